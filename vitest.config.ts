@@ -1,9 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-// Other people's recordings of cursor-agent are not ours to ship. They are replayed where they lie beside the checkout.
-process.env.CURSOR_AGENT_SAMPLES ??= '../shared/cursor-agent-samples';
-
 const slowMachine = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 30_000 } } };
 
 export default defineConfig({
