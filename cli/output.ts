@@ -1,4 +1,6 @@
 import { codeOf, Refusal } from '../core/errors.ts';
+import type { Language, Localized } from '../core/language.ts';
+import { wordError } from '../core/wording/errors.ts';
 
 export interface JsonOption {
   json?: boolean;
@@ -11,11 +13,20 @@ export function report(options: JsonOption, result: object, text: string): void 
   console.log(options.json ? JSON.stringify({ ok: true, ...result }) : text);
 }
 
-export function reportFailure(error: unknown, message: string): void {
-  if (process.argv.includes('--json')) {
-    console.log(JSON.stringify({ ok: false, error: { code: codeOf(error) ?? 'failed', message } }));
-  }
-  console.error(`pchat: ${message}`);
+/** Like `report`, in the person's language. */
+export async function tell(options: JsonOption, result: object, words: Localized): Promise<void> {
+  report(options, result, words[await languageFor(options)]);
+}
+
+/** What a script reads never depends on the language. */
+async function languageFor({ json }: JsonOption): Promise<Language> {
+  return json ? 'en' : (await import('./language.ts')).personsLanguage();
+}
+
+export async function reportFailure(error: unknown, message: string): Promise<void> {
+  const json = process.argv.includes('--json');
+  if (json) console.log(JSON.stringify({ ok: false, error: { code: codeOf(error) ?? 'failed', message } }));
+  console.error(`pchat: ${wordError(error, await languageFor({ json }))}`);
   // The hub checks values for us, and a value that it calls malformed is wrong usage.
   process.exitCode = error instanceof Refusal && error.status === 400 ? 2 : 1;
 }

@@ -1,12 +1,11 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { clientById } from '../clients/clients.ts';
-import { state } from '../core/api/hub.ts';
 import type { FileChange, SetupResult } from '../core/api/setup.ts';
 import type { Language, Localized } from '../core/language.ts';
-import { HubClient } from '../host/hub-client.ts';
-import { chooseLanguage } from '../host/language.ts';
 import { type JsonOption, report } from './output.ts';
+
+export { personsLanguage } from './language.ts';
 
 const ACTIONS: Record<FileChange['action'], Localized> = {
   create: { en: 'create', zh: '新建' },
@@ -22,8 +21,6 @@ const WORDS = {
   dryRun: { en: 'This was a dry run: nothing was changed.', zh: '这是演练：没有改动任何文件。' },
   backup: { en: 'backup:', zh: '备份：' },
 };
-
-export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 function shorten(path: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
@@ -67,12 +64,4 @@ export function reportSetup(
   if (!message) return;
   console.error(`pchat: ${message}`);
   process.exitCode = 1;
-}
-
-/** The panel's language where a hub is running to say so. None is started for this. */
-export async function personsLanguage(): Promise<Language> {
-  const hub = new HubClient();
-  const answer = await hub.call(state, {}, AbortSignal.timeout(2000)).catch(() => undefined);
-  hub.close();
-  return chooseLanguage(answer?.settings.language);
 }

@@ -91,3 +91,27 @@ test.skipIf(process.platform === 'win32')(
     expect([demo.exitCode, existsSync(scratch.folder), existsSync(own.folder)]).toEqual([0, false, false]);
   },
 );
+
+test('a person is answered in their language, also with the hub stopped, and a script never is', async () => {
+  const home = emptyHome({ PCHAT_LANG: '', LANG: 'en_US.UTF-8' });
+  const printed = async (args, env) => {
+    const { stdout, stderr } = await home.run(args, { env });
+    return stdout + stderr;
+  };
+  expect(await printed(['status'], { LANG: 'zh_CN.UTF-8' })).toContain('Hub 没有在运行');
+  await home.startHub();
+  await home.post('/api/settings', { language: 'zh', sessionAutoContinue: false });
+  const token = await (await home.connect()).select('订单');
+
+  expect(await printed(['status'])).toMatch(new RegExp(`今日自动续跑 0 轮.*\n${token}  保活      订单`));
+  expect(await printed(['open'])).toBe(`面板：${home.link}\n`);
+  expect(await printed(['serve'])).toContain('已有 Hub 在运行');
+  expect(await printed(['reply', 'ct_00000000', '你好'])).toContain('没有对话使用这个 token');
+  expect(await printed(['stop'])).toBe('Hub 已停止。\n');
+  expect(await printed(['install', 'emacs'])).toContain('没有名为“emacs”的客户端');
+  expect(await printed(['stop'], { PCHAT_LANG: 'en' })).toBe('The hub is not running.\n');
+  expect(JSON.parse((await home.run(['status', '--json'])).stdout).error).toEqual({
+    code: 'hub_unreachable',
+    message: 'The hub is not running. Start it with "pchat open".',
+  });
+});

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { askContinue } from '../../core/api/sessions.ts';
 import { callHub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
@@ -12,6 +12,9 @@ export function define(command: Command): void {
     .option(...JSON_FLAG)
     .action(async (token: string, options: JsonOption) => {
       const { queued } = await callHub(askContinue, { token });
-      report(options, { queued }, queued ? 'It goes out as soon as the agent can take it.' : 'Sent.');
+      const words = queued
+        ? { en: 'It goes out as soon as the agent can take it.', zh: 'Agent 一有空就会收到。' }
+        : { en: 'Sent.', zh: '已发出。' };
+      await tell(options, { queued }, words);
     });
 }

@@ -7,6 +7,12 @@ import { HubClient } from '../../host/hub-client.ts';
 import { runDemoAgents } from '../demo/agents.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 import { runUntilStopped } from '../run-hub.ts';
+import { panelLine } from './open.ts';
+
+const SCRIPTED = {
+  en: 'These agents are scripted: no model is called. Ctrl+C quits.',
+  zh: '这些 Agent 只是脚本，不调用任何模型。按 Ctrl+C 退出。',
+};
 
 export function define(command: Command): void {
   command
@@ -32,11 +38,8 @@ async function demo(options: JsonOption): Promise<void> {
   const hub = await (await import('../../hub/hub.ts')).startHub({ env, host: 'headless' });
   const stopped = runUntilStopped(hub);
   const url = signedInLink(hub);
-  report(
-    options,
-    { url, home },
-    `These agents are scripted: no model is called. Ctrl+C quits.\nPanel: ${url}\n`,
-  );
+  const { language } = hub.settings;
+  report(options, { url, home }, `${SCRIPTED[language]}\n${panelLine(url)[language]}\n`);
   void runDemoAgents(env, options.json ? () => {} : console.log);
   if (!options.json) await openInBrowser(new HubClient(env), hub.url);
   await stopped;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { endSession } from '../../core/api/sessions.ts';
 import { listTerminals } from '../../core/api/terminals.ts';
 import { callHub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
@@ -12,8 +12,18 @@ export function define(command: Command): void {
     .action(async (token: string, options: JsonOption) => {
       const { session } = await callHub(endSession, { token });
       const { terminals } = await callHub(listTerminals, {});
-      const left = terminals.filter((terminal) => terminal.token === token).map(({ name }) => name);
-      const offer = `\nStill open: ${left.join(', ')}. To close its terminals: pchat term close-all --token ${token}`;
-      report(options, { session }, `Ended ${oneLine(session.title)}.${left.length > 0 ? offer : ''}`);
+      const left = terminals
+        .filter((terminal) => terminal.token === token)
+        .map(({ name }) => name)
+        .join(', ');
+      const close = `pchat term close-all --token ${token}`;
+      await tell(
+        options,
+        { session },
+        {
+          en: `Ended ${oneLine(session.title)}.${left && `\nStill open: ${left}. To close its terminals: ${close}`}`,
+          zh: `已结束「${oneLine(session.title)}」。${left && `\n它的终端仍开着：${left}。要关闭请运行：${close}`}`,
+        },
+      );
     });
 }

@@ -6,8 +6,9 @@ import * as routes from '../../core/api/goals.ts';
 import { state } from '../../core/api/hub.ts';
 import { Refusal } from '../../core/errors.ts';
 import type { Floor } from '../../core/goals/goal.ts';
-import { describeAudit, describeChecklist, describeGoal, describeProposal } from '../goal-text.ts';
+import { describeAudit, describeChecklist, describeGoal, describeProposal } from '../goal/text.ts';
 import { callHub } from '../hub.ts';
+import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 
 interface Options extends JsonOption {
@@ -33,23 +34,18 @@ Examples:
   pchat goal ct_1a2b3c4d "Fix the parser" --verify "npm test" --protect test --floor "tests=# pass (\\d+)"
   pchat goal ct_1a2b3c4d                  its state; once completed or blocked, the card as Markdown`;
 
-const collect = (value: string, earlier: unknown): string[] => [
-  ...(Array.isArray(earlier) ? earlier : []),
-  value,
-];
-
 export function define(command: Command): void {
   command
     .argument('<token>', "the session's token")
     .argument('[text]', 'the goal to set')
-    .option('--verify <command>', 'must exit with 0; may be repeated', collect)
-    .option('--protect <glob>', 'files that must not change; may be repeated', collect)
+    .option('--verify <command>', 'must exit with 0; may be repeated', repeatable)
+    .option('--protect <glob>', 'files that must not change; may be repeated', repeatable)
     .option('--no-protect', 'protect nothing')
-    .option('--allow <glob>', 'the only files that may change; may be repeated', collect)
+    .option('--allow <glob>', 'the only files that may change; may be repeated', repeatable)
     .option(
       '--floor <name[>=min]=pattern>',
       'a number in the output that must not fall; may be repeated',
-      collect,
+      repeatable,
     )
     .option('--timeout <seconds>', 'for each command (default 600)')
     .option('--max-retries <count>', 'failures in a row that block (default 5)')

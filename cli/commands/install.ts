@@ -7,8 +7,10 @@ import { CLIENT_IDS } from '../../clients/install/installers.ts';
 import { EXTRA_TOOLSETS } from '../../clients/names.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { START_PROMPT } from '../../core/prompts.ts';
+import { personsLanguage } from '../language.ts';
+import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
-import { personsLanguage, repeatable, reportSetup } from '../setup-text.ts';
+import { reportSetup } from '../setup-text.ts';
 
 interface Options extends JsonOption {
   project?: string[];
@@ -18,6 +20,11 @@ interface Options extends JsonOption {
 
 /** Choices made for this install that the MCP server must share, since it may be the one to start the hub. */
 const CARRIED = ['PCHAT_PORT', 'PCHAT_LANG'];
+
+const NEXT: Localized = {
+  en: '"pchat open" shows the panel, and "pchat doctor" checks the install.',
+  zh: '用“pchat open”打开面板，用“pchat doctor”检查安装。',
+};
 
 const NO_PROJECT: Localized<(command: string) => string> = {
   en: (command) =>
@@ -71,5 +78,6 @@ export function define(command: Command): void {
         { ...result, notes: projects.length > 0 ? [] : [NO_PROJECT[language](again)] },
         language,
       );
+      if (!options.json && !dryRun && !process.exitCode) console.log(`\n${NEXT[language]}`);
     });
 }

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
+import type { Localized } from '../../core/language.ts';
+import { WordedRefusal } from '../../core/wording/errors.ts';
 import { openInBrowser, signedInLink } from '../../host/browser.ts';
 import { readHubAddress } from '../../host/hub-address.ts';
+import { HubUnreachable } from '../../host/hub-client.ts';
 import { ensureHub } from '../../host/start-hub.ts';
 import { hub } from '../hub.ts';
-import { type JsonOption, report } from '../output.ts';
+import { type JsonOption, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
@@ -18,11 +21,25 @@ export function define(command: Command): void {
     .action(openPanel);
 }
 
+export function panelLine(url: string): Localized {
+  return { en: `Panel: ${url}`, zh: `面板：${url}` };
+}
+
+function noHub(cause: string): WordedRefusal {
+  const { PCHAT_URL } = process.env;
+  const zh = PCHAT_URL
+    ? `连不上 ${PCHAT_URL}，请检查端口转发和 PCHAT_KEY。`
+    : 'Hub 没能启动，请运行“pchat serve”查看原因。';
+  return new WordedRefusal(503, 'failed', { en: cause, zh });
+}
+
 export async function openPanel(options: JsonOption): Promise<void> {
-  await ensureHub(hub);
+  await ensureHub(hub).catch((error: unknown) => {
+    throw error instanceof HubUnreachable ? noHub(error.message) : error;
+  });
   const address = readHubAddress();
-  if (!address) throw new Error('The hub stopped as soon as it had started. Run "pchat serve" to see why.');
+  if (!address) throw noHub('The hub stopped as soon as it had started. Run "pchat serve" to see why.');
   const url = signedInLink(address);
-  report(options, { url }, `Panel: ${url}`);
+  await tell(options, { url }, panelLine(url));
   if (!options.json) await openInBrowser(hub, address.url);
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { pause } from '../../core/api/sessions.ts';
 import { callHub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
@@ -14,6 +14,10 @@ export function define(command: Command): void {
     .action(async (token: string | undefined, options: JsonOption & { resume?: boolean }) => {
       const paused = !options.resume;
       await callHub(pause, { token, paused });
-      report(options, { paused }, paused ? 'Paused.' : 'Resumed.');
+      await tell(
+        options,
+        { paused },
+        paused ? { en: 'Paused.', zh: '已暂停。' } : { en: 'Resumed.', zh: '已恢复。' },
+      );
     });
 }

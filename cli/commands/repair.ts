@@ -3,7 +3,7 @@ import { state } from '../../core/api/hub.ts';
 import { repair } from '../../core/api/sessions.ts';
 import { RESUME_PROMPT } from '../../core/prompts.ts';
 import { callHub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
@@ -18,11 +18,24 @@ export function define(command: Command): void {
 async function run(token: string | undefined, options: JsonOption): Promise<void> {
   const { repaired } = await callHub(repair, { token });
   const { sessions, language } = await callHub(state, {});
-  const lines = sessions
-    .filter((session) => repaired.includes(session.token))
-    .map(({ token, title, clientLabel }) => {
-      const place = oneLine(clientLabel ? `"${title}" in ${clientLabel}` : `"${title}"`);
-      return `Paste this into the chat ${place}:\n  ${RESUME_PROMPT[language](token)}`;
-    });
-  report(options, { repaired }, lines.join('\n') || 'Nothing to repair.');
+  const chats = sessions.filter((session) => repaired.includes(session.token));
+  const linesFor = (heading: (title: string, client: string | null) => string): string =>
+    chats
+      .map(
+        ({ token, title, clientLabel }) =>
+          `${oneLine(heading(title, clientLabel))}\n  ${RESUME_PROMPT[language](token)}`,
+      )
+      .join('\n');
+  await tell(
+    options,
+    { repaired },
+    {
+      en:
+        linesFor((title, client) => `Paste this into the chat "${title}"${client ? ` in ${client}` : ''}:`) ||
+        'Nothing to repair.',
+      zh:
+        linesFor((title, client) => `请把这句话粘贴到${client ? ` ${client} 的` : ''}「${title}」：`) ||
+        '没有需要修复的对话。',
+    },
+  );
 }

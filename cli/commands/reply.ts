@@ -3,7 +3,8 @@ import { text as readText } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { reply } from '../../core/api/sessions.ts';
 import { callHub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { repeatable } from '../options.ts';
+import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 interface Options extends JsonOption {
   steer?: boolean;
@@ -17,10 +18,7 @@ export function define(command: Command): void {
     .argument('<token>', 'the full token of the session')
     .argument('<text...>', 'the message, or - to read it from standard input')
     .option('--steer', 'go ahead of the queue, and reach a working agent after its current tool call')
-    .option('--image <file>', 'attach an image; may be repeated', (file, files: string[] = []) => [
-      ...files,
-      file,
-    ])
+    .option('--image <file>', 'attach an image; may be repeated', repeatable)
     .option('--id <id>', 'your own id for the message, which makes a retry add nothing')
     .option(...JSON_FLAG)
     .showHelpAfterError('Add --help for usage. Before a text that starts with a dash, put --.')
@@ -35,5 +33,12 @@ async function send(token: string, words: string[], options: Options): Promise<v
   const read = async (file: string) => ({ mimeType: 'image/unknown', data: await readFile(file, 'base64') });
   const images = await Promise.all((options.image ?? []).map(read));
   const { id, queued } = await callHub(reply, { token, text, images, id: options.id, steer: options.steer });
-  report(options, { id, queued }, queued ? `Queued as ${id}.` : `Sent as ${id}.`);
+  await tell(
+    options,
+    { id, queued },
+    {
+      en: `${queued ? 'Queued' : 'Sent'} as ${id}.`,
+      zh: `${queued ? '已排队' : '已发出'}：${id}`,
+    },
+  );
 }

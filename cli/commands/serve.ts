@@ -1,11 +1,16 @@
 import { type Command, Option } from 'commander';
-import { Refusal } from '../../core/errors.ts';
+import { WordedRefusal } from '../../core/wording/errors.ts';
 import { openInBrowser, signedInLink } from '../../host/browser.ts';
 import { homeFolder } from '../../host/home.ts';
 import { hub as client } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 import { keepHeapSmall, runUntilStopped } from '../run-hub.ts';
-import { openPanel } from './open.ts';
+import { openPanel, panelLine } from './open.ts';
+
+const RUNNING = {
+  en: 'Persistent Chat is running. Ctrl+C quits.',
+  zh: '可持续对话正在运行，按 Ctrl+C 退出。',
+};
 
 export function define(command: Command): void {
   command
@@ -26,11 +31,10 @@ async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean 
   if (!hub) {
     if (options.open) await openPanel(options);
     else if (!options.ifAbsent) {
-      throw new Refusal(
-        409,
-        'already_running',
-        `A hub is already running for ${homeFolder()}. "pchat open" shows it.`,
-      );
+      throw new WordedRefusal(409, 'already_running', {
+        en: `A hub is already running for ${homeFolder()}. "pchat open" shows it.`,
+        zh: `${homeFolder()} 已有 Hub 在运行，用“pchat open”即可打开面板。`,
+      });
     }
     return;
   }
@@ -38,7 +42,8 @@ async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean 
   const stopped = runUntilStopped(hub);
   const url = signedInLink(hub);
   for (const { text } of hub.notices.list()) console.error(text);
-  report(options, { url }, `Persistent Chat is running. Ctrl+C quits.\nPanel: ${url}`);
+  const { language } = hub.settings;
+  report(options, { url }, `${RUNNING[language]}\n${panelLine(url)[language]}`);
   if (options.open) await openInBrowser(client, hub.url);
   await stopped;
   process.exit();

@@ -1,8 +1,17 @@
 import type { Command } from 'commander';
 import { hubInfo, state } from '../../core/api/hub.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import type { Language, Localized } from '../../core/language.ts';
+import { MODES } from '../../core/modes/modes.ts';
+import { BADGE_LABELS } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
+
+const BADGE_COLUMNS = 8;
+const NO_SESSIONS: Localized = {
+  en: 'No sessions yet. Ask an agent to start a persistent chat.',
+  zh: '还没有对话。请让 Agent 开启持久对话。',
+};
 
 export function define(command: Command): void {
   command
@@ -14,23 +23,46 @@ export function define(command: Command): void {
 async function status(options: JsonOption): Promise<void> {
   const { url, pid, version } = await callHub(hubInfo, {});
   const { sessions, notices, totals, settings } = await callHub(state, {});
-  const lines = [
-    `Hub ${version} at ${url} (pid ${pid}); ${totals.roundsToday} of ${settings.maxDailyRounds} automatic rounds today`,
-    ...notices.map(({ text }) => `! ${text}`),
-    ...(sessions.length
-      ? sessions.map(describe)
-      : ['No sessions yet. Ask an agent to start a persistent chat.']),
-  ];
-  report(options, { running: true, url, pid, version, sessions, notices, totals }, lines.join('\n'));
+  const [rounds, limit] = [totals.roundsToday, settings.maxDailyRounds];
+  const heading = {
+    en: `Hub ${version} at ${url} (pid ${pid}); ${rounds} of ${limit} automatic rounds today`,
+    zh: `Hub ${version} 运行在 ${url}（pid ${pid}）；今日自动续跑 ${rounds} 轮，上限 ${limit} 轮`,
+  };
+  const textIn = (language: Language): string =>
+    [
+      heading[language],
+      ...notices.map(({ text }) => `! ${text}`),
+      ...(sessions.length ? sessions.map((session) => describe(session, language)) : [NO_SESSIONS[language]]),
+    ].join('\n');
+  const result = { running: true, url, pid, version, sessions, notices, totals };
+  await tell(options, result, { en: textIn('en'), zh: textIn('zh') });
 }
 
-function describe(session: SessionView): string {
-  const { token, badge, title, clientLabel, continueMode, queued, paused, attention } = session;
-  const facts = [clientLabel, continueMode, queued > 0 && `${queued} queued`, paused && 'paused'].filter(
-    Boolean,
-  );
-  const line = `${token}  ${badge.padEnd(8)}  ${oneLine(`${title} (${facts.join(', ')})`)}`;
-  return attention?.reason
-    ? `${line}\n${' '.repeat(token.length + 12)}${oneLine(attention.reason).slice(0, 160)}`
-    : line;
+function describe(session: SessionView, language: Language): string {
+  const { token, badge, title, clientLabel, continueMode, customMode, queued, paused, attention } = session;
+  // English keeps the names that "pchat config" and --json use.
+  const words = {
+    en: { badge, mode: continueMode, queued: `${queued} queued`, paused: 'paused' },
+    zh: {
+      badge: BADGE_LABELS.zh[badge],
+      mode: MODES[continueMode].label.zh,
+      queued: `排队 ${queued}`,
+      paused: '已暂停',
+    },
+  }[language];
+  const facts = [
+    clientLabel,
+    customMode?.name ?? words.mode,
+    queued > 0 && words.queued,
+    paused && words.paused,
+  ];
+  const about = oneLine(`${title} (${facts.filter(Boolean).join(', ')})`);
+  const line = `${token}  ${padColumns(words.badge, BADGE_COLUMNS)}  ${about}`;
+  const indent = ' '.repeat(token.length + BADGE_COLUMNS + 4);
+  return attention?.reason ? `${line}\n${indent}${oneLine(attention.reason).slice(0, 160)}` : line;
+}
+
+/** A Chinese character takes two columns. */
+function padColumns(text: string, columns: number): string {
+  return text.padEnd(columns - (text.match(/\p{Script=Han}/gu)?.length ?? 0));
 }

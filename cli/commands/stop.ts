@@ -2,13 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { stopHub } from '../../core/api/hub.ts';
 import { listTerminals } from '../../core/api/terminals.ts';
+import { WordedRefusal } from '../../core/wording/errors.ts';
+import { plural } from '../../core/wording/plural.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { isHubUp } from '../../host/start-hub.ts';
 import { isHomeLocked } from '../../hub/lock.ts';
 import { callHub, hub } from '../hub.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 const STOP_WITHIN_MS = 30_000;
+const STILL_RUNNING = {
+  en: 'The hub has been told to stop, but is still running.',
+  zh: '已通知 Hub 停止，但它仍在运行。',
+};
 
 export function define(command: Command): void {
   command
@@ -20,15 +26,22 @@ export function define(command: Command): void {
 }
 
 async function stop(options: JsonOption): Promise<void> {
-  if (!(await isHubUp(hub))) return report(options, { stopped: false }, 'The hub is not running.');
+  if (!(await isHubUp(hub))) {
+    return tell(options, { stopped: false }, { en: 'The hub is not running.', zh: 'Hub 没有在运行。' });
+  }
   const { endsWithHub } = await callHub(listTerminals, {}).catch(() => ({ endsWithHub: 0 }));
   await callHub(stopHub, { reason: 'quit' });
   const deadline = Date.now() + STOP_WITHIN_MS;
   while (!process.env.PCHAT_URL && (await isHomeLocked(homePaths(homeFolder()).locks))) {
-    if (Date.now() > deadline) throw new Error('The hub has been told to stop, but is still running.');
+    if (Date.now() > deadline) throw new WordedRefusal(500, 'failed', STILL_RUNNING);
     await sleep(25);
   }
-  const ended =
-    endsWithHub > 0 ? ` That ended ${endsWithHub} terminal${endsWithHub > 1 ? 's' : ''} that it held.` : '';
-  report(options, { stopped: true, endedTerminals: endsWithHub }, `The hub has stopped.${ended}`);
+  await tell(
+    options,
+    { stopped: true, endedTerminals: endsWithHub },
+    {
+      en: `The hub has stopped.${endsWithHub ? ` That ended ${plural(endsWithHub, 'terminal')} that it held.` : ''}`,
+      zh: `Hub 已停止。${endsWithHub ? `它的 ${endsWithHub} 个终端也随之结束。` : ''}`,
+    },
+  );
 }

@@ -4,9 +4,11 @@ import { CLIENT_IDS, INSTALLERS } from '../../clients/install/installers.ts';
 import { inspect } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
 import type { Localized } from '../../core/language.ts';
+import { personsLanguage } from '../language.ts';
+import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
-import { purge } from '../purge.ts';
-import { personsLanguage, repeatable, reportSetup } from '../setup-text.ts';
+import { purge } from '../setup/purge.ts';
+import { reportSetup } from '../setup-text.ts';
 
 interface Options extends JsonOption {
   project?: string[];

@@ -1,5 +1,5 @@
 import type { FileChange, SetupResult } from '../../core/api/setup.ts';
-import { Refusal } from '../../core/errors.ts';
+import { WordedRefusal } from '../../core/wording/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
 import type { Installer, Site } from './installer.ts';
@@ -39,8 +39,10 @@ export function checkToolsets(names: string[]): string[] {
   const extra = names.filter((name) => name !== 'chat');
   const unknown = extra.find((name) => !EXTRA_TOOLSETS.some((known) => known === name));
   if (unknown === undefined) return extra;
-  const message = `There is no toolset "${unknown}". Choose from: ${EXTRA_TOOLSETS.join(', ')}.`;
-  throw new Refusal(400, 'unknown_toolset', message);
+  throw new WordedRefusal(400, 'unknown_toolset', {
+    en: `There is no toolset "${unknown}". Choose from: ${EXTRA_TOOLSETS.join(', ')}.`,
+    zh: `没有名为“${unknown}”的工具集，可选：${EXTRA_TOOLSETS.join('、')}。`,
+  });
 }
 
 /** With no client named, sets up those that are on this machine. */
@@ -52,7 +54,10 @@ export async function install(
     clients.length > 0 ? installersNamed(clients) : INSTALLERS.filter((it) => isFound(it, site));
   const projects = await resolveProjects(site, selection.projects);
   if (installers.length === 0) {
-    throw new Refusal(404, 'no_client', `No agent client was found here. Name one of: ${CLIENT_IDS}.`);
+    throw new WordedRefusal(404, 'no_client', {
+      en: `No agent client was found here. Name one of: ${CLIENT_IDS}.`,
+      zh: `本机没有找到 Agent 客户端。请指定一个，例如“pchat install cursor”。可选：${CLIENT_IDS}。`,
+    });
   }
 
   const jobs = installers.flatMap((installer) => [

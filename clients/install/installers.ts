@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import which from 'which';
-import { Refusal } from '../../core/errors.ts';
+import { WordedRefusal } from '../../core/wording/errors.ts';
 import { claudeInstaller } from '../claude/install.ts';
 import { codexInstaller } from '../codex/install.ts';
 import { cursorInstaller } from '../cursor/install.ts';
@@ -24,7 +24,10 @@ export function installersNamed(names: string[]): Installer[] {
   const named = names.map((name) => {
     const installer = INSTALLERS.find(({ client }) => client.id === name.toLowerCase());
     if (installer) return installer;
-    throw new Refusal(400, 'unknown_client', `There is no client "${name}". Choose from: ${CLIENT_IDS}.`);
+    throw new WordedRefusal(400, 'unknown_client', {
+      en: `There is no client "${name}". Choose from: ${CLIENT_IDS}.`,
+      zh: `没有名为“${name}”的客户端，可选：${CLIENT_IDS}。`,
+    });
   });
   return [...new Set(named)];
 }

@@ -61,7 +61,7 @@ export const opencodeInstaller: Installer = {
   steps: (_, projects) => [
     {
       en: 'Restart OpenCode. It has no command hooks, so an agent that ends its turn there stays OFF until you prompt it.',
-      zh: '重启 OpenCode。它没有命令钩子，代理一旦结束回合就会保持 OFF，直到你再次发消息。',
+      zh: '重启 OpenCode。它没有命令钩子，Agent 一旦结束回合就会保持 OFF，直到你再次发消息。',
     },
     ...projects
       .filter((project) => existsSync(join(project, 'CLAUDE.md')))

@@ -1,6 +1,8 @@
 import type { Language } from '../../core/language.ts';
 import { useHub } from '../live/store.ts';
 
+export { plural } from '../../core/wording/plural.ts';
+
 export function useLanguage(): Language {
   return useHub((live) => live.language);
 }
@@ -13,9 +15,4 @@ export function defineText<Text>(text: { en: Text; zh: NoInfer<Text> }) {
   // biome-ignore lint/correctness/noComponentHookFactories: called once for each module, never in a render
   const useText = (): Text => text[useLanguage()];
   return Object.assign(useText, { now: (): Text => text[useHub.getState().language] });
-}
-
-/** "1 round", "2 rounds". */
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -2,8 +2,9 @@ import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { InputOf, OutputOf, Route } from '../../core/api/route.ts';
-import { messageOf } from '../../core/errors.ts';
+import { wordError } from '../../core/wording/errors.ts';
 import { call, Unreachable } from '../live/api.ts';
+import { useHub } from '../live/store.ts';
 import { Button, IconButton } from './Button.tsx';
 import { useKitText } from './strings.ts';
 
@@ -22,7 +23,9 @@ export function toast(text: string, options: Omit<Toast, 'text'> = {}): void {
 }
 
 export function describeError(error: unknown): string {
-  return error instanceof Unreachable ? useKitText.now().unreachable : messageOf(error);
+  return error instanceof Unreachable
+    ? useKitText.now().unreachable
+    : wordError(error, useHub.getState().language);
 }
 
 export function toastError(error: unknown): undefined {

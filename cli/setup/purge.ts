@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { recordsFolder } from '../clients/install/records.ts';
-import { homePaths } from '../host/home.ts';
-import { launcherPath } from '../host/launcher.ts';
-import { brainPaths } from '../hub/brain/paths.ts';
-import { stopHubOf } from '../hub/stop-running.ts';
-import { endTmuxOf } from '../hub/terminals/end-all.ts';
+import { recordsFolder } from '../../clients/install/records.ts';
+import { homePaths } from '../../host/home.ts';
+import { launcherPath } from '../../host/launcher.ts';
+import { brainPaths } from '../../hub/brain/paths.ts';
+import { stopHubOf } from '../../hub/stop-running.ts';
+import { endTmuxOf } from '../../hub/terminals/end-all.ts';
 
 /** Deletes what we keep in the home, and returns the names of whatever else is there. */
 export async function purge(home: string): Promise<string[]> {

@@ -1,7 +1,7 @@
-import type { ChecklistView, GoalView } from '../core/api/goals.ts';
-import type { AuditEntry } from '../core/goals/audit.ts';
-import type { Proposal } from '../core/session/session.ts';
-import { oneLine } from './output.ts';
+import type { ChecklistView, GoalView } from '../../core/api/goals.ts';
+import type { AuditEntry } from '../../core/goals/audit.ts';
+import type { Proposal } from '../../core/session/session.ts';
+import { oneLine } from '../output.ts';
 
 const RUNS_AS_YOU = "The verifier runs the agent's code as you, outside the agent's sandbox.";
 
