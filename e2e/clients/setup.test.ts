@@ -126,3 +126,19 @@ test('the doctor tells a session with no hooks, and one whose agent has left', a
   await home.until(token, ({ dialogueState }) => dialogueState === 'OFF');
   expect((await doctor(home, token)).troubles.session).toContain(`Continue persistent chat ${token}`);
 });
+
+test('the doctor names a file that does not parse once, whatever it holds for us', async () => {
+  const home = await runningHome({ env: BARE });
+  await home.run(['install', 'gemini']);
+  edit(join(home.root, '.gemini/settings.json'), (text) => `${text}}`);
+  const { checks } = await doctor(home);
+  expect(checks.filter(({ id }) => id.startsWith('gemini'))).toMatchObject([
+    { id: 'gemini-server', result: 'fail', detail: expect.stringContaining('does not parse') },
+  ]);
+});
+
+test('before any install, the doctor speaks Chinese throughout', async () => {
+  const { code, stdout } = await emptyHome({ ...BARE, PCHAT_LANG: 'zh' }).run(['doctor']);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/^失败 {2}数据文件夹 — 缺少/)]);
+  expect(stdout).not.toMatch(/ENOENT|FAIL|WARN|not |failed/);
+});

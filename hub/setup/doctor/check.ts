@@ -2,7 +2,7 @@ import type { Site } from '../../../clients/install/installer.ts';
 import type { Check } from '../../../core/api/setup.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Localized } from '../../../core/language.ts';
-import type { HubClient } from '../../../host/hub-client.ts';
+import { type HubClient, HubUnreachable } from '../../../host/hub-client.ts';
 
 export interface CheckContext {
   site: Site;
@@ -29,13 +29,22 @@ export function runCommand(command: string): Localized {
   return { en: `Run: ${command}`, zh: `请运行：${command}` };
 }
 
+export function missing(path: string): Localized {
+  return { en: `${path} is missing.`, zh: `缺少 ${path}。` };
+}
+
+function wordsOf(error: unknown): Words {
+  const en = messageOf(error);
+  return error instanceof HubUnreachable ? { en, zh: '连不上 Hub。' } : en;
+}
+
 /** A checker with one verdict. An error that it throws is a failure, with `fix` as its remedy. */
 export function check(
   about: { id: string; title: Words; fix: Words },
   judge: (context: CheckContext) => Promise<Verdict | undefined>,
 ): Checker {
   return async (context) => {
-    const verdict = await judge(context).catch((error: unknown) => fail(messageOf(error), about.fix));
+    const verdict = await judge(context).catch((error: unknown) => fail(wordsOf(error), about.fix));
     return verdict ? [{ id: about.id, title: about.title, ...verdict }] : [];
   };
 }

@@ -43,16 +43,20 @@ async function checkClient(site: Site, installer: Installer): Promise<Finding[]>
   }
 
   const findings: Finding[] = [];
+  // One file may have all three roles. If it cannot be read, that is said under the first.
+  const unreadable = new Set<string>();
   for (const role of ['server', 'hooks', 'duplicates'] as const) {
     const files = await inspect(
       site,
-      edits.flatMap((edit) => edit.only?.(role) ?? []),
+      edits.filter(({ path }) => !unreadable.has(path)).flatMap((edit) => edit.only?.(role) ?? []),
     );
+    const broken = files.find(({ problem }) => problem);
     if (files.length === 0) continue;
+    if (broken) unreadable.add(broken.edit.path);
     const paths = files.map(({ edit }) => edit.path).join(', ');
     const fine = pass(role === 'duplicates' ? { en: 'none', zh: '没有' } : paths);
     const title = { en: `${label}: ${TOPICS[role].en}`, zh: `${label}：${TOPICS[role].zh}` };
-    findings.push({ id: `${id}-${role}`, title, ...(judgeFiles(files, repair) ?? fine) });
+    findings.push({ id: `${id}-${role}`, title, ...(judgeFiles(broken ? [broken] : files, repair) ?? fine) });
   }
 
   const untrusted = (await installer.untrustedHooks?.(site).catch(() => undefined))?.join(', ');

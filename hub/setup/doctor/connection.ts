@@ -1,5 +1,6 @@
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { DIALECTS } from '../../../clients/hooks/dialects.ts';
 import { hookCommand } from '../../../clients/install/commands.ts';
@@ -8,8 +9,8 @@ import { listOpenChats } from '../../../core/api/hooks.ts';
 import { hubInfo, state } from '../../../core/api/hub.ts';
 import { RESUME_PROMPT } from '../../../core/prompts.ts';
 import { VERSION } from '../../../core/version.ts';
-import { launcherCommand } from '../../../host/launcher.ts';
-import { check, fail, pass, runCommand, warn } from './check.ts';
+import { launcherCommand, launcherPath } from '../../../host/launcher.ts';
+import { check, fail, pass, runCommand, type Verdict, warn } from './check.ts';
 import { withServer } from './probe.ts';
 
 const HOOK_TIMEOUT_MS = 20_000;
@@ -17,6 +18,13 @@ const START_HUB = {
   en: 'Run "pchat serve" to see why the hub is down.',
   zh: '请运行“pchat serve”查看 Hub 无法启动的原因。',
 };
+
+/** Both round trips start there, and without it would only show a shell's complaint. */
+function lacksLauncher({ home }: Site): Verdict | undefined {
+  if (existsSync(launcherPath(home))) return undefined;
+  const detail = { en: 'It cannot be tried without the launcher.', zh: '没有启动器，无法测试。' };
+  return fail(detail, runCommand('pchat install'));
+}
 
 function ourVariables({ env }: Site): Record<string, string> {
   return Object.fromEntries(
@@ -28,7 +36,8 @@ function ourVariables({ env }: Site): Record<string, string> {
 
 export const serverRoundTrip = check(
   { id: 'round-trip', title: { en: 'MCP round trip', zh: 'MCP 往返' }, fix: runCommand('pchat install') },
-  ({ site }) =>
+  async ({ site }) =>
+    lacksLauncher(site) ??
     withServer(
       { ...launcherCommand(site.home, ['mcp']), env: ourVariables(site) },
       async ({ version, call }) => {
@@ -74,6 +83,8 @@ export const hookRoundTrip = check(
     fix: runCommand('pchat install'),
   },
   async ({ site, hub }) => {
+    const obstacle = lacksLauncher(site);
+    if (obstacle) return obstacle;
     // A hook prints {} whatever happens, so the proof is that the hub has heard of the chat.
     const id = randomUUID();
     await fireHook(site, { session_id: id, hook_event_name: 'UserPromptSubmit', prompt: 'pchat doctor' });
@@ -92,7 +103,7 @@ export const sessionLink = check(
     const session = (await hub.call(state, {})).sessions.find((view) => view.token === token);
     if (!session) {
       return fail(
-        { en: 'No live session has this token.', zh: '没有进行中的对话使用这个令牌。' },
+        { en: 'No live session has this token.', zh: '没有进行中的对话使用这个 token。' },
         runCommand('pchat status'),
       );
     }

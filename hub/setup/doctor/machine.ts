@@ -1,20 +1,19 @@
 import { constants, existsSync } from 'node:fs';
 import { access, stat, statfs } from 'node:fs/promises';
 import { launcherPath, quoteForShell } from '../../../host/launcher.ts';
-import { check, fail, pass, runCommand, warn } from './check.ts';
+import { check, fail, missing, pass, runCommand, warn } from './check.ts';
 
 const LOW_SPACE_MB = 200;
 
+const SET_UP_HOME = {
+  en: 'Run "pchat install", or set PCHAT_HOME to a folder that you can write to.',
+  zh: '请运行“pchat install”，或把 PCHAT_HOME 设为你可写入的文件夹。',
+};
+
 export const homeAccess = check(
-  {
-    id: 'home',
-    title: { en: 'Data folder', zh: '数据文件夹' },
-    fix: {
-      en: 'Run "pchat install", or set PCHAT_HOME to a folder that you can write to.',
-      zh: '请运行“pchat install”，或把 PCHAT_HOME 设为你可写入的文件夹。',
-    },
-  },
+  { id: 'home', title: { en: 'Data folder', zh: '数据文件夹' }, fix: SET_UP_HOME },
   async ({ site: { home, platform } }) => {
+    if (!existsSync(home)) return fail(missing(home), SET_UP_HOME);
     await access(home, constants.R_OK | constants.W_OK);
     if (platform === 'win32' || ((await stat(home)).mode & 0o077) === 0) return pass(home);
     const detail = { en: `Other accounts can look into ${home}.`, zh: `其他账户可以查看 ${home}。` };
@@ -42,8 +41,7 @@ export const launcher = check(
   { id: 'launcher', title: { en: 'Launcher', zh: '启动器' }, fix: runCommand('pchat install') },
   async ({ site: { home } }) => {
     const path = launcherPath(home);
-    if (!existsSync(path))
-      return fail({ en: `${path} is missing.`, zh: `缺少 ${path}。` }, runCommand('pchat install'));
+    if (!existsSync(path)) return fail(missing(path), runCommand('pchat install'));
     await access(path, constants.X_OK);
     return pass(path);
   },
