@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bodyOf } from './support/agent.ts';
 import { emptyHome, runningSession } from './support/fixtures.ts';
@@ -29,6 +30,19 @@ test('with no display, open starts a hub and prints a link, and the terminal run
   expect((await home.run(['repair', token])).stdout).toContain(`Continue persistent chat ${token}`);
   expect((await json('end', token)).session.status).toBe('ended');
   expect([await json('stop'), await json('stop')].map(({ stopped }) => stopped)).toEqual([true, false]);
+});
+
+test('a custom mode is chosen by its name, and a wrong name changes nothing', async () => {
+  const { home, agent, token } = await runningSession({ settings: { autoContinueDelayMs: 0 } });
+  writeFileSync(join(home.makeFolder('pchat-home/modes'), 'tdd.md'), '## Red\nWrite a failing test.');
+  const config = (...words) => home.run(['config', token, 'sessionAutoContinue=on', ...words]);
+
+  expect(await config('customMode=bdd')).toMatchObject({ code: 2, stderr: expect.stringContaining('"bdd"') });
+  expect(await config('customMode=tdd', 'continueMode=turbo')).toMatchObject({ code: 2 });
+  expect(await home.session(token)).toMatchObject({ sessionAutoContinue: false });
+  expect((await config('custommode=TDD')).stdout).toContain('customMode=tdd');
+  expect(bodyOf(await agent.wait(token, 'Ready'))).toBe('Write a failing test.');
+  expect((await config('continueMode=turbo')).stdout).not.toContain('customMode');
 });
 
 test('wrong usage exits with 2 and a failure with 1, each naming its cause', async () => {

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import * as z from 'zod';
+import { chooseMode } from '../../core/api/context.ts';
 import { changeSettings, state } from '../../core/api/hub.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { configure, setBudget } from '../../core/api/sessions.ts';
@@ -16,12 +18,17 @@ For one session, or as the default for new ones:
   maxRounds, maxMinutes, maxTokens
                         the budgets of one unattended stretch
 
+For one session only:
+  customMode            the name of a mode file in .pchat/modes or in the home's modes folder;
+                        setting continueMode goes back to a built-in mode
+
 For the hub only:
   language (auto, zh, en), theme, sound, notifications, maxDailyRounds, maxIdleCalls, offAfterMs, requireKey
 
 Examples:
   pchat config language=zh maxDailyRounds=500
-  pchat config ct_1a2b3c4d continueMode=turbo maxRounds=50`;
+  pchat config ct_1a2b3c4d continueMode=turbo maxRounds=50
+  pchat config ct_1a2b3c4d customMode=tdd`;
 
 export function define(command: Command): void {
   command
@@ -48,24 +55,50 @@ async function changeHub(change: object): Promise<object> {
   return (await callHub(changeSettings, change)).settings;
 }
 
+const sessionChange = z
+  .strictObject({
+    ...configure.input.shape,
+    ...setBudget.input.shape,
+    customMode: chooseMode.input.shape.name.optional(),
+  })
+  .refine(
+    ({ continueMode, customMode }) => !continueMode || !customMode,
+    'give continueMode or customMode, not both',
+  );
+
 async function changeSession(token: string, change: object): Promise<object> {
-  // Checked as a whole first, since it takes two requests and a mistake should change nothing.
-  const schema = configure.input.extend(setBudget.input.shape).strict();
-  const { maxRounds, maxMinutes, maxTokens, ...config } = parseInput(schema, { ...change, token });
+  // It takes several requests, and a mistake should change nothing. So it is checked as a whole, and the
+  // mode's name, which only the hub can check, goes first.
+  const { maxRounds, maxMinutes, maxTokens, customMode, ...config } = parseInput(sessionChange, {
+    ...change,
+    token,
+  });
+  if (customMode) await callHub(chooseMode, { token, name: customMode });
   const { session } = await callHub(configure, config);
   const { budget } = await callHub(setBudget, { token, maxRounds, maxMinutes, maxTokens });
   const { continueMode, sessionAutoContinue, autoContinueDelayMs, timedReplyIntervalMs } = session;
-  return { continueMode, sessionAutoContinue, autoContinueDelayMs, timedReplyIntervalMs, ...budget };
+  const custom = session.customMode && { customMode: session.customMode.name };
+  return {
+    continueMode,
+    ...custom,
+    sessionAutoContinue,
+    autoContinueDelayMs,
+    timedReplyIntervalMs,
+    ...budget,
+  };
 }
+
+const NAMES = [...Object.keys(settingsChange.shape), 'customMode'];
+const SWITCHES = new Map(Object.entries({ on: true, true: true, off: false, false: false }));
 
 function parseAssignment(word: string): [string, unknown] {
   const [, given = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
   if (!given) throw new Refusal(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
-  const name = Object.keys(settingsChange.shape).find((known) => known.toLowerCase() === given.toLowerCase());
-  const switches: Record<string, boolean> = { on: true, true: true, off: false, false: false };
+  const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase()) ?? given;
+  if (name === 'customMode') return [name, text];
   try {
-    return [name ?? given, switches[text.toLowerCase()] ?? JSON.parse(text)];
+    return [name, SWITCHES.get(text.toLowerCase()) ?? JSON.parse(text)];
   } catch {
-    return [name ?? given, text.toLowerCase()];
+    return [name, text.toLowerCase()];
   }
 }
