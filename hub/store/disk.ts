@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { mkdir, open, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
@@ -16,6 +17,8 @@ export interface Disk {
   /** Undefined for a missing file. */
   size(name: string): Promise<number | undefined>;
   read(name: string, start: number, end: number): Promise<Buffer>;
+  /** Blocks, so it is only for a small file that is seldom needed. */
+  readNow(name: string): Buffer | undefined;
   replace(name: string, content: string | Buffer): Promise<void>;
   openForAppend(name: string): Promise<AppendFile>;
   remove(name: string): Promise<void>;
@@ -38,7 +41,20 @@ export function folderDisk(folder: string): Disk {
     list: () => readdir(folder).catch(unlessMissing([])),
     size: (name) => stat(join(folder, name)).then(({ size }) => size, unlessMissing(undefined)),
     replace: (name, content) => writeFileAtomically(join(folder, name), content),
-    remove: (name) => rm(join(folder, name), { force: true }),
+
+    async remove(name) {
+      const path = join(folder, name);
+      await rm(path, { force: true });
+      await syncFolder(dirname(path)).catch(unlessMissing(undefined));
+    },
+
+    readNow(name) {
+      try {
+        return readFileSync(join(folder, name));
+      } catch (error) {
+        return unlessMissing(undefined)(error);
+      }
+    },
 
     async read(name, start, end) {
       const file = await open(join(folder, name), 'r');

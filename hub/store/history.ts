@@ -14,6 +14,8 @@ const LINE_END = 0x0a;
 export class HistoryFiles {
   readonly #disk: Disk;
   readonly #onDamage: (name: string) => void;
+  /** The latest removal. It moves lines, so a reader that it overtakes finds its place again. */
+  #removal: Promise<unknown> = Promise.resolve();
 
   constructor(disk: Disk, onDamage: (name: string) => void) {
     this.#disk = disk;
@@ -23,10 +25,50 @@ export class HistoryFiles {
   /** Entries with a `seq` below `before`, newest first. Damaged lines stay where they are and are skipped. */
   async *newestFirst(log: string, before: number): AsyncGenerator<HistoryEntry> {
     const name = fileOf(log);
-    for await (const { text } of this.#linesBackwards(name, await this.#offsetAfter(name, before))) {
-      const entry = this.#parse(name, text);
-      if (entry && entry.seq < before) yield entry;
+    let below = before;
+    for (let known: Promise<unknown> | undefined; known !== this.#removal; ) {
+      known = this.#removal;
+      await known;
+      const ceiling = below;
+      try {
+        for await (const { text } of this.#linesBackwards(name, await this.#offsetAfter(name, below))) {
+          if (known !== this.#removal) break;
+          const entry = this.#parse(name, text);
+          if (!entry || entry.seq >= ceiling) continue;
+          below = entry.seq;
+          yield entry;
+        }
+      } catch (error) {
+        if (known === this.#removal) throw error;
+      }
     }
+  }
+
+  /** Reads the whole file, and blocks meanwhile. */
+  lastNow(log: string): HistoryEntry | undefined {
+    const name = fileOf(log);
+    const last = this.#disk.readNow(name)?.toString().split('\n').at(-2);
+    return last === undefined ? undefined : this.#parse(name, last);
+  }
+
+  /** Takes out the entries up to `through`, and the file if that is all of them. Safe to repeat. */
+  remove(log: string, through: number): Promise<void> {
+    const removal = this.#keepAfter(fileOf(log), through);
+    this.#removal = removal.catch(() => {});
+    return removal;
+  }
+
+  async #keepAfter(name: string, through: number): Promise<void> {
+    const size = await this.#disk.size(name);
+    if (size === undefined) return;
+    const kept: string[] = [];
+    for await (const { text } of this.#linesBackwards(name, size)) {
+      const seq = Number(/^\{"seq":(\d+),/.exec(text)?.[1]);
+      if (seq <= through) break;
+      if (seq) kept.push(`${text}\n`);
+    }
+    if (kept.length === 0) await this.#disk.remove(name);
+    else await this.#disk.replace(name, HEADER_LINE + kept.reverse().join(''));
   }
 
   /** Safe to repeat: entries that the file already has are left out. */

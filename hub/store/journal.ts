@@ -7,6 +7,8 @@ import { isTree, type Patch } from './patch.ts';
 export interface JournalLine {
   patches: Patch[];
   history: [log: string, entry: HistoryEntry][];
+  /** Each log loses its entries up to and including that `seq`. */
+  removed?: [log: string, through: number][];
 }
 
 export function journalName(generation: number): string {
@@ -20,7 +22,10 @@ export async function listGenerations(disk: Disk): Promise<number[]> {
 
 function isJournalLine(value: unknown): value is JournalLine {
   if (!isTree(value) || !Array.isArray(value.patches) || !Array.isArray(value.history)) return false;
+  const { removed = [] } = value;
   return (
+    Array.isArray(removed) &&
+    removed.every((item) => typeof item?.[0] === 'string' && typeof item[1] === 'number') &&
     value.patches.every((patch) => Array.isArray(patch?.[0])) &&
     value.history.every((item) => typeof item?.[0] === 'string' && typeof item[1]?.seq === 'number')
   );

@@ -48,6 +48,10 @@ export class MemoryDisk {
     return this.#platter.files.get(name).subarray(start, end);
   }
 
+  readNow(name) {
+    return this.#platter.files.get(name);
+  }
+
   replace(name, content) {
     return this.#write((share) => share === 1 && this.#platter.files.set(name, Buffer.from(content)));
   }

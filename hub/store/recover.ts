@@ -10,6 +10,8 @@ export interface LiveState {
   tables: Map<string, Map<string, unknown>>;
   /** History that so far is only in the journal. */
   recent: Map<string, HistoryEntry[]>;
+  /** For each log, the `seq` up to which it is removed, until a checkpoint takes that out of its file. */
+  removed: Map<string, number>;
   historySeq: number;
 }
 
@@ -36,6 +38,7 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter): Promise<R
   const state: LiveState = {
     tables: new Map(Object.entries(tables).map(([name, rows]) => [name, new Map(rows)])),
     recent: new Map(),
+    removed: new Map(),
     historySeq,
   };
   const damaged = new Set(adapter.damaged ? [CHECKPOINT_FILE] : []);
@@ -46,6 +49,8 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter): Promise<R
     const applied = lines.flatMap(({ patches }) => patches.map((patch) => applyPatch(state.tables, patch)));
     if (hasBadLines || applied.includes(false)) damaged.add(journalName(generation));
     for (const [log, entry] of lines.flatMap(({ history }) => history)) addRecent(state, log, entry);
+    for (const [log, through] of lines.flatMap(({ removed = [] }) => removed))
+      addRemoval(state, log, through);
   }
 
   const copies = [...damaged].map(async (name) => setAside(disk, name, (await readWhole(disk, name)) ?? ''));
@@ -55,6 +60,11 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter): Promise<R
     setAside: await Promise.all(copies),
     replayed: generations.length > 0,
   };
+}
+
+export function addRemoval(state: LiveState, log: string, through: number): void {
+  state.removed.set(log, Math.max(through, state.removed.get(log) ?? 0));
+  state.historySeq = Math.max(state.historySeq, through);
 }
 
 export function addRecent(state: LiveState, log: string, entry: HistoryEntry): void {

@@ -7,7 +7,7 @@ import { FORMAT } from './format.ts';
 import { type HistoryEntry, HistoryFiles } from './history.ts';
 import { type JournalLine, JournalWriter, journalName, listGenerations } from './journal.ts';
 import { diff } from './patch.ts';
-import { addRecent, type LiveState, recover, setAside } from './recover.ts';
+import { addRecent, addRemoval, type LiveState, recover, setAside } from './recover.ts';
 import { Table } from './table.ts';
 
 export interface StoreOptions {
@@ -42,6 +42,8 @@ class Group {
 export class Store {
   /** A write failed, and memory is back at what the disk holds. */
   readonly rolledBack = new Signal<Refusal>();
+  /** Finds a record that has left its table for a log. */
+  retiredRow: (table: string, key: string) => unknown = () => undefined;
   readonly #options: StoreOptions;
   readonly #state: LiveState;
   readonly #adapter: CheckpointAdapter;
@@ -51,6 +53,7 @@ export class Store {
   #writing: Group | undefined;
   #flushing: Promise<void> | undefined;
   #checkpointing: Promise<void> | undefined;
+  #checkpointAsked = false;
   #closed = false;
 
   static async open(options: StoreOptions): Promise<Store> {
@@ -88,10 +91,21 @@ export class Store {
       this.#options.onDamage(await setAside(this.#options.disk, `${name}.json`, JSON.stringify(invalid)));
     }
     // What parsing changed is journalled too, so that later patches find on disk what they found in memory.
-    const stored = this.#state.tables.get(name) ?? new Map<string, unknown>();
-    this.#state.tables.set(name, stored);
+    const stored = this.#rowsOf(name);
     for (const key of [...stored.keys()]) this.#write(name, key, rows.get(key));
-    return new Table(stored as Map<string, Row>, (key, row) => this.#write(name, key, row));
+    return new Table(
+      stored as Map<string, Row>,
+      (key, row) => this.#write(name, key, row),
+      (key) => {
+        const retired = this.retiredRow(name, key);
+        return retired === undefined ? undefined : schema.safeParse(retired).data;
+      },
+    );
+  }
+
+  /** A table as it is stored, opened or not: for moving and deleting records that are another's to read. */
+  uncheckedTable(name: string): Table<unknown> {
+    return new Table(this.#rowsOf(name), (key, row) => this.#write(name, key, row));
   }
 
   append<Entry extends { at: number }>(log: string, entry: Entry): HistoryEntry & Entry {
@@ -104,6 +118,22 @@ export class Store {
     return numbered;
   }
 
+  /** Removes a log's entries up to `through`, by default all so far. Their bytes go at the next checkpoint. */
+  removeLog(log: string, through = this.#state.historySeq): void {
+    const { line, undo } = this.#group();
+    const before = this.#state.removed.get(log);
+    addRemoval(this.#state, log, through);
+    line.removed ??= [];
+    line.removed.push([log, through]);
+    undo.push(({ removed }) => (before === undefined ? removed.delete(log) : removed.set(log, before)));
+  }
+
+  /** The newest entry of a log that is only ever a few lines long. It may block to read them. */
+  lastEntry(log: string): HistoryEntry | undefined {
+    const entry = this.#state.recent.get(log)?.at(-1) ?? this.#history.lastNow(log);
+    return entry && entry.seq > (this.#state.removed.get(log) ?? 0) ? entry : undefined;
+  }
+
   /** A log's entries with a `seq` below `before`, newest first, as they stand at this call. */
   history<Entry>(log: string, before = Number.POSITIVE_INFINITY): AsyncGenerator<HistoryEntry & Entry> {
     const recent = this.#state.recent.get(log) ?? [];
@@ -112,9 +142,14 @@ export class Store {
       log,
       Math.min(before, recent[0]?.seq ?? this.#state.historySeq + 1),
     );
+    const removedThrough = this.#state.removed.get(log) ?? 0;
     return (async function* () {
-      yield* newest.reverse();
-      yield* older;
+      yield* newest.filter(({ seq }) => seq > removedThrough).reverse();
+      if (!removedThrough) return yield* older;
+      for await (const entry of older) {
+        if (entry.seq <= removedThrough) return;
+        yield entry;
+      }
     })() as AsyncGenerator<HistoryEntry & Entry>;
   }
 
@@ -123,12 +158,28 @@ export class Store {
     return (this.#gathering ?? this.#writing)?.saved ?? Promise.resolve();
   }
 
+  /** Takes a checkpoint of all changes so far, after which no file holds what they deleted. */
+  async compact(): Promise<void> {
+    await this.saved();
+    const { generation } = this.#journal;
+    this.#checkpointAsked = true;
+    while (this.#journal.generation === generation && !this.#closed)
+      await (this.#checkpointing ?? this.#writing?.saved.catch(() => {}) ?? this.#checkpoint());
+    await this.#checkpointing;
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await this.#flushing;
     await this.#checkpointing;
     if (this.#journal.bytes > 0) await this.#checkpoint();
     await this.#journal.close();
+  }
+
+  #rowsOf(table: string): Map<string, unknown> {
+    const rows = this.#state.tables.get(table) ?? new Map<string, unknown>();
+    this.#state.tables.set(table, rows);
+    return rows;
   }
 
   #write(table: string, key: string, row: unknown): void {
@@ -159,7 +210,8 @@ export class Store {
         this.#writing = undefined;
         group.resolve();
         const dueBytes = this.#options.checkpointAfterBytes ?? Math.max(2 * 1024 * 1024, this.#adapter.bytes);
-        if (this.#journal.bytes > dueBytes && !this.#checkpointing) void this.#checkpoint();
+        const isDue = this.#checkpointAsked || this.#journal.bytes > dueBytes;
+        if (isDue && !this.#checkpointing) void this.#checkpoint();
       } catch (error) {
         this.#refuse(group, error);
       }
@@ -181,10 +233,12 @@ export class Store {
 
   /** Called only between writes. It starts a new journal at once, and saves the old state in the background. */
   #checkpoint(): Promise<void> {
-    const { tables, recent, historySeq } = this.#state;
+    const { tables, recent, removed, historySeq } = this.#state;
+    this.#checkpointAsked = false;
     const saved: LiveState = {
       tables: new Map([...tables].map(([name, rows]) => [name, new Map(rows)])),
       recent: new Map([...recent].map(([log, entries]) => [log, [...entries]])),
+      removed: new Map(removed),
       historySeq,
     };
     this.#gathering?.rollBack(saved);
@@ -198,15 +252,22 @@ export class Store {
     return this.#checkpointing;
   }
 
-  async #saveCheckpoint({ tables, recent, historySeq }: LiveState, finished: JournalWriter): Promise<void> {
+  async #saveCheckpoint(
+    { tables, recent, removed, historySeq }: LiveState,
+    finished: JournalWriter,
+  ): Promise<void> {
     const { disk } = this.#options;
     await finished.close();
+    for (const [log, through] of removed) await this.#history.remove(log, through);
     for (const [log, entries] of recent) {
-      if (entries.length > 0) await this.#history.append(log, entries);
+      const kept = entries.filter(({ seq }) => seq > (removed.get(log) ?? 0));
+      if (kept.length > 0) await this.#history.append(log, kept);
       const live = this.#state.recent.get(log) ?? [];
       live.splice(0, entries.length);
       if (live.length === 0) this.#state.recent.delete(log);
     }
+    for (const [log, through] of removed)
+      if (this.#state.removed.get(log) === through) this.#state.removed.delete(log);
     const database = checkpointDatabase(this.#adapter);
     const rows = Object.fromEntries([...tables].map(([name, table]) => [name, [...table]]));
     database.data = { format: FORMAT, journal: finished.generation + 1, historySeq, tables: rows };

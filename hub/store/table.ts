@@ -2,18 +2,29 @@
 export class Table<Row> {
   readonly #rows: ReadonlyMap<string, Row>;
   readonly #write: (key: string, row: Row | undefined) => void;
+  readonly #retired: (key: string) => Row | undefined;
 
-  constructor(rows: ReadonlyMap<string, Row>, write: (key: string, row: Row | undefined) => void) {
+  constructor(
+    rows: ReadonlyMap<string, Row>,
+    write: (key: string, row: Row | undefined) => void,
+    retired: (key: string) => Row | undefined = () => undefined,
+  ) {
     this.#rows = rows;
     this.#write = write;
+    this.#retired = retired;
   }
 
   get size(): number {
     return this.#rows.size;
   }
 
+  /** Also finds a retired record, which nothing else here counts or lists. */
   get(key: string): Row | undefined {
-    return this.#rows.get(key);
+    return this.#rows.get(key) ?? this.#retired(key);
+  }
+
+  has(key: string): boolean {
+    return this.#rows.has(key);
   }
 
   values(): IterableIterator<Row> {
