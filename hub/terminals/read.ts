@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createContext, Script } from 'node:vm';
 import type { ParsedInputOf } from '../../core/api/route.ts';
 import type { readTerminal, TerminalOutput } from '../../core/api/terminals.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
+import { withinTime } from '../time-limit.ts';
 import type { Terminal } from './terminal.ts';
 import type { Wording } from './wording.ts';
 
@@ -105,7 +105,6 @@ function withoutEcho(text: string, echo: string[]): string {
   return kept.join('\n');
 }
 
-/** A pattern can take for ever, so it runs where it can be stopped before it holds up the whole hub. */
 function compile(source: string): (text: string) => boolean {
   let pattern: RegExp;
   try {
@@ -113,14 +112,9 @@ function compile(source: string): (text: string) => boolean {
   } catch (error) {
     throw new Refusal(400, 'bad_pattern', messageOf(error));
   }
-  const script = new Script('pattern.test(text)');
-  const context = createContext({ pattern, text: '' });
   return (text) => {
-    context.text = text;
-    try {
-      return script.runInContext(context, { timeout: SEARCH_LIMIT_MS });
-    } catch {
-      throw new Refusal(400, 'bad_pattern', 'That pattern takes too long to match. Use a simpler one.');
-    }
+    const matched = withinTime(SEARCH_LIMIT_MS, () => pattern.test(text));
+    if (matched !== undefined) return matched;
+    throw new Refusal(400, 'bad_pattern', 'That pattern takes too long to match. Use a simpler one.');
   };
 }

@@ -1,4 +1,3 @@
-import { createContext, Script } from 'node:vm';
 import { Refusal } from '../../core/errors.ts';
 import { inOrder, withdrawQueued } from '../../core/session/queue.ts';
 import {
@@ -12,6 +11,7 @@ import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../context.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Table } from '../store/table.ts';
+import { withinTime } from '../time-limit.ts';
 import type { EventMemory } from './memory.ts';
 import type { EventBody, Target, Verdict } from './targets.ts';
 
@@ -39,8 +39,6 @@ export interface IntakeOptions {
 /** Turns events into work, at most once each, and records what became of every one. */
 export class Intake {
   readonly #parts: IntakeParts;
-  readonly #sandbox = createContext({});
-  readonly #test = new Script('new RegExp(pattern, "i").test(text)');
 
   constructor(parts: IntakeParts) {
     this.#parts = parts;
@@ -115,7 +113,7 @@ export class Intake {
       return { outcome: 'superseded' };
     const screened = targetOf(trigger).screen?.(trigger, event);
     if (screened) return screened;
-    const detail = failedFilter(event, trigger.match ?? {}, (pattern, text) => this.#matches(pattern, text));
+    const detail = failedFilter(event, trigger.match ?? {}, matches);
     return detail && { outcome: 'filtered', detail };
   }
 
@@ -129,17 +127,10 @@ export class Intake {
     }
     return { outcome: 'queued', token };
   }
+}
 
-  /** With a time limit, since a stranger's text can make an innocent pattern run for hours. */
-  #matches(pattern: string, text: string): boolean {
-    try {
-      return this.#test.runInContext(Object.assign(this.#sandbox, { pattern, text }), {
-        timeout: PATTERN_LIMIT_MS,
-      });
-    } catch {
-      return false;
-    }
-  }
+function matches(pattern: string, text: string): boolean {
+  return withinTime(PATTERN_LIMIT_MS, () => new RegExp(pattern, 'i').test(text)) ?? false;
 }
 
 export function requireTrigger(triggers: Table<Trigger>, id: string): Trigger {
