@@ -1,4 +1,5 @@
 // All of a goal that touches the workspace. It is loaded with the first goal.
+
 import { realpath, rm, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { messageOf, Refusal } from '../../core/errors.ts';
@@ -7,6 +8,7 @@ import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { fallenFloors, readNumber } from '../../core/goals/output.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../context.ts';
+import { KeyedQueue } from '../keyed-queue.ts';
 import { commitOf } from './git.ts';
 import { behindLinks, matcherOf } from './globs.ts';
 import { addedPaths, type Change, Snapshot } from './snapshot.ts';
@@ -19,8 +21,7 @@ type Pinned = Pick<Goal, 'spec' | 'hasBaseline' | 'unmatched'>;
 export class Verification {
   readonly #hub: Hub;
   readonly #ownEnv: OwnEnv;
-  /** The last job in line for each workspace. */
-  readonly #lines = new Map<string, Promise<unknown>>();
+  readonly #byWorkspace = new KeyedQueue<string>();
 
   constructor(hub: Hub, ownEnv: OwnEnv) {
     this.#hub = hub;
@@ -134,15 +135,10 @@ export class Verification {
       realpath(workspace),
       this.#ownEnv(workspace) ?? verifierEnv(this.#hub.env),
     ]);
-    const result = Promise.resolve(this.#lines.get(key)).then(() => {
+    return this.#byWorkspace.run(key, () => {
       signal.throwIfAborted();
       return job({ workspace, env, signal });
     });
-    const last: Promise<unknown> = result
-      .catch(() => {})
-      .then(() => this.#lines.get(key) === last && this.#lines.delete(key));
-    this.#lines.set(key, last);
-    return result;
   }
 
   async #snapshotOf({ id, hasBaseline }: Pick<Goal, 'id' | 'hasBaseline'>): Promise<Snapshot | undefined> {

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { basename, join, resolve } from 'node:path';
+import pLimit from 'p-limit';
 import { runnerEnvironment } from '../../clients/runners/runners.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Lease, Run } from '../../core/runs/run.ts';
@@ -25,7 +26,7 @@ export class Leases {
   readonly #book: RunBook;
   readonly #places: Places;
   /** Git does not lock its list of worktrees, so changes to it take turns. */
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(hub: Hub, book: RunBook, places: Places) {
     this.#hub = hub;
@@ -146,11 +147,5 @@ export class Leases {
     const port = await listenNear(probe, 0);
     await new Promise((done) => probe.close(done));
     return this.#book.all().some(({ lease }) => lease?.port === port) ? this.#freePort() : port;
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(work);
-    this.#last = result.catch(() => {});
-    return result;
   }
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { ParsedInputOf } from '../../core/api/route.ts';
 import {
   type createTerminal,
@@ -37,7 +38,7 @@ export class Terminals {
   readonly #folder: string;
   readonly #open = new Map<string, Terminal>();
   /** One change at a time, since a tmux server exits with its last session and must not meet a new one then. */
-  #changes: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #stopping = false;
 
   constructor(hub: Hub, records: Table<TerminalRecord>) {
@@ -90,7 +91,8 @@ export class Terminals {
   async close(names: string[]): Promise<void> {
     const terminals = names.map((name) => this.get(name));
     await this.#inTurn(() => Promise.all(terminals.map((terminal) => terminal.close())));
-    await this.#changes;
+    // Their ends have joined the line meanwhile, to be cleared away.
+    await this.#inTurn(() => {});
   }
 
   announce = (): void => this.#hub.events.publish('changed', { topic: TERMINALS_TOPIC });
@@ -105,12 +107,6 @@ export class Terminals {
     if (token) return registry.require(token);
     const [only, ...others] = composerId ? registry.findBy('conversation', composerId) : [];
     return others.length === 0 ? only : undefined;
-  }
-
-  #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const result = this.#changes.then(change);
-    this.#changes = result.catch(() => {});
-    return result;
   }
 
   async #start(name: string, record: TerminalRecord, path: string): Promise<Terminal> {

@@ -1,20 +1,23 @@
+import pLimit from 'p-limit';
+
+const MAX_WAITING = 100;
+
 /** Lets callers through one at a time, in the order that they came. */
 export class Turns {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
-  /** Resolves to the function that ends the turn, or to undefined if the turn has not come by `deadline`. */
-  take(deadline: number): Promise<(() => void) | undefined> {
-    const before = this.#last;
+  /** Resolves to the function that ends the turn, or to undefined if the line is full or `deadline` comes first. */
+  async take(deadline: number): Promise<(() => void) | undefined> {
+    if (this.#inTurn.pendingCount >= MAX_WAITING) return undefined;
     return new Promise((resolve) => {
-      this.#last = new Promise<void>((release) => {
-        const timer = setTimeout(() => {
-          resolve(undefined);
-          void before.then(() => release());
-        }, deadline - Date.now());
-        void before.then(() => {
-          clearTimeout(timer);
-          resolve(release);
-        });
+      let isLate = false;
+      const timer = setTimeout(() => {
+        isLate = true;
+        resolve(undefined);
+      }, deadline - Date.now());
+      void this.#inTurn(async () => {
+        clearTimeout(timer);
+        if (!isLate) await new Promise<void>((release) => resolve(release));
       });
     });
   }
