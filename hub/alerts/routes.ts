@@ -1,15 +1,11 @@
 import * as routes from '../../core/api/alerts.ts';
 import type { Hub } from '../context.ts';
-import type { Alerts } from './alerts.ts';
+import { lazy } from '../lazy.ts';
 
 export async function serveAlerts(hub: Hub): Promise<void> {
   const { api, store } = hub;
   const channels = await store.table('alertChannels', routes.alertChannel);
-  let alerts: Promise<Alerts> | undefined;
-  const load = (): Promise<Alerts> => {
-    alerts ??= import('./alerts.ts').then(({ Alerts }) => Alerts.open(hub, channels));
-    return alerts;
-  };
+  const load = lazy(async () => (await import('./alerts.ts')).Alerts.open(hub, channels));
 
   api.serve(routes.listAlerts, async () => ({ channels: (await load()).list() }));
   api.serve(routes.addAlert, async (fields) => ({ id: await (await load()).add(fields) }));

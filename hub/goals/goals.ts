@@ -18,10 +18,10 @@ import { restartStretch } from '../../core/session/breakers.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote, type Turn } from '../../core/session/turn.ts';
 import type { Hub } from '../context.ts';
-import { Signal } from '../signal.ts';
+import { lazy } from '../lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
-import type { OwnEnv, Verification } from './verification.ts';
+import type { OwnEnv } from './verification.ts';
 
 const opened = new WeakMap<Hub, Promise<Goals>>();
 
@@ -34,15 +34,16 @@ export function goalsOf(hub: Hub): Promise<Goals> {
 
 /** Each session's goal. `Referee` is what moves them on. */
 export class Goals {
-  /** A goal has completed or blocked, and that is on disk. After a restart, ask `cardOf` for what was missed. */
-  readonly handedBack = new Signal<{ token: string; card: Card }>();
   readonly checklists: Checklists;
   /** The environment of a workspace that has its own, as a headless run's worktree does. */
   ownEnv: OwnEnv = () => undefined;
   readonly #hub: Hub;
   readonly #rows: Table<Goal>;
   readonly #stopping = new AbortController();
-  #verification: Promise<Verification> | undefined;
+  readonly verification = lazy(async () => {
+    const { Verification } = await import('./verification.ts');
+    return new Verification(this.#hub, (workspace) => this.ownEnv(workspace));
+  });
 
   static async open(hub: Hub): Promise<Goals> {
     return new Goals(hub, await hub.store.table('goals', goalRow), await Checklists.open(hub));
@@ -173,13 +174,6 @@ export class Goals {
     const list = this.checklists.get(session.token);
     const focus = wordFocus(goal?.spec, list?.finishedAt ? undefined : list, language);
     session.focus = focus && { ...focus, unheard: goal && session.focus?.unheard };
-  }
-
-  verification(): Promise<Verification> {
-    this.#verification ??= import('./verification.ts').then(
-      ({ Verification }) => new Verification(this.#hub, (workspace) => this.ownEnv(workspace)),
-    );
-    return this.#verification;
   }
 
   /** Only once the goal's end is on disk, since a failed write brings the goal back. */

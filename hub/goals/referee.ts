@@ -96,7 +96,6 @@ export class Referee {
       if (ticked) checklists.put(token, { ...ticked, finishedAt: after.end.at });
       this.#goals.forgetSnapshot(after);
     }
-    if (after.end || after.blockedAt) await this.#handBack(token);
   }
 
   #settleByChecklist(token: string): boolean {
@@ -117,14 +116,14 @@ export class Referee {
     );
   }
 
-  /** Hands back a block that a budget or the agent raised, and starts afresh once the person resumes. */
+  /** Surveys the workspace for a block that a budget or the agent raised, and starts afresh once the person resumes. */
   #followBlock(session: Session, goal: Goal): void {
     const { token, attention } = session;
     if (attention?.kind === 'blocked') {
       if (goal.blockedAt === attention.since) return;
       this.#goals.put(token, { ...goal, blockedAt: attention.since });
-      this.#surveyAndHandBack(token, goal).catch((error: unknown) =>
-        this.#hub.log.error('no hand-back', error),
+      this.#surveyBlocked(token, goal).catch((error: unknown) =>
+        this.#hub.log.error('blocked goal not surveyed', error),
       );
     } else if (goal.blockedAt && !attention) {
       this.#goals.put(token, { ...goal, blockedAt: undefined, failures: 0 });
@@ -134,7 +133,7 @@ export class Referee {
     }
   }
 
-  async #surveyAndHandBack(token: string, blocked: Goal): Promise<void> {
+  async #surveyBlocked(token: string, blocked: Goal): Promise<void> {
     const verification = await this.#goals.verification();
     const survey = await verification
       .survey(blocked, this.#goals.checklists.get(token)?.path)
@@ -142,13 +141,6 @@ export class Referee {
     const goal = this.#goals.active(token);
     if (this.#stopped || goal?.id !== blocked.id || !goal.blockedAt) return;
     this.#goals.put(token, { ...goal, survey });
-    await this.#handBack(token);
-  }
-
-  async #handBack(token: string): Promise<void> {
-    const card = this.#goals.cardOf(token);
-    await this.#hub.store.saved();
-    if (card) this.#goals.handedBack.emit({ token, card });
   }
 
   /** An automatic message asks for the regression once all is ticked, and then `done` need not ask again. */

@@ -1,6 +1,7 @@
 import * as routes from '../../core/api/terminals.ts';
 import type { Hub } from '../context.ts';
 import { callerGone } from '../http/api.ts';
+import { lazy } from '../lazy.ts';
 import { terminalRecord } from './record.ts';
 import type { Terminals } from './terminals.ts';
 
@@ -9,14 +10,12 @@ export async function serveTerminals(hub: Hub): Promise<void> {
   const records = await hub.store.table('terminals', terminalRecord);
 
   let started: Terminals | undefined;
-  let loading: ReturnType<typeof start> | undefined;
-  async function start() {
+  const load = lazy(async () => {
     const parts = await import('./loaded.ts');
     started = new parts.Terminals(hub, records);
     await started.rejoinAll();
     return { ...parts, terminals: started };
-  }
-  const load = () => (loading ??= start());
+  });
   hub.onStop(() => started?.release());
 
   api.serve(routes.listTerminals, async () => {

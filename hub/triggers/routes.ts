@@ -3,6 +3,7 @@ import { run } from '../../core/runs/run.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../context.ts';
+import { lazy } from '../lazy.ts';
 import { serveRuns } from '../runs/routes.ts';
 import type { Engine } from './engine.ts';
 
@@ -13,11 +14,7 @@ export async function serveTriggersAndRuns(hub: Hub): Promise<void> {
     runs: await hub.store.table('runs', run),
     listener: await hub.store.table('webhookListener', routes.listenerAddress),
   };
-  let engine: Promise<Engine> | undefined;
-  const load = (): Promise<Engine> => {
-    engine ??= import('./engine.ts').then(({ openEngine }) => openEngine(hub, tables));
-    return engine;
-  };
+  const load = lazy(async () => (await import('./engine.ts')).openEngine(hub, tables));
   serveTriggers(hub, load);
   serveRuns(hub, tables.runs, async () => (await load()).runs);
   if (Object.values(tables).some(({ size }) => size > 0)) await load();
