@@ -15,3 +15,8 @@ export function rest(
     signal.addEventListener('abort', finish);
   });
 }
+
+/** The wait before another try: `firstMs`, doubled for each failure in a row. */
+export function backOffMs(failures: number, firstMs: number, longestMs: number): number {
+  return Math.max(firstMs, Math.min(firstMs * 2 ** failures, longestMs));
+}

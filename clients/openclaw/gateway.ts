@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
 import { isTable, valueAt } from '../install/formats/format.ts';
+import { parseObject } from '../runners/stream.ts';
 import type { Bridge } from './bridge.ts';
 import { textAt } from './config.ts';
 
@@ -109,12 +110,7 @@ const ADVICE: Record<number, string> = {
 };
 
 function resultOf({ status, body }: { status: number; body: string }): unknown {
-  let answer: unknown;
-  try {
-    answer = JSON.parse(body);
-  } catch {
-    // The status and the start of the body then say what went wrong.
-  }
+  const answer = parseObject(body);
   if (status === 200 && valueAt(answer, ['ok']) === true) return valueAt(answer, ['result']);
   const type = textAt(answer, ['error', 'type']) ?? 'gateway_error';
   const cause = textAt(answer, ['error', 'message']) ?? body.slice(0, 200);

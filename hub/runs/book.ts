@@ -2,11 +2,10 @@ import type { RunView } from '../../core/api/runs.ts';
 import type { Language } from '../../core/language.ts';
 import type { Activity, Run } from '../../core/runs/run.ts';
 import { addNote } from '../../core/session/turn.ts';
-import type { Cancel } from '../clock.ts';
+import { announcer } from '../announcer.ts';
 import type { Hub } from '../context.ts';
 import type { Table } from '../store/table.ts';
 
-const ANNOUNCE_EVERY_MS = 250;
 const ACTIVITY_CHARS = 4000;
 const ACTIVITY_SHOWN = 200;
 
@@ -15,12 +14,12 @@ export class RunBook {
   readonly #hub: Hub;
   readonly #runs: Table<Run>;
   readonly #saying = new Map<string, string>();
-  #announcing: Cancel | undefined;
+  readonly #announce: () => void;
 
   constructor(hub: Hub, runs: Table<Run>) {
     this.#hub = hub;
     this.#runs = runs;
-    hub.onStop(() => this.#announcing?.());
+    this.#announce = announcer(hub, 'runs');
   }
 
   get language(): Language {
@@ -89,12 +88,5 @@ export class RunBook {
       if (activity.unshift(entry) >= ACTIVITY_SHOWN) break;
     }
     return { activity, saying };
-  }
-
-  #announce(): void {
-    this.#announcing ??= this.#hub.clock.after(ANNOUNCE_EVERY_MS, () => {
-      this.#announcing = undefined;
-      this.#hub.events.publish('changed', { topic: 'runs' });
-    });
   }
 }

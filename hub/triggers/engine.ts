@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import type { listenerAddress } from '../../core/api/triggers.ts';
 import type { Run } from '../../core/runs/run.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
-import type { Cancel } from '../clock.ts';
+import { announcer } from '../announcer.ts';
 import type { Hub } from '../context.ts';
 import { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';
@@ -15,8 +15,6 @@ import type { Secrets } from './sources/source.ts';
 import { runTarget, sessionTarget, type Target } from './targets.ts';
 import { Triggers } from './triggers.ts';
 
-const ANNOUNCE_EVERY_MS = 250;
-
 export interface EngineTables {
   triggers: Table<Trigger>;
   runs: Table<Run>;
@@ -27,15 +25,7 @@ export type Engine = Awaited<ReturnType<typeof openEngine>>;
 
 /** Wires triggers to runs and shepherds, and goes on with what the last hub left. */
 export async function openEngine(hub: Hub, tables: EngineTables) {
-  let announcing: Cancel | undefined;
-  const announce = (): void => {
-    announcing ??= hub.clock.after(ANNOUNCE_EVERY_MS, () => {
-      announcing = undefined;
-      hub.events.publish('changed', { topic: 'triggers' });
-    });
-  };
-  hub.onStop(() => announcing?.());
-
+  const announce = announcer(hub, 'triggers');
   const runs = await Runs.open(hub, tables.runs);
   const memory = await EventMemory.open(hub);
   const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');

@@ -1,5 +1,6 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '../../../core/errors.ts';
+import { parseOrUndefined } from '../../store/format.ts';
 import type { Delivery } from './source.ts';
 
 export interface Signing {
@@ -52,9 +53,5 @@ export function openSigned(delivery: Delivery, signing: Signing, secret: string 
 
 /** Empty for text that is no JSON object. */
 export function objectIn(text: string): object {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return {};
-  }
+  return Object(parseOrUndefined(text));
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../../core/errors.ts';
-import { rest } from '../../../rest.ts';
+import { backOffMs, rest } from '../../../rest.ts';
 import { KEY_MEMORY_MS } from '../../memory.ts';
 import type { SourceContext } from '../source.ts';
 import { GitHubApi, type GitHubSource } from './api.ts';
@@ -32,8 +32,8 @@ export async function poll(context: SourceContext<GitHubSource>): Promise<void> 
       failures += 1;
     }
     context.setStatus({ problem });
-    const backOffMs = Math.min(config.pollMs * 2 ** failures, LONGEST_BACK_OFF_MS);
-    await rest(context, Math.max(config.pollMs, backOffMs, api.limitedUntil - Date.now()));
+    const waitMs = backOffMs(failures, config.pollMs, LONGEST_BACK_OFF_MS);
+    await rest(context, Math.max(waitMs, api.limitedUntil - Date.now()));
   }
 }
 

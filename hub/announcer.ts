@@ -1,0 +1,16 @@
+import type { Cancel } from './clock.ts';
+import type { Hub } from './context.ts';
+
+const GATHER_MS = 250;
+
+/** Gives a function that tells the panel of a change to `topic`. A burst of calls makes one event. */
+export function announcer(hub: Hub, topic: string): () => void {
+  let cancel: Cancel | undefined;
+  hub.onStop(() => cancel?.());
+  return () => {
+    cancel ??= hub.clock.after(GATHER_MS, () => {
+      cancel = undefined;
+      hub.events.publish('changed', { topic });
+    });
+  };
+}
