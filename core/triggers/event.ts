@@ -14,6 +14,8 @@ export interface TriggerEvent {
   kind: string;
   summary: string;
   text: string;
+  /** The author's own words, where `text` puts something before them. A pattern may be anchored to either. */
+  said?: string;
   author?: string;
   isBot?: boolean;
   ignored?: Ignored;
@@ -78,7 +80,7 @@ export function frameEvent(
 
 /** The part of `match` that an event fails, if any. The caller runs the pattern, since it may be slow. */
 export function failedFilter(
-  { text, author = '' }: TriggerEvent,
+  { text, said, author = '' }: TriggerEvent,
   { keywords = [], pattern, authors = [], ignoreAuthors = [] }: Match,
   matches: (pattern: string, text: string) => boolean,
 ): keyof Match | undefined {
@@ -87,5 +89,7 @@ export function failedFilter(
   if (authors.length > 0 && !authors.some(isAuthor)) return 'authors';
   if (ignoreAuthors.some(isAuthor)) return 'ignoreAuthors';
   if (keywords.length > 0 && !keywords.some((word) => lower.includes(word.toLowerCase()))) return 'keywords';
-  return pattern && !matches(pattern, text) ? 'pattern' : undefined;
+  return pattern && ![text, said].some((each) => each !== undefined && matches(pattern, each))
+    ? 'pattern'
+    : undefined;
 }

@@ -102,6 +102,7 @@ export async function remarkEvent(place: Place, kind: RemarkKind, remark: Remark
     kind,
     summary: `${subject}: ${body || state?.toLowerCase()}`,
     text: lines(heading, html_url, path && `${path}:${line ?? ''}`, body),
+    said: body ?? undefined,
     author: user?.login,
     isBot,
     // A person's words outlive the commit that they were written on.
