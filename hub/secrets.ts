@@ -2,6 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.ts';
 import { writeFileAtomically } from '../host/write-file.ts';
+import { parseOrUndefined } from './store/format.ts';
 
 /** One private file for each owner, outside the store, so that no export or backup holds a secret. */
 export class SecretFiles<Secrets extends object> {
@@ -12,14 +13,14 @@ export class SecretFiles<Secrets extends object> {
     this.#folder = join(home, 'secrets', topic);
   }
 
-  /** Empty when the file is missing, as it is after a restore. */
+  /** Empty when the file is damaged, or missing as after a restore. Its owner then asks for the secret again. */
   async read(id: string): Promise<Partial<Secrets>> {
     if (!this.#known.has(id)) {
       const text = await readFile(this.#pathOf(id), 'utf8').catch((error: unknown) => {
         if (codeOf(error) !== 'ENOENT') throw error;
         return '{}';
       });
-      if (!this.#known.has(id)) this.#known.set(id, JSON.parse(text));
+      if (!this.#known.has(id)) this.#known.set(id, Object(parseOrUndefined(text)));
     }
     return this.#known.get(id) ?? {};
   }

@@ -11,7 +11,7 @@ const timer = z
   .strictObject({
     type: z.literal('timer'),
     at: z.number().optional(),
-    everyMs: z.int().min(1000).optional(),
+    everyMs: z.int().min(1000, 'must be at least a second').optional(),
     cron: z.string().trim().min(1).max(200).optional(),
     timeZone: z.string().max(100).optional(),
   })
@@ -32,7 +32,7 @@ const github = z.strictObject({
   /** Without it, every open pull request. */
   pr: z.int().positive().optional(),
   via: z.enum(['poll', 'webhook']).default('poll'),
-  pollMs: z.int().min(1000).default(60_000),
+  pollMs: z.int().min(1000, 'must be at least a second').default(60_000),
   apiUrl: webUrl.optional(),
   allowForks: z.boolean().default(false),
   allowOutsiders: z.boolean().default(false),

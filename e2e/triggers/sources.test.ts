@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { WebSocketServer } from 'ws';
 import { runningSession } from '../support/fixtures.ts';
 import { pullRequestOnGitHub } from './github.ts';
-import { addTrigger, deliver, outcomes, queuedEvents, SECRET, service } from './support.ts';
+import { addTrigger, deliver, outcomes, queuedEvents, SECRET } from './support.ts';
 
 test('a timer whose time passed while the hub was down fires once, and ticks never pile up', async () => {
   const { home, token } = await runningSession();
@@ -20,6 +18,19 @@ test('a timer whose time passed while the hub was down fires once, and ticks nev
   await home.post('/api/triggers/edit', { id: ticks, paused: true });
   expect(await outcomes(home, single)).toEqual(['queued']);
   expect(await queuedEvents(home, token)).toHaveLength(2);
+});
+
+test('a timer says when it is next due, heeds no filter, and stops once its session has ended', async () => {
+  const { home, token } = await runningSession();
+  const args = ['trigger', 'add', 'Ticks', '--every', '1s', '--keyword', 'bug', '--session', token, '--json'];
+  const { id, trigger } = JSON.parse((await home.run(args)).stdout);
+  expect(trigger.nextAt).toBe(trigger.since + 1000);
+  await expect.poll(() => outcomes(home, id)).toContain('queued');
+
+  await home.run(['end', token]);
+  await expect.poll(() => outcomes(home, id)).toContain('refused');
+  const [view] = (await home.get('/api/triggers')).triggers;
+  expect([view.nextAt, view.problem]).toEqual([undefined, expect.stringContaining('has ended')]);
 });
 
 test('GitHub’s webhooks: one failure told three ways is one piece of work, until a newer commit', async () => {
@@ -73,35 +84,4 @@ test('polling GitHub pages, uses ETags, waits out the rate limit, and repeats no
   await home.restartHub();
   state.comments[4].body = 'd, edited';
   await expect.poll(() => outcomes(home, id)).toEqual(Array(6).fill('queued'));
-});
-
-test('Slack: triggers share one connection, take only people’s messages in their place, and reconnect', async () => {
-  const { home, token } = await runningSession();
-  const slack = await service(() => ({ body: { ok: true, url: slack.url.replace('http', 'ws') } }));
-  const sockets = new WebSocketServer({ server: slack.server });
-  sockets.on('connection', (socket) => socket.send('{"type":"hello"}'));
-  const source = { type: 'slack', channel: 'C1', token: 'xapp-for-tests', apiUrl: `${slack.url}/` };
-  const channel = await addTrigger(home, { token }, source);
-  const thread = await addTrigger(home, { token }, { ...source, thread: '1.1' });
-  await expect.poll(() => sockets.clients.size).toBe(1);
-  async function say(event) {
-    const [socket] = sockets.clients;
-    const payload = { event: { type: 'message', channel: 'C1', user: 'U1', text: 'Hi', ...event } };
-    socket.send(JSON.stringify({ type: 'events_api', envelope_id: event.ts, payload }));
-    expect(JSON.parse((await once(socket, 'message'))[0]).envelope_id).toBe(event.ts);
-  }
-
-  await say({ ts: '1.1' });
-  await say({ ts: '1.1', type: 'app_mention' });
-  await say({ ts: '1.2', channel: 'C2' });
-  await say({ ts: '1.3', bot_id: 'B1' });
-  expect(slack.requests).toHaveLength(1);
-  const reconnected = once(sockets, 'connection');
-  for (const socket of sockets.clients) socket.send('{"type":"disconnect","reason":"refresh_requested"}');
-  await reconnected;
-  await say({ ts: '1.4', thread_ts: '1.1' });
-
-  expect(await outcomes(home, channel)).toEqual(['queued', 'duplicate', 'own', 'queued']);
-  expect(await outcomes(home, thread)).toEqual(['queued']);
-  expect(slack.requests[0].headers.authorization).toBe('Bearer xapp-for-tests');
 });

@@ -14,6 +14,7 @@ import { type Address, type Alert, sendAlert } from './send.ts';
 const MAX_CHANNELS = 20;
 const TEXT_CHARS = 500;
 const RETRIES_MS = [2000, 30_000, 300_000];
+const NO_ADDRESS = 'Its address is missing. Add the channel again.';
 /** The person did these, so they know. */
 const OWN_DOING = ['not-started', 'stopped', 'released'];
 
@@ -64,10 +65,12 @@ export class Alerts {
   }
 
   list() {
-    return [...this.#channels.values()].map((channel) => ({
-      ...channel,
-      problem: this.#problems.get(channel.id),
-    }));
+    return Promise.all(
+      [...this.#channels.values()].map(async (channel) => {
+        const { url } = await this.#addresses.read(channel.id);
+        return { ...channel, problem: url ? this.#problems.get(channel.id) : NO_ADDRESS };
+      }),
+    );
   }
 
   async add({
@@ -82,9 +85,13 @@ export class Alerts {
         `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
       );
     }
-    const { host, username } = new URL(url);
-    if (username)
-      throw new Refusal(400, 'invalid_input', 'url: must hold no user name; give a token as the secret');
+    const { host, username, password } = new URL(url);
+    if (username || password)
+      throw new Refusal(
+        400,
+        'invalid_input',
+        'url: must hold no user name or password; give a token as the secret',
+      );
     const id = `al_${randomBytes(4).toString('hex')}`;
     await this.#addresses.write(id, { url, secret });
     this.#channels.set(id, { ...choices, id, host, createdAt: this.#hub.clock.now() });
@@ -95,6 +102,7 @@ export class Alerts {
   async remove(id: string): Promise<void> {
     this.#channels.delete(this.#require(id).id);
     for (const [key] of this.#sent.entries()) if (key.startsWith(id)) this.#sent.delete(key);
+    this.#problems.delete(id);
     await this.#announce();
     await this.#addresses.remove(id);
   }
@@ -148,7 +156,7 @@ export class Alerts {
   async #send(channel: AlertChannel, alert: Alert): Promise<void> {
     try {
       const { url, secret } = await this.#addresses.read(channel.id);
-      if (!url) throw new Refusal(409, 'no_address', 'Its address is missing. Add the channel again.');
+      if (!url) throw new Refusal(409, 'no_address', NO_ADDRESS);
       await sendAlert(channel, { url, secret }, alert);
       this.#problems.delete(channel.id);
     } catch (error) {

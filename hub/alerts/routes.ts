@@ -7,7 +7,7 @@ export async function serveAlerts(hub: Hub): Promise<void> {
   const channels = await store.table('alertChannels', routes.alertChannel);
   const load = lazy(async () => (await import('./alerts.ts')).Alerts.open(hub, channels));
 
-  api.serve(routes.listAlerts, async () => ({ channels: (await load()).list() }));
+  api.serve(routes.listAlerts, async () => ({ channels: await (await load()).list() }));
   api.serve(routes.addAlert, async (fields) => ({ id: await (await load()).add(fields) }));
   api.serve(routes.removeAlert, async ({ id }) => {
     await (await load()).remove(id);

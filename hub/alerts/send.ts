@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { AlertChannel } from '../../core/api/alerts.ts';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
 
 export interface Alert {
   kind: string;
@@ -76,7 +76,8 @@ export async function sendAlert(
     redirect: 'manual',
     signal: AbortSignal.timeout(LIMIT_MS),
   }).catch((error: Error) => {
-    throw failure(`could not be reached: ${codeOf(error.cause) ?? error.name}.`);
+    if (error.name === 'TimeoutError') throw failure(`gave no answer in ${LIMIT_MS / 1000} s.`);
+    throw failure(`could not be reached: ${codeOf(error.cause) ?? messageOf(error.cause ?? error.name)}.`);
   });
   const answer = (await response.text().catch(() => '')).slice(0, 200);
   // Feishu refuses with a 200 and a code.

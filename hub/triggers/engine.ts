@@ -14,6 +14,7 @@ import { EventMemory } from './memory.ts';
 import type { Secrets } from './sources/source.ts';
 import { runTarget, sessionTarget, type Target } from './targets.ts';
 import { Triggers } from './triggers.ts';
+import { Watchers } from './watchers.ts';
 
 export interface EngineTables {
   triggers: Table<Trigger>;
@@ -37,9 +38,11 @@ export async function openEngine(hub: Hub, tables: EngineTables) {
   const targets = { session: sessionTarget(hub), run: runTarget(hub, runs, tables.triggers), shepherd };
 
   const listener = new Listener(hub, tables.listener, (id, delivery) => triggers.receive(id, delivery));
-  const triggers: Triggers = new Triggers({ ...parts, intake, origin: () => listener.view.url ?? hub.url });
+  const watchers = new Watchers({ ...parts, intake });
+  const origin = (): string => listener.view.url ?? hub.url;
+  const triggers: Triggers = new Triggers({ ...parts, intake, watchers, origin });
   runs.start();
-  triggers.start();
+  watchers.start();
   await listener.start();
   return { runs, triggers, listener, drafts, announce };
 }

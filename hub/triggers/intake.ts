@@ -113,6 +113,8 @@ export class Intake {
       return { outcome: 'superseded' };
     const screened = targetOf(trigger).screen?.(trigger, event);
     if (screened) return screened;
+    // A tick has no words and no author, so any filter would hold back every one.
+    if (trigger.source.type === 'timer') return undefined;
     const detail = failedFilter(event, trigger.match ?? {}, matches);
     return detail && { outcome: 'filtered', detail };
   }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import express, { type NextFunction, type Request, type Response } from 'express';
+import pLimit from 'p-limit';
 import type * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
 import { type ListenerView, type listenerAddress, postEvent } from '../../core/api/triggers.ts';
@@ -22,13 +23,15 @@ export class Listener {
   readonly #hub: Hub;
   readonly #stored: Table<Address>;
   readonly #receive: Receive;
+  /** Two changes at once would leave a port open that nothing could close. */
+  readonly #inTurn = pLimit(1);
   #server: Server | undefined;
 
   constructor(hub: Hub, stored: Table<Address>, receive: Receive) {
     this.#hub = hub;
     this.#stored = stored;
     this.#receive = receive;
-    hub.onStop(() => this.#close());
+    hub.onStop(() => this.#inTurn(() => this.#close()));
   }
 
   /** Listens where it was last told to, if anywhere. */
@@ -40,7 +43,11 @@ export class Listener {
     });
   }
 
-  async set(address: Address | null): Promise<void> {
+  set(address: Address | null): Promise<void> {
+    return this.#inTurn(() => this.#move(address));
+  }
+
+  async #move(address: Address | null): Promise<void> {
     await this.#close();
     try {
       if (address) this.#stored.set(ROW, { ...address, port: await this.#open(address) });
@@ -68,6 +75,7 @@ export class Listener {
     const server = createServer({ requestTimeout: 30_000, headersTimeout: 10_000 }, app);
     server.maxConnections = 256;
     await once(server.listen({ host, port }), 'listening');
+    server.on('error', (error) => this.#hub.log.error('webhook listener failed', error));
     const taken = (server.address() as AddressInfo).port;
     this.#server = server;
     this.view = { url: `http://${host.includes(':') ? `[${host}]` : host}:${taken}` };

@@ -27,19 +27,19 @@ function serveTriggers({ api, store }: Hub, load: () => Promise<Engine>): void {
 
   api.serve(routes.listTriggers, async () => {
     const { triggers, drafts, listener } = await load();
-    return { triggers: triggers.list(), drafts: drafts.list(), listener: listener.view };
+    return { triggers: await triggers.list(), drafts: drafts.list(), listener: listener.view };
   });
 
   api.serve(routes.addTrigger, async (fields) => {
     const { triggers } = await load();
     const added = await triggers.add(fields);
-    return { ...added, trigger: triggers.view(added.id) };
+    return { ...added, trigger: await triggers.view(added.id) };
   });
 
   api.serve(routes.editTrigger, async ({ id, ...change }) => {
     const { triggers } = await load();
     await triggers.edit(id, change);
-    return { trigger: triggers.view(id) };
+    return { trigger: await triggers.view(id) };
   });
 
   api.serve(routes.removeTrigger, async ({ id }) => {
@@ -52,11 +52,9 @@ function serveTriggers({ api, store }: Hub, load: () => Promise<Engine>): void {
   }));
 
   api.serve(routes.triggerHistory, async ({ id, before, limit }) => {
+    await (await load()).triggers.view(id); // Refuses an unknown id.
     const events = [];
-    for await (const event of store.history<EventRecord>(
-      `trigger-${(await load()).triggers.view(id).id}`,
-      before,
-    )) {
+    for await (const event of store.history<EventRecord>(`trigger-${id}`, before)) {
       if (events.push(event) >= limit) break;
     }
     return { events };

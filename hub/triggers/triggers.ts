@@ -1,27 +1,31 @@
 import { randomBytes } from 'node:crypto';
 import type { TriggerView } from '../../core/api/triggers.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
+import type { Localized } from '../../core/language.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
-import { type Source, type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
+import { type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../context.ts';
-import { rest } from '../rest.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
+import { missingSecret, splitSecrets } from './credentials.ts';
 import { type Intake, requireTrigger } from './intake.ts';
-import type { EventMemory } from './memory.ts';
-import type { Delivery, Secrets, SourceContext } from './sources/source.ts';
+import type { Delivery, Secrets } from './sources/source.ts';
 import { kindOf } from './sources/sources.ts';
 import type { Target } from './targets.ts';
+import type { Watchers } from './watchers.ts';
 
 const MAX_TRIGGERS = 500;
-const RESTART_SOURCE_MS = 60_000;
+const SESSION_ENDED: Localized = {
+  en: 'Its session has ended, so its events are refused.',
+  zh: '它的对话已结束，事件都会被拒绝。',
+};
 
 interface TriggersParts {
   hub: Hub;
   triggers: Table<Trigger>;
   secrets: SecretFiles<Secrets>;
-  memory: EventMemory;
+  watchers: Watchers;
   intake: Intake;
   targetOf(trigger: Trigger): Target;
   /** Where webhooks reach this hub. */
@@ -29,62 +33,67 @@ interface TriggersParts {
   announce(): void;
 }
 
-type Status = Pick<TriggerView, 'problem' | 'nextAt'>;
+type TriggerChange = Partial<TriggerFields> & { paused?: boolean };
 
-/** The triggers, and the source that watches for each one that is on. */
+/** What can be done to a trigger: adding, changing, removing, testing, and posting a webhook to it. */
 export class Triggers {
   readonly #parts: TriggersParts;
-  readonly #watching = new Map<string, AbortController>();
-  readonly #status = new Map<string, Status>();
 
   constructor(parts: TriggersParts) {
     this.#parts = parts;
-    parts.hub.onStop(() => {
-      for (const watch of this.#watching.values()) watch.abort();
-    });
   }
 
-  start(): void {
-    for (const { id } of this.#parts.triggers.values()) this.#restart(id);
+  list(): Promise<TriggerView[]> {
+    return Promise.all([...this.#parts.triggers.values()].map(({ id }) => this.view(id)));
   }
 
-  list(): TriggerView[] {
-    return [...this.#parts.triggers.values()].map(({ id }) => this.view(id));
-  }
-
-  view(id: string): TriggerView {
-    const { triggers, targetOf, origin } = this.#parts;
+  async view(id: string): Promise<TriggerView> {
+    const { hub, triggers, secrets, watchers, targetOf, origin } = this.#parts;
     const trigger = requireTrigger(triggers, id);
+    const token = targetOf(trigger).session?.(trigger);
     const url = takesWebhooks(trigger.source) ? `${origin()}/api/triggers/${id}/events` : undefined;
-    return { ...trigger, ...this.#status.get(id), url, token: targetOf(trigger).session?.(trigger) };
+    const { language } = hub.settings;
+    const missing = missingSecret(trigger, await secrets.read(id), language);
+    const isOrphan = token && (hub.sessions.registry.get(token)?.dialogueState ?? 'ENDED') === 'ENDED';
+    const status = watchers.statusOf(id);
+    const problem = missing ?? (isOrphan ? SESSION_ENDED[language] : status?.problem);
+    return { ...trigger, ...status, problem, url, token };
   }
 
   async add(fields: TriggerFields): Promise<{ id: string; secret?: string }> {
-    const { triggers, hub } = this.#parts;
+    const { hub, triggers, secrets, targetOf } = this.#parts;
     if (triggers.size >= MAX_TRIGGERS) {
       throw new Refusal(429, 'too_many_triggers', `The hub is at its limit of ${MAX_TRIGGERS} triggers.`);
     }
     const id = `tr_${randomBytes(6).toString('hex')}`;
     const now = hub.clock.now();
-    const needsSecret = takesWebhooks(fields.source) && !splitSecrets(fields.source).given.secret;
-    const secret = needsSecret ? randomBytes(24).toString('hex') : undefined;
-    await this.#save({ ...fields, id, createdAt: now, since: now, paused: false }, { secret });
-    return { id, secret };
+    const { source, given } = splitSecrets(fields.source);
+    const made = takesWebhooks(source) && !given.secret ? randomBytes(24).toString('hex') : undefined;
+    const all = { ...given, secret: given.secret ?? made };
+    const trigger = { ...fields, source, id, createdAt: now, since: now, paused: false };
+    await this.#check(trigger, all);
+    if (all.secret || all.token) await secrets.write(id, all);
+    targetOf(trigger).attach?.(trigger);
+    triggers.set(id, trigger);
+    await this.#restartWhenSaved(id);
+    return { id, secret: made };
   }
 
-  async edit(id: string, change: Partial<TriggerFields> & { paused?: boolean }): Promise<void> {
-    const { triggers, secrets, hub, targetOf } = this.#parts;
+  async edit(id: string, change: TriggerChange): Promise<void> {
+    const { hub, triggers, secrets, targetOf } = this.#parts;
+    const wanted = this.#changed(id, change);
+    const { given } = splitSecrets(change.source ?? wanted.source);
     const kept = await secrets.read(id);
-    const before = requireTrigger(triggers, id);
-    const after = { ...before, ...change };
-    const isNewSource = JSON.stringify(splitSecrets(after.source).source) !== JSON.stringify(before.source);
-    if (isNewSource || (before.paused && !after.paused)) after.since = hub.clock.now();
-    if (isNewSource) after.firedAt = undefined;
-    if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
-      throw new Refusal(409, 'other_kind', 'A trigger keeps its kind of source and target. Add a new one.');
-    }
-    if (change.source || change.target) return this.#save(after, kept);
-    triggers.set(id, after);
+    const all = { secret: given.secret ?? kept.secret, token: given.token ?? kept.token };
+    const missing = change.paused === false && missingSecret(wanted, all, hub.settings.language);
+    if (missing) throw new Refusal(409, 'needs_secret', missing);
+    const isRewired = change.source || change.target;
+    if (isRewired) await this.#check(wanted, all);
+    if (given.secret || given.token) await secrets.write(requireTrigger(triggers, id).id, all);
+    // Afresh, since a check can take minutes, in which the trigger may fire, be paused or be removed.
+    const trigger = this.#changed(id, change);
+    if (isRewired) targetOf(trigger).attach?.(trigger);
+    triggers.set(id, trigger);
     await this.#restartWhenSaved(id);
   }
 
@@ -104,13 +113,13 @@ export class Triggers {
   }
 
   async receive(id: string, delivery: Delivery): Promise<{ outcome: Outcome }> {
-    const { triggers, intake } = this.#parts;
+    const { triggers, intake, watchers } = this.#parts;
     const trigger = requireTrigger(triggers, id);
     const { receive } = await kindOf(trigger.source);
     if (!receive || !takesWebhooks(trigger.source)) {
       throw new Refusal(404, 'trigger_unknown', 'This trigger takes no webhooks.');
     }
-    const context = await this.#contextOf(trigger, new AbortController().signal);
+    const context = await watchers.contextOf(trigger, new AbortController().signal);
     const event = await (async () => receive(delivery, context))().catch((error: unknown) => {
       // Shown but not stored, since anyone who can reach the port could otherwise fill the disk.
       context.setStatus({ problem: messageOf(error) });
@@ -122,72 +131,33 @@ export class Triggers {
     return { outcome: record.outcome };
   }
 
-  async #save(withSecrets: Trigger, kept: Secrets): Promise<void> {
-    const { triggers, secrets, targetOf } = this.#parts;
-    const { source, given } = splitSecrets(withSecrets.source);
-    const trigger = { ...withSecrets, source };
-    const all = { secret: given.secret ?? kept.secret, token: given.token ?? kept.token };
-    if (takesWebhooks(source) && !all.secret)
+  /** The trigger as it stands now, with `change` made and no secret in it. */
+  #changed(id: string, change: TriggerChange): Trigger {
+    const { triggers, hub, targetOf } = this.#parts;
+    const before = requireTrigger(triggers, id);
+    const after = { ...before, ...change, source: splitSecrets(change.source ?? before.source).source };
+    if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
+      throw new Refusal(409, 'other_kind', 'A trigger keeps its kind of source and target. Add a new one.');
+    }
+    const isNewSource = JSON.stringify(after.source) !== JSON.stringify(before.source);
+    if (isNewSource || (before.paused && !after.paused)) after.since = hub.clock.now();
+    if (isNewSource) after.firedAt = undefined;
+    return after;
+  }
+
+  /** Refuses a trigger that could not work. */
+  async #check(trigger: Trigger, secrets: Secrets): Promise<void> {
+    const { source } = trigger;
+    if (takesWebhooks(source) && !secrets.secret)
       throw new Refusal(400, 'invalid_input', 'source.secret: is required');
-    (await kindOf(source)).check?.(source, all);
-    await targetOf(trigger).check(trigger, all);
-    if (all.secret || all.token) await secrets.write(trigger.id, all);
-    targetOf(trigger).attach?.(trigger);
-    triggers.set(trigger.id, trigger);
-    await this.#restartWhenSaved(trigger.id);
+    (await kindOf(source)).check?.(source, secrets);
+    await this.#parts.targetOf(trigger).check(trigger, secrets);
   }
 
   async #restartWhenSaved(id: string): Promise<void> {
-    await this.#parts.hub.store.saved();
-    this.#restart(id);
-    this.#parts.announce();
+    const { hub, watchers, announce } = this.#parts;
+    await hub.store.saved();
+    await watchers.restart(id);
+    announce();
   }
-
-  #restart(id: string): void {
-    this.#watching.get(id)?.abort();
-    this.#watching.delete(id);
-    this.#status.delete(id);
-    if (this.#parts.triggers.get(id)?.paused !== false) return;
-    const watch = new AbortController();
-    this.#watching.set(id, watch);
-    void this.#watch(id, watch.signal);
-  }
-
-  async #watch(id: string, signal: AbortSignal): Promise<void> {
-    const { hub, triggers } = this.#parts;
-    while (!signal.aborted) {
-      try {
-        const trigger = requireTrigger(triggers, id);
-        const [kind, context] = await Promise.all([kindOf(trigger.source), this.#contextOf(trigger, signal)]);
-        return signal.aborted ? undefined : await kind.watch?.(context);
-      } catch (error) {
-        if (!signal.aborted) this.#setStatus(id, { problem: messageOf(error) });
-        await rest({ hub, signal }, RESTART_SOURCE_MS);
-      }
-    }
-  }
-
-  async #contextOf(trigger: Trigger, signal: AbortSignal): Promise<SourceContext<Source>> {
-    const { hub, secrets, memory, intake } = this.#parts;
-    const { id, source } = trigger;
-    return {
-      ...{ hub, trigger, signal, config: source },
-      secrets: await secrets.read(id),
-      emit: (event, options) => intake.take(id, event, options),
-      hasSeen: (key) => memory.hasSeen(id, { key, text: '' }),
-      setVersion: (subject, version) => intake.setVersion(id, subject, version),
-      setStatus: (status) => void (signal.aborted || this.#setStatus(id, status)),
-    };
-  }
-
-  #setStatus(id: string, status: Status): void {
-    const before = this.#status.get(id);
-    this.#status.set(id, status);
-    if (before?.problem !== status.problem || before?.nextAt !== status.nextAt) this.#parts.announce();
-  }
-}
-
-function splitSecrets(whole: Source): { source: Source; given: Secrets } {
-  const { secret, token, ...source } = whole as Source & Secrets;
-  return { source: source as Source, given: { secret, token } };
 }

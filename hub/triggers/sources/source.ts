@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Refusal } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
 import type { Source, Trigger } from '../../../core/triggers/trigger.ts';
 import type { Hub } from '../../context.ts';
@@ -22,7 +23,10 @@ export interface SourceContext<Config extends Source> {
   /** Aborts when the trigger is paused, changed or removed. */
   signal: AbortSignal;
   /** Resolves once the event is on disk. `again` is for a source that sees the same things at every look. */
-  emit(event: TriggerEvent, options?: { again?: boolean; change?: Partial<Trigger> }): Promise<unknown>;
+  emit(
+    event: TriggerEvent,
+    options?: { again?: boolean; change?: Partial<Trigger> },
+  ): Promise<{ refusal?: Refusal }>;
   hasSeen(key: unknown[]): boolean;
   /** This is the subject's version now, whatever was heard before. */
   setVersion(subject: string, version: string): void;

@@ -44,11 +44,13 @@ export const timer: SourceKind<Timer> = {
       const summary = new Date(nextAt).toISOString();
       // A tick that is still queued gives way to this one, so that they never pile up.
       const about = { subject: 'timer', version: summary };
-      await context.emit(
+      const { refusal } = await context.emit(
         { kind: 'timer', summary, text: '', about, isUnique: true },
         { change: { firedAt: now } },
       );
-      nextAt = nextTime(config, { ...trigger, firedAt: now });
+      // An ended session stays so, and each further tick would only lengthen the history.
+      const isInVain = refusal?.code === 'session_ended' || refusal?.status === 404;
+      nextAt = isInVain ? undefined : nextTime(config, { ...trigger, firedAt: now });
     }
   },
 };
