@@ -9,7 +9,8 @@ import { loadApiKey, settingsInForce } from '../../hub/brain/settings.ts';
 import { parseAssignments } from '../brain/assignments.ts';
 import { applyChange, currentStatus, turnOn } from '../brain/control.ts';
 import { statusText } from '../brain/status-text.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { type JsonOption, report } from '../output.ts';
+import { subcommandsOf } from '../triggers/subcommands.ts';
 
 const SETTINGS_HELP = `
   agent              cursor-agent, claude or codex
@@ -28,11 +29,7 @@ Example:
   pchat brain config agent=claude forwardThinking=off`;
 
 export function define(command: Command): void {
-  const add = (name: string, description: string): Command =>
-    command
-      .command(name, { isDefault: name === 'status' })
-      .description(description)
-      .option(...JSON_FLAG);
+  const add = subcommandsOf(command, 'status');
 
   add('status', 'show whether it runs; exits with 1 when it does not').action(async (options: JsonOption) =>
     reportRunning(options, await currentStatus()),

@@ -7,8 +7,9 @@ import { runDoctor } from '../openclaw/doctor.ts';
 import { type SetupOptions, setUp } from '../openclaw/setup.ts';
 import { bridgeStatus } from '../openclaw/status.ts';
 import { uninstall } from '../openclaw/uninstall.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { type JsonOption, report } from '../output.ts';
 import { personsLanguage, reportSetup } from '../setup-text.ts';
+import { subcommandsOf } from '../triggers/subcommands.ts';
 
 const list = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
@@ -25,11 +26,7 @@ async function setUpAndReport(options: SetupOptions, isUpgrade: boolean): Promis
 }
 
 export function define(command: Command): void {
-  const add = (name: string, description: string): Command =>
-    command
-      .command(name)
-      .description(description)
-      .option(...JSON_FLAG);
+  const add = subcommandsOf(command);
 
   add('setup', "make the brain OpenClaw's model, and give your agent OpenClaw's tools")
     .addOption(new Option('--agent <name>', 'the CLI behind the brain').choices(BRAIN_AGENTS))

@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import { ensureHub } from '../../host/start-hub.ts';
 import { hub } from '../hub.ts';
 import * as actions from '../term/actions.ts';
+import { count } from '../triggers/options.ts';
 
 const EXAMPLES = `
 Examples:
@@ -74,9 +75,4 @@ function answering<Options>(action: actions.Action<Options>): (options: Options)
 function amount(text: string): number {
   if (/^\d+(\.\d+)?$/.test(text.trim())) return Number(text);
   throw new InvalidArgumentError('Give a number, 0 or more.');
-}
-
-function count(text: string): number {
-  if (Number.isInteger(amount(text))) return Number(text);
-  throw new InvalidArgumentError('Give a whole number.');
 }

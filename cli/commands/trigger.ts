@@ -21,13 +21,13 @@ export function define(trigger: Command): void {
 
   command('list', 'show the triggers').action(async (options: JsonOption) => {
     const all = await callHub(routes.listTriggers, {});
-    const drafts =
-      all.drafts.length > 0 ? `\nDraft comments: ${all.drafts.length}. See "pchat trigger drafts".` : '';
-    report(
-      options,
-      all,
-      (all.triggers.map(triggerText).join('\n') || 'No triggers. See "pchat trigger --help".') + drafts,
-    );
+    const { triggers, drafts, listener } = all;
+    const lines = [
+      triggers.map(triggerText).join('\n') || 'No triggers. See "pchat trigger --help".',
+      listener.problem && `The listener for outside webhooks is down: ${listener.problem}`,
+      drafts.length > 0 && `Draft comments: ${drafts.length}. See "pchat trigger drafts".`,
+    ];
+    report(options, all, lines.filter(Boolean).join('\n'));
   });
 
   defineChanges(trigger);

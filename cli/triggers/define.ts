@@ -26,6 +26,8 @@ export function defineChanges(trigger: Command): void {
     .action((name: string, options: Options) => {
       const { session, agent } = options;
       if (!session === !agent) usage('Give one target: --session TOKEN, or --agent NAME for a headless run.');
+      if (session && Object.keys(runFieldsOf(options)).length > 0)
+        usage('The options of a headless run, such as --verify, do nothing with --session.');
       const target = session ? { token: session } : { run: runSpecOf(options) };
       return add({ name, source: sourceOf(options), target, ...commonFieldsOf(options) }, options);
     });

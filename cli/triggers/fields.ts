@@ -2,13 +2,14 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
 import { readPullRequest, WEBHOOK_PRESETS } from '../../core/triggers/trigger.ts';
+import { readMoment } from './moment.ts';
 import { count, duration, fromVariable, givenOf, many, type RunOptions, usage } from './options.ts';
 
 export type TriggerInput = InputOf<typeof addTrigger>;
 
 export interface TriggerOptions extends RunOptions {
   name?: string;
-  at?: number;
+  at?: string;
   in?: number;
   every?: number;
   cron?: string;
@@ -38,20 +39,14 @@ export function pullRequest(text: string): NonNullable<TriggerOptions['github']>
   throw new InvalidArgumentError('Give OWNER/REPO#N, or the address of the pull request.');
 }
 
-function moment(text: string): number {
-  const at = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) ? Date.parse(text) : Number.NaN;
-  if (at > Date.now()) return at;
-  throw new InvalidArgumentError('Give a time in the future, such as 2030-01-31T09:00.');
-}
-
 export function addSourceOptions(command: Command): Command {
   return command
     .optionsGroup('The source:')
     .option('--in <time>', 'once, after this long, such as 1h', duration)
-    .option('--at <time>', 'once, such as 2030-01-31T09:00', moment)
+    .option('--at <time>', 'once, such as 2030-01-31T09:00')
     .option('--every <time>', 'at an interval, such as 15m', duration)
     .option('--cron <pattern>', 'on a schedule, such as "0 9 * * 1-5"')
-    .option('--time-zone <name>', "for --cron, such as Asia/Shanghai; by default the hub's")
+    .option('--time-zone <name>', 'for --at and --cron, such as Asia/Shanghai; by default the local one')
     .option('--github <owner/repo[#n]>', "pull requests' failed checks, reviews and comments", pullRequest)
     .option('--allow-forks', 'also pull requests from forks')
     .option('--allow-outsiders', 'also authors without write access')
@@ -88,7 +83,9 @@ export function addEventOptions(command: Command): Command {
 export function sourceOf(options: TriggerOptions, before?: TriggerInput['source']): TriggerInput['source'] {
   const { every: everyMs, cron, timeZone, webhook, github, slack: channel, thread, apiUrl } = options;
   const { secretEnv: secret, tokenEnv: token, poll: pollMs, allowForks, allowOutsiders } = options;
-  const at = options.in === undefined ? options.at : Date.now() + options.in;
+  if (options.at !== undefined && options.in !== undefined) usage('Give --at or --in, not both.');
+  const fromNow = options.in === undefined ? undefined : Date.now() + options.in;
+  const at = options.at === undefined ? fromNow : readMoment(options.at, timeZone);
   const times = givenOf({ at, everyMs, cron });
   const isTimer = Object.keys(times).length > 0;
   const named = {

@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { runningHome, runningSession } from '../support/fixtures.ts';
+import { addTrigger, deliver, SECRET, service } from './support.ts';
+
+test('a trigger whose secret is lost or damaged asks for it, and stays paused until it has one', async () => {
+  const { home, token } = await runningSession();
+  const ids = [await addTrigger(home, { token }), await addTrigger(home, { token })];
+  for (const id of ids) await home.post('/api/triggers/edit', { id, paused: true });
+  await home.post('/api/alerts', { service: 'ntfy', url: (await service()).url });
+  const [lost, damaged] = ids.map((id) => join(home.folder, 'secrets', 'triggers', `${id}.json`));
+  rmSync(lost);
+  writeFileSync(damaged, `{"secret":${SECRET}`);
+  rmSync(join(home.folder, 'secrets', 'alerts'), { recursive: true });
+  await home.restartHub();
+
+  expect((await home.get('/api/alerts')).channels[0].problem).toContain('address is missing');
+  for (const { id, problem } of (await home.get('/api/triggers')).triggers) {
+    expect(problem).toContain(`pchat trigger edit ${id} --secret-env NAME`);
+    const early = await home.request('POST', '/api/triggers/edit', { body: { id, paused: false } });
+    expect(early).toMatchObject({ status: 409, body: { error: { code: 'needs_secret' } } });
+    await home.run(['trigger', 'edit', id, '--secret-env', 'SECRET'], { env: { SECRET } });
+    expect((await home.post('/api/triggers/edit', { id, paused: false })).trigger.problem).toBeUndefined();
+    expect((await deliver(home, id, 'hello')).body.outcome).toBe('queued');
+  }
+});
+
+test('a slow edit undoes neither a pause nor a removal that overtakes it', async () => {
+  const { home, token } = await runningSession();
+  const [paused, removed] = [await addTrigger(home, { token }), await addTrigger(home, { token })];
+  const edit = (id) =>
+    home.request('POST', '/api/triggers/edit', { body: { id, source: { type: 'webhook', secret: 'new' } } });
+  await Promise.all([
+    edit(paused),
+    home.post('/api/triggers/edit', { id: paused, paused: true }),
+    edit(removed),
+    home.post('/api/triggers/remove', { id: removed }),
+  ]);
+  expect((await home.get('/api/triggers')).triggers).toMatchObject([{ id: paused, paused: true }]);
+});
+
+test('the listener leaves no port open behind it, and the list says when it could not start', async () => {
+  const home = await runningHome();
+  const listen = async (address) => (await home.post('/api/triggers/listener', { address })).listener;
+  const occupy = async (port) => {
+    const server = createServer();
+    onTestFinished(() => server.close());
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+    return server;
+  };
+  const probes = [await occupy(0), await occupy(0), await occupy(0)];
+  const ports = probes.map((server) => server.address().port);
+  for (const server of probes) server.close();
+  await Promise.all(ports.map((port) => listen({ host: '127.0.0.1', port })));
+  await listen(null);
+  for (const port of ports) await occupy(port);
+
+  const { url } = await listen({ host: '127.0.0.1', port: 0 });
+  await home.killHub();
+  await occupy(Number(new URL(url).port));
+  await home.startHub();
+  expect((await home.run(['trigger'])).stdout).toMatch(/listener.*is down.*EADDRINUSE/);
+});
+
+test('a mistyped subcommand, and an option that would do nothing, are wrong usage', async () => {
+  const { home, token } = await runningSession();
+  expect(await home.run(['trigger', 'lst'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("unknown command 'lst'"),
+  });
+  expect(
+    await home.run(['trigger', 'add', 'A', '--in', '1h', '--session', token, '--verify', 'true']),
+  ).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--verify'),
+  });
+});
