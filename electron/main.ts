@@ -6,7 +6,7 @@ import { homeFolder, homePaths } from '../host/home.ts';
 import { chooseLanguage } from '../host/language.ts';
 import { setDistFolder } from '../host/program.ts';
 import { APP_ID } from './identity.ts';
-import { startApp } from './start-app.ts';
+import { startApp } from './lifecycle/start-app.ts';
 import { WORDS } from './words.ts';
 
 setDistFolder(fileURLToPath(import.meta.url));

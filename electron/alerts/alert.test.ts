@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asking, off } from '../session.testing.ts';
+import { asking, off } from '../state/session.testing.ts';
 import { alertOf } from './alert.ts';
 
 test("on Linux an agent's text is not markup, and there is no reply box", () => {

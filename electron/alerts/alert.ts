@@ -2,7 +2,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { BADGE_LABELS } from '../../core/wording/labels.ts';
 import { NOTES } from '../../core/wording/notes.ts';
-import { clip, hasDropped } from '../sessions.ts';
+import { clip, hasDropped } from '../state/sessions.ts';
 
 export interface Alert {
   /** The same for as long as the cause lasts. */

@@ -1,6 +1,6 @@
 import { Notification } from 'electron';
 import type { Cancel } from '../../hub/clock.ts';
-import type { LiveState } from '../live-state.ts';
+import type { LiveState } from '../state/live-state.ts';
 import type { Actions } from '../tray/actions.ts';
 import type { PanelWindow } from '../window/panel-window.ts';
 import { type Alert, alertOf } from './alert.ts';

@@ -1,7 +1,7 @@
 import { app, dialog } from 'electron';
 import { messageOf } from '../../core/errors.ts';
 import { chooseLanguage } from '../../host/language.ts';
-import type { Preferences } from '../preferences.ts';
+import type { Preferences } from '../state/preferences.ts';
 import { WORDS } from '../words.ts';
 
 /** True when the app has moved. Electron then quits it, and starts it again from its new place. */

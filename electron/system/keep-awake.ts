@@ -1,7 +1,7 @@
 import { powerSaveBlocker } from 'electron';
 import type { Cancel } from '../../hub/clock.ts';
-import type { LiveState } from '../live-state.ts';
-import { isDriven } from '../sessions.ts';
+import type { LiveState } from '../state/live-state.ts';
+import { isDriven } from '../state/sessions.ts';
 
 /** The display may still turn off, and a closed lid still sleeps. */
 export function keepAwake(live: LiveState): Cancel {

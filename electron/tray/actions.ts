@@ -11,12 +11,12 @@ import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../../hub/context.ts';
 import { Signal } from '../../hub/signal.ts';
-import { dialogsOver } from '../dialogs.ts';
 import type { Supervisor } from '../link/supervisor.ts';
-import type { LiveState } from '../live-state.ts';
-import { clip, isResumable } from '../sessions.ts';
+import type { LiveState } from '../state/live-state.ts';
+import { clip, isResumable } from '../state/sessions.ts';
 import { installCommand } from '../system/command.ts';
 import { setStartAtLogin } from '../system/login-item.ts';
+import { dialogsOver } from '../window/dialogs.ts';
 import type { Destination, PanelWindow } from '../window/panel-window.ts';
 
 interface Parts {

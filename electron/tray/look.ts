@@ -1,7 +1,7 @@
 import type { SessionView } from '../../core/api/views.ts';
 import { needsPerson } from '../../core/session/standing.ts';
 import type { LinkState } from '../link/supervisor.ts';
-import { hasDropped, isDriven } from '../sessions.ts';
+import { hasDropped, isDriven } from '../state/sessions.ts';
 
 export interface Look {
   state: 'idle' | 'running' | 'needs-you' | 'broken';

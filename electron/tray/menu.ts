@@ -8,7 +8,7 @@ import { MODES } from '../../core/modes/modes.ts';
 import { isRepairable } from '../../core/session/standing.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
 import type { LinkState } from '../link/supervisor.ts';
-import { isResumable } from '../sessions.ts';
+import { isResumable } from '../state/sessions.ts';
 import { WORDS } from '../words.ts';
 import type { Actions } from './actions.ts';
 import { SEPARATOR, sessionItems } from './session-menu.ts';

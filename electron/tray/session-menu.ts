@@ -5,7 +5,7 @@ import { MODES } from '../../core/modes/modes.ts';
 import { needsPerson } from '../../core/session/standing.ts';
 import { MODE_IDS } from '../../core/settings.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
-import { clip } from '../sessions.ts';
+import { clip } from '../state/sessions.ts';
 import { WORDS, type Words } from '../words.ts';
 import type { Actions } from './actions.ts';
 

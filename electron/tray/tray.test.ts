@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
-import { asking, off, view } from '../session.testing.ts';
+import { asking, off, view } from '../state/session.testing.ts';
 import { iconName, lookOf } from './look.ts';
 import { menuOf } from './menu.ts';
 

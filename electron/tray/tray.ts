@@ -2,7 +2,7 @@ import { globalShortcut, Menu, Tray } from 'electron';
 import type { Cancel } from '../../hub/clock.ts';
 import { iconPath } from '../identity.ts';
 import type { Supervisor } from '../link/supervisor.ts';
-import type { LiveState } from '../live-state.ts';
+import type { LiveState } from '../state/live-state.ts';
 import { startsAtLogin } from '../system/login-item.ts';
 import { SHORTCUT } from '../window/keys.ts';
 import type { PanelWindow } from '../window/panel-window.ts';

@@ -1,7 +1,7 @@
 import { globalShortcut, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { Cancel } from '../../hub/clock.ts';
 import type { Log } from '../../hub/log.ts';
-import type { LiveState } from '../live-state.ts';
+import type { LiveState } from '../state/live-state.ts';
 import type { Actions } from '../tray/actions.ts';
 import type { PanelWindow } from './panel-window.ts';
 

@@ -4,7 +4,7 @@ import { distPath } from '../../host/program.ts';
 import type { Hub } from '../../hub/context.ts';
 import { Signal } from '../../hub/signal.ts';
 import { iconPath } from '../identity.ts';
-import type { Preferences } from '../preferences.ts';
+import type { Preferences } from '../state/preferences.ts';
 import { type Fragment, GO_TO } from './channel.ts';
 import { offerEditMenu } from './edit-menu.ts';
 import { materialOf, placeWindow } from './frame.ts';

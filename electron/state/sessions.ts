@@ -1,5 +1,5 @@
 // How the app reads a session that has not ended.
-import type { SessionView } from '../core/api/views.ts';
+import type { SessionView } from '../../core/api/views.ts';
 
 /** OFF, and not because the person stopped it, let it go or has yet to start it. */
 export function hasDropped({ offReason }: SessionView): boolean {

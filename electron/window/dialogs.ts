@@ -1,5 +1,5 @@
 import { dialog, type MessageBoxOptions, type MessageBoxReturnValue } from 'electron';
-import type { PanelWindow } from './window/panel-window.ts';
+import type { PanelWindow } from './panel-window.ts';
 
 /** Dialogs that leave the hub running while they are open. */
 export function dialogsOver(panel: PanelWindow) {

@@ -1,20 +1,20 @@
 import { app, nativeTheme, powerMonitor } from 'electron';
-import { homeFolder } from '../host/home.ts';
-import { HubClient } from '../host/hub-client.ts';
-import { showAlerts } from './alerts/notifications.ts';
+import { homeFolder } from '../../host/home.ts';
+import { HubClient } from '../../host/hub-client.ts';
+import { showAlerts } from '../alerts/notifications.ts';
+import { connectThroughLauncher } from '../link/connect.ts';
+import { Supervisor } from '../link/supervisor.ts';
+import { LiveState } from '../state/live-state.ts';
+import { Preferences } from '../state/preferences.ts';
+import { offerMoveToApplications } from '../system/applications-folder.ts';
+import { adoptUserEnvironment } from '../system/environment.ts';
+import { keepAwake } from '../system/keep-awake.ts';
+import { wasOpenedAtLogin } from '../system/login-item.ts';
+import { createActions } from '../tray/actions.ts';
+import { showTray } from '../tray/tray.ts';
+import { installKeys } from '../window/keys.ts';
+import { PanelWindow } from '../window/panel-window.ts';
 import { hostHub, quitWithHub } from './host-hub.ts';
-import { connectThroughLauncher } from './link/connect.ts';
-import { Supervisor } from './link/supervisor.ts';
-import { LiveState } from './live-state.ts';
-import { Preferences } from './preferences.ts';
-import { offerMoveToApplications } from './system/applications-folder.ts';
-import { adoptUserEnvironment } from './system/environment.ts';
-import { keepAwake } from './system/keep-awake.ts';
-import { wasOpenedAtLogin } from './system/login-item.ts';
-import { createActions } from './tray/actions.ts';
-import { showTray } from './tray/tray.ts';
-import { installKeys } from './window/keys.ts';
-import { PanelWindow } from './window/panel-window.ts';
 
 export async function startApp(): Promise<void> {
   const startsHidden = wasOpenedAtLogin();

@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS } from '../core/settings.ts';
+import { DEFAULT_SETTINGS } from '../../core/settings.ts';
 
 let made = 0;
 

@@ -1,11 +1,11 @@
-import type { HubEvent, SessionView } from '../core/api/views.ts';
-import type { Language } from '../core/language.ts';
-import type { Settings } from '../core/settings.ts';
-import type { Cancel } from '../hub/clock.ts';
-import type { Hub } from '../hub/context.ts';
-import { Signal } from '../hub/signal.ts';
-import { stateOf } from '../hub/system/routes.ts';
-import { WORDS, type Words } from './words.ts';
+import type { HubEvent, SessionView } from '../../core/api/views.ts';
+import type { Language } from '../../core/language.ts';
+import type { Settings } from '../../core/settings.ts';
+import type { Cancel } from '../../hub/clock.ts';
+import type { Hub } from '../../hub/context.ts';
+import { Signal } from '../../hub/signal.ts';
+import { stateOf } from '../../hub/system/routes.ts';
+import { WORDS, type Words } from '../words.ts';
 
 /** A burst of changes is shown once, and never ahead of an agent's answer. */
 const SETTLE_MS = 100;

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { homePaths } from '../host/home.ts';
-import { writeFileAtomically } from '../host/write-file.ts';
+import { homePaths } from '../../host/home.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
 
 const fields = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),

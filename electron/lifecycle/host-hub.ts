@@ -1,10 +1,10 @@
 import { app } from 'electron';
-import { homeFolder } from '../host/home.ts';
-import { chooseLanguage } from '../host/language.ts';
-import { writeLauncher } from '../host/launcher.ts';
-import type { Hub } from '../hub/context.ts';
-import { startOrTakeOver } from '../hub/take-over.ts';
-import { WORDS } from './words.ts';
+import { homeFolder } from '../../host/home.ts';
+import { chooseLanguage } from '../../host/language.ts';
+import { writeLauncher } from '../../host/launcher.ts';
+import type { Hub } from '../../hub/context.ts';
+import { startOrTakeOver } from '../../hub/take-over.ts';
+import { WORDS } from '../words.ts';
 
 export async function hostHub(): Promise<Hub> {
   // This may copy the app, so a headless hub goes on serving meanwhile. A failure shows as a broken link.
