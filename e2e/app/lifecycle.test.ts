@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { bodyOf } from '../support/agent.ts';
 import { emptyHome, runningSession } from '../support/fixtures.ts';
 import { cannotStandIn, useApp } from './app.testing.ts';
@@ -66,6 +66,17 @@ describe.skipIf(cannotStandIn)('the app', () => {
     process.kill(Number(server), 'SIGKILL');
     await app.sees(({ trayImages }) => trayImages).toContain('broken');
     await app.sees(({ tray, menu }) => [tray.image, menu[0].label]).toEqual(['idle', '🟢 MCP connected']);
+  });
+
+  test('goes on changing its icon after its files have been moved', async () => {
+    const app = await launch().ready();
+    const agent = await app.home.connect();
+    const token = await agent.select();
+    const icons = join(dirname(launch.entry()), 'app-icons');
+    renameSync(icons, `${icons}-moved`);
+    onTestFinished(() => renameSync(`${icons}-moved`, icons));
+    agent.wait(token, { prompt: 'Which?', status: 'question' });
+    await app.sees(({ tray }) => tray.image).toBe('count-1');
   });
 
   test('says why it cannot start', async () => {

@@ -2,6 +2,7 @@ import { app, nativeTheme, powerMonitor } from 'electron';
 import { homeFolder } from '../../host/home.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import { showAlerts } from '../alerts/notifications.ts';
+import { loadIcons } from '../icons.ts';
 import { connectThroughLauncher } from '../link/connect.ts';
 import { Supervisor } from '../link/supervisor.ts';
 import { LiveState } from '../state/live-state.ts';
@@ -33,7 +34,8 @@ export async function startApp(): Promise<void> {
   const hub = await hostHub();
   const client = new HubClient({ ...process.env, PCHAT_URL: '', PCHAT_KEY: '' });
   const live = new LiveState(hub);
-  const panel = new PanelWindow(hub, preferences);
+  const icons = loadIcons();
+  const panel = new PanelWindow(hub, preferences, icons('window'));
   const link = new Supervisor({
     connect: () => connectThroughLauncher(hub.home),
     clock: hub.clock,
@@ -43,7 +45,7 @@ export async function startApp(): Promise<void> {
 
   const undos = [
     installKeys({ live, panel, actions, log: hub.log }),
-    showTray({ live, link, panel, actions }),
+    showTray({ live, link, panel, actions, icons }),
     showAlerts({ live, panel, actions }),
     keepAwake(live),
     () => link.stop(),

@@ -1,6 +1,6 @@
 import { globalShortcut, Menu, Tray } from 'electron';
 import type { Cancel } from '../../hub/clock.ts';
-import { iconPath } from '../identity.ts';
+import type { Icons } from '../icons.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';
 import { startsAtLogin } from '../system/login-item.ts';
@@ -16,11 +16,12 @@ interface Parts {
   link: Supervisor;
   panel: PanelWindow;
   actions: Actions;
+  icons: Icons;
 }
 
-export function showTray({ live, link, panel, actions }: Parts): Cancel {
+export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
   const { platform } = process;
-  const tray = new Tray(iconPath(iconName({ state: 'idle', count: 0 }, platform)));
+  const tray = new Tray(icons(iconName({ state: 'idle', count: 0 }, platform)));
   const shortcut = globalShortcut.isRegistered(SHORTCUT) ? SHORTCUT : undefined;
   let atLogin = startsAtLogin();
   let shownLook = '';
@@ -33,7 +34,7 @@ export function showTray({ live, link, panel, actions }: Parts): Cancel {
     const tip = look.count > 0 ? `${words.product} · ${words.waitingForYou(look.count)}` : words.product;
     if (shownLook === look.state + tip) return;
     shownLook = look.state + tip;
-    tray.setImage(iconPath(iconName(look, platform)));
+    tray.setImage(icons(iconName(look, platform)));
     tray.setToolTip(tip);
     if (platform === 'darwin')
       tray.setTitle(look.count > 0 ? String(look.count) : '', { fontType: 'monospacedDigit' });

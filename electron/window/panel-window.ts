@@ -1,9 +1,8 @@
 import { release } from 'node:os';
-import { app, BrowserWindow, nativeTheme, screen } from 'electron';
+import { app, BrowserWindow, type NativeImage, nativeTheme, screen } from 'electron';
 import { distPath } from '../../host/program.ts';
 import type { Hub } from '../../hub/context.ts';
 import { Signal } from '../../hub/signal.ts';
-import { iconPath } from '../identity.ts';
 import type { Preferences } from '../state/preferences.ts';
 import { type Fragment, GO_TO } from './channel.ts';
 import { offerEditMenu } from './edit-menu.ts';
@@ -18,12 +17,14 @@ export class PanelWindow {
   readonly seen = new Signal();
   readonly #hub: Hub;
   readonly #preferences: Preferences;
+  readonly #icon: NativeImage;
   #open: { window: BrowserWindow; loaded: Promise<void> } | undefined;
   #leftAt = Date.now();
 
-  constructor(hub: Hub, preferences: Preferences) {
+  constructor(hub: Hub, preferences: Preferences, icon: NativeImage) {
     this.#hub = hub;
     this.#preferences = preferences;
+    this.#icon = icon;
     showInDock(false);
   }
 
@@ -70,7 +71,7 @@ export class PanelWindow {
       ...(material ?? { backgroundColor: nativeTheme.shouldUseDarkColors ? '#0d0e1c' : '#eceefb' }),
       minWidth: 400,
       minHeight: 480,
-      icon: iconPath('window'),
+      icon: this.#icon,
       autoHideMenuBar: true,
       webPreferences: {
         preload: distPath('app-preload.cjs'),

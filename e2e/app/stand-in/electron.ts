@@ -6,6 +6,7 @@ import { menus } from './tray.ts';
 import { windows } from './window.ts';
 
 export { app } from './app.ts';
+export { nativeImage } from './image.ts';
 export {
   clipboard,
   dialog,

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
-import { basename } from 'node:path';
-import { record, requireFile, requireReady } from './record.ts';
+import { nameOfImage } from './image.ts';
+import { record, requireReady } from './record.ts';
 
 type Item = Electron.MenuItemConstructorOptions;
 
@@ -41,7 +41,7 @@ export class Tray extends EventEmitter implements Pick<Electron.Tray, Used> {
   }
 
   setImage(image: Electron.NativeImage | string): void {
-    record.tray.image = basename(requireFile(image), '.png');
+    record.tray.image = nameOfImage(image);
     record.trayImages.push(record.tray.image);
   }
 

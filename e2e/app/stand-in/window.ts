@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { app } from './app.ts';
+import { nameOfImage } from './image.ts';
 import { eventWith, requireFile, requireReady } from './record.ts';
 
 type Session = Pick<Electron.Session, 'setPermissionCheckHandler' | 'setPermissionRequestHandler'>;
@@ -65,7 +66,7 @@ export class BrowserWindow extends EventEmitter implements Pick<Electron.Browser
   constructor(options: Electron.BrowserWindowConstructorOptions) {
     super();
     requireReady('BrowserWindow');
-    requireFile(options.icon);
+    nameOfImage(options.icon);
     requireFile(options.webPreferences?.preload);
     const { x = 0, y = 0, width = 800, height = 600 } = options;
     this.bounds = { x, y, width, height };
