@@ -1,4 +1,5 @@
 import type { Localized } from '../core/language.ts';
+import { plural } from '../core/wording/plural.ts';
 
 const en = {
   product: 'Persistent Chat',
@@ -35,9 +36,11 @@ const en = {
   confirmEnd: (title: string) => `End “${title}”?`,
   endMeans: 'Its agent is told to stop. The history is kept, but the chat cannot be continued.',
   endIt: 'End chat',
-  confirmQuit: (count: number) => `Quitting ends ${count} running ${count === 1 ? 'terminal' : 'terminals'}.`,
+  confirmQuit: (count: number) => `Quitting ends ${plural(count, 'running terminal')}.`,
+  confirmTakeOver: (count: number) => `Starting the app ends ${plural(count, 'running terminal')}.`,
+  startAnyway: 'Start anyway',
   quitMeans: 'Whatever runs in them is stopped. Chats and their queues are kept.',
-  repaired: (count: number) => `A continue is waiting for ${count} ${count === 1 ? 'chat' : 'chats'}.`,
+  repaired: (count: number) => `A continue is waiting for ${plural(count, 'chat')}.`,
   pasteInto: (chat: string) =>
     `A chat whose turn is over cannot be woken from outside. Paste the line that is now on the clipboard into ${chat}.`,
   pasteEach:
@@ -97,6 +100,8 @@ const zh: Words = {
   endMeans: 'Agent 会收到停止的通知。记录会保留，但对话不能再继续。',
   endIt: '结束对话',
   confirmQuit: (count) => `退出会结束 ${count} 个正在运行的终端。`,
+  confirmTakeOver: (count) => `启动应用会结束 ${count} 个正在运行的终端。`,
+  startAnyway: '仍然启动',
   quitMeans: '其中运行的程序会被停止。对话和排队的消息都会保留。',
   repaired: (count) => `已为 ${count} 个对话备好续跑消息。`,
   pasteInto: (chat) => `回合已结束的对话无法从外部唤醒。请把剪贴板里的那句话粘贴到${chat}。`,

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bodyOf } from '../support/agent.ts';
-import { emptyHome, runningSession } from '../support/fixtures.ts';
+import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
 import { cannotStandIn, useApp } from './app.testing.ts';
 
 describe.skipIf(cannotStandIn)('the app', () => {
@@ -42,6 +42,15 @@ describe.skipIf(cannotStandIn)('the app', () => {
     expect((await app.home.get('/api/terminals')).terminals).toHaveLength(1);
     await app.person.answerWith(0);
     expect(await app.quit()).toMatchObject({ code: 0 });
+  });
+
+  test('asks before it takes over from a hub whose terminals would end', async () => {
+    const home = await runningHome({ env: { PCHAT_TERMINAL_BACKEND: 'pty' } });
+    await home.post('/api/terminals/create', { name: 'dev' });
+    expect(await launch({ home }).exited).toMatchObject({ code: 0 });
+    expect((await home.get('/api/terminals')).terminals).toHaveLength(1);
+    const app = await launch({ home, answers: [0] }).ready();
+    expect((await app.person.look()).dialogs[0].message).toBe('Starting the app ends 1 running terminal.');
   });
 
   test('opens its window for a second launch, even one during its start, and quits on "pchat stop"', async () => {
@@ -144,6 +153,21 @@ describe.skipIf(cannotStandIn)('the app', () => {
       const { home, exited } = launch({ ...downloaded, answers: [0] });
       expect((await exited).stdout).toBe('moved to Applications\n');
       expect(existsSync(join(home.folder, 'bin'))).toBe(false);
+    });
+
+    test('warns of a terminal on Quit from the Dock, but holds up no logout', async () => {
+      // Loaded before the stand-in changes the platform, by which it picks its binary.
+      const NODE_OPTIONS = `--require ${JSON.stringify(resolve('node_modules/@lydell/node-pty'))}`;
+      const env = { PCHAT_TERMINAL_BACKEND: 'pty', NODE_OPTIONS };
+      const app = await launch({ platform: 'darwin', args: [], env }).ready();
+      await app.home.post('/api/terminals/create', { name: 'dev' });
+      await app.person.quitFromDock();
+      await app
+        .sees(({ dialogs }) => dialogs)
+        .toMatchObject([{ message: 'Quitting ends 1 running terminal.' }]);
+      expect((await app.home.get('/api/terminals')).terminals).toHaveLength(1);
+      void app.person.logOut();
+      expect(await app.exited).toMatchObject({ code: 0 });
     });
 
     test("runs where it is if asked to, in the system's language, and starts at login", async () => {

@@ -1,10 +1,24 @@
-import { app } from 'electron';
+import { app, dialog } from 'electron';
 import { homeFolder } from '../../host/home.ts';
+import type { HubClient } from '../../host/hub-client.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../../hub/context.ts';
 import { startOrTakeOver } from '../../hub/take-over.ts';
+import { terminalsEndingWithHub } from '../state/terminals.ts';
+import { warning } from '../window/dialogs.ts';
 import { WORDS } from '../words.ts';
+
+/** A headless hub takes its PTY terminals with it when the app takes over, so the person is asked first. */
+export async function mayTakeOver(running: HubClient): Promise<boolean> {
+  const count = await terminalsEndingWithHub(running);
+  running.close();
+  if (count === 0) return true;
+  const words = WORDS[chooseLanguage()];
+  app.focus({ steal: true });
+  const question = warning(words.confirmTakeOver(count), words.quitMeans, [words.startAnyway, words.cancel]);
+  return (await dialog.showMessageBox(question)).response === 0;
+}
 
 export async function hostHub(): Promise<Hub> {
   // This may copy the app, so a headless hub goes on serving meanwhile. A failure shows as a broken link.
@@ -18,19 +32,4 @@ export async function hostHub(): Promise<Hub> {
     app.exit(1);
   });
   return hub;
-}
-
-/** Whichever is told to stop first, the app leaves only after the hub has released its waits and flushed. */
-export function quitWithHub(hub: Hub, cleanUp: () => Promise<unknown>): void {
-  let mayLeave = false;
-  hub.onStop(cleanUp);
-  app.on('before-quit', (event) => {
-    if (mayLeave) return;
-    event.preventDefault();
-    void hub.stop('quit');
-  });
-  void hub.stopped.then(() => {
-    mayLeave = true;
-    app.quit();
-  });
 }

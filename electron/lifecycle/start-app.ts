@@ -15,7 +15,8 @@ import { createActions } from '../tray/actions.ts';
 import { showTray } from '../tray/tray.ts';
 import { installKeys } from '../window/keys.ts';
 import { PanelWindow } from '../window/panel-window.ts';
-import { hostHub, quitWithHub } from './host-hub.ts';
+import { hostHub, mayTakeOver } from './host-hub.ts';
+import { quitWithHub } from './quit.ts';
 
 export async function startApp(): Promise<void> {
   const startsHidden = wasOpenedAtLogin();
@@ -31,8 +32,10 @@ export async function startApp(): Promise<void> {
   await adoptUserEnvironment();
   if (!startsHidden && (await offerMoveToApplications(preferences))) return;
 
-  const hub = await hostHub();
   const client = new HubClient({ ...process.env, PCHAT_URL: '', PCHAT_KEY: '' });
+  if (!(await mayTakeOver(client))) return app.quit();
+
+  const hub = await hostHub();
   const live = new LiveState(hub);
   const icons = loadIcons();
   const panel = new PanelWindow(hub, preferences, icons('window'));
@@ -51,7 +54,8 @@ export async function startApp(): Promise<void> {
     () => link.stop(),
     () => panel.close(),
   ];
-  quitWithHub(hub, () => Promise.allSettled(undos.map(async (undo) => undo())));
+  hub.onStop(() => Promise.allSettled(undos.map(async (undo) => undo())));
+  quitWithHub({ hub, panel, actions });
 
   live.follow(() => {
     // The window's frame and its frosted material take their shade from this.

@@ -1,8 +1,7 @@
-import { app, clipboard, shell } from 'electron';
+import { clipboard, shell } from 'electron';
 import { changeSettings, issueTicket } from '../../core/api/hub.ts';
 import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
-import { listTerminals } from '../../core/api/terminals.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { messageOf } from '../../core/errors.ts';
 import { RESUME_PROMPT } from '../../core/prompts.ts';
@@ -14,6 +13,7 @@ import { Signal } from '../../hub/signal.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';
 import { clip, isResumable } from '../state/sessions.ts';
+import { terminalsEndingWithHub } from '../state/terminals.ts';
 import { installCommand } from '../system/command.ts';
 import { setStartAtLogin } from '../system/login-item.ts';
 import { dialogsOver } from '../window/dialogs.ts';
@@ -130,15 +130,12 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
 
     quit: action(async () => {
       const { words } = live;
-      // Nothing that goes wrong with the terminals may keep the person from quitting.
-      const { endsWithHub } = await client
-        .call(listTerminals, {}, AbortSignal.timeout(5000))
-        .catch(() => ({ endsWithHub: 0 }));
+      const count = await terminalsEndingWithHub(client);
       if (
-        endsWithHub === 0 ||
-        (await confirm(words.confirmQuit(endsWithHub), words.quitMeans, [words.quit, words.cancel]))
+        count === 0 ||
+        (await confirm(words.confirmQuit(count), words.quitMeans, [words.quit, words.cancel]))
       ) {
-        app.quit();
+        void hub.stop('quit');
       }
     }),
   };

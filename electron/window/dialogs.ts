@@ -1,6 +1,15 @@
 import { dialog, type MessageBoxOptions, type MessageBoxReturnValue } from 'electron';
 import type { PanelWindow } from './panel-window.ts';
 
+/** Asks before something that cannot be undone. Button 0 says yes; Return and Esc both say no. */
+export function warning(
+  message: string,
+  detail: string,
+  buttons: [yes: string, no: string],
+): MessageBoxOptions {
+  return { type: 'warning', message, detail, buttons, defaultId: 1, cancelId: 1, noLink: true };
+}
+
 /** Dialogs that leave the hub running while they are open. */
 export function dialogsOver(panel: PanelWindow) {
   function showDialog(given: MessageBoxOptions): Promise<MessageBoxReturnValue> {
@@ -11,21 +20,8 @@ export function dialogsOver(panel: PanelWindow) {
       : dialog.showMessageBox(options);
   }
 
-  /** Asks before something that cannot be undone. Return and Esc both say no. */
-  async function confirm(
-    message: string,
-    detail: string,
-    buttons: [yes: string, no: string],
-  ): Promise<boolean> {
-    const { response } = await showDialog({
-      type: 'warning',
-      message,
-      detail,
-      buttons,
-      defaultId: 1,
-      cancelId: 1,
-    });
-    return response === 0;
+  async function confirm(...question: Parameters<typeof warning>): Promise<boolean> {
+    return (await showDialog(warning(...question))).response === 0;
   }
 
   return { showDialog, confirm };

@@ -32,7 +32,7 @@ export function installKeys({ live, panel, actions, log }: Parts): Cancel {
         submenu: [
           ...hiding,
           { role: 'close' },
-          // Not the `quit` role, which would skip the warning about terminals.
+          // Not the `quit` role, which outside macOS would skip the warning about terminals.
           { id: 'quit', label: quit, accelerator: 'CommandOrControl+Q', click: () => actions.quit() },
         ],
       },

@@ -32,6 +32,10 @@ export class PanelWindow {
     return this.#open?.window.isFocused() ?? false;
   }
 
+  get isInDock(): boolean {
+    return process.platform === 'darwin' && this.#open !== undefined;
+  }
+
   /** When the person last had the panel in front of them. */
   get seenAt(): number {
     return this.isFocused ? Date.now() : this.#leftAt;

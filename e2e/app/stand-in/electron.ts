@@ -1,5 +1,6 @@
 // Takes the place of the `electron` module under plain Node. It records what the app asks for, keeps the rules
 // that Electron documents, and lets a test act as the person over the process's IPC channel.
+import { app } from './app.ts';
 import { eventWith, machine, record } from './record.ts';
 import { nativeTheme, notifications, powerMonitor, shortcuts } from './system.ts';
 import { menus } from './tray.ts';
@@ -41,6 +42,11 @@ const person = {
   leaveSubmenu: () => menus.tray?.emit('menu-will-close'),
   answerWith: (...answers: number[]) => Object.assign(machine, { answers }),
   pressShortcut: () => [...shortcuts.values()][0]?.(),
+  quitFromDock: () => app.quit(),
+  logOut() {
+    powerMonitor.emit('shutdown');
+    app.quit();
+  },
   closeWindow: () => windows[0]?.close(),
   moveWindow: (bounds: Electron.Rectangle) => Object.assign(windows[0]?.bounds ?? {}, bounds),
   mayFollow: (url: string, target: '_self' | '_blank') => windows[0]?.webContents.mayFollow(url, target),
