@@ -6,11 +6,6 @@ export function hasDropped({ offReason }: SessionView): boolean {
   return offReason !== null && !['not-started', 'stopped', 'released'].includes(offReason);
 }
 
-/** Resuming a blocked session restarts its budget, which is decided one session at a time. */
-export function isResumable({ paused, attention }: SessionView): boolean {
-  return paused && attention?.kind !== 'blocked';
-}
-
 /** Its agent or its verifier is at work, or will be given more with nobody there. Keep-alives are not work. */
 export function isDriven(session: SessionView): boolean {
   const { dialogueState, sessionAutoContinue, timedReplyIntervalMs } = session;

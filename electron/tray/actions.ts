@@ -5,6 +5,7 @@ import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { messageOf } from '../../core/errors.ts';
 import { RESUME_PROMPT } from '../../core/prompts.ts';
+import { isResumable } from '../../core/session/offers.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
@@ -12,7 +13,7 @@ import type { Hub } from '../../hub/context.ts';
 import { Signal } from '../../hub/signal.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';
-import { clip, isResumable } from '../state/sessions.ts';
+import { clip } from '../state/sessions.ts';
 import { terminalsEndingWithHub } from '../state/terminals.ts';
 import { installCommand } from '../system/command.ts';
 import { setStartAtLogin } from '../system/login-item.ts';
@@ -84,7 +85,7 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
     end: action(async (token: string) => {
       const { words } = live;
       const title = clip(live.sessions.find((session) => session.token === token)?.title ?? token, 60);
-      if (await confirm(words.confirmEnd(title), words.endMeans, [words.endIt, words.cancel])) {
+      if (await confirm(words.endTitle(title), words.endBody, [words.end, words.cancel])) {
         await client.call(sessions.endSession, { token });
       }
     }),

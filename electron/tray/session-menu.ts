@@ -2,6 +2,7 @@ import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
+import { offeredIntervalsMs } from '../../core/session/offers.ts';
 import { needsPerson } from '../../core/session/standing.ts';
 import { MODE_IDS } from '../../core/settings.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
@@ -11,7 +12,6 @@ import type { Actions } from './actions.ts';
 
 export const SEPARATOR: Item = { type: 'separator' };
 
-const INTERVALS_MS = [0, 30_000, 240_000, 540_000];
 /** As many as leave the rest of the menu on a laptop's screen. */
 const ON_TOP = 8;
 const PER_PAGE = 20;
@@ -56,14 +56,12 @@ function sessionItem(session: SessionView, language: Language, actions: Actions)
   const { token, title, planLabel, paused, sessionAutoContinue, customMode } = session;
   const badge = dotted(BADGE_LABELS[language][session.badge], paused && words.paused);
   const name = labelOf(planLabel ? `${clip(title, 26)} · ${planLabel}` : title);
-  // A script may have set an interval that is not on offer.
-  const intervalsMs = [...new Set([...INTERVALS_MS, session.timedReplyIntervalMs])];
   const submenu: Item[] = [
     { id: `${token}/open`, label: words.open, click: () => actions.open({ session: token }) },
     SEPARATOR,
     {
       id: `${token}/auto`,
-      label: words.autoContinue,
+      label: words.autocontinue,
       type: 'checkbox',
       checked: sessionAutoContinue,
       click: () => actions.configure(token, { sessionAutoContinue: !sessionAutoContinue }),
@@ -82,7 +80,7 @@ function sessionItem(session: SessionView, language: Language, actions: Actions)
     SEPARATOR,
     {
       label: words.interval,
-      submenu: intervalsMs.map((timedReplyIntervalMs) => ({
+      submenu: offeredIntervalsMs(session.timedReplyIntervalMs).map((timedReplyIntervalMs) => ({
         id: `${token}/every-${timedReplyIntervalMs}`,
         label: intervalLabel(timedReplyIntervalMs, words),
         type: 'radio',
@@ -98,7 +96,7 @@ function sessionItem(session: SessionView, language: Language, actions: Actions)
       click: () => actions.repair(token),
     },
     SEPARATOR,
-    { id: `${token}/end`, label: words.end, click: () => actions.end(token) },
+    { id: `${token}/end`, label: words.askToEnd, click: () => actions.end(token) },
   ];
   return { id: token, label: `[${badge}] ${name}`, submenu };
 }

@@ -1,5 +1,6 @@
 import { Pause, Play, Wrench } from 'lucide-react';
 import { pause, repair } from '../../core/api/sessions.ts';
+import { isResumable } from '../../core/session/offers.ts';
 import { isRepairable, needsPerson } from '../../core/session/standing.ts';
 import { Button } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
@@ -80,15 +81,12 @@ function PauseAll() {
   const text = useAppText();
   const open = useSessionCount(({ status }) => status !== 'ended');
   const allPaused = useSessionCount(({ status, paused }) => status !== 'ended' && paused) === open;
-  // One by one, because resuming a blocked session would also renew its budget unasked.
+  const resumable = useSessionCount(isResumable) > 0;
   const resumeAll = async (): Promise<void> => {
-    for (const { token, paused, status, attention } of allSessions()) {
-      if (!paused || status === 'ended' || attention?.kind === 'blocked') continue;
+    for (const { token } of allSessions().filter(isResumable)) {
       if (!(await act(pause, { token, paused: false }))) return;
     }
   };
-  const resumable =
-    useSessionCount((each) => each.status !== 'ended' && each.attention?.kind !== 'blocked') > 0;
   if (open === 0 || (allPaused && !resumable)) return null;
   const label = allPaused ? text.resumeAll : text.pauseAll;
   return (

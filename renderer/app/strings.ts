@@ -1,8 +1,9 @@
+import { CONTROL_LABELS } from '../../core/wording/controls.ts';
 import { defineText, plural } from '../kit/text.ts';
 
 export const useAppText = defineText({
   en: {
-    product: 'Persistent Chat',
+    ...CONTROL_LABELS.en,
     pages: 'Pages',
     connected: 'Connected',
     offline: 'Offline',
@@ -22,8 +23,6 @@ export const useAppText = defineText({
     repairOff: (count: number) => `Repair OFF (${count})`,
     repaired: (count: number) =>
       `Asked ${plural(count, 'chat')} to continue. One whose turn is over stays OFF until you paste its resume line.`,
-    pauseAll: 'Pause all',
-    resumeAll: 'Resume all',
     more: 'More',
     newPlan: 'New plan',
     copyStartPrompt: 'Copy the start prompt',
@@ -42,7 +41,7 @@ export const useAppText = defineText({
     },
   },
   zh: {
-    product: '可持续对话',
+    ...CONTROL_LABELS.zh,
     pages: '页面',
     connected: '已连接',
     offline: '已断开',
@@ -61,8 +60,6 @@ export const useAppText = defineText({
     needYou: (count) => `${count} 个等你处理`,
     repairOff: (count) => `修复 OFF（${count}）`,
     repaired: (count) => `已为 ${count} 个对话排好续跑。回合已结束的对话，要粘贴恢复语才会回来。`,
-    pauseAll: '全部暂停',
-    resumeAll: '全部恢复',
     more: '更多',
     newPlan: '新建计划',
     copyStartPrompt: '复制启动词',

@@ -2,6 +2,7 @@ import { Copy, ExternalLink, Unplug, Wrench } from 'lucide-react';
 import { repair } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { RESUME_PROMPT } from '../../core/prompts.ts';
+import { projectLink } from '../../core/session/project-link.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
 import { Callout } from '../kit/display.tsx';
@@ -11,7 +12,6 @@ import { act } from '../kit/toast.tsx';
 import { JoinLine } from '../plans/JoinLine.tsx';
 import { useStatusText } from '../sessions/status.ts';
 import { ResumeHeadless } from '../triggers/RunSection.tsx';
-import { projectLink } from './project-link.ts';
 import { useStatusBarText } from './status-strings.ts';
 import { useControlsText } from './strings.ts';
 

@@ -126,7 +126,7 @@ function Waiting({ session }: Props) {
   const typing = useIsTyping(token) && sessionAutoContinue;
   const now = (
     <Button small onClick={() => act(askContinue, { token })}>
-      {text.now}
+      {text.continueNow}
     </Button>
   );
   if (autoDueAt === null && !typing)

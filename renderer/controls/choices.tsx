@@ -1,5 +1,6 @@
+import { offeredIntervalsMs } from '../../core/session/offers.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
-import { formatSpan, MINUTE_MS } from '../kit/format.ts';
+import { formatSpan } from '../kit/format.ts';
 import { Segmented, Select } from '../kit/inputs.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { modeLabel } from './modes.ts';
@@ -24,12 +25,9 @@ export function ModeChoice(props: ChoiceProps<Settings['continueMode']>) {
   return <Segmented label={useControlsText().mode} options={useModeOptions()} {...props} />;
 }
 
-const INTERVALS_MS = [0, 30_000, 4 * MINUTE_MS, 9 * MINUTE_MS];
-
 export function IntervalChoice(props: ChoiceProps<number>) {
   const text = useControlsText();
-  // A script may have set one that is not on offer.
-  const options = [...new Set([...INTERVALS_MS, props.value])].map((value) => ({
+  const options = offeredIntervalsMs(props.value).map((value) => ({
     value,
     label: value ? text.every(formatSpan(value)) : text.intervalAuto,
   }));

@@ -1,16 +1,16 @@
+import { CONTROL_LABELS } from '../../core/wording/controls.ts';
 import { defineText } from '../kit/text.ts';
 
 export const useStatusBarText = defineText({
   en: {
+    ...CONTROL_LABELS.en,
     continueIn: (span: string) => `Continues in ${span}`,
     keepAliveIn: (span: string) => `Keep-alive in ${span}`,
     held: 'Held while you type',
     nextStep: (step: string) => `Next: ${step}`,
-    now: 'Continue now',
     waiting: 'Waiting for you',
     working: 'Working',
     continueAsked: 'continues at its next wait',
-    paused: 'Paused',
     pausedHint: 'Nothing automatic goes out',
     done: 'The agent says it is done',
     doneHint: 'Reply to give it more',
@@ -23,8 +23,6 @@ export const useStatusBarText = defineText({
       `“${other}” asked to join. It gets no message from here until you choose.`,
     binding: { keep: 'Keep it where it is', move: 'Move it to that chat', new: 'Give that chat a new plan' },
     lastContact: (ago: string) => `Last contact ${ago}`,
-    repair: 'Repair',
-    openProject: (client: string) => `Open in ${client}`,
     repairDoes: 'Repair switches to Turbo, turns autocontinue on and queues a continue.',
     repairQueued: 'A continue is queued for the agent’s next wait.',
     mayReturn:
@@ -35,15 +33,14 @@ export const useStatusBarText = defineText({
       `Copied. Paste it into “${title}”${client ? ` in ${client}` : ''}.`,
   },
   zh: {
+    ...CONTROL_LABELS.zh,
     continueIn: (span) => `${span}后自动续跑`,
     keepAliveIn: (span) => `${span}后发送保活`,
     held: '输入中，续跑已暂缓',
     nextStep: (step) => `下一步：${step}`,
-    now: '立即继续',
     waiting: '等你回复',
     working: '工作中',
     continueAsked: '下次等待时立即续跑',
-    paused: '已暂停',
     pausedHint: '不会发出自动消息',
     done: 'Agent 说已经做完',
     doneHint: '回复即可交给它新任务',
@@ -55,8 +52,6 @@ export const useStatusBarText = defineText({
     conflictBody: (other) => `「${other}」想要加入。在你选择之前，它收不到这里的任何消息。`,
     binding: { keep: '留在原对话', move: '移到那个对话', new: '给那个对话新建计划' },
     lastContact: (ago) => `最后联系：${ago}`,
-    repair: '修复',
-    openProject: (client) => `在 ${client} 中打开`,
     repairDoes: '修复会切到直通、打开自动续跑，并排好一次续跑。',
     repairQueued: '续跑已排好，Agent 下次等待时就会收到。',
     mayReturn: '如果 Agent 只是在忙，它会自己接上；否则请把恢复语粘贴到它的对话框。',

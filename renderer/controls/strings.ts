@@ -1,7 +1,9 @@
+import { CONTROL_LABELS } from '../../core/wording/controls.ts';
 import { defineText, plural } from '../kit/text.ts';
 
 export const useControlsText = defineText({
   en: {
+    ...CONTROL_LABELS.en,
     back: 'Back to the list',
     details: 'Details',
     actions: 'Chat actions',
@@ -11,10 +13,8 @@ export const useControlsText = defineText({
       turbo: 'The agent goes straight on to its own next step',
       optimize: 'The agent summarises, researches, updates the dev doc and develops, in a cycle',
     },
-    interval: 'Interval',
     intervalAuto: 'Interval: auto',
     every: (span: string) => `Keep-alive: ${span}`,
-    autocontinue: 'Autocontinue',
     rename: 'Rename',
     title: 'Title',
     pause: 'Pause',
@@ -23,12 +23,10 @@ export const useControlsText = defineText({
     release: 'Release the waiting agent',
     exportAs: (format: string) => `Export as ${format}`,
     archive: 'Archive',
-    end: 'End chat',
-    endTitle: (title: string) => `End “${title}”?`,
-    endBody: 'The agent is told to stop waiting, and the chat takes no more messages. Its history stays.',
     endQueued: (count: number) => `${plural(count, 'queued message')} will not be delivered.`,
   },
   zh: {
+    ...CONTROL_LABELS.zh,
     back: '返回列表',
     details: '详情',
     actions: '对话操作',
@@ -38,10 +36,8 @@ export const useControlsText = defineText({
       turbo: '不复盘，直接执行 Agent 自己的下一步',
       optimize: '总结、检索、更新开发文档、开发，如此循环',
     },
-    interval: '间隔',
     intervalAuto: '间隔：自动',
     every: (span) => `保活：${span}`,
-    autocontinue: '自动续跑',
     rename: '重命名',
     title: '标题',
     pause: '暂停',
@@ -50,9 +46,6 @@ export const useControlsText = defineText({
     release: '放行正在等待的 Agent',
     exportAs: (format) => `导出为 ${format}`,
     archive: '归档',
-    end: '结束对话',
-    endTitle: (title) => `结束「${title}」？`,
-    endBody: 'Agent 会停止等待，这个对话不再接收消息。历史记录会保留。',
     endQueued: (count) => `排队中的 ${count} 条消息不会再送达。`,
   },
 });

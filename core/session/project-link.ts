@@ -1,4 +1,4 @@
-import type { SessionView } from '../../core/api/views.ts';
+import type { SessionView } from '../api/views.ts';
 
 /** Only clients that document a link to a folder. Cursor's deeplinks have none. */
 const FOLDER_LINKS = new Map([['vscode', 'vscode://file/']]);
