@@ -77,6 +77,19 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     expect((await person.look()).dialogs.at(-1).detail).toMatch(/One.*Two.*Three/s);
   });
 
+  test("a repair shows the chat, and raises its project's window where the client has a link for that", async () => {
+    const app = await launch({ answers: [0] }).ready();
+    const agent = await app.home.connect({ client: 'Visual Studio Code' });
+    const token = await agent.select('Checkout', { workspace: '/code/shop' });
+    await killAndWait(agent.child);
+    await app.click(`${token}/repair`);
+    expect(await app.person.look()).toMatchObject({
+      windows: [{ url: expect.stringContaining(`session=${token}`) }],
+      clipboard: expect.stringContaining(token),
+      openedOutside: ['vscode://file/code/shop/'],
+    });
+  });
+
   test('installs for Cursor, with a command that completes a round trip, and for the others', async () => {
     const app = await launch().ready();
     const { home } = app;

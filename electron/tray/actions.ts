@@ -6,6 +6,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import { messageOf } from '../../core/errors.ts';
 import { RESUME_PROMPT } from '../../core/prompts.ts';
 import { isResumable } from '../../core/session/offers.ts';
+import { projectLink } from '../../core/session/project-link.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
@@ -74,12 +75,18 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
       const chats = live.sessions.filter((session) => repaired.includes(session.token));
       const [first, second] = chats;
       if (!first) return;
-      if (second) panel.open({ session: first.token });
-      else await clipboard.writeText(RESUME_PROMPT[live.language](first.token));
+      if (!second) await clipboard.writeText(RESUME_PROMPT[live.language](first.token));
+      panel.open({ session: first.token });
       const { words } = live;
+      const message = words.repaired(chats.length);
       const names = chats.slice(0, NAMED_IN_DIALOG).map(nameOf);
       const detail = second ? [words.pasteEach, ...names].join('\n') : words.pasteInto(nameOf(first));
-      void showDialog({ message: words.repaired(chats.length), detail });
+      const project = second ? undefined : projectLink(first);
+      if (!project) return void showDialog({ message, detail });
+      // Raised after the dialog, which would otherwise cover it again.
+      const buttons = [words.openProject(first.clientLabel ?? ''), words.notNow];
+      const { response } = await showDialog({ message, detail, buttons, defaultId: 0, cancelId: 1 });
+      if (response === 0) await shell.openExternal(project);
     }),
 
     end: action(async (token: string) => {
