@@ -30,6 +30,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   repair: { summary: 'get OFF sessions going again', load: () => import('./commands/repair.ts') },
   end: { summary: 'end a session for good', load: () => import('./commands/end.ts') },
   export: { summary: 'print a conversation as Markdown or JSON', load: () => import('./commands/export.ts') },
+  delete: {
+    summary: 'delete ended sessions, with their history',
+    load: () => import('./commands/delete.ts'),
+  },
   term: { summary: 'terminals that stay open between turns', load: () => import('./commands/term.ts') },
   brain: {
     summary: 'serve an agent CLI as an OpenAI-compatible model',

@@ -32,6 +32,8 @@ const fields = z.object({
   /** Renewals and keep-alives in a row before a wait is released. 0 = never. */
   maxIdleCalls: z.int().min(0),
   offAfterMs: delayMs.min(1000),
+  /** Past it, the oldest images that have been delivered are removed. 0 = keep all. */
+  maxImageMegabytes: z.int().min(0),
   /** Closes the routes that a session's token alone would open. */
   requireKey: z.boolean(),
 });
@@ -57,5 +59,6 @@ export const DEFAULT_SETTINGS: Settings = {
   maxDailyRounds: 2000,
   maxIdleCalls: 2000,
   offAfterMs: 10 * 60_000,
+  maxImageMegabytes: 2048,
   requireKey: false,
 };

@@ -5,6 +5,7 @@ import { serveDemo } from './demo/routes.ts';
 import { serveGoals } from './goals/routes.ts';
 import { serveLayers } from './layers/routes.ts';
 import { servePanel } from './panel/routes.ts';
+import { serveRetention } from './retention/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
 import { serveControls } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
@@ -34,4 +35,5 @@ export const CAPABILITIES: Capability[] = [
   serveBrain,
   serveTriggersAndRuns,
   serveAlerts,
+  serveRetention,
 ];

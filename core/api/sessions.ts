@@ -183,11 +183,15 @@ export const archive = route<{ tokens: string[] }>()({
   input: z.object({ tokens: z.array(token).optional(), archived: z.boolean().default(true) }),
 });
 
-export const listArchived = route<{ sessions: SessionView[] }>()({
+/** Oldest first. `query` picks by title or token, `limit` keeps the newest, and `total` counts past it. */
+export const listArchived = route<{ sessions: SessionView[]; total: number }>()({
   method: 'GET',
   path: '/api/session/archived',
   access: 'key',
-  input: z.object({}),
+  input: z.object({
+    query: z.string().max(200).default(''),
+    limit: z.coerce.number().pipe(positiveInt).optional(),
+  }),
 });
 
 // A message that has left the queue gets 409 from these three.

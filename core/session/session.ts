@@ -93,6 +93,10 @@ export const session = z.object({
     .extend({ title: z.string().optional(), serverId: z.string().optional(), at: z.number() })
     .optional(),
   archived: z.boolean().optional(),
+  /** The hub archived it and not the person, so search still finds it. */
+  archivedByAge: z.boolean().optional(),
+  /** When it last came back from retirement, which then waits its full time again. */
+  revivedAt: z.number().optional(),
 
   dialogueState: z.enum(['WAITING', 'WORKING', 'OFF', 'ENDED']),
   stateSince: z.number(),

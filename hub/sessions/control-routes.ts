@@ -121,17 +121,11 @@ export function serveControls(hub: Hub): void {
     for (const token of tokens) {
       registry.change(token, ({ session }) => {
         session.archived = archived || undefined;
+        session.archivedByAge = undefined;
       });
     }
     return { tokens };
   });
-
-  api.serve(routes.listArchived, () => ({
-    sessions: registry
-      .all()
-      .filter(({ archived }) => archived)
-      .map(view),
-  }));
 }
 
 /** Unknown fields beside known ones are ignored, as older scripts send some. Alone, they are a mistake. */

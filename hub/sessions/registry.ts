@@ -7,10 +7,15 @@ import type { ListedMessage } from '../../core/session/message.ts';
 import { type Session, session } from '../../core/session/session.ts';
 import { decide, type Rule, type World } from '../../core/session/turn.ts';
 import { type Clock, localDay } from '../clock.ts';
+import { RetiredSessions } from '../retention/retired.ts';
 import type { SettingsStore } from '../settings.ts';
 import { Signal } from '../signal.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
+import { TokenIndex } from './token-index.ts';
+
+/** More than today, for a clock that is set back. */
+const DAYS_OF_ROUNDS = 7;
 
 export interface RegistryParts {
   store: Store;
@@ -26,38 +31,15 @@ export interface SessionChange {
   added: ListedMessage[];
 }
 
-/** Tokens by some value that their sessions have. */
-class Index {
-  readonly #tokens = new Map<string, Set<string>>();
-  readonly #keyOf: (session: Session) => string | undefined;
-
-  constructor(keyOf: (session: Session) => string | undefined) {
-    this.#keyOf = keyOf;
-  }
-
-  tokens(key: string): string[] {
-    return [...(this.#tokens.get(key) ?? [])];
-  }
-
-  update(before: Session | undefined, after: Session): void {
-    const [from, to] = [before && this.#keyOf(before), this.#keyOf(after)];
-    if (from === to) return;
-    if (from && this.#tokens.get(from)?.delete(after.token) && !this.#tokens.get(from)?.size)
-      this.#tokens.delete(from);
-    if (to) this.#tokens.set(to, (this.#tokens.get(to) ?? new Set()).add(after.token));
-  }
-
-  clear(): void {
-    this.#tokens.clear();
-  }
-}
-
 /** The sessions, and the only way to change one: run a rule of the core on it and store the outcome. */
 export class Registry {
   /** Fires at once, before the change is on disk, so that what follows from it shares its write. */
   readonly changed = new Signal<SessionChange>();
   /** Fires after `changed`. The waits react here, so that all others hear of a cause before its effect. */
   readonly announced = new Signal<string>();
+  /** A session has been retired or deleted, so whatever is kept in memory under its token can go. */
+  readonly left = new Signal<string>();
+  readonly retired: RetiredSessions;
   /** Answers from memory: a message must never wait for a file. */
   libraryOf: (token: string) => World['library'] = () => undefined;
   readonly #parts: RegistryParts;
@@ -65,18 +47,25 @@ export class Registry {
   readonly #roundsByDay: Table<number>;
   readonly #typingUntil = new Map<string, number>();
   readonly #indexes = {
-    conversation: new Index(({ conversation }) => conversation?.id),
-    server: new Index(({ serverId }) => serverId),
-    outgoingCall: new Index(({ outgoing }) => outgoing?.callId),
-    creatingCall: new Index(({ createdBy }) => createdBy),
+    conversation: new TokenIndex<Session>(({ conversation }) => conversation?.id),
+    server: new TokenIndex<Session>(({ serverId }) => serverId),
+    outgoingCall: new TokenIndex<Session>(({ outgoing }) => outgoing?.callId),
+    creatingCall: new TokenIndex<Session>(({ createdBy }) => createdBy),
   };
 
   static async open(parts: RegistryParts): Promise<Registry> {
     const sessions = await parts.store.table('sessions', session);
-    return new Registry(parts, sessions, await parts.store.table('roundsByDay', z.number()));
+    const roundsByDay = await parts.store.table('roundsByDay', z.number());
+    return new Registry(parts, sessions, roundsByDay, await RetiredSessions.open(parts.store));
   }
 
-  private constructor(parts: RegistryParts, sessions: Table<Session>, roundsByDay: Table<number>) {
+  private constructor(
+    parts: RegistryParts,
+    sessions: Table<Session>,
+    roundsByDay: Table<number>,
+    retired: RetiredSessions,
+  ) {
+    this.retired = retired;
     this.#parts = parts;
     this.#sessions = sessions;
     this.#roundsByDay = roundsByDay;
@@ -84,12 +73,23 @@ export class Registry {
     parts.store.rolledBack.subscribe(() => this.#reindex());
   }
 
+  /** In order of creation, without the retired ones. */
   all(): Session[] {
-    return [...this.#sessions.values()];
+    const all = [...this.#sessions.values()];
+    return all.some(({ revivedAt }) => revivedAt) ? all.sort((a, b) => a.createdAt - b.createdAt) : all;
   }
 
+  /** Every session, retired or not, that the person has not put in the archive. */
+  searchable(): Pick<Session, 'token' | 'title' | 'lastContactAt'>[] {
+    return [
+      ...this.all().filter(({ archived, archivedByAge }) => !archived || archivedByAge),
+      ...this.retired.all().filter(({ archivedByAge }) => archivedByAge),
+    ];
+  }
+
+  /** Also finds a retired one. */
   get(token: string): Session | undefined {
-    return this.#sessions.get(token);
+    return this.#sessions.get(token) ?? this.#remainsOf(token);
   }
 
   require(token: string): Session {
@@ -99,7 +99,8 @@ export class Registry {
   }
 
   findBy(index: 'conversation' | 'server' | 'outgoingCall' | 'creatingCall', key: string): Session[] {
-    return this.#indexes[index].tokens(key).map((token) => this.require(token));
+    const retired = index === 'conversation' ? this.retired.tokensOf(key) : [];
+    return [...retired, ...this.#indexes[index].tokens(key)].map((token) => this.require(token));
   }
 
   roundsToday(): number {
@@ -127,7 +128,7 @@ export class Registry {
     const before = this.require(token);
     const world = this.world(token, language);
     const { session: after, history, roundsToday, result } = decide(before, world, rule);
-    if (roundsToday !== world.roundsToday) this.#roundsByDay.set(world.day, roundsToday);
+    if (roundsToday !== world.roundsToday) this.#countRounds(world.day, roundsToday);
     const added = history.map((message) => this.#parts.store.append(token, message));
     this.#put({ before, after, added });
     return result;
@@ -157,9 +158,51 @@ export class Registry {
     this.#put({ before: current, after: current, added: [] });
   }
 
-  #put(change: SessionChange): void {
+  /** Moves a session out of the live state, into the archive. Any change brings it back. */
+  retire(token: string): void {
+    const session = this.require(token);
+    this.retired.add(session.archived ? session : { ...session, archived: true, archivedByAge: true });
+    this.#drop(session);
+  }
+
+  /** Deletes a session's rows and logs. */
+  erase(token: string): void {
+    const live = this.#sessions.has(token) ? this.require(token) : undefined;
+    this.retired.erase(token);
+    if (live) this.#drop(live);
+  }
+
+  #drop(session: Session): void {
+    for (const index of Object.values(this.#indexes)) index.update(session, undefined);
+    this.#typingUntil.delete(session.token);
+    this.left.emit(session.token);
+  }
+
+  /** Keeps the history of a retired session in reach, even if its record cannot be read. */
+  #remainsOf(token: string): Session | undefined {
+    const row = this.retired.get(token);
+    if (!row) return undefined;
+    const { title, lastContactAt, archivedByAge } = row;
+    const times = { createdAt: lastContactAt, stateSince: lastContactAt, lastContactAt };
+    const fields = { token, title, archived: true, archivedByAge, offReason: undefined, ...times };
+    // The library is found through this very session.
+    return createSession({ ...fields, dialogueState: 'ENDED' }, this.world(''));
+  }
+
+  #countRounds(day: string, rounds: number): void {
+    this.#roundsByDay.set(day, rounds);
+    for (const [old] of [...this.#roundsByDay.entries()].slice(0, -DAYS_OF_ROUNDS))
+      if (old !== day) this.#roundsByDay.delete(old);
+  }
+
+  #put(given: SessionChange): void {
+    const revived = this.retired.revive(given.after.token);
+    const change = revived
+      ? { ...given, after: { ...given.after, revivedAt: this.#parts.clock.now() } }
+      : given;
     this.#sessions.set(change.after.token, change.after);
-    for (const index of Object.values(this.#indexes)) index.update(change.before, change.after);
+    for (const index of Object.values(this.#indexes))
+      index.update(revived ? undefined : change.before, change.after);
     this.changed.emit(change);
     this.announced.emit(change.after.token);
   }

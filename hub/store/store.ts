@@ -48,6 +48,7 @@ export class Store {
   readonly #state: LiveState;
   readonly #adapter: CheckpointAdapter;
   readonly #history: HistoryFiles;
+  readonly #schemas = new Map<string, z.ZodType>();
   #journal: JournalWriter;
   #gathering: Group | undefined;
   #writing: Group | undefined;
@@ -93,19 +94,17 @@ export class Store {
     // What parsing changed is journalled too, so that later patches find on disk what they found in memory.
     const stored = this.#rowsOf(name);
     for (const key of [...stored.keys()]) this.#write(name, key, rows.get(key));
-    return new Table(
-      stored as Map<string, Row>,
-      (key, row) => this.#write(name, key, row),
-      (key) => {
-        const retired = this.retiredRow(name, key);
-        return retired === undefined ? undefined : schema.safeParse(retired).data;
-      },
-    );
+    this.#schemas.set(name, schema);
+    return this.uncheckedTable(name) as Table<Row>;
   }
 
   /** A table as it is stored, opened or not: for moving and deleting records that are another's to read. */
   uncheckedTable(name: string): Table<unknown> {
-    return new Table(this.#rowsOf(name), (key, row) => this.#write(name, key, row));
+    const retired = (key: string): unknown => {
+      const [row, schema] = [this.retiredRow(name, key), this.#schemas.get(name)];
+      return row !== undefined && schema ? schema.safeParse(row).data : row;
+    };
+    return new Table(this.#rowsOf(name), (key, row) => this.#write(name, key, row), retired);
   }
 
   append<Entry extends { at: number }>(log: string, entry: Entry): HistoryEntry & Entry {

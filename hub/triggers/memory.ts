@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LIMITS } from '../../core/limits.ts';
 import type { TriggerEvent } from '../../core/triggers/event.ts';
 import type { Hub } from '../context.ts';
 import { digestOf } from '../sessions/digest.ts';
@@ -7,6 +8,7 @@ import type { Table } from '../store/table.ts';
 export const KEY_MEMORY_MS = 30 * 24 * 60 * 60_000;
 const TEXT_MEMORY_MS = 10 * 60_000;
 const MAX_REMEMBERED = 100_000;
+const MAX_SUBJECTS = 10_000;
 const MAX_PAST_VERSIONS = 50;
 
 const work = z.object({ token: z.string(), messageId: z.string(), kind: z.string(), summary: z.string() });
@@ -77,8 +79,12 @@ export class EventMemory {
     const before = this.#subjects.get(name);
     if (before?.version === version) return [];
     const at = this.#hub.clock.now();
-    for (const [old, row] of this.#subjects.entries())
-      if (at - row.at > KEY_MEMORY_MS) this.#subjects.delete(old);
+    // Set anew below, so that the rows stay in order of their last change.
+    this.#subjects.delete(name);
+    for (const [old, row] of this.#subjects.entries()) {
+      if (this.#subjects.size < MAX_SUBJECTS && at - row.at <= KEY_MEMORY_MS) break;
+      this.#subjects.delete(old);
+    }
     const past = before ? [...before.past, before.version].filter((each) => each !== version) : [];
     this.#subjects.set(name, { at, version, past: past.slice(-MAX_PAST_VERSIONS), work: [] });
     return before?.work ?? [];
@@ -87,7 +93,7 @@ export class EventMemory {
   addWork(triggerId: string, subject: string, added: Work): void {
     const name = `${triggerId} ${subject}`;
     const row = this.#subjects.get(name);
-    if (row) this.#subjects.set(name, { ...row, work: [...row.work, added] });
+    if (row) this.#subjects.set(name, { ...row, work: [...row.work, added].slice(-LIMITS.queuedMessages) });
   }
 
   #placeOf(triggerId: string, { key, text }: Identity) {

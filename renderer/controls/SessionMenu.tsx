@@ -1,4 +1,4 @@
-import { Archive, Braces, Copy, Download, LogOut, Pause, Pencil, Play, Power } from 'lucide-react';
+import { Archive, Braces, Copy, Download, LogOut, Pause, Pencil, Play, Power, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { type ExportFormat, exportSession } from '../../core/api/panel.ts';
 import { pause, releaseWait, rename } from '../../core/api/sessions.ts';
@@ -12,13 +12,16 @@ import { Menu, MenuItem, MenuSeparator } from '../kit/Menu.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
 import { archiveWithUndo } from '../plans/archive.tsx';
+import { DeleteDialog } from '../plans/DeleteDialog.tsx';
+import { usePlansText } from '../plans/strings.ts';
 import { EndDialog } from './EndDialog.tsx';
 import { useControlsText } from './strings.ts';
 
-const DIALOGS = { rename: RenameDialog, end: EndDialog };
+const DIALOGS = { rename: RenameDialog, end: EndDialog, delete: DeleteDialog };
 
 export function SessionMenu({ session }: { session: SessionView }) {
   const text = useControlsText();
+  const plans = usePlansText();
   const language = useLanguage();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const OpenDialog = open && DIALOGS[open];
@@ -62,7 +65,11 @@ export function SessionMenu({ session }: { session: SessionView }) {
             {text.archive}
           </MenuItem>
         )}
-        {!ended && (
+        {ended ? (
+          <MenuItem icon={Trash2} danger onSelect={() => setOpen('delete')}>
+            {plans.deleteChat}
+          </MenuItem>
+        ) : (
           <MenuItem icon={Power} danger onSelect={() => setOpen('end')}>
             {text.end}
           </MenuItem>

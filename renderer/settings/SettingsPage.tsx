@@ -10,6 +10,7 @@ import { MINUTE_MS } from '../kit/format.ts';
 import { NumberInput, Segmented, Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
+import { usePlansText } from '../plans/strings.ts';
 import { LanguageChoice, useLanguageOverride } from './LanguageChoice.tsx';
 import { NotificationsRow } from './NotificationsRow.tsx';
 import { useSettingsText } from './strings.ts';
@@ -23,6 +24,7 @@ export default function SettingsPage() {
   const text = useSettingsText();
   const controls = useControlsText();
   const details = useDetailsText();
+  const plans = usePlansText();
   const settings = useHub((live) => live.settings);
   const version = useHub((live) => live.version);
   const setSound = (sound: boolean): void => {
@@ -88,6 +90,9 @@ export default function SettingsPage() {
             onChange={(requireKey) => change({ requireKey })}
           />
         </Row>
+      </Card>
+      <Card title={plans.storage} lead={plans.storageLead}>
+        <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
       </Card>
     </Page>
   );

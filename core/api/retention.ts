@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { route } from './route.ts';
+import { token } from './sessions.ts';
+
+export const ARCHIVE_TOPIC = 'archive';
+
+export interface DeletedSession {
+  token: string;
+  title: string;
+}
+
+/**
+ * Deletes ended or archived sessions for good: those named, or all whose last activity is that many days
+ * past. With `dryRun`, only says which.
+ */
+export const deleteSessions = route<{ sessions: DeletedSession[] }>()({
+  method: 'POST',
+  path: '/api/session/delete',
+  access: 'key',
+  // Strict, since a misspelt `dryRun` must not delete anything.
+  input: z
+    .strictObject({
+      tokens: z.array(token).optional(),
+      olderThanDays: z.int().min(0).optional(),
+      dryRun: z.boolean().default(false),
+    })
+    .refine(
+      ({ tokens, olderThanDays }) => (tokens === undefined) !== (olderThanDays === undefined),
+      'give either tokens or olderThanDays',
+    ),
+});
+
+export interface Swept {
+  retired: number;
+  imagesRemoved: number;
+}
+
+/** Applies the bounds now, as a hub in use does by itself once an hour. */
+export const sweepNow = route<Swept>()({
+  method: 'POST',
+  path: '/api/storage/sweep',
+  access: 'key',
+  input: z.object({}),
+});

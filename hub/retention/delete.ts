@@ -1,0 +1,115 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { DeletedSession } from '../../core/api/retention.ts';
+import { Refusal } from '../../core/errors.ts';
+import { homePaths } from '../../host/home.ts';
+import type { Hub } from '../context.ts';
+import { isTree } from '../store/patch.ts';
+import type { Table } from '../store/table.ts';
+import { DAY_MS } from './bounds.ts';
+import { batchesOf, dropLooseRows, isResting, isRunning, leave } from './leaving.ts';
+import { removeTemporaries } from './leftovers.ts';
+import { activeAt, snapshotOf } from './retired.ts';
+
+/** These become paths that are removed with all that is under them. */
+const folderName = z.string().regex(/^[\w-]+$/);
+const deletion = z.object({ token: folderName, snapshot: folderName.optional() });
+
+/**
+ * Deletes sessions. One write takes a session's rows and logs and notes the files that are still to go, so
+ * after a crash it is either whole, or gone with its files soon to follow.
+ */
+export class Deletions {
+  readonly #hub: Hub;
+  readonly #unfinished: Table<z.infer<typeof deletion>>;
+  readonly #openedAt: number;
+
+  static async open(hub: Hub): Promise<Deletions> {
+    return new Deletions(hub, await hub.store.table('deletions', deletion));
+  }
+
+  private constructor(hub: Hub, unfinished: Table<z.infer<typeof deletion>>) {
+    this.#hub = hub;
+    this.#unfinished = unfinished;
+    this.#openedAt = hub.clock.now();
+  }
+
+  /** Refuses them all if one cannot be deleted. */
+  named(tokens: string[]): DeletedSession[] {
+    const { registry } = this.#hub.sessions;
+    return [...new Set(tokens)].map((token) => {
+      const { title } = registry.retired.get(token) ?? registry.require(token);
+      const obstacle = this.#obstacleTo(token);
+      if (obstacle) throw new Refusal(409, obstacle.code, `${token} ${obstacle.reason}`);
+      return { token, title };
+    });
+  }
+
+  olderThan(days: number): DeletedSession[] {
+    const { registry } = this.#hub.sessions;
+    const latest = this.#hub.clock.now() - days * DAY_MS;
+    return [
+      ...registry.retired.all().filter((row) => row.activeAt <= latest),
+      ...registry.all().filter((session) => activeAt(session) <= latest),
+    ]
+      .filter(({ token }) => !this.#obstacleTo(token))
+      .map(({ token, title }) => ({ token, title }));
+  }
+
+  /** Gives those that it deleted, which leaves out any that came back to life meanwhile. */
+  async delete(chosen: DeletedSession[]): Promise<DeletedSession[]> {
+    const { store, sessions } = this.#hub;
+    const erase = (token: string): void => {
+      const retired = sessions.registry.retired.get(token);
+      const snapshot = retired ? retired.snapshot : snapshotOf(store.uncheckedTable('goals').get(token));
+      this.#unfinished.set(token, deletion.parse({ token, snapshot }));
+      sessions.registry.erase(token);
+    };
+    const deleted: DeletedSession[] = [];
+    for (const batch of batchesOf(chosen)) {
+      const free = batch.filter(({ token }) => !this.#obstacleTo(token));
+      const tokens = free.map(({ token }) => token);
+      await leave(this.#hub, tokens, erase);
+      deleted.push(...free);
+    }
+    await this.finish();
+    return deleted;
+  }
+
+  /** Removes the files of deleted sessions, and takes what they said out of the journal and the checkpoint. */
+  async finish(): Promise<void> {
+    if (this.#unfinished.size === 0) return;
+    const { store, home, sessions } = this.#hub;
+    const { attachments, snapshots, data } = homePaths(home);
+    const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
+    const rows = [...this.#unfinished.values()];
+    await store.saved();
+    for (const { token, snapshot } of rows) {
+      // The person may have given the token to a new plan.
+      if (!sessions.registry.get(token)) await remove(join(attachments, token));
+      if (snapshot) await remove(join(snapshots, snapshot));
+    }
+    // A checkpoint that an earlier hub left half written holds the session too.
+    await removeTemporaries(data, 0, this.#openedAt);
+    dropLooseRows(this.#hub);
+    for (const { token } of rows) this.#unfinished.delete(token);
+    await store.compact();
+  }
+
+  #obstacleTo(token: string): { code: string; reason: string } | undefined {
+    const { store, sessions } = this.#hub;
+    const session = sessions.registry.retired.get(token) ? undefined : sessions.registry.get(token);
+    if (session && !isResting(session))
+      return { code: 'session_live', reason: 'has not ended. End it or archive it first.' };
+    if (isRunning(this.#hub, token))
+      return {
+        code: 'run_not_over',
+        reason: 'has a headless run that is not over. End it, and try again in a moment.',
+      };
+    for (const [id, flock] of store.uncheckedTable('shepherds').entries())
+      if (isTree(flock) && flock.token === token)
+        return { code: 'shepherded', reason: `belongs to the shepherd ${id}. Remove that first.` };
+    return undefined;
+  }
+}

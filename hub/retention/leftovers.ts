@@ -1,0 +1,64 @@
+// What a kill, or a removed trigger, leaves behind and nothing reads again.
+import { existsSync } from 'node:fs';
+import { lstat, readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { homePaths } from '../../host/home.ts';
+import { brainPaths } from '../brain/paths.ts';
+import type { Hub } from '../context.ts';
+import { BOUNDS, DAY_MS } from './bounds.ts';
+import { snapshotOf } from './retired.ts';
+
+/** As `writeFileAtomically` names them. */
+const TEMPORARY = /^\..+\.[0-9a-f]{8}\.tmp$/;
+
+export const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).catch(() => []);
+
+async function removeIfOlder(path: string, before: number): Promise<void> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (stats && stats.mtimeMs < before) await rm(path, { recursive: true, force: true });
+}
+
+export async function removeTemporaries(folder: string, depth: number, before: number): Promise<void> {
+  for (const entry of await entriesOf(folder)) {
+    const path = join(folder, entry.name);
+    if (entry.isFile() && TEMPORARY.test(entry.name)) await removeIfOlder(path, before);
+    else if (entry.isDirectory() && depth > 0) await removeTemporaries(path, depth - 1, before);
+  }
+}
+
+export async function removeLeftovers(hub: Hub): Promise<void> {
+  const { home, clock } = hub;
+  const { data, attachments } = homePaths(home);
+  const before = clock.now() - BOUNDS.graceMs;
+  await removeTemporaries(home, 0, before);
+  const brain = join(brainPaths(home).settings, '..');
+  for (const folder of [data, attachments, brain, join(home, 'secrets')])
+    await removeTemporaries(folder, 1, before);
+  // After damage, a file that no row names may be what the person needs to recover.
+  if (existsSync(join(data, 'damaged'))) return;
+  await removeLooseSnapshots(hub);
+  await removeLooseTriggerLogs(hub);
+}
+
+async function removeLooseSnapshots({ home, clock, store, sessions }: Hub): Promise<void> {
+  const { snapshots } = homePaths(home);
+  const found = await entriesOf(snapshots);
+  const needed = new Set([
+    ...[...store.uncheckedTable('goals').values()].map(snapshotOf),
+    ...sessions.registry.retired.all().map(({ snapshot }) => snapshot),
+  ]);
+  // A goal's end counts only once it is on disk.
+  await store.saved();
+  for (const { name } of found) {
+    // A day, since a goal gets its row only after its floors have been measured.
+    if (!needed.has(name)) await removeIfOlder(join(snapshots, name), clock.now() - DAY_MS);
+  }
+}
+
+async function removeLooseTriggerLogs({ home, store }: Hub): Promise<void> {
+  for (const { name } of await entriesOf(join(homePaths(home).data, 'history'))) {
+    const [, log, id] = /^(trigger-(\w+))\.jsonl$/.exec(name) ?? [];
+    if (log && id && !store.uncheckedTable('triggers').has(id)) store.removeLog(log);
+  }
+  await store.saved();
+}

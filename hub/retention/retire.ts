@@ -1,0 +1,34 @@
+import type { Session } from '../../core/session/session.ts';
+import type { Hub } from '../context.ts';
+import { BOUNDS } from './bounds.ts';
+import { batchesOf, dropLooseRows, isResting, isRunning, leave } from './leaving.ts';
+import { activeAt } from './retired.ts';
+
+const touchedAt = (session: Session): number => Math.max(activeAt(session), session.revivedAt ?? 0);
+
+/** Moves the ended and archived sessions that are too old, or too many, out of the live state. */
+export async function retireOldSessions(hub: Hub): Promise<number> {
+  const { registry } = hub.sessions;
+  const now = hub.clock.now();
+  const due = registry
+    .all()
+    .filter(isResting)
+    .map((session) => ({ session, ageMs: now - touchedAt(session) }))
+    .sort((a, b) => a.ageMs - b.ageMs)
+    .filter(
+      ({ ageMs }, rank) => ageMs > (rank < BOUNDS.restingSessions ? BOUNDS.retireAfterMs : BOUNDS.graceMs),
+    )
+    .reverse();
+  let retired = 0;
+  for (const batch of batchesOf(due)) {
+    // One that has changed since it was chosen waits for the next sweep.
+    const tokens = batch
+      .filter(({ session }) => registry.get(session.token) === session && !isRunning(hub, session.token))
+      .map(({ session }) => session.token);
+    if (tokens.length > 0) await leave(hub, tokens, (token) => registry.retire(token));
+    retired += tokens.length;
+  }
+  dropLooseRows(hub);
+  await hub.store.saved();
+  return retired;
+}

@@ -1,0 +1,46 @@
+import { deleteSessions, type Swept, sweepNow } from '../../core/api/retention.ts';
+import { listArchived } from '../../core/api/sessions.ts';
+import type { SessionView } from '../../core/api/views.ts';
+import { hasEveryWord, wordsOf } from '../../core/search.ts';
+import type { Hub } from '../context.ts';
+import { pacer } from '../panel/reading.ts';
+import { Deletions } from './delete.ts';
+import { sweepAfterActivity } from './schedule.ts';
+
+/** The archive, deleting from it, and the sweeps that keep the home within its bounds. */
+export async function serveRetention(hub: Hub): Promise<void> {
+  const { api, log } = hub;
+  const deletions = await Deletions.open(hub);
+  await deletions.finish().catch((error: unknown) => log.error('deletion not finished', error));
+
+  let lastSweep: Promise<unknown> = Promise.resolve();
+  const sweep = (): Promise<Swept> => {
+    const swept = lastSweep.then(async () => (await import('./sweep.ts')).sweep(hub));
+    lastSweep = swept.catch((error: unknown) => log.error('sweep failed', error));
+    return swept;
+  };
+  hub.onStop(sweepAfterActivity(hub, () => void sweep()));
+
+  api.serve(sweepNow, sweep);
+  api.serve(listArchived, ({ query, limit }) => readArchive(hub, query, limit));
+  api.serve(deleteSessions, async ({ tokens = [], olderThanDays, dryRun }) => {
+    const chosen = olderThanDays === undefined ? deletions.named(tokens) : deletions.olderThan(olderThanDays);
+    return { sessions: dryRun ? chosen : await deletions.delete(chosen) };
+  });
+}
+
+async function readArchive(hub: Hub, query: string, limit = Number.POSITIVE_INFINITY) {
+  const { registry, view } = hub.sessions;
+  const words = wordsOf(query);
+  const matching = [...registry.retired.all(), ...registry.all().filter(({ archived }) => archived)].filter(
+    ({ title, token }) => hasEveryWord(`${title} ${token}`, words),
+  );
+  const pace = pacer();
+  const sessions: SessionView[] = [];
+  for (const { token } of matching.sort((a, b) => a.lastContactAt - b.lastContactAt).slice(-limit)) {
+    const session = registry.get(token);
+    if (session) sessions.push(view(session));
+    await pace();
+  }
+  return { sessions: sessions.sort((a, b) => a.createdAt - b.createdAt), total: matching.length };
+}

@@ -1,0 +1,33 @@
+import type { Swept } from '../../core/api/retention.ts';
+import type { Hub } from '../context.ts';
+import { pacer } from '../panel/reading.ts';
+import { BOUNDS } from './bounds.ts';
+import { boundImages } from './images.ts';
+import { removeLeftovers } from './leftovers.ts';
+import { retireOldSessions } from './retire.ts';
+
+/** Applies the bounds that no write applies as it goes. */
+export async function sweep(hub: Hub): Promise<Swept> {
+  // First what frees space without needing any.
+  const imagesRemoved = await boundImages(hub);
+  await removeLeftovers(hub);
+  await trimTriggerLogs(hub);
+  const retired = await retireOldSessions(hub);
+  if (retired > 0) await hub.store.compact();
+  if (retired + imagesRemoved > 0) hub.log.info('swept', { retired, imagesRemoved });
+  return { retired, imagesRemoved };
+}
+
+async function trimTriggerLogs({ store }: Hub): Promise<void> {
+  const pace = pacer();
+  for (const [id] of [...store.uncheckedTable('triggers').entries()]) {
+    let count = 0;
+    for await (const { seq } of store.history(`trigger-${id}`)) {
+      if (++count > BOUNDS.triggerEvents) {
+        store.removeLog(`trigger-${id}`, seq);
+        break;
+      }
+      await pace();
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { useState } from 'react';
+import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts';
+import { Dialog } from '../kit/Dialog.tsx';
+import { Segmented } from '../kit/inputs.tsx';
+import { Loaded } from '../kit/Loaded.tsx';
+import { act, toast } from '../kit/toast.tsx';
+import { useRoute } from '../live/use-route.ts';
+import { usePlansText } from './strings.ts';
+
+const AGES_DAYS = ['30', '90', '365'];
+
+/** The main button of a dialog that deletes `sessions`. */
+function useDeleteButton(sessions: DeletedSession[], onDone: () => void) {
+  const text = usePlansText();
+  const [busy, setBusy] = useState(false);
+  const run = async (): Promise<void> => {
+    setBusy(true);
+    const answer = await act(deleteSessions, { tokens: sessions.map(({ token }) => token) });
+    setBusy(false);
+    if (!answer) return;
+    toast(text.deleted(answer.sessions.length));
+    onDone();
+  };
+  return { label: text.deleteForGood, run, danger: true, disabled: busy || sessions.length === 0 };
+}
+
+export function DeleteDialog({ session, onClose }: { session: DeletedSession; onClose(): void }) {
+  const text = usePlansText();
+  const submit = useDeleteButton([session], onClose);
+  return (
+    <Dialog title={text.deleteTitle(session.title)} onClose={onClose} submit={submit}>
+      <p className="muted">{text.deleteBody}</p>
+    </Dialog>
+  );
+}
+
+export function DeleteOldDialog({ onClose }: { onClose(): void }) {
+  const text = usePlansText();
+  const [days, setDays] = useState('90');
+  const preview = useRoute(deleteSessions, { olderThanDays: Number(days), dryRun: true });
+  const submit = useDeleteButton(preview.data?.sessions ?? [], onClose);
+  return (
+    <Dialog title={text.deleteOldTitle} onClose={onClose} submit={submit}>
+      <Segmented
+        label={text.idleFor}
+        value={days}
+        options={AGES_DAYS.map((value) => ({ value, label: text.days(value) }))}
+        onChange={setDays}
+      />
+      <Loaded from={preview}>{({ sessions }) => <p>{text.oldCount(sessions.length, days)}</p>}</Loaded>
+      <p className="muted">{text.deleteBody}</p>
+    </Dialog>
+  );
+}
