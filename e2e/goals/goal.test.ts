@@ -139,6 +139,13 @@ describe.skipIf(process.platform === 'win32')('a verifier', () => {
   const logOf = (project) =>
     existsSync(project.path('log')) ? readFileSync(project.path('log'), 'utf8') : '';
 
+  test('that cannot start because of what the agent wrote goes back to the agent', async () => {
+    const { project, setGoal, done } = await sessionIn({ 'check.sh': 'true' }, { settings: AT_ONCE });
+    await setGoal({ verify: ['sh check.sh'] });
+    project.write({ 'check.sh': 'nonesuch' });
+    expect((await done()).text).toMatch(/^\[VERIFIER\].*exit code 127.*nonesuch/s);
+  });
+
   test("has the login shell's PATH and none of our secrets; a missing command is a setup error", async () => {
     const env = { SHELL: '/bin/sh', GITHUB_TOKEN: 'dummy', DEEPSEEK_KEY: 'dummy' };
     const { home, token, setGoal, done, reaches, resume } = await sessionIn({}, { env });

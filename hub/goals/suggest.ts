@@ -17,7 +17,7 @@ const TEST_FILES: [RegExp, string][] = [
 /** How each runner prints the count of the tests that passed. */
 const PASSED: [RegExp, string][] = [
   [/node\b.*--test/, '^(?:#|ℹ) pass (\\d+)'],
-  [/vitest|jest/, '^\\s*Tests:?\\s.*?(\\d+) passed'],
+  [/vitest|jest/, '^[ \\t]*Tests:?\\s.*?(\\d+) passed'],
   [/mocha/, '(\\d+) passing'],
   [/pytest/, '(\\d+) passed'],
 ];

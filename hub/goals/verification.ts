@@ -1,19 +1,22 @@
 // All of a goal that touches the workspace. It is loaded with the first goal.
 
-import { realpath, rm, stat } from 'node:fs/promises';
+import { realpath, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Evidence, FileChange, Goal, GoalSpec, Survey } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
-import { fallenFloors, readNumber } from '../../core/goals/output.ts';
+import { fallenFloors } from '../../core/goals/output.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../context.ts';
+import { isFolder } from '../is-folder.ts';
 import { KeyedQueue } from '../keyed-queue.ts';
+import { measure, runAll, withFloors } from './commands.ts';
 import { commitOf } from './git.ts';
 import { behindLinks, matcherOf } from './globs.ts';
+import { complaintOf, isAgentsDoing } from './missing-program.ts';
 import { addedPaths, type Change, Snapshot } from './snapshot.ts';
 import { describeChanges, judgeChanges } from './survey.ts';
-import { complaintOf, type Place, type Ran, runCommand, verifierEnv } from './verifier.ts';
+import { type Place, verifierEnv } from './verifier.ts';
 
 export type OwnEnv = (workspace: string) => Promise<NodeJS.ProcessEnv> | undefined;
 type Pinned = Pick<Goal, 'spec' | 'hasBaseline' | 'unmatched'>;
@@ -91,7 +94,7 @@ export class Verification {
       const missing = evidence.runs.find(({ outcome }) => outcome === 'missing');
       return {
         ...evidence,
-        setupError: missing && notes.missingCommand(missing.command, complaintOf(missing)),
+        setupError: missing && notes.missingCommand(missing.command, complaintOf(missing) ?? missing.output),
       };
     } catch (error) {
       signal.throwIfAborted();
@@ -123,7 +126,12 @@ export class Verification {
     // Again, since the agent's code has just run. What the run newly left behind is not held against it.
     const after = judged(goal, await snapshot?.excuseNewFiles(addedPaths(before)), checklist);
     const survey = await surveyOf(goal, snapshot, after, { diffAll: fallen.length > 0 });
-    return { runs: [...ran, ...(measured?.missing ?? [])].map(({ run }) => run), fallen, survey };
+    const runs = [...ran, ...(measured?.missing ?? [])].map(({ run }) => run);
+    for (const run of runs) {
+      if (run.outcome === 'missing' && (await isAgentsDoing(run, before, place.workspace)))
+        run.outcome = 'failed';
+    }
+    return { runs, fallen, survey };
   }
 
   async #inTurn<Result>(
@@ -150,10 +158,6 @@ export class Verification {
   }
 }
 
-async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => undefined))?.isDirectory() === true;
-}
-
 function judged(
   { spec, workspace }: Goal,
   changes: Change[] | undefined,
@@ -174,50 +178,4 @@ async function surveyOf(
     snapshot && describeChanges(snapshot, changes, options),
   ]);
   return { commit, ...(described ?? { files: 0, changes: [], diff: '' }) };
-}
-
-async function runAll(
-  spec: GoalSpec,
-  place: Place,
-  { stopAtFailure }: { stopAtFailure: boolean },
-): Promise<Ran[]> {
-  const all: Ran[] = [];
-  for (const { command, timeoutMs = spec.timeoutMs } of spec.verify) {
-    const ran = await runCommand(command, timeoutMs, place);
-    all.push(ran);
-    if (stopAtFailure && ran.run.outcome !== 'passed') break;
-  }
-  return all;
-}
-
-/** Each floor's number, from its own command or else from what the verifiers printed. */
-async function measure(
-  spec: GoalSpec,
-  ran: Ran[],
-  place: Place,
-): Promise<{ values: (number | null)[]; missing: Ran[] }> {
-  const values: (number | null)[] = [];
-  const missing: Ran[] = [];
-  for (const floor of spec.floors) {
-    const own = floor.command ? await runCommand(floor.command, spec.timeoutMs, place) : undefined;
-    if (own?.run.outcome === 'missing') missing.push(own);
-    values.push(readNumber(floor, (own ? [own] : ran).map(({ tail }) => tail).join('\n')));
-  }
-  return { values, missing };
-}
-
-async function withFloors(spec: GoalSpec, place: Place): Promise<GoalSpec> {
-  const readsVerifiers = spec.floors.some(({ min, command }) => min === undefined && !command);
-  const { values } = await measure(
-    spec,
-    readsVerifiers ? await runAll(spec, place, { stopAtFailure: false }) : [],
-    place,
-  );
-  const floors = spec.floors.map((floor, place) => {
-    const min = floor.min ?? values[place];
-    if (typeof min === 'number') return { ...floor, min };
-    const message = `floors: the output has no number for "${floor.name}" (${floor.pattern}). Correct the pattern, give a minimum, or leave the floor out.`;
-    throw new Refusal(400, 'floor_not_found', message);
-  });
-  return { ...spec, floors };
 }

@@ -5,6 +5,7 @@ import type { CommandRun } from '../../core/goals/goal.ts';
 import { usefulEnd } from '../../core/goals/output.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 import { userPath } from '../../host/user-path.ts';
+import { complaintOf } from './missing-program.ts';
 
 const KEPT_BYTES = 256 * 1024;
 /** A daemon that has left the tree may hold the pipes open for ever. */
@@ -13,9 +14,6 @@ const DRAIN_MS = 3000;
 /** Ours, those of whatever started us, and anything that looks like a credential. */
 const WITHHELD =
   /^(PCHAT_|ELECTRON_|npm_(package|lifecycle|command|config_local)|NODE_TEST_CONTEXT$|PATH$)|TOKEN|SECRET|PASSW|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY|_(KEY|PAT|PASS|PWD|AUTH)$/i;
-/** How cmd.exe and npm, which both exit with 1, say that there is no such command. */
-const NO_SUCH_COMMAND =
-  /^('.*' (is not recognized as an internal|不是内部或外部命令)|npm (error|ERR!) Missing script).*/m;
 
 export interface Place {
   workspace: string;
@@ -72,14 +70,10 @@ export async function runCommand(
   signal.throwIfAborted();
 
   const text = tail.text();
-  const missing = exitCode === 126 || exitCode === 127 || (text.length < 2000 && NO_SUCH_COMMAND.test(text));
+  const output = usefulEnd(text);
+  const missing = child.pid === undefined || complaintOf({ exitCode, output });
   const outcome = timedOut ? 'timed-out' : exitCode === 0 ? 'passed' : missing ? 'missing' : 'failed';
-  return { run: { command, outcome, exitCode, durationMs, output: usefulEnd(text) }, tail: text };
-}
-
-/** The line in which a shell said what it could not find. */
-export function complaintOf({ output }: CommandRun): string {
-  return (NO_SUCH_COMMAND.exec(output)?.[0] ?? output.split('\n').at(-1) ?? '').slice(0, 300);
+  return { run: { command, outcome, exitCode, durationMs, output }, tail: text };
 }
 
 /** Line by line, since on Chinese Windows one run mixes programs that print UTF-8 and ones that print GBK. */

@@ -1,7 +1,8 @@
-import { mkdir, stat, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import which from 'which';
 import { Refusal } from '../../core/errors.ts';
+import { isFolder } from '../is-folder.ts';
 import type { Launch } from './device.ts';
 import type { TerminalSpec } from './terminal.ts';
 
@@ -9,7 +10,7 @@ import type { TerminalSpec } from './terminal.ts';
 const NO_PAGER = { GIT_PAGER: 'cat', ...(process.platform !== 'win32' && { PAGER: 'cat' }) };
 
 export async function checkFolder(cwd: string): Promise<void> {
-  if (isAbsolute(cwd) && (await stat(cwd).catch(() => undefined))?.isDirectory()) return;
+  if (isAbsolute(cwd) && (await isFolder(cwd))) return;
   throw new Refusal(400, 'no_such_folder', `"${cwd}" is not the absolute path of a folder.`);
 }
 
