@@ -72,3 +72,18 @@ test('a taken port, a bad value and a damaged file are each named', async () => 
     stderr: expect.stringMatching(/settings\.json.*line 2/),
   });
 });
+
+test('pchat doctor speaks of the brain only once it is on, and sees a signed-out agent', async () => {
+  const home = await runningHome();
+  const found = async () => (await home.post('/api/setup/doctor')).checks.find(({ id }) => id === 'brain');
+  expect(await found()).toBeUndefined();
+
+  const { url } = await brainCommand(home, 'start', {
+    CURSOR_PATH: placeStandIn(home),
+    CURSOR_PROXY_PORT: '0',
+  });
+  expect(await found()).toMatchObject({ result: 'pass', detail: url });
+  writeFileSync(join(home.root, 'logged-out'), 'yes');
+  await brainCommand(home, 'restart');
+  await expect.poll(found).toMatchObject({ result: 'fail', detail: expect.stringContaining('login') });
+});

@@ -2,14 +2,11 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { providerIn } from '../../../clients/openclaw/provider.ts';
 import { Agent } from '../../../hub/brain/agent.ts';
+import { ABOUT_BRAIN, BRAIN_IS_OFF, judgeBrain } from '../../../hub/brain/doctor.ts';
 import { settingsInForce } from '../../../hub/brain/settings.ts';
 import { fail, pass, runCommand, warn } from '../../../hub/setup/doctor/check.ts';
 import { currentStatus } from '../../brain/control.ts';
 import { type BridgeCheck, NOT_SET_UP, UPGRADE } from './check.ts';
-
-const START = runCommand('pchat brain start');
-const LOG = runCommand('pchat brain log');
-const OFF = fail({ en: 'The brain is not running.', zh: '大脑没有运行。' }, START);
 
 export const BRAIN_CHECKS: BridgeCheck[] = [
   {
@@ -28,22 +25,7 @@ export const BRAIN_CHECKS: BridgeCheck[] = [
       return pass({ en: `${path}, ${offered.length} models`, zh: `${path}，${offered.length} 个模型` });
     },
   },
-  {
-    id: 'brain',
-    title: { en: 'Brain', zh: '大脑' },
-    fix: START,
-    async judge() {
-      const { process } = await currentStatus();
-      if (process?.problem) return fail(process.problem, LOG);
-      if (!process?.url) return OFF;
-      // The brain may lack a variable that signs the agent in from this shell.
-      if (process.health?.modelsError)
-        return fail(process.health.modelsError, runCommand('pchat brain restart'));
-      return process.health?.status === 'degraded'
-        ? warn(process.health.lastErrorMsg, LOG)
-        : pass(process.url);
-    },
-  },
+  { ...ABOUT_BRAIN, judge: async () => judgeBrain((await currentStatus()).process) },
   {
     id: 'brain-access',
     title: { en: "OpenClaw has the brain's address and key", zh: 'OpenClaw 持有大脑的地址和密钥' },
@@ -51,7 +33,7 @@ export const BRAIN_CHECKS: BridgeCheck[] = [
     async judge({ config }) {
       const provider = providerIn(config);
       const url = (await currentStatus()).process?.url;
-      if (!provider || !url) return provider ? OFF : NOT_SET_UP;
+      if (!provider || !url) return provider ? BRAIN_IS_OFF : NOT_SET_UP;
       const { baseUrl, apiKey } = provider;
       if (baseUrl !== url)
         return fail(

@@ -1,4 +1,5 @@
 import type { Check } from '../../../core/api/setup.ts';
+import { brainCheck } from '../../brain/doctor.ts';
 import { terminalCheck } from '../../terminals/doctor.ts';
 import { type CheckContext, type Checker, wordFinding } from './check.ts';
 import { clientChecks, ruleChecks } from './clients.ts';
@@ -16,6 +17,7 @@ const CHECKERS: Checker[] = [
   hubVersion,
   hookRoundTrip,
   terminalCheck,
+  brainCheck,
   sessionLink,
 ];
 
