@@ -4,18 +4,19 @@ import { installersNamed } from '../../clients/install/installers.ts';
 import { findBridge, openClawVersion, recordBridge } from '../../clients/openclaw/bridge.ts';
 import { readConfig, textAt, workspaceOf } from '../../clients/openclaw/config.ts';
 import { type ModelChoice, providerEdit, providerIn } from '../../clients/openclaw/provider.ts';
-import type { Model } from '../../clients/runners/runner.ts';
 import type { BrainSettings } from '../../core/api/brain.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
 import { Refusal } from '../../core/errors.ts';
 import { isNewerVersion, VERSION } from '../../core/version.ts';
 import { writeLauncher } from '../../host/launcher.ts';
-import { Agent, AUTO_MODEL } from '../../hub/brain/agent.ts';
+import { isHubUp } from '../../host/start-hub.ts';
 import { baseUrlOf } from '../../hub/brain/protocol.ts';
 import { fromVariables, loadApiKey, readSettings } from '../../hub/brain/settings.ts';
-import { turnOn } from '../brain/control.ts';
+import { currentStatus, turnOn } from '../brain/control.ts';
+import { hub } from '../hub.ts';
 import type { JsonOption } from '../output.ts';
 import { changeFiles } from './files.ts';
+import { choiceFrom, listModels } from './models.ts';
 import { askForModels, askWhether } from './prompts.ts';
 
 export interface SetupOptions extends JsonOption {
@@ -31,6 +32,10 @@ type Earlier = ReturnType<typeof providerIn>;
 
 const STEPS = {
   startBrain: { en: 'Start the brain: pchat brain start', zh: '启动大脑：pchat brain start' },
+  fixPort: {
+    en: 'With port 0 the brain gets another address at its next start. Give it one that lasts: pchat brain config port=N, then pchat openclaw upgrade',
+    zh: '端口为 0 时，大脑下次启动会换地址。请固定端口：pchat brain config port=N，再运行 pchat openclaw upgrade',
+  },
   restart: {
     en: 'Restart the Gateway: openclaw gateway restart',
     zh: '重启 Gateway：openclaw gateway restart',
@@ -41,6 +46,9 @@ const STEPS = {
   },
   check: { en: 'Check it all: pchat openclaw doctor', zh: '整体检查：pchat openclaw doctor' },
 };
+
+const NO_PORT =
+  'The brain is set to port 0, so it has no address until it runs. Start it first, or choose a port with "pchat brain config port=N" or CURSOR_PROXY_PORT.';
 
 const mayAsk = ({ json, yes }: SetupOptions): boolean =>
   !json && !yes && process.stdin.isTTY && process.stdout.isTTY;
@@ -54,33 +62,6 @@ async function checkDowngrade(earlier: Earlier, options: SetupOptions, { languag
   };
   if (mayAsk(options) && (await askWhether(question[language]))) return;
   throw new Refusal(409, 'downgrade', `${fact} Nothing was changed; add --yes to downgrade.`);
-}
-
-async function listModels(site: Site, settings: BrainSettings): Promise<Model[]> {
-  const agent = await Agent.open(site.home, settings, site.env);
-  const models = await agent.models();
-  if (!agent.modelsError) return models;
-  throw new Refusal(
-    503,
-    'no_models',
-    `${agent.modelsError}\nTo use another agent, add --agent claude or --agent codex.`,
-  );
-}
-
-/** The flags, else the earlier choice as far as its models still exist. */
-function choiceFrom(models: Model[], earlier: Earlier, options: SetupOptions): ModelChoice {
-  const ids = models.map(({ id }) => id);
-  const unknown = [options.primary ?? [], options.fallback ?? []].flat().find((id) => !ids.includes(id));
-  if (unknown !== undefined) {
-    throw new Refusal(
-      400,
-      'unknown_model',
-      `There is no model "${unknown}". Choose from: ${ids.join(', ')}.`,
-    );
-  }
-  const primary = options.primary ?? ids.find((id) => id === earlier?.primary) ?? AUTO_MODEL;
-  const fallbacks = new Set(options.fallback ?? earlier?.fallbacks);
-  return { primary, fallbacks: [...fallbacks].filter((id) => id !== primary && ids.includes(id)) };
 }
 
 /** All that can be refused is asked before anything is changed. An upgrade is a setup that keeps the choices. */
@@ -113,6 +94,10 @@ export async function setUp(
     workspace: saved.workspace || (existsSync(workspace) ? workspace : ''),
     ...fromVariables(agent, env),
   };
+  const mayStartHub = env.PCHAT_AUTOSTART?.trim() !== '0';
+  const takesAnyPort = (change.port ?? saved.port) === 0;
+  if (takesAnyPort && !mayStartHub && !(await isHubUp(hub)) && !(await currentStatus()).process)
+    throw new Refusal(409, 'no_port', NO_PORT);
   const named = installersNamed([...bridge.clients, agent.replace('-agent', ''), ...(options.client ?? [])]);
   const clients = [...new Set(named.map(({ client }) => client.id))];
   const models = await listModels(site, { ...saved, ...change });
@@ -122,8 +107,9 @@ export async function setUp(
   // Someone who has since moved OpenClaw to another provider is not moved back by an upgrade.
   if (isUpgrade && !earlier?.primary) choice = { primary: '', fallbacks: [] };
 
-  const brain = await turnOn(change, { mayStartHub: env.PCHAT_AUTOSTART?.trim() !== '0' });
+  const brain = await turnOn(change, { mayStartHub });
   if (brain.process?.problem) throw new Refusal(503, 'brain_not_running', brain.process.problem);
+  if (takesAnyPort && !brain.process?.url) throw new Refusal(409, 'no_port', NO_PORT);
   await writeLauncher(home);
   const { allow = bridge.allow } = options;
   await recordBridge(env, { ...bridge, clients, allow: allow.includes('*') ? [] : allow });
@@ -138,6 +124,7 @@ export async function setUp(
 
   const steps = [
     !brain.process && STEPS.startBrain,
+    takesAnyPort && STEPS.fixPort,
     STEPS.restart,
     !saved.skipApprovals && !isUpgrade && STEPS.approvals,
     STEPS.check,

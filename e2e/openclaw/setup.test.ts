@@ -25,6 +25,8 @@ async function openClawHome() {
     read,
     config: () => json5.parse(read()),
     edit: (from, to) => writeFiles(home.root, { [CONFIG]: read().replace(from, to) }),
+    /** For a setup with no brain running, whose port is then only written down. */
+    choosePort: () => Object.assign(home.env, { CURSOR_PROXY_PORT: '18791' }),
     pchat: async (...args) => JSON.parse((await home.run(['openclaw', ...args, '--json'])).stdout),
   };
 }
@@ -70,7 +72,8 @@ test('setup registers the provider and the toolset, and uninstall gives back eve
 });
 
 test('uninstall keeps what the person, and an install, have added since', async () => {
-  const { home, read, config, edit, pchat } = await openClawHome();
+  const { home, read, config, edit, pchat, choosePort } = await openClawHome();
+  choosePort();
   await pchat('setup', '--fallback', 'swift', '--client', 'codex,opencode');
   expect(read('.codex/config.toml')).toContain('persistent-chat-openclaw');
   await home.run(['install', 'cursor']);
@@ -85,7 +88,8 @@ test('uninstall keeps what the person, and an install, have added since', async 
 });
 
 test('upgrade refreshes the models, keeps the choice, and does not downgrade unasked', async () => {
-  const { home, read, config, edit, pchat } = await openClawHome();
+  const { home, read, config, edit, pchat, choosePort } = await openClawHome();
+  choosePort();
   await pchat('setup', '--primary', 'swift', '--fallback', 'deep-thinking');
   writeFiles(home.root, { 'models.txt': 'swift - Swift\nnewest - Newest' });
   edit(`"${VERSION}"`, '"99.0.0"');
@@ -102,14 +106,17 @@ test('upgrade refreshes the models, keeps the choice, and does not downgrade una
 });
 
 test('an older OpenClaw is given no key that it does not know', async () => {
-  const { read, edit, pchat } = await openClawHome();
+  const { read, edit, pchat, choosePort } = await openClawHome();
+  choosePort();
   edit('gateway:', `meta: { lastTouchedVersion: '2026.3.13' }, gateway:`);
   expect((await pchat('setup')).ok).toBe(true);
   expect(read()).not.toContain('supportsPromptCacheKey');
 });
 
-test('setup changes nothing when the model, the agent or the config is wrong', async () => {
-  const { home, original, read, edit, pchat } = await openClawHome();
+test('setup changes nothing when the port, the model, the agent or the config is wrong', async () => {
+  const { home, original, read, edit, pchat, choosePort } = await openClawHome();
+  expect((await pchat('setup')).error.code).toBe('no_port');
+  choosePort();
   expect((await pchat('setup', '--primary', 'nonesuch')).error.message).toContain(
     'auto, swift, deep-thinking',
   );
