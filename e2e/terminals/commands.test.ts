@@ -163,5 +163,17 @@ describe.skipIf(process.platform === 'win32')('pchat term', () => {
     await exited;
     await expect.poll(() => isAlive(pid)).toBe(false);
     expect(await (await home.startHub()).names()).toEqual([]);
+    expect((await home.get('/api/state')).notices).toEqual([]);
+  });
+
+  test('tells the person and the agent of the terminals that a take-over ended', async () => {
+    const home = await terminalHome('pty');
+    await home.open('dev');
+    const exited = once(home.hub, 'exit');
+    await home.post('/api/hub/stop', { reason: 'handover' });
+    await exited;
+    await home.startHub();
+    expect((await home.run(['status'])).stdout).toContain('ended when the hub restarted: dev');
+    expect((await home.run(['term', 'read', '--name', 'dev'])).stdout).toContain('Create it again');
   });
 });

@@ -2,6 +2,7 @@ import * as routes from '../../core/api/terminals.ts';
 import type { Hub } from '../context.ts';
 import { callerGone } from '../http/api.ts';
 import { lazy } from '../lazy.ts';
+import { noticeLost } from './lost.ts';
 import { terminalRecord } from './record.ts';
 import type { Terminals } from './terminals.ts';
 
@@ -9,10 +10,12 @@ export async function serveTerminals(hub: Hub): Promise<void> {
   const { api } = hub;
   const records = await hub.store.table('terminals', terminalRecord);
 
+  const lost = noticeLost(hub, records);
+
   let started: Terminals | undefined;
   const load = lazy(async () => {
     const parts = await import('./loaded.ts');
-    started = new parts.Terminals(hub, records);
+    started = new parts.Terminals(hub, records, lost);
     await started.rejoinAll();
     return { ...parts, terminals: started };
   });

@@ -39,9 +39,12 @@ export class Terminals {
   readonly #open = new Map<string, Terminal>();
   /** One change at a time, since a tmux server exits with its last session and must not meet a new one then. */
   readonly #inTurn = pLimit(1);
+  /** The names of those that ended with the last hub. */
+  readonly #lost: Set<string>;
   #stopping = false;
 
-  constructor(hub: Hub, records: Table<TerminalRecord>) {
+  constructor(hub: Hub, records: Table<TerminalRecord>, lost: Set<string>) {
+    this.#lost = lost;
     this.#hub = hub;
     this.#records = records;
     this.#folder = join(hub.home, 'terminals');
@@ -67,6 +70,7 @@ export class Terminals {
   get(name: string): Terminal {
     const terminal = this.#open.get(name);
     if (terminal && !terminal.hasEnded) return terminal;
+    if (this.#lost.has(name)) throw new Refusal(404, 'terminal_unknown', this.words.lost(name));
     const names = this.list().map((view) => view.name);
     throw new Refusal(404, 'terminal_unknown', this.words.unknown(name, names));
   }
@@ -180,6 +184,7 @@ export class Terminals {
       );
     };
     this.#open.set(name, terminal);
+    this.#lost.delete(name);
     if (terminal.hasEnded) onEnd();
     else terminal.ended.subscribe(onEnd);
     this.announce();

@@ -16,6 +16,8 @@ const en = {
   noExec: (shell: string) => `exec works with bash, zsh, sh and cmd, not with ${shell}. Use send and read.`,
   unknown: (name: string, open: string[]) =>
     `There is no terminal "${name}". ${open.length > 0 ? `Open: ${open.join(', ')}.` : 'None is open.'}`,
+  lost: (name: string) =>
+    `Terminal "${name}" ended when the hub restarted, with all that ran in it. Create it again.`,
   exists: (name: string) => `A terminal "${name}" is already open.`,
 };
 
@@ -34,6 +36,7 @@ const zh: Wording = {
   noExec: (shell) => `exec 支持 bash、zsh、sh 和 cmd，不支持 ${shell}。请改用 send 和 read。`,
   unknown: (name, open) =>
     `没有名为「${name}」的终端。${open.length > 0 ? `现有：${open.join('、')}。` : '目前没有打开的终端。'}`,
+  lost: (name) => `终端「${name}」及其中运行的程序已随 hub 重启而结束。请重新创建。`,
   exists: (name) => `终端「${name}」已存在。`,
 };
 
