@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { SERVER_NAME } from '../names.ts';
 import { detailOf, flag, type Reading, type Runner, type Usage } from '../runners/runner.ts';
 import { parseObject } from '../runners/stream.ts';
@@ -47,13 +48,14 @@ export const claudeRunner: Runner = {
   loggedOut: /not logged in|\/login|invalid api key|failed to authenticate/i,
   staleResume: /no conversation found|requires a valid session ID/i,
 
-  args: ({ model, resume, permission = 'read', mcpServers }) => [
+  args: ({ model, resume, permission = 'read', mcpServers, images = [] }) => [
     ...STREAMING,
     '--include-partial-messages',
     `--permission-mode=${MODES[permission]}`,
     `--disallowedTools=mcp__${SERVER_NAME}`,
     ...(mcpServers ? ['--strict-mcp-config', `--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
     ...Object.keys(mcpServers ?? {}).map((name) => `--allowedTools=mcp__${name}`),
+    ...new Set(images.map((path) => `--add-dir=${dirname(path)}`)),
     ...flag('--model', model),
     ...flag('--resume', resume),
   ],

@@ -42,7 +42,9 @@ export const codexRunner: Runner = {
     ...['exec', '--json', '--skip-git-repo-check', `--sandbox=${SANDBOXES[options.permission ?? 'read']}`],
     ...(await serverFlags(options, ask)),
     ...flag('--model', options.model),
-    ...(options.resume ? ['resume', '--', options.resume] : []),
+    ...(options.resume ? ['resume'] : []),
+    ...(options.images ?? []).map((path) => `--image=${path}`),
+    ...(options.resume ? ['--', options.resume] : []),
     '-',
   ],
 

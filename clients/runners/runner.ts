@@ -58,6 +58,8 @@ export interface Launch {
 
 export interface RunOptions extends Launch {
   prompt: string;
+  /** Files that the prompt names. The agent is let see them, though they lie outside its folder. */
+  images?: string[];
   model?: string;
   resume?: string;
   totalsBefore?: Usage;

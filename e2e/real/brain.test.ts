@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { isAlive, piecesOf } from '../brain/brain.ts';
 import { runningBrain } from '../brain/fixtures.ts';
 import { emptyHome } from '../support/fixtures.ts';
+import { png } from '../support/images.ts';
 import { scriptedAgent } from './rig/agent.ts';
 import { testWith } from './rig/needs.ts';
 import { readFileWith } from './rig/profiles.ts';
@@ -65,4 +66,24 @@ for (const name of ['claude', 'codex']) {
       expect(JSON.stringify(agent.turns[4].body)).toContain('marmalade');
     },
   );
+
+  testWith([name], `an image reaches the model through the brain and ${name}, also on a resume`, async () => {
+    const home = emptyHome();
+    // Codex attaches an image by itself, and Claude Code's model opens the file.
+    const script = ({ heard }) => {
+      const path = name === 'claude' && /^\/\S+image-1\.png$/m.exec(heard)?.[0];
+      return path ? readFileWith(name, path) : { say: 'Seen.' };
+    };
+    const agent = await scriptedAgent(name, script, { home: home.root });
+    const settings = { agent: name, workspace: agent.project, passEnv: ['SCRIPTED_MODEL_KEY'] };
+    const brain = await runningBrain({ home, settings, env: agent.env });
+
+    for (const count of [1, 2]) {
+      const url = `data:image/png;base64,${png(40 * count, 30).toString('base64')}`;
+      const content = [{ type: 'image_url', image_url: { url } }];
+      expect(await brain.ask([{ role: 'user', content }], { prompt_cache_key: 'one chat' })).toBe('Seen.');
+      expect(JSON.stringify(agent.turns.at(-1).body).match(/iVBORw0KGgo/g)).toHaveLength(count);
+    }
+    await expect.poll(() => readdirSync(join(home.folder, 'brain', 'images'))).toEqual([]);
+  });
 }

@@ -7,6 +7,7 @@ export function brainPaths(home: string) {
     settings: join(folder, 'settings.json'),
     key: join(folder, 'api.key'),
     conversations: join(folder, 'conversations.json'),
+    images: join(folder, 'images'),
     /** True only while the lock is held. */
     process: join(folder, 'process.json'),
     locks: join(folder, 'locks'),

@@ -24,16 +24,16 @@ export async function promptFrom({ hub }: RunParts, token: string, message: Mess
 /** Runs the CLI for one turn, and gives its last words. A lost conversation is begun again, once. */
 export async function agentTurn(
   parts: RunParts,
-  turn: { token: string; prompt: string; lease: Lease; signal: AbortSignal },
+  turn: { token: string; prompt: string; images: string[]; lease: Lease; signal: AbortSignal },
 ): Promise<string> {
   const { book, leases } = parts;
-  const { token, prompt, lease, signal } = turn;
+  const { token, prompt, images, lease, signal } = turn;
   const run = book.get(token);
   const { agent, binary, model, permission, mcpServers } = run.spec;
   const words = RUN_WORDS[book.language];
   const background = !run.conversationId && run.task && !prompt.includes(run.task);
   const events = runHeadless(agent, {
-    ...{ binary, model, permission, signal },
+    ...{ binary, model, permission, images, signal },
     cwd: lease.cwd,
     env: await leases.environment(run, true),
     // A person's own conversation keeps the servers that it had.

@@ -62,8 +62,8 @@ export async function work(
 }
 
 function newJob(parts: RunParts, base: Pick<Job, 'token' | 'message' | 'signal'>, prompt: string): Job {
-  const { book, leases } = parts;
-  const { token, signal } = base;
+  const { hub, book, leases } = parts;
+  const { token, message, signal } = base;
   return {
     ...base,
     async prepare(check) {
@@ -81,6 +81,7 @@ function newJob(parts: RunParts, base: Pick<Job, 'token' | 'message' | 'signal'>
       return agentTurn(parts, {
         token,
         prompt: [brief, prompt, ...rest, more].filter(Boolean).join('\n\n'),
+        images: (message.images ?? []).map(({ file }) => hub.sessions.attachments.pathOf(token, file)),
         lease,
         signal,
       });

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { runHeadless } from '../../../clients/runners/run.ts';
 import type { RunEvent, Usage } from '../../../clients/runners/runner.ts';
 import type { BrainSettings } from '../../../core/api/brain.ts';
@@ -7,6 +8,7 @@ import type { Language } from '../../../core/language.ts';
 import type { Log } from '../../log.ts';
 import { type Agent, AUTO_MODEL } from '../agent.ts';
 import type { Conversation, Conversations } from './conversations.ts';
+import { removeImages, writeImages } from './images.ts';
 import { promptFor } from './prompt.ts';
 import type { ChatRequest } from './request.ts';
 
@@ -15,6 +17,8 @@ export interface Speaker {
   conversations: Conversations;
   settings: BrainSettings;
   language: Language;
+  /** Holds a folder for each request with images, while it runs. */
+  imagesFolder: string;
   log: Log;
 }
 
@@ -46,12 +50,15 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
     const sendsHistory = chat.history.length > 0;
     if (key && id) await conversations.remember(key, { agent: agent.id, id, cwd, sendsHistory, totals });
   };
+  const folder = join(speaker.imagesFolder, turn.id);
   try {
+    const images = await writeImages(folder, chat.images);
     for await (const event of runHeadless(agent.id, {
       ...agent.launch,
       cwd,
       signal,
-      prompt: promptFor(chat, resumed !== undefined, language),
+      images,
+      prompt: promptFor(chat, { isResumed: resumed !== undefined, images, language }),
       model: chat.model === AUTO_MODEL ? undefined : chat.model,
       resume: resumed?.id,
       totalsBefore: resumed?.totals,
@@ -66,6 +73,7 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
   } finally {
     // A run that failed before it did anything must not replace the conversation that the chat has.
     if (isWorthResuming) await remember(resumed?.totals);
+    if (chat.images.length > 0) await removeImages(folder);
   }
 }
 

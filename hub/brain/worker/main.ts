@@ -12,6 +12,7 @@ import { loadApiKey, settingsInForce } from '../settings.ts';
 import { brainApp } from './app.ts';
 import { Brain } from './brain.ts';
 import { Conversations } from './conversations.ts';
+import { removeImages } from './images.ts';
 
 function tell(message: WorkerMessage): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, resolve));
@@ -33,7 +34,9 @@ async function serve(home: string, log: Log, lastPort: number): Promise<void> {
   const settings = await settingsInForce(home, env);
   const agent = await Agent.open(home, settings, env);
   const conversations = await Conversations.open(brainPaths(home).conversations, log);
-  const brain = new Brain({ agent, conversations, settings, log, language: chooseLanguage() });
+  const imagesFolder = brainPaths(home).images;
+  await removeImages(imagesFolder); // Left by a worker that was killed.
+  const brain = new Brain({ agent, conversations, settings, log, imagesFolder, language: chooseLanguage() });
   const { allowedOrigins } = settings;
   const app = brainApp({ brain, log, allowedOrigins, apiKey: await loadApiKey(home, env) });
   const server = createServer({ noDelay: true }, app);

@@ -15,14 +15,24 @@ const WORDS = {
     en: 'Background: what else has come since your last answer.',
     zh: '背景：你上次回答之后收到的其他内容。',
   },
+  images: {
+    en: 'The images that the user attached are these files. Look at them before you answer.',
+    zh: '用户附带的图片是下列文件。请先查看，再回答。',
+  },
   frame: {
     en: "The user's current message is below. Answer that message.",
     zh: '下面是用户当前的消息。请回答这一条。',
   },
 } satisfies Record<string, Localized>;
 
-/** A resumed agent already has the system prompt and the history. The frame is always there, so a message that starts with a slash is no command to the CLI. */
-export function promptFor(chat: ChatRequest, isResumed: boolean, language: Language): string {
+/**
+ * A resumed agent already has the system prompt and the history. The frame is always there, so a message that
+ * starts with a slash is no command to the CLI.
+ */
+export function promptFor(
+  chat: ChatRequest,
+  { isResumed, images, language }: { isResumed: boolean; images: string[]; language: Language },
+): string {
   const layerOf = (name: 'rules' | 'history' | 'unseen'): ResultPart[] => {
     const lines = chat[name].map(({ role, text }) =>
       name === 'rules' ? quoted(text) : `${role}:\n${quoted(text)}`,
@@ -34,6 +44,8 @@ export function promptFor(chat: ChatRequest, isResumed: boolean, language: Langu
   const layers = isResumed
     ? layerOf('unseen')
     : [...layerOf('rules'), ...layerOf('history'), ...layerOf('unseen')];
+  if (images.length > 0)
+    layers.push({ kind: 'background', text: [WORDS.images[language], ...images].join('\n') });
   return joinParts([
     ...layers,
     { kind: 'frame', text: WORDS.frame[language] },

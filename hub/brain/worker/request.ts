@@ -1,8 +1,17 @@
 import * as z from 'zod';
 import { parseInput } from '../../../core/api/parse.ts';
 import { Refusal } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { type Image, imageAt } from './images.ts';
 
-const part = z.object({ type: z.string(), text: z.string().optional() });
+const part = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  image_url: z
+    .union([z.string(), z.object({ url: z.string() }).transform(({ url }) => url)])
+    .optional()
+    .catch(undefined),
+});
 const id = z.union([z.string(), z.number()]).nullish();
 
 const chatBody = z.object({
@@ -37,6 +46,8 @@ export interface ChatRequest {
   /** The current turn's messages in which OpenClaw passes context. They follow the user's own. */
   carriers: string[];
   current: string;
+  /** Those that came since the last answer. The text has `[image N]` in the place of each. */
+  images: Image[];
 }
 
 const isCarrier = ({ role, text }: Message): boolean =>
@@ -52,15 +63,27 @@ function indexOfCurrent(talk: Message[]): number {
   return talk.findLastIndex((message) => message.role === 'user' && !isCarrier(message));
 }
 
-function textOf(content: ChatRequest['body']['messages'][number]['content']): string {
+/** Adds the message's images to `passedOn`, if that is given. */
+function textOf(content: string | z.infer<typeof part>[] | null | undefined, passedOn?: Image[]): string {
   if (!Array.isArray(content)) return content ?? '';
-  // Said aloud, or the agent would answer as if nothing had been attached.
-  return content.map(({ type, text }) => text ?? `[${type} attachment, not passed on]`).join('\n');
+  const texts = content.map(({ type, text, image_url: url = '' }) => {
+    if (text !== undefined) return text;
+    const image = passedOn && passedOn.length < LIMITS.imagesPerMessage && imageAt(url);
+    if (image) return `[image ${passedOn.push(image)}]`;
+    // Said aloud, or the agent would answer as if nothing had been attached.
+    return `[${type} attachment, not passed on${/^https?:\S{1,2000}$/.test(url) ? `: ${url}` : ''}]`;
+  });
+  return texts.join('\n');
 }
 
 export function readChatRequest(given: unknown): ChatRequest {
   const body = parseInput(chatBody, given);
-  const all = body.messages.map(({ role, content }) => ({ role, text: textOf(content) }));
+  const images: Image[] = [];
+  const lastAnswer = body.messages.findLastIndex(({ role }) => role === 'assistant');
+  const all = body.messages.map(({ role, content }, place) => ({
+    role,
+    text: textOf(content, place > lastAnswer ? images : undefined),
+  }));
   const isRule = ({ role }: Message): boolean => role === 'system' || role === 'developer';
   const talk = all.filter((message) => !isRule(message));
 
@@ -81,5 +104,6 @@ export function readChatRequest(given: unknown): ChatRequest {
       .filter(isCarrier)
       .map(({ text }) => text),
     current,
+    images,
   };
 }
