@@ -20,6 +20,10 @@ export function homePaths(home: string) {
     attachments: join(home, 'attachments'),
     /** Workspaces as they were when their goals were set. */
     snapshots: join(home, 'snapshots'),
+    /** A backup that is being unpacked. */
+    restoring: join(home, 'restoring'),
+    /** What each restore has replaced. */
+    replaced: join(home, 'replaced'),
     /** The tray app's browser profile and its window's place. */
     appData: join(home, 'app'),
     appCopies: join(home, 'app-copies'),

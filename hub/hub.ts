@@ -7,6 +7,7 @@ import { VERSION } from '../core/version.ts';
 import { homeFolder, homePaths } from '../host/home.ts';
 import { distPath } from '../host/program.ts';
 import { writeFileAtomically } from '../host/write-file.ts';
+import { finishSwap } from './backup/swap.ts';
 import { CAPABILITIES } from './capabilities.ts';
 import { systemClock } from './clock.ts';
 import type { Hub, StopReason } from './context.ts';
@@ -42,6 +43,7 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   const lifetime = newLifetime();
   lifetime.onStop(unlock);
   try {
+    await finishSwap(home);
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true });
     const hub = await assemble(home, options, lifetime, server);
     for (const capability of CAPABILITIES) await capability(hub);

@@ -1,0 +1,23 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { homeFolder } from '../../host/home.ts';
+import { backUp } from '../../hub/backup/back-up.ts';
+import { inEachLanguage } from '../../core/wording/backup.ts';
+import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
+import { keepHeapSmall } from '../run-hub.ts';
+
+export function define(command: Command): void {
+  command
+    .description('Writes every conversation, goal, trigger and setting to one file, without the secrets.')
+    .argument('<file>', 'a new file, or an earlier backup to replace; it is a .tar.gz')
+    .option(...JSON_FLAG)
+    .action(async (given: string, options: JsonOption) => {
+      keepHeapSmall();
+      const done = await backUp(homeFolder(), resolve(given));
+      const { file, bytes, entries, files, skipped } = done;
+      const said = inEachLanguage((words) =>
+        [words.wrote(file, Math.ceil(bytes / 1024), words.holds(entries, files)), ...skipped.map(words.skipped)].join('\n'),
+      );
+      await tell(options, done, said);
+    });
+}

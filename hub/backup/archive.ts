@@ -1,0 +1,144 @@
+// The backup file: a gzipped tar of a first entry, numbered parts of tables and logs, files, and a last entry.
+import { createReadStream } from 'node:fs';
+import { Readable, type Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import { extract, pack } from 'tar-stream';
+import * as z from 'zod';
+import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { backupRefusal } from '../../core/wording/backup.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
+import { type About, isCarried, type Piece, readAbout, type Source } from './contents.ts';
+
+const FIRST_ENTRY = 'persistent-chat-backup.json';
+const LAST_ENTRY = 'end.json';
+const MAX_ENTRY_BYTES = 256 * 1024 * 1024;
+
+export interface Entry {
+  name: string;
+  content: Buffer | string;
+}
+
+const row = z.tuple([z.string(), z.unknown()]);
+const numbered = z.looseObject({ seq: z.number() });
+
+/** The file appears only once it is whole. */
+export async function writeArchive(file: string, about: About, body: AsyncIterable<Entry>): Promise<void> {
+  const tar = pack();
+  const add = ({ name, content }: Entry) =>
+    new Promise<void>((resolve, reject) => {
+      tar.entry({ name, mode: 0o600 }, content, (error) => (error ? reject(error) : resolve()));
+    });
+  async function fill(): Promise<void> {
+    let entries = 0;
+    await add({ name: FIRST_ENTRY, content: JSON.stringify(about) });
+    for await (const entry of body) {
+      await add(entry);
+      entries += 1;
+    }
+    await add({ name: LAST_ENTRY, content: JSON.stringify({ entries }) });
+    tar.finalize();
+  }
+  fill().catch((error: Error) => tar.destroy(error));
+  await pipeline(Readable.from(tar), createGzip(), (zipped) =>
+    writeFileAtomically(file, zipped as unknown as Uint8Array),
+  );
+}
+
+export function archiveSource(file: string): Source {
+  return async (take) => {
+    const reading = readArchive(file);
+    try {
+      for (;;) {
+        const next = await reading.next();
+        if (next.done) return next.value;
+        await take(next.value);
+      }
+    } finally {
+      await reading.return(undefined as never);
+    }
+  };
+}
+
+export async function isArchive(file: string): Promise<boolean> {
+  try {
+    for await (const { name } of entriesOf(file)) return name === FIRST_ENTRY;
+  } catch {}
+  return false;
+}
+
+async function* readArchive(file: string): AsyncGenerator<Piece, About> {
+  let about: About | undefined;
+  let [count, promised] = [0, -1];
+  try {
+    // Past the last entry too, since gzip's checksum follows it.
+    for await (const { name, content } of entriesOf(file)) {
+      if (!about) about = readAbout(file, JSON.parse(String(content)));
+      else if (name === LAST_ENTRY) promised = JSON.parse(String(content)).entries;
+      else {
+ count += 1;
+ yield pieceOf(file, name, content);
+}
+    }
+  } catch (error) {
+    throw explain(file, error, about !== undefined);
+  }
+  if (!about) throw backupRefusal('not_a_backup', (words) => words.foreign(file));
+  if (count !== promised) throw backupRefusal('backup_damaged', (words) => words.cutShort(file));
+  return about;
+}
+
+/** Nothing for an archive that does not start as ours do. */
+async function* entriesOf(file: string): AsyncGenerator<{ name: string; content: Buffer }> {
+  const tar = extract();
+  const [input, unzip] = [createReadStream(file), createGunzip()];
+  for (const stream of [input, unzip]) stream.on('error', (error: Error) => tar.destroy(error));
+  let isFirst = true;
+  input.pipe(unzip).pipe(tar as unknown as Writable);
+  try {
+    for await (const entry of tar) {
+      const { name, type, size = 0 } = entry.header;
+      if (isFirst && name !== FIRST_ENTRY) return;
+      isFirst = false;
+      if (type !== 'file' || size > MAX_ENTRY_BYTES) throw stray(file, name);
+      const chunks: Uint8Array[] = [];
+      for await (const chunk of entry) chunks.push(chunk as Uint8Array);
+      yield { name, content: Buffer.concat(chunks) };
+    }
+  } finally {
+    input.destroy();
+  }
+}
+
+function pieceOf(file: string, name: string, content: Buffer): Piece {
+  const path = name.replace(/^files\//, '');
+  if (path !== name && isCarried(path)) return { kind: 'file', path, content };
+  const [, folder, encoded] = /^(tables|logs)\/([^/]+)\/\d+\.jsonl$/.exec(name) ?? [];
+  if (!encoded) throw stray(file, name);
+  const values = String(content)
+    .split('\n')
+    .slice(0, -1)
+    .map((line): unknown => JSON.parse(line));
+  return folder === 'tables'
+    ? { kind: 'rows', table: decodeURIComponent(encoded), rows: values.map((each) => row.parse(each)) }
+    : { kind: 'entries', log: decodeURIComponent(encoded), entries: values.map((each) => numbered.parse(each)) };
+}
+
+function stray(file: string, name: string): Refusal {
+  return backupRefusal('backup_damaged', (words) => words.strayEntry(file, JSON.stringify(name)));
+}
+
+/** A parser's own message would only quote the damage. */
+function explain(file: string, error: unknown, isOurs: boolean): Refusal {
+  const code = codeOf(error);
+  if (error instanceof Refusal) return error;
+  if (code === 'ENOENT') return backupRefusal('no_such_file', (words) => words.noFile(file));
+  if (code && /^E[A-Z]+$/.test(code)) return backupRefusal('unreadable', (words) => words.unreadable(file, code));
+  if (code === 'Z_BUF_ERROR') return backupRefusal('backup_damaged', (words) => words.cutShort(file));
+  if (isOurs || startsAsGzip(error)) return backupRefusal('backup_damaged', (words) => words.damaged(file));
+  return backupRefusal('not_a_backup', (words) => words.foreign(file));
+}
+
+function startsAsGzip(error: unknown): boolean {
+  return codeOf(error) === 'Z_DATA_ERROR' && messageOf(error) !== 'incorrect header check';
+}

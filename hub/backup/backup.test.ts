@@ -1,0 +1,156 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { filesIn, writeIn } from '../../e2e/backup/support.ts';
+import { homePaths } from '../../host/home.ts';
+import { startHub } from '../hub.ts';
+import { isHomeLocked } from '../lock.ts';
+import { archiveSource, writeArchive } from './archive.ts';
+import { backUp } from './back-up.ts';
+import { aboutCut, CARRIED_FILES, carriedRow } from './contents.ts';
+import { Cut } from './cut.ts';
+import { contentsOf, openStore, scratchFolder } from './homes.testing.ts';
+import { restore } from './restore.ts';
+
+const agree = async () => {};
+
+async function homeWith(texts) {
+  const home = scratchFolder();
+  const store = await openStore(home);
+  for (const text of texts) {
+    store.uncheckedTable('a later table').set(text, { text });
+    store.append('a/log', { at: 1, text });
+  }
+  await store.close();
+  writeIn(home, `attachments/ct_1/${texts[0]}.txt`, texts[0]);
+  return home;
+}
+
+const fileOf = async (home) => (await backUp(home, join(scratchFolder(), 'backup'))).file;
+
+test('each place in the home is either carried or left out on purpose', () => {
+  const leftOut = ['hub.json', 'hub.key', 'hub.quit', 'locks', 'app', 'app-copies', 'logs', 'restoring', 'replaced'];
+  const known = ['data', ...Object.keys(CARRIED_FILES), ...leftOut, 'secrets', 'terminals', 'worktrees'];
+  const places = Object.values(homePaths('home')).map((path) => relative('home', path).split(/[\\/]/)[0]);
+  expect(places.filter((place) => !known.includes(place))).toEqual([]);
+});
+
+test('a cut is of one moment, however many checkpoints overtake it', async () => {
+  const home = scratchFolder();
+  const store = await openStore(home, { checkpointAfterBytes: 2000 });
+  const counts = store.uncheckedTable('counts');
+  let count = 0;
+  const writing = (async () => {
+    while (count < 400) {
+      counts.set('log', ++count);
+      store.append('log', { at: 1, count, text: 'x'.repeat(500) });
+      await store.saved();
+    }
+  })();
+  do {
+    const acknowledged = count - 1;
+    const { tables, logs } = await contentsOf(home);
+    const counted = tables.counts?.[0][1] ?? 0;
+    expect(counted).toBeGreaterThanOrEqual(acknowledged);
+    expect(logs.log?.map((entry) => entry.count) ?? []).toEqual(Array.from({ length: counted }, (_, at) => at + 1));
+  } while (count < 400);
+  await writing;
+  await store.close();
+
+  const cut = await Cut.read(join(home, 'data'));
+  for (const after of [1, 150, 399]) expect((await cut.entries('log', after).next()).value.seq).toBe(after + 1);
+});
+
+test('any table and log comes back, in order, and removed history does not', async () => {
+  const home = await homeWith(['2', '1', '__proto__', '$a.b\0']);
+  const store = await openStore(home);
+  store.append('gone', { at: 1 });
+  await store.compact();
+  store.removeLog('gone');
+  await store.saved();
+  const other = join(scratchFolder(), 'new');
+  await restore(other, archiveSource(await fileOf(home)), () => Promise.reject(new Error('asked')));
+  await store.close();
+  expect(await contentsOf(other)).toEqual(await contentsOf(home));
+});
+
+test('a bad file is refused with its cause, and nothing changes', async () => {
+  const [source, home, folder] = [await homeWith(['theirs']), await homeWith(['ours']), scratchFolder()];
+  const good = readFileSync(await fileOf(source));
+  const about = aboutCut(source, await Cut.read(join(source, 'data')));
+  const made = async (fields, ...names) => {
+    const entries = names.map((name) => ({ name, content: 'x' }));
+    await writeArchive(join(folder, 'made'), { ...about, ...fields }, entries);
+    return readFileSync(join(folder, 'made'));
+  };
+  const flipped = (at) => good.map((byte, place) => (place === at ? byte ^ 0x10 : byte));
+  const tar = gunzipSync(good);
+  const cases = [
+    [Buffer.alloc(0), /not a backup|incomplete/],
+    [Buffer.from('Some notes'), /not a backup/],
+    [gzipSync('Some notes'), /not a backup/],
+    [good.subarray(0, good.length / 2), /incomplete/],
+    [good.subarray(0, -3), /incomplete/],
+    [gzipSync(tar.subarray(0, tar.indexOf('end.json'))), /incomplete/],
+    [flipped(good.length >> 1), /damaged|incomplete/],
+    [flipped(good.length - 6), /damaged/],
+    [await made({ format: 99 }), /newer release/],
+    [await made({ layout: 99 }), /newer release/],
+    [await made({}, 'files/attachments/../../outside'), /no backup does/],
+    [await made({}, 'files/hub.key'), /no backup does/],
+    [await made({}, 'files/snapshots/a/config'), /no backup does/],
+  ];
+  const before = filesIn(home);
+  for (const [bytes, cause] of cases) {
+    writeFileSync(join(folder, 'bad'), bytes);
+    await expect(restore(home, archiveSource(join(folder, 'bad')), agree)).rejects.toThrow(cause);
+    expect(filesIn(home)).toEqual(before);
+  }
+  await expect(restore(home, archiveSource(join(folder, 'none')), agree)).rejects.toThrow(/no file/);
+});
+
+test('a backup replaces an earlier backup, and no other file', async () => {
+  const home = await homeWith(['ours']);
+  const file = await fileOf(home);
+  await backUp(home, file);
+  writeFileSync(file, 'Some notes');
+  await expect(backUp(home, file)).rejects.toMatchObject({ code: 'file_exists' });
+  expect(readFileSync(file, 'utf8')).toBe('Some notes');
+});
+
+test('no hub can start while a restore decides', async () => {
+  const home = await homeWith(['ours']);
+  const refuse = async () => {
+    await startHub({ env: { PCHAT_HOME: home, PCHAT_PORT: '0' }, host: 'headless' });
+  };
+  const source = archiveSource(await fileOf(await homeWith(['theirs'])));
+  await expect(restore(home, source, refuse)).rejects.toMatchObject({ code: 'already_running' });
+  expect(await isHomeLocked(homePaths(home).locks)).toBe(false);
+});
+
+test.each([0, 1, 2, 3, 4])('the next hub finishes a restore that was killed after %i moves', async (done) => {
+  const [home, theirs] = [await homeWith(['ours']), await homeWith(['theirs'])];
+  const { restoring, replaced } = homePaths(home);
+  const [kept, places] = [join(replaced, 'then'), ['data', 'attachments']];
+  const before = await contentsOf(home);
+  cpSync(theirs, restoring, { recursive: true });
+  mkdirSync(kept, { recursive: true });
+  writeIn(restoring, 'swap.json', JSON.stringify({ places, keptAs: basename(kept) }));
+  const moves = places.flatMap((place) => [
+    [join(home, place), join(kept, place)],
+    [join(restoring, place), join(home, place)],
+  ]);
+  for (const [from, to] of moves.slice(0, done)) renameSync(from, to);
+
+  await (await startHub({ env: { PCHAT_HOME: home, PCHAT_PORT: '0' }, host: 'headless' })).stop('handover');
+  expect([await contentsOf(home), await contentsOf(kept)]).toEqual([await contentsOf(theirs), before]);
+  expect(filesIn(join(home, 'attachments'))).toEqual({ 'ct_1/theirs.txt': 'theirs' });
+  expect(existsSync(restoring)).toBe(false);
+});
+
+test('a password in an address, and the diff of a protected file, stay behind', () => {
+  const args = ['postgres://me:hunter2@db/shop', 'ssh://git@host/repo'];
+  expect(carriedRow('triggers', { args })).toEqual({ args: ['postgres://REMOVED@db/shop', args[1]] });
+  expect(carriedRow('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({ survey: { files: 1, diff: '' } });
+});

@@ -1,0 +1,113 @@
+import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf } from '../../core/errors.ts';
+import { backupRefusal } from '../../core/wording/backup.ts';
+import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
+import { folderDisk } from '../store/disk.ts';
+import { parseOrUndefined } from '../store/format.ts';
+import type { HistoryEntry } from '../store/history.ts';
+import { isTree } from '../store/patch.ts';
+import { type LiveState, recover } from '../store/recover.ts';
+
+const PROBE_BYTES = 64 * 1024;
+const ATTEMPTS = 20;
+
+export type Tables = LiveState['tables'];
+
+/** For a `catch`: what is deleted while it is being read counts as absent. */
+export function ifMissing(error: unknown): undefined {
+  if (codeOf(error) !== 'ENOENT') throw error;
+}
+
+/** The store at one moment. Its logs are read later, and leave out whatever has been added since. */
+export class Cut {
+  readonly tables: Tables;
+  readonly historySeq: number;
+  /** Part of the store could not be read, and no hub has set that aside yet. */
+  isDamaged = false;
+  readonly #state: LiveState;
+  readonly #history: string;
+
+  /** Only reads, so it needs no hub and is no concern of one that runs. */
+  static async read(folder: string): Promise<Cut> {
+    const disk = { ...folderDisk(folder), replace: async () => {} };
+    const checkpointStamp = async (): Promise<string> => {
+      const found = await stat(join(folder, CHECKPOINT_FILE)).catch(ifMissing);
+      return `${found?.ino} ${found?.mtimeMs}`;
+    };
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const before = await checkpointStamp();
+      const recovered = await recover(disk, new CheckpointAdapter(disk)).catch(ifMissing);
+      // A hub removes a journal only after it has replaced the checkpoint.
+      if (!recovered || before !== (await checkpointStamp())) continue;
+      return Object.assign(new Cut(folder, recovered.state), { isDamaged: recovered.setAside.length > 0 });
+    }
+    throw backupRefusal('too_busy', (words) => words.busy(folder));
+  }
+
+  constructor(folder: string, state: LiveState) {
+    this.tables = state.tables;
+    this.historySeq = state.historySeq;
+    this.#state = state;
+    this.#history = join(folder, 'history');
+  }
+
+  /** Some may turn out to be empty. */
+  async logs(): Promise<string[]> {
+    const files = (await readdir(this.#history).catch(ifMissing)) ?? [];
+    const stored = files.flatMap((file) => /^(.+)\.jsonl$/.exec(file)?.[1] ?? []).map(decodeURIComponent);
+    return [...new Set([...stored, ...this.#state.recent.keys()])];
+  }
+
+  /** Those with a `seq` above `after`, oldest first. */
+  async *entries(log: string, after = 0): AsyncGenerator<HistoryEntry> {
+    let last = Math.max(after, this.#state.removed.get(log) ?? 0);
+    const recent = this.#state.recent.get(log) ?? [];
+    const firstRecent = recent[0]?.seq ?? this.historySeq + 1;
+    if (last + 1 < firstRecent) {
+      for await (const entry of this.#stored(log, last)) {
+        if (entry.seq >= firstRecent) break;
+        if (entry.seq <= last) continue;
+        last = entry.seq;
+        yield entry;
+      }
+    }
+    yield* recent.filter(({ seq }) => seq > last);
+  }
+
+  /** Through one handle, since the hub may replace the file meanwhile. */
+  async *#stored(log: string, after: number): AsyncGenerator<HistoryEntry> {
+    const file = await open(join(this.#history, `${encodeURIComponent(log)}.jsonl`)).catch(ifMissing);
+    if (!file) return;
+    try {
+      for await (const line of linesOf(file, after && (await offsetBefore(file, after)))) {
+        const entry = parseOrUndefined(line);
+        if (isTree(entry) && typeof entry.seq === 'number') yield entry as unknown as HistoryEntry;
+      }
+    } finally {
+      await file.close();
+    }
+  }
+}
+
+/** Not `readline`, which reads ahead of a slow reader and also ends a line at U+2028. */
+async function* linesOf(file: FileHandle, start: number): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of file.createReadStream({ start, encoding: 'utf8', autoClose: false })) {
+    const lines = (unfinished + chunk).split('\n');
+    unfinished = lines.pop() ?? '';
+    yield* lines;
+  }
+}
+
+/** The start of a line, near the end if possible, that comes before every entry above `seq`. */
+async function offsetBefore(file: FileHandle, seq: number): Promise<number> {
+  const { size } = await file.stat();
+  const probe = Buffer.allocUnsafe(PROBE_BYTES);
+  for (let back = PROBE_BYTES; back < size; back *= 2) {
+    const { bytesRead } = await file.read(probe, 0, PROBE_BYTES, size - back);
+    const line = /\n\{"seq":(\d+),/.exec(probe.toString('latin1', 0, bytesRead));
+    if (line && Number(line[1]) <= seq) return size - back + line.index + 1;
+  }
+  return 0;
+}

@@ -1,0 +1,34 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { folderDisk } from '../store/disk.ts';
+import { Store } from '../store/store.ts';
+import { Cut } from './cut.ts';
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'pchat-backup-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function openStore(home, options = {}) {
+  const fail = (error) => {
+    throw error;
+  };
+  return Store.open({ disk: folderDisk(join(home, 'data')), onDamage: fail, onCheckpointError: fail, ...options });
+}
+
+/** All that a home's store holds, as plain data. */
+export async function contentsOf(home) {
+  const cut = await Cut.read(join(home, 'data'));
+  const tables = [...cut.tables].filter(([name, rows]) => name !== 'mirror' && rows.size > 0);
+  const logs = {};
+  for (const log of await cut.logs()) {
+    for await (const entry of cut.entries(log)) {
+      logs[log] ??= [];
+      logs[log].push(entry);
+    }
+  }
+  return { tables: Object.fromEntries(tables.map(([name, rows]) => [name, [...rows]])), logs };
+}

@@ -1,0 +1,122 @@
+// What a restore would take from the person.
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Message } from '../../core/session/message.ts';
+import { pendingMessages } from '../../core/session/queue.ts';
+import { session } from '../../core/session/session.ts';
+import type { Difference } from '../../core/wording/backup.ts';
+import { homePaths } from '../../host/home.ts';
+import { isTree } from '../store/patch.ts';
+import { BRAIN_SETTINGS, CARRIED_FILES, carriedContent, carriedRow, carriedTables, listFiles } from './contents.ts';
+import { type Cut, ifMissing, type Tables } from './cut.ts';
+import type { Staged } from './stage.ts';
+
+/** The hub's own counters and marks. They change along with something that is reported, or mean nothing. */
+const BOOKKEEPING = ['replyIds', 'holdLimits', 'roundsByDay', 'transcripts', 'alertsSent'];
+const OWN_FILES = ['playbooks', 'modes', BRAIN_SETTINGS] as const;
+
+interface Comparison {
+  home: string;
+  current: Cut;
+  staged: Staged;
+  /** The staged tables as they will be restored. */
+  calmed: Tables;
+}
+
+/** `places` are those of the person's own files that the backup would change. */
+export async function compare(given: Comparison): Promise<{ newer: Difference[]; places: string[] }> {
+  const files = await differingFiles(given);
+  const damaged: Difference[] = given.current.isDamaged ? [{ subject: 'data', kind: 'damaged' }] : [];
+  const newer = [...damaged, ...(await newerEntries(given)), ...(await newerRows(given)), ...files.newer];
+  return { newer, places: files.places };
+}
+
+function nameOf(table: string, key: string, row: unknown): string {
+  const title = isTree(row) && (row.title ?? row.name);
+  return `${table === 'sessions' ? '' : `${table}/`}${key}${title ? ` "${title}"` : ''}`;
+}
+
+async function newerEntries({ current, staged }: Comparison): Promise<Difference[]> {
+  const found: Difference[] = [];
+  for (const log of await current.logs()) {
+    let [count, lastAt] = [0, 0];
+    for await (const entry of current.entries(log, staged.logEnds.get(log))) {
+      const { source, at = 0 } = entry as Partial<Message>;
+      // Stopping the hub for the restore leaves such a note.
+      if (source !== 'system') [count, lastAt] = [count + 1, at];
+    }
+    if (count === 0) continue;
+    const owner = current.tables.get('sessions')?.get(log);
+    const subject = owner ? nameOf('sessions', log, owner) : log;
+    found.push({ subject, kind: owner ? 'messages' : 'entries', count, at: lastAt });
+  }
+  return found;
+}
+
+/** A row has no time of its own, so a changed one counts as newer unless the whole store is older. */
+async function newerRows({ home, current, staged, calmed }: Comparison): Promise<Difference[]> {
+  const mayBeNewer = home !== staged.about.home || (await lastWrite(homePaths(home).data)) >= staged.about.createdAt;
+  const found: Difference[] = [];
+  for (const [table, rows] of carriedTables(current).filter(([name]) => !BOOKKEEPING.includes(name))) {
+    const substance = (row: unknown): unknown =>
+      row === undefined ? row : JSON.parse(JSON.stringify(substanceOf(table, row)));
+    for (const [key, row] of rows) {
+      const subject = nameOf(table, key, row);
+      const versions = [staged.tables, calmed].map((tables) => tables.get(table)?.get(key));
+      if (versions[0] === undefined) found.push({ subject, kind: 'absent' });
+      else if (mayBeNewer && !versions.some((each) => isDeepStrictEqual(substance(each), substance(row)))) {
+        const count = table === 'sessions' ? newlyQueued(row, versions[0]) : 0;
+        found.push(count ? { subject, kind: 'queued', count } : { subject, kind: 'changed' });
+      }
+    }
+  }
+  return found;
+}
+
+/** A session without what an agent's coming and going changes. */
+function substanceOf(table: string, row: unknown): unknown {
+  const parsed = table === 'sessions' ? session.safeParse(row).data : undefined;
+  if (!parsed) return carriedRow(table, row);
+  const { title, config, budget, checkpoint, archived, dialogueState } = parsed;
+  const pending = pendingMessages(parsed).map(({ id, text }) => [id, text]);
+  return { title, config, budget, checkpoint, archived, pending, isEnded: dialogueState === 'ENDED' };
+}
+
+function newlyQueued(now: unknown, then: unknown): number {
+  const [ours = [], theirs = []] = [now, then].map((row) => {
+    const { data } = session.safeParse(row);
+    return data ? pendingMessages(data).map(({ id }) => id) : [];
+  });
+  return ours.filter((id) => !theirs.includes(id)).length;
+}
+
+async function lastWrite(folder: string): Promise<number> {
+  const names = (await readdir(folder).catch(ifMissing)) ?? [];
+  return Math.max(0, ...(await Promise.all(names.map((name) => writtenAt(join(folder, name))))));
+}
+
+async function writtenAt(path: string): Promise<number> {
+  return (await stat(path).catch(ifMissing))?.mtimeMs ?? 0;
+}
+
+/** A place of which the backup has nothing, or nothing different, is left alone. */
+async function differingFiles({ home, staged }: Comparison): Promise<{ newer: Difference[]; places: string[] }> {
+  const [newer, places]: [Difference[], string[]] = [[], []];
+  for (const place of OWN_FILES) {
+    const differing: string[] = [];
+    for (const path of await listFiles(staged.folder, [CARRIED_FILES[place]])) {
+      const ours = await carriedContent(home, path);
+      if (!ours?.equals(await readFile(join(staged.folder, path)))) differing.push(path);
+    }
+    if (differing.length === 0) continue;
+    places.push(place);
+    for (const path of await listFiles(home, [CARRIED_FILES[place]])) {
+      const isLater = async () =>
+        home !== staged.about.home || (await writtenAt(join(home, path))) > staged.about.createdAt;
+      if (!staged.files.has(path)) newer.push({ subject: path, kind: 'absent' });
+      else if (differing.includes(path) && (await isLater())) newer.push({ subject: path, kind: 'changed' });
+    }
+  }
+  return { newer, places };
+}

@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { backupRefusal, type Difference } from '../../core/wording/backup.ts';
+import { homePaths } from '../../host/home.ts';
+import { chooseLanguage } from '../../host/language.ts';
+import { isHomeLocked, lockHome } from '../lock.ts';
+import { stopHubOf } from '../stop-running.ts';
+import { isTree } from '../store/patch.ts';
+import { calm, relocator } from './calm.ts';
+import { type About, LOCAL_TABLES, type Source } from './contents.ts';
+import { Cut, type Tables } from './cut.ts';
+import { compare } from './newer.ts';
+import { rebuildSnapshots } from './snapshots.ts';
+import { STATE_PLACES, type Staged, stage, writeTables } from './stage.ts';
+import { finishSwap, isSwapPending, swapIn } from './swap.ts';
+
+const LOCK_ATTEMPTS = 5;
+
+export interface Obstacles {
+  hubIsRunning: boolean;
+  newer: Difference[];
+}
+
+/** Resolves if the person lets the restore go on all the same, and rejects if not. */
+export type Consent = (obstacles: Obstacles) => Promise<void>;
+
+export interface Restored {
+  about: About;
+  /** As they were in the backup. */
+  tables: Tables;
+  entries: number;
+  files: number;
+  /** Those of the person's own files that were replaced. */
+  places: string[];
+  brokenSnapshots: number;
+  /** Where the data that was replaced is now. */
+  kept?: string;
+}
+
+/** Replaces the home's data with a backup's: all of it, or after a refusal or a crash, none. */
+export async function restore(home: string, source: Source, consent: Consent): Promise<Restored> {
+  const { locks, restoring } = homePaths(home);
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  const unlock = await lockHome(join(locks, 'restore'));
+  if (!unlock) throw backupRefusal('restoring', (words) => words.otherRestore);
+  try {
+    if (isSwapPending(home)) await withoutHub(home, () => finishSwap(home));
+    return await replaceWith(home, await stage(restoring, source), consent);
+  } finally {
+    if (!isSwapPending(home)) await rm(restoring, { recursive: true, force: true });
+    unlock();
+  }
+}
+
+async function replaceWith(home: string, staged: Staged, consent: Consent): Promise<Restored> {
+  const { about, tables, entries } = staged;
+  const { data, locks, replaced } = homePaths(home);
+  const settings = tables.get('settings')?.get('general');
+  const calmed = calm(tables, about, home, chooseLanguage(isTree(settings) ? `${settings.language}` : ''));
+  const brokenSnapshots = await rebuildSnapshots(
+    homePaths(staged.folder).snapshots,
+    relocator(about.home, home),
+  );
+  const look = async () => {
+    const current = await Cut.read(data);
+    return { current, ...(await compare({ home, current, staged, calmed })) };
+  };
+
+  const hubIsRunning = await isHomeLocked(locks);
+  const seen = hubIsRunning ? (await look()).newer : [];
+  if (hubIsRunning) await consent({ hubIsRunning, newer: seen });
+  const agreed = new Set(seen.map((each) => JSON.stringify(each)));
+  const { kept, places } = await withoutHub(home, async () => {
+    // Looked at under the lock, since a hub may have taken a message until a moment ago.
+    const { current, newer, places } = await look();
+    if (newer.some((each) => !agreed.has(JSON.stringify(each)))) await consent({ hubIsRunning: false, newer });
+    await writeTables(staged, new Map([...calmed, ...localTables(current)]));
+    const keptAs = new Date().toISOString().replaceAll(':', '-');
+    await swapIn(home, { places: [...STATE_PLACES, ...places], keptAs });
+    return { kept: join(replaced, keptAs), places };
+  });
+  const files = staged.files.size;
+  return { about, tables, entries, files, places, brokenSnapshots, kept: existsSync(kept) ? kept : undefined };
+}
+
+function localTables({ tables }: Cut): Tables {
+  const kept: Tables = new Map(LOCAL_TABLES.map((name) => [name, new Map(tables.get(name))]));
+  // The mirror's copy may be newer than the backup, so the restored home starts one of its own.
+  kept.get('mirror')?.delete('copy');
+  return kept;
+}
+
+/** With the hub's own lock, so that none starts meanwhile. One that an MCP server has just started is stopped. */
+async function withoutHub<Result>(home: string, work: () => Promise<Result>): Promise<Result> {
+  for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+    const unlock = await lockHome(homePaths(home).locks);
+    if (unlock) return work().finally(unlock);
+    await stopHubOf(home);
+  }
+  throw backupRefusal('hub_running', (words) => words.hubKeepsStarting);
+}

@@ -1,0 +1,61 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { homePaths } from '../../host/home.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
+import { CheckpointAdapter } from '../store/checkpoint.ts';
+import { folderDisk } from '../store/disk.ts';
+import { FORMAT } from '../store/format.ts';
+import { HistoryFiles } from '../store/history.ts';
+import type { About, Source } from './contents.ts';
+import type { Tables } from './cut.ts';
+
+/** Always replaced as one, since the records name the files. A trigger's secret is asked for again. */
+export const STATE_PLACES = ['data', 'attachments', 'snapshots', 'secrets/triggers'];
+
+/** A backup, unpacked beside the data that it is to replace. Its tables are not on disk yet. */
+export interface Staged {
+  folder: string;
+  about: About;
+  tables: Tables;
+  /** The last `seq` of each log. */
+  logEnds: Map<string, number>;
+  entries: number;
+  files: Set<string>;
+}
+
+export async function stage(folder: string, source: Source): Promise<Staged> {
+  await rm(folder, { recursive: true, force: true });
+  for (const place of STATE_PLACES) await mkdir(join(folder, place), { recursive: true, mode: 0o700 });
+  const history = new HistoryFiles(folderDisk(homePaths(folder).data), () => {});
+  const staged: Omit<Staged, 'about'> = {
+    folder,
+    tables: new Map(),
+    logEnds: new Map(),
+    entries: 0,
+    files: new Set(),
+  };
+  const about = await source(async (piece) => {
+    if (piece.kind === 'rows') {
+      const rows = staged.tables.get(piece.table) ?? new Map<string, unknown>();
+      staged.tables.set(piece.table, rows);
+      for (const [key, row] of piece.rows) rows.set(key, row);
+    } else if (piece.kind === 'entries') {
+      await history.append(piece.log, piece.entries);
+      staged.logEnds.set(piece.log, piece.entries.at(-1)?.seq ?? 0);
+      staged.entries += piece.entries.length;
+    } else {
+      await writeFileAtomically(join(folder, piece.path), piece.content);
+      staged.files.add(piece.path);
+    }
+  });
+  return { ...staged, about };
+}
+
+export function writeTables({ folder, about }: Staged, tables: Tables): Promise<void> {
+  return new CheckpointAdapter(folderDisk(homePaths(folder).data)).write({
+    format: FORMAT,
+    journal: 1,
+    historySeq: about.historySeq,
+    tables: Object.fromEntries([...tables].map(([name, rows]) => [name, [...rows]])),
+  });
+}
