@@ -52,6 +52,8 @@ export const COMMANDS: Record<string, CommandEntry> = {
     load: () => import('./commands/trigger.ts'),
   },
   alert: { summary: 'hear elsewhere when a session needs you', load: () => import('./commands/alert.ts') },
+  backup: { summary: 'write your data to one file', load: () => import('./commands/backup.ts') },
+  restore: { summary: 'bring a backup back', load: () => import('./commands/restore.ts') },
   serve: { summary: 'run the hub in the foreground', load: () => import('./commands/serve.ts') },
   stop: { summary: 'quit the hub and release the waiting agents', load: () => import('./commands/stop.ts') },
   mcp: {

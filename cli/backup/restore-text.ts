@@ -11,7 +11,9 @@ const timeOf = (at = 0): string => new Date(at).toLocaleString();
 export function obstaclesText({ hubIsRunning, newer }: Obstacles, words: BackupWords): string {
   const listed = newer
     .slice(0, SHOWN_LINES)
-    .map(({ subject, kind, count = 0, at }) => `  ${oneLine(subject)}: ${words.newer[kind](count, timeOf(at))}`);
+    .map(
+      ({ subject, kind, count = 0, at }) => `  ${oneLine(subject)}: ${words.newer[kind](count, timeOf(at))}`,
+    );
   return [
     hubIsRunning && words.hubIsRunning,
     newer.length > 0 && words.hasNewer,

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { inEachLanguage } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
 import { backUp } from '../../hub/backup/back-up.ts';
-import { inEachLanguage } from '../../core/wording/backup.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 import { keepHeapSmall } from '../run-hub.ts';
 
@@ -16,7 +16,10 @@ export function define(command: Command): void {
       const done = await backUp(homeFolder(), resolve(given));
       const { file, bytes, entries, files, skipped } = done;
       const said = inEachLanguage((words) =>
-        [words.wrote(file, Math.ceil(bytes / 1024), words.holds(entries, files)), ...skipped.map(words.skipped)].join('\n'),
+        [
+          words.wrote(file, Math.ceil(bytes / 1024), words.holds(entries, files)),
+          ...skipped.map(words.skipped),
+        ].join('\n'),
       );
       await tell(options, done, said);
     });

@@ -37,7 +37,17 @@ export function define(command: Command): void {
       const source = archiveSource(resolve(file));
       const done = await restore(homeFolder(), source, (obstacles) => consent(obstacles, options));
       const { about, entries, files, kept } = done;
-      const result = { createdAt: about.createdAt, entries, files, kept, steps: stepsAfter(done, BACKUP_WORDS.en) };
-      await tell(options, result, inEachLanguage((words) => restoredText(done, words)));
+      const result = {
+        createdAt: about.createdAt,
+        entries,
+        files,
+        kept,
+        steps: stepsAfter(done, BACKUP_WORDS.en),
+      };
+      await tell(
+        options,
+        result,
+        inEachLanguage((words) => restoredText(done, words)),
+      );
     });
 }

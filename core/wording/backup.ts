@@ -20,7 +20,8 @@ const en = {
   otherRestore: 'Another restore into this home is under way.',
   hubKeepsStarting: 'Something keeps starting the hub. Close your agent clients and try again.',
 
-  holds: (entries: number, files: number) => `${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
+  holds: (entries: number, files: number) =>
+    `${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
   wrote: (file: string, kib: number, holds: string) => `Wrote ${file} (${kib} KiB), with ${holds}.`,
   skipped: (path: string) => `Left out, since it could not be read: ${path}`,
 
@@ -44,13 +45,15 @@ const en = {
   startHub: 'Start the hub with "pchat open".',
   sessionsPaused: 'Sessions are paused. A reply resumes one, and "pchat pause --resume" all of them.',
   triggerPaused: (name: string, id: string) => `Trigger "${name}" is paused: "pchat trigger resume ${id}".`,
-  triggerAsks: (id: string, flag: string) => ` First give its secret again: "pchat trigger edit ${id} ${flag} NAME".`,
+  triggerAsks: (id: string, flag: string) =>
+    ` First give its secret again: "pchat trigger edit ${id} ${flag} NAME".`,
   triggerToken: ' If it had a token of its own, give that again with --token-env.',
   passwordRemoved: 'A password inside an address was left out of a trigger. Edit where it says REMOVED.',
   listenerOff: 'The webhook listener is off. Open it with "pchat trigger listen PORT".',
   alertAddresses: 'A backup has no alert addresses. "pchat alert list" shows which channels to add again.',
   brainOff: 'The brain is restored turned off. "pchat brain start" turns it on.',
-  brokenSnapshots: (count: number) => `Git could not rebuild the snapshot of ${plural(count, 'goal')}. Set each again.`,
+  brokenSnapshots: (count: number) =>
+    `Git could not rebuild the snapshot of ${plural(count, 'goal')}. Set each again.`,
   runHeld: 'This run was restored from a backup with messages still waiting. Reply to let it go on.',
 };
 

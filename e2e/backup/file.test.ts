@@ -89,15 +89,20 @@ test('no secret is in a backup, a trigger asks for its own again, and a goal sti
   const file = await backUp(home);
   const held = unpacked(home, file);
   expect(Object.keys(held).filter((path) => path.includes('objects'))).toEqual([]);
-  for (const secret of ['hidden-', SECRET, home.address.key]) expect(JSON.stringify(held)).not.toContain(secret);
+  for (const secret of ['hidden-', SECRET, home.address.key])
+    expect(JSON.stringify(held)).not.toContain(secret);
   await home.killHub();
 
   const { other, steps } = await restoredElsewhere(file);
   expect(steps.join()).toContain(`pchat trigger edit ${id} --secret-env NAME`);
   expect(await other.get('/api/triggers')).toMatchObject({ triggers: [{ id, paused: true }], listener: {} });
   expect((await other.get('/api/triggers')).listener.url).toBeUndefined();
-  expect(await other.get('/api/brain')).toMatchObject({ settings: { enabled: false, port: 0 }, process: null });
+  expect(await other.get('/api/brain')).toMatchObject({
+    settings: { enabled: false, port: 0 },
+    process: null,
+  });
   expect((await deliver(other, id, { id: 1 })).status).toBeGreaterThanOrEqual(400);
+  expect((await other.run(['trigger', 'resume', id])).stderr).toContain('--secret-env');
   await pchat(other, ['trigger', 'edit', id, '--secret-env', 'AGAIN'], { env: { AGAIN: SECRET } });
   await pchat(other, ['trigger', 'resume', id]);
   expect((await deliver(other, id, { id: 1 })).status).toBe(200);
@@ -107,23 +112,36 @@ test('no secret is in a backup, a trigger asks for its own again, and a goal sti
   const agent = await other.connect();
   await agent.wait(token, 'Where was I?');
   void agent.wait(token, { prompt: 'All done', status: 'done' });
-  const changes = async () => (await other.get('/api/goal', { token })).goal.survey?.changes;
-  await expect.poll(changes).toMatchObject([{ path: 'test/sum.test.js', breach: 'protected' }]);
+  const goal = async () => (await other.get('/api/goal', { token })).goal;
+  await expect.poll(goal).toMatchObject({ state: 'blocked', reason: expect.stringContaining('test/sum.test.js') });
+  expect((await goal()).diff).toContain("-test('adds'");
 });
 
 test("a run that was in flight waits for the person, and then works in the new home's worktree", async () => {
   const home = await runningHome();
   const { turns, spec } = await standInAgent(home, ({ step }) => (step === 0 ? never() : 'STATUS: done'));
-  const { token } = (await home.post('/api/runs', { ...spec, folder: repository(home), prompt: 'Tidy up' })).run;
+  const { token } = (await home.post('/api/runs', { ...spec, folder: repository(home), prompt: 'Tidy up' }))
+    .run;
   await expect.poll(() => turns.length).toBe(1);
+  await home.reply(token, 'And sweep');
   const file = await backUp(home);
   await killAndWait(home.hub, 'SIGTERM');
 
   const { other } = await restoredElsewhere(file);
   const waiting = await other.untilWaiting(token);
-  expect([waiting.attention.kind, waiting.queued, turns.length]).toEqual(['question', 1, 1]);
+  expect([waiting.attention.kind, waiting.queued, turns.length]).toEqual(['question', 2, 1]);
   await other.reply(token, 'Go on');
-  await expect.poll(() => turns.map(({ prompt }) => prompt).slice(1).join()).toMatch(/Go on.*Tidy up/s);
-  expect([turns[1].cwd, waiting.workspace]).toEqual([waiting.workspace, expect.stringContaining(other.folder)]);
+  await expect
+    .poll(() =>
+      turns
+        .map(({ prompt }) => prompt)
+        .slice(1)
+        .join(),
+    )
+    .toMatch(/Go on.*Tidy up.*And sweep/s);
+  expect([turns[1].cwd, waiting.workspace]).toEqual([
+    waiting.workspace,
+    expect.stringContaining(other.folder),
+  ]);
   await killAndWait(other.hub, 'SIGTERM');
 });

@@ -76,9 +76,9 @@ async function* readArchive(file: string): AsyncGenerator<Piece, About> {
       if (!about) about = readAbout(file, JSON.parse(String(content)));
       else if (name === LAST_ENTRY) promised = JSON.parse(String(content)).entries;
       else {
- count += 1;
- yield pieceOf(file, name, content);
-}
+        count += 1;
+        yield pieceOf(file, name, content);
+      }
     }
   } catch (error) {
     throw explain(file, error, about !== undefined);
@@ -121,7 +121,11 @@ function pieceOf(file: string, name: string, content: Buffer): Piece {
     .map((line): unknown => JSON.parse(line));
   return folder === 'tables'
     ? { kind: 'rows', table: decodeURIComponent(encoded), rows: values.map((each) => row.parse(each)) }
-    : { kind: 'entries', log: decodeURIComponent(encoded), entries: values.map((each) => numbered.parse(each)) };
+    : {
+        kind: 'entries',
+        log: decodeURIComponent(encoded),
+        entries: values.map((each) => numbered.parse(each)),
+      };
 }
 
 function stray(file: string, name: string): Refusal {
@@ -133,7 +137,8 @@ function explain(file: string, error: unknown, isOurs: boolean): Refusal {
   const code = codeOf(error);
   if (error instanceof Refusal) return error;
   if (code === 'ENOENT') return backupRefusal('no_such_file', (words) => words.noFile(file));
-  if (code && /^E[A-Z]+$/.test(code)) return backupRefusal('unreadable', (words) => words.unreadable(file, code));
+  if (code && /^E[A-Z]+$/.test(code))
+    return backupRefusal('unreadable', (words) => words.unreadable(file, code));
   if (code === 'Z_BUF_ERROR') return backupRefusal('backup_damaged', (words) => words.cutShort(file));
   if (isOurs || startsAsGzip(error)) return backupRefusal('backup_damaged', (words) => words.damaged(file));
   return backupRefusal('not_a_backup', (words) => words.foreign(file));

@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { filesIn, writeIn } from '../../e2e/backup/support.ts';
 import { homePaths } from '../../host/home.ts';
+import { setDistFolder } from '../../host/program.ts';
 import { startHub } from '../hub.ts';
 import { isHomeLocked } from '../lock.ts';
 import { archiveSource, writeArchive } from './archive.ts';
@@ -12,6 +13,8 @@ import { aboutCut, CARRIED_FILES, carriedRow } from './contents.ts';
 import { Cut } from './cut.ts';
 import { contentsOf, openStore, scratchFolder } from './homes.testing.ts';
 import { restore } from './restore.ts';
+
+setDistFolder(import.meta.filename);
 
 const agree = async () => {};
 
@@ -30,7 +33,17 @@ async function homeWith(texts) {
 const fileOf = async (home) => (await backUp(home, join(scratchFolder(), 'backup'))).file;
 
 test('each place in the home is either carried or left out on purpose', () => {
-  const leftOut = ['hub.json', 'hub.key', 'hub.quit', 'locks', 'app', 'app-copies', 'logs', 'restoring', 'replaced'];
+  const leftOut = [
+    'hub.json',
+    'hub.key',
+    'hub.quit',
+    'locks',
+    'app',
+    'app-copies',
+    'logs',
+    'restoring',
+    'replaced',
+  ];
   const known = ['data', ...Object.keys(CARRIED_FILES), ...leftOut, 'secrets', 'terminals', 'worktrees'];
   const places = Object.values(homePaths('home')).map((path) => relative('home', path).split(/[\\/]/)[0]);
   expect(places.filter((place) => !known.includes(place))).toEqual([]);
@@ -53,13 +66,19 @@ test('a cut is of one moment, however many checkpoints overtake it', async () =>
     const { tables, logs } = await contentsOf(home);
     const counted = tables.counts?.[0][1] ?? 0;
     expect(counted).toBeGreaterThanOrEqual(acknowledged);
-    expect(logs.log?.map((entry) => entry.count) ?? []).toEqual(Array.from({ length: counted }, (_, at) => at + 1));
+    expect(logs.log?.map((entry) => entry.count) ?? []).toEqual(
+      Array.from({ length: counted }, (_, at) => at + 1),
+    );
   } while (count < 400);
   await writing;
   await store.close();
 
   const cut = await Cut.read(join(home, 'data'));
-  for (const after of [1, 150, 399]) expect((await cut.entries('log', after).next()).value.seq).toBe(after + 1);
+  for (const after of [1, 150, 399]) {
+    const seqs = [];
+    for await (const { seq } of cut.entries('log', after)) seqs.push(seq);
+    expect([seqs[0], seqs.length]).toEqual([after + 1, 400 - after]);
+  }
 });
 
 test('any table and log comes back, in order, and removed history does not', async () => {
@@ -152,5 +171,7 @@ test.each([0, 1, 2, 3, 4])('the next hub finishes a restore that was killed afte
 test('a password in an address, and the diff of a protected file, stay behind', () => {
   const args = ['postgres://me:hunter2@db/shop', 'ssh://git@host/repo'];
   expect(carriedRow('triggers', { args })).toEqual({ args: ['postgres://REMOVED@db/shop', args[1]] });
-  expect(carriedRow('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({ survey: { files: 1, diff: '' } });
+  expect(carriedRow('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({
+    survey: { files: 1, diff: '' },
+  });
 });

@@ -16,7 +16,12 @@ export function openStore(home, options = {}) {
   const fail = (error) => {
     throw error;
   };
-  return Store.open({ disk: folderDisk(join(home, 'data')), onDamage: fail, onCheckpointError: fail, ...options });
+  return Store.open({
+    disk: folderDisk(join(home, 'data')),
+    onDamage: fail,
+    onCheckpointError: fail,
+    ...options,
+  });
 }
 
 /** All that a home's store holds, as plain data. */

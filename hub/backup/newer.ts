@@ -8,7 +8,14 @@ import { session } from '../../core/session/session.ts';
 import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { isTree } from '../store/patch.ts';
-import { BRAIN_SETTINGS, CARRIED_FILES, carriedContent, carriedRow, carriedTables, listFiles } from './contents.ts';
+import {
+  BRAIN_SETTINGS,
+  CARRIED_FILES,
+  carriedContent,
+  carriedRow,
+  carriedTables,
+  listFiles,
+} from './contents.ts';
 import { type Cut, ifMissing, type Tables } from './cut.ts';
 import type { Staged } from './stage.ts';
 
@@ -56,7 +63,8 @@ async function newerEntries({ current, staged }: Comparison): Promise<Difference
 
 /** A row has no time of its own, so a changed one counts as newer unless the whole store is older. */
 async function newerRows({ home, current, staged, calmed }: Comparison): Promise<Difference[]> {
-  const mayBeNewer = home !== staged.about.home || (await lastWrite(homePaths(home).data)) >= staged.about.createdAt;
+  const mayBeNewer =
+    home !== staged.about.home || (await lastWrite(homePaths(home).data)) >= staged.about.createdAt;
   const found: Difference[] = [];
   for (const [table, rows] of carriedTables(current).filter(([name]) => !BOOKKEEPING.includes(name))) {
     const substance = (row: unknown): unknown =>
@@ -101,7 +109,10 @@ async function writtenAt(path: string): Promise<number> {
 }
 
 /** A place of which the backup has nothing, or nothing different, is left alone. */
-async function differingFiles({ home, staged }: Comparison): Promise<{ newer: Difference[]; places: string[] }> {
+async function differingFiles({
+  home,
+  staged,
+}: Comparison): Promise<{ newer: Difference[]; places: string[] }> {
   const [newer, places]: [Difference[], string[]] = [[], []];
   for (const place of OWN_FILES) {
     const differing: string[] = [];

@@ -74,14 +74,23 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
   const { kept, places } = await withoutHub(home, async () => {
     // Looked at under the lock, since a hub may have taken a message until a moment ago.
     const { current, newer, places } = await look();
-    if (newer.some((each) => !agreed.has(JSON.stringify(each)))) await consent({ hubIsRunning: false, newer });
+    if (newer.some((each) => !agreed.has(JSON.stringify(each))))
+      await consent({ hubIsRunning: false, newer });
     await writeTables(staged, new Map([...calmed, ...localTables(current)]));
     const keptAs = new Date().toISOString().replaceAll(':', '-');
     await swapIn(home, { places: [...STATE_PLACES, ...places], keptAs });
     return { kept: join(replaced, keptAs), places };
   });
   const files = staged.files.size;
-  return { about, tables, entries, files, places, brokenSnapshots, kept: existsSync(kept) ? kept : undefined };
+  return {
+    about,
+    tables,
+    entries,
+    files,
+    places,
+    brokenSnapshots,
+    kept: existsSync(kept) ? kept : undefined,
+  };
 }
 
 function localTables({ tables }: Cut): Tables {

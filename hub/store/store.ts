@@ -42,6 +42,8 @@ class Group {
 export class Store {
   /** A write failed, and memory is back at what the disk holds. */
   readonly rolledBack = new Signal<Refusal>();
+  /** A line is on disk. A listener runs ahead of the next write, so it should only take note. */
+  readonly committed = new Signal<JournalLine>();
   /** Finds a record that has left its table for a log. */
   retiredRow: (table: string, key: string) => unknown = () => undefined;
   readonly #options: StoreOptions;
@@ -157,6 +159,20 @@ export class Store {
     return (this.#gathering ?? this.#writing)?.saved ?? Promise.resolve();
   }
 
+  /** A copy of what the disk holds now. Its rows are shared with the store, and never change. */
+  cut(): LiveState {
+    const { tables, recent, removed, historySeq } = this.#state;
+    const saved: LiveState = {
+      tables: new Map([...tables].map(([name, rows]) => [name, new Map(rows)])),
+      recent: new Map([...recent].map(([log, entries]) => [log, [...entries]])),
+      removed: new Map(removed),
+      historySeq,
+    };
+    this.#gathering?.rollBack(saved);
+    this.#writing?.rollBack(saved);
+    return saved;
+  }
+
   /** Takes a checkpoint of all changes so far, after which no file holds what they deleted. */
   async compact(): Promise<void> {
     await this.saved();
@@ -208,6 +224,7 @@ export class Store {
         await this.#journal.append(group.line);
         this.#writing = undefined;
         group.resolve();
+        this.committed.emit(group.line);
         const dueBytes = this.#options.checkpointAfterBytes ?? Math.max(2 * 1024 * 1024, this.#adapter.bytes);
         const isDue = this.#checkpointAsked || this.#journal.bytes > dueBytes;
         if (isDue && !this.#checkpointing) void this.#checkpoint();
@@ -232,15 +249,8 @@ export class Store {
 
   /** Called only between writes. It starts a new journal at once, and saves the old state in the background. */
   #checkpoint(): Promise<void> {
-    const { tables, recent, removed, historySeq } = this.#state;
     this.#checkpointAsked = false;
-    const saved: LiveState = {
-      tables: new Map([...tables].map(([name, rows]) => [name, new Map(rows)])),
-      recent: new Map([...recent].map(([log, entries]) => [log, [...entries]])),
-      removed: new Map(removed),
-      historySeq,
-    };
-    this.#gathering?.rollBack(saved);
+    const saved = this.cut();
     const finished = this.#journal;
     this.#journal = new JournalWriter(this.#options.disk, finished.generation + 1);
     this.#checkpointing = this.#saveCheckpoint(saved, finished)
