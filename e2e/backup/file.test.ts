@@ -113,7 +113,9 @@ test('no secret is in a backup, a trigger asks for its own again, and a goal sti
   await agent.wait(token, 'Where was I?');
   void agent.wait(token, { prompt: 'All done', status: 'done' });
   const goal = async () => (await other.get('/api/goal', { token })).goal;
-  await expect.poll(goal).toMatchObject({ state: 'blocked', reason: expect.stringContaining('test/sum.test.js') });
+  await expect
+    .poll(goal)
+    .toMatchObject({ state: 'blocked', reason: expect.stringContaining('test/sum.test.js') });
   expect((await goal()).diff).toContain("-test('adds'");
 });
 

@@ -1,5 +1,5 @@
 // What a backup holds, in a file or in the mirror, and what it must not.
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
@@ -74,11 +74,6 @@ export async function listFiles(home: string, globs = Object.values(CARRIED_FILE
   const found: string[][] = [];
   for (const each of globs) found.push(await glob(each, options));
   return found.flat().filter(isCarried).sort();
-}
-
-export async function fileStamp(home: string, path: string): Promise<string | undefined> {
-  const found = await stat(join(home, path)).catch(ifMissing);
-  return found && `${found.size} ${found.mtimeMs}`;
 }
 
 /** Undefined for a file that has gone. */
