@@ -1,16 +1,18 @@
 import { type Adapter, Low } from 'lowdb';
 import * as z from 'zod';
 import { type Disk, readWhole } from './disk.ts';
-import { FORMAT, parseOrUndefined, refuseNewerFormat } from './format.ts';
+import { FORMAT, isCounter, parseOrUndefined, refuseNewerFormat } from './format.ts';
 import { isTree } from './patch.ts';
 
 export const CHECKPOINT_FILE = 'state.json';
 
+const counter = z.number().refine(isCounter);
+
 const checkpoint = z.object({
   format: z.number(),
   /** The first journal generation that is not part of it. */
-  journal: z.number(),
-  historySeq: z.number(),
+  journal: counter,
+  historySeq: counter,
   /** Pairs, because an object would put numeric keys out of order. */
   tables: z.record(z.string(), z.array(z.tuple([z.string(), z.unknown()]))),
 });

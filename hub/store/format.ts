@@ -12,6 +12,11 @@ export function refuseNewerFormat(name: string, format: unknown): void {
   throw new Refusal(500, 'newer_format', message);
 }
 
+/** Whether a stored number can be counted on from. After any other, what is written next would be lost. */
+export function isCounter(value: unknown): boolean {
+  return typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 52;
+}
+
 export function parseOrUndefined(json: string): unknown {
   try {
     return JSON.parse(json);

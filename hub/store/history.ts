@@ -79,7 +79,9 @@ export class HistoryFiles {
     let lastSeq: number | undefined;
     for await (const { text, end } of this.#linesBackwards(name, size)) {
       wholeBytes ??= end;
-      lastSeq = this.#parse(name, text)?.seq;
+      const seq = this.#parse(name, text)?.seq;
+      // One that is ahead of all we have is damaged, and must not make the new entries look like old ones.
+      if (seq !== undefined && seq <= (entries.at(-1)?.seq ?? seq)) lastSeq = seq;
       if (lastSeq !== undefined) break;
     }
     const lines = entries

@@ -1,5 +1,5 @@
 import { type AppendFile, type Disk, readWhole } from './disk.ts';
-import { HEADER_LINE, parseOrUndefined, refuseNewerFormat } from './format.ts';
+import { HEADER_LINE, isCounter, parseOrUndefined, refuseNewerFormat } from './format.ts';
 import type { HistoryEntry } from './history.ts';
 import { isTree, type Patch } from './patch.ts';
 
@@ -26,8 +26,10 @@ function isJournalLine(value: unknown): value is JournalLine {
   return (
     Array.isArray(removed) &&
     removed.every((item) => typeof item?.[0] === 'string' && typeof item[1] === 'number') &&
-    value.patches.every((patch) => Array.isArray(patch?.[0])) &&
-    value.history.every((item) => typeof item?.[0] === 'string' && typeof item[1]?.seq === 'number')
+    value.patches.every(
+      (patch) => Array.isArray(patch?.[0]) && patch[0].every((step) => typeof step === 'string'),
+    ) &&
+    value.history.every((item) => typeof item?.[0] === 'string' && isCounter(item[1]?.seq))
   );
 }
 
