@@ -1,10 +1,13 @@
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { RunError, type RunEvent, type Runner, type Usage } from './runner.ts';
+import { LineSplitter } from '../../host/lines.ts';
+import { type Reading, RunError, type RunEvent, type Runner, type Usage } from './runner.ts';
+
+/** A longer line is a tool's output or an image, which nothing here reads. */
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
 interface StreamOptions {
   totalsBefore?: Usage;
-  /** Gets each line that is not JSON, since some CLIs print their errors that way. */
+  /** Gets each line that cannot be read, since some CLIs print their errors that way. */
   onNoise?(line: string): void;
 }
 
@@ -18,10 +21,10 @@ export async function* readRunStream(
   let sessionId: string | undefined;
   let text = '';
   let finalText = '';
-  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
-    const parsed = parseObject(line);
-    if (!parsed && line.trim()) onNoise?.(line);
-    for (const reading of parsed ? read(parsed) : []) {
+  for await (const line of linesOf(input)) {
+    const readings = readingsIn(line, read);
+    if (!readings && line) onNoise?.(line);
+    for (const reading of readings ?? []) {
       if (reading.type === 'error') throw explainFailure(runner, reading.message);
       if (reading.type === 'end') {
         yield { ...reading, type: 'result', text, finalText: finalText.trim() };
@@ -40,6 +43,44 @@ export async function* readRunStream(
       yield reading;
     }
   }
+}
+
+/** Not `readline`, which has no bound, and in newer versions of Node also cuts at U+2028 inside a JSON string. */
+async function* linesOf(input: Readable): AsyncGenerator<string> {
+  const lines = new LineSplitter(MAX_LINE_BYTES);
+  // The CLI may still be writing after its result.
+  for await (const chunk of input.iterator({ destroyOnReturn: false })) {
+    for (const { bytes } of lines.push(chunk)) yield bytes.toString().trim();
+  }
+  yield lines.takeRest().toString().trim();
+}
+
+/** A reader trusts its CLI's format. When that changes, a line is lost and the turn goes on. */
+function readingsIn(line: string, read: (line: unknown) => Reading[]): Reading[] | undefined {
+  const parsed = parseObject(line);
+  try {
+    return parsed && read(parsed).flatMap(wellTyped);
+  } catch {
+    return undefined;
+  }
+}
+
+function wellTyped(reading: Reading): Reading[] {
+  if (reading.type === 'end') {
+    return [{ type: 'end', usage: ifCounts(reading.usage), totals: ifCounts(reading.totals) }];
+  }
+  if (reading.type === 'error' && typeof reading.message !== 'string') {
+    return [{ type: 'error', message: JSON.stringify(reading.message) }];
+  }
+  const fits = ([name, value]: [string, unknown]): boolean =>
+    typeof value === 'string' || name === 'failed' || (name === 'detail' && value === undefined);
+  return Object.entries(reading).every(fits) ? [reading] : [];
+}
+
+function ifCounts(usage: Usage | undefined): Usage | undefined {
+  const isCount = (value: unknown): boolean =>
+    typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER;
+  return usage && Object.values(usage).every(isCount) ? usage : undefined;
 }
 
 export function explainFailure(runner: Runner, said: string): RunError {

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { StringDecoder } from 'node:string_decoder';
 import type { DeviceListener } from './device.ts';
+import { TmuxReplies } from './tmux-replies.ts';
 
 export interface TmuxServer {
   program: string;
@@ -18,9 +18,6 @@ export const SERVER_FLAGS = ['-S', 'tmux.sock', '-f', '/dev/null', '-u'];
  */
 const DRAINED = '"$@" | { cat; cat >/dev/null; }';
 
-const OUTPUT = Buffer.from('%output ');
-const [NEWLINE, SPACE, BACKSLASH] = [0x0a, 0x20, 0x5c];
-
 type Answer = (error: Error | undefined, lines: string[]) => void;
 
 /** A tmux client in control mode. Commands go through a pipe, so their text is in no process list. */
@@ -29,10 +26,7 @@ export class TmuxControl {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #listener: DeviceListener;
   readonly #asked: Answer[] = [];
-  /** Holds back half a character, so that no read ends inside one. */
-  readonly #decoder = new StringDecoder();
-  #unread: Buffer = Buffer.alloc(0);
-  #block: { guard: string; lines: string[] } | undefined;
+  readonly #replies = new TmuxReplies();
   #complaint = '';
   #isOpen = true;
   #onAttached: () => void = () => {};
@@ -85,48 +79,14 @@ export class TmuxControl {
   }
 
   #receive(chunk: Buffer): void {
-    const bytes = Buffer.concat([this.#unread, chunk]);
-    let from = 0;
-    for (let to = bytes.indexOf(NEWLINE); to >= 0; to = bytes.indexOf(NEWLINE, from)) {
-      const line = bytes.subarray(from, to);
-      from = to + 1;
-      if (!this.#block && line.subarray(0, OUTPUT.length).equals(OUTPUT)) this.#onOutput(line);
-      else this.#onLine(line.toString());
+    for (const reply of this.#replies.read(chunk, () => this.pane)) {
+      if (reply.kind === 'output') this.#listener.onOutput(reply.bytes);
+      if (reply.kind === 'attached') this.#onAttached();
+      if (reply.kind === 'exit') this.detach();
+      if (reply.kind !== 'answer') continue;
+      const { isAsked, failed, lines } = reply;
+      if (isAsked) this.#asked.shift()?.(failed ? new Error(`tmux: ${lines.join(' ')}`) : undefined, lines);
+      else if (failed) this.#complaint = lines.join(' ');
     }
-    this.#unread = bytes.subarray(from);
   }
-
-  #onOutput(line: Buffer): void {
-    const gap = line.indexOf(SPACE, OUTPUT.length);
-    if (this.pane && this.pane !== line.toString('latin1', OUTPUT.length, gap)) return;
-    this.#listener.onOutput(Buffer.from(this.#decoder.write(unescapeInPlace(line.subarray(gap + 1)))));
-  }
-
-  #onLine(line: string): void {
-    if (!this.#block) {
-      if (line.startsWith('%begin ')) this.#block = { guard: line.slice('%begin '.length), lines: [] };
-      else if (line.startsWith('%session-changed ')) this.#onAttached();
-      else if (line.startsWith('%exit')) this.detach();
-      return;
-    }
-    const { guard, lines } = this.#block;
-    const failed = line === `%error ${guard}`;
-    if (!failed && line !== `%end ${guard}`) return void lines.push(line);
-    this.#block = undefined;
-    // The last flag tells the commands from our pipe from those on the command line.
-    if (guard.endsWith(' 1'))
-      this.#asked.shift()?.(failed ? new Error(`tmux: ${lines.join(' ')}`) : undefined, lines);
-    else if (failed) this.#complaint = lines.join(' ');
-  }
-}
-
-/** tmux writes a control character or a backslash as a backslash and three octal digits. */
-function unescapeInPlace(bytes: Buffer): Buffer {
-  const digit = (at: number): number => (bytes[at] ?? 0) & 7;
-  let length = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] ?? 0;
-    bytes[length++] = byte === BACKSLASH ? (digit(++at) << 6) | (digit(++at) << 3) | digit(++at) : byte;
-  }
-  return bytes.subarray(0, length);
 }

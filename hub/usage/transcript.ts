@@ -2,11 +2,13 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Usage, UsageReader } from '../../clients/usage.ts';
+import { LineSplitter } from '../../host/lines.ts';
 
 const REMEMBERED_REPLIES = 4;
 /** Such a line is an image or a tool's output, and never a reply. */
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
-const LINE_END = 0x0a;
+/** More than any reply uses or costs. */
+const MAX_AMOUNT = 1e9;
 
 /** How far a transcript has been counted. */
 export const cursor = z.object({
@@ -36,13 +38,25 @@ export async function readTranscript(
   if (from && found.size < from.offset) return { cursor: { ...from, offset: found.size } };
 
   const reading: Reading = { cursor: from ? { ...from } : { offset: 0, recent: [] } };
-  for await (const { line, end } of wholeLines(path, reading.cursor.offset)) {
-    reading.cursor.offset = end;
-    const record = line.includes(reader.mark) ? parse(line) : undefined;
-    const usage = record && reader.usageIn(record);
-    if (usage) count(reading, usage, { isOld: !from && Date.parse(String(record.timestamp)) < since });
+  const start = reading.cursor.offset;
+  const lines = new LineSplitter(MAX_LINE_BYTES);
+  // A last line that is still being written is left for the next reading.
+  for await (const chunk of createReadStream(path, { start })) {
+    for (const { bytes, end } of lines.push(chunk)) {
+      reading.cursor.offset = start + end;
+      const record = bytes.includes(reader.mark) ? parse(bytes) : undefined;
+      const usage = record && reader.usageIn(record);
+      if (!usage || !isPlausible(usage)) continue;
+      const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : since;
+      count(reading, usage, { isOld: !from && at < since });
+    }
   }
   return reading;
+}
+
+/** A wild number would refund a budget, or add up to one that cannot be stored. */
+function isPlausible({ tokens, costUsd = 0 }: Usage): boolean {
+  return Number.isInteger(tokens) && [tokens, costUsd].every((amount) => amount >= 0 && amount <= MAX_AMOUNT);
 }
 
 function count(reading: Reading, usage: Usage, { isOld }: { isOld: boolean }): void {
@@ -61,23 +75,5 @@ function parse(line: Buffer): { timestamp?: unknown } | undefined {
     return JSON.parse(line.toString());
   } catch {
     return undefined;
-  }
-}
-
-/** A last line that is still being written is left for the next reading. */
-async function* wholeLines(path: string, start: number): AsyncGenerator<{ line: Buffer; end: number }> {
-  let pieces: Buffer[] = [];
-  let [lineStart, chunkStart] = [start, start];
-  for await (const chunk of createReadStream(path, { start }) as AsyncIterable<Buffer>) {
-    let from = 0;
-    for (let at = chunk.indexOf(LINE_END); at >= 0; at = chunk.indexOf(LINE_END, from)) {
-      lineStart = chunkStart + at + 1;
-      yield { line: Buffer.concat([...pieces, chunk.subarray(from, at)]), end: lineStart };
-      pieces = [];
-      from = at + 1;
-    }
-    chunkStart += chunk.length;
-    if (chunkStart - lineStart > MAX_LINE_BYTES) pieces = [];
-    else pieces.push(chunk.subarray(from));
   }
 }
