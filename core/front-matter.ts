@@ -1,6 +1,8 @@
 import { parseDocument } from 'yaml';
 
 const BLOCK = /^\s*---\n(.*?\n)??(?:---|\.\.\.)(?:\n|$)/s;
+/** The YAML parser takes minutes over a mebibyte, and no header comes near this. */
+const HEADER_CHARS = 16_000;
 
 /** A Markdown file's fields, by lower-case name, and the rest of it. */
 export function splitFrontMatter(file: string): { fields: Record<string, string>; body: string } {
@@ -10,10 +12,13 @@ export function splitFrontMatter(file: string): { fields: Record<string, string>
     .join('\n');
   const [block = '', source = ''] = BLOCK.exec(text) ?? [];
   // Field by field, since Cursor writes values that are not YAML, such as `globs: *.ts`.
-  const entries = source.split(/\n(?=[\w-]+[ \t]*[:：])/).flatMap((entry) => {
-    const [, name, value = ''] = /^([\w-]+)[ \t]*[:：](.*)$/ms.exec(entry) ?? [];
-    return name ? [[name.toLowerCase(), readValue(value)]] : [];
-  });
+  const entries = source
+    .slice(0, HEADER_CHARS)
+    .split(/\n(?=[\w-]+[ \t]*[:：])/)
+    .flatMap((entry) => {
+      const [, name, value = ''] = /^([\w-]+)[ \t]*[:：](.*)$/ms.exec(entry) ?? [];
+      return name ? [[name.toLowerCase(), readValue(value)]] : [];
+    });
   return { fields: Object.fromEntries(entries), body: text.slice(block.length).trim() };
 }
 

@@ -2,7 +2,7 @@
 export function markdownLines(markdown: string): { text: string; fenced: boolean }[] {
   let fence: string | undefined;
   return markdown.split(/\r\n?|\n/).map((text) => {
-    const [, marks, info] = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?!.*`)|~{3,})(.*)$/.exec(text) ?? [];
+    const [, marks, info] = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}(?!`)(?=[^`]*$)|~{3,})(.*)$/s.exec(text) ?? [];
     const fenced = fence !== undefined || marks !== undefined;
     if (fence === undefined) fence = marks;
     else if (marks?.startsWith(fence) && !info?.trim()) fence = undefined;

@@ -15,7 +15,7 @@ export const DIALECTS = new Map<string, Dialect>([
 ]);
 
 /** What clients send when they have no id. Taken as one, it would join every such chat together. */
-const NO_ID = /^\s*(null|undefined|none|unknown)?\s*$/i;
+const NO_ID = /^(null|undefined|none|unknown)?$/i;
 
 /** The event in a client's payload, and how to answer it. Nothing, if the hub need not hear of it. */
 export function readHook(
@@ -28,7 +28,7 @@ export function readHook(
 
   const happening = dialect.events[name]?.(payload);
   const { conversationId = '', ...conversation } = dialect.conversation(payload);
-  if (!happening || NO_ID.test(conversationId)) return undefined;
+  if (!happening || NO_ID.test(conversationId.trim())) return undefined;
   return {
     event: { client, conversationId, ...conversation, ...happening },
     reply: (answer) => dialect.reply(answer, name),

@@ -9,6 +9,7 @@ const CHAT_TOOLS =
 const CHAT_TOOL = new RegExp(`(?:^|[-_:/.])(${CHAT_TOOLS})$`);
 
 const RESULT_CHARACTERS = 300;
+const RESULT_DEPTH = 10;
 const RESULT_FIELDS = ['text', 'content', 'llmContent', 'text_result_for_llm'];
 
 /** Cursor hands over arguments and results as JSON inside a string. */
@@ -20,10 +21,10 @@ function unwrap(value: unknown): unknown {
   }
 }
 
-export function firstText(value: unknown): string | undefined {
-  if (typeof value !== 'object' || value === null) return text(value);
+export function firstText(value: unknown, depth = 0): string | undefined {
+  if (typeof value !== 'object' || value === null || depth > RESULT_DEPTH) return text(value);
   const children = Array.isArray(value) ? value : RESULT_FIELDS.map((field) => (value as Payload)[field]);
-  return children.map(firstText).find(Boolean);
+  return children.map((child) => firstText(child, depth + 1)).find(Boolean);
 }
 
 function toolCall(kind: string, payload: Payload) {

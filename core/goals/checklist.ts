@@ -28,8 +28,8 @@ export interface Item {
   depth: number;
 }
 
-const LEAD = /^((?:\s*>)*\s*)((?:(?:[-*+•]|\d+(?:\.\d+)*[.)、．）]|#{1,6})\s*)?)(.*)$/;
-const BRACKETS = /^(?:\\?\[|［|【)\s*([xXｘＸ✓✔✅√☑]?)\uFE0F?\s*(?:\\?\]|］|】)(?![([:])/u;
+const LEAD = /^([\s>]*)((?:(?:[-*+•]|\d+(?:\.\d+)*[.)、．）]|#{1,6})\s*)?)(.*)$/s;
+const BRACKETS = /^(?:\\?\[|［|【)\s*(?:([xXｘＸ✓✔✅√☑])\uFE0F?\s*)?(?:\\?\]|］|】)(?![([:])/u;
 const SYMBOL = /^([✅☑✔✓☒]|[☐⬜□🔲])\uFE0F?/u;
 const LAST_SYMBOL = /([✅☑]|[☐⬜])\uFE0F?$/u;
 const TICKED = /[xXｘＸ✓✔✅√☑☒]/u;

@@ -6,8 +6,8 @@ const MAX_STEPS = 20;
 const STEP_CHARS = 4000;
 const LABEL_CHARS = 30;
 
-const HEADING = /^ {0,3}##(?!#)\s*(\S.*)$/;
-const ITEM = /^(?:\d+[.)、．]\s*|[-*+]\s+)(.+)$/;
+const HEADING = /^ {0,3}##(?!#)\s*(\S.*)$/s;
+const ITEM = /^(?:\d+[.)、．]\s*|[-*+]\s+)(.+)$/s;
 
 /** Each `##` heading is a step. With none, each item of the list is. Throws what is wrong with the file. */
 export function parseMode(file: string, path: string, fileName: string): CustomMode {
