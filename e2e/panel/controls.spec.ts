@@ -76,6 +76,26 @@ test('a chat whose client has left is OFF, and stays so after repair', async ({ 
   await expect.poll(panel.clipboard).toContain(`Continue persistent chat ${agent.token}`);
 });
 
+test("an OFF chat's options stay off for as long as its answer is queued", async ({ hub, panel, page }) => {
+  const agent = await hub.agent('Orders');
+  await hub.reply(agent.token, 'Written before the question');
+  agent.call('ask_user_question', { question: 'Delete them?', options: ['Yes', 'No'] }).catch(() => {});
+  await hub.untilWaiting(agent.token);
+  await agent.leave();
+  await panel.open();
+  const no = page.getByRole('button', { name: 'No', exact: true });
+  await panel.click('Yes');
+  await expect(panel.mine).toHaveCount(2);
+
+  const reread = page.waitForResponse(/messages.*limit=1$/);
+  await page.reload();
+  await reread;
+  await expect(panel.mine.last()).toContainText('Queued');
+  await expect(no).toBeDisabled();
+  await panel.mine.last().getByRole('button', { name: 'Withdraw' }).click();
+  await expect(no).toBeEnabled();
+});
+
 test('the person settles a binding conflict', async ({ hub, panel }) => {
   const agent = await hub.agent('Checkout', { composerId: randomUUID() });
   const composerId = randomUUID();

@@ -1,10 +1,13 @@
 import { Check, MessageCircleQuestion } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
+import { listMessages } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import { isFromPerson } from '../../core/session/message.ts';
 import type { Attention } from '../../core/session/session.ts';
 import { send, useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
+import { call } from '../live/api.ts';
 import { useStatusBarText } from './status-strings.ts';
 
 export function Question({
@@ -17,12 +20,11 @@ export function Question({
   const text = useStatusBarText();
   const options = [...new Set(attention.options)];
   const [chosen, setChosen] = useState<string[]>([]);
-  const [sent, setSent] = useState(false);
+  const isAnswerQueued = useIsAnswerQueued(token, queued, attention.since);
   // While one answer is on its way, a second would stay queued and reach the agent as a new order.
-  const answered = useUnsent(token).length > 0 || (queued > 0 && sent);
+  const answered = useUnsent(token).length > 0 || isAnswerQueued;
   const answer = (picked: string[]): void => {
     setChosen(picked);
-    setSent(true);
     send({ token, text: picked.join('\n'), images: [] });
   };
   const pick = (option: string): void =>
@@ -56,4 +58,22 @@ export function Question({
       )}
     </Callout>
   );
+}
+
+/** A message that was queued before the question is no answer to it. Until the hub has said which, it may be. */
+function useIsAnswerQueued(token: string, queued: number, askedAt: number): boolean {
+  const [earlierOnes, setEarlierOnes] = useState(0);
+  useEffect(() => {
+    if (queued === 0) return;
+    const reading = new AbortController();
+    call(listMessages, { token, limit: 1 }, reading.signal).then(
+      ({ messages }) => {
+        const waiting = messages.filter((message) => message.state === 'queued' && isFromPerson(message));
+        setEarlierOnes(waiting.filter(({ at }) => at < askedAt).length);
+      },
+      () => {},
+    );
+    return () => reading.abort();
+  }, [token, queued, askedAt]);
+  return queued > earlierOnes;
 }
