@@ -54,7 +54,12 @@ test('another chat calls with a sound and a notification, as the settings and th
   expect(await finish('Muted')).toEqual([]);
   await hub.post('/api/settings', { sound: true, notifications: true });
   expect(await finish('Heard')).toEqual(['sound', 'Heard: Done · All green']);
-  await hub.post('/api/settings', { sound: false });
+
   await panel.open('shell=app');
-  expect(await finish('In the app')).toEqual([]);
+  await page.reload();
+  await panel.reply.click();
+  await page.evaluate(() => Object.assign(document, { hasFocus: () => false }));
+  expect(await finish('Left to the app')).toEqual([]);
+  await page.evaluate(() => delete document.hasFocus);
+  expect(await finish('In the app')).toEqual(['sound']);
 });

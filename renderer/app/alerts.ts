@@ -12,7 +12,7 @@ export function watchForAlerts(): void {
     for (const session of live.sessions.values()) {
       const earlier = before.sessions.get(session.token);
       const reason = earlier && earlier !== session && newReason(session, earlier);
-      if (reason) alertOf(session, reason);
+      if (reason) callPerson(session, reason);
     }
   });
 }
@@ -27,13 +27,15 @@ function newReason(session: SessionView, earlier: SessionView): string | undefin
   if (offReason === 'idle-limit' && earlier.offReason !== offReason) return text.off[offReason];
 }
 
-function alertOf({ token, title }: SessionView, reason: string): void {
+function callPerson({ token, title, attention, offReason }: SessionView, reason: string): void {
   const { page, token: showing } = useNavigation.getState();
   if (document.hasFocus() && page === 'chats' && showing === token) return;
   const { sound, notifications } = useHub.getState().settings;
-  if (sound) chime();
-  // The desktop app shows its own.
-  if (!notifications || storedShell.read() || window.Notification?.permission !== 'granted') return;
+  // The desktop app notifies by itself, with a sound, of all but a conflict while its window is not in front.
+  const inApp = !!storedShell.read();
+  const appSounds = inApp && notifications && !document.hasFocus() && !!(attention || offReason);
+  if (sound && !appSounds) chime();
+  if (!notifications || inApp || window.Notification?.permission !== 'granted') return;
   const notification = new Notification(title, { body: reason.slice(0, 200), tag: token, silent: true });
   notification.onclick = () => {
     window.focus();
