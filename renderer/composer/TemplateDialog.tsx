@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { changeSettings } from '../../core/api/hub.ts';
 import type { Settings } from '../../core/settings.ts';
 import { Dialog } from '../kit/Dialog.tsx';
+import { Lines } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { act } from '../kit/toast.tsx';
@@ -35,17 +36,13 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
         value={edited.name}
         onChange={({ target }) => setEdited({ ...edited, name: target.value })}
       />
-      <div className="field">
-        <label htmlFor="template-text">{text.templateText}</label>
-        <textarea
-          id="template-text"
-          className="input"
-          rows={5}
-          required
-          value={edited.text}
-          onChange={({ target }) => setEdited({ ...edited, text: target.value })}
-        />
-      </div>
+      <Lines
+        label={text.templateText}
+        rows={5}
+        required
+        value={edited.text}
+        onChange={({ target }) => setEdited({ ...edited, text: target.value })}
+      />
     </Dialog>
   );
 }

@@ -3,9 +3,9 @@ import { useState } from 'react';
 import { editQueued, reorderQueued, withdrawQueued } from '../../core/api/sessions.ts';
 import { isFromPerson, type ListedMessage } from '../../core/session/message.ts';
 import { IconButton } from '../kit/Button.tsx';
-import { Dialog } from '../kit/Dialog.tsx';
+import { FormDialog } from '../kit/FormDialog.tsx';
 import { useKitText } from '../kit/strings.ts';
-import { act, describeError } from '../kit/toast.tsx';
+import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { MessageView } from './MessageView.tsx';
 import { PersonMessage } from './PersonMessage.tsx';
@@ -79,13 +79,9 @@ export function Pending({ token, messages }: { token: string; messages: ListedMe
 function EditDialog({ token, message, onClose }: { token: string; message: ListedMessage; onClose(): void }) {
   const text = useConversationText();
   const [edited, setEdited] = useState(message.text);
-  const [failure, setFailure] = useState<string>();
-  const run = (): Promise<void> =>
-    call(editQueued, { token, id: message.id, text: edited }).then(onClose, (error) =>
-      setFailure(describeError(error)),
-    );
+  const save = (): Promise<void> => call(editQueued, { token, id: message.id, text: edited }).then(onClose);
   return (
-    <Dialog wide title={text.editTitle} onClose={onClose} submit={{ label: useKitText().save, run }}>
+    <FormDialog wide title={text.editTitle} label={useKitText().save} save={save} onClose={onClose}>
       <textarea
         className="input"
         rows={8}
@@ -93,11 +89,6 @@ function EditDialog({ token, message, onClose }: { token: string; message: Liste
         value={edited}
         onChange={({ target }) => setEdited(target.value)}
       />
-      {failure && (
-        <p className="tone-text" data-tone="red" role="alert">
-          {failure}
-        </p>
-      )}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,15 +1,16 @@
 import './goals.css';
 import { ShieldAlert } from 'lucide-react';
-import { useId, useState } from 'react';
+import { useState } from 'react';
 import { type Suggestion, setGoal, suggestGoal } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { DEFAULT_MAX_RETRIES, DEFAULT_TIMEOUT_MS, type GoalSpec } from '../../core/goals/goal.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Callout } from '../kit/display.tsx';
+import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
+import { Lines } from '../kit/fields.tsx';
 import { MINUTE_MS } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
-import { describeError } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
 import { FloorsEditor, floorsIn } from './FloorsEditor.tsx';
@@ -32,8 +33,6 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
   const [{ token, workspace }] = useState(session);
   const [start] = useState(draft);
   const suggested = useRoute(suggestGoal, { token });
-  const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<string>();
   if (!workspace) {
     return (
       <Dialog title={text.set} onClose={onClose}>
@@ -42,52 +41,38 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
     );
   }
 
-  const run = async (form: FormData): Promise<void> => {
-    const lines = (name: string): string[] =>
-      String(form.get(name))
-        .split('\n')
-        .map((line) => line.trim())
-        .filter(Boolean);
-    setBusy(true);
-    try {
-      await call(setGoal, {
-        token,
-        workspace,
-        text: String(form.get('text')),
-        verify: lines('verify').map(
-          (command) => start.verify?.find((each) => each.command === command) ?? command,
-        ),
-        protect: lines('protect'),
-        allow: lines('allow'),
-        floors: floorsIn(form),
-        timeoutMs: Math.round(Number(form.get('minutes')) * MINUTE_MS),
-        maxRetries: Number(form.get('maxRetries')),
-      });
-      onClose();
-    } catch (error) {
-      setFailure(describeError(error));
-      setBusy(false);
-    }
+  const save = async (typed: Typed): Promise<void> => {
+    await call(setGoal, {
+      token,
+      workspace,
+      text: typed.text('text') ?? '',
+      verify: typed
+        .lines('verify')
+        .map((command) => start.verify?.find((each) => each.command === command) ?? command),
+      protect: typed.lines('protect'),
+      allow: typed.lines('allow'),
+      floors: floorsIn(typed.form),
+      timeoutMs: Math.round(Number(typed.text('minutes')) * MINUTE_MS),
+      maxRetries: Number(typed.text('maxRetries')),
+    });
+    onClose();
   };
-  const submit = { label: busy ? text.starting : text.approve, run, disabled: busy || !suggested.data };
   return (
-    <Dialog wide title={text.set} onClose={onClose} submit={submit}>
+    <FormDialog
+      wide
+      title={text.set}
+      label={text.approve}
+      busyLabel={text.starting}
+      disabled={!suggested.data}
+      save={save}
+      onClose={onClose}
+    >
       <Callout tone="amber" icon={ShieldAlert} title={text.runsAsYou}>
         <span className="wrap">{text.runsIn(workspace)}</span>
       </Callout>
       <Field name="text" label={text.text} required maxLength={2000} defaultValue={start.text} />
       <Loaded from={suggested}>{({ suggestion }) => <Terms start={start} suggestion={suggestion} />}</Loaded>
-      {failure && (
-        <p
-          ref={(element) => element?.scrollIntoView({ block: 'nearest' })}
-          className="tone-text"
-          data-tone="red"
-          role="alert"
-        >
-          {failure}
-        </p>
-      )}
-    </Dialog>
+    </FormDialog>
   );
 }
 
@@ -99,15 +84,15 @@ function Terms({ start, suggestion }: { start: Partial<GoalSpec>; suggestion: Su
   const minutes = (start.timeoutMs ?? DEFAULT_TIMEOUT_MS) / MINUTE_MS;
   return (
     <>
-      <Lines name="verify" required label={text.verify} hint={text.verifyHint} values={verify} />
+      <CodeLines name="verify" required label={text.verify} hint={text.verifyHint} values={verify} />
       <div className="pair">
-        <Lines
+        <CodeLines
           name="protect"
           label={text.protect}
           hint={text.protectHint}
           values={start.protect ?? suggestion.protect}
         />
-        <Lines
+        <CodeLines
           name="allow"
           label={text.allow}
           hint={text.allowHint}
@@ -138,35 +123,17 @@ function Terms({ start, suggestion }: { start: Partial<GoalSpec>; suggestion: Su
   );
 }
 
-function Lines({
-  label,
-  hint,
-  values,
-  ...box
-}: {
+interface CodeLinesProps {
   name: string;
   label: string;
   hint: string;
   values: string[];
   required?: boolean;
-}) {
-  const id = useId();
+}
+
+function CodeLines({ values, ...box }: CodeLinesProps) {
   const value = values.join('\n');
   // Tall enough for all of it, so that no part of a proposed command is out of sight.
   const rows = value.split('\n').reduce((count, line) => count + Math.ceil((line.length + 1) / 50), 0);
-  return (
-    <div className="field lines">
-      <label htmlFor={id}>{label}</label>
-      <textarea
-        id={id}
-        className="input mono"
-        spellCheck={false}
-        rows={rows}
-        defaultValue={value}
-        aria-describedby={`${id}-hint`}
-        {...box}
-      />
-      <small id={`${id}-hint`}>{hint}</small>
-    </div>
-  );
+  return <Lines className="mono" spellCheck={false} rows={rows} defaultValue={value} {...box} />;
 }

@@ -20,7 +20,10 @@ export function Dialog({ title, onClose, submit, wide, children }: DialogProps) 
   const [opener] = useState(currentOpener);
   useEffect(() => {
     element.current?.showModal();
-    return () => opener?.focus();
+    return () => {
+      // Unless a quick shortcut has already put it somewhere.
+      if (document.activeElement === document.body) opener?.focus();
+    };
   }, [opener]);
 
   return (

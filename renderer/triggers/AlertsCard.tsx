@@ -3,6 +3,8 @@ import { useState } from 'react';
 import * as routes from '../../core/api/alerts.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Card, Row } from '../kit/display.tsx';
+import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
+import { optionsOf } from '../kit/fields.tsx';
 import { dotted, formatSpan } from '../kit/format.ts';
 import { Field, Segmented, Switch } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
@@ -10,9 +12,9 @@ import { act, toast } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
 import { useStatusText } from '../sessions/status.ts';
-import { FormDialog, optionsOf, type Typed } from './form.tsx';
 import { useFormText } from './form-strings.ts';
 import { Problem } from './Problem.tsx';
+import { readDurationMs } from './read-duration.ts';
 import { useTriggersText } from './strings.ts';
 
 export function AlertsCard() {
@@ -61,7 +63,7 @@ function AlertDialog({ onClose }: { onClose(): void }) {
   const [kinds, setKinds] = useState<routes.AlertKind[]>([...routes.ALERT_KINDS]);
   async function save(typed: Typed): Promise<void> {
     const [url = '', secret] = [typed.text('url'), typed.text('secret')];
-    await call(routes.addAlert, { service, kinds, url, secret, afterMs: typed.duration('after') });
+    await call(routes.addAlert, { service, kinds, url, secret, afterMs: readDurationMs(typed, 'after') });
     onClose();
   }
   return (

@@ -1,3 +1,5 @@
+import './triggers.css';
+
 export function Problem({ text }: { text: string | undefined }) {
   if (!text) return null;
   return (

@@ -1,6 +1,7 @@
 import { RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
+import type { Typed } from '../kit/FormDialog.tsx';
+import { Choice, Folded, Lines, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
-import { Choice, Folded, Lines, optionsOf, type Typed } from './form.tsx';
 import { useFormText } from './form-strings.ts';
 
 export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInput>; mustVerify?: boolean }) {
@@ -67,7 +68,7 @@ export function readRun(typed: Typed, before?: Partial<RunSpecInput>): RunSpecIn
     folder: typed.text('folder') ?? '',
     setup: typed.text('setup'),
     model: typed.text('model'),
-    verify: typed.list('verify', /\n/),
+    verify: typed.lines('verify'),
     env: typed.list('env'),
     resources: typed.list('resources'),
     maxRounds: Number(typed.text('maxRounds')) || undefined,

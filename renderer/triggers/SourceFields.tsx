@@ -4,9 +4,11 @@ import type { addTrigger } from '../../core/api/triggers.ts';
 import { describeSource } from '../../core/triggers/describe.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
 import { readPullRequest, type Source, type SourceOf } from '../../core/triggers/trigger.ts';
+import type { Typed } from '../kit/FormDialog.tsx';
+import { Choice, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
-import { Choice, optionsOf, type Typed } from './form.tsx';
 import { useFormText } from './form-strings.ts';
+import { readDurationMs } from './read-duration.ts';
 
 export type SourceInput = InputOf<typeof addTrigger>['source'];
 type Props<Type> = { source?: SourceOf<Type> };
@@ -149,7 +151,7 @@ export function readSource(type: Source['type'], typed: Typed, before?: Source):
         before?.type === 'timer' && before.at && localTime(before.at) === at
           ? before.at
           : at && Date.parse(at),
-      everyMs: typed.duration('every'),
+      everyMs: readDurationMs(typed, 'every'),
       cron: typed.text('cron'),
       timeZone: typed.text('timeZone'),
     }),

@@ -9,13 +9,13 @@ import {
 } from '../../core/api/triggers.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card, Empty, Page, Row } from '../kit/display.tsx';
+import { Lines } from '../kit/fields.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { NumberInput, Switch } from '../kit/inputs.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { AlertsCard } from './AlertsCard.tsx';
-import { Lines } from './form.tsx';
 import { Problem } from './Problem.tsx';
 import { RunsCard } from './RunsCard.tsx';
 import { useTriggersText } from './strings.ts';
