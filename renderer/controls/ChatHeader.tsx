@@ -4,13 +4,13 @@ import type { InputOf } from '../../core/api/route.ts';
 import { configure } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { showList } from '../app/navigation.ts';
-import { SessionModeChoice } from '../context/SessionModeChoice.tsx';
 import { IconButton } from '../kit/Button.tsx';
 import { dotted } from '../kit/format.ts';
 import { Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
 import { IntervalChoice } from './choices.tsx';
 import { SessionMenu } from './SessionMenu.tsx';
+import { SessionModeChoice } from './SessionModeChoice.tsx';
 import { useControlsText } from './strings.ts';
 
 interface ChatHeaderProps {

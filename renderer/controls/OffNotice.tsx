@@ -10,8 +10,8 @@ import { formatAgo, useNow } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
 import { JoinLine } from '../plans/JoinLine.tsx';
+import { ResumeHeadless } from '../runs/RunSection.tsx';
 import { useStatusText } from '../sessions/status.ts';
-import { ResumeHeadless } from '../triggers/RunSection.tsx';
 import { useStatusBarText } from './status-strings.ts';
 import { useControlsText } from './strings.ts';
 

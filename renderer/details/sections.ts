@@ -1,7 +1,7 @@
 import type { ComponentType } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import { GoalSummary } from '../goals/GoalSummary.tsx';
-import { RunSection } from '../triggers/RunSection.tsx';
+import { RunSection } from '../runs/RunSection.tsx';
 import { BudgetSection } from './BudgetSection.tsx';
 import { LinkSection } from './LinkSection.tsx';
 import { StepsSection } from './StepsSection.tsx';

@@ -8,7 +8,7 @@ import { Pill, Row, type Tone } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Loaded } from '../kit/Loaded.tsx';
 import { useRoute } from '../live/use-route.ts';
-import { useRunText } from './run-strings.ts';
+import { useRunText } from '../runs/strings.ts';
 import { useTriggersText } from './strings.ts';
 
 const TONES: Partial<Record<Outcome, Tone>> = {

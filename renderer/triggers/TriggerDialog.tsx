@@ -10,8 +10,8 @@ import { Field, Segmented } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { call } from '../live/api.ts';
 import { allSessions } from '../live/store.ts';
+import { RunFields, readRun } from '../runs/RunFields.tsx';
 import { useFormText } from './form-strings.ts';
-import { RunFields, readRun } from './RunFields.tsx';
 import { GitHubFields, readSource, SlackFields, TimerFields, WebhookFields } from './SourceFields.tsx';
 import { useTriggersText } from './strings.ts';
 
@@ -91,6 +91,7 @@ export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDra
 
 function Filters({ match }: { match?: Match }) {
   const text = useFormText();
+  const { commas } = useKitText();
   return (
     <Folded title={text.filters}>
       {(['keywords', 'authors', 'ignoreAuthors'] as const).map((name) => (
@@ -98,7 +99,7 @@ function Filters({ match }: { match?: Match }) {
           key={name}
           name={name}
           label={text[name]}
-          hint={text.commas}
+          hint={commas}
           defaultValue={match?.[name]?.join(', ')}
         />
       ))}

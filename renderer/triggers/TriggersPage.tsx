@@ -1,23 +1,14 @@
 import { GitPullRequest, Plus, Zap } from 'lucide-react';
 import { useState } from 'react';
-import {
-  type Draft,
-  type ListenerView,
-  listTriggers,
-  setListener,
-  settleDraft,
-} from '../../core/api/triggers.ts';
+import { listTriggers } from '../../core/api/triggers.ts';
 import { Button } from '../kit/Button.tsx';
-import { Card, Empty, Page, Row } from '../kit/display.tsx';
-import { Lines } from '../kit/fields.tsx';
-import { dotted, formatTime } from '../kit/format.ts';
-import { NumberInput, Switch } from '../kit/inputs.tsx';
+import { Card, Empty, Page } from '../kit/display.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
-import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/use-route.ts';
+import { RunsCard } from '../runs/RunsCard.tsx';
 import { AlertsCard } from './AlertsCard.tsx';
-import { Problem } from './Problem.tsx';
-import { RunsCard } from './RunsCard.tsx';
+import { DraftsCard } from './DraftsCard.tsx';
+import { ListenerCard } from './ListenerCard.tsx';
 import { useTriggersText } from './strings.ts';
 import TriggerDialog, { type TriggerDraft } from './TriggerDialog.tsx';
 import { TriggerRow } from './TriggerRow.tsx';
@@ -41,13 +32,7 @@ export default function TriggersPage() {
       <Loaded from={all}>
         {({ triggers, drafts, listener }) => (
           <>
-            {drafts.length > 0 && (
-              <Card title={text.drafts} lead={text.draftsLead}>
-                {drafts.map((draft) => (
-                  <DraftComment key={draft.id} draft={draft} />
-                ))}
-              </Card>
-            )}
+            {drafts.length > 0 && <DraftsCard drafts={drafts} />}
             <Card title={text.title} lead={text.listLead}>
               {triggers.map((trigger) => (
                 <TriggerRow key={trigger.id} trigger={trigger} />
@@ -66,49 +51,5 @@ export default function TriggersPage() {
       </Loaded>
       {adding && <TriggerDialog {...adding} onClose={() => setAdding(undefined)} />}
     </Page>
-  );
-}
-
-function DraftComment({ draft: { id, pr, at, text: written } }: { draft: Draft }) {
-  const text = useTriggersText();
-  const [body, setBody] = useState(written);
-  return (
-    <div className="stack">
-      <Lines
-        label={dotted(pr, formatTime(at))}
-        rows={3}
-        value={body}
-        onChange={({ target }) => setBody(target.value)}
-      />
-      <div className="cluster">
-        <Button small variant="primary" onClick={() => act(settleDraft, { id, post: true, text: body })}>
-          {text.post}
-        </Button>
-        <Button small onClick={() => act(settleDraft, { id, post: false })}>
-          {text.discard}
-        </Button>
-      </div>
-    </div>
-  );
-}
-
-function ListenerCard({ url, problem }: ListenerView) {
-  const text = useTriggersText();
-  const current = url ? new URL(url) : undefined;
-  const host = current?.hostname.replace(/[[\]]/g, '') ?? '127.0.0.1';
-  const listen = (port: number | undefined) =>
-    act(setListener, { address: port === undefined ? null : { host, port } });
-  const toggle = (
-    <Switch hideLabel label={text.listener} checked={!!url} onChange={(on) => listen(on ? 0 : undefined)} />
-  );
-  return (
-    <Card title={text.listener} lead={text.listenerLead} action={toggle}>
-      <Problem text={problem} />
-      {current && (
-        <Row label={text.port} hint={url}>
-          <NumberInput label={text.port} value={Number(current.port || 80)} onCommit={listen} />
-        </Row>
-      )}
-    </Card>
   );
 }

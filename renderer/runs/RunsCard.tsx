@@ -13,7 +13,7 @@ import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
 import { RunFields, readRun } from './RunFields.tsx';
 import { RunState } from './RunSection.tsx';
-import { useRunText } from './run-strings.ts';
+import { useRunText } from './strings.ts';
 
 const RESTING_SHOWN = 5;
 

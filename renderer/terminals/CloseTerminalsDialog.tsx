@@ -7,7 +7,13 @@ import { useRoute } from '../live/use-route.ts';
 import { useTerminalsText } from './strings.ts';
 
 /** Offers to close what a session that has just been ended left open. */
-export function CloseTerminalsStep({ session: { token }, onDone }: { session: SessionView; onDone(): void }) {
+export function CloseTerminalsDialog({
+  session: { token },
+  onDone,
+}: {
+  session: SessionView;
+  onDone(): void;
+}) {
   const text = useTerminalsText();
   const { data, error } = useRoute(listTerminals, {});
   const names = data?.terminals.filter((terminal) => terminal.token === token).map(({ name }) => name);

@@ -2,10 +2,12 @@ import { RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
 import type { Typed } from '../kit/FormDialog.tsx';
 import { Choice, Folded, Lines, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
-import { useFormText } from './form-strings.ts';
+import { useKitText } from '../kit/strings.ts';
+import { useRunFormText } from './form-strings.ts';
 
 export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInput>; mustVerify?: boolean }) {
-  const text = useFormText();
+  const text = useRunFormText();
+  const { commas } = useKitText();
   const agents = RUN_AGENTS.map((value) => ({ value, label: value }));
   return (
     <>
@@ -37,14 +39,14 @@ export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInp
         <Field
           name="env"
           label={text.env}
-          hint={text.commas}
+          hint={commas}
           defaultValue={spec.env?.join(', ')}
           spellCheck={false}
         />
         <Field
           name="resources"
           label={text.resources}
-          hint={text.commas}
+          hint={commas}
           defaultValue={spec.resources?.join(', ')}
         />
         <Field

@@ -2,11 +2,11 @@ import { chooseMode, listModes } from '../../core/api/context.ts';
 import { configure } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { MODE_IDS } from '../../core/settings.ts';
-import { useModeOptions } from '../controls/choices.tsx';
-import { useControlsText } from '../controls/strings.ts';
 import { Segmented, Select } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/use-route.ts';
+import { useModeOptions } from './choices.tsx';
+import { useControlsText } from './strings.ts';
 
 const CUSTOM = 'custom:';
 const MAX_SEGMENTS = 5;

@@ -1,4 +1,4 @@
-import './triggers.css';
+import './runs.css';
 import { Play, Square } from 'lucide-react';
 import { type RunView, resumeHeadless, showRun, stopRun } from '../../core/api/runs.ts';
 import type { SessionView } from '../../core/api/views.ts';
@@ -7,7 +7,7 @@ import { Fact, Pill, Section, type Tone } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/use-route.ts';
-import { useRunText } from './run-strings.ts';
+import { useRunText } from './strings.ts';
 
 const TONES: Record<RunView['state'], Tone> = {
   queued: 'amber',
