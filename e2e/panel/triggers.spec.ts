@@ -1,4 +1,6 @@
 import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { commit, git, write } from '../triggers/git.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -42,6 +44,59 @@ test('a trigger is added, fired, edited, paused and removed', async ({ hub, pane
   await panel.menu('Actions for Deploys', 'Remove');
   await panel.click('Remove');
   await expect(page.getByText('No triggers yet')).toBeVisible();
+});
+
+test('a trigger whose chat has ended says so, and is sent to another', async ({ hub, panel, page }) => {
+  const [next, ended] = [await hub.agent('Next'), await hub.agent('Ended')];
+  const target = { token: ended.token };
+  await hub.post('/api/triggers', { name: 'Deploys', source: { type: 'webhook' }, target });
+  await hub.post('/api/session/end', target);
+  await panel.open('page=triggers');
+  await expect(page.getByText('Its chat is ended')).toBeVisible();
+  await panel.menu('Actions for Deploys', 'Edit');
+  await expect(page.getByLabel('Send it to')).toHaveValue(ended.token);
+  await page.getByLabel('Send it to').selectOption(next.token);
+  await panel.click('Save');
+  await expect(page.getByText('to Next')).toBeVisible();
+  await expect(page.getByText('Its chat is ended')).toBeHidden();
+});
+
+test('a wrong value in a folded part of a form is brought into view', async ({ panel, page }) => {
+  await panel.open('page=triggers');
+  await panel.click('Start a run');
+  await page.getByLabel('Task').fill('Fix the tests');
+  await page.getByLabel('Folder of the git repository').fill('/code/shop');
+  await page.getByText('Permissions and limits').click();
+  await page.getByLabel('Automatic turns').fill('0');
+  await page.getByText('Permissions and limits').click();
+  await page.getByLabel('Task').focus();
+  await page.locator('dialog [type=submit]').click();
+  await expect(page.getByLabel('Automatic turns')).toBeVisible();
+});
+
+test('an alert channel goes only once confirmed, and a listener that lost its port can be turned off', async ({
+  hub,
+  panel,
+  page,
+}) => {
+  await hub.post('/api/alerts', { service: 'webhook', url: `${hub.url}/nowhere` });
+  const { listener } = await hub.post('/api/triggers/listener', { address: { host: '127.0.0.1', port: 0 } });
+  await hub.killHub();
+  const other = createServer()
+    .listen(Number(new URL(listener.url).port), '127.0.0.1')
+    .unref();
+  await once(other, 'listening');
+  await hub.startHub();
+  await panel.open('page=triggers');
+  await expect(page.getByText('EADDRINUSE')).toBeVisible();
+  await page.getByRole('switch', { name: 'Webhooks from outside' }).click();
+  await expect.poll(async () => (await hub.get('/api/triggers')).listener).toEqual({});
+  other.close();
+
+  await page.getByRole('button', { name: 'Remove 127.0.0.1' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Its address and its secret');
+  await panel.click('Remove');
+  await expect.poll(async () => (await hub.get('/api/alerts')).channels).toEqual([]);
 });
 
 test('a run that is started in the panel shows its activity, and Stop stops it', async ({

@@ -3,7 +3,7 @@ import { defineText } from '../kit/text.ts';
 export const useRunText = defineText({
   en: {
     runs: 'Headless runs',
-    lead: 'Each is a session with a git worktree of its own. Its work stays on a branch.',
+    lead: 'Each is a chat with a git worktree of its own. Its work stays on a branch.',
     start: 'Start a run',
     task: 'Task',
     atOnce: 'Runs at once',

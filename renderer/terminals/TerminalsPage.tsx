@@ -3,6 +3,7 @@ import { Plus, SquareTerminal } from 'lucide-react';
 import { useState } from 'react';
 import { listTerminals, TERMINALS_TOPIC, type TerminalView } from '../../core/api/terminals.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
+import { CopyLine } from '../kit/Copy.tsx';
 import { Empty, Pill } from '../kit/display.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { useHub } from '../live/store.ts';
@@ -27,7 +28,7 @@ export default function TerminalsPage() {
     <div className="terminal-pane glass">
       <Empty icon={SquareTerminal} title={text.none}>
         <p>{text.noneBody}</p>
-        <code>pchat install --toolset terminal</code>
+        <CopyLine value="pchat install --toolset terminal" />
         <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
           {text.newTerminal}
         </Button>

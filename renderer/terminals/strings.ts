@@ -40,7 +40,7 @@ export const useTerminalsText = defineText({
     shellHint: '留空则为 bash，Windows 上为 cmd。',
     openedBy: (title) => `由「${title}」打开`,
     sessionEnded: '对话已结束',
-    backend: { tmux: 'hub 停止后保留', pty: '随 hub 结束' },
+    backend: { tmux: 'Hub 停止后保留', pty: '随 Hub 结束' },
     close: '关闭终端',
     closeTitle: (name) => `关闭 ${name}？`,
     closeBody: '其中正在运行的程序也会结束。',

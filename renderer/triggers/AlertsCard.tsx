@@ -2,6 +2,7 @@ import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import * as routes from '../../core/api/alerts.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
+import { Dialog } from '../kit/Dialog.tsx';
 import { Card, Row } from '../kit/display.tsx';
 import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
 import { optionsOf } from '../kit/fields.tsx';
@@ -22,6 +23,8 @@ export function AlertsCard() {
   const { badge } = useStatusText();
   const { data } = useRoute(routes.listAlerts, {}, { topic: 'alerts' });
   const [adding, setAdding] = useState(false);
+  const [removing, setRemoving] = useState<{ id: string; host: string }>();
+  const keep = (): void => setRemoving(undefined);
   const add = (
     <Button small icon={Plus} onClick={() => setAdding(true)}>
       {text.addAlert}
@@ -47,11 +50,24 @@ export function AlertsCard() {
             small
             icon={Trash2}
             label={`${text.remove} ${host}`}
-            onClick={() => act(routes.removeAlert, { id })}
+            onClick={() => setRemoving({ id, host })}
           />
         </Row>
       ))}
       {adding && <AlertDialog onClose={() => setAdding(false)} />}
+      {removing && (
+        <Dialog
+          title={text.removeThis(removing.host)}
+          onClose={keep}
+          submit={{
+            label: text.remove,
+            danger: true,
+            run: () => act(routes.removeAlert, { id: removing.id }).then(keep),
+          }}
+        >
+          <p>{text.removeAlertBody}</p>
+        </Dialog>
+      )}
     </Card>
   );
 }
@@ -67,7 +83,13 @@ function AlertDialog({ onClose }: { onClose(): void }) {
     onClose();
   }
   return (
-    <FormDialog title={text.addAlert} label={kit.save} save={save} onClose={onClose}>
+    <FormDialog
+      title={text.addAlert}
+      label={kit.save}
+      disabled={kinds.length === 0}
+      save={save}
+      onClose={onClose}
+    >
       <Segmented<typeof service>
         label={text.service}
         value={service}

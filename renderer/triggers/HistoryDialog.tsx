@@ -27,7 +27,7 @@ export function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onCl
   const limit = PAGE_SIZES[size];
   const history = useRoute(triggerHistory, { id: trigger.id, limit }, { topic: 'triggers' });
   return (
-    <Dialog wide title={`${text.history}: ${trigger.name}`} onClose={onClose}>
+    <Dialog wide title={dotted(text.history, trigger.name)} onClose={onClose}>
       <Loaded from={history}>
         {({ events }) => (
           <>

@@ -12,7 +12,12 @@ export function ListenerCard({ url, problem }: ListenerView) {
   const listen = (port: number | undefined) =>
     act(setListener, { address: port === undefined ? null : { host, port } });
   const toggle = (
-    <Switch hideLabel label={text.listener} checked={!!url} onChange={(on) => listen(on ? 0 : undefined)} />
+    <Switch
+      hideLabel
+      label={text.listener}
+      checked={!!(url || problem)}
+      onChange={(on) => listen(on ? 0 : undefined)}
+    />
   );
   return (
     <Card title={text.listener} lead={text.listenerLead} action={toggle}>

@@ -3,7 +3,7 @@ import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
 import { describeSource } from '../../core/triggers/describe.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
-import { readPullRequest, type Source, type SourceOf } from '../../core/triggers/trigger.ts';
+import { readPullRequest, type Source, type SourceOf, takesWebhooks } from '../../core/triggers/trigger.ts';
 import type { Typed } from '../kit/FormDialog.tsx';
 import { Choice, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
@@ -65,14 +65,17 @@ export function TimerFields({ source }: Props<'timer'>) {
   );
 }
 
-function SecretField({ isKept }: { isKept: boolean }) {
+/** The hub makes a secret up only for a new trigger, so one that starts to take webhooks must be given one. */
+function SecretField({ source }: { source?: Source }) {
   const text = useFormText();
+  const isKept = source && takesWebhooks(source);
   return (
     <Field
       name="secret"
       type="password"
       label={text.secret}
-      hint={isKept ? text.keptHint : text.secretHint}
+      required={source && !isKept}
+      hint={source ? isKept && text.keptHint : text.secretHint}
     />
   );
 }
@@ -87,7 +90,7 @@ export function WebhookFields({ source }: Props<'webhook'>) {
         options={optionsOf({ '': text.plain, ...PRESETS })}
         initial={source?.preset ?? ''}
       />
-      <SecretField isKept={!!source} />
+      <SecretField source={source} />
     </>
   );
 }
@@ -106,7 +109,7 @@ export function GitHubFields({ source, pr, onePr }: Props<'github'> & { pr?: str
         defaultValue={source ? describeSource(source) : pr}
       />
       <Choice name="via" label={text.via} options={optionsOf(text.vias)} initial={via} onChange={setVia} />
-      {via === 'webhook' && <SecretField isKept={!!source} />}
+      {via === 'webhook' && <SecretField source={source} />}
       <Field
         name="token"
         type="password"

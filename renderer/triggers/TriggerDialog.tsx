@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import { addTrigger, editTrigger, type TriggerView } from '../../core/api/triggers.ts';
 import type { RunSpecInput } from '../../core/runs/run.ts';
+import { describeSource } from '../../core/triggers/describe.ts';
 import type { Match, Source } from '../../core/triggers/trigger.ts';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
 import { Choice, Folded, Lines, optionsOf } from '../kit/fields.tsx';
+import { dotted } from '../kit/format.ts';
 import { Field, Segmented } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { call } from '../live/api.ts';
@@ -29,18 +31,21 @@ export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDra
   const spec = trigger?.target.run ?? trigger?.target.shepherd ?? shepherd?.spec;
   const [type, setType] = useState<Source['type']>(source?.type ?? (isShepherd ? 'github' : 'timer'));
   const [sessions] = useState(() => allSessions().filter(({ status }) => status !== 'ended'));
-  const [session, setSession] = useState(
-    spec || isShepherd ? '' : (trigger?.target.token ?? sessions.at(-1)?.token ?? ''),
-  );
+  const current = trigger?.target.token;
+  const [session, setSession] = useState(spec || isShepherd ? '' : (current ?? sessions.at(-1)?.token ?? ''));
   const [ready, setReady] = useState<{ url: string; secret?: string }>();
   const targets = [
-    ...sessions.map(({ token, title }) => ({ value: token, label: title })),
+    // Without it the list would show another chat as the chosen one, and choosing that would change nothing.
+    ...(current && !sessions.some(({ token }) => token === current)
+      ? [{ value: current, label: form.goneChat }]
+      : []),
+    ...sessions.map(({ token, title, planLabel }) => ({ value: token, label: dotted(title, planLabel) })),
     ...(trigger ? [] : [{ value: '', label: form.aNewRun }]),
   ];
 
   async function save(typed: Typed): Promise<void> {
     const fields = {
-      name: typed.text('name') ?? trigger?.name ?? typed.text('repo') ?? '',
+      name: typed.text('name') ?? ownName(trigger) ?? typed.text('repo') ?? '',
       source: readSource(type, typed, source),
       target: session ? { token: session } : { [isShepherd ? 'shepherd' : 'run']: readRun(typed, spec) },
       prompt: typed.text('prompt') ?? '',
@@ -87,6 +92,11 @@ export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDra
       {type !== 'timer' && <Filters match={trigger?.match} />}
     </FormDialog>
   );
+}
+
+/** A shepherd that is named after its pull request follows it to another. */
+function ownName(trigger: TriggerView | undefined): string | undefined {
+  return trigger && trigger.name !== describeSource(trigger.source) ? trigger.name : undefined;
 }
 
 function Filters({ match }: { match?: Match }) {

@@ -32,6 +32,10 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
   const goesTo = target.run ? text.newRun(target.run.agent) : (spec?.agent ?? session?.title ?? token);
   const isOnce = source.type === 'timer' && source.at !== undefined;
   const time = nextAt ? text.next(formatTime(nextAt)) : isOnce && !!firedAt && text.fired;
+  const watches =
+    source.type === 'timer' && source.everyMs ? text.every(describeSource(source)) : describeSource(source);
+  const isChatClosed = target.token !== undefined && (!session || session.status === 'ended');
+  const blockedBy = session?.attention?.kind === 'blocked' ? session.attention.reason : undefined;
   const label = (
     <>
       {name}
@@ -42,10 +46,8 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
   );
   const hint = (
     <>
-      {dotted(!isOnce && describeSource(source), time)} → {goesTo}
-      <Problem
-        text={problem ?? (session?.attention?.kind === 'blocked' ? session.attention.reason : undefined)}
-      />
+      {dotted(!isOnce && watches, time, goesTo && text.goesTo(goesTo))}
+      <Problem text={problem ?? (isChatClosed ? text.chatClosed : blockedBy)} />
     </>
   );
   return (

@@ -33,7 +33,7 @@ export default function TriggersPage() {
         {({ triggers, drafts, listener }) => (
           <>
             {drafts.length > 0 && <DraftsCard drafts={drafts} />}
-            <Card title={text.title} lead={text.listLead}>
+            <Card title={text.list} lead={text.listLead}>
               {triggers.map((trigger) => (
                 <TriggerRow key={trigger.id} trigger={trigger} />
               ))}
