@@ -12,8 +12,13 @@ export function callHub<R extends Route>(route: R, input: InputOf<R>): Promise<O
 export function explainUnreachable(error: unknown): never {
   if (!(error instanceof HubUnreachable)) throw error;
   const cause = error.message.replace(/\.?$/, '.');
-  throw new WordedRefusal(503, 'hub_unreachable', {
-    en: `${cause} Start it with "pchat open".`,
-    zh: process.env.PCHAT_URL ? `连不上 Hub：${cause}` : 'Hub 没有在运行，请用“pchat open”启动它。',
-  });
+  // "pchat open" starts no hub at another address.
+  const { PCHAT_URL } = process.env;
+  const words = PCHAT_URL
+    ? {
+        en: `${cause} Check the SSH forward to ${PCHAT_URL}, and PCHAT_KEY.`,
+        zh: `连不上 ${PCHAT_URL}，请检查 SSH 转发和 PCHAT_KEY。`,
+      }
+    : { en: `${cause} Start it with "pchat open".`, zh: 'Hub 没有在运行，请用“pchat open”启动它。' };
+  throw new WordedRefusal(503, 'hub_unreachable', words);
 }

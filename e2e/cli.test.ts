@@ -64,6 +64,8 @@ test('wrong usage exits with 2 and a failure with 1, each naming its cause', asy
   }
   expect(await home.session(token)).toMatchObject({ continueMode: 'standard', queued: 0 });
   await home.killHub();
+  const forwarded = { PCHAT_URL: home.address.url, PCHAT_KEY: home.address.key };
+  expect((await home.run(['status'], { env: forwarded })).stderr).toContain('Check the SSH forward');
   expect(await home.run(['status'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('pchat open'),

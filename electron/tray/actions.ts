@@ -3,11 +3,11 @@ import { changeSettings, issueTicket } from '../../core/api/hub.ts';
 import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { messageOf } from '../../core/errors.ts';
 import { RESUME_PROMPT } from '../../core/prompts.ts';
 import { isResumable } from '../../core/session/offers.ts';
 import { projectLink } from '../../core/session/project-link.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
+import { wordError } from '../../core/wording/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../../hub/context.ts';
@@ -43,7 +43,11 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
       try {
         await run(...args);
       } catch (error) {
-        void showDialog({ type: 'error', message: live.words.failed, detail: messageOf(error) });
+        void showDialog({
+          type: 'error',
+          message: live.words.failed,
+          detail: wordError(error, live.language),
+        });
       }
       finished.emit();
     };
@@ -100,7 +104,11 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
     reply: action((token: string, text: string) =>
       client.call(sessions.reply, { token, text }).catch(async (error: unknown) => {
         await clipboard.writeText(text);
-        void showDialog({ type: 'error', message: live.words.replyFailed, detail: messageOf(error) });
+        void showDialog({
+          type: 'error',
+          message: live.words.replyFailed,
+          detail: wordError(error, live.language),
+        });
       }),
     ),
 
