@@ -52,13 +52,13 @@ test('a trigger whose chat has ended says so, and is sent to another', async ({ 
   await hub.post('/api/triggers', { name: 'Deploys', source: { type: 'webhook' }, target });
   await hub.post('/api/session/end', target);
   await panel.open('page=triggers');
-  await expect(page.getByText('Its chat is ended')).toBeVisible();
+  await expect(page.getByText('its events are refused')).toBeVisible();
   await panel.menu('Actions for Deploys', 'Edit');
   await expect(page.getByLabel('Send it to')).toHaveValue(ended.token);
   await page.getByLabel('Send it to').selectOption(next.token);
   await panel.click('Save');
   await expect(page.getByText('to Next')).toBeVisible();
-  await expect(page.getByText('Its chat is ended')).toBeHidden();
+  await expect(page.getByText('its events are refused')).toBeHidden();
 });
 
 test('a wrong value in a folded part of a form is brought into view', async ({ panel, page }) => {

@@ -34,7 +34,6 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
   const time = nextAt ? text.next(formatTime(nextAt)) : isOnce && !!firedAt && text.fired;
   const watches =
     source.type === 'timer' && source.everyMs ? text.every(describeSource(source)) : describeSource(source);
-  const isChatClosed = target.token !== undefined && (!session || session.status === 'ended');
   const blockedBy = session?.attention?.kind === 'blocked' ? session.attention.reason : undefined;
   const label = (
     <>
@@ -47,7 +46,7 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
   const hint = (
     <>
       {dotted(!isOnce && watches, time, goesTo && text.goesTo(goesTo))}
-      <Problem text={problem ?? (isChatClosed ? text.chatClosed : blockedBy)} />
+      <Problem text={problem ?? blockedBy} />
     </>
   );
   return (
