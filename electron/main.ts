@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
+import { keepHeapSmall } from '../cli/run-hub.ts';
 import { messageOf } from '../core/errors.ts';
 import { homeFolder, homePaths } from '../host/home.ts';
 import { chooseLanguage } from '../host/language.ts';
@@ -9,6 +10,7 @@ import { APP_ID } from './identity.ts';
 import { startApp } from './lifecycle/start-app.ts';
 import { WORDS } from './words.ts';
 
+keepHeapSmall();
 setDistFolder(fileURLToPath(import.meta.url));
 
 // The single-instance lock lives in this folder, so there is one app for each home.
