@@ -15,6 +15,7 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     return checklists.refresh(token).catch((error: unknown) => log.error('checklist not read', error));
   };
   waits.beforeRound.push(refresh);
+  registry.left.subscribe((token) => readAt.delete(token));
 
   gate.checks.push(async (session, _, language) => {
     await refresh(session.token);
