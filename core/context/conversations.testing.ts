@@ -298,10 +298,6 @@ export const LOOSE_CONVERSATIONS: [string, string][][] = [
     ['Why is the second one a problem?', 'code-review'],
   ],
   [['Show the options in a table', '']],
-];
-
-/** As loose, and kept apart: the selector is never tuned on these. */
-export const HELD_OUT_CONVERSATIONS: [string, string][][] = [
   [
     ['帮我统计一下各渠道的转化率', 'data-report'],
     ['去掉测试账号', 'data-report'],

@@ -1,22 +1,20 @@
 import { expect, test } from 'vitest';
-import {
-  CONVERSATIONS,
-  HELD_OUT_CONVERSATIONS,
-  LOOSE_CONVERSATIONS,
-  SHELF,
-} from './conversations.testing.ts';
+import { CONVERSATIONS, LOOSE_CONVERSATIONS, SHELF } from './conversations.testing.ts';
+import { HELD_OUT, HELD_OUT_ON_OTHER_SHELF, OTHER_SHELF } from './held-out.testing.ts';
 import { parsePlaybook } from './parse-playbook.ts';
 import { libraryOf } from './selector.ts';
 
-const library = libraryOf(
-  Object.entries(SHELF).map(([name, use]) =>
-    parsePlaybook(`---\ndescription: ${use}\n---\nSteps.`, name, name),
-  ),
-  'digest',
-);
+const libraryFrom = (shelf) =>
+  libraryOf(
+    Object.entries(shelf).map(([name, use]) =>
+      parsePlaybook(`---\ndescription: ${use}\n---\nSteps.`, name, name),
+    ),
+    'digest',
+  );
 
 /** The first turn that comes out wrong, if any does. */
-function faultIn(turns) {
+function faultIn(turns, shelf = SHELF) {
+  const library = libraryFrom(shelf);
   let before;
   for (const [message, wanted] of turns) {
     const { called, workingSet } = library.select(message, before);
@@ -29,10 +27,11 @@ function faultIn(turns) {
 
 test.for([
   ['plain', Object.values(CONVERSATIONS), 0.9],
-  ['loose', LOOSE_CONVERSATIONS, 0.7],
-  ['held-out', HELD_OUT_CONVERSATIONS, 0.7],
-])('the %s conversations come out right at every turn', async ([, all, share], { annotate }) => {
-  const faults = all.map(faultIn).filter(Boolean);
+  ['loose', LOOSE_CONVERSATIONS, 0.9],
+  ['held-out', HELD_OUT, 0.7],
+  ['other project’s held-out', HELD_OUT_ON_OTHER_SHELF, 0.7, OTHER_SHELF],
+])('the %s conversations come out right at every turn', async ([, all, share, shelf], { annotate }) => {
+  const faults = all.map((turns) => faultIn(turns, shelf)).filter(Boolean);
   await annotate([`${all.length - faults.length} of ${all.length} right`, ...faults].join('\n'));
   expect(all.length - faults.length).toBeGreaterThanOrEqual(all.length * share);
 });
