@@ -1,16 +1,29 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { state } from '../../core/api/hub.ts';
 import { showRun } from '../../core/api/runs.ts';
+import { Refusal } from '../../core/errors.ts';
 import { callHub } from '../hub.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 
 const LOOK_EVERY_MS = 500;
+const RESTART_PATIENCE_MS = 20_000;
+
+/** A run outlives a restart of the hub, as when the app takes over, and so does the wait for it. */
+async function look(token: string) {
+  for (const deadline = Date.now() + RESTART_PATIENCE_MS; ; await delay(LOOK_EVERY_MS)) {
+    try {
+      const session = (await callHub(state, {})).sessions.find((each) => each.token === token);
+      return { session, ...(await callHub(showRun, { token })) };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.status !== 503 || Date.now() > deadline) throw error;
+    }
+  }
+}
 
 /** Prints a run's activity until it needs the person. It fails unless the run is done. */
 export async function followRun(token: string, options: JsonOption): Promise<void> {
   for (let seen = 0; ; await delay(LOOK_EVERY_MS)) {
-    const session = (await callHub(state, {})).sessions.find((each) => each.token === token);
-    const { run, activity } = await callHub(showRun, { token });
+    const { session, run, activity } = await look(token);
     for (const { seq, kind, text } of activity.filter((each) => each.seq > seen)) {
       if (!options.json) console.log(`${kind === 'text' ? '' : `  [${kind}] `}${oneLine(text)}`);
       seen = seq;
