@@ -32,7 +32,7 @@ export const runSpec = z.strictObject({
   maxTokens: positiveInt.optional(),
 });
 
-const usage = z.object({
+export const tokenUsage = z.object({
   input: z.number(),
   output: z.number(),
   cacheRead: z.number(),
@@ -51,7 +51,7 @@ export const run = z.object({
   /** `waiting` keeps its lease, for an answer or a verdict; `resting` holds nothing. */
   state: z.enum(['queued', 'preparing', 'working', 'waiting', 'resting']),
   conversationId: z.string().optional(),
-  totals: usage.optional(),
+  totals: tokenUsage.optional(),
   tokens: z.number(),
   costUsd: z.number().optional(),
   turns: z.number(),

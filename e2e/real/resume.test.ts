@@ -28,6 +28,8 @@ for (const name of ['claude', 'codex']) {
       await home.until(token, ({ dialogueState }) => dialogueState === 'OFF');
       await home.reply(token, 'What was the word?');
 
+      const unknown = await home.run(['run', 'resume', token, '--env', 'NOT_SET']);
+      expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('without NOT_SET') });
       const grant = name === 'codex' ? ['--env', 'SCRIPTED_MODEL_KEY'] : [];
       const resumed = await home.run(['run', 'resume', token, '--wait', ...grant]);
 

@@ -100,16 +100,17 @@ test('Stop ends the whole process tree and nothing follows, and End keeps the wo
   expect([turns.length, worktrees(folder)]).toEqual([1, 0]);
 });
 
-test('kill -9 of the hub ends the agent, and the next hub goes on with the same message', async () => {
-  const { home, turns, start, untilState, untilTurns, untilAllGone } = await scene(({ step }) =>
+test('kill -9 of the hub ends the agent, the next hub goes on with the same message, and --wait waits on', async () => {
+  const { home, folder, spec, turns, untilTurns, untilAllGone } = await scene(({ step }) =>
     step ? 'Done.' : never(),
   );
-  const token = await start('The server');
+  const args = ['run', '--agent', spec.agent, '--binary', spec.binary, '--wait', 'The server'];
+  const waiting = home.run(args, { cwd: folder });
   await untilTurns(1);
   await home.killHub();
   await untilAllGone();
   await home.startHub();
-  await untilState(token, 'resting');
+  expect(await waiting).toMatchObject({ code: 0 });
   expect(turns[1].prompt).toMatch(/may have seen it already.*The server$/s);
 });
 
@@ -171,7 +172,7 @@ test('a trigger starts a run for each event, up to its daily limit', async () =>
   expect(turns[0].prompt).toMatch(/\[EVENT\].*Triage it\..*one$/s);
 });
 
-test('pchat run waits for the outcome, and refuses a folder that is no repository', async () => {
+test('pchat run waits for the outcome, and refuses a folder that git does not have', async () => {
   const { home, folder, spec } = await scene(({ cwd }) => write(cwd, 'new.txt', 'x'));
   const args = ['run', '--agent', spec.agent, '--binary', spec.binary, '--wait', 'Add a file'];
   expect(await home.run(args, { cwd: folder })).toMatchObject({
@@ -182,4 +183,6 @@ test('pchat run waits for the outcome, and refuses a folder that is no repositor
     code: 1,
     stderr: expect.stringContaining('not a git repository'),
   });
+  write(folder, 'uncommitted/a.txt', 'x');
+  expect((await home.run(args, { cwd: join(folder, 'uncommitted') })).stderr).toContain('Commit it first');
 });

@@ -173,3 +173,10 @@ test('a shepherd is refused without a verifier, with a GitHub token for the agen
   expect(await complaint('--verify', 'true', '--env', 'GH_TOKEN')).toContain('no GitHub token');
   expect(await complaint('--verify', 'true')).toContain('fork');
 });
+
+test('an edit of a shepherd’s budget reaches its session, and leaves its other budgets alone', async () => {
+  const { home, id, token } = await scene(fix);
+  await home.post('/api/session/budget', { token, maxTokens: 5000 });
+  await home.run(['trigger', 'edit', id, '--max-rounds', '3']);
+  expect((await home.session(token)).budget).toMatchObject({ maxRounds: 3, maxTokens: 5000 });
+});

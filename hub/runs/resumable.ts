@@ -1,11 +1,7 @@
-import type { RunSpec } from '../../core/runs/run.ts';
+import { RUN_AGENTS } from '../../core/runs/run.ts';
 import type { OffReason, Session } from '../../core/session/session.ts';
 
-const AGENT_OF_CLIENT: Record<string, RunSpec['agent']> = {
-  claude: 'claude',
-  codex: 'codex',
-  'cursor-cli': 'cursor-agent',
-};
+export const CLIENT_OF_AGENT = { claude: 'claude', codex: 'codex', 'cursor-agent': 'cursor-cli' };
 
 /** Silence alone is not enough: two agents must never work in one conversation. */
 const TURN_IS_OVER: (OffReason | undefined)[] = [
@@ -18,7 +14,7 @@ const TURN_IS_OVER: (OffReason | undefined)[] = [
 
 /** How to go on with a session's conversation headless, if that can be done. */
 export function resumeWith({ dialogueState, offReason, client, conversation, workspace }: Session) {
-  const agent = AGENT_OF_CLIENT[client ?? ''];
+  const agent = RUN_AGENTS.find((each) => CLIENT_OF_AGENT[each] === client);
   const isOver = dialogueState === 'OFF' && TURN_IS_OVER.includes(offReason);
   if (!agent || !isOver || !conversation?.trusted || !workspace) return undefined;
   return { agent, folder: workspace, conversationId: conversation.id };

@@ -15,8 +15,8 @@ export function serveRuns(hub: Hub, table: Table<Run>, load: () => Promise<Runs>
 
   api.serve(routes.startRun, async ({ prompt, title, ...spec }) => {
     checkMessageText(prompt, { hasImages: false });
+    await (await import('./check.ts')).checkRun(spec, hub.env);
     const runs = await load();
-    await runs.check(spec);
     const token = runs.newToken();
     const body = await attachments.keepText(token, prompt);
     const firstLine = prompt.trim().split('\n', 1).join('').slice(0, TITLE_CHARS).trim();
@@ -49,7 +49,7 @@ export function serveRuns(hub: Hub, table: Table<Run>, load: () => Promise<Runs>
 
   api.serve(routes.resumeHeadless, async ({ token, ...grants }) => {
     const runs = await load();
-    const run = runs.resume(token, grants);
+    const run = await runs.resume(token, grants);
     await store.saved();
     return { run: runs.parts.book.view(run) };
   });

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import { findBinary } from '../../clients/runners/launch.ts';
-import { RUNNERS } from '../../clients/runners/runners.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { Refusal } from '../../core/errors.ts';
+import { isHeldBack } from '../../core/runs/held-back.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import {
@@ -16,25 +15,29 @@ import {
 } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { enterState } from '../../core/session/turn.ts';
-import { userPath } from '../../host/user-path.ts';
 import type { Hub } from '../context.ts';
 import { goalsOf } from '../goals/goals.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Table } from '../store/table.ts';
 import { RunBook } from './book.ts';
+import { checkAgent } from './check.ts';
 import { Driver } from './driver.ts';
-import { Git } from './git.ts';
 import { Leases, worktreeOf } from './leases.ts';
 import type { RunParts } from './parts.ts';
 import { Places } from './places.ts';
-import { resumeWith } from './resumable.ts';
+import { CLIENT_OF_AGENT, resumeWith } from './resumable.ts';
 
 type NewRun = Pick<Run, 'spec' | 'kind' | 'triggerId'> & { title: string; token: string };
 
-const CLIENT_OF_AGENT = { claude: 'claude', codex: 'codex', 'cursor-agent': 'cursor-cli' };
+const BUDGETS = ['maxRounds', 'maxMinutes', 'maxTokens'] as const;
 
-const isHeldBack = (session: Session | undefined): boolean =>
-  !!session?.paused || session?.attention?.kind === 'blocked';
+const newRunId = (): string => `r_${randomBytes(4).toString('hex')}`;
+
+/** The limits that `spec` sets, and `before` did not. */
+function budgetIn(spec: RunSpec, before?: RunSpec): Partial<Session['budget']> {
+  const given = BUDGETS.filter((name) => spec[name] !== undefined && spec[name] !== before?.[name]);
+  return Object.fromEntries(given.map((name) => [name, spec[name]]));
+}
 
 const hasWork = ({ dialogueState, continueAsked, queue }: Session): boolean =>
   dialogueState !== 'ENDED' && (continueAsked || Object.keys(queue).length > 0);
@@ -74,28 +77,6 @@ export class Runs {
     }
   }
 
-  /** Refuses what could only fail later, with nobody there to see it. */
-  async check({ agent, binary, folder, env, mcpServers, protect, verify }: RunSpec): Promise<void> {
-    const own = { ...this.parts.hub.env, PATH: await userPath() };
-    const refuse = (message: string): never => {
-      throw new Refusal(409, 'cannot_run', message);
-    };
-    await findBinary(RUNNERS[agent], { binary, env: own }).catch((error: unknown) =>
-      refuse(messageOf(error)),
-    );
-    if (!(await new Git({ cwd: folder, env: own }).ask('rev-parse', '--verify', 'HEAD'))) {
-      refuse(`${folder} is not a git repository with a commit, and each run needs a worktree of its own.`);
-    }
-    const missing = env.filter((name) => !(name in own));
-    if (missing.length > 0)
-      refuse(`The hub was started without ${missing.join(', ')}, so it cannot pass that on.`);
-    if (protect.length > 0 && verify.length === 0)
-      refuse('protect is checked along with verify, so give both.');
-    if (agent === 'cursor-agent' && Object.keys(mcpServers).length > 0) {
-      refuse('Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.');
-    }
-  }
-
   /** For a run whose first message needs a place for its files before the session exists. */
   newToken(): string {
     const token = `ct_${randomBytes(4).toString('hex')}`;
@@ -104,58 +85,43 @@ export class Runs {
 
   /** A run with nothing to do yet. Its first message must be queued before the next `await`. */
   create({ title, token, ...fields }: NewRun): Run {
-    const { hub, book } = this.parts;
+    const { hub } = this.parts;
     const { registry } = hub.sessions;
-    const { agent, maxRounds, maxMinutes, maxTokens } = fields.spec;
-    const id = `r_${randomBytes(4).toString('hex')}`;
+    const id = newRunId();
     const workspace = worktreeOf(hub.home, id, fields.spec);
-    const { budget } = registry.create({ token, title, workspace, client: CLIENT_OF_AGENT[agent] });
+    registry.create({ token, title, workspace, client: CLIENT_OF_AGENT[fields.spec.agent] });
     registry.change(token, (turn) => {
       enterState(turn, 'WORKING');
       const sessionAutoContinue = fields.kind !== 'shepherd';
       configure(turn, { continueMode: 'turbo', sessionAutoContinue, timedReplyIntervalMs: 0 });
-      setBudget(turn, {
-        maxRounds,
-        maxMinutes: maxMinutes ?? budget.maxMinutes,
-        maxTokens: maxTokens ?? budget.maxTokens,
-      });
+      setBudget(turn, budgetIn(fields.spec));
     });
-    book.put({ ...fields, id, token, createdAt: hub.clock.now(), state: 'queued', tokens: 0, turns: 0 });
-    this.#drive(token);
-    return book.get(token);
+    return this.#begin({ ...fields, id, token });
   }
 
-  resume(token: string, grants: Partial<Pick<RunSpec, 'permission' | 'env'>>): Run {
+  /** Its next turn goes by `spec`. A budget that `spec` leaves as it was keeps what the person has made of it. */
+  changeSpec(token: string, spec: RunSpec): void {
     const { hub, book } = this.parts;
-    const { registry } = hub.sessions;
-    const way = book.find(token) ? undefined : resumeWith(registry.require(token));
-    if (!way) {
-      const needs =
-        'a Claude Code, Codex or Cursor CLI conversation with a known id and folder, whose turn is over';
-      throw new Refusal(409, 'not_resumable', `Only ${needs}, can be resumed headless.`);
-    }
-    const { conversationId, ...place } = way;
+    const change = budgetIn(spec, book.get(token).spec);
+    book.change(token, { spec });
+    if (Object.keys(change).length > 0)
+      hub.sessions.registry.change(token, (turn) => setBudget(turn, change));
+  }
+
+  async resume(token: string, grants: Partial<Pick<RunSpec, 'permission' | 'env'>>): Promise<Run> {
+    const { hub } = this.parts;
+    const { conversationId: _, ...place } = this.#requireResumable(token);
     const spec = parseInput(runSpec, { ...place, ...grants });
-    registry.change(token, (turn) => {
+    await checkAgent(spec, hub.env);
+    // Again, since its client may have come back meanwhile.
+    const { conversationId } = this.#requireResumable(token);
+    hub.sessions.registry.change(token, (turn) => {
       repair(turn);
       turn.session.serverId = undefined;
       // What is queued gets it going, and a continue behind that would be a turn for nothing.
       if (Object.keys(turn.session.queue).length > 0) turn.session.continueAsked = false;
     });
-    const id = `r_${randomBytes(4).toString('hex')}`;
-    book.put({
-      id,
-      token,
-      createdAt: hub.clock.now(),
-      spec,
-      kind: 'resumed',
-      state: 'queued',
-      conversationId,
-      tokens: 0,
-      turns: 0,
-    });
-    this.#drive(token);
-    return book.get(token);
+    return this.#begin({ id: newRunId(), token, spec, kind: 'resumed', conversationId });
   }
 
   /** Ends the turn and pauses the session, so that nothing automatic starts another. */
@@ -177,6 +143,22 @@ export class Runs {
       turn.session.archived = true;
     });
     return true;
+  }
+
+  #requireResumable(token: string) {
+    const { hub, book } = this.parts;
+    const way = book.find(token) ? undefined : resumeWith(hub.sessions.registry.require(token));
+    if (way) return way;
+    const needs =
+      'a Claude Code, Codex or Cursor CLI conversation with a known id and folder, whose turn is over';
+    throw new Refusal(409, 'not_resumable', `Only ${needs}, can be resumed headless.`);
+  }
+
+  #begin(fields: Omit<Run, 'createdAt' | 'state' | 'tokens' | 'turns'>): Run {
+    const { hub, book } = this.parts;
+    book.put({ ...fields, createdAt: hub.clock.now(), state: 'queued', tokens: 0, turns: 0 });
+    this.#drive(fields.token);
+    return book.get(fields.token);
   }
 
   #follow({ before, after }: SessionChange): void {

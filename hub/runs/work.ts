@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
+import { isHeldBack } from '../../core/runs/held-back.ts';
 import { readStatus } from '../../core/runs/status.ts';
 import { block } from '../../core/session/breakers.ts';
 import { noteContact } from '../../core/session/liveness.ts';
@@ -36,9 +37,7 @@ export async function work(
   try {
     book.change(token, { state: 'queued' });
     await places.enter(token, signal, () => book.log(token, 'hub', words.queued));
-    const { paused, attention } = hub.sessions.registry.require(token);
-    const isHeldBack = paused || attention?.kind === 'blocked';
-    if (isHeldBack && message.source === 'event') return undefined;
+    if (message.source === 'event' && isHeldBack(hub.sessions.registry.require(token))) return undefined;
 
     book.change(token, { state: 'preparing' });
     undos.push(hub.clock.after(timeLeftMs(parts, token, message), () => stop.abort('out-of-time')));

@@ -1,3 +1,4 @@
+import { isHeldBack } from '../../core/runs/held-back.ts';
 import type { Lease } from '../../core/runs/run.ts';
 import { readStatus } from '../../core/runs/status.ts';
 import { block } from '../../core/session/breakers.ts';
@@ -13,13 +14,13 @@ import type { Table } from '../store/table.ts';
 import { subjectOf } from '../triggers/sources/github/events.ts';
 import type { Drafts } from './drafts.ts';
 import { failedLogs } from './logs.ts';
-import { apiOf, type Flock, pullRequestOf, type ShepherdParts } from './parts.ts';
+import { apiOf, pullRequestOf, type ShepherdParts, type ShepherdState } from './parts.ts';
 import { RemoteBranch } from './remote.ts';
 import { sensitiveFiles } from './sensitive.ts';
 
 const MAX_FAILURES = 2;
 
-type FixParts = ShepherdParts & { flocks: Table<Flock>; drafts: Drafts };
+type FixParts = ShepherdParts & { states: Table<ShepherdState>; drafts: Drafts };
 
 /** An event's message is named for its commit, so that any later hub can tell when it is out of date. */
 export function commitSuffix(commit: string | undefined): string {
@@ -46,7 +47,7 @@ export class Fix {
     if (!branch) return { after: this.#noted('superseded', this.#words.closed) };
     const tip = await branch.fetch();
 
-    const { pushing, pushed, pushesInARow } = this.#flock;
+    const { pushing, pushed, pushesInARow } = this.#state;
     if (pushing?.messageId === message.id && pushed === tip) return this.#pushed(branch, tip, pushing.said);
     const isCurrent = ({ id }: Message): boolean => !id.includes('@') || id.endsWith(commitSuffix(tip));
     if (!isCurrent(message)) return { after: this.#noted('superseded', this.#words.moved) };
@@ -106,12 +107,8 @@ export class Fix {
     if (failure) return ending('progress', this.#failed(failure, tip));
 
     if ((await branch.tip()) !== tip) return ending('done', this.#noted('superseded', words.moved));
-    const { paused, attention } = hub.sessions.registry.require(this.#job.token);
-    if (
-      paused ||
-      attention?.kind === 'blocked' ||
-      this.#parts.triggers.get(this.#trigger.id)?.paused !== false
-    ) {
+    const isOn = this.#parts.triggers.get(this.#trigger.id)?.paused === false;
+    if (!isOn || isHeldBack(hub.sessions.registry.require(this.#job.token))) {
       return ending('progress', this.#noted('blocked', words.heldBack));
     }
     const pushing = { messageId: this.#job.message.id, said: said.slice(0, 10_000) };
@@ -167,7 +164,7 @@ export class Fix {
   }
 
   #failed({ command, output }: { command: string; output: string }, tip: string): Rule<void> {
-    const failures = this.#flock.failedVerifications + 1;
+    const failures = this.#state.failedVerifications + 1;
     this.#change({ failedVerifications: failures % MAX_FAILURES });
     if (failures >= MAX_FAILURES) return this.#blocked(this.#words.failedTwice(command, output));
     const text = this.#words.verifyFailed(command, defuseMarkers(output));
@@ -207,13 +204,13 @@ export class Fix {
     return new Git({ cwd: worktree ?? cwd, env: await this.#parts.runs.parts.leases.environment(this.#run) });
   }
 
-  #change(change: Partial<Flock>): void {
-    this.#parts.flocks.set(this.#trigger.id, { ...this.#flock, ...change });
+  #change(change: Partial<ShepherdState>): void {
+    this.#parts.states.set(this.#trigger.id, { ...this.#state, ...change });
   }
 
-  get #flock(): Flock {
+  get #state(): ShepherdState {
     const fresh = { token: this.#job.token, pushesInARow: 0, failedVerifications: 0 };
-    return this.#parts.flocks.get(this.#trigger.id) ?? fresh;
+    return this.#parts.states.get(this.#trigger.id) ?? fresh;
   }
 
   get #run() {

@@ -9,7 +9,7 @@ import type { Intake } from '../triggers/intake.ts';
 import type { GitHubApi } from '../triggers/sources/github/api.ts';
 import type { Secrets } from '../triggers/sources/source.ts';
 
-export const flock = z.object({
+export const shepherdState = z.object({
   token: z.string(),
   /** The commit that it pushed last, or was about to when the hub died. */
   pushed: z.string().optional(),
@@ -19,7 +19,7 @@ export const flock = z.object({
   /** Set from just before a push until the turn's end is stored. */
   pushing: z.object({ messageId: z.string(), said: z.string() }).optional(),
 });
-export type Flock = z.infer<typeof flock>;
+export type ShepherdState = z.infer<typeof shepherdState>;
 
 export interface ShepherdParts {
   hub: Hub;

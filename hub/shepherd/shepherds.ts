@@ -3,11 +3,12 @@ import { Refusal } from '../../core/errors.ts';
 import { block } from '../../core/session/breakers.ts';
 import { endSession } from '../../core/session/person.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
+import { checkRun } from '../runs/check.ts';
 import { requireTrigger } from '../triggers/intake.ts';
 import { queueEvent, type Target } from '../triggers/targets.ts';
 import { Drafts } from './drafts.ts';
 import { commitSuffix, Fix } from './fix.ts';
-import { apiOf, flock, pullRequestOf, type ShepherdParts } from './parts.ts';
+import { apiOf, pullRequestOf, type ShepherdParts, shepherdState } from './parts.ts';
 import { RemoteBranch } from './remote.ts';
 
 /** A pull request stays open for days, and each turn is bounded by its lease. */
@@ -23,12 +24,12 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
   const { registry } = hub.sessions;
   const { book, methods } = runs.parts;
   const drafts = new Drafts(given, await hub.store.table('shepherdDrafts', draft));
-  const flocks = await hub.store.table('shepherds', flock);
+  const states = await hub.store.table('shepherds', shepherdState);
   const words = () => TRIGGER_WORDS[hub.settings.language].shepherd;
 
   methods.shepherd = (job) =>
     new Fix(
-      { ...given, flocks, drafts },
+      { ...given, states, drafts },
       requireTrigger(triggers, book.get(job.token).triggerId ?? ''),
       job,
     ).run();
@@ -54,7 +55,7 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
           pullRequestOf(each).name.toLowerCase() === name.toLowerCase(),
       );
       if (twin) throw new Refusal(409, 'has_shepherd', `${name} has a shepherd already: ${twin.id}.`);
-      await runs.check(spec);
+      await checkRun(spec, hub.env);
       const branch = await RemoteBranch.open(trigger, await apiOf(given, trigger, secrets), {
         env: hub.env,
         signal: AbortSignal.timeout(FIRST_FETCH_LIMIT_MS),
@@ -67,8 +68,8 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
       const { id, name, target } = trigger;
       if (!target.shepherd) return;
       const spec = { ...target.shepherd, maxMinutes: target.shepherd.maxMinutes ?? DEFAULT_MINUTES };
-      const known = flocks.get(id)?.token;
-      if (known) return book.change(known, { spec });
+      const known = states.get(id)?.token;
+      if (known) return runs.changeSpec(known, spec);
       const { token } = runs.create({
         token: runs.newToken(),
         title: name,
@@ -76,14 +77,14 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
         kind: 'shepherd',
         triggerId: id,
       });
-      flocks.set(id, { token, pushesInARow: 0, failedVerifications: 0 });
+      states.set(id, { token, pushesInARow: 0, failedVerifications: 0 });
       book.note(token, words().watching(pullRequestOf(trigger).name));
     },
 
     detach({ id }) {
-      const token = flocks.get(id)?.token;
+      const token = states.get(id)?.token;
       if (token) registry.change(token, endSession);
-      flocks.delete(id);
+      states.delete(id);
       drafts.discardAll(id);
     },
 
@@ -91,7 +92,7 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
       if (kind === 'check') return undefined;
       if (isBot)
         return kind === 'line-comment' || COMPLAINT.test(text) ? undefined : { outcome: 'irrelevant' };
-      const token = flocks.get(id)?.token ?? '';
+      const token = states.get(id)?.token ?? '';
       registry.change(token, (turn) => {
         const { dialogueState, attention } = turn.session;
         if (dialogueState !== 'ENDED' && attention?.cause !== 'review')
@@ -102,7 +103,7 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
 
     instruction: (trigger) =>
       words().task(pullRequestOf(trigger).name, trigger.target.shepherd?.verify ?? []),
-    session: ({ id }) => flocks.get(id)?.token,
+    session: ({ id }) => states.get(id)?.token,
     place: (_, { about }, token, body) => queueEvent(hub, token, body, commitSuffix(about?.version)),
   };
   return { target, drafts };

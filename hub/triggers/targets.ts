@@ -8,6 +8,7 @@ import type { EventRecord, TriggerEvent } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import { localDay } from '../clock.ts';
 import type { Hub } from '../context.ts';
+import { checkRun } from '../runs/check.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Table } from '../store/table.ts';
 import type { Secrets } from './sources/source.ts';
@@ -57,7 +58,7 @@ export function sessionTarget(hub: Hub): Target {
 
 export function runTarget(hub: Hub, runs: Runs, triggers: Table<Trigger>): Target {
   return {
-    check: async ({ target }) => target.run && runs.check(target.run),
+    check: async ({ target }) => target.run && checkRun(target.run, hub.env),
 
     place(trigger, { summary }, token, body) {
       const { id, name, target, runsToday, maxRunsPerDay = DEFAULT_RUNS_PER_DAY } = trigger;

@@ -1,13 +1,13 @@
 import { readFile, rename } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import { tokenUsage } from '../../../core/runs/run.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
 import type { Log } from '../../log.ts';
 import { parseOrUndefined } from '../../store/format.ts';
 
 const KEPT = 1000;
 
-const count = z.number();
 const conversation = z.object({
   agent: z.string(),
   /** The CLI's own id, which it finds only from the same folder. */
@@ -15,9 +15,7 @@ const conversation = z.object({
   cwd: z.string(),
   /** Its caller sends the earlier answers too, so a request with none starts the chat anew. */
   sendsHistory: z.boolean(),
-  totals: z
-    .object({ input: count, output: count, cacheRead: count, cacheWrite: count, costUsd: count.optional() })
-    .optional(),
+  totals: tokenUsage.optional(),
 });
 export type Conversation = z.infer<typeof conversation>;
 
