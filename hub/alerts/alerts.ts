@@ -56,11 +56,14 @@ export class Alerts {
     this.#addresses = new SecretFiles(hub.home, 'alerts');
     const { registry } = hub.sessions;
     const unsubscribe = registry.changed.subscribe(({ after }) => this.#follow(after));
+    const unsubscribeLeft = registry.left.subscribe((token) => {
+      for (const { id } of channels.values()) this.#cancel(`${id} ${token}`);
+    });
     for (const session of registry.all()) this.#follow(session);
     hub.onStop(() => {
       unsubscribe();
-      for (const { cancel } of this.#timers.values()) cancel();
-      this.#timers.clear();
+      unsubscribeLeft();
+      for (const key of this.#timers.keys()) this.#cancel(key);
     });
   }
 
@@ -102,6 +105,7 @@ export class Alerts {
   async remove(id: string): Promise<void> {
     this.#channels.delete(this.#require(id).id);
     for (const [key] of this.#sent.entries()) if (key.startsWith(id)) this.#sent.delete(key);
+    for (const key of this.#timers.keys()) if (key.startsWith(id)) this.#cancel(key);
     this.#problems.delete(id);
     await this.#announce();
     await this.#addresses.remove(id);
@@ -117,13 +121,17 @@ export class Alerts {
     for (const { id, kinds, createdAt, afterMs } of this.#channels.values()) {
       const key = `${id} ${session.token}`;
       if (need && this.#timers.get(key)?.since === need.since) continue;
-      this.#timers.get(key)?.cancel();
-      this.#timers.delete(key);
+      this.#cancel(key);
       if (!need) this.#sent.delete(key);
       if (!need || !kinds.includes(need.kind) || need.since <= (this.#sent.get(key) ?? createdAt)) continue;
       const delaysMs = [need.since + afterMs - this.#hub.clock.now(), ...RETRIES_MS];
       this.#schedule({ id, key, since: need.since, alert: this.#word(session, need) }, delaysMs);
     }
+  }
+
+  #cancel(key: string): void {
+    this.#timers.get(key)?.cancel();
+    this.#timers.delete(key);
   }
 
   #schedule(
