@@ -76,15 +76,8 @@ function wordBackground(checkpoint: Checkpoint | undefined, language: Language):
   );
   if (lines.length === 0) return undefined;
   const byTurn = lines.toSorted((a, b) => a.place - b.place);
-  const kept = new Set(
-    byTurn.slice(
-      0,
-      countThatFit(
-        byTurn.map(({ text }) => text),
-        BACKGROUND_BYTES,
-      ),
-    ),
-  );
+  const texts = byTurn.map(({ text }) => text);
+  const kept = new Set(byTurn.slice(0, countThatFit(texts, BACKGROUND_BYTES)));
   const shown = lines.filter((line) => kept.has(line)).map(({ text }) => text);
   return listOf(words.background, shown, lines.length, language);
 }

@@ -13,8 +13,7 @@ const libraryFrom = (shelf) =>
   );
 
 /** The first turn that comes out wrong, if any does. */
-function faultIn(turns, shelf = SHELF) {
-  const library = libraryFrom(shelf);
+function faultIn(turns, library) {
   let before;
   for (const [message, wanted] of turns) {
     const { called, workingSet } = library.select(message, before);
@@ -30,12 +29,16 @@ test.for([
   ['loose', LOOSE_CONVERSATIONS, 0.9],
   ['held-out', HELD_OUT, 0.7],
   ['other project’s held-out', HELD_OUT_ON_OTHER_SHELF, 0.7, OTHER_SHELF],
-])('the %s conversations come out right at every turn', async ([, all, share, shelf], { annotate }) => {
-  const faults = all.map((turns) => faultIn(turns, shelf)).filter(Boolean);
-  await annotate([`${all.length - faults.length} of ${all.length} right`, ...faults].join('\n'));
-  expect(all.length - faults.length).toBeGreaterThanOrEqual(all.length * share);
-});
+])(
+  'the %s conversations come out right at every turn',
+  async ([, all, share, shelf = SHELF], { annotate }) => {
+    const library = libraryFrom(shelf);
+    const faults = all.map((turns) => faultIn(turns, library)).filter(Boolean);
+    await annotate([`${all.length - faults.length} of ${all.length} right`, ...faults].join('\n'));
+    expect(all.length - faults.length).toBeGreaterThanOrEqual(all.length * share);
+  },
+);
 
 test.each(Object.keys(CONVERSATIONS).filter((name) => /rule|规则/.test(name)))('%s', (name) => {
-  expect(faultIn(CONVERSATIONS[name])).toBeUndefined();
+  expect(faultIn(CONVERSATIONS[name], libraryFrom(SHELF))).toBeUndefined();
 });

@@ -100,23 +100,22 @@ const zh: typeof en = {
 
 export const CARD_WORDS: Localized<typeof en> = { en, zh };
 
+function wordElapsed(elapsedMs: number): string {
+  const seconds = Math.round(elapsedMs / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
+}
+
 /** The card's figures, as label and value. */
 export function cardFacts(card: Card, language: Language): [string, string][] {
   const words = CARD_WORDS[language];
-  const seconds = Math.round(card.elapsedMs / 1000);
-  const minutes = Math.floor(seconds / 60);
-  const time =
-    minutes >= 60
-      ? `${Math.floor(minutes / 60)} h ${minutes % 60} min`
-      : minutes
-        ? `${minutes} min ${seconds % 60} s`
-        : `${seconds} s`;
   const facts: [string, string | null][] = [
     [words.attempts, card.attempts ? `${card.attempts}` : null],
     [words.checklist, card.checklist && `${card.checklist.done}/${card.checklist.total}`],
     [words.dropped, card.checklist?.dropped?.toString() ?? null],
     [words.commit, card.commit?.slice(0, 12) ?? null],
-    [words.time, time],
+    [words.time, wordElapsed(card.elapsedMs)],
     [words.rounds, `${card.rounds}`],
     [words.tokens, card.tokens?.toLocaleString('en') ?? words.notReported],
     [words.cost, card.costUsd === null ? null : `$${card.costUsd.toFixed(2)}`],
