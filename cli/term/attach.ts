@@ -46,7 +46,7 @@ export async function follow(stream: IncomingMessage): Promise<void> {
   stream.setEncoding('utf8').on('data', (chunk: string) => {
     const text = stripVTControlCharacters(withoutDecoration(chunk)).replace(/[^\P{Cc}\r\n\t]/gu, '');
     // The empty rows of a screen would push its text out of sight.
-    process.stdout.write(text.replace(/\r+\n/g, '\n').replace(/\n{3,}/g, '\n\n'));
+    process.stdout.write(text.replace(/(?<!\r)\r+\n/g, '\n').replace(/\n{3,}/g, '\n\n'));
   });
   await finished(stream).catch(() => {
     throw new Error('The hub has stopped. Attach again if the terminal is on tmux.');

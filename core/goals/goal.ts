@@ -29,9 +29,10 @@ const glob = z
     'must be a path or glob inside the workspace, such as test/**',
   );
 
+/** The empty branch comes first, so that the pattern itself is never tried. */
 function hasOneGroup(pattern: string): boolean {
   try {
-    return new RegExp(`${pattern}|`).exec('')?.length === 2;
+    return new RegExp(`|${pattern}`).exec('')?.length === 2;
   } catch {
     return false;
   }

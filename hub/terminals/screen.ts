@@ -1,5 +1,5 @@
 import { type IBuffer, Terminal as Screen } from '@xterm/headless';
-import { withoutDecoration } from '../../core/terminal-text.ts';
+import { ignoreHugeCounts, withoutDecoration } from '../../core/terminal-text.ts';
 import { DEFAULT_SIZE } from './device.ts';
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: terminal output is made of them
@@ -13,13 +13,15 @@ const ERASE_SCROLLBACK = '\x1b[3J';
 
 export function newScreen(columns: number, scrollback: number): Screen {
   // Its log would quote the output that it could not parse.
-  return new Screen({
+  const screen = new Screen({
     cols: columns,
     rows: DEFAULT_SIZE.rows,
     scrollback,
     allowProposedApi: true,
     logLevel: 'off',
   });
+  ignoreHugeCounts(screen);
+  return screen;
 }
 
 /** Rows `from` up to `to`, with a line break after each that does not wrap on. */
@@ -35,7 +37,7 @@ export function textOfRows(buffer: IBuffer, from: number, to: number): string {
 /** Raw output as the text that a person would end up seeing, without its last line break. */
 export async function render(raw: string, columns: number): Promise<string> {
   const bare = withoutDecoration(raw);
-  const plain = bare.replace(/\r+\n/g, '\n').replace(RESETS, '');
+  const plain = bare.replace(/(?<!\r)\r+\n/g, '\n').replace(RESETS, '');
   // Output that only ever moves forward is kept as it is, tabs and trailing spaces included.
   return REDRAW.test(plain) ? replay(bare, columns) : plain.replace(/\n$/, '');
 }

@@ -37,7 +37,8 @@ function chatIn({ carriers, current, rules }: ChatRequest): unknown[] | undefine
   const said = (...path: string[]): unknown => valueAt(info, path) || undefined;
   const routed = (name: string): unknown => valueAt(route, [name]) || undefined;
 
-  const isGroup = !!said('is_group_chat') || ['group', 'channel'].includes(String(routed('chat_type')));
+  const isGroup =
+    !!said('is_group_chat') || ['group', 'channel'].some((type) => type === routed('chat_type'));
   // A group that has no id gets no key: its sender's would join it to their direct chat.
   const fallback = isGroup ? said('group_channel') : (said('sender_id') ?? said('sender', 'id'));
   const chat = said('chat_id') ?? routed('chat_id') ?? fallback;

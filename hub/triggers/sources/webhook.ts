@@ -54,7 +54,7 @@ const PRESETS: Record<NonNullable<Webhook['preset']> | 'plain', Preset> = {
     title: ['data.title', 'data.body'],
     author: ['actor.name'],
     // The time of sending changes with each retry.
-    key: (body) => [{ ...body, webhookTimestamp: undefined }],
+    key: (body, text) => (isShallow(body) ? [{ ...body, webhookTimestamp: undefined }] : [text]),
   },
   sentry: {
     signing: hexSigning('Sentry-Hook-Signature'),
@@ -71,6 +71,12 @@ const PRESETS: Record<NonNullable<Webhook['preset']> | 'plain', Preset> = {
     key: (body, text) => [textAt(body, ['event.id']) ?? text],
   },
 };
+
+/** A key is made into JSON, which throws on a value that is nested thousands deep. */
+function isShallow(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth < 100 && Object.values(value).every((inner) => isShallow(inner, depth + 1));
+}
 
 function textAt(body: object, paths: string[]): string | undefined {
   return paths

@@ -81,7 +81,7 @@ export function checkEvent(place: Place, commit: string, checks: Check[]): Trigg
     kind: 'check',
     summary,
     text: [summary, ...details].join('\n\n'),
-    about: { subject, version: commit },
+    about: { subject, version: `${commit}` },
     ignored: isFork(place.pr) && !config.allowForks ? 'fork' : undefined,
   };
 }
@@ -103,10 +103,10 @@ export async function remarkEvent(place: Place, kind: RemarkKind, remark: Remark
     summary: `${subject}: ${body || state?.toLowerCase()}`,
     text: lines(heading, html_url, path && `${path}:${line ?? ''}`, body),
     said: body ?? undefined,
-    author: user?.login,
+    author: user?.login && `${user.login}`,
     isBot,
     // A person's words outlive the commit that they were written on.
-    about: isBot && commit ? { subject, version: commit } : undefined,
+    about: isBot && commit ? { subject, version: `${commit}` } : undefined,
     ignored: await whyIgnored(place, remark),
   };
 }

@@ -1,3 +1,4 @@
+import { Refusal } from '../../../../core/errors.ts';
 import type { TriggerEvent } from '../../../../core/triggers/event.ts';
 import { HUB_SIGNING, objectIn, openSigned } from '../signature.ts';
 import type { SourceContext, SourceKind } from '../source.ts';
@@ -28,11 +29,17 @@ export const github: SourceKind<GitHubSource> = {
     const form = text.startsWith('payload=') && new URLSearchParams(text).get('payload');
     const payload: Payload = form ? objectIn(form) : json;
     const kind = String(delivery.headers['x-github-event'] ?? 'webhook');
-    const summary = [kind, payload.action].filter(Boolean).join(' ');
+    const summary = typeof payload.action === 'string' ? `${kind} ${payload.action}` : kind;
 
-    return (await readPayload(payload, context)) ?? { kind, summary, text, ignored: 'irrelevant' };
+    const event = await readPayload(payload, context).catch(refuseWrongShape);
+    return event ?? { kind, summary, text, ignored: 'irrelevant' };
   },
 };
+
+function refuseWrongShape(error: unknown): never {
+  if (!(error instanceof TypeError)) throw error;
+  throw new Refusal(400, 'invalid_input', `The body is not shaped like an event of GitHub: ${error.message}`);
+}
 
 /** Goes by the body alone, since the header that names the event is not signed. */
 async function readPayload(
@@ -56,7 +63,7 @@ async function readPayload(
 
   let pr = pull_request ?? (issue?.pull_request && issue);
   if (!pr || !isWatched(pr)) return undefined;
-  if (action === 'synchronize' && pr.head)
+  if (action === 'synchronize' && typeof pr.head?.sha === 'string')
     context.setVersion(events.subjectOf(config, pr.number), pr.head.sha);
   const remark = review ?? comment;
   if (!remark || !['created', 'edited', 'submitted'].includes(action ?? '')) return undefined;
