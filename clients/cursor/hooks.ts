@@ -8,7 +8,7 @@ function once(happening: Happening, { generation_id, loop_count, status }: Paylo
   if (!text(generation_id)) return happening;
   return {
     ...happening,
-    eventId: [happening.kind, generation_id, loop_count, status].join(':').slice(0, 500),
+    eventId: JSON.stringify([happening.kind, generation_id, loop_count, status]).slice(0, 500),
   };
 }
 

@@ -3,6 +3,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { typeInTerminal, watchTerminal } from '../../core/api/terminals.ts';
 import { inOrder } from '../../core/in-order.ts';
+import { ignoreHugeCounts } from '../../core/terminal-text.ts';
 import { toastError } from '../kit/toast.tsx';
 import { call, open } from '../live/api.ts';
 
@@ -28,6 +29,7 @@ export function showLive(
     minimumContrastRatio: 4.5,
     theme: THEME,
   });
+  ignoreHugeCounts(screen);
   const fit = new FitAddon();
   screen.loadAddon(fit);
   screen.open(element);

@@ -18,9 +18,18 @@ function jsoncTree(text: string): Node | undefined {
 type TreeReader = (text: string) => Node | undefined;
 
 function treeOf(read: TreeReader, text: string): Node | undefined {
-  const root = read(text);
+  const root = withinDepth(() => read(text));
   if (root && root.type !== 'object') throw wrongType(text, root, '{…}');
   return root;
+}
+
+function withinDepth<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Unusable({ en: 'it is nested too deep', zh: '嵌套层级过深' });
+  }
 }
 
 function wrongType(text: string, node: Node, shape: string): Unusable {
@@ -138,7 +147,7 @@ export const jsonFormat = (read: TreeReader): Format => ({
   parse(text) {
     const root = treeOf(read, text);
     // The library builds objects with no prototype, which never compare equal to ordinary ones.
-    return root ? structuredClone(getNodeValue(root)) : {};
+    return root ? withinDepth(() => structuredClone(getNodeValue(root))) : {};
   },
   set: (text, path, value) => set(read, text, path, value),
   remove: (text, path) => remove(read, text, path),

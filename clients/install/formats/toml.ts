@@ -56,7 +56,7 @@ function cut(text: string, node: Placed['node']): string {
     if (/^\s*,/.test(after)) return before + after.replace(/^\s*,[ \t]*/, '');
     return before.replace(/,\s*$/, '') + after;
   }
-  const above = before.replace(/[ \t]*$/, '');
+  const above = before.replace(/(?<![ \t])[ \t]*$/, '');
   const spaced = node.type === 'TOMLTable' ? above.replace(/(?<=\n)\r?\n$/, '') : above;
   return spaced + after.replace(/^[ \t]*(\r?\n)?/, '');
 }
