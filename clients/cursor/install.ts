@@ -31,7 +31,7 @@ function flawsOf(config: unknown): Localized[] {
   }));
 }
 
-function version(): Part {
+function versionKey(): Part {
   const plain = setting('hooks', ['version'], 1, { en: 'which Cursor requires', zh: '这是 Cursor 的要求' });
   const hasHooks = (config: unknown): boolean => entriesAt(config, ['hooks']).length > 0;
   return {
@@ -68,7 +68,7 @@ export const cursorInstaller: Installer = {
     return [
       configFile(join(site.userHome, '.cursor', 'mcp.json'), [servers(['mcpServers'], entries)]),
       configFile(join(site.userHome, '.cursor', 'hooks.json'), [
-        version(),
+        versionKey(),
         hooks(Object.keys(cursorHooks.events), handlerFor, 'flat'),
         watchFor('hooks', flawsOf),
       ]),

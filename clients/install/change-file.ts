@@ -42,8 +42,8 @@ function withoutUs(edit: FileEdit, current: string | null, receipt: Receipt | un
   if (current === null) return { text: null, details: [] };
   const { text, details } = edit.withdraw(current, receipt && (receipt.original ?? ''));
   if (receipt?.written === digestOf(current)) return { text: receipt.original, details };
-  const isHusk = text !== current && /^\s*(\{\s*\}\s*)?$/.test(text);
-  return { text: isHusk && typeof receipt?.original !== 'string' ? null : text, details };
+  const isLeftEmpty = text !== current && /^\s*(\{\s*\}\s*)?$/.test(text);
+  return { text: isLeftEmpty && typeof receipt?.original !== 'string' ? null : text, details };
 }
 
 function withUs(edit: FileEdit, current: string | null, receipt: Receipt | undefined): Outcome {

@@ -37,9 +37,10 @@ export async function runJobs(site: Site, jobs: Job[], dryRun: boolean): Promise
   for (const job of jobs) {
     if (changes.some(({ path }) => path === job.edit.path)) continue;
     const change = await changeFile(site, job, dryRun);
-    const isBystander =
+    // "Up to date" is news only of a file that should hold something of ours.
+    const holdsNothing =
       job.direction === 'uninstall' || job.edit.roles.every((role) => role === 'duplicates');
-    if (change.action !== 'unchanged' || !isBystander) changes.push(change);
+    if (change.action !== 'unchanged' || !holdsNothing) changes.push(change);
   }
   return changes;
 }

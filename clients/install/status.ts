@@ -1,12 +1,15 @@
 import type { ClientSetup } from '../../core/api/setup.ts';
-import { SERVER_NAME } from '../names.ts';
+import { EXTRA_TOOLSETS, SERVER_NAME } from '../names.ts';
 import { reasonOf } from './change-file.ts';
 import type { FileEdit } from './edits/file-edit.ts';
 import type { Installer, Site } from './installer.ts';
 import { isFound } from './installers.ts';
 import { readUserFile } from './user-file.ts';
 
-const TOOLSET_ENTRY = new RegExp(` ${SERVER_NAME}-(openclaw|terminal)$`);
+/** Ends the line which says that another toolset's entry was taken out. */
+const TOOLSET_ENTRY = new RegExp(` ${SERVER_NAME}-(${EXTRA_TOOLSETS.join('|')})$`);
+/** The chat entry's name as a key, in JSON or TOML, whatever command it runs. */
+const CHAT_KEY = new RegExp(`["'.]${SERVER_NAME}["'\\]]\\s*[:=\\r\\n]`);
 
 export interface FileStatus {
   edit: FileEdit;
@@ -26,7 +29,7 @@ async function inspectFile(site: Site, edit: FileEdit): Promise<FileStatus> {
     const text = (await readUserFile(edit.path)).text ?? '';
     const withdrawn = edit.withdraw(text, undefined);
     const namesUs = withdrawn.text !== text;
-    const hasEntry = /["'.]persistent-chat["'\]]\s*[:=\r\n]/.test(text);
+    const hasEntry = CHAT_KEY.test(text);
     const hasChat = hasEntry || (namesUs && !withdrawn.details.every(({ en }) => TOOLSET_ENTRY.test(en)));
     const pending = edit.apply(text).details.map((detail) => detail[site.language]);
     const obstacles = edit.obstacles?.(text).map((obstacle) => obstacle[site.language]) ?? [];

@@ -16,11 +16,11 @@ export async function uninstall(
   { clients, dryRun, rulesOnly, ...selection }: Selection & { rulesOnly?: boolean },
 ): Promise<SetupResult> {
   const site = { ...given, toolsets: EXTRA_TOOLSETS };
-  const { projects: users, standalone } = await readLedger(site.home);
-  const named = await resolveProjects(site, selection.projects, Object.keys(users));
+  const { projects: clientsIn, standalone } = await readLedger(site.home);
+  const named = await resolveProjects(site, selection.projects, Object.keys(clientsIn));
   const chosen = clients.length > 0 ? installersNamed(clients) : INSTALLERS;
   const projectsOf = ({ client }: Installer) =>
-    Object.keys(users).filter((it) => users[it]?.includes(client.id));
+    Object.keys(clientsIn).filter((it) => clientsIn[it]?.includes(client.id));
 
   const leaving = chosen.filter((installer) => {
     if (rulesOnly) return false;

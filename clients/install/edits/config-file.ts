@@ -78,8 +78,8 @@ export function configFile(path: string, nested: (Part | Part[])[], format = for
       return draft;
     },
     withdraw(text, original) {
-      // With no record, only our commands show that the plain settings beside them are ours too. They are
-      // all that a file loses when it is taken for its own original.
+      // With no record, plain settings count as ours only in a file that also runs our commands. Passing
+      // the text as its own original takes out those commands alone, which tells whether it does.
       if (original === undefined && takeOut(text, text).details.length === 0) return { text, details: [] };
       return takeOut(text, original ?? '');
     },
