@@ -51,10 +51,13 @@ function fromJsonText(value: unknown): unknown {
 }
 
 const lower = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
+/** Not `String` alone, which throws on an object such as `{"toString": 0}`. */
+const wordOf = (value: unknown): string =>
+  [value].flat().some((each) => typeof each === 'object') ? '' : String(lower(value));
 const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string());
 const clipped = (chars: number) => text.transform((value) => value.trim().slice(0, chars));
 const flag = z.preprocess((value) => {
-  const word = String(lower(value));
+  const word = wordOf(value);
   return ['true', 'yes', '1'].includes(word) ? true : ['false', 'no', '0'].includes(word) ? false : value;
 }, z.boolean());
 
@@ -92,7 +95,7 @@ const fields = z.object({
   choice: z.preprocess(lower, z.enum(BINDING_CHOICES)).optional(),
   prompt: text.optional(),
   status: z
-    .preprocess((value) => STATUS_WORDS[String(lower(value))] ?? lower(value), z.enum(REPORT_STATUSES))
+    .preprocess((value) => STATUS_WORDS[wordOf(value)] ?? lower(value), z.enum(REPORT_STATUSES))
     .optional(),
   nextStep: clipped(1000).optional(),
   options: list(MAX_OPTIONS).optional(),

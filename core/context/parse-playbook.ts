@@ -18,7 +18,9 @@ export function parsePlaybook(file: string, path: string, fileName: string): Pla
       ?.replace(/^[\s#>*-]+/, '')
       .trim() ?? '';
   const use = (fields.description || firstLine()).slice(0, USE_CHARS);
-  const keywords = [fields.keywords, fields.triggers].flatMap((list) => list?.split(/\s*[,，、]\s*/) ?? []);
+  const keywords = [fields.keywords, fields.triggers].flatMap(
+    (list) => list?.slice(0, USE_CHARS).split(/\s*[,，、]\s*/) ?? [],
+  );
   return {
     name,
     use,
