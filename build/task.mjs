@@ -5,9 +5,12 @@ import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-if (!existsSync('node_modules/tsx')) {
+// npm writes its own lock file last, so an install that was interrupted is done again.
+if (!['.package-lock.json', 'tsx'].every((name) => existsSync(`node_modules/${name}`))) {
+  console.error('Installing the dependencies, once...');
   // `npm i -g <git url>` leaks its global flag into this process, so it is turned off by name.
-  execSync('npm ci --global=false --prefix=. --include=dev --ignore-scripts', { stdio: ['ignore', 2, 2] });
+  const flags = '--global=false --prefix=. --include=dev --ignore-scripts --loglevel=error';
+  execSync(`npm ci ${flags}`, { stdio: ['ignore', 2, 2] });
 }
 
 const { register } = await import('tsx/esm/api');
