@@ -40,8 +40,16 @@ export function bodyReader(limit: number, parser = express.json): Reader {
   const parse = parser({ limit, type: () => true, strict: false });
   return (request, response) =>
     new Promise((resolve, reject) => {
-      // The parser would first read it all.
-      if (Number(request.headers['content-length']) > limit) throw tooLarge(limit);
+      // The parser would refuse it only once it had read it all.
+      const length = request.headers['content-length'];
+      if (Number(length) > limit) throw tooLarge(limit);
+      let received = 0;
+      if (length === undefined) {
+        request.on('data', (chunk: Buffer) => {
+          received += chunk.length;
+          if (received > limit) reject(tooLarge(limit));
+        });
+      }
       parse(request, response, (error: unknown) =>
         error ? reject(error) : resolve(request.body === undefined ? {} : request.body),
       );
