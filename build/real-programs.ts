@@ -30,6 +30,8 @@ const SYSTEM_PACKAGES = {
 };
 
 const ACTIONLINT_FOLDER = join(AGENTS_FOLDER, '..', 'actionlint');
+const MONGODB = { folder: join(CACHE, 'mongodb'), version: '8.3.7' };
+export const MONGOD = join(MONGODB.folder, 'bin', 'mongod');
 
 /** The pinned agents come first, so that a copy which the developer uses is never run. */
 export const REAL_PATH = [
@@ -39,6 +41,7 @@ export const REAL_PATH = [
   join(ACTIONLINT_FOLDER, 'bin'),
   '/usr/sbin',
   '/sbin',
+  dirname(MONGOD),
 ].join(delimiter);
 
 function installedVersion(name: string, folder = AGENTS_FOLDER): string | undefined {
@@ -87,4 +90,9 @@ export async function installSystemPrograms(): Promise<boolean> {
 export async function installActionlint(): Promise<boolean> {
   if (which.sync('actionlint', { nothrow: true, path: REAL_PATH })) return true;
   return fromCondaForge('actionlint', ACTIONLINT_FOLDER);
+}
+
+/** Nor has Debian a MongoDB. */
+export async function installMongod(): Promise<boolean> {
+  return existsSync(MONGOD) || fromCondaForge(`mongodb=${MONGODB.version}`, MONGODB.folder);
 }

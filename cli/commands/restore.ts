@@ -3,13 +3,17 @@ import type { Command } from 'commander';
 import { BACKUP_WORDS, backupRefusal, inEachLanguage } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
-import { type Obstacles, restore } from '../../hub/backup/restore.ts';
+import { type Obstacles, type Restored, restore } from '../../hub/backup/restore.ts';
+import { onlyCopy, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
+import { usage } from '../triggers/options.ts';
+import type { Source } from '../../hub/backup/contents.ts';
 import { obstaclesText, restoredText, stepsAfter } from '../backup/restore-text.ts';
 import { personsLanguage } from '../language.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 import { keepHeapSmall } from '../run-hub.ts';
 
-interface Options extends JsonOption {
+interface Options extends JsonOption, UriOption {
+  mirror?: string | true;
   force?: boolean;
 }
 
@@ -26,16 +30,30 @@ async function consent(obstacles: Obstacles, { force, json }: Options): Promise<
     throw backupRefusal('cancelled', ({ cancelled }) => cancelled);
 }
 
+async function restoreFrom(file: string | undefined, options: Options): Promise<Restored> {
+  const from = (source: Source) => restore(homeFolder(), source, (obstacles) => consent(obstacles, options));
+  const { mirror, uriEnv } = options;
+  // A URI in the place of a file would be quoted in the error, password and all.
+  if (!file === !mirror || (file && (uriEnv || /^mongodb(\+srv)?:/i.test(file))))
+    usage('Give a file, or --mirror. For a mirror that is not this home\'s, add --uri-env NAME.');
+  if (file) return from(archiveSource(resolve(file)));
+  const { withDatabase, listCopies, mirrorSource } = await import('../../hub/backup/mirror/source.ts');
+  return withDatabase(await uriOf(options), async (database) => {
+    const copy = typeof mirror === 'string' ? mirror : onlyCopy(await listCopies(database), database.place);
+    return from(mirrorSource(database, copy));
+  });
+}
+
 export function define(command: Command): void {
-  command
+  withUriOption(command)
     .description("Replaces this home's data with a backup's. Sessions and triggers come back paused.")
-    .argument('<file>', 'made by "pchat backup"')
+    .argument('[file]', 'made by "pchat backup"')
+    .option('--mirror [copy]', 'restore from the MongoDB mirror, and not from a file')
     .option('--force', 'stop a running hub, and replace newer data; that is kept in the home')
     .option(...JSON_FLAG)
-    .action(async (file: string, options: Options) => {
+    .action(async (file: string | undefined, options: Options) => {
       keepHeapSmall();
-      const source = archiveSource(resolve(file));
-      const done = await restore(homeFolder(), source, (obstacles) => consent(obstacles, options));
+      const done = await restoreFrom(file, options);
       const { about, entries, files, kept } = done;
       const result = {
         createdAt: about.createdAt,

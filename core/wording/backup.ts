@@ -55,6 +55,13 @@ const en = {
   brokenSnapshots: (count: number) =>
     `Git could not rebuild the snapshot of ${plural(count, 'goal')}. Set each again.`,
   runHeld: 'This run was restored from a backup with messages still waiting. Reply to let it go on.',
+
+  noMirror: 'This home has no mirror. Name the variable that holds the URI with --uri-env.',
+  noCopies: 'The database has no copies.',
+  noCopy: (place: string) => `${place} has no such copy to use.`,
+  copy: (sessions: number, at: string) => `${plural(sessions, 'session')} as of ${at}`,
+  unfinishedCopy: 'unfinished',
+  chooseCopy: 'Choose one with "pchat restore --mirror COPY".',
 };
 
 const zh: typeof en = {
@@ -106,6 +113,13 @@ const zh: typeof en = {
   brainOff: '恢复后的大脑处于关闭状态，用“pchat brain start”开启。',
   brokenSnapshots: (count) => `有 ${count} 个目标的快照无法用 git 重建，请重新设定这些目标。`,
   runHeld: '这次运行从备份恢复，仍有消息在排队。回复后才会继续。',
+
+  noMirror: '这个数据目录没有设置镜像。请用 --uri-env 指定存放 URI 的环境变量。',
+  noCopies: '数据库里没有副本。',
+  noCopy: (place) => `${place} 里没有这样一份可用的副本。`,
+  copy: (sessions, at) => `${sessions} 个对话，同步于 ${at}`,
+  unfinishedCopy: '未完成',
+  chooseCopy: '请用“pchat restore --mirror COPY”选择一份。',
 };
 
 export type BackupWords = typeof en;

@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import { type BackupWords, backupRefusal } from '../../core/wording/backup.ts';
+import { homeFolder } from '../../host/home.ts';
+import { uriFile } from '../../hub/backup/mirror/settings.ts';
+import type { CopyView } from '../../hub/backup/mirror/source.ts';
+import { oneLine } from '../output.ts';
+import { fromVariable } from '../triggers/options.ts';
+
+export interface UriOption {
+  uriEnv?: string;
+}
+
+export function withUriOption(command: Command): Command {
+  return command.addOption(
+    new Option('--uri-env <name>', 'the variable that holds the URI').argParser(fromVariable),
+  );
+}
+
+/** The URI that was given, else this home's. */
+export async function uriOf({ uriEnv }: UriOption): Promise<string> {
+  const uri = uriEnv?.trim() ?? (await uriFile(homeFolder()).read());
+  if (uri) return uri;
+  throw backupRefusal('no_mirror', (words) => words.noMirror);
+}
+
+export function copiesText(copies: CopyView[], words: BackupWords): string {
+  const lineOf = ({ id, machine, home, sessions = 0, syncedAt }: CopyView): string =>
+    syncedAt
+      ? `${id}  ${words.copy(sessions, new Date(syncedAt).toLocaleString())}  ${oneLine(`${machine}:${home}`)}`
+      : `${id}  ${words.unfinishedCopy}`;
+  return copies.map(lineOf).join('\n');
+}
+
+/** The one copy that has any sessions. A choice among several is the person's. */
+export function onlyCopy(copies: CopyView[], place: string): string {
+  const [only, another] = copies.filter(({ sessions }) => sessions);
+  if (only && !another) return only.id;
+  if (copies.length === 0) throw backupRefusal('copy_unknown', (words) => words.noCopy(place));
+  throw backupRefusal('which_copy', (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`);
+}

@@ -1,0 +1,131 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect } from 'vitest';
+import { contentsOf } from '../../hub/backup/homes.testing.ts';
+import { dump, inDatabase, Mongod } from '../backup/mongod.ts';
+import { backUp, exchange, filesIn, pchat, personsMessages, unpacked, writeIn } from '../backup/support.ts';
+import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
+import { killAndWait } from '../support/home.ts';
+import { png } from '../support/images.ts';
+import { addTrigger, SECRET } from '../triggers/support.ts';
+import { testWith } from './rig/needs.ts';
+
+const mongod = new Mongod();
+let started;
+afterAll(() => mongod.dispose());
+
+function test(name, body) {
+  testWith(['mongod'], name, async () => {
+    started ??= mongod.start();
+    await started;
+    await body(mongod.newUri());
+  });
+}
+
+const statusOf = async (home) => (await home.get('/api/mirror')).mirror;
+
+async function until(home, state) {
+  await expect.poll(() => statusOf(home), { timeout: 60_000 }).toMatchObject({ state });
+  return statusOf(home);
+}
+
+async function mirrored(uri) {
+  const scene = await runningSession();
+  await pchat(scene.home, ['mirror', 'on', '--uri-env', 'URI'], { env: { URI: uri } });
+  return scene;
+}
+
+async function restoredFrom(uri, ...copy) {
+  const other = emptyHome({ URI: uri });
+  await pchat(other, ['restore', '--mirror', ...copy, '--uri-env', 'URI']);
+  return other;
+}
+
+test('the mirror restores what a file does, and neither holds a secret', async (plain) => {
+  const password = 'hidden:p@ss/word';
+  await inDatabase(plain, (db) => db.command({ createUser: 'me', pwd: password, roles: ['readWrite'] }));
+  const uri = plain.replace('//', `//me:${encodeURIComponent(password)}@`);
+  const scene = await mirrored(uri);
+  const { home, token } = scene;
+  await exchange(scene, 'first', { id: '$a.b', images: [{ mimeType: 'image/png', data: png(3, 3).toString('base64') }] });
+  await exchange(scene, '长'.repeat(100_000));
+  writeIn(home.folder, 'playbooks/release.md', 'How to release');
+  await addTrigger(home, { token });
+  await home.reply(token, 'still queued');
+  await until(home, 'synced');
+
+  const file = await backUp(home);
+  const [fromFile, fromMirror] = [emptyHome(), await restoredFrom(uri)];
+  await pchat(fromFile, ['restore', file]);
+  const essence = async ({ folder }) => ({
+    ...JSON.parse(JSON.stringify(await contentsOf(folder)).replace(/"stateSince":\d+/g, '"stateSince":0')),
+    files: Object.entries(filesIn(folder)).filter(([path]) => !path.startsWith('data')),
+  });
+  expect(await essence(fromMirror)).toEqual(await essence(fromFile));
+  expect((await essence(fromMirror)).files).toHaveLength(3);
+
+  const wrong = await home.run(['mirror', 'on', uri.replace('word', 'wrong')]);
+  expect([wrong.code, wrong.stdout]).toEqual([1, expect.stringContaining('Authentication failed')]);
+  const shown = [wrong, await home.run(['doctor']), await home.get('/api/state'), filesIn(join(home.folder, 'logs'))];
+  expect(shown[1].stdout).toMatch(/Mirror.*cannot be written/s);
+  const everything = JSON.stringify([shown, await dump(plain), unpacked(home, file), filesIn(join(home.folder, 'data'))]);
+  for (const secret of ['hidden', SECRET, home.address.key]) expect(everything).not.toContain(secret);
+});
+
+test('replies go on while the database is frozen or dead, and the mirror catches up across restarts', async (uri) => {
+  const scene = await mirrored(uri);
+  const { home, token } = scene;
+  await exchange(scene, 'healthy');
+  await until(home, 'synced');
+
+  mongod.child.kill('SIGSTOP');
+  expect(await exchange(scene, 'frozen')).toBe('frozen');
+  expect(await statusOf(home)).toMatchObject({ state: 'behind', behindSince: expect.any(Number) });
+  await killAndWait(home.hub, 'SIGTERM');
+  await home.startHub();
+  await until(home, 'failing');
+  mongod.child.kill('SIGCONT');
+  const { copy } = await until(home, 'synced');
+
+  await mongod.kill();
+  expect(await exchange(scene, 'dead')).toBe('dead');
+  await until(home, 'failing');
+  await home.restartHub();
+  await mongod.start();
+  expect(await until(home, 'synced')).toMatchObject({ copy });
+  const other = await (await restoredFrom(uri)).startHub();
+  expect(await personsMessages(other, token)).toEqual(['healthy', 'frozen', 'dead']);
+});
+
+test('a new home and a copied one each get a copy of their own', async (uri) => {
+  const scene = await mirrored(uri);
+  const { home, token } = scene;
+  await exchange(scene, 'shared');
+  const { copy } = await until(home, 'synced');
+
+  const fresh = await runningHome();
+  await pchat(fresh, ['mirror', 'on', uri]);
+  expect(await personsMessages(await (await restoredFrom(uri)).startHub(), token)).toEqual(['shared']);
+
+  const twin = emptyHome();
+  cpSync(home.folder, twin.folder, { recursive: true });
+  rmSync(join(twin.folder, 'locks'), { recursive: true });
+  await until(await twin.startHub(), 'synced');
+  await twin.reply(token, 'only in the twin');
+  await home.reply(token, 'only in the first');
+  const copies = [(await until(home, 'synced')).copy, (await until(twin, 'synced')).copy];
+  expect(copies).toContain(copy);
+  for (const [at, text] of ['only in the first', 'only in the twin'].entries()) {
+    const other = await (await restoredFrom(uri, copies[at])).startHub();
+    expect(await personsMessages(other, token)).toEqual(['shared', text]);
+  }
+
+  const unchosen = await home.run(['restore', '--mirror']);
+  expect([unchosen.code, ...copies.map((id) => unchosen.stderr.includes(id))]).toEqual([1, true, true]);
+  const older = await home.run(['restore', '--mirror', copies[1]]);
+  expect(older.stderr).toContain('1 queued message');
+  await pchat(twin, ['mirror', 'off']);
+  await pchat(home, ['mirror', 'forget', copies[1]]);
+  expect(await dump(uri)).not.toContain('only in the twin');
+  expect((await pchat(home, ['mirror', 'copies'])).copies).toHaveLength(2);
+});

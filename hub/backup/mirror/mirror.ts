@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MIRROR_TOPIC, type MirrorStatus } from '../../../core/api/mirror.ts';
+import { homePaths } from '../../../host/home.ts';
+import type { Cancel } from '../../clock.ts';
+import type { Hub } from '../../context.ts';
+import type { Table } from '../../store/table.ts';
+import { LOCAL_TABLES } from '../contents.ts';
+import { Cut } from '../cut.ts';
+import { claimCopy } from './claim.ts';
+import { Copy } from './copy.ts';
+import type { Database } from './database.ts';
+import type { MirrorRow } from './settings.ts';
+import { Changes, sync } from './sync.ts';
+
+const GATHER_MS = 1000;
+const LONGEST_RETRY_MS = 30_000;
+/** After a change: when to look for files that the store does not tell of, and to hang up if all is quiet. */
+const SWEEP_MS = 60_000;
+const LAST_SYNC_MS = 2000;
+
+/**
+ * Keeps a copy in step with the store. It queues nothing: each round sends the difference between the copy
+ * and the disk, so a database that is slow or away costs no memory and loses nothing.
+ */
+export class Mirror {
+  readonly #hub: Hub;
+  readonly #database: Database;
+  readonly #rows: Table<MirrorRow>;
+  readonly #unsubscribe: Cancel;
+  #copy: Copy | undefined;
+  #changes = new Changes();
+  /** The time of the oldest change that no round has taken up, and of the oldest in the round under way. */
+  #waitingSince: number | undefined;
+  #sendingSince: number | undefined;
+  #round: Promise<void> | undefined;
+  #nextRound: Cancel | undefined;
+  #nextSweep: Cancel | undefined;
+  #failures = 0;
+  #problem: string | undefined;
+  #syncedAt: number | undefined;
+  #stopped = false;
+
+  constructor(hub: Hub, database: Database, rows: Table<MirrorRow>) {
+    this.#hub = hub;
+    this.#database = database;
+    this.#rows = rows;
+    this.#unsubscribe = hub.store.committed.subscribe((line) => {
+      const isOwn = line.patches.every(([[table = '']]) => LOCAL_TABLES.includes(table));
+      if (isOwn && line.history.length === 0 && !line.removed) return;
+      // Without a copy, the next round compares everything anyway.
+      if (this.#copy) this.#changes.note(line);
+      this.#want(GATHER_MS);
+      this.#sweepLater();
+    });
+    this.#want(0);
+    this.#sweepLater();
+  }
+
+  get status(): MirrorStatus {
+    const behindSince = this.#sendingSince ?? this.#waitingSince;
+    return {
+      state: this.#problem ? 'failing' : behindSince === undefined ? 'synced' : 'behind',
+      place: this.#database.place,
+      copy: this.#rows.get('copy')?.id,
+      behindSince,
+      syncedAt: this.#syncedAt,
+      problem: this.#problem,
+    };
+  }
+
+  /** Sends what is left if the database is quick about it. If not, the next hub does. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    this.#nextRound?.();
+    this.#nextSweep?.();
+    const finish = async (): Promise<void> => {
+      await this.#round;
+      if (this.#waitingSince !== undefined && !this.#problem) await this.#send();
+    };
+    if (!this.#problem) await Promise.race([finish(), sleep(LAST_SYNC_MS, undefined, { ref: false })]);
+    this.#unsubscribe();
+    this.#database.abandon();
+  }
+
+  #want(delayMs: number): void {
+    this.#waitingSince ??= this.#hub.clock.now();
+    if (this.#round || this.#stopped) return;
+    this.#nextRound ??= this.#hub.clock.after(delayMs, () => {
+      this.#nextRound = undefined;
+      this.#round = this.#send().then(() => {
+        this.#round = undefined;
+        if (this.#waitingSince !== undefined)
+          this.#want(Math.min(GATHER_MS * 2 ** this.#failures, LONGEST_RETRY_MS));
+      });
+    });
+  }
+
+  #sweepLater(): void {
+    if (this.#stopped) return;
+    this.#nextSweep ??= this.#hub.clock.after(SWEEP_MS, () => {
+      this.#nextSweep = undefined;
+      this.#changes.allFiles = true;
+      this.#want(0);
+    });
+  }
+
+  async #send(): Promise<void> {
+    const { home, store, clock, events, log } = this.#hub;
+    try {
+      const isFirst = !this.#copy;
+      this.#copy ??= await Copy.open(this.#database, await claimCopy(this.#database, store, this.#rows));
+      const changes = this.#changes;
+      this.#changes = new Changes();
+      [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];
+      await sync(home, this.#copy, new Cut(homePaths(home).data, store.cut()), isFirst ? undefined : changes);
+      [this.#failures, this.#problem, this.#syncedAt] = [0, undefined, clock.now()];
+      // An open connection would go on asking the server how it is.
+      if (!this.#nextSweep) await this.#database.close();
+    } catch (error) {
+      const problem = this.#database.explain(error);
+      if (!this.#problem && !this.#stopped) log.info('mirror failing', { problem });
+      [this.#copy, this.#problem] = [undefined, problem];
+      this.#failures += 1;
+      this.#waitingSince = this.#sendingSince ?? this.#waitingSince;
+    }
+    this.#sendingSince = undefined;
+    events.publish('changed', { topic: MIRROR_TOPIC });
+  }
+}

@@ -1,0 +1,62 @@
+import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../../core/api/mirror.ts';
+import { messageOf } from '../../../core/errors.ts';
+import type { Hub } from '../../context.ts';
+import type { Mirror } from './mirror.ts';
+import { mirrorRow, uriFile } from './settings.ts';
+
+/** The driver is loaded only once there is a URI. */
+export async function serveMirror(hub: Hub): Promise<void> {
+  const { api, store } = hub;
+  const rows = await store.table('mirror', mirrorRow);
+  const secret = uriFile(hub.home);
+  let mirror: Mirror | undefined;
+  let problem: string | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+
+  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  }
+
+  function status(): MirrorStatus {
+    const setting = rows.get('setting');
+    if (!setting) return { state: 'off' };
+    return mirror?.status ?? { state: problem ? 'failing' : 'behind', place: setting.place, problem };
+  }
+
+  async function turnOn(uri: string): Promise<void> {
+    const [{ Database }, { Mirror }] = await Promise.all([import('./database.ts'), import('./mirror.ts')]);
+    const database = new Database(uri);
+    if (uri !== (await secret.read().catch(() => undefined))) await secret.write(uri);
+    rows.set('setting', { place: database.place });
+    await store.saved();
+    await mirror?.stop();
+    mirror = new Mirror(hub, database, rows);
+  }
+
+  async function turnOff(): Promise<void> {
+    rows.delete('setting');
+    await store.saved();
+    await mirror?.stop();
+    mirror = undefined;
+    await secret.write(null);
+  }
+
+  api.serve(mirrorStatus, () => ({ mirror: status() }));
+  api.serve(setMirror, async ({ uri }) => {
+    await inTurn(() => (uri ? turnOn(uri) : turnOff()));
+    hub.events.publish('changed', { topic: MIRROR_TOPIC });
+    return { mirror: status() };
+  });
+  hub.onStop(() => inTurn(async () => mirror?.stop()));
+
+  if (!rows.get('setting')) return;
+  inTurn(async () => {
+    const uri = await secret.read();
+    if (!uri) throw new Error('Its URI is missing. Give it again.');
+    await turnOn(uri);
+  }).catch((error: unknown) => {
+    problem = messageOf(error);
+  });
+}

@@ -1,0 +1,134 @@
+// Reading the mirror, which needs no hub.
+import { Refusal } from '../../../core/errors.ts';
+import { backupRefusal } from '../../../core/wording/backup.ts';
+import type { HistoryEntry } from '../../store/history.ts';
+import { inBatches, isCarried, type Piece, readAbout, type Source } from '../contents.ts';
+import { readVersions } from './copy.ts';
+import { Database, type Extent, type Head, type Item, type ItemName, wholes } from './database.ts';
+
+const ATTEMPTS = 10;
+
+export interface CopyView {
+  id: string;
+  machine?: string;
+  home?: string;
+  sessions?: number;
+  /** Absent for a copy that has never been whole. */
+  syncedAt?: number;
+}
+
+type Held = Pick<Item, 'name' | 'version' | 'stamp' | 'rank'>;
+type Take = (piece: Piece) => Promise<void>;
+
+export async function withDatabase<Result>(
+  uri: string,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  const database = new Database(uri);
+  try {
+    return await work(database);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(502, 'mirror_failed', `${database.place}: ${database.explain(error)}`);
+  } finally {
+    await database.close();
+  }
+}
+
+/** The latest first. */
+export async function listCopies({ heads }: Database): Promise<CopyView[]> {
+  const all = await heads.find().sort({ 'about.createdAt': -1 }).toArray();
+  return all.map(({ _id, machine, about, sessions }) => ({
+    ...{ id: _id, machine, home: about?.home, sessions },
+    syncedAt: about?.createdAt,
+  }));
+}
+
+/** The head goes last, so that a removal which is cut off can be seen and repeated. */
+export async function forgetCopy({ heads, items, entries, place }: Database, id: string): Promise<void> {
+  const { matchedCount } = await heads.updateOne(
+    { _id: id },
+    { $set: { claim: '', steps: [] }, $unset: { about: true, sessions: true } },
+  );
+  if (matchedCount === 0) throw backupRefusal('copy_unknown', (words) => words.noCopy(place));
+  await entries.deleteMany({ copy: id });
+  await items.deleteMany({ copy: id });
+  await heads.deleteOne({ _id: id });
+}
+
+/** The last state that was committed to a copy, whatever was on its way when the mirror was cut. */
+export function mirrorSource(database: Database, id: string): Source {
+  const incomplete = () => backupRefusal('backup_damaged', (words) => words.cutShort(database.place));
+  return async (take) => {
+    const { head, about, held, rows } = await readState(database, id);
+    if (held.length !== head.items) throw incomplete();
+    for (const item of held.sort((a, b) => a.rank - b.rank)) {
+      const [kind, name, key = ''] = JSON.parse(item.name) as ItemName;
+      if (kind === 'log') {
+        if (!(await readLog(database, id, name, JSON.parse(item.stamp ?? ''), take))) throw incomplete();
+        continue;
+      }
+      const content = kind === 'row' ? rows.get(item.name) : await readFile(database, id, item);
+      if (!content) throw incomplete();
+      if (kind === 'row')
+        await take({ kind: 'rows', table: name, rows: [[key, JSON.parse(String(content))]] });
+      else if (isCarried(name)) await take({ kind, path: name, content });
+      else throw backupRefusal('backup_damaged', (words) => words.strayEntry(database.place, item.name));
+    }
+    return about;
+  };
+}
+
+/** A hub that still writes the copy removes old versions, so this holds only if the head stood still. */
+async function readState(database: Database, id: string) {
+  const { heads, items, place } = database;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const head: Head | null = await heads.findOne({ _id: id });
+    if (!head?.about) throw backupRefusal('copy_unknown', (words) => words.noCopy(place));
+    const about = readAbout(place, head.about);
+    const versions = await readVersions(database, head);
+    const rows = new Map<string, Buffer>();
+    const stored = items.find({ copy: id, name: /^\["row"/ }).sort({ name: 1, version: 1, part: 1 });
+    for await (const [{ name, version }, content] of wholes(stored))
+      if (versions.get(name)?.version === version) rows.set(name, content);
+    if (`${(await heads.findOne({ _id: id }))?.steps}` !== `${head.steps}`) continue;
+    const held: Held[] = [...versions].flatMap(([name, item]) =>
+      item.stamp === null ? [] : { name, ...item },
+    );
+    return { head, about, held, rows };
+  }
+  throw backupRefusal('too_busy', (words) => words.busy(place));
+}
+
+async function readFile(
+  { items }: Database,
+  copy: string,
+  { name, version }: Held,
+): Promise<Buffer | undefined> {
+  for await (const [, content] of wholes(items.find({ copy, name, version }).sort({ part: 1 })))
+    return content;
+  return undefined;
+}
+
+/** False if an entry is missing. */
+async function readLog(
+  { entries }: Database,
+  copy: string,
+  log: string,
+  extent: Extent,
+  take: Take,
+): Promise<boolean> {
+  const stored = entries
+    .find({ copy, log, seq: { $gte: extent.first, $lte: extent.last } }, { batchSize: 1000 })
+    .sort({ seq: 1, part: 1 });
+  let count = 0;
+  for await (const batch of inBatches(wholes(stored), ([, content]) => content.length)) {
+    await take({
+      kind: 'entries',
+      log,
+      entries: batch.map(([, json]): HistoryEntry => JSON.parse(String(json))),
+    });
+    count += batch.length;
+  }
+  return count === extent.count;
+}
