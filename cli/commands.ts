@@ -54,6 +54,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   alert: { summary: 'hear elsewhere when a session needs you', load: () => import('./commands/alert.ts') },
   backup: { summary: 'write your data to one file', load: () => import('./commands/backup.ts') },
   restore: { summary: 'bring a backup back', load: () => import('./commands/restore.ts') },
+  mirror: { summary: 'keep a copy of your data in MongoDB', load: () => import('./commands/mirror.ts') },
   serve: { summary: 'run the hub in the foreground', load: () => import('./commands/serve.ts') },
   stop: { summary: 'quit the hub and release the waiting agents', load: () => import('./commands/stop.ts') },
   mcp: {

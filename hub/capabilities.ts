@@ -1,4 +1,5 @@
 import { serveAlerts } from './alerts/routes.ts';
+import { serveMirror } from './backup/mirror/routes.ts';
 import { serveBrain } from './brain/routes.ts';
 import type { Capability } from './context.ts';
 import { serveDemo } from './demo/routes.ts';
@@ -36,4 +37,5 @@ export const CAPABILITIES: Capability[] = [
   serveTriggersAndRuns,
   serveAlerts,
   serveRetention,
+  serveMirror,
 ];

@@ -8,6 +8,7 @@ import { ensureBrowser } from '../programs.ts';
 import {
   installActionlint,
   installAgents,
+  installMongod,
   installOpenClaw,
   installSystemPrograms,
   REAL_PATH,
@@ -38,6 +39,7 @@ if (!(await installOpenClaw()))
 if (!(await installSystemPrograms()))
   cannot('install system programs', 'Install tmux, iproute2 and util-linux.');
 if (!(await installActionlint())) cannot('install actionlint', 'Put it, or micromamba, on the PATH.');
+if (!(await installMongod())) cannot('install MongoDB', 'It comes from conda-forge: install micromamba.');
 const browser = await ensureBrowser().catch((error: unknown) => cannot('find a browser', messageOf(error)));
 
 const home = mkdtempSync(join(tmpdir(), 'pchat-real-'));

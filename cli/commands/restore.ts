@@ -3,14 +3,14 @@ import type { Command } from 'commander';
 import { BACKUP_WORDS, backupRefusal, inEachLanguage } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
+import type { Source } from '../../hub/backup/contents.ts';
 import { type Obstacles, type Restored, restore } from '../../hub/backup/restore.ts';
 import { onlyCopy, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
-import { usage } from '../triggers/options.ts';
-import type { Source } from '../../hub/backup/contents.ts';
 import { obstaclesText, restoredText, stepsAfter } from '../backup/restore-text.ts';
 import { personsLanguage } from '../language.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 import { keepHeapSmall } from '../run-hub.ts';
+import { usage } from '../triggers/options.ts';
 
 interface Options extends JsonOption, UriOption {
   mirror?: string | true;
@@ -35,7 +35,7 @@ async function restoreFrom(file: string | undefined, options: Options): Promise<
   const { mirror, uriEnv } = options;
   // A URI in the place of a file would be quoted in the error, password and all.
   if (!file === !mirror || (file && (uriEnv || /^mongodb(\+srv)?:/i.test(file))))
-    usage('Give a file, or --mirror. For a mirror that is not this home\'s, add --uri-env NAME.');
+    usage("Give a file, or --mirror. For a mirror that is not this home's, add --uri-env NAME.");
   if (file) return from(archiveSource(resolve(file)));
   const { withDatabase, listCopies, mirrorSource } = await import('../../hub/backup/mirror/source.ts');
   return withDatabase(await uriOf(options), async (database) => {

@@ -34,7 +34,9 @@ export class Mongod {
     const place = ['--dbpath', this.#folder, '--bind_ip', '127.0.0.1', '--port', `${this.port}`];
     const small = ['--nounixsocket', '--wiredTigerCacheSizeGB', '0.25'];
     const failPoints = ['--setParameter', 'enableTestCommands=1'];
-    this.child = spawn(this.#program, [...place, ...small, ...failPoints], { stdio: ['ignore', 'pipe', 'inherit'] });
+    this.child = spawn(this.#program, [...place, ...small, ...failPoints], {
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
     await new Promise((resolve, reject) => {
       this.child.on('error', reject).on('exit', (code) => reject(new Error(`mongod exited with ${code}`)));
       createInterface({ input: this.child.stdout }).on('line', (line) => {

@@ -45,34 +45,38 @@ function failWrites(uri, mode) {
   return inDatabase(uri, (db) => db.admin().command({ configureFailPoint: 'failCommand', mode, data }));
 }
 
-testWith(['mongod'], 'cut off at any write, the mirror holds the state before or the state after', async () => {
-  const { home, uri, store, rows, send, restored } = await scene();
-  await send();
-  const outcomes = new Set();
-  for (let writes = 0, isCut = true; isCut; writes++) {
-    const before = await contentsOf(home);
-    rows.delete(`row ${writes - 1}`);
-    rows.set(`row ${writes}`, { text: 'x'.repeat(300_000) });
-    rows.set('count', writes);
-    for (const text of ['a', 'b'.repeat(700_000), 'c']) store.append('log', { at: 1, text });
-    store.removeLog(`short ${writes - 1}`);
-    store.append(`short ${writes}`, { at: 1 });
-    await store.saved();
-    const after = await contentsOf(home);
-
-    await failWrites(uri, { skip: writes });
-    isCut = await send().then(
-      () => false,
-      () => true,
-    );
-    await failWrites(uri, 'off');
-    const held = JSON.stringify(await contentsOf(await restored()));
-    outcomes.add(`${isCut} ${[before, after].findIndex((each) => JSON.stringify(each) === held)}`);
+testWith(
+  ['mongod'],
+  'cut off at any write, the mirror holds the state before or the state after',
+  async () => {
+    const { home, uri, store, rows, send, restored } = await scene();
     await send();
-    expect(await contentsOf(await restored())).toEqual(after);
-  }
-  expect([...outcomes]).toEqual(['true 0', 'true 1', 'false 1']);
-});
+    const outcomes = new Set();
+    for (let writes = 0, isCut = true; isCut; writes++) {
+      const before = await contentsOf(home);
+      rows.delete(`row ${writes - 1}`);
+      rows.set(`row ${writes}`, { text: 'x'.repeat(300_000) });
+      rows.set('count', writes);
+      for (const text of ['a', 'b'.repeat(700_000), 'c']) store.append('log', { at: 1, text });
+      store.removeLog(`short ${writes - 1}`);
+      store.append(`short ${writes}`, { at: 1 });
+      await store.saved();
+      const after = await contentsOf(home);
+
+      await failWrites(uri, { skip: writes });
+      isCut = await send().then(
+        () => false,
+        () => true,
+      );
+      await failWrites(uri, 'off');
+      const held = JSON.stringify(await contentsOf(await restored()));
+      outcomes.add(`${isCut} ${[before, after].findIndex((each) => JSON.stringify(each) === held)}`);
+      await send();
+      expect(await contentsOf(await restored())).toEqual(after);
+    }
+    expect([...outcomes]).toEqual(['true 0', 'true 1', 'false 1']);
+  },
+);
 
 testWith(['mongod'], 'records past 16 MiB and odd keys come back, in order', async () => {
   const { home, store, rows, send, restored } = await scene();
@@ -88,23 +92,27 @@ testWith(['mongod'], 'records past 16 MiB and odd keys come back, in order', asy
   expect(readFileSync(join(other, 'attachments/ct_1/large.bin')).equals(bytes)).toBe(true);
 });
 
-testWith(['mongod'], 'what is deleted leaves the mirror, and a mirror with a hole is refused and mended', async () => {
-  const { home, uri, store, rows, database, send, restored } = await scene();
-  rows.set('forget me', 1);
-  writeIn(home, 'attachments/ct_1/a.txt', 'forget me');
-  for (const log of ['whole', 'front']) store.append(log, { at: 1, text: 'forget me' });
-  await send();
-  expect((await dump(uri)).match(/forget me/g)).toHaveLength(4);
+testWith(
+  ['mongod'],
+  'what is deleted leaves the mirror, and a mirror with a hole is refused and mended',
+  async () => {
+    const { home, uri, store, rows, database, send, restored } = await scene();
+    rows.set('forget me', 1);
+    writeIn(home, 'attachments/ct_1/a.txt', 'forget me');
+    for (const log of ['whole', 'front']) store.append(log, { at: 1, text: 'forget me' });
+    await send();
+    expect((await dump(uri)).match(/forget me/g)).toHaveLength(4);
 
-  rows.delete('forget me');
-  rmSync(join(home, 'attachments'), { recursive: true });
-  for (const log of ['whole', 'front']) store.removeLog(log);
-  for (const text of ['one', 'two', 'three']) store.append('front', { at: 1, text });
-  await send();
-  expect(await dump(uri)).not.toContain('forget me');
+    rows.delete('forget me');
+    rmSync(join(home, 'attachments'), { recursive: true });
+    for (const log of ['whole', 'front']) store.removeLog(log);
+    for (const text of ['one', 'two', 'three']) store.append('front', { at: 1, text });
+    await send();
+    expect(await dump(uri)).not.toContain('forget me');
 
-  await database.entries.deleteOne({ data: /two/ });
-  await expect(restored()).rejects.toThrow(/incomplete/);
-  await send();
-  expect(await contentsOf(await restored())).toEqual(await contentsOf(home));
-});
+    await database.entries.deleteOne({ data: /two/ });
+    await expect(restored()).rejects.toThrow(/incomplete/);
+    await send();
+    expect(await contentsOf(await restored())).toEqual(await contentsOf(home));
+  },
+);

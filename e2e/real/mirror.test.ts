@@ -47,7 +47,10 @@ test('the mirror restores what a file does, and neither holds a secret', async (
   const uri = plain.replace('//', `//me:${encodeURIComponent(password)}@`);
   const scene = await mirrored(uri);
   const { home, token } = scene;
-  await exchange(scene, 'first', { id: '$a.b', images: [{ mimeType: 'image/png', data: png(3, 3).toString('base64') }] });
+  await exchange(scene, 'first', {
+    id: '$a.b',
+    images: [{ mimeType: 'image/png', data: png(3, 3).toString('base64') }],
+  });
   await exchange(scene, '长'.repeat(100_000));
   writeIn(home.folder, 'playbooks/release.md', 'How to release');
   await addTrigger(home, { token });
@@ -66,9 +69,19 @@ test('the mirror restores what a file does, and neither holds a secret', async (
 
   const wrong = await home.run(['mirror', 'on', uri.replace('word', 'wrong')]);
   expect([wrong.code, wrong.stdout]).toEqual([1, expect.stringContaining('Authentication failed')]);
-  const shown = [wrong, await home.run(['doctor']), await home.get('/api/state'), filesIn(join(home.folder, 'logs'))];
+  const shown = [
+    wrong,
+    await home.run(['doctor']),
+    await home.get('/api/state'),
+    filesIn(join(home.folder, 'logs')),
+  ];
   expect(shown[1].stdout).toMatch(/Mirror.*cannot be written/s);
-  const everything = JSON.stringify([shown, await dump(plain), unpacked(home, file), filesIn(join(home.folder, 'data'))]);
+  const everything = JSON.stringify([
+    shown,
+    await dump(plain),
+    unpacked(home, file),
+    filesIn(join(home.folder, 'data')),
+  ]);
   for (const secret of ['hidden', SECRET, home.address.key]) expect(everything).not.toContain(secret);
 });
 
@@ -95,6 +108,27 @@ test('replies go on while the database is frozen or dead, and the mirror catches
   expect(await until(home, 'synced')).toMatchObject({ copy });
   const other = await (await restoredFrom(uri)).startHub();
   expect(await personsMessages(other, token)).toEqual(['healthy', 'frozen', 'dead']);
+});
+
+test('a deleted chat leaves the mirror, and an idle hub then hangs up', async (uri) => {
+  const scene = await mirrored(`${uri}?appName=idle`);
+  const { home, token } = scene;
+  await exchange(scene, 'forget me '.repeat(5000));
+  await until(home, 'synced');
+  expect(await dump(uri)).toContain('forget me');
+  await pchat(home, ['end', token]);
+  await home.post('/api/session/delete', { tokens: [token] });
+  await expect.poll(() => dump(uri)).not.toMatch(new RegExp(`forget me|${token}`));
+
+  const connections = () =>
+    inDatabase(
+      uri,
+      async (db) => (await db.admin().command({ currentOp: 1, $all: true, appName: 'idle' })).inprog,
+    );
+  expect(await connections()).not.toEqual([]);
+  await expect.poll(connections, { timeout: 120_000, interval: 2000 }).toEqual([]);
+  await home.post('/api/settings', { templates: [{ name: 'Awake', text: 'awake again' }] });
+  await expect.poll(() => dump(uri)).toContain('awake again');
 });
 
 test('a new home and a copied one each get a copy of their own', async (uri) => {

@@ -94,7 +94,8 @@ export class Cut {
 async function* linesOf(file: FileHandle, start: number): AsyncGenerator<string> {
   let unfinished = '';
   for await (const chunk of file.createReadStream({ start, encoding: 'utf8', autoClose: false })) {
-    const lines = (unfinished + chunk).split('\n');
+    const lines = String(chunk).split('\n');
+    lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     yield* lines;
   }

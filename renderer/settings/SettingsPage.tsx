@@ -1,6 +1,7 @@
 import { changeSettings } from '../../core/api/hub.ts';
 import type { Settings } from '../../core/settings.ts';
 import { chime } from '../app/alerts.ts';
+import { BackupCard } from '../backup/BackupCard.tsx';
 import { IntervalChoice, ModeChoice } from '../controls/choices.tsx';
 import { useControlsText } from '../controls/strings.ts';
 import { BUDGET_FIELDS } from '../details/BudgetSection.tsx';
@@ -94,6 +95,7 @@ export default function SettingsPage() {
       <Card title={plans.storage} lead={plans.storageLead}>
         <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
       </Card>
+      <BackupCard />
     </Page>
   );
 }

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Store } from '../../store/store.ts';
 import type { Table } from '../../store/table.ts';
-import type { Database, Head } from './database.ts';
+import type { Database } from './database.ts';
+import type { Head } from './documents.ts';
 import type { MirrorRow } from './settings.ts';
 
 const newId = (): string => randomBytes(6).toString('hex');

@@ -1,8 +1,8 @@
 import { hostname } from 'node:os';
 import type { ObjectId } from 'mongodb';
 import { type About, inBatches } from '../contents.ts';
+import type { Database } from './database.ts';
 import {
-  type Database,
   type Head,
   type Item,
   isCommitted,
@@ -10,7 +10,7 @@ import {
   type StoredEntry,
   sizeOf,
   versionOf,
-} from './database.ts';
+} from './documents.ts';
 
 const FLUSH_BYTES = 256 * 1024;
 
@@ -113,8 +113,8 @@ export class Copy {
 
   /** Without `state`, it keeps files that no record names yet. */
   async commit(state?: { about: About; sessions: number }): Promise<void> {
-    if (this.#touched.length === 0 && (this.#hasState || !state)) return;
     await this.#flush();
+    if (this.#touched.length === 0 && (this.#hasState || !state)) return;
     const { heads, items } = this.#database;
     const change = {
       [`steps.${this.#epoch}`]: this.#step,

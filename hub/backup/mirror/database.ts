@@ -1,128 +1,51 @@
-// The mirror's three collections. Records are stored as JSON text, so no key of theirs can upset MongoDB.
-import { Binary, type Collection, MongoClient } from 'mongodb';
+import { type Collection, MongoClient } from 'mongodb';
 import { messageOf, Refusal } from '../../../core/errors.ts';
-import type { About } from '../contents.ts';
+import type { Head, Item, StoredEntry } from './documents.ts';
 
 const DEFAULT_DATABASE = 'pchat';
-/** Far below MongoDB's 16 MiB, and quick to encode between two replies. */
-const PART_BYTES = 512 * 1024;
-const STEPS_PER_EPOCH = 1e9;
+const TIME_LIMITS = { serverSelectionTimeoutMS: 5000, connectTimeoutMS: 10_000, socketTimeoutMS: 60_000 };
+/** Stricter than the driver, which can take the end of an unescaped password for the host. */
+const URI_SHAPE = /^mongodb(?:\+srv)?:\/\/(?:[^@/?]+@)?([^@/?]+)(?:\/([^@/?]*))?(?:\?|$)/;
 
-/** One home's copy. Only what its head vouches for counts, and the head changes in one write. */
-export interface Head {
-  _id: string;
-  /** Proves to a home that nobody else has written since it did. */
-  claim: string;
-  /** For each epoch, which is one connection, the last step that it committed. */
-  steps: number[];
-  items: number;
-  /** Absent until the first whole state has arrived. */
-  about?: About;
-  machine?: string;
-  sessions?: number;
-}
-
-export interface Part {
-  part: number;
-  parts: number;
-  data: string | Binary;
-}
-
-/** A version of a row, of a file, or of the extent of a log. */
-export interface Item extends Part {
-  copy: string;
-  /** An `ItemName` as JSON. */
-  name: string;
-  version: number;
-  /** Differs when the content does. Null marks a deletion. */
-  stamp: string | null;
-  /** Keeps a table's rows in their order of creation. */
-  rank: number;
-}
-
-export type ItemName = ['row', table: string, key: string] | ['log', log: string] | ['file', path: string];
-
-/** The stamp of a log, as JSON. */
-export interface Extent {
-  first: number;
-  last: number;
-  count: number;
-}
-
-export interface StoredEntry extends Part {
-  _id: string;
-  copy: string;
-  log: string;
-  seq: number;
-}
-
-export function versionOf(epoch: number, step: number): number {
-  return epoch * STEPS_PER_EPOCH + step;
-}
-
-/** A write that was cut off, or that a frozen server carries out late, is never committed. */
-export function isCommitted({ steps }: Head, version: number): boolean {
-  return version % STEPS_PER_EPOCH <= (steps[Math.floor(version / STEPS_PER_EPOCH)] ?? 0);
-}
-
-export function partsOf(content: string | Buffer): Part[] {
-  if (typeof content === 'string' && content.length < PART_BYTES)
-    return [{ part: 0, parts: 1, data: content }];
-  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-  const parts = Math.max(1, Math.ceil(bytes.length / PART_BYTES));
-  return Array.from({ length: parts }, (_, part) => {
-    return { part, parts, data: new Binary(bytes.subarray(part * PART_BYTES, (part + 1) * PART_BYTES)) };
+function newClient(uri: string): MongoClient {
+  const notInUri = Object.entries(TIME_LIMITS).filter(([name]) => !new RegExp(`[?&]${name}=`, 'i').test(uri));
+  return new MongoClient(uri, {
+    ...Object.fromEntries(notInUri),
+    // A commit must not outlive, or be read without, the writes that came before it.
+    ...{ w: 'majority', readPreference: 'primary' },
+    maxPoolSize: 2,
+    ignoreUndefined: true,
   });
 }
 
-export function sizeOf({ data }: Part): number {
-  return (typeof data === 'string' ? data.length : data.length()) + 200;
-}
-
-/** Joins parts that come in order. What lacks one is left out. */
-export async function* wholes<Doc extends Part>(docs: AsyncIterable<Doc>): AsyncGenerator<[Doc, Buffer]> {
-  let chunks: Uint8Array[] = [];
-  for await (const doc of docs) {
-    if (doc.part === 0) chunks = [];
-    chunks.push(typeof doc.data === 'string' ? Buffer.from(doc.data) : doc.data.value());
-    if (doc.part + 1 === doc.parts && chunks.length === doc.parts) yield [doc, Buffer.concat(chunks)];
-  }
+/** The driver's own message may quote the password. */
+function badUri(): Refusal {
+  const shape = 'mongodb://USER:PASSWORD@HOST:PORT/DATABASE';
+  const message = `uri: must look like ${shape}, with only known options, and any : / ? # [ ] @ % in the password escaped`;
+  return new Refusal(400, 'invalid_input', message);
 }
 
 /** It connects when it is first used, and again after `close`. */
 export class Database {
   /** The hosts and the database, fit to show. */
   readonly place: string;
-  readonly #client: MongoClient;
+  readonly #uri: string;
   readonly #name: string;
   readonly #secrets: string[];
+  #client: MongoClient | undefined;
   #isAbandoned = false;
 
   constructor(uri: string) {
-    const [, hosts, name] =
-      /^mongodb(?:\+srv)?:\/\/(?:[^@/?]+@)?([^@/?]+)(?:\/([^@/?]*))?(?:\?|$)/.exec(uri) ?? [];
+    const [, hosts, name] = URI_SHAPE.exec(uri) ?? [];
+    if (!hosts) throw badUri();
     try {
-      if (!hosts) throw new Error();
-      // The URI's own options would lose to ours, so ours fill in only what it leaves open.
-      const defaults = { serverSelectionTimeoutMS: 5000, connectTimeoutMS: 10_000, socketTimeoutMS: 60_000 };
-      const open = Object.entries(defaults).filter(
-        ([option]) => !new RegExp(`[?&]${option}=`, 'i').test(uri),
-      );
-      const safe = {
-        w: 'majority',
-        readPreference: 'primary',
-        maxPoolSize: 2,
-        ignoreUndefined: true,
-      } as const;
-      this.#client = new MongoClient(uri, { ...Object.fromEntries(open), ...safe });
+      this.#client = newClient(uri);
       this.#name = this.#client.db(name ? undefined : DEFAULT_DATABASE).databaseName;
-      this.place = `${hosts}/${this.#name}`;
     } catch {
-      // The driver's own message may quote the password.
-      const shape =
-        'mongodb://USER:PASSWORD@HOST:PORT/DATABASE, with any of : / ? # [ ] @ % in the password escaped';
-      throw new Refusal(400, 'invalid_input', `uri: must look like ${shape}, and have only known options`);
+      throw badUri();
     }
+    this.place = `${hosts}/${this.#name}`;
+    this.#uri = uri;
     const { credentials, proxyPassword } = this.#client.options;
     const passwords = [credentials?.password, proxyPassword];
     this.#secrets = [uri, ...passwords.flatMap((each) => (each ? [each, encodeURIComponent(each)] : []))];
@@ -145,8 +68,11 @@ export class Database {
     return this.#secrets.reduce((text, secret) => text.replaceAll(secret, '…'), messageOf(error));
   }
 
+  /** The client is not used again: one whose first connection failed stays closed. */
   async close(): Promise<void> {
-    await this.#client.close().catch(() => {});
+    const client = this.#client;
+    this.#client = undefined;
+    await client?.close().catch(() => {});
   }
 
   /** Closes it for good, without waiting for a server that may be frozen. Work under way fails. */
@@ -157,6 +83,7 @@ export class Database {
 
   #collection<Doc extends object>(name: string): Collection<Doc> {
     if (this.#isAbandoned) throw new Error('The mirror is off.');
+    this.#client ??= newClient(this.#uri);
     return this.#client.db(this.#name).collection(name);
   }
 }

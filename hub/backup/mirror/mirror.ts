@@ -121,6 +121,7 @@ export class Mirror {
       if (!this.#problem && !this.#stopped) log.info('mirror failing', { problem });
       [this.#copy, this.#problem] = [undefined, problem];
       this.#failures += 1;
+      void this.#database.close();
       this.#waitingSince = this.#sendingSince ?? this.#waitingSince;
     }
     this.#sendingSince = undefined;

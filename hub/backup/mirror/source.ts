@@ -4,7 +4,8 @@ import { backupRefusal } from '../../../core/wording/backup.ts';
 import type { HistoryEntry } from '../../store/history.ts';
 import { inBatches, isCarried, type Piece, readAbout, type Source } from '../contents.ts';
 import { readVersions } from './copy.ts';
-import { Database, type Extent, type Head, type Item, type ItemName, wholes } from './database.ts';
+import { Database } from './database.ts';
+import { type Extent, type Head, type Item, type ItemName, wholes } from './documents.ts';
 
 const ATTEMPTS = 10;
 

@@ -14,7 +14,7 @@ import {
 } from '../contents.ts';
 import { type Cut, ifMissing } from '../cut.ts';
 import type { Copy } from './copy.ts';
-import type { Extent, ItemName } from './database.ts';
+import type { Extent, ItemName } from './documents.ts';
 
 const ROWS_PER_SLICE = 100;
 const COMMIT_FILES_AFTER_BYTES = 32 * 1024 * 1024;

@@ -1,4 +1,5 @@
 import type { Check } from '../../../core/api/setup.ts';
+import { mirrorCheck } from '../../backup/mirror/doctor.ts';
 import { brainCheck } from '../../brain/doctor.ts';
 import { terminalCheck } from '../../terminals/doctor.ts';
 import { type CheckContext, type Checker, wordFinding } from './check.ts';
@@ -17,6 +18,7 @@ const CHECKERS: Checker[] = [
   hubVersion,
   hookRoundTrip,
   terminalCheck,
+  mirrorCheck,
   brainCheck,
   sessionLink,
 ];
