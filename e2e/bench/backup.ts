@@ -19,7 +19,8 @@ async function mirroredSampler(home: Home, uri: string | null, state: string) {
   const { agent, token } = await startSession(home);
   await home.post('/api/mirror', { uri });
   const sample = sampler(home.address, agent, token);
-  while ((await home.get('/api/mirror')).mirror.state !== state) await new Promise((done) => setTimeout(done, 100));
+  while ((await home.get('/api/mirror')).mirror.state !== state)
+    await new Promise((done) => setTimeout(done, 100));
   return sample;
 }
 
@@ -78,7 +79,13 @@ async function measureFile(): Promise<Figure[]> {
     while (!isOver) during.push(await sample());
     const floor = { name: 'with none', value: quiet };
     return [
-      { name: 'reply to tool result, during a backup', value: median(during), unit: 'ms', floor, target: 1.5 },
+      {
+        name: 'reply to tool result, during a backup',
+        value: median(during),
+        unit: 'ms',
+        floor,
+        target: 1.5,
+      },
       ...(await backingUp),
       ...(await commandFigures(other, ['restore', file])),
     ];

@@ -1,7 +1,10 @@
 import { freePort } from '../backup/mongod.ts';
 import { expect, test } from './fixtures.ts';
 
-test('the mirror is set up, shows its trouble but not its password, and is turned off', async ({ panel, page }) => {
+test('the mirror is set up, shows its trouble but not its password, and is turned off', async ({
+  panel,
+  page,
+}) => {
   await panel.open('page=settings');
   const card = page.getByRole('region', { name: 'Backup' });
   await card.getByRole('button', { name: 'Set up' }).click();
@@ -15,7 +18,6 @@ test('the mirror is set up, shows its trouble but not its password, and is turne
   await uri.press('Enter');
   await expect(card).toContainText(new RegExp(`Not writing${place}.* behind.*ECONNREFUSED`));
   expect(await page.content()).not.toContain('hidden@');
-  if (process.env.SHOT) { await card.scrollIntoViewIfNeeded(); await page.screenshot({ path: '/tmp/backup-en.png' }); await page.getByRole('radio', { name: '中文' }).click(); await page.getByRole('button', { name: '更改' }).click(); await page.waitForTimeout(600); await page.screenshot({ path: '/tmp/backup-zh.png' }); return; }
   await card.getByRole('button', { name: 'Turn off' }).click();
   await expect(card.getByRole('button', { name: 'Set up' })).toBeVisible();
 });

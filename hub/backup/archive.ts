@@ -40,9 +40,7 @@ export async function writeArchive(file: string, about: About, body: AsyncIterab
     tar.finalize();
   }
   fill().catch((error: Error) => tar.destroy(error));
-  await pipeline(Readable.from(tar), createGzip(), (zipped) =>
-    writeFileAtomically(file, zipped as unknown as Uint8Array),
-  );
+  await pipeline(Readable.from(tar), createGzip(), (zipped) => writeFileAtomically(file, zipped));
 }
 
 export function archiveSource(file: string): Source {

@@ -3,13 +3,13 @@ import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Card, Pill, Row } from '../kit/display.tsx';
+import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
 import { dotted, formatSpan, useNow } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
-import { FormDialog, type Typed } from '../triggers/form.tsx';
 import { Problem } from '../triggers/Problem.tsx';
 import { useBackupText } from './strings.ts';
 
