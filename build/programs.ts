@@ -1,6 +1,12 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import which from 'which';
 import { run } from './run.ts';
+
+/** Where the programs go that only tests and the benchmark need, outside the dependency tree. */
+const CACHE = join(homedir(), '.cache', 'persistent-chat-tests');
+const PEER = { name: 'mcp-feedback-collector', version: '2.1.3' };
 
 /** Installs Debian packages, but only as root: a test run never asks for a password. */
 export async function aptInstall(packages: string[]): Promise<boolean> {
@@ -34,4 +40,18 @@ export async function ensureBrowser(): Promise<string> {
   const browser = await findBrowser();
   if (browser) return browser;
   throw new Error('No browser found. Install Chrome or Chromium, or set PCHAT_BROWSER to the path of one.');
+}
+
+/** The entry file of the benchmark's peer, installed now if need be. None of its code is run for that. */
+export async function ensurePeer(): Promise<string> {
+  const { name, version } = PEER;
+  const folder = join(CACHE, `${name}-${version}`);
+  const entry = join(folder, 'node_modules', name, 'dist', 'cli.js');
+  const flags = ['--save-exact', '--no-audit', '--no-fund', '--ignore-scripts', '--silent'];
+  if (
+    existsSync(entry) ||
+    (await run('npm', ['install', '--prefix', folder, ...flags, `${name}@${version}`]))
+  )
+    return entry;
+  throw new Error(`Could not install ${name}. Check that npm can reach its registry.`);
 }

@@ -85,7 +85,7 @@ async function measureIdleCalls(home: Home, id: string, limitMs: number, target?
   const { stdout } = await home.run(['install', id.replace('-cli', ''), '--json']);
   const written = /PCHAT_HOLD_MS\D+(\d+)/.exec(stdout)?.[1];
   const value = await idleCallsPerHour(id, written && Number(written), limitMs);
-  const name = `model calls in an idle hour, ${clientById(id).label} (${IDLE_HOURS} h, simulated clock)`;
+  const name = `model calls in an idle hour, ${clientById(id).label}`;
   return { name, value, unit: 'calls', target };
 }
 

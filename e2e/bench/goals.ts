@@ -1,6 +1,7 @@
 import { Home } from '../support/home.ts';
 import { Project } from '../support/project.ts';
 import { type Figure, interleave, median, timeMs } from './measure.ts';
+import { sampleDuring } from './replies.ts';
 
 const FILES = 50_000;
 
@@ -43,12 +44,7 @@ export async function measureGoals(): Promise<Figure[]> {
     };
     const [busy, quiet] = [[], []];
     for (let round = 0; round < 5; round++) {
-      let checking = true;
-      const checked = check().then(() => {
-        checking = false;
-      });
-      while (checking) busy.push(await replyMs());
-      await checked;
+      busy.push(...(await sampleDuring(check(), replyMs)));
       while (quiet.length < busy.length) quiet.push(await replyMs());
     }
     const noCheck = { name: 'with no check running', value: median(quiet) };

@@ -11,8 +11,19 @@ export interface Figure {
   target?: number;
 }
 
+/** Thrown by a part that this machine cannot run, with the reason. */
+export class Skipped extends Error {}
+
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+}
+
 export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
+  return quantile(values, 0.5);
+}
+
+export function mapValues(record: object, change: (value) => unknown) {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 }
 
 export async function timeMs(run: () => unknown): Promise<number> {
@@ -21,16 +32,19 @@ export async function timeMs(run: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-/**
- * The median of each sampler. They take turns, in an order that rotates, so that whatever else the machine is
- * doing falls on all of them alike.
- */
-export async function interleave<Name extends string>(
-  samplers: Record<Name, () => Promise<number>>,
-  { rounds, warmUp = 2, pauseMs = 0 }: { rounds: number; warmUp?: number; pauseMs?: number },
-): Promise<Record<Name, number>> {
+interface Turns {
+  rounds: number;
+  warmUp?: number;
+  pauseMs?: number;
+}
+
+/** The samplers' order rotates, so that whatever else the machine is doing falls on all of them alike. */
+export async function takeTurns<Name extends string, Sample>(
+  samplers: Record<Name, () => Promise<Sample>>,
+  { rounds, warmUp = 2, pauseMs = 0 }: Turns,
+): Promise<Record<Name, Sample[]>> {
   const names = Object.keys(samplers);
-  const samples = Object.fromEntries(names.map((name) => [name, []]));
+  const samples = mapValues(samplers, () => []);
   for (let round = 0; round < warmUp + rounds; round++) {
     for (const [place] of names.entries()) {
       const name = names[(place + round) % names.length];
@@ -38,7 +52,15 @@ export async function interleave<Name extends string>(
       samples[name].push(await samplers[name]());
     }
   }
-  return Object.fromEntries(names.map((name) => [name, median(samples[name].slice(warmUp))]));
+  return mapValues(samples, (all) => all.slice(warmUp));
+}
+
+/** The median of each sampler, as they take turns. */
+export async function interleave<Name extends string>(
+  samplers: Record<Name, () => Promise<number>>,
+  turns: Turns,
+): Promise<Record<Name, number>> {
+  return mapValues(await takeTurns(samplers, turns), median);
 }
 
 export function residentMb(pid: number): number {

@@ -1,27 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium, type Page } from '@playwright/test';
-import { ensureBrowser } from '../../build/programs.ts';
+import type { Page } from '@playwright/test';
 import { Home } from '../support/home.ts';
+import { launchBrowser, newWindow } from './browser.ts';
 import { crowd } from './crowd.ts';
-import { sampler, storeMessages } from './latency.ts';
 import { type Figure, interleave, timeMs } from './measure.ts';
+import { replySampler } from './replies.ts';
+import { REPORT, seedMessages } from './seed.ts';
 
 const LENGTHS = { short: 10, long: 10_000 };
 const IDLE_MS = 20_000;
-const REPORT = [
-  '**The button was enabled before the quote came back.** It now waits for it.',
-  '- read the submit handler\n- traced a failing run',
-  '```ts\nawait quote.refresh();\nsetReady(true);\n```',
-].join('\n\n');
-
-// As text, because tsx adds a helper to named functions that the page does not have.
-/** Resolves to the time of the frame that first paints `text` inside `selector`. */
-const PAINTED = `window.painted = (selector, text) => new Promise((resolve) => {
-  const check = () => document.querySelector(selector)?.textContent.includes(text)
-    ? setTimeout(() => resolve(performance.timeOrigin + performance.now()))
-    : requestAnimationFrame(check);
-  requestAnimationFrame(check);
-})`;
 
 /** From a click on a row to the frame that shows that conversation's last message. */
 function opener(page: Page, name: keyof typeof LENGTHS) {
@@ -75,7 +62,7 @@ async function idleRequests(page: Page): Promise<number> {
 
 async function searchFigures(home: Home): Promise<Figure[]> {
   const agent = await home.connect();
-  const reply = sampler(home.address, agent, await agent.select());
+  const reply = replySampler(home.address, agent, await agent.select());
   const search = () => home.get('/api/search', { query: 'found nowhere' });
   const duringSearch = async () => {
     let replied = false;
@@ -101,19 +88,18 @@ async function searchFigures(home: Home): Promise<Figure[]> {
 
 export async function measurePanel(): Promise<Figure[]> {
   const home = await new Home().startHub();
-  const browser = await chromium.launch({ executablePath: await ensureBrowser() });
+  const browser = await launchBrowser();
   try {
     await home.post('/api/settings', { sessionAutoContinue: false });
     const tokens = {};
     for (const [title, count] of Object.entries(LENGTHS)) {
       tokens[title] = await (await home.connect()).select(title);
-      await storeMessages(home, tokens[title], count, (number) =>
+      await seedMessages(home, tokens[title], count, (number) =>
         number % 2 ? { source: 'agent', text: `${REPORT}\n\n${title} ${number}` } : {},
       );
     }
     await crowd(home, 500);
-    const page = await browser.newPage({ viewport: { width: 1440, height: 880 } });
-    await page.addInitScript(PAINTED);
+    const page = await newWindow(browser);
     await page.goto(home.link);
     await page.getByRole('article').first().waitFor();
 

@@ -4,8 +4,11 @@ import { measureClients } from './clients.ts';
 import { measureGoals } from './goals.ts';
 import { measureIdle } from './idle.ts';
 import { measureLatency } from './latency.ts';
-import type { Figure } from './measure.ts';
+import { type Figure, Skipped } from './measure.ts';
 import { measurePanel } from './panel.ts';
+import { measurePeer } from './peer.ts';
+import { isMissed, table } from './report.ts';
+import { measureScale } from './scale.ts';
 import { measureStart } from './start.ts';
 import { measureTerminals } from './terminals.ts';
 import { measureTriggers } from './triggers.ts';
@@ -15,27 +18,27 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   latency: measureLatency,
   start: measureStart,
   idle: measureIdle,
-  goals: measureGoals,
+  peer: measurePeer,
+  scale: measureScale,
   clients: measureClients,
-  terminals: measureTerminals,
   panel: measurePanel,
+  goals: measureGoals,
+  terminals: measureTerminals,
   brain: measureBrain,
   triggers: measureTriggers,
 };
 
-const shown = (value: number) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
-
-function row({ name, value, unit, floor, target }: Figure): string {
-  const judged = floor ? value / floor.value : value;
-  const verdict = judged <= target ? 'met' : 'MISSED';
-  const cells = [
-    name,
-    `${shown(value)} ${unit}`,
-    floor ? `${shown(floor.value)} ${unit} (${floor.name})` : '',
-    floor ? `${judged.toFixed(2)} ×` : '',
-    target === undefined ? '' : `≤ ${target} ${floor ? '×' : unit}: ${verdict}`,
-  ];
-  return `| ${cells.join(' | ')} |`;
+/** False if a target was missed or the part failed. The other parts run either way. */
+async function runPart(name: string): Promise<boolean> {
+  console.log(`\n## ${name}\n`);
+  try {
+    const figures = await BENCHMARKS[name]();
+    console.log(table(figures));
+    return !figures.some(isMissed);
+  } catch (error) {
+    console.log(error instanceof Skipped ? `Not run. ${error.message}` : error);
+    return error instanceof Skipped;
+  }
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
@@ -44,12 +47,9 @@ if (unknown)
   throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}`);
 
 const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
-console.log(`Node ${process.version} on ${process.platform}, ${machine}\n`);
-console.log('| | measured | floor | ratio | target |\n|---|---|---|---|---|');
-let missed = false;
-for (const name of wanted) {
-  const rows = (await BENCHMARKS[name]()).map(row);
-  console.log(rows.join('\n'));
-  missed ||= rows.some((line) => line.includes('MISSED'));
-}
-process.exit(missed ? 1 : 0);
+console.log(`Node ${process.version} on ${process.platform}, ${machine}`);
+const failed = [];
+for (const name of wanted) if (!(await runPart(name))) failed.push(name);
+const verdict = failed.length ? `Missed or failed: ${failed.join(', ')}.` : 'No target was missed.';
+console.log(`\n${verdict} It took ${Math.round(process.uptime())} s.`);
+process.exit(failed.length ? 1 : 0);

@@ -3,13 +3,14 @@ import { Home, killAndWait } from '../support/home.ts';
 import { bundleFloor } from './floors/floors.ts';
 import { type Figure, interleave, timeMs } from './measure.ts';
 
-function sampler(start) {
+/** From the spawn to the answer to `tools/list`. */
+export function startSampler(start) {
   return async () => {
     let agent;
     const ms = await timeMs(async () => {
       agent = new Agent(start());
       await agent.initialize('bench');
-      await agent.request('tools/list');
+      if (!(await agent.request('tools/list')).tools) throw new Error('The server listed no tools.');
     });
     await killAndWait(agent.child);
     return ms;
@@ -19,8 +20,8 @@ function sampler(start) {
 export async function measureStart(): Promise<Figure[]> {
   const home = await new Home().startHub();
   try {
-    const floor = sampler(await bundleFloor('server', home.root));
-    const ms = await interleave({ floor, ours: sampler(() => home.spawn(['mcp'])) }, { rounds: 25 });
+    const floor = startSampler(await bundleFloor('server', home.root));
+    const ms = await interleave({ floor, ours: startSampler(() => home.spawn(['mcp'])) }, { rounds: 25 });
     const agent = await home.connect();
     const bytes = Buffer.byteLength(
       JSON.stringify(await agent.request('tools/list')) + agent.info.instructions,
