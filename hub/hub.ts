@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { chmod, mkdir, readFile, rm } from 'node:fs/promises';
-import { createServer, type Server } from 'node:http';
+import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { Refusal } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
@@ -13,6 +13,7 @@ import { systemClock } from './clock.ts';
 import type { Hub, StopReason } from './context.ts';
 import { EventBus } from './events.ts';
 import { Api } from './http/api.ts';
+import { createAppServer } from './http/app-server.ts';
 import { Guard } from './http/guard.ts';
 import { isOldHub, listenNear, wantedPort } from './http/listen.ts';
 import { lockHome } from './lock.ts';
@@ -28,9 +29,6 @@ import { Store } from './store/store.ts';
 export type HubOptions = Pick<Hub, 'env' | 'host'>;
 type Lifetime = Pick<Hub, 'onStop' | 'stop' | 'stopped'>;
 
-/** Longer than our clients keep an idle connection. */
-const KEEP_ALIVE_MS = 120_000;
-
 /** Starts the hub of a home in this process. Refuses with the code `already_running` if it has one. */
 export async function startHub(options: HubOptions): Promise<Hub> {
   const port = wantedPort(options.env);
@@ -44,9 +42,10 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   lifetime.onStop(unlock);
   try {
     await finishSwap(home);
-    const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true });
+    const { server, mount } = createAppServer();
     const hub = await assemble(home, options, lifetime, server);
     for (const capability of CAPABILITIES) await capability(hub);
+    mount(hub.api.app);
     await goOnline(hub, server, port);
     return hub;
   } catch (error) {
@@ -112,7 +111,6 @@ async function assemble(home: string, options: HubOptions, lifetime: Lifetime, s
     now: clock.now,
   });
   const api = new Api({ guard, log, panelFolder: distPath('panel'), saved: () => store.saved() });
-  server.on('request', api.app);
   return {
     ...options,
     ...lifetime,
