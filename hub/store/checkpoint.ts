@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { type Adapter, Low } from 'lowdb';
 import * as z from 'zod';
 import { type Disk, readWhole } from './disk.ts';
@@ -5,6 +6,8 @@ import { FORMAT, isCounter, parseOrUndefined, refuseNewerFormat } from './format
 import { isTree } from './patch.ts';
 
 export const CHECKPOINT_FILE = 'state.json';
+/** About a millisecond's worth of sessions. */
+const ROWS_PER_SLICE = 100;
 
 const counter = z.number().refine(isCounter);
 
@@ -40,10 +43,27 @@ export class CheckpointAdapter implements Adapter<Checkpoint> {
   }
 
   async write(data: Checkpoint): Promise<void> {
-    const text = JSON.stringify(data);
-    await this.#disk.replace(CHECKPOINT_FILE, text);
-    this.bytes = text.length;
+    const content = await serialize(data);
+    await this.#disk.replace(CHECKPOINT_FILE, content);
+    this.bytes = content.length;
   }
+}
+
+/** As `JSON.stringify` would, but a slice at a time, so that no reply waits for the whole live state. */
+async function serialize({ tables, ...head }: Checkpoint): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  const add = (text: string): number => parts.push(Buffer.from(text));
+  add(`${JSON.stringify(head).slice(0, -1)},"tables":{`);
+  for (const [place, [name, rows]] of Object.entries(tables).entries()) {
+    add(`${place ? ',' : ''}${JSON.stringify(name)}:[`);
+    for (let start = 0; start < rows.length; start += ROWS_PER_SLICE) {
+      if (start) await breathe();
+      add((start ? ',' : '') + JSON.stringify(rows.slice(start, start + ROWS_PER_SLICE)).slice(1, -1));
+    }
+    add(']');
+  }
+  add('}}');
+  return Buffer.concat(parts);
 }
 
 export function checkpointDatabase(adapter: CheckpointAdapter): Low<Checkpoint> {

@@ -29,6 +29,11 @@ export async function readWhole(disk: Disk, name: string): Promise<Buffer | unde
   return size === undefined ? undefined : disk.read(name, 0, size);
 }
 
+export async function syncFile(disk: Disk, name: string): Promise<void> {
+  const file = await disk.openForAppend(name);
+  await file.append('').finally(() => file.close());
+}
+
 function unlessMissing<Fallback>(fallback: Fallback) {
   return (error: unknown): Fallback => {
     if (codeOf(error) !== 'ENOENT') throw error;

@@ -8,6 +8,8 @@ export interface HistoryEntry {
 }
 
 const CHUNK_BYTES = 64 * 1024;
+const SCAN_BYTES = 256 * 1024;
+const OVERLAP_BYTES = 1024;
 const LINE_END = 0x0a;
 
 /** An append-only file for each log. Nothing here is read at start-up. */
@@ -42,6 +44,18 @@ export class HistoryFiles {
         if (known === this.#removal) throw error;
       }
     }
+  }
+
+  /** Many times quicker than reading the entries, as nothing is decoded. A match must fit in `OVERLAP_BYTES`. */
+  async matches(log: string, bytes: RegExp): Promise<boolean> {
+    const [name, known] = [fileOf(log), this.#removal];
+    await known;
+    for (let end = (await this.#disk.size(name)) ?? 0; end > 0; end -= SCAN_BYTES) {
+      const start = Math.max(0, end - SCAN_BYTES - OVERLAP_BYTES);
+      const chunk = await this.#disk.read(name, start, end).catch(() => undefined);
+      if (!chunk || known !== this.#removal || bytes.test(chunk.toString('latin1'))) return true;
+    }
+    return false;
   }
 
   /** Reads the whole file, and blocks meanwhile. */

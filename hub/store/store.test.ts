@@ -79,6 +79,23 @@ describe('after a crash', () => {
     }
   });
 
+  test('the store opens once the journal is synced, and takes changes while its checkpoint is written', async () => {
+    const platter = new Platter();
+    await (await open(platter)).write('a', 'before');
+    const disk = Object.assign(new MemoryDisk(platter), { manual: true });
+    const opening = open(platter, { disk });
+    expect(await Promise.race([opening, new Promise(setImmediate)])).toBeUndefined();
+    disk.finishWrite();
+
+    const { write, logged } = await opening;
+    await new Promise(setImmediate);
+    disk.manual = false;
+    await write('b', 'after');
+    expect([disk.busy, await logged()]).toEqual([true, ['before', 'after']]);
+    disk.crash();
+    expect(await (await open(platter)).logged()).toEqual(['before', 'after']);
+  });
+
   test('at any step of a checkpoint, nothing is lost or doubled', async () => {
     for (let steps = 0; steps < 6; steps++) {
       const platter = new Platter();
@@ -205,4 +222,29 @@ test('history pages back from any point, and reads only a little of a long file'
     expect(bytesRead).toBeLessThan(1_000_000);
   }
   expect(await history()).toHaveLength(20_000);
+});
+
+test('a checkpoint of many rows holds them all, and none of the changes made while it was written', async () => {
+  const platter = new Platter();
+  const { store, table, rows } = await open(platter);
+  for (let row = 0; row < 250; row++) table.set(`key ${row}`, { text: `第 ${row} 行` });
+  const before = Object.entries(rows());
+  const compacted = store.compact();
+  await new Promise(setImmediate);
+  table.set('key 249', { text: 'later' });
+  await compacted;
+  expect(JSON.parse(platter.text('state.json')).tables.notes).toEqual(before);
+});
+
+test('a log is known not to match only if it does not, wherever the match lies', async () => {
+  for (const bytesAfter of [0, 256 * 1024 - 6, 600_000]) {
+    const { store, write } = await open(new Platter());
+    await write('a', `${'x'.repeat(300_000)}needle${'x'.repeat(bytesAfter)}`);
+    expect(await store.mayMatch('log', /needle/)).toBe(true);
+    await store.compact();
+    expect([await store.mayMatch('log', /needle/), await store.mayMatch('log', /pin/)]).toEqual([
+      true,
+      false,
+    ]);
+  }
 });

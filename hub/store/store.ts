@@ -2,8 +2,9 @@ import type * as z from 'zod';
 import { codeOf, Refusal } from '../../core/errors.ts';
 import { Signal } from '../signal.ts';
 import { CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
-import type { Disk } from './disk.ts';
+import { type Disk, syncFile } from './disk.ts';
 import { FORMAT } from './format.ts';
+import { Group } from './group.ts';
 import { type HistoryEntry, HistoryFiles } from './history.ts';
 import { type JournalLine, JournalWriter, journalName, listGenerations } from './journal.ts';
 import { diff } from './patch.ts';
@@ -16,23 +17,6 @@ export interface StoreOptions {
   onDamage(file: string): void;
   onCheckpointError(error: unknown): void;
   checkpointAfterBytes?: number;
-}
-
-/** The changes that go to disk in one write. */
-class Group {
-  readonly line: JournalLine = { patches: [], history: [] };
-  readonly undo: ((state: LiveState) => void)[] = [];
-  resolve: () => void = () => {};
-  reject: (error: unknown) => void = () => {};
-  readonly saved = new Promise<void>((resolve, reject) => Object.assign(this, { resolve, reject }));
-
-  constructor() {
-    this.saved.catch(() => {}); // Not every change has someone waiting for it.
-  }
-
-  rollBack(state: LiveState): void {
-    for (const undo of this.undo.toReversed()) undo(state);
-  }
 }
 
 /**
@@ -64,7 +48,8 @@ export class Store {
     const { state, nextGeneration, setAside, replayed } = await recover(options.disk, adapter);
     const store = new Store(options, adapter, state, nextGeneration);
     for (const copy of setAside) options.onDamage(copy);
-    if (replayed || adapter.bytes === 0 || adapter.damaged) await store.#checkpoint();
+    if (adapter.bytes === 0 || setAside.length > 0) await store.#checkpoint();
+    else if (replayed) await store.#resume();
     return store;
   }
 
@@ -154,6 +139,12 @@ export class Store {
     })() as AsyncGenerator<HistoryEntry & Entry>;
   }
 
+  /** False only if no entry of the log matches. `bytes` is tried on JSON in UTF-8, a character for each byte. */
+  async mayMatch(log: string, bytes: RegExp): Promise<boolean> {
+    const recent = Buffer.from(JSON.stringify(this.#state.recent.get(log) ?? []));
+    return bytes.test(recent.toString('latin1')) || this.#history.matches(log, bytes);
+  }
+
   /** Resolves when every change made so far is on disk. Rejects if they had to be undone. */
   saved(): Promise<void> {
     return (this.#gathering ?? this.#writing)?.saved ?? Promise.resolve();
@@ -189,6 +180,16 @@ export class Store {
     await this.#checkpointing;
     if (this.#journal.bytes > 0) await this.#checkpoint();
     await this.#journal.close();
+  }
+
+  /**
+   * After a crash. The checkpoint syncs a file for each log, so nobody waits for it: it is enough that the last
+   * journal, which may have been written and not synced, is on disk.
+   */
+  async #resume(): Promise<void> {
+    const { disk, onCheckpointError } = this.#options;
+    await syncFile(disk, journalName(this.#journal.generation - 1)).catch(onCheckpointError);
+    void this.#checkpoint();
   }
 
   #rowsOf(table: string): Map<string, unknown> {
