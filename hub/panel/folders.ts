@@ -6,7 +6,6 @@ import { codeOf, Refusal } from '../../core/errors.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 
 const MAX_FOLDERS = 500;
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export async function foldersIn(given = '') {
   // As people paste a path: in quotes, or from `~`.
@@ -20,6 +19,8 @@ export async function foldersIn(given = '') {
       ? new Refusal(404, 'no_such_folder', `There is no folder ${path}.`)
       : new Refusal(400, 'unreadable_folder', `The folder ${path} cannot be read (${codeOf(error)}).`);
   });
+  // Made here, since a collator costs a hub that never lists a folder 2 MB.
+  const byName = new Intl.Collator(undefined, { numeric: true }).compare;
   const names = entries
     .filter((entry) => (entry.isDirectory() || entry.isSymbolicLink()) && !entry.name.startsWith('.'))
     .map(({ name }) => name)

@@ -2,9 +2,9 @@ import type { SearchHit } from '../../core/api/panel.ts';
 import { anyWordPattern, hasEveryWord, wordsOf } from '../../core/search.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
-import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../context.ts';
 import { pacer } from './reading.ts';
+import { sieveFor } from './sieve.ts';
 
 const MAX_HITS = 50;
 /** How many later messages the page of a hit includes. */
@@ -17,14 +17,16 @@ const SKIPPED_SOURCES = ['auto', 'keepalive'];
 /** Scans the histories themselves. An index would cost every write, for something done now and then. */
 export async function search(hub: Hub, query: string, signal: AbortSignal) {
   const words = wordsOf(query);
+  const sieve = sieveFor(words);
   const pace = pacer();
-  const sessions = hub.sessions.registry.all().filter(({ archived }) => !archived);
+  const sessions = hub.sessions.registry.searchable();
   // One more than is shown, to know that there are more.
   const hits: SearchHit[] = [];
-  for (const session of sessions.sort((a, b) => b.lastContactAt - a.lastContactAt)) {
-    const { token, title } = session;
+  for (const { token, title } of sessions.sort((a, b) => b.lastContactAt - a.lastContactAt)) {
+    if (signal.aborted) break;
+    await pace();
     const laterSeqs: number[] = [];
-    for await (const stored of newestFirst(hub, session)) {
+    for await (const stored of newestFirst(hub, token, sieve)) {
       const { id, at, source, seq } = stored;
       // A `seq` is never behind the time of its message, so nothing from here back can be new enough.
       if (signal.aborted || (seq ?? Infinity) < (hits[MAX_HITS]?.at ?? 0)) break;
@@ -43,10 +45,17 @@ export async function search(hub: Hub, query: string, signal: AbortSignal) {
   return { hits: hits.slice(0, MAX_HITS), hasMore: hits.length > MAX_HITS };
 }
 
-async function* newestFirst({ store, sessions }: Hub, { token }: Session): AsyncGenerator<ListedMessage> {
+/** Leaves out a history of which nothing passes the sieve. */
+async function* newestFirst(
+  { store, sessions }: Hub,
+  token: string,
+  sieve: RegExp,
+): AsyncGenerator<ListedMessage> {
   const history = store.history<Message>(token);
-  yield* pendingMessages(sessions.registry.require(token)).reverse();
-  yield* history;
+  const session = sessions.registry.get(token);
+  if (!session) return; // It has been deleted since the search began.
+  yield* pendingMessages(session).reverse();
+  if (await store.mayMatch(token, sieve)) yield* history;
 }
 
 function searchableText({ source, text, nextStep }: Message): string {

@@ -32,7 +32,7 @@ export async function archiveWithUndo(chosen?: string[]): Promise<void> {
 }
 
 /** Opens a session, bringing it back from the archive if it is there. */
-async function restoreAndOpen(...[token, found]: Parameters<typeof openSession>): Promise<boolean> {
+export async function restoreAndOpen(...[token, found]: Parameters<typeof openSession>): Promise<boolean> {
   const isListed = useHub.getState().sessions.has(token);
   if (!isListed && !(await act(archive, { tokens: [token], archived: false }))) return false;
   openSession(token, found);

@@ -2,11 +2,12 @@ import { SearchX } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { type SearchHit, searchMessages } from '../../core/api/panel.ts';
 import { anyWordPattern, wordsOf } from '../../core/search.ts';
-import { openSession, useNavigation } from '../app/navigation.ts';
+import { useNavigation } from '../app/navigation.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
 import { Loaded } from '../kit/Loaded.tsx';
 import { useRoute } from '../live/use-route.ts';
+import { restoreAndOpen } from '../plans/archive.tsx';
 import { useListText } from './strings.ts';
 
 const TYPING_PAUSE_MS = 150;
@@ -50,7 +51,7 @@ function Hit({ hit: { token, title, id, before, at, snippet }, query }: { hit: S
         type="button"
         className="list-row"
         aria-current={selected}
-        onClick={() => openSession(token, { id, before })}
+        onClick={() => restoreAndOpen(token, { id, before })}
       >
         <span className="list-line">
           <strong className="truncate">{title}</strong>

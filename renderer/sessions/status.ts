@@ -1,5 +1,6 @@
 import type { Badge } from '../../core/api/views.ts';
 import type { OffReason } from '../../core/session/session.ts';
+import { CONTROL_LABELS } from '../../core/wording/controls.ts';
 import { BADGE_LABELS } from '../../core/wording/labels.ts';
 import type { Tone } from '../kit/display.tsx';
 import { defineText } from '../kit/text.ts';
@@ -38,7 +39,7 @@ export const useStatusText = defineText({
       'idle-limit': 'The agent was let go after a long idle wait',
       released: 'The agent was released',
     } satisfies Record<OffReason, string>,
-    paused: 'Paused',
+    paused: CONTROL_LABELS.en.paused,
     conflict: 'Another chat is using this token',
   },
   zh: {
@@ -63,7 +64,7 @@ export const useStatusText = defineText({
       'idle-limit': '空等太久，Agent 已被放行',
       released: 'Agent 已被放行',
     },
-    paused: '已暂停',
+    paused: CONTROL_LABELS.zh.paused,
     conflict: '另一个对话正在使用这个 token',
   },
 });
