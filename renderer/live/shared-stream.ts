@@ -1,6 +1,6 @@
 import type { HubEvent } from '../../core/api/views.ts';
 import { storedKey } from './api.ts';
-import { allSessions, applyEvent, type Connection, useHub } from './store.ts';
+import { allSessions, applyEvents, type Connection, useHub } from './store.ts';
 import { readStream } from './stream.ts';
 
 // A browser opens six connections to a host at most. So the tab that holds a lock reads the stream and
@@ -8,7 +8,7 @@ import { readStream } from './stream.ts';
 
 type Status = { connection: Connection; clockOffsetMs?: number };
 type Note =
-  | { kind: 'event'; event: HubEvent; to?: string }
+  | { kind: 'events'; events: HubEvent[]; to?: string }
   | { kind: 'status'; status: Status }
   | { kind: 'hello'; from: string }
   | { kind: 'retry' };
@@ -44,7 +44,7 @@ async function lead(): Promise<never> {
     const key = storedKey.read();
     const connection = await readStream({
       onOpen: (clockOffsetMs) => publish({ kind: 'status', status: { connection: 'live', clockOffsetMs } }),
-      onEvent: (event) => publish({ kind: 'event', event }),
+      onEvents: (events) => publish({ kind: 'events', events }),
     });
     if (key !== storedKey.read()) continue;
     publish({ kind: 'status', status: { connection } });
@@ -74,7 +74,7 @@ function receive(note: Note): void {
   if (note.kind === 'status') useHub.setState(note.status);
   else if (note.kind === 'retry') wakeLeader();
   else if (note.kind === 'hello') welcome(note.from);
-  else if (!note.to || note.to === thisTab) applyEvent(note.event);
+  else if (!note.to || note.to === thisTab) applyEvents(note.events);
 }
 
 function welcome(tab: string): void {
@@ -82,7 +82,7 @@ function welcome(tab: string): void {
   const { connection, clockOffsetMs, epoch, settings, language, totals, notices, version } =
     useHub.getState();
   const data = { sessions: allSessions(), settings, language, totals, notices, version };
-  if (epoch > 0) post({ kind: 'event', event: { name: 'state', data }, to: tab });
+  if (epoch > 0) post({ kind: 'events', events: [{ name: 'state', data }], to: tab });
   post({ kind: 'status', status: { connection, clockOffsetMs } });
 }
 

@@ -39,33 +39,30 @@ export function onHubEvent(listener: (event: HubEvent) => void): () => void {
   return () => listeners.delete(listener);
 }
 
-export function applyEvent(event: HubEvent): void {
-  useHub.setState((live) => reduce(live, event));
-  for (const listener of listeners) listener(event);
+/** As one update, since each costs a look at every session, and pausing them all is an event for each. */
+export function applyEvents(events: HubEvent[]): void {
+  useHub.setState((live) => reduce(live, events));
+  for (const event of events) for (const listener of listeners) listener(event);
 }
 
-function reduce(live: Live, { name, data }: HubEvent): Partial<Live> {
-  switch (name) {
-    case 'state':
-      return { ...data, sessions: byToken(data.sessions), epoch: live.epoch + 1 };
-    case 'session':
-      return { sessions: withSession(live.sessions, data) };
-    case 'settings':
-    case 'notices':
-      return data;
-    case 'totals':
-      return { totals: data };
-    default:
-      return live;
+function reduce(before: Live, events: HubEvent[]): Live {
+  let live = before;
+  let hasNewSession = false;
+  for (const { name, data } of events) {
+    if (name === 'state')
+      live = { ...live, ...data, sessions: byToken(data.sessions), epoch: live.epoch + 1 };
+    else if (name === 'settings' || name === 'notices') live = { ...live, ...data };
+    else if (name === 'totals') live = { ...live, totals: data };
+    else if (name === 'session') {
+      if (live.sessions === before.sessions) live = { ...live, sessions: new Map(live.sessions) };
+      hasNewSession ||= !live.sessions.has(data.token);
+      if (data.archived) live.sessions.delete(data.token);
+      else live.sessions.set(data.token, data);
+    }
   }
-}
-
-function withSession(known: Map<string, SessionView>, session: SessionView): Map<string, SessionView> {
-  const sessions = new Map(known).set(session.token, session);
-  if (session.archived) sessions.delete(session.token);
-  if (known.has(session.token)) return sessions;
+  if (!hasNewSession) return live;
   // One that comes back from the archive takes its old place.
-  return byToken([...sessions.values()].sort((a, b) => a.createdAt - b.createdAt));
+  return { ...live, sessions: byToken(allSessions(live).sort((a, b) => a.createdAt - b.createdAt)) };
 }
 
 function byToken(sessions: SessionView[]): Map<string, SessionView> {
