@@ -1,8 +1,11 @@
+import type { Dirent } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const MAX_BYTES = 1024 * 1024;
 const MAX_FOLDERS = 200;
+/** Enough to keep the file threads busy, and few enough that a write of the journal gets its turn. */
+const FOLDERS_AT_ONCE = 8;
 const SKIPPED = /^(\..*|node_modules|__pycache__)$/;
 /** By byte order mark. Windows PowerShell's `>` and Notepad's "Unicode" write UTF-16. */
 const MARKED_ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
@@ -24,9 +27,11 @@ export async function findFiles(
 ): Promise<string[]> {
   const files: string[] = [];
   const folders = [{ path: root, level: 0 }];
-  for (const { path, level } of folders) {
-    const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
-    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+  const listings: Promise<Dirent[]>[] = [];
+  for (const [place, { path, level }] of folders.entries()) {
+    for (const next of folders.slice(listings.length, place + FOLDERS_AT_ONCE))
+      listings.push(entriesOf(next.path));
+    for (const entry of (await listings[place]) ?? []) {
       if (SKIPPED.test(entry.name)) continue;
       if (!entry.isDirectory() && wanted(entry.name)) files.push(join(path, entry.name));
       else if (!entry.isFile() && level < depth && folders.length < MAX_FOLDERS)
@@ -34,4 +39,9 @@ export async function findFiles(
     }
   }
   return files;
+}
+
+async function entriesOf(folder: string): Promise<Dirent[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
