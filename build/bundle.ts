@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { drawIcons } from './icons.ts';
 import { writeLicences } from './licences.ts';
 
@@ -16,6 +16,21 @@ const forNode = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
+/**
+ * The SDK's server loads Ajv, a fifth of its start-up, only to check the answer to an elicitation. We ask for
+ * none.
+ */
+const withoutAjv: Plugin = {
+  name: 'without-ajv',
+  setup({ onLoad }) {
+    onLoad({ filter: /sdk.dist.esm.validation.ajv-provider\.js$/ }, () => ({
+      contents: `export class AjvJsonSchemaValidator {
+        getValidator() { throw new Error('This bundle has no schema validator: see build/bundle.ts.'); }
+      }`,
+    }));
+  },
+};
+
 /** Programs that clients spawn all day. One CommonJS file starts sooner than ES modules do. */
 const spawned: BuildOptions = {
   ...forNode,
@@ -23,6 +38,7 @@ const spawned: BuildOptions = {
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
   external: ['./cli.mjs', './mcp.cjs', './hook.cjs'],
+  plugins: [withoutAjv],
 };
 
 /** The CLI and the hub, split so that a command loads only what it uses. */
