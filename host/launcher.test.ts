@@ -31,6 +31,13 @@ describe.skipIf(process.platform === 'win32')('the shell launcher', () => {
     expect(launch({ command, args: [entry] }, ['mcp', 'a b']).stdout).toBe(`${folder}|mcp|a b\n`);
   });
 
+  test('keeps extra certificates from a hook, and from nothing else', () => {
+    const { write, launch } = scratch();
+    const own = { command: '/bin/sh', args: [write('show.sh', 'echo "$NODE_EXTRA_CA_CERTS"')] };
+    const seenBy = (command) => launch(own, [command], { NODE_EXTRA_CA_CERTS: 'company.pem' }).stdout;
+    expect(['hook', 'mcp'].map(seenBy)).toEqual(['\n', 'company.pem\n']);
+  });
+
   test('does no harm as a hook once the program is gone, and says so as a server', () => {
     const { launch } = scratch();
     const gone = { command: process.execPath, args: ['/gone/pchat.cjs'] };

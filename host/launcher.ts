@@ -44,6 +44,8 @@ export ${variables.map(([name, value]) => `${name}=${quoteForShell(value)}`).joi
 runtime=${quoteForShell(own.command)}
 entry=${quoteForShell(own.args[0] ?? '')}
 ${[...lookInApplications(own), anyNode].join('\n')}
+# A hook talks only to the hub, and reading certificates can double the time that Node takes to start.
+[ "$1" = hook ] && unset NODE_EXTRA_CA_CERTS
 [ -x "$runtime" ] && [ -e "$entry" ] && exec "$runtime" "$entry" "$@"
 [ "$1" = hook ] && echo '{}' && exit 0
 echo 'Persistent Chat has moved or is gone. Start it once, or run "pchat install".' >&2
