@@ -124,12 +124,21 @@ export class HistoryFiles {
     let high = (await this.#disk.size(name)) ?? 0;
     while (Number.isFinite(before) && high - low > 2 * CHUNK_BYTES) {
       const middle = Math.floor((low + high) / 2);
-      const chunk = await this.#disk.read(name, middle, middle + CHUNK_BYTES);
-      const line = /\n\{"seq":(\d+),/.exec(chunk.toString('latin1'));
-      if (line && Number(line[1]) >= before) high = middle + line.index + 1;
+      const line = await this.#firstLineIn(name, middle, high);
+      if (line && line.seq >= before) high = line.start;
       else low = middle;
     }
     return high;
+  }
+
+  /** Reads on past a line that is longer than a chunk. */
+  async #firstLineIn(name: string, from: number, to: number) {
+    for (let offset = from; offset < to; offset += CHUNK_BYTES - OVERLAP_BYTES) {
+      const chunk = await this.#disk.read(name, offset, Math.min(offset + CHUNK_BYTES, to));
+      const line = /\n\{"seq":(\d+),/.exec(chunk.toString('latin1'));
+      if (line) return { seq: Number(line[1]), start: offset + line.index + 1 };
+    }
+    return undefined;
   }
 
   /** The whole lines that end at or before `offset`, last first, each with the offset that follows it. */

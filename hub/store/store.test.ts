@@ -84,7 +84,7 @@ describe('after a crash', () => {
     await (await open(platter)).write('a', 'before');
     const disk = Object.assign(new MemoryDisk(platter), { manual: true });
     const opening = open(platter, { disk });
-    expect(await Promise.race([opening, new Promise(setImmediate)])).toBeUndefined();
+    expect(await Promise.race([opening, new Promise(setImmediate).then(() => 'waiting')])).toBe('waiting');
     disk.finishWrite();
 
     const { write, logged } = await opening;
