@@ -1,10 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
-import { messageOf } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { setDistFolder } from '../host/program.ts';
 import { COMMANDS } from './commands.ts';
-import { reportFailure } from './output.ts';
+import { languageFor, reportFailure } from './output.ts';
 
 setDistFolder(fileURLToPath(import.meta.url));
 
@@ -20,11 +19,16 @@ for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
   if (name === wanted) (await load()).define(command);
 }
 
+const asksForHelp =
+  [undefined, 'help'].includes(process.argv[2]) || process.argv.some((word) => /^(-h|--help)$/.test(word));
+if (asksForHelp && (await languageFor({})) === 'zh')
+  (await import('./chinese-help.ts')).putHelpInChinese(program);
+
 try {
   // Named, because under the app's binary Commander would take the script for the first argument.
   await program.parseAsync(process.argv);
 } catch (error) {
   // Commander has already printed its own errors, and those are all wrong usage.
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else reportFailure(error, messageOf(error));
+  else await reportFailure(error);
 }

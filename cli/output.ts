@@ -1,4 +1,4 @@
-import { codeOf, Refusal } from '../core/errors.ts';
+import { codeOf, messageOf, Refusal } from '../core/errors.ts';
 import type { Language, Localized } from '../core/language.ts';
 import { wordError } from '../core/wording/errors.ts';
 
@@ -19,13 +19,16 @@ export async function tell(options: JsonOption, result: object, words: Localized
 }
 
 /** What a script reads never depends on the language. */
-async function languageFor({ json }: JsonOption): Promise<Language> {
+export async function languageFor({ json }: JsonOption): Promise<Language> {
   return json ? 'en' : (await import('./language.ts')).personsLanguage();
 }
 
-export async function reportFailure(error: unknown, message: string): Promise<void> {
+export async function reportFailure(error: unknown): Promise<void> {
   const json = process.argv.includes('--json');
-  if (json) console.log(JSON.stringify({ ok: false, error: { code: codeOf(error) ?? 'failed', message } }));
+  if (json)
+    console.log(
+      JSON.stringify({ ok: false, error: { code: codeOf(error) ?? 'failed', message: messageOf(error) } }),
+    );
   console.error(`pchat: ${wordError(error, await languageFor({ json }))}`);
   // The hub checks values for us, and a value that it calls malformed is wrong usage.
   process.exitCode = error instanceof Refusal && error.status === 400 ? 2 : 1;

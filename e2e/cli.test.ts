@@ -131,3 +131,15 @@ test('a person is answered in their language, also with the hub stopped, and a s
     message: 'The hub is not running. Start it with "pchat open".',
   });
 });
+
+test("a beginner's commands explain themselves in Chinese", async () => {
+  const home = emptyHome({ PCHAT_LANG: 'zh' });
+  expect((await home.run([])).stderr).toMatch(/^用法：.*install +接入 Agent 客户端/s);
+  for (const name of ['install', 'open', 'status', 'doctor', 'stop', 'serve']) {
+    const lines = (await home.run([name, '--help'])).stdout.split('\n').filter(Boolean);
+    expect(
+      lines.filter((line) => !/\p{Script=Han}/u.test(line)),
+      name,
+    ).toEqual([]);
+  }
+});

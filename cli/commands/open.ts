@@ -11,13 +11,9 @@ import { type JsonOption, tell } from '../output.ts';
 export function define(command: Command): void {
   command
     .description(
-      'Opens the panel in your browser and prints a link that signs in. Starts the hub if there is none.',
+      'Opens the panel in your browser and prints a link that signs in. Starts the hub if there is none.\nOver SSH, forward the port (ssh -L 13458:127.0.0.1:13458 HOST) and open the link at your end.',
     )
     .option('--json', 'only print the link, as JSON')
-    .addHelpText(
-      'after',
-      '\nOver SSH, forward the port (ssh -L 13458:127.0.0.1:13458 HOST) and open the link at your end.',
-    )
     .action(openPanel);
 }
 

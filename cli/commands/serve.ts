@@ -15,12 +15,11 @@ const RUNNING = {
 export function define(command: Command): void {
   command
     .description(
-      'Runs the hub without the tray app, until Ctrl+C. It takes over from a hub of an older version.',
+      'Runs the hub without the tray app, until Ctrl+C. It takes over from a hub of an older version.\nPCHAT_PORT chooses the port (13458; 0 for any), and PCHAT_HOME the data folder.',
     )
     .option('--open', 'open the panel in the browser')
     .option(...JSON_FLAG)
     .addOption(new Option('--if-absent', 'leave quietly if a hub is running').hideHelp())
-    .addHelpText('after', '\nPCHAT_PORT chooses the port (13458; 0 for any), and PCHAT_HOME the data folder.')
     .action(serve);
 }
 
