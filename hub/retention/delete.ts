@@ -8,7 +8,7 @@ import type { Hub } from '../context.ts';
 import { isTree } from '../store/patch.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';
-import { batchesOf, dropLooseRows, isResting, isRunning, leave } from './leaving.ts';
+import { dropLooseRows, inBatches, isResting, isRunning, leave } from './leaving.ts';
 import { removeTemporaries } from './leftovers.ts';
 import { activeAt, snapshotOf } from './retired.ts';
 
@@ -67,13 +67,13 @@ export class Deletions {
       sessions.registry.erase(token);
     };
     const deleted: DeletedSession[] = [];
-    for (const batch of batchesOf(chosen)) {
+    const step = async (batch: DeletedSession[]): Promise<void> => {
       const free = batch.filter(({ token }) => !this.#obstacleTo(token));
       const tokens = free.map(({ token }) => token);
       await leave(this.#hub, tokens, erase);
       deleted.push(...free);
-    }
-    await this.finish();
+    };
+    await inBatches(chosen, step, () => this.finish());
     return deleted;
   }
 

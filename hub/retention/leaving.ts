@@ -7,11 +7,19 @@ import { isTree } from '../store/patch.ts';
 
 /** Sessions in one write. A reply waits behind no more than that. */
 const BATCH = 20;
+/** Each session costs its checkpoint a file, and a hub that stops or starts has to wait for that checkpoint. */
+const BATCHES_PER_CHECKPOINT = 10;
 
-export function batchesOf<Item>(items: Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / BATCH) }, (_, index) =>
-    items.slice(index * BATCH, (index + 1) * BATCH),
-  );
+/** Calls `step` with a few items at a time, and `checkpoint` after every so many steps and the last. */
+export async function inBatches<Item>(
+  items: Item[],
+  step: (batch: Item[]) => Promise<void>,
+  checkpoint: () => Promise<void>,
+): Promise<void> {
+  for (let done = 0, steps = 1; done < items.length; done += BATCH, steps++) {
+    await step(items.slice(done, done + BATCH));
+    if (steps % BATCHES_PER_CHECKPOINT === 0 || done + BATCH >= items.length) await checkpoint();
+  }
 }
 
 export function isResting({ dialogueState, archived }: Session): boolean {

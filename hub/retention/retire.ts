@@ -1,7 +1,7 @@
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../context.ts';
 import { BOUNDS } from './bounds.ts';
-import { batchesOf, dropLooseRows, isResting, isRunning, leave } from './leaving.ts';
+import { dropLooseRows, inBatches, isResting, isRunning, leave } from './leaving.ts';
 import { activeAt } from './retired.ts';
 
 const touchedAt = (session: Session): number => Math.max(activeAt(session), session.revivedAt ?? 0);
@@ -20,15 +20,17 @@ export async function retireOldSessions(hub: Hub): Promise<number> {
     )
     .reverse();
   let retired = 0;
-  for (const batch of batchesOf(due)) {
+  const retire = async (batch: typeof due): Promise<void> => {
     // One that has changed since it was chosen waits for the next sweep.
     const tokens = batch
       .filter(({ session }) => registry.get(session.token) === session && !isRunning(hub, session.token))
       .map(({ session }) => session.token);
     if (tokens.length > 0) await leave(hub, tokens, (token) => registry.retire(token));
     retired += tokens.length;
-  }
-  dropLooseRows(hub);
-  await hub.store.saved();
+  };
+  await inBatches(due, retire, async () => {
+    dropLooseRows(hub);
+    await hub.store.compact();
+  });
   return retired;
 }

@@ -13,7 +13,6 @@ export async function sweep(hub: Hub): Promise<Swept> {
   await removeLeftovers(hub);
   await trimTriggerLogs(hub);
   const retired = await retireOldSessions(hub);
-  if (retired > 0) await hub.store.compact();
   if (retired + imagesRemoved > 0) hub.log.info('swept', { retired, imagesRemoved });
   return { retired, imagesRemoved };
 }
