@@ -55,3 +55,16 @@ test('old chats move to the archive, where they are found, deleted and read', as
   await expect(page.getByRole('region', { name: 'Old' })).toContainText('A picture');
   await expect(page.getByRole('img', { name: /image/i })).toBeVisible();
 });
+
+test('search finds a chat that has retired, and opens it', async ({ hub, panel, page }) => {
+  const token = await plan(hub, 'Old');
+  await deliverTo(hub, token, 'A word on the habits of the walrus');
+  await end(hub, token);
+  await age(hub, { [token]: 20 });
+  await sweep(hub);
+  await plan(hub, 'Current');
+  await panel.open();
+  await page.getByRole('searchbox').fill('walrus');
+  await page.getByRole('button', { name: /walrus/ }).click();
+  await expect(page.getByRole('region', { name: 'Old' })).toContainText('habits of the walrus');
+});

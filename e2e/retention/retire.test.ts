@@ -30,6 +30,9 @@ test('an old ended session leaves the live state, and answers as it did before',
   expect(JSON.stringify(checkpointOf(home))).not.toMatch(/Feed them|never delivered/);
   expect(await read()).toEqual(before);
   expect((await home.get('/api/session/archived')).sessions).toEqual([{ ...view, archived: true }]);
+  expect((await home.get('/api/search', { query: 'about walruses' })).hits).toContainEqual(
+    expect.objectContaining({ token, title: 'Old', source: 'user' }),
+  );
   const refusals = [
     await home.request('POST', '/api/reply', { body: { token, text: 'Hello?' }, key: false }),
     await home.request('POST', '/api/session/create', { body: { token, title: 'Twin' } }),

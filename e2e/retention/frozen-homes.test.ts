@@ -1,0 +1,75 @@
+// Homes that earlier versions wrote. If one no longer opens whole, add a migration: never edit the home.
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { terminalRecord } from '../../hub/terminals/record.ts';
+import { emptyHome } from '../support/fixtures.ts';
+import { write } from '../triggers/git.ts';
+import { deliver, service } from '../triggers/support.ts';
+import { unpack, withClock } from './fixture/packing.ts';
+import { answerTo, storedRows } from './fixture/reading.ts';
+import { DAY_MS, sweep } from './support.ts';
+
+const HOMES = join(import.meta.dirname, 'homes');
+
+/** Damage would be one. The only one due is for the shell that ended with the hub that wrote the home. */
+const noticesOf = async (home) => (await home.get('/api/state')).notices.map(({ code }) => code);
+
+describe.each(readdirSync(HOMES))('the home of %s', (name) => {
+  const read = (file) => JSON.parse(readFileSync(join(HOMES, name, file), 'utf8'));
+  const { writtenAt, rows, answers } = read('expected.json');
+  const { sessions } = answers.state;
+
+  async function open(clock) {
+    const [home, { url, requests }] = [emptyHome(), await service()];
+    unpack(read('files.json'), home, new URL(url).host);
+    return { home: await home.startHub(withClock(clock)), contacts: requests };
+  }
+
+  test('gives the same answers, keeps every field of every row, and contacts no one', async () => {
+    const { home, contacts } = await open(writtenAt);
+    for (const [request, answer] of Object.entries(answers))
+      expect(await answerTo(home, request), request).toMatchObject(answer);
+    await expect.poll(() => noticesOf(home)).toEqual(['terminals-lost']);
+    expect(contacts).toEqual([]);
+
+    await Promise.all([once(home.hub, 'exit'), home.post('/api/hub/stop', { reason: 'handover' })]);
+    const after = await storedRows(home);
+    const { deletions, terminals, ...lasting } = rows;
+    expect(after).toMatchObject(lasting);
+    expect(after.deletions).toEqual({});
+    expect(terminalRecord.parse(terminals.build)).toMatchObject(terminals.build);
+  });
+
+  test('still works: its snapshot, its secrets, and the ids that it has seen', async () => {
+    const { home } = await open(`now() + ${writtenAt - Date.now()}`);
+    const [chat, goal] = ['对话 Chat', 'Goal'].map(
+      (title) => sessions.find((each) => each.title === title).token,
+    );
+    await home.reply(chat, 'A retry', { id: 'first' });
+    expect(JSON.stringify(await home.messages(chat))).not.toContain('A retry');
+    const { id } = answers.triggers.triggers.find(({ source }) => source.type === 'webhook');
+    expect((await deliver(home, id, { id: 1, text: 'deploy' })).body.outcome).toBe('duplicate');
+
+    write(home.root, 'projects/goal/test/spec.txt', 'lax\n');
+    await home.post('/api/wait/poll', { token: goal, prompt: 'Done at last', status: 'done', timeoutMs: 1 });
+    await expect
+      .poll(async () => (await home.get('/api/goal', { token: goal })).goal.diff)
+      .toMatch(/-strict\n\+lax/);
+  });
+
+  test('has lost no message or file ten years and a sweep later', async () => {
+    const { home, contacts } = await open(`now() + ${writtenAt + 3653 * DAY_MS - Date.now()}`);
+    expect((await sweep(home)).retired).toBeGreaterThan(0);
+    for (const [request, { messages, file }] of Object.entries(answers)) {
+      if (!messages && !file) continue;
+      const now = await answerTo(home, request);
+      expect(now.file, request).toBe(file);
+      for (const { id, text } of messages ?? [])
+        expect(now.messages).toContainEqual(expect.objectContaining({ id, text }));
+    }
+    await expect.poll(() => noticesOf(home)).toEqual(['terminals-lost']);
+    expect(contacts).toEqual([]);
+  });
+});
