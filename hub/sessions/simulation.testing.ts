@@ -1,4 +1,5 @@
 // A seeded world of agents and one person, around the real rules and store. Agents relay as the MCP server does.
+import { seeded } from '../../core/random.testing.ts';
 import { setPaused } from '../../core/session/person.ts';
 import { Loop } from './loop.testing.ts';
 
@@ -7,17 +8,6 @@ const HOLD_MS = 90_000;
 
 function check(holds, rule) {
   if (!holds) throw new Error(rule);
-}
-
-/** mulberry32 */
-function seeded(seed) {
-  let state = seed;
-  return () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), 1 | state);
-    mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
 }
 
 /** One agent, its MCP server, and what the person has done in its session. */
@@ -68,9 +58,9 @@ export class Simulation {
       Array(Math.round(weight * (0.4 + 1.2 * this.#random()))).fill({ name, act }),
     );
     for (let step = 0; step < steps; step++) {
-      const { name, act } = this.#pick(actions);
+      const { name, act } = this.#random.pick(actions);
       this.#tick += 1;
-      if (await act(this.#pick(this.#chats))) this.#count(name);
+      if (await act(this.#random.pick(this.#chats))) this.#count(name);
       await this.#settle();
     }
     await this.#heal();
@@ -83,8 +73,8 @@ export class Simulation {
     wait: [16, (chat) => this.#wait(chat)],
     read: [14, (chat) => this.#read(chat)],
     receipts: [5, (chat) => this.#sendReceipts(chat)],
-    elapse: [8, () => this.#loop.clock.advance(this.#pick([1000, 6000, 25_000]))],
-    jump: [1, () => this.#loop.clock.jump(this.#pick([-3_600_000, 6 * 3_600_000]))],
+    elapse: [8, () => this.#loop.clock.advance(this.#random.pick([1000, 6000, 25_000]))],
+    jump: [1, () => this.#loop.clock.jump(this.#random.pick([-3_600_000, 6 * 3_600_000]))],
     cancel: [2, (chat) => this.#cancel(chat)],
     timeOut: [2, (chat) => this.#timeOut(chat)],
     killServer: [1, (chat) => this.#killServer(chat)],
@@ -95,10 +85,6 @@ export class Simulation {
     hook: [2, (chat) => this.#hook(chat)],
     guess: [1, (chat) => this.#guess(chat)],
   };
-
-  #pick(choices) {
-    return choices[Math.floor(this.#random() * choices.length)];
-  }
 
   #count(name) {
     this.counts[name] = (this.counts[name] ?? 0) + 1;
@@ -191,7 +177,7 @@ export class Simulation {
 
   /** The server gets an answer and writes it, or tries a broken call again. */
   #read(chat) {
-    const call = this.#pick([...chat.calls]);
+    const call = this.#random.pick([...chat.calls]);
     const isSuperseded = call !== chat.latest;
     if (call && !call.result && !call.connection) {
       if (!isSuperseded) this.#relay(chat, call);
@@ -273,13 +259,13 @@ export class Simulation {
   async #crash() {
     if (this.#loop.disk.busy) this.#count('torn');
     this.#life += 1;
-    this.#loop.crash(() => this.#pick([0, 1, this.#random()]));
+    this.#loop.crash(() => this.#random.pick([0, 1, this.#random()]));
     for (const chat of this.#chats) {
       chat.typingUntil = 0;
       for (const call of chat.calls)
-        Object.assign(call, { connection: undefined, result: this.#pick([call.result, undefined]) });
+        Object.assign(call, { connection: undefined, result: this.#random.pick([call.result, undefined]) });
     }
-    await this.#loop.clock.advance(this.#pick([0, 40_000]));
+    await this.#loop.clock.advance(this.#random.pick([0, 40_000]));
     await this.#loop.boot();
     this.#watchHub();
     return true;
@@ -301,14 +287,14 @@ export class Simulation {
 
   #hook({ conversationId, calls }) {
     if (calls.size > 0) return false;
-    const event = this.#pick([{ kind: 'after-tool' }, { kind: 'stop', outcome: 'completed' }]);
+    const event = this.#random.pick([{ kind: 'after-tool' }, { kind: 'stop', outcome: 'completed' }]);
     const answer = this.#loop.sessions.hooks.handle({ client: 'test', conversationId, ...event });
     check(!JSON.stringify(answer).includes('secret words'), "2: a hook carried the person's words");
     return true;
   }
 
   #guess({ token }) {
-    const [args, conversationId] = this.#pick([
+    const [args, conversationId] = this.#random.pick([
       [{ token: token.slice(0, -1) }, undefined],
       [{ cursorTitle: 'A chat' }, ''],
       [{ composerId: 'null' }, 'null'],

@@ -1,0 +1,153 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bodyOf } from '../support/agent.ts';
+import { digest, makeText } from './content.ts';
+import { Sender } from './sender.ts';
+
+const RENEW = { renewalOnly: true };
+
+/** An agent in its loop: it reports, waits and reads, and after a failed call does whatever a model might. */
+export class Chat {
+  ledger;
+  server;
+  sender;
+  token;
+  #world;
+  #random;
+  #conversation = randomUUID();
+  #open;
+  #running;
+  #stopping = false;
+  /** The arguments of the latest report, and its entry in the ledger. */
+  #report;
+  #renewals = 0;
+  /** The server that has the report. Its next result answers for it. */
+  #reportedTo;
+
+  constructor(world, server, name) {
+    this.#world = world;
+    this.#random = world.random.fork();
+    this.server = server;
+    this.sender = new Sender(world, this, world.random.fork());
+    this.ledger = { name, sent: [], read: [], untraceable: [], reports: [], stored: [] };
+  }
+
+  async select() {
+    this.token = await (await this.server.ready).select('Same title', {}, this.#meta());
+  }
+
+  start() {
+    this.#stopping = false;
+    this.#running = this.#loop().catch(this.#world.fail);
+  }
+
+  stop() {
+    this.#stopping = true;
+    this.cancel();
+    return this.#running;
+  }
+
+  /** The person's Esc, or a time-out that the client owns up to. */
+  cancel() {
+    this.#open?.cancel();
+  }
+
+  async #loop() {
+    for (let args = this.#newReport(); !this.#stopping; ) {
+      args = await this.#wait(await this.server.ready, args);
+      await sleep(this.#random.chance(0.05) ? this.#random.below(1000) : this.#random.below(10));
+    }
+  }
+
+  /** Makes one call, and gives the arguments of the next. */
+  async #wait(connection, args) {
+    if (this.#stopping) return args;
+    const [world, random, { client }] = [this.#world, this.#random, this.server];
+    if (args !== RENEW) {
+      this.#report.entry.times += 1;
+      this.#reportedTo = connection;
+    }
+    const calledAt = world.tick();
+    const renewal = args === RENEW ? ++this.#renewals : undefined;
+    const call = connection.wait(this.token, { ...args, renewal }, this.#meta());
+    let gaveUp = false;
+    const giveUp = () => {
+      gaveUp = true;
+      call.abandon();
+    };
+    const timers = [
+      client.givesUpMs && setTimeout(giveUp, client.givesUpMs),
+      random.chance(0.04) && setTimeout(call.cancel, random.below(30)),
+    ];
+    this.#open = call;
+    const result = await call;
+    this.#open = undefined;
+    for (const timer of timers) clearTimeout(timer);
+
+    if (result.cancelled || result.died) {
+      world.count(gaveUp ? 'silent time-outs' : result.died ? 'calls cut by a kill' : 'cancels');
+      return this.#afterFailure(connection, { id: call.id, gaveUp });
+    }
+    if (client.cancelsAfterReply) call.cancel();
+    return this.#read(result, { calledAt, answersReport: this.#reportedTo === connection });
+  }
+
+  #read(result, { calledAt, answersReport }) {
+    const [, marker, id, repeat] = /^\[(\w+)\](?: id=(\S+)( repeat)?)?/.exec(result.text) ?? [];
+    if (marker === 'RENEWAL') {
+      this.#world.count('renewals');
+      return RENEW;
+    }
+    if (marker !== 'USER_MESSAGE' && marker !== 'AUTO_CONTINUE')
+      throw new Error(`${this.ledger.name} was told: ${result.text.slice(0, 300)}`);
+    this.#report.entry.acknowledged ||= answersReport;
+    if (marker === 'USER_MESSAGE') {
+      const body = bodyOf(result);
+      const file = /bytes are in: (.*)/.exec(result.text.slice(0, -body.length))?.[1];
+      const whole = file ? readFileSync(file, 'utf8') : body;
+      const text = digest(whole.startsWith(body) ? whole : body);
+      const images = digest(...result.content.slice(1).map(({ data }) => data));
+      this.ledger.read.push({ id, text, images, repeat: repeat !== undefined, calledAt });
+      this.#world.count(repeat ? 'read, marked repeat' : 'read');
+    }
+    return this.#newReport();
+  }
+
+  /** The agent is told to repeat its call. A model may as well renew, or say something new. */
+  async #afterFailure(connection, { id, gaveUp }) {
+    const choice = this.#random.pick(['repeat', 'repeat', 'renew', 'report']);
+    if (gaveUp) {
+      this.sender.sendOne();
+      await sleep(this.#random.below(2000));
+    }
+    // Neither a silent time-out nor the cancel of a client that cancels everything shows on the wire.
+    if (gaveUp || this.server.client.cancelsAfterReply) {
+      if (choice === 'report' || (choice === 'repeat' && !gaveUp)) this.#dropped.push({ connection, id });
+    }
+    return choice === 'repeat' ? this.#report.args : choice === 'renew' ? RENEW : this.#newReport();
+  }
+
+  #dropped = [];
+
+  /** Looks up what came back for the calls that were dropped with no trace. */
+  noteUntraceable() {
+    this.ledger.untraceable = this.#dropped.flatMap(({ connection, id }) => {
+      const text = connection.ignored.find((answer) => answer.id === id)?.result?.content[0].text;
+      return /^\[USER_MESSAGE\] id=(\S+)/.exec(text)?.[1] ?? [];
+    });
+  }
+
+  #newReport() {
+    const { reports, name } = this.ledger;
+    const prompt = makeText(this.#random, `Report ${reports.length} of ${name}`);
+    this.#report = { args: { prompt }, entry: { text: digest(prompt), times: 0, acknowledged: false } };
+    reports.push(this.#report.entry);
+    return this.#report.args;
+  }
+
+  #meta() {
+    const progressToken = this.#world.tick();
+    return { progressToken, ...this.server.client.meta?.(this.#conversation, `call_${progressToken}`) };
+  }
+}

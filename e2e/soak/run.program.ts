@@ -1,0 +1,87 @@
+import { randomInt } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { parseArgs } from 'node:util';
+import { seeded } from '../../core/random.testing.ts';
+import { Disk } from './disk.ts';
+import { judge } from './judge.ts';
+import { lookForLeaks } from './leaks.ts';
+import { storm } from './storm.ts';
+import { World } from './world.ts';
+
+const SIZES = {
+  full: { sessions: 50, messages: 10_000, kills: 1000, fullDisks: 8, longestFullMs: 30_000 },
+  short: { sessions: 20, messages: 800, kills: 80, fullDisks: 2, longestFullMs: 2000 },
+};
+const LEAK_STRETCH = { warmUp: 3000, messages: 5000 };
+
+const { values: options } = parseArgs({
+  options: {
+    short: { type: 'boolean' },
+    leaks: { type: 'boolean' },
+    seed: { type: 'string', default: String(randomInt(2 ** 31)) },
+    'small-disk': { type: 'boolean' },
+  },
+});
+if (!/^\d+$/.test(options.seed)) throw new Error(`--seed must be a whole number, not "${options.seed}".`);
+const size = options.short ? SIZES.short : SIZES.full;
+const startedAt = Date.now();
+const say = (text) => console.log(`${String(Math.round((Date.now() - startedAt) / 1000)).padStart(5)} s  ${text}`);
+
+/** Gives what went wrong. */
+async function soak(world) {
+  const problems = [];
+  await world.open(size.sessions);
+  say(`${world.chats.length} sessions on ${world.servers.length} MCP servers`);
+  if (!options.leaks) {
+    let tenths = 0;
+    const onProgress = (kills) => {
+      if (kills < ((tenths + 1) * size.kills) / 10) return;
+      tenths += 1;
+      say(`${kills} kills, ${world.counts.acknowledged} messages acknowledged`);
+    };
+    await storm(world, { ...size, onProgress });
+    if (!(await world.drain())) problems.push('the queues did not drain');
+    problems.push(...tooEasy(world));
+    printCounts('Under kills', world.counts);
+  }
+  if (!options.short && process.platform !== 'linux') say('NOT CHECKED: leaks, which takes /proc');
+  else if (!options.short && problems.length === 0) {
+    const { figures, leaks } = await lookForLeaks(world, LEAK_STRETCH);
+    for (const line of figures) say(line);
+    problems.push(...leaks);
+    printCounts('With the long stretch', world.counts);
+  }
+  await world.rest();
+  await world.readHistory();
+  const ledgers = world.chats.map(({ ledger }) => ledger);
+  const gone = ledgers.flatMap(({ untraceable, read }) =>
+    untraceable.filter((id) => !read.some((each) => each.id === id)),
+  );
+  say(`${gone.length} never read, as a client with no hooks dropped the result without a trace`);
+  const violations = judge(ledgers).map(({ kind, session, what }) => `${kind}: ${session}: ${what}`);
+  return [...problems, ...violations, ...(await world.close())];
+}
+
+/** A run that missed its targets proves nothing. */
+function tooEasy({ counts, disk }) {
+  const hits = ['hub', 'server'].map((name) => counts[`${name} kills with a message under way`] ?? 0);
+  return [
+    ...(hits[0] + hits[1] < size.kills / 2 ? ['too easy: most kills hit nothing'] : []),
+    ...(disk.canFill && !counts['refused with 507'] ? ['too easy: the full disk refused nothing'] : []),
+  ];
+}
+
+function printCounts(title, counts) {
+  say(`${title}:`);
+  for (const name of Object.keys(counts).sort()) console.log(`${String(counts[name]).padStart(14)} ${name}`);
+}
+
+say(`seed ${options.seed}`);
+const disk = new Disk(options['small-disk'] ? tmpdir() : undefined);
+const world = new World({ random: seeded(Number(options.seed)), disk });
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => world.fail(new Error(signal)));
+const problems = await Promise.race([soak(world), world.failed]).catch((error) => [error.stack]);
+for (const problem of problems.slice(0, 40)) console.log(problem);
+say(problems.length > 0 ? `FAILED with ${problems.length} problems, seed ${options.seed}` : 'passed');
+await world.dispose();
+process.exit(problems.length > 0 ? 1 : 0);
