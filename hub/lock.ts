@@ -4,6 +4,7 @@ import { link, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.ts';
+import { withReserve } from './reserve.ts';
 import { parseOrUndefined } from './store/format.ts';
 import { isTree } from './store/patch.ts';
 
@@ -16,6 +17,10 @@ import { isTree } from './store/patch.ts';
  */
 export async function lockHome(folder: string): Promise<(() => void) | undefined> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
+  return withReserve(folder, () => tryLock(folder));
+}
+
+async function tryLock(folder: string): Promise<(() => void) | undefined> {
   const beacon = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   await once(beacon, 'listening');
   const draft = join(folder, `draft-${randomBytes(6).toString('hex')}`);
@@ -43,13 +48,15 @@ async function contend(folder: string, draft: string, ownPort: number): Promise<
       await link(draft, join(folder, String(last + 1)));
     } catch (error) {
       if (codeOf(error) === 'EEXIST') continue;
+      if (codeOf(error) === 'ENOENT') return false; // A winner has cleared the draft away.
       throw error;
     }
     // A slow contender may have taken a number that a later winner had already cleared away.
     const numbers = await lockNumbers(folder);
     if (Math.max(...numbers) > last + 1) continue;
-    for (const old of numbers.filter((number) => number <= last))
-      await rm(join(folder, String(old)), { force: true });
+    // Older locks, and the drafts of contenders that were killed.
+    const stale = (await readdir(folder)).filter((name) => Number(name) <= last || name.startsWith('draft-'));
+    for (const name of stale) await rm(join(folder, name), { force: true });
     return true;
   }
 }
