@@ -117,6 +117,18 @@ describe('a cancel', () => {
     expect(bodyOf(await agent.wait(token, 'two'))).toBe('second');
   });
 
+  test('followed at once by a renewal: the report that no hub had heard still arrives', async () => {
+    const { home, agent, token } = await runningSession();
+    await home.killHub();
+    const asking = agent.wait(token, { prompt: 'May I push?', status: 'question' });
+    agent.child.stdin.cork();
+    asking.cancel();
+    agent.wait(token, { renewalOnly: true });
+    agent.child.stdin.uncork();
+    await home.startHub();
+    expect((await home.untilWaiting(token)).attention).toMatchObject({ reason: 'May I push?' });
+  });
+
   test('that never comes: the newer call takes over from the one that timed out in silence', async () => {
     const { home, agent, token } = await runningSession();
     const forgotten = agent.wait(token, { prompt: 'Delete them?', status: 'question' });

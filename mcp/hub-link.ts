@@ -66,11 +66,12 @@ export class HubLink {
     return new Promise((resolve) => {
       const finish = (): void => {
         clearTimeout(timer);
+        signal?.removeEventListener('abort', finish);
         this.#waiting.delete(finish);
         resolve(this.#downSince === undefined);
       };
       const timer = setTimeout(finish, timeoutMs);
-      signal?.addEventListener('abort', finish, { once: true });
+      signal?.addEventListener('abort', finish);
       this.#waiting.add(finish);
       if (this.#retry && this.#waiting.size === 1) this.#attach();
       this.start();

@@ -18,6 +18,10 @@ export const CHAT_TOOLS = [
 ] as const;
 export type ChatTool = (typeof CHAT_TOOLS)[number];
 
+export function isWaitTool(name: string | undefined): boolean {
+  return name === 'wait_for_user_input' || name === 'ask_user_question';
+}
+
 const receipts = z.array(
   z.object({ callId: z.string(), outcome: z.enum(RECEIPT_OUTCOMES), ageMs: z.number().optional() }),
 );

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { basename, join } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { HEADLESS_MARK } from '../../clients/names.ts';
-import { CHAT_TOOLS, type ChatTool, type ToolResult } from '../../core/api/agent.ts';
+import { CHAT_TOOLS, type ChatTool, isWaitTool, type ToolResult } from '../../core/api/agent.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { type ToolArguments, toolArguments } from '../../core/api/tools.ts';
 import { Refusal } from '../../core/errors.ts';
@@ -29,6 +29,11 @@ interface Asked {
   args: ToolArguments;
 }
 
+interface Wait {
+  /** Its report, until a hub has heard it. An agent that renews will not make it again. */
+  unheard?: Asked;
+}
+
 export const chatToolset: MakeToolset = (link) => new ChatToolset(link);
 
 class ChatToolset implements Toolset {
@@ -39,10 +44,8 @@ class ChatToolset implements Toolset {
   readonly #holdMs: number | undefined;
   /** Set when the hub is on another machine, whose files the agent cannot open. */
   readonly #filesFolder: string | undefined;
-  /** Reports made while the hub was away. The agent was told to renew, and will not make them again. */
-  readonly #unheard = new Map<string, Asked>();
-  /** The id of each chat's latest wait. The client has probably given up on any earlier one, in silence. */
-  readonly #latestWait = new Map<string, string>();
+  /** Each chat's latest wait. The client has probably given up on any earlier one, in silence. */
+  readonly #latestWait = new Map<string, Wait>();
   /** Since when no wait has had an answer. A hub that hangs, or cannot write, still looks attached. */
   #failingSince: number | undefined;
   #calls = 0;
@@ -66,12 +69,8 @@ class ChatToolset implements Toolset {
     if (this.#link.env[HEADLESS_MARK])
       return { content: [{ type: 'text', text: wordRelease('headless', chooseLanguage()) }] };
     const asked = { tool, args: parseInput(toolArguments, request.arguments) };
-    const isWait = tool === 'wait_for_user_input' || tool === 'ask_user_question';
-    const {
-      text,
-      images = [],
-      isError,
-    } = await (isWait ? this.#wait(asked, request) : this.#ask(asked, request));
+    const answer = isWaitTool(tool) ? this.#wait(asked, request) : this.#ask(asked, request);
+    const { text, images = [], isError } = await answer;
     const content = [
       { type: 'text' as const, text },
       ...images.map((image) => ({ type: 'image' as const, ...image })),
@@ -97,32 +96,28 @@ class ChatToolset implements Toolset {
     const { renewalOnly, composerId } = given.args;
     const conversationId = client.mcp.conversationId?.(request.meta) ?? composerId;
     const chat = given.args.token ?? claimedConversation(textOrNothing(conversationId))?.id;
-    const asked = (chat && renewalOnly && this.#unheard.get(chat)) || given;
+    const asked = (chat && renewalOnly && this.#latestWait.get(chat)?.unheard) || given;
     const call = this.#describe(asked, request);
     const { callId } = call;
     const madeAt = Date.now();
-    const isSuperseded = (): boolean => chat !== undefined && this.#latestWait.get(chat) !== callId;
-    if (chat) {
-      this.#unheard.delete(chat);
-      this.#latestWait.set(chat, callId);
-    }
+    const wait: Wait = { unheard: asked };
+    if (chat) this.#latestWait.set(chat, wait);
+    const isSuperseded = (): boolean => chat !== undefined && this.#latestWait.get(chat) !== wait;
 
     const patienceMs = this.#holdMs ?? client.mcp.holdMs;
-    const outcome = await relay(call, {
-      link: this.#link,
-      outbox: this.#outbox,
-      patienceMs,
-      signal,
-      isSuperseded,
+    const options = { link: this.#link, outbox: this.#outbox, patienceMs, signal, isSuperseded };
+    const outcome = await relay(call, options).catch((refusal: unknown) => {
+      wait.unheard = undefined;
+      throw refusal;
     });
     if ('result' in outcome) {
+      wait.unheard = undefined;
       this.#failingSince = undefined;
       await this.#saveFiles(outcome.result);
     }
     if ('problem' in outcome || signal.aborted) {
       // The hub may have handed this call a message whose answer never got here.
       this.#outbox.add({ callId, outcome: 'unwritten' });
-      if (chat && !isSuperseded()) this.#unheard.set(chat, asked);
       if (!signal.aborted && !isSuperseded()) this.#failingSince ??= Date.now();
       return { text: this.#wordAbsence({ mustRepeat: !chat && !renewalOnly }) };
     }
