@@ -1,5 +1,6 @@
 // Which conversation a session belongs to. Only a full token or a conversation id ever finds a session.
 import { noteContact } from './liveness.ts';
+import { doubtOutgoing } from './receipts.ts';
 import type { Conversation, Session } from './session.ts';
 import type { Turn } from './turn.ts';
 
@@ -47,6 +48,8 @@ export function claim(turn: Turn, caller: Caller): boolean {
   }
   if (caller.conversation && !session.conversation?.trusted) session.conversation = caller.conversation;
   session.client = caller.client ?? session.client;
+  // The old server may have died with a cancel to report, while no hub could note that it had gone.
+  if (session.serverId !== caller.serverId) doubtOutgoing(session);
   session.serverId = caller.serverId;
   session.workspace = caller.workspace ?? session.workspace;
   retitle(session, caller.title);

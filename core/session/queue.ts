@@ -20,6 +20,10 @@ export function pendingMessages(session: Session): Message[] {
   return [...(session.outgoing ? [session.outgoing] : []), ...inOrder(session)].map(({ message }) => message);
 }
 
+export function countQueuedByPerson({ queue }: Session): number {
+  return Object.values(queue).filter(({ message }) => isFromPerson(message)).length;
+}
+
 export function putInQueue(session: Session, entry: Queued): void {
   session.queue[queueKey(entry.message.id)] = entry;
 }

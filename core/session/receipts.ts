@@ -25,11 +25,17 @@ export function applyReceipt(turn: Turn, { callId, outcome, ageMs = 0 }: Receipt
   else outgoing.stage = outcome;
 }
 
+interface NextWait {
+  renewalOnly: boolean;
+  repeatsReport: boolean;
+  hidesCancels?: boolean;
+}
+
 /** The agent has called again, which shows whether it saw the last result. */
-export function settleByNextWait(turn: Turn, call: { renewalOnly: boolean; repeatsReport: boolean }): void {
+export function settleByNextWait(turn: Turn, call: NextWait): void {
   const { outgoing } = turn.session;
   if (!outgoing) return;
-  const suspicious = call.renewalOnly || (call.repeatsReport && outgoing.late);
+  const suspicious = call.renewalOnly || (call.repeatsReport && (outgoing.late || call.hidesCancels));
   // A resend goes out at once, and is then believed, or a careless model would get it for ever.
   const mayResend = !outgoing.resent || outgoing.late;
   if (isAutomatic(outgoing.message)) confirmDelivered(turn);

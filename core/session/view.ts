@@ -1,8 +1,8 @@
 import type { Badge, LinkStatus, SessionView } from '../api/views.ts';
 import { comingStep } from '../modes/modes.ts';
 import { isOccupied } from './liveness.ts';
-import { isFromPerson } from './message.ts';
 import { automaticDueAt } from './plan.ts';
+import { countQueuedByPerson } from './queue.ts';
 import { openClaim } from './report.ts';
 import type { Session } from './session.ts';
 import type { World } from './turn.ts';
@@ -39,7 +39,7 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
     lastContactAt: session.lastContactAt,
     offReason: session.offReason ?? null,
     hooksActive: session.hooks !== undefined,
-    queued: Object.values(session.queue).filter(({ message }) => isFromPerson(message)).length,
+    queued: countQueuedByPerson(session),
     paused: session.paused,
     archived: session.archived ?? false,
     attention: session.attention,

@@ -15,6 +15,8 @@ import { enterState, newMessage, type Turn } from './turn.ts';
 export interface Call {
   id: string;
   openedAt: number;
+  /** Its client cancels every call once answered, so a cancel that crossed a result looks like any other. */
+  hidesCancels?: boolean;
 }
 
 export type Answer =
@@ -36,7 +38,8 @@ export function openWait(turn: Turn, call: Call, report: Report | undefined): Wa
     return { answer: { kind: 'message', message: session.outgoing.message } };
   }
 
-  settleByNextWait(turn, { renewalOnly: !report, repeatsReport: report?.digest === session.report?.digest });
+  const repeatsReport = report?.digest === session.report?.digest;
+  settleByNextWait(turn, { renewalOnly: !report, repeatsReport, hidesCancels: call.hidesCancels });
   if (report?.checkpoint) session.checkpoint = report.checkpoint;
   if (report && isNews(session, report)) recordReport(turn, report);
   if (report?.proposal) recordProposal(turn, report.proposal);

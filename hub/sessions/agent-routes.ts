@@ -6,7 +6,7 @@ import { callerGone } from '../http/api.ts';
 
 /** What MCP servers, hooks and polling agents call. */
 export function serveAgents({ api, sessions, log }: Hub): void {
-  const { tools, hooks, presence, registry } = sessions;
+  const { tools, hooks, openChats, presence, registry } = sessions;
 
   api.serve(agent.callTool, (call, { response }) => tools.call(call, callerGone(response)));
 
@@ -40,8 +40,8 @@ export function serveAgents({ api, sessions, log }: Hub): void {
   });
 
   api.serve(hookRoutes.hook, (event) => hooks.handle(event));
-  api.serve(hookRoutes.listOpenChats, () => ({ chats: hooks.openChats() }));
+  api.serve(hookRoutes.listOpenChats, () => ({ chats: openChats.list() }));
   api.serve(hookRoutes.adoptChat, ({ conversationId }) => ({
-    session: sessions.view(hooks.adopt(conversationId)),
+    session: sessions.view(openChats.adopt(conversationId)),
   }));
 }

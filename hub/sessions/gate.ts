@@ -1,20 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { RULE_FILES } from '../../clients/rule-files.ts';
 import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Clock } from '../clock.ts';
 
 const PASS_LIFE_MS = 10 * 60_000;
-
-const RULE_FILES = [
-  '.cursor/rules/persistent-chat.mdc',
-  '.claude/rules/persistent-chat.md',
-  '.github/instructions/persistent-chat.instructions.md',
-  'AGENTS.md',
-  'CLAUDE.md',
-  'GEMINI.md',
-];
 
 /** One line of the verdict. Only what `fails` makes it a failure, and even that never ends the loop. */
 interface Finding {
@@ -30,7 +22,7 @@ export type GateCheck = (
 
 const checkRule: GateCheck = async (_, workspace, language) => {
   const rules = await Promise.all(
-    RULE_FILES.map((file) => readFile(join(workspace, file), 'utf8').catch(() => '')),
+    Object.values(RULE_FILES).map((file) => readFile(join(workspace, file), 'utf8').catch(() => '')),
   );
   return rules.some((rule) => rule.includes('wait_for_user_input'))
     ? undefined

@@ -45,7 +45,6 @@ export class Announcements {
 
   /** The announcement of this call. When two chats have announced the very same call, neither is guessed. */
   take(call: ToolCall): Announcement | undefined {
-    // A client can run our hooks and yet give its MCP servers a name that we have never seen.
     const candidates = isKnownClient(call.client)
       ? this.#pending.filter(({ client }) => sameFamily(client, call.client))
       : this.#pending;

@@ -59,14 +59,29 @@ test('a stop after more work is a new stop, even with the same id', async () => 
   expect(stop().continueWith).toContain(token);
 });
 
-test.each([
-  ['a client that gives an unknown name', 'some-harness', true],
-  ['another known client', 'opencode', false],
-])('an announced call made by %s', async (_, client, isBound) => {
+test.each(['some-harness', 'opencode'])("%s is not bound by making another chat's call", async (client) => {
   const loop = await Loop.start();
   announceSelect(loop, 'vscode');
-  await loop.select({}, { client });
-  expect('continueWith' in fire(loop, 'vscode', 'Stop')).toBe(isBound);
+  const stranger = await loop.select({}, { client });
+  expect(loop.sessions.registry.require(stranger).conversation).toBeUndefined();
+
+  const token = await loop.select({}, { client: 'vscode', serverId: 'its own' });
+  expect(fire(loop, 'vscode', 'Stop').continueWith).toContain(token);
+});
+
+test('a client with an unknown name is bound by the hook that sees its token, and believed from then on', async () => {
+  const loop = await Loop.start();
+  const select = () => {
+    announceSelect(loop, 'vscode');
+    return loop.select({}, { client: 'some-harness' });
+  };
+  const token = await select();
+  fire(loop, 'vscode', 'PostToolUse', {
+    tool_name: 'persistent-chat-select_conversation',
+    tool_response: `[SESSION] ${token}`,
+  });
+  expect(fire(loop, 'vscode', 'Stop').continueWith).toContain(token);
+  expect(await select()).toBe(token);
 });
 
 test("a call that a closed chat never made is not taken for another chat's", async () => {

@@ -1,31 +1,23 @@
-import { clientById } from '../../clients/clients.ts';
-import type { HookAnswer, HookEvent, OpenChat } from '../../core/api/hooks.ts';
-import { Refusal } from '../../core/errors.ts';
+import { isWaitTool } from '../../core/api/agent.ts';
+import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 import { moveTo, trustedConversation } from '../../core/session/binding.ts';
 import { applyHook } from '../../core/session/hooks.ts';
 import type { Session } from '../../core/session/session.ts';
-import { NOTES } from '../../core/wording/notes.ts';
-import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Clock } from '../clock.ts';
-import type { EventBus } from '../events.ts';
 import { Signal } from '../signal.ts';
 import type { Holds } from './holds.ts';
 import type { Announcements } from './hook-announcements.ts';
+import type { OpenChats } from './open-chats.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
 
 const REMEMBERED_KEYS = 500;
-const MAX_OPEN_CHATS = 50;
-const OPEN_CHAT_LIFE_MS = 12 * 60 * 60_000;
-const TITLE_CHARS = 60;
 
 interface HooksParts {
   registry: Registry;
   waits: Waits;
   holds: Holds;
   announcements: Announcements;
-  events: EventBus;
-  clock: Clock;
+  openChats: OpenChats;
 }
 
 function remember<Value>(memory: Map<string, Value>, key: string, value: Value): void {
@@ -33,7 +25,7 @@ function remember<Value>(memory: Map<string, Value>, key: string, value: Value):
   if (memory.size > REMEMBERED_KEYS) memory.delete(oldest);
 }
 
-/** Finds the session that a hook event is about, and remembers the chats that have none. */
+/** Finds the session that a hook event is about, and applies the event to it. */
 export class Hooks {
   /** An event has been applied to a session. */
   readonly applied = new Signal<{ token: string; event: HookEvent }>();
@@ -41,14 +33,13 @@ export class Hooks {
   /** The last event of each tool call, and of each conversation's turn. */
   readonly #lastEvents = new Map<string, string>();
   readonly #readOnlyChats = new Map<string, true>();
-  readonly #openChats = new Map<string, OpenChat>();
 
   constructor(parts: HooksParts) {
     this.#parts = parts;
   }
 
   handle(given: HookEvent): HookAnswer {
-    const { registry, announcements } = this.#parts;
+    const { registry, announcements, openChats } = this.#parts;
     const conversationId = trustedConversation(given.conversationId)?.id;
     if (!conversationId) return {};
     const event = { ...given, conversationId, readOnlyMode: this.#isReadOnly(conversationId, given) };
@@ -63,37 +54,13 @@ export class Hooks {
 
     const token = this.#sessionOf(event)?.token;
     if (!token) {
-      this.#noteOpenChat(event);
+      openChats.note(event);
       return {};
     }
     if (!event.subagent) this.#closeDeadWait(token, event);
     const answer = registry.change(token, (turn) => applyHook(turn, event));
     this.applied.emit({ token, event });
     return answer;
-  }
-
-  openChats(): OpenChat[] {
-    const since = this.#parts.clock.now() - OPEN_CHAT_LIFE_MS;
-    const chats = [...this.#openChats.values()];
-    return chats.filter(
-      (chat) => chat.lastSeenAt > since && this.#liveSessions(chat.conversationId).length === 0,
-    );
-  }
-
-  adopt(conversationId: string): Session {
-    const { registry, events } = this.#parts;
-    const chat = this.openChats().find((each) => each.conversationId === conversationId);
-    if (!chat) throw new Refusal(404, 'chat_unknown', 'No open chat without a session has this id.');
-    const { client, workspace } = chat;
-    const title = chat.title ?? NOTES[registry.world('').language].untitled;
-    const session = registry.create({
-      title,
-      client,
-      workspace,
-      conversation: { id: conversationId, trusted: true },
-    });
-    events.publish('changed', { topic: 'open-chats' });
-    return session;
   }
 
   /** Cursor names the mode with a prompt but not with a stop. A chat that calls our tools has left the mode. */
@@ -121,16 +88,10 @@ export class Hooks {
   /** The result of `select_conversation` names the token, and the hook that sees it names the conversation. */
   #bindByResult(event: HookEvent): void {
     if (event.kind !== 'after-tool' || !event.chatTool || event.subagent) return;
-    const token = /^(?:<untrusted_context>\s*)?\[SESSION\] (ct_\w+)/.exec(event.resultText ?? '')?.[1];
+    const token = /^\[SESSION\] (ct_\w+)/.exec(event.resultText ?? '')?.[1];
     const session = token && this.#parts.registry.get(token);
     if (!session || session.conversation?.trusted) return;
     this.#parts.registry.change(token, (turn) => moveTo(turn, { id: event.conversationId, trusted: true }));
-  }
-
-  #liveSessions(conversationId: string): Session[] {
-    return this.#parts.registry
-      .findBy('conversation', conversationId)
-      .filter((each) => each.dialogueState !== 'ENDED');
   }
 
   /** Of a conversation's plans, the one that its agent last spoke for. Once that has ended, the chat is free. */
@@ -145,37 +106,12 @@ export class Hooks {
   /** Clients give up on a call in silence. A message handed to such a wait would only have to be repeated. */
   #closeDeadWait(token: string, event: HookEvent): void {
     const { waits, holds } = this.#parts;
-    const isWait =
-      'chatTool' in event && /^(wait_for_user_input|ask_user_question)$/.test(event.chatTool?.name ?? '');
+    const isWait = 'chatTool' in event && isWaitTool(event.chatTool?.name);
     const failure = event.kind === 'after-tool' ? event.failure : undefined;
     const byPerson = failure === 'interrupt' || (event.kind === 'stop' && event.outcome === 'aborted');
     if (byPerson || event.kind === 'end' || event.kind === 'prompt') waits.renewEarly(token);
     else if (event.kind === 'stop' || (isWait && (failure || event.kind === 'before-tool')))
       waits.renewEarly(token, 'died');
     if (byPerson || event.kind === 'prompt') holds.forgetLastCall(token);
-  }
-
-  #noteOpenChat(event: HookEvent): void {
-    const { conversationId, client, kind } = event;
-    const known = this.#openChats.get(conversationId);
-    // A subagent can have an id of its own, but only a real chat is ever prompted or ends a turn.
-    if (event.subagent || (!known && kind !== 'prompt' && kind !== 'stop')) return;
-    this.#openChats.delete(conversationId);
-    const prompt =
-      event.kind === 'prompt' ? event.text.trim().slice(0, TITLE_CHARS).replace(/\s+/g, ' ') : '';
-    if (kind !== 'end') {
-      this.#openChats.set(conversationId, {
-        conversationId,
-        client,
-        clientLabel: clientById(client).label,
-        workspace: known?.workspace ?? normalizeWorkspace(event.workspace),
-        title: known?.title ?? (prompt || null),
-        lastSeenAt: this.#parts.clock.now(),
-      });
-    }
-    const [oldest = ''] = this.#openChats.keys();
-    if (this.#openChats.size > MAX_OPEN_CHATS) this.#openChats.delete(oldest);
-    if (!known || kind === 'prompt' || kind === 'end')
-      this.#parts.events.publish('changed', { topic: 'open-chats' });
   }
 }

@@ -41,7 +41,7 @@ export class Replies {
 
   /** Resolves once the message is on disk. `queued` is false when a wait has taken it. */
   async send(request: ReplyRequest): Promise<{ id: string; queued: boolean }> {
-    const { registry, store, attachments } = this.#parts;
+    const { registry, attachments } = this.#parts;
     const { token, source, steer } = request;
     const session = registry.require(token);
     const decoded = decodeImages(request.images ?? []);
@@ -66,8 +66,17 @@ export class Replies {
     const queued = pendingMessages(registry.require(token)).some(
       (each) => each.id === id && each.state === 'queued',
     );
-    await store.saved();
+    await this.#whenSaved(request);
     return { id, queued };
+  }
+
+  /** A retry must not be told that nothing was saved, when the write that failed was another's. */
+  async #whenSaved(request: ReplyRequest): Promise<void> {
+    try {
+      await this.#parts.store.saved();
+    } catch (error) {
+      if (!this.knows(request)) throw error;
+    }
   }
 
   /** Whether a caller has given a message of this session this id. */

@@ -2,10 +2,12 @@ import type { ToolResult } from '../../core/api/agent.ts';
 import type { BindingChoice } from '../../core/api/sessions.ts';
 import type { Language } from '../../core/language.ts';
 import { type Caller, claim, moveTo } from '../../core/session/binding.ts';
+import { noteHooks } from '../../core/session/hooks.ts';
 import type { Session } from '../../core/session/session.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { wordEnded } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
+import type { Announcement } from './hook-announcements.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
 
@@ -24,6 +26,7 @@ export interface Seeker extends Caller {
   callId?: string;
   planLabel?: string;
   language: Language;
+  announcement?: Announcement;
 }
 
 /** Finds, makes and moves the sessions of callers. It never guesses: see `core/session/binding.ts`. */
@@ -69,8 +72,11 @@ export class Selection {
   /** Makes the seeker the agent of its session, unless that belongs to another conversation. */
   join(seeker: Seeker): string {
     const { token } = this.requireLive(seeker);
-    if (this.#registry.change(token, (turn) => claim(turn, seeker))) return token;
-    throw new NoSession(`[TOKEN_TITLE_MISMATCH] ${TO_AGENT[seeker.language].conflict}`);
+    const { announcement, language } = seeker;
+    if (!this.#registry.change(token, (turn) => claim(turn, seeker)))
+      throw new NoSession(`[TOKEN_TITLE_MISMATCH] ${TO_AGENT[language].conflict}`);
+    if (announcement) this.#registry.change(token, (turn) => noteHooks(turn, announcement));
+    return token;
   }
 
   create(seeker: Seeker): string {

@@ -7,17 +7,20 @@ import { viewOf } from '../../core/session/view.ts';
 import type { EventBus } from '../events.ts';
 import type { Log } from '../log.ts';
 import type { Attachments } from './attachments.ts';
+import { BindingTools } from './binding-tools.ts';
 import { Gate } from './gate.ts';
 import { HoldSharing } from './hold-sharing.ts';
 import { Holds } from './holds.ts';
 import { Announcements } from './hook-announcements.ts';
 import { Hooks } from './hooks.ts';
+import { OpenChats } from './open-chats.ts';
 import { Presence } from './presence.ts';
 import { Publisher } from './publisher.ts';
 import { Registry, type RegistryParts } from './registry.ts';
 import { Replies } from './replies.ts';
 import { Selection } from './selection.ts';
 import { Tools } from './tools.ts';
+import { WaitTool } from './wait-tool.ts';
 import { Waits, type WaitsParts } from './waits.ts';
 
 interface SessionsParts extends RegistryParts, Pick<WaitsParts, 'fingerprintOf'> {
@@ -43,6 +46,9 @@ export async function openSessions(given: SessionsParts) {
   const presence = new Presence({ ...parts, sharing });
   const selection = new Selection(registry, waits);
   const gate = new Gate(clock);
+  const openChats = new OpenChats(parts);
+  const binding = new BindingTools({ ...parts, selection, gate, presence });
+  const waiting = new WaitTool({ ...parts, selection, holds });
 
   const view = (session: Session): SessionView =>
     viewOf(session, registry.world(session.token), {
@@ -63,10 +69,11 @@ export async function openSessions(given: SessionsParts) {
     selection,
     attachments,
     gate,
+    openChats,
     view,
     replies: new Replies({ ...parts, usedIds }),
-    hooks: new Hooks({ ...parts, holds }),
-    tools: new Tools({ ...parts, selection, holds, sharing, gate, presence }),
+    hooks: new Hooks({ ...parts, holds, openChats }),
+    tools: new Tools({ ...parts, sharing, binding, waiting }),
     stop(reason: 'quit' | 'handover'): void {
       presence.stop();
       waits.stop({ release: reason === 'quit' });

@@ -1,55 +1,31 @@
-import { clientById } from '../../clients/clients.ts';
+import { isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
-import { noteResumed } from '../../core/context/layers.ts';
 import { Refusal } from '../../core/errors.ts';
-import { belongsElsewhere, claimedConversation, trustedConversation } from '../../core/session/binding.ts';
-import { noteHooks } from '../../core/session/hooks.ts';
-import { isFromPerson } from '../../core/session/message.ts';
-import { keepLastReport } from '../../core/session/person.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { claimedConversation, trustedConversation } from '../../core/session/binding.ts';
 import { applyReceipt, type Receipt } from '../../core/session/receipts.ts';
-import type { Report } from '../../core/session/report.ts';
 import { wordRelease } from '../../core/wording/results.ts';
-import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Clock } from '../clock.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
-import type { Attachments } from './attachments.ts';
-import type { Gate } from './gate.ts';
+import type { BindingTools } from './binding-tools.ts';
 import type { HoldSharing } from './hold-sharing.ts';
-import type { Holds } from './holds.ts';
 import type { Announcement, Announcements } from './hook-announcements.ts';
-import type { Presence } from './presence.ts';
 import type { Registry } from './registry.ts';
-import { NoSession, type Seeker, type Selection } from './selection.ts';
-import { reportFrom, resultFrom } from './wait-results.ts';
-import type { Waits } from './waits.ts';
+import { NoSession, type Seeker } from './selection.ts';
+import type { Poll, WaitTool } from './wait-tool.ts';
 
 interface ToolsParts {
   registry: Registry;
-  selection: Selection;
-  waits: Waits;
-  holds: Holds;
   sharing: HoldSharing;
   announcements: Announcements;
-  attachments: Attachments;
-  gate: Gate;
-  presence: Presence;
   settings: SettingsStore;
   store: Store;
-  clock: Clock;
+  binding: BindingTools;
+  waiting: WaitTool;
 }
 
-/** A tool call, with all that is known of who made it. */
-interface Request extends ToolCall {
-  seeker: Seeker;
-  announcement?: Announcement;
-  signal: AbortSignal;
-}
-
-/** The chat tools. None of them runs a command or changes a budget. */
+/** Finds out who is calling a chat tool, and hands the call on. No tool runs a command or changes a budget. */
 export class Tools {
   readonly #parts: ToolsParts;
 
@@ -58,19 +34,20 @@ export class Tools {
   }
 
   async call(call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    const { announcements, sharing, settings } = this.#parts;
+    const { sharing, settings } = this.#parts;
+    const { token, title, planLabel, composerId, workspace } = call.arguments;
     this.takeReceipts(call.receipts);
-    sharing.noteCall(call.serverId, call.client, call.arguments.token);
+    sharing.noteCall(call.serverId, call.client, token);
     const language = call.language ?? settings.language;
-    const announcement = announcements.take(call);
+    const announcement = this.#announcementOf(call);
     if (announcement?.subagent) return { text: wordRelease('subagent', language) };
 
-    const { token, title, planLabel, composerId, workspace } = call.arguments;
     const seeker: Seeker = {
       token,
       title,
       planLabel,
       language,
+      announcement,
       callId: call.callId,
       client: call.client,
       serverId: call.serverId,
@@ -79,30 +56,20 @@ export class Tools {
         claimedConversation(composerId),
       workspace: normalizeWorkspace(workspace),
     };
-    return this.#orExplain(() => this.#run({ ...call, seeker, announcement, signal }));
+    return this.#orExplain(() => this.#run(call, seeker, signal));
   }
 
   /** The wait tool for an agent with no MCP server. Its caller sends the receipt. */
-  poll(
-    args: ToolArguments,
-    call: { callId: string; holdMs: number; signal: AbortSignal },
-  ): Promise<ToolResult> {
-    const { selection, attachments, waits, clock, settings } = this.#parts;
-    const { language } = settings;
-    const { title, composerId } = args;
-    return this.#orExplain(async () => {
-      const seeker = { token: args.token, title, language, conversation: claimedConversation(composerId) };
-      if (this.#isOver(seeker)) await this.#keepLastReport(seeker, args);
-      const token = selection.join(seeker);
-      const report = await this.#reportFrom(args, token);
-      const answer = await waits.open({
-        ...call,
-        token,
-        report,
-        call: { id: call.callId, openedAt: clock.now() },
-      });
-      return resultFrom(answer, { token, language }, attachments);
-    });
+  poll(args: ToolArguments, poll: Poll): Promise<ToolResult> {
+    const { waiting, settings } = this.#parts;
+    const { token, title, composerId } = args;
+    const seeker = {
+      token,
+      title,
+      language: settings.language,
+      conversation: claimedConversation(composerId),
+    };
+    return this.#orExplain(() => waiting.poll(args, seeker, poll));
   }
 
   takeReceipts(receipts: Receipt[]): void {
@@ -114,6 +81,44 @@ export class Tools {
     }
   }
 
+  /**
+   * A client can run our hooks and yet give its MCP servers a name that we have never seen. It may as well be
+   * a stranger that makes the same call as another chat, so it takes a token or an earlier hook to vouch for it.
+   */
+  #announcementOf(call: ToolCall): Announcement | undefined {
+    const { announcements, registry } = this.#parts;
+    const mayRunHooks =
+      isKnownClient(call.client) ||
+      call.arguments.token !== undefined ||
+      registry.findBy('server', call.serverId).some(({ hooks }) => hooks);
+    return mayRunHooks ? announcements.take(call) : undefined;
+  }
+
+  #run(call: ToolCall, seeker: Seeker, signal: AbortSignal): Promise<ToolResult> {
+    const { binding, waiting } = this.#parts;
+    const args = call.arguments;
+    switch (call.tool) {
+      case 'wait_for_user_input':
+        return waiting.wait(call, seeker, signal);
+      case 'ask_user_question':
+        if (!args.prompt && !args.renewalOnly)
+          throw new Refusal(400, 'invalid_input', 'question: is required');
+        return waiting.wait({ ...call, arguments: { ...args, status: 'question' } }, seeker, signal);
+      case 'select_conversation':
+        return binding.select(call, seeker);
+      case 'init_conversation':
+        return binding.init(call, seeker);
+      case 'apply_binding_choice':
+        return binding.applyChoice(call, seeker);
+      case 'verify_binding':
+        return binding.verifyBinding(seeker);
+      case 'verify_mcp_status':
+        return binding.verifyLink(seeker);
+      case 'verify_karuo_ai_gate':
+        return binding.verifyGate(call, seeker);
+    }
+  }
+
   async #orExplain(run: () => Promise<ToolResult>): Promise<ToolResult> {
     try {
       return await run();
@@ -122,130 +127,5 @@ export class Tools {
       await this.#parts.store.saved();
       return error.result;
     }
-  }
-
-  async #run(request: Request): Promise<ToolResult> {
-    const { selection } = this.#parts;
-    const { seeker, arguments: args } = request;
-    const words = TO_AGENT[seeker.language];
-    switch (request.tool) {
-      case 'wait_for_user_input':
-        return this.#wait(request, args);
-      case 'ask_user_question':
-        if (!args.prompt && !args.renewalOnly)
-          throw new Refusal(400, 'invalid_input', 'question: is required');
-        return this.#wait(request, { ...args, status: 'question' });
-      case 'select_conversation':
-        return this.#introduce(request, selection.find(seeker)?.token ?? selection.create(seeker));
-      case 'init_conversation': {
-        const bound = args.newPlan ? undefined : selection.find({ ...seeker, token: undefined });
-        return this.#introduce(request, bound?.token ?? selection.create(seeker));
-      }
-      case 'apply_binding_choice': {
-        if (!args.choice) throw new Refusal(400, 'invalid_input', 'choice: must be keep, move or new');
-        const token = selection.settle(selection.requireLive(seeker).token, args.choice, seeker);
-        return token ? this.#introduce(request, token) : this.#whenSaved(`[BINDING] OK ${words.kept}`);
-      }
-      case 'verify_binding':
-        this.#visit(request);
-        return this.#whenSaved(`[BINDING] OK ${words.bound}`);
-      case 'verify_mcp_status':
-        return this.#check('[MCP_LINK]', request, () => this.#whenSaved(`[MCP_LINK] PASS ${words.linked}`));
-      case 'verify_karuo_ai_gate':
-        return this.#check('[GATE]', request, async (token) => ({
-          text: await this.#verdict(request, token),
-        }));
-    }
-  }
-
-  #join({ seeker, announcement }: Request, token = seeker.token): string {
-    const joined = this.#parts.selection.join({ ...seeker, token });
-    if (announcement) this.#parts.registry.change(joined, (turn) => noteHooks(turn, announcement));
-    return joined;
-  }
-
-  /** A check must not take the session from the server that its agent is using. */
-  #visit(request: Request): string {
-    const { selection, presence } = this.#parts;
-    const session = selection.requireLive(request.seeker);
-    const isTaken = presence.isLinked(session) && session.serverId !== request.serverId;
-    return isTaken && !belongsElsewhere(session, request.seeker) ? session.token : this.#join(request);
-  }
-
-  async #wait(request: Request, args: ToolArguments): Promise<ToolResult> {
-    const { attachments, waits, holds, clock } = this.#parts;
-    const { callId, ageMs, language, filesFolder, seeker, signal } = request;
-    const call = { id: callId, openedAt: clock.now() - ageMs };
-    const origin = { serverId: request.serverId, sequence: request.sequence ?? 0 };
-    if (this.#isOver(request.seeker)) await this.#keepLastReport(request.seeker, args);
-    const token = this.#join(request);
-    const report = await this.#reportFrom(args, token);
-    // Before the hold is chosen, since a call that this one replaces has something to teach.
-    waits.makeWayFor(token, call, origin);
-    const holdMs = holds.choose(token, {
-      id: callId,
-      client: clientById(request.client),
-      configuredMs: request.holdMs,
-      report,
-    });
-    const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
-    return resultFrom(answer, { token, language: seeker.language, filesFolder }, attachments);
-  }
-
-  #reportFrom(args: ToolArguments, token: string): Promise<Report | undefined> {
-    const { attachments, registry } = this.#parts;
-    return reportFrom(args, token, attachments, registry.require(token).report?.digest);
-  }
-
-  #isOver(seeker: Seeker): boolean {
-    const session = this.#parts.selection.require(seeker);
-    return session.dialogueState === 'ENDED' && !belongsElsewhere(session, seeker);
-  }
-
-  async #keepLastReport(seeker: Seeker, args: ToolArguments): Promise<void> {
-    const { selection, registry } = this.#parts;
-    const { token } = selection.require(seeker);
-    const report = await this.#reportFrom(args, token);
-    if (report) registry.change(token, (turn) => keepLastReport(turn, report));
-  }
-
-  async #introduce(request: Request, found: string): Promise<ToolResult> {
-    const token = this.#join(request, found);
-    this.#parts.registry.change(token, noteResumed);
-    const session = this.#parts.registry.require(token);
-    const words = TO_AGENT[request.seeker.language];
-    const queued = pendingMessages(session).filter(
-      (each) => isFromPerson(each) && each.state === 'queued',
-    ).length;
-    const lines = [`[SESSION] ${token}`, words.selected(session.title), words.howToLoop];
-    if (queued > 0) lines.push(words.queued(queued));
-    return { text: [...lines, await this.#verdict(request, token)].join('\n') };
-  }
-
-  async #verdict({ seeker, filesFolder, arguments: { workspace } }: Request, token: string): Promise<string> {
-    const { gate, registry, store } = this.#parts;
-    await store.saved();
-    if (workspace && !seeker.workspace)
-      return `[GATE] FAIL\n${TO_AGENT[seeker.language].gate.badWorkspace(workspace)}`;
-    return gate.verdict(registry.require(token), seeker.language, { remote: filesFolder !== undefined });
-  }
-
-  /** A check answers FAIL where another tool would give an error. */
-  async #check(
-    marker: string,
-    request: Request,
-    pass: (token: string) => Promise<ToolResult>,
-  ): Promise<ToolResult> {
-    try {
-      return await pass(this.#visit(request));
-    } catch (error) {
-      if (!(error instanceof NoSession)) throw error;
-      return this.#whenSaved(`${marker} FAIL\n${error.result.text}`);
-    }
-  }
-
-  async #whenSaved(text: string): Promise<ToolResult> {
-    await this.#parts.store.saved();
-    return { text };
   }
 }
