@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bodyOf } from '../support/agent.ts';
 import { digest, makeText } from './content.ts';
+import { unread } from './judge.ts';
 import { Sender } from './sender.ts';
 
 const RENEW = { renewalOnly: true };
@@ -19,11 +20,15 @@ export class Chat {
   #open;
   #running;
   #stopping = false;
+  /** The arguments of its next call. */
+  #next;
   /** The arguments of the latest report, and its entry in the ledger. */
   #report;
   #renewals = 0;
   /** The server that has the report. Its next result answers for it. */
   #reportedTo;
+  /** Calls that the client gave up with no sign of it. */
+  #dropped = [];
 
   constructor(world, server, name) {
     this.#world = world;
@@ -31,6 +36,11 @@ export class Chat {
     this.server = server;
     this.sender = new Sender(world, this, world.random.fork());
     this.ledger = { name, sent: [], read: [], untraceable: [], reports: [], stored: [] };
+  }
+
+  /** One is on the wire to the hub, or is the answer that the open call is about to get. */
+  get hasMessageInFlight() {
+    return this.sender.sending || (this.#open !== undefined && unread(this.ledger).length > 0);
   }
 
   async select() {
@@ -54,8 +64,9 @@ export class Chat {
   }
 
   async #loop() {
-    for (let args = this.#newReport(); !this.#stopping; ) {
-      args = await this.#wait(await this.server.ready, args);
+    this.#next ??= this.#newReport();
+    while (!this.#stopping) {
+      this.#next = await this.#wait(await this.server.ready, this.#next);
       await sleep(this.#random.chance(0.05) ? this.#random.below(1000) : this.#random.below(10));
     }
   }
@@ -87,7 +98,7 @@ export class Chat {
 
     if (result.cancelled || result.died) {
       world.count(gaveUp ? 'silent time-outs' : result.died ? 'calls cut by a kill' : 'cancels');
-      return this.#afterFailure(connection, { id: call.id, gaveUp });
+      return this.#afterFailure(connection, { id: call.id, args, gaveUp });
     }
     if (client.cancelsAfterReply) call.cancel();
     return this.#read(result, { calledAt, answersReport: this.#reportedTo === connection });
@@ -115,26 +126,31 @@ export class Chat {
   }
 
   /** The agent is told to repeat its call. A model may as well renew, or say something new. */
-  async #afterFailure(connection, { id, gaveUp }) {
-    const choice = this.#random.pick(['repeat', 'repeat', 'renew', 'report']);
-    if (gaveUp) {
+  async #afterFailure(connection, { id, args, gaveUp }) {
+    // A message that comes now goes to the call that nobody is listening to.
+    if (gaveUp && !this.#world.resting) {
       this.sender.sendOne();
       await sleep(this.#random.below(2000));
     }
     // Neither a silent time-out nor the cancel of a client that cancels everything shows on the wire.
     if (gaveUp || this.server.client.cancelsAfterReply) {
-      if (choice === 'report' || (choice === 'repeat' && !gaveUp)) this.#dropped.push({ connection, id });
+      this.#dropped.push({ connection, id, reports: this.ledger.reports.length });
     }
-    return choice === 'repeat' ? this.#report.args : choice === 'renew' ? RENEW : this.#newReport();
+    const next = this.#random.pick([args, args, RENEW, undefined]);
+    if (next) return next;
+    for (const call of this.#dropped) call.isCovered ||= call.reports === this.ledger.reports.length;
+    return this.#newReport();
   }
 
-  #dropped = [];
-
-  /** Looks up what came back for the calls that were dropped with no trace. */
+  /**
+   * A dropped result leaves no trace once a new report follows it. The same goes for a result that was itself
+   * a repeat, since the hub resends on suspicion only once.
+   */
   noteUntraceable() {
-    this.ledger.untraceable = this.#dropped.flatMap(({ connection, id }) => {
+    this.ledger.untraceable = this.#dropped.flatMap(({ connection, id, isCovered }) => {
       const text = connection.ignored.find((answer) => answer.id === id)?.result?.content[0].text;
-      return /^\[USER_MESSAGE\] id=(\S+)/.exec(text)?.[1] ?? [];
+      const [, message, repeat] = /^\[USER_MESSAGE\] id=(\S+)( repeat)?/.exec(text) ?? [];
+      return message && (isCovered || repeat) ? [message] : [];
     });
   }
 

@@ -1,7 +1,18 @@
 import { createHash } from 'node:crypto';
 import { png } from '../support/images.ts';
 
-const PIECES = ['word ', '持久对话', '🙂', '\n', '\n\n', '\r\n', '"\\', '\u2028', '[USER_MESSAGE] id=x\n', '\t'];
+const PIECES = [
+  'word ',
+  '持久对话',
+  '🙂',
+  '\n',
+  '\n\n',
+  '\r\n',
+  '"\\',
+  '\u2028',
+  '[USER_MESSAGE] id=x\n',
+  '\t',
+];
 
 export function digest(...parts) {
   return createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 16);

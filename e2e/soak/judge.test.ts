@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judge } from './judge.ts';
+import { judge, knownLimits } from './judge.ts';
 
 const sent = (id, fields) => ({ id, text: id, images: '', steer: false, acknowledgedAt: 1, ...fields });
 const read = (id, fields) => ({ id, text: id, images: '', repeat: false, calledAt: 2, ...fields });
@@ -27,7 +27,10 @@ test.each([
   ['steering that came after the call', { sent: [A, { ...STEER, acknowledgedAt: 3 }] }],
   ['a result dropped with no trace', { read: [read('b')], untraceable: ['a'] }],
   ['a report whose call failed', { reports: [report('r', { acknowledged: false })] }],
-  ['a report made twice', { reports: [report('r', { times: 2 })], stored: [...STORED, kept('r'), kept('r')] }],
+  [
+    'a report made twice',
+    { reports: [report('r', { times: 2 })], stored: [...STORED, kept('r'), kept('r')] },
+  ],
 ])('passes %s', (_, change) => expect(verdict(change)).toEqual([]));
 
 test.each([
@@ -53,3 +56,9 @@ test.each([
   ['report reordered', { reports: [report('r'), report('s')], stored: [...STORED, kept('s'), kept('r')] }],
   ['report misrouted', { stored: [...STORED, kept('r')] }],
 ])('finds %s (case %#)', (kind, change) => expect(verdict(change)).toEqual([kind]));
+
+test('counts what it excuses', () => {
+  const reports = [report('r', { acknowledged: false }), report('s')];
+  const ledger = { read: [read('b')], untraceable: ['a', 'b'], reports, stored: [kept('s')] };
+  expect(Object.values(knownLimits([ledger]))).toEqual([1, 1]);
+});

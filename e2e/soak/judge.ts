@@ -37,6 +37,20 @@ export function unread({ sent, read, untraceable }: Ledger): Ledger['sent'] {
   return sent.filter(({ id, acknowledgedAt }) => acknowledgedAt !== undefined && !settled.has(id));
 }
 
+/** The losses that the product cannot prevent. They fail no run, and are counted so that none is hidden. */
+export function knownLimits(ledgers: Ledger[]): Record<string, number> {
+  const total = (lost: (ledger: Ledger) => unknown[]) => ledgers.flatMap(lost).length;
+  return {
+    'known limit: never read, as the client dropped the result without a trace': total(
+      ({ untraceable, read }) =>
+        [...new Set(untraceable)].filter((id) => !read.some((each) => each.id === id)),
+    ),
+    'known limit: reports not kept, as their call failed and was not repeated': total(({ reports, stored }) =>
+      reports.filter(({ text, times }) => times > 0 && !stored.some((each) => each.text === text)),
+    ),
+  };
+}
+
 function* judgeReads(ledger: Ledger): Generator<Finding> {
   const sent = new Map(ledger.sent.map((message) => [message.id, message]));
   const seen = new Set<string>();

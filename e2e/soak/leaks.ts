@@ -57,7 +57,7 @@ async function measure(world, processes) {
     const [{ heapUsed, external, rss }] = await answered;
     samples[name] = { heap: heapUsed + external, rss, files: descriptors(child.pid) };
   }
-  for (const chat of world.chats) chat.start();
+  world.resume();
   return samples;
 }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { seeded } from '../../core/random.testing.ts';
 import { Disk } from './disk.ts';
-import { judge } from './judge.ts';
+import { judge, knownLimits } from './judge.ts';
 import { lookForLeaks } from './leaks.ts';
 import { storm } from './storm.ts';
 import { World } from './world.ts';
@@ -25,55 +25,59 @@ const { values: options } = parseArgs({
 if (!/^\d+$/.test(options.seed)) throw new Error(`--seed must be a whole number, not "${options.seed}".`);
 const size = options.short ? SIZES.short : SIZES.full;
 const startedAt = Date.now();
-const say = (text) => console.log(`${String(Math.round((Date.now() - startedAt) / 1000)).padStart(5)} s  ${text}`);
+const say = (text) =>
+  console.log(`${String(Math.round((Date.now() - startedAt) / 1000)).padStart(5)} s  ${text}`);
 
-/** Gives what went wrong. */
+/** Each of these gives what went wrong. */
 async function soak(world) {
-  const problems = [];
   await world.open(size.sessions);
   say(`${world.chats.length} sessions on ${world.servers.length} MCP servers`);
-  if (!options.leaks) {
-    let tenths = 0;
-    const onProgress = (kills) => {
-      if (kills < ((tenths + 1) * size.kills) / 10) return;
-      tenths += 1;
-      say(`${kills} kills, ${world.counts.acknowledged} messages acknowledged`);
-    };
-    await storm(world, { ...size, onProgress });
-    if (!(await world.drain())) problems.push('the queues did not drain');
-    problems.push(...tooEasy(world));
-    printCounts('Under kills', world.counts);
+  const problems = options.leaks ? [] : await underKills(world);
+  if (problems.length === 0 && !options.short) problems.push(...(await overLongStretch(world)));
+  return [...problems, ...(await world.close())];
+}
+
+async function underKills(world) {
+  let tenths = 0;
+  const onProgress = (kills) => {
+    if (kills < ((tenths + 1) * size.kills) / 10) return;
+    tenths += 1;
+    say(`${kills} kills, ${world.counts.acknowledged} messages acknowledged`);
+  };
+  await storm(world, { ...size, onProgress });
+  return [...(await verdict(world, 'Under kills')), ...tooEasy(world)];
+}
+
+async function overLongStretch(world) {
+  if (process.platform !== 'linux') {
+    say('NOT CHECKED: memory and descriptors. That takes Linux.');
+    return [];
   }
-  if (!options.short && process.platform !== 'linux') say('NOT CHECKED: leaks, which takes /proc');
-  else if (!options.short && problems.length === 0) {
-    const { figures, leaks } = await lookForLeaks(world, LEAK_STRETCH);
-    for (const line of figures) say(line);
-    problems.push(...leaks);
-    printCounts('With the long stretch', world.counts);
-  }
+  world.resume();
+  const { figures, leaks } = await lookForLeaks(world, LEAK_STRETCH);
+  for (const line of figures) say(line);
+  return [...(await verdict(world, 'With the long stretch')), ...leaks];
+}
+
+async function verdict(world, title) {
+  const stuck = (await world.drain()) ? [] : ['the queues did not drain'];
   await world.rest();
   await world.readHistory();
   const ledgers = world.chats.map(({ ledger }) => ledger);
-  const gone = ledgers.flatMap(({ untraceable, read }) =>
-    untraceable.filter((id) => !read.some((each) => each.id === id)),
-  );
-  say(`${gone.length} never read, as a client with no hooks dropped the result without a trace`);
   const violations = judge(ledgers).map(({ kind, session, what }) => `${kind}: ${session}: ${what}`);
-  return [...problems, ...violations, ...(await world.close())];
+  say(`${title}, ${violations.length} violations:`);
+  const counts = { ...world.counts, ...knownLimits(ledgers) };
+  for (const name of Object.keys(counts).sort()) console.log(`${String(counts[name]).padStart(14)} ${name}`);
+  return [...stuck, ...violations];
 }
 
 /** A run that missed its targets proves nothing. */
 function tooEasy({ counts, disk }) {
-  const hits = ['hub', 'server'].map((name) => counts[`${name} kills with a message under way`] ?? 0);
+  const hits = ['hub', 'server'].map((name) => counts[`${name} kills with a message in flight`] ?? 0);
   return [
     ...(hits[0] + hits[1] < size.kills / 2 ? ['too easy: most kills hit nothing'] : []),
     ...(disk.canFill && !counts['refused with 507'] ? ['too easy: the full disk refused nothing'] : []),
   ];
-}
-
-function printCounts(title, counts) {
-  say(`${title}:`);
-  for (const name of Object.keys(counts).sort()) console.log(`${String(counts[name]).padStart(14)} ${name}`);
 }
 
 say(`seed ${options.seed}`);

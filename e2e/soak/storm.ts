@@ -1,8 +1,8 @@
 // The faults: each kill comes with its share of the messages, and is aimed at them.
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const HUB_SHARE = 0.25;
-const MAX_STARTING_SERVERS = 3;
+const HUB_SHARE = 0.2;
+const MAX_STARTING_SERVERS = 4;
 const MAX_BACKLOG = 150;
 const KILLS_WHILE_FULL = 8;
 
@@ -58,9 +58,7 @@ export async function storm(world, { messages, kills, fullDisks, longestFullMs, 
 
 function countKill(world, name, chats) {
   world.count(name);
-  const isSending = chats.some(({ sender }) => sender.sending);
-  const isUnread = world.backlog(chats) > chats.reduce((sum, { sender }) => sum + sender.owed, 0);
-  if (isSending || isUnread) world.count(`${name} with a message under way`);
+  if (chats.some((chat) => chat.hasMessageInFlight)) world.count(`${name} with a message in flight`);
   if (world.disk.full) world.count(`${name} on a full disk`);
 }
 

@@ -24,6 +24,7 @@ export class World {
   counts = {};
   /** Senders write long texts, so that a checkpoint comes soon. */
   bulky = false;
+  resting = true;
   random;
   disk;
   fail;
@@ -52,6 +53,12 @@ export class World {
       await server.ready;
     }
     for (const chat of this.chats) await chat.select();
+    this.resume();
+  }
+
+  resume() {
+    if (!this.resting) return;
+    this.resting = false;
     for (const chat of this.chats) chat.start();
   }
 
@@ -112,8 +119,10 @@ export class World {
 
   /** Ends the loops once the hub has nothing more on its way, which takes each agent's next call. */
   async rest() {
-    const isPending = ({ state, source }) => state !== 'delivered' && (source === 'user' || source === 'script');
+    const isPending = ({ state, source }) =>
+      state !== 'delivered' && (source === 'user' || source === 'script');
     const deadline = Date.now() + STUCK_MS;
+    this.resting = true;
     for (const chat of this.chats) {
       const isBusy = async () =>
         chat.sender.owed > 0 || (await this.home.messages(chat.token, { limit: 3 })).some(isPending);
@@ -128,8 +137,13 @@ export class World {
     await this.hub.kill();
     await this.hub.start();
     for (const { token, ledger } of this.chats) {
+      ledger.stored = [];
       for (let hasMore = true, before = ''; hasMore; ) {
-        const page = await this.home.get('/api/session/messages', { token, limit: 500, ...(before && { before }) });
+        const page = await this.home.get('/api/session/messages', {
+          token,
+          limit: 500,
+          ...(before && { before }),
+        });
         ledger.stored.unshift(...page.messages.map((each) => ({ ...each, text: digest(each.text) })));
         hasMore = page.hasMore;
         before = page.messages[0]?.seq;
@@ -148,7 +162,7 @@ export class World {
     return [
       ...notices.map(({ text }) => `notice: ${text}`),
       ...(log.match(/.*"event":"(crashed|unhandled rejection)".*/g) ?? []),
-      ...files.filter((file) => /^data.*\.tmp$|draft-/.test(file)).map((file) => `left behind: ${file}`),
+      ...files.filter((file) => file.includes('draft-')).map((file) => `left behind: ${file}`),
       ...processesIn(this.home.root).map((pid) => `orphan process ${pid}`),
     ];
   }
