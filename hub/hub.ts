@@ -19,6 +19,7 @@ import { isOldHub, listenNear, wantedPort } from './http/listen.ts';
 import { lockHome } from './lock.ts';
 import { openLog } from './log.ts';
 import { NOTICES, Notices } from './notices.ts';
+import { withReserve } from './reserve.ts';
 import { Attachments } from './sessions/attachments.ts';
 import { fingerprintOf } from './sessions/fingerprint.ts';
 import { openSessions } from './sessions/sessions.ts';
@@ -129,7 +130,7 @@ async function assemble(home: string, options: HubOptions, lifetime: Lifetime, s
 }
 
 async function goOnline(hub: Hub, server: Server, wanted: number): Promise<void> {
-  const { hubFile, quitMarker } = homePaths(hub.home);
+  const { hubFile, locks, quitMarker } = homePaths(hub.home);
   const port = await listenNear(server, wanted);
   hub.url = `http://127.0.0.1:${port}`;
   if (wanted !== 0 && port !== wanted) {
@@ -137,7 +138,8 @@ async function goOnline(hub: Hub, server: Server, wanted: number): Promise<void>
     if (await isOldHub(wanted)) hub.notices.add('old-hub', NOTICES.oldHub(wanted));
   }
   await rm(quitMarker, { force: true });
-  await writeFileAtomically(hubFile, `${JSON.stringify({ url: hub.url, key: hub.key, pid: process.pid })}\n`);
+  const address = `${JSON.stringify({ url: hub.url, key: hub.key, pid: process.pid })}\n`;
+  await withReserve(locks, () => writeFileAtomically(hubFile, address));
   hub.log.info('started', { version: VERSION, port, host: hub.host });
   hub.onStop(async (reason) => {
     hub.log.info('stopping', { reason });
