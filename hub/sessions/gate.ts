@@ -5,6 +5,7 @@ import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Clock } from '../clock.ts';
+import type { Registry } from './registry.ts';
 
 const PASS_LIFE_MS = 10 * 60_000;
 
@@ -36,8 +37,9 @@ export class Gate {
   readonly #clock: Clock;
   readonly #passes = new Map<string, { at: number; subject: string; text: string }>();
 
-  constructor(clock: Clock) {
+  constructor({ clock, registry }: { clock: Clock; registry: Registry }) {
     this.#clock = clock;
+    registry.left.subscribe((token) => this.#passes.delete(token));
   }
 
   /** `remote` means that the workspace is on the agent's machine, where the hub cannot look. */

@@ -34,6 +34,7 @@ export class Holds {
 
   constructor(parts: HoldsParts) {
     this.#parts = parts;
+    parts.registry.left.subscribe((token) => this.forgetLastCall(token));
     parts.waits.closed.subscribe(({ token, call, holdMs, ending }) => {
       const endedAt = parts.clock.now();
       if (ending === 'cut') this.#last.delete(token);

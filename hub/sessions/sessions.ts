@@ -33,7 +33,7 @@ export type Sessions = Awaited<ReturnType<typeof openSessions>>;
 
 /** Wires up the loop. Nothing in it knows of HTTP, so a simulation can drive it as the routes do. */
 export async function openSessions(given: SessionsParts) {
-  const { store, settings, clock, attachments } = given;
+  const { store, settings, attachments } = given;
   const registry = await Registry.open(given);
   const memory = await store.table('holdLimits', holdMemory);
   const usedIds = await store.table('replyIds', z.number());
@@ -45,7 +45,7 @@ export async function openSessions(given: SessionsParts) {
   const sharing = new HoldSharing(parts);
   const presence = new Presence({ ...parts, sharing });
   const selection = new Selection(registry, waits);
-  const gate = new Gate(clock);
+  const gate = new Gate(parts);
   const openChats = new OpenChats(parts);
   const binding = new BindingTools({ ...parts, selection, gate, presence });
   const waiting = new WaitTool({ ...parts, selection, holds });

@@ -72,6 +72,7 @@ export class Waits {
   constructor(parts: WaitsParts) {
     this.#parts = parts;
     parts.registry.announced.subscribe((token) => this.#review(token));
+    parts.registry.left.subscribe((token) => this.#newest.delete(token));
     // Any wait's report may be among what was undone, so each caller must bring its own again.
     parts.store.rolledBack.subscribe((refusal) => {
       for (const wait of [...this.#open.values()]) this.#close(wait, Promise.reject(refusal), 'cut');

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { HEADLESS_MARK } from '../../clients/names.ts';
 import { CHAT_TOOLS, type ChatTool, isWaitTool, type ToolResult } from '../../core/api/agent.ts';
@@ -12,11 +12,11 @@ import { wordRelease, wordRenewal } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { chooseLanguage } from '../../host/language.ts';
-import { writeFileAtomically } from '../../host/write-file.ts';
 import type { HubLink } from '../hub-link.ts';
 import type { MakeToolset, ToolRequest, Toolset } from '../toolset.ts';
 import { CHAT_TOOL_DEFINITIONS, INSTRUCTIONS } from './definitions.ts';
 import { ReceiptOutbox } from './receipt-outbox.ts';
+import { saveReceivedFiles } from './received-files.ts';
 import { type OutgoingCall, RELEASE_AFTER_MS, relay } from './relay.ts';
 
 /** For the tools that do not wait: time enough to start a hub, or to see that none is restarting. */
@@ -113,7 +113,7 @@ class ChatToolset implements Toolset {
     if ('result' in outcome) {
       wait.unheard = undefined;
       this.#failingSince = undefined;
-      await this.#saveFiles(outcome.result);
+      if (this.#filesFolder) await saveReceivedFiles(this.#filesFolder, outcome.result.files);
     }
     if ('problem' in outcome || signal.aborted) {
       // The hub may have handed this call a message whose answer never got here.
@@ -159,14 +159,6 @@ class ChatToolset implements Toolset {
     return mustRepeat
       ? `[RENEWAL] ${TO_AGENT[language].repeatCall}`
       : wordRenewal(++this.#renewals, language);
-  }
-
-  async #saveFiles({ files = [] }: ToolResult): Promise<void> {
-    const folder = this.#filesFolder;
-    if (!folder) return;
-    for (const { name, data } of files) {
-      await writeFileAtomically(join(folder, basename(name)), Buffer.from(data, 'base64'));
-    }
   }
 }
 
