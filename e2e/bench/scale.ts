@@ -39,7 +39,7 @@ async function panelFigures(sites: Sites): Promise<Figure[]> {
   const browser = await launchBrowser();
   try {
     const opens = mapValues(sites, (site) => () => site.openPanelMs(browser));
-    return growth('opening the panel', await interleave(opens, { rounds: 7, warmUp: 1 }));
+    return growth('opening the panel', await interleave(opens, { rounds: 5, warmUp: 1 }));
   } finally {
     await browser.close();
   }

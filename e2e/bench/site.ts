@@ -11,6 +11,8 @@ import { FULL_REPORT, seedSessions } from './seed.ts';
 /** Short, so that no stall fits between two replies. */
 const BRIEF_REST_MS = 5;
 const REPORTS_AT_ONCE = 10;
+/** Fills the journal in seconds. */
+const LONG_REPORT = FULL_REPORT.repeat(8);
 
 /** A home of some size with its hub running, and what `scale` times in it. */
 export class Site {
@@ -74,15 +76,15 @@ export class Site {
     const work = async () => {
       await this.#report();
       const [filling] = this.#journals();
-      while (this.#journals().join() === filling) await this.#report();
+      while (this.#journals().join() === filling) await this.#report(LONG_REPORT);
       await this.#untilCheckpointed(filling);
     };
     return sampleDuring(work(), sample);
   }
 
-  #report(): Promise<unknown> {
+  #report(text = FULL_REPORT): Promise<unknown> {
     const token = this.#others[this.#reports++ % this.#others.length];
-    return this.home.post('/api/wait/poll', { token, prompt: FULL_REPORT + this.#reports, timeoutMs: 1 });
+    return this.home.post('/api/wait/poll', { token, prompt: text + this.#reports, timeoutMs: 1 });
   }
 
   #journals(): string[] {
