@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { installMongod, MONGOD } from '../../build/real-programs.ts';
 import { freePort, Mongod } from '../backup/mongod.ts';
 import { Home } from '../support/home.ts';
-import { sampler, storeMessages } from './latency.ts';
 import { type Figure, interleave, median, residentMb, timeMs } from './measure.ts';
+import { replySampler, sampleDuring } from './replies.ts';
+import { seedMessages } from './seed.ts';
 
 const STORED = 1_000_000;
 const PEAK_ON_EXIT = "process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
@@ -18,9 +20,8 @@ async function startSession(home: Home) {
 async function mirroredSampler(home: Home, uri: string | null, state: string) {
   const { agent, token } = await startSession(home);
   await home.post('/api/mirror', { uri });
-  const sample = sampler(home.address, agent, token);
-  while ((await home.get('/api/mirror')).mirror.state !== state)
-    await new Promise((done) => setTimeout(done, 100));
+  const sample = replySampler(home.address, agent, token);
+  while ((await home.get('/api/mirror')).mirror.state !== state) await sleep(100);
   return sample;
 }
 
@@ -41,11 +42,16 @@ async function measureMirror(): Promise<Figure[]> {
     const states = ['healthy', 'frozen', 'absent'] as const;
     return [
       ...states.map((name) => ({
-        ...{ name: `reply to tool result, mirror ${name}`, value: ms[name], unit: 'ms', target: 1.2 },
+        name: `reply to tool result, mirror ${name}`,
+        value: ms[name],
+        unit: 'ms',
+        target: 1.2,
         floor: { name: 'mirror off', value: ms.off },
       })),
       ...states.map((name) => ({
-        ...{ name: `hub memory, mirror ${name}`, value: memoryOf(name), unit: 'MB' },
+        name: `hub memory, mirror ${name}`,
+        value: memoryOf(name),
+        unit: 'MB',
         floor: { name: 'mirror off', value: memoryOf('off') },
       })),
     ];
@@ -70,13 +76,11 @@ async function measureFile(): Promise<Figure[]> {
   const file = join(home.root, 'backup');
   try {
     const { agent, token } = await startSession(home);
-    await storeMessages(home, token, STORED);
-    const sample = sampler(home.address, agent, token);
+    await seedMessages(home, token, STORED);
+    const sample = replySampler(home.address, agent, token);
     const { quiet } = await interleave({ quiet: sample }, { rounds: 100, warmUp: 20 });
-    let isOver = false;
-    const backingUp = commandFigures(home, ['backup', file]).finally(() => (isOver = true));
-    const during = [];
-    while (!isOver) during.push(await sample());
+    const backingUp = commandFigures(home, ['backup', file]);
+    const during = await sampleDuring(backingUp, sample);
     const floor = { name: 'with none', value: quiet };
     return [
       {

@@ -1,4 +1,5 @@
 import { cpus, totalmem } from 'node:os';
+import { measureBackup } from './backup.ts';
 import { measureBrain } from './brain.ts';
 import { measureClients } from './clients.ts';
 import { measureGoals } from './goals.ts';
@@ -26,7 +27,10 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   terminals: measureTerminals,
   brain: measureBrain,
   triggers: measureTriggers,
+  backup: measureBackup,
 };
+/** It installs a database server, and takes three minutes by itself. */
+const ONLY_BY_NAME = 'backup';
 
 /** False if a target was missed or the part failed. The other parts run either way. */
 async function runPart(name: string): Promise<boolean> {
@@ -41,7 +45,8 @@ async function runPart(name: string): Promise<boolean> {
   }
 }
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const usual = Object.keys(BENCHMARKS).filter((name) => name !== ONLY_BY_NAME);
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : usual;
 const unknown = wanted.find((name) => !BENCHMARKS[name]);
 if (unknown)
   throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(BENCHMARKS).join(', ')}`);
