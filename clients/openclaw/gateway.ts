@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { withoutSecrets } from '../../core/without-secrets.ts';
 import { isTable, valueAt } from '../install/formats/format.ts';
 import { parseObject } from '../runners/stream.ts';
 import type { Bridge } from './bridge.ts';
@@ -109,11 +110,12 @@ const ADVICE: Record<number, string> = {
   404: "The tool does not exist, or OpenClaw's policy denies it.",
 };
 
-function resultOf({ status, body }: { status: number; body: string }): unknown {
+function resultOf({ status, body }: { status: number; body: string }, secret: string | undefined): unknown {
   const answer = parseObject(body);
   if (status === 200 && valueAt(answer, ['ok']) === true) return valueAt(answer, ['result']);
   const type = textAt(answer, ['error', 'type']) ?? 'gateway_error';
-  const cause = textAt(answer, ['error', 'message']) ?? body.slice(0, 200);
+  const said = textAt(answer, ['error', 'message']);
+  const cause = withoutSecrets(said ?? body, secret).slice(0, said ? undefined : 200);
   const wasTurnedAway = status === 408 || (status === 503 && type === 'unavailable');
   const mayHaveRun = !wasTurnedAway && (status < 300 || status >= 500);
   const advice = mayHaveRun ? MAY_HAVE_RUN : (ADVICE[status] ?? '');
@@ -128,7 +130,7 @@ export async function invokeTool(
 ): Promise<unknown> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return resultOf(await post(gateway, call, signal));
+      return resultOf(await post(gateway, call, signal), gateway.secret);
     } catch (error) {
       if (!(error instanceof NotRun) || attempt > gateway.retries) throw error;
       await sleep(attempt * RETRY_STEP_MS, undefined, { signal });

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { AlertChannel } from '../../core/api/alerts.ts';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { withoutSecrets } from '../../core/without-secrets.ts';
 
 export interface Alert {
   kind: string;
@@ -21,6 +22,8 @@ interface Post {
 }
 
 const LIMIT_MS = 15_000;
+/** Far more than is shown, so that no secret is cut in two before it is hidden. */
+const ANSWER_CHARS = 20_000;
 
 const SERVICES: Record<AlertChannel['service'], (alert: Alert, secret: string | undefined) => Post> = {
   // The title goes in the query, since a header cannot hold every character.
@@ -79,9 +82,15 @@ export async function sendAlert(
     if (error.name === 'TimeoutError') throw failure(`gave no answer in ${LIMIT_MS / 1000} s.`);
     throw failure(`could not be reached: ${codeOf(error.cause) ?? messageOf(error.cause ?? error.name)}.`);
   });
-  const answer = (await response.text().catch(() => '')).slice(0, 200);
+  const answer = (await response.text().catch(() => '')).slice(0, ANSWER_CHARS);
   // Feishu refuses with a 200 and a code.
   if (!response.ok || (service === 'feishu' && /"code"\s*:\s*[1-9]/.test(answer))) {
-    throw failure(`answered ${response.status}: ${answer.replaceAll(url.pathname, '/…')}`);
+    const said = withoutSecrets(
+      answer.replaceAll(url.pathname, '/…'),
+      url.pathname,
+      url.search,
+      address.secret,
+    );
+    throw failure(`answered ${response.status}: ${said.slice(0, 200)}`);
   }
 }

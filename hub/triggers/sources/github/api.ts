@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { Octokit } from '@octokit/core';
 import { messageOf, Refusal } from '../../../../core/errors.ts';
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
+import { withoutSecrets } from '../../../../core/without-secrets.ts';
 import { userPath } from '../../../../host/user-path.ts';
 
 export type GitHubSource = SourceOf<'github'>;
@@ -37,6 +38,7 @@ export class GitHubApi {
   limitedUntil = 0;
   readonly #octokit: Octokit;
   readonly #root: string;
+  readonly #token: string | undefined;
   readonly #cache = new Map<string, { etag: string; data: unknown; next?: string }>();
   #login: string | null | undefined;
 
@@ -50,6 +52,7 @@ export class GitHubApi {
 
   constructor({ repo, apiUrl }: GitHubSource, token: string | undefined) {
     this.hasToken = !!token;
+    this.#token = token;
     this.#root = `/repos/${repo}`;
     this.#octokit = new Octokit({
       auth: token,
@@ -139,7 +142,10 @@ export class GitHubApi {
         if (this.limitedUntil <= Date.now()) this.limitedUntil = Date.now() + 60_000;
         throw this.#limited();
       }
-      throw new GitHubError(`${messageOf(error)} (${url.split('?')[0]})`, status);
+      throw new GitHubError(
+        `${withoutSecrets(messageOf(error), this.#token)} (${url.split('?')[0]})`,
+        status,
+      );
     }
   }
 
