@@ -81,13 +81,6 @@ export class Alerts {
     secret,
     ...choices
   }: Address & Pick<AlertChannel, 'service' | 'kinds' | 'afterMs'>): Promise<string> {
-    if (this.#channels.size >= MAX_CHANNELS) {
-      throw new Refusal(
-        429,
-        'too_many_channels',
-        `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
-      );
-    }
     const { host, username, password } = new URL(url);
     if (username || password)
       throw new Refusal(
@@ -97,6 +90,15 @@ export class Alerts {
       );
     const id = `al_${randomBytes(4).toString('hex')}`;
     await this.#addresses.write(id, { url, secret });
+    // Counted only now, since others may have been added meanwhile.
+    if (this.#channels.size >= MAX_CHANNELS) {
+      await this.#addresses.remove(id);
+      throw new Refusal(
+        429,
+        'too_many_channels',
+        `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
+      );
+    }
     this.#channels.set(id, { ...choices, id, host, createdAt: this.#hub.clock.now() });
     await this.#announce();
     return id;

@@ -62,9 +62,6 @@ export class Triggers {
 
   async add(fields: TriggerFields): Promise<{ id: string; secret?: string }> {
     const { hub, triggers, secrets, targetOf } = this.#parts;
-    if (triggers.size >= MAX_TRIGGERS) {
-      throw new Refusal(429, 'too_many_triggers', `The hub is at its limit of ${MAX_TRIGGERS} triggers.`);
-    }
     const id = `tr_${randomBytes(6).toString('hex')}`;
     const now = hub.clock.now();
     const { source, given } = splitSecrets(fields.source);
@@ -73,6 +70,11 @@ export class Triggers {
     const trigger = { ...fields, source, id, createdAt: now, since: now, paused: false };
     await this.#check(trigger, all);
     if (all.secret || all.token) await secrets.write(id, all);
+    // Counted only now, since others may have been added meanwhile.
+    if (triggers.size >= MAX_TRIGGERS) {
+      await secrets.remove(id);
+      throw new Refusal(429, 'too_many_triggers', `The hub is at its limit of ${MAX_TRIGGERS} triggers.`);
+    }
     targetOf(trigger).attach?.(trigger);
     triggers.set(id, trigger);
     await this.#restartWhenSaved(id);
