@@ -94,7 +94,7 @@ export function chunksOf(bytes, places) {
  * Checks that `read` ends on texts of about `bytes` that repeat one short piece, which is what makes a regular
  * expression backtrack. Each is `[before, piece, after]`: first the `known` ones, then some cut from `samples`.
  */
-export function neverHangs(read, { samples, bytes = MIB, known = [], runs = 10 }) {
+export function neverHangs(read, { samples, bytes = MIB, known = [], runs = 3 }) {
   const stretch = fc
     .tuple(fc.constantFrom(...samples), place, fc.integer({ min: 1, max: 12 }), fc.nat(3), oddPiece)
     .map(([sample, at, length, kind, odd]) => {

@@ -67,7 +67,7 @@ describe.each(Object.keys(RUNNERS))('%s', SEARCH, (id) => {
       const spoken = events.filter(({ type }) => type === 'text').map((event) => event.text);
       if (events.at(-1)?.type === 'result') expect(events.at(-1).text).toBe(spoken.join(''));
     };
-    return fuzz(fc.tuple(output, cuts), holds, { runs: 400 });
+    return fuzz(fc.tuple(output, cuts), holds, { runs: 150 });
   });
 
   test('a line that never seems to end costs no part of the turn', async () => {

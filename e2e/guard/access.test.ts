@@ -80,9 +80,11 @@ describe('the hub', () => {
     await home.dispose();
   });
 
-  async function allLapses(keyless) {
+  async function allLapses(skipped = []) {
+    const keyless = [...OPEN, ...BY_SIGNATURE, ...BY_TOKEN];
     const lapses = [];
     for (const route of walk(running.appOn(hub.url)).routes) {
+      if (skipped.includes(nameOf(route))) continue;
       // Even the key does not stand in for a signature.
       const accepts = BY_SIGNATURE.includes(nameOf(route)) ? [401] : undefined;
       const target = { ...route, path: route.path.replace(':id', triggerId), accepts };
@@ -110,7 +112,7 @@ describe('the hub', () => {
   });
 
   test('every route refuses other pages, and all but the listed ones need the key', async () => {
-    expect(await allLapses([...OPEN, ...BY_SIGNATURE, ...BY_TOKEN])).toEqual([]);
+    expect(await allLapses()).toEqual([]);
   });
 
   test('with requireKey, the token routes need it too', async () => {
@@ -157,6 +159,7 @@ describe('the hub', () => {
   });
 
   test('these checks find a route that is declared open, or put past the guard', async () => {
+    const sound = hub.api.routes.map(nameOf);
     const { stack } = hub.api.app.router;
     const answer = (_, response) => response.json({});
     hub.api.serve(
@@ -166,7 +169,7 @@ describe('the hub', () => {
     stack.find(({ handle }) => handle.stack).handle.post('/api/direct', answer);
     hub.api.app.get('/api/first', answer);
     stack.unshift(stack.pop());
-    expect(await allLapses([...OPEN, ...BY_SIGNATURE, ...BY_TOKEN])).toEqual(
+    expect(await allLapses(sound)).toEqual(
       expect.arrayContaining([
         'GET /api/lax answers 200 to no key',
         'POST /api/direct answers 200 to a wrong key',

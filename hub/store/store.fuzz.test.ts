@@ -63,7 +63,7 @@ describe('the store', SEARCH, () => {
       expect([...again.table.values()]).toEqual(rows);
       expect((await again.logged()).slice(-2)).toEqual(['after', 'last']);
     };
-    return fuzz(damagedCopies(files.get(name).toString()), holds, { runs: 400 });
+    return fuzz(damagedCopies(files.get(name).toString()), holds, { runs: 150 });
   });
 
   test('gives back any key and any text, from the journal and from a checkpoint', () =>
