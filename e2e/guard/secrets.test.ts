@@ -13,7 +13,15 @@ import { SealedHome } from './sealed-home.ts';
 
 const KINDS = [
   ...['hubKey', 'webhookSecret', 'gitlabToken', 'githubToken', 'pastedGithubToken', 'slackToken', 'brainKey'],
-  ...['alertPath', 'alertQuery', 'alertPassword', 'alertSecret', 'openClawToken', 'terminalSecret'],
+  ...[
+    'alertPath',
+    'alertQuery',
+    'alertPassword',
+    'alertSecret',
+    'openClawToken',
+    'mirrorPassword',
+    'terminalSecret',
+  ],
 ];
 const canary = Object.fromEntries(KINDS.map((kind) => [kind, hmac(kind).slice(0, 40)]));
 
@@ -154,9 +162,14 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
   show("the brain's health", await clientOf(brainUrl, canary.brainKey).health());
   show("the brain's agent", readFileSync(join(home.root, 'runs.jsonl'), 'utf8'));
 
-  // OpenClaw's Gateway, and a password typed into a terminal.
+  // OpenClaw's Gateway, a database that is none, and a password typed into a terminal.
   const tools = await home.connect({ args: ['--toolset', 'openclaw'] });
   show('an OpenClaw tool', await tools.call('note_book', { action: 'list' }));
+  await post('/api/mirror', { uri: `mongodb://me:${canary.mirrorPassword}@${host}/a?nonesuch=1` });
+  await post('/api/mirror', {
+    uri: `mongodb://me:${canary.mirrorPassword}@${host}/a?serverSelectionTimeoutMS=50`,
+  });
+  await expect.poll(async () => (await home.get('/api/mirror')).mirror.state).toBe('failing');
   await post('/api/terminals/create', { name: 'a', shell: 'sh', cwd: home.root, token });
   await post('/api/terminals/exec', { name: 'a', cmd: 'stty -echo; echo ready$?; read a', timeoutMs: 0 });
   await post('/api/terminals/read', { name: 'a', wait: 'ready0', timeoutMs: 50_000 });
@@ -179,7 +192,7 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
     run('alert', 'list'),
   ]);
   await Promise.all([run('export', token), run('brain', 'status'), run('openclaw', 'doctor'), run('config')]);
-  await run('backup', 'backup.tgz');
+  await Promise.all([run('mirror'), run('backup', 'backup.tgz')]);
   shown.set('the backup', gunzipSync(readFileSync(join(home.root, 'backup.tgz'))).toString());
   expect(shown.get('the backup')).toContain(hook);
 

@@ -5,8 +5,19 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { chunksOf, cuts, fuzz, MIB, mutated, neverHangs, reshaped, SEARCH } from '../../core/fuzz.testing.ts';
+import {
+  chunksOf,
+  cuts,
+  finishes,
+  fuzz,
+  MIB,
+  mutated,
+  neverHangs,
+  reshaped,
+  SEARCH,
+} from '../../core/fuzz.testing.ts';
 import { WEBHOOK_PRESETS } from '../../core/triggers/trigger.ts';
+import { complaintOf } from '../../hub/goals/missing-program.ts';
 import { runCommand } from '../../hub/goals/verifier.ts';
 import { addTrigger, deliver, hmac, SECRET, service } from '../triggers/support.ts';
 import { SealedHome } from './sealed-home.ts';
@@ -155,11 +166,14 @@ describe('a signed webhook of any shape is taken once, and a repeat is known', S
 test("a verifier's output becomes plain text, whatever it prints", SEARCH, async () => {
   const home = new SealedHome();
   onTestFinished(() => home.dispose());
-  const samples = ['\x1b[31mnot ok\x1b[0m 字\r\n\x1b]8;;a\x07link\x1b]8;;\x1b\\\n# pass 12\n'];
+  const samples = [
+    '\x1b[31mnot ok\x1b[0m 字\r\n\x1b]8;;a\x07link\x1b]8;;\x1b\\\n# pass 12\nsh: 1: a: not found\n',
+  ];
   const place = { workspace: home.root, env: home.env, signal: new AbortController().signal };
   const read = async (printed) => {
     writeFileSync(join(home.root, 'printed'), printed);
     const { run, tail } = await runCommand('cat printed', 30_000, place);
+    expect(finishes(() => complaintOf({ ...run, exitCode: 127 }) ?? '').length).toBeLessThanOrEqual(300);
     expect([run.outcome, tail.isWellFormed(), /[^\P{Cc}\n\t]/u.test(tail)]).toEqual(['passed', true, false]);
   };
   await fuzz(fc.oneof(mutated(...samples), fc.uint8Array()), read, { runs: 10 });
