@@ -1,7 +1,10 @@
-// Regenerates the READMEs' pictures. Given a folder, it puts every screen there instead, in every look.
+// Regenerates the pictures of the READMEs and the guide. Given a folder, it puts every screen there instead, in every look.
+import { writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { ensureBrowser } from '../../build/programs.ts';
+import { firstNight } from './first-night.ts';
 import { PanelHub } from './hub.ts';
 import { stageScene } from './scene.ts';
 import { tour } from './tour.ts';
@@ -30,6 +33,27 @@ async function inPanel(options, shoot) {
   }
 }
 
+/** Shows the scratch folders under their usual names, and saves the page as WebP, which is far smaller than PNG. */
+async function publish(page, hub, name, scale) {
+  await page.mouse.move(0, 0);
+  const text = await page.evaluate(({ root, data }) => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+ node.data = node.data.replaceAll(data, '~/.persistent-chat-local').replaceAll(root, '~');
+}
+    return document.body.textContent;
+  }, { root: hub.root, data: hub.folder });
+  if (text.includes(`${tmpdir()}/`)) throw new Error(`${name} shows a path of this machine.`);
+  const devTools = await page.context().newCDPSession(page);
+  const clip = { x: 0, y: 0, ...page.viewportSize(), scale };
+  const { data } = await devTools.send('Page.captureScreenshot', { format: 'webp', quality: 85, clip });
+  writeFileSync(`docs/images/${name}.webp`, data, 'base64');
+}
+
+async function shootGuide(page, hub) {
+  for await (const screen of firstNight(page, hub)) await publish(page, hub, `guide-${screen}`, 1.25);
+}
+
 async function shootReadme(page, hub, language) {
   const { auto } = await stageScene(hub, language);
   await page.goto(hub.link);
@@ -39,23 +63,25 @@ async function shootReadme(page, hub, language) {
     .getByRole('timer')
     .getByText(/\d (s|秒)/)
     .waitFor();
-  await page.screenshot({ path: `docs/images/panel-${language}.png` });
+  await publish(page, hub, `panel-${language}`, 1.5);
+}
+
+async function shootEveryScreen(language) {
+  for (const [look, options] of Object.entries(LOOKS)) {
+    await inPanel({ ...options, locale: language }, async (page, hub) => {
+      for await (const screen of tour(page, hub, language)) {
+        await page.screenshot({ path: join(folder, `${language}-${look}-${screen}.png`) });
+      }
+    });
+  }
 }
 
 try {
   for (const language of ['en', 'zh']) {
-    if (!folder)
-      await inPanel({ ...LOOKS.light, deviceScaleFactor: 1.5 }, (page, hub) =>
-        shootReadme(page, hub, language),
-      );
-    for (const [look, options] of folder ? Object.entries(LOOKS) : []) {
-      await inPanel({ ...options, locale: language }, async (page, hub) => {
-        for await (const screen of tour(page, hub, language)) {
-          await page.screenshot({ path: join(folder, `${language}-${look}-${screen}.png`) });
-        }
-      });
-    }
+    if (folder) await shootEveryScreen(language);
+    else await inPanel(LOOKS.light, (page, hub) => shootReadme(page, hub, language));
   }
+  if (!folder) await inPanel({ viewport: { width: 1200, height: 760 }, locale: 'zh-CN' }, shootGuide);
 } finally {
   await browser.close();
 }
