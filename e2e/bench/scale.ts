@@ -86,11 +86,6 @@ export async function measureScale(): Promise<Figure[]> {
     const figures = [];
     for (const measure of [startFigures, panelFigures, replyFigures, checkpointFigures, killFigures]) {
       figures.push(...(await measure(sites)));
-      console.error(
-        measure.name,
-        process.uptime(),
-        JSON.stringify(figures.slice(-6).map((f) => [f.name, f.value | 0, f.floor?.value | 0])),
-      ); //TMP
     }
     return figures;
   } finally {
