@@ -1,3 +1,4 @@
+import { claimToVerify } from '../../core/goals/state.ts';
 import { GOAL_WORDS, wordChecklist } from '../../core/goals/to-agent.ts';
 import { claimDone } from '../../core/session/report.ts';
 import type { Hub } from '../context.ts';
@@ -31,9 +32,11 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     return lines.length > 0 ? { text: lines.join('\n') } : undefined;
   });
 
-  registry.changed.subscribe(({ after: { token, workspace }, added }) => {
+  registry.changed.subscribe(({ after, added }) => {
+    const { token, workspace } = after;
     const report = workspace && added.find(({ source }) => source === 'agent');
-    if (!report) return;
+    // The referee reads the checklist before it verifies a claim.
+    if (!report || claimToVerify(after)) return;
     const isDue = clock.now() - (readAt.get(token) ?? 0) > SEARCH_EVERY_MS;
     if (report.status === 'done') void refresh(token).then(() => reopen(token, report.at));
     else if (isDue || checklists.get(token)) void refresh(token);
