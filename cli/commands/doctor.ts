@@ -3,9 +3,9 @@ import { thisSite } from '../../clients/install/installer.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import { runChecks } from '../../hub/setup/doctor/checks.ts';
 import { loopChecks } from '../../hub/setup/doctor/loop.ts';
-import { reportChecks } from '../check-text.ts';
 import { personsLanguage } from '../language.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
+import { reportChecks } from '../setup/report-checks.ts';
 
 export function define(command: Command): void {
   command

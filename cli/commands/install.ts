@@ -10,7 +10,7 @@ import { START_PROMPT } from '../../core/prompts.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
-import { reportSetup } from '../setup-text.ts';
+import { reportSetup } from '../setup/report-setup.ts';
 
 interface Options extends JsonOption {
   project?: string[];

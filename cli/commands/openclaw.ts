@@ -2,13 +2,14 @@ import { type Command, Option } from 'commander';
 import { thisSite } from '../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../clients/install/installers.ts';
 import { BRAIN_AGENTS } from '../../core/api/brain.ts';
-import { reportChecks } from '../check-text.ts';
+import { personsLanguage } from '../language.ts';
 import { runDoctor } from '../openclaw/doctor.ts';
 import { type SetupOptions, setUp } from '../openclaw/setup.ts';
 import { bridgeStatus } from '../openclaw/status.ts';
 import { uninstall } from '../openclaw/uninstall.ts';
 import { type JsonOption, report } from '../output.ts';
-import { personsLanguage, reportSetup } from '../setup-text.ts';
+import { reportChecks } from '../setup/report-checks.ts';
+import { reportSetup } from '../setup/report-setup.ts';
 import { subcommandsOf } from '../triggers/subcommands.ts';
 
 const list = (value: string, earlier: string[] = []): string[] => [

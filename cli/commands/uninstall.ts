@@ -8,7 +8,7 @@ import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
 import { purge } from '../setup/purge.ts';
-import { reportSetup } from '../setup-text.ts';
+import { reportSetup } from '../setup/report-setup.ts';
 
 interface Options extends JsonOption {
   project?: string[];

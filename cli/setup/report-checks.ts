@@ -1,6 +1,6 @@
-import type { Check } from '../core/api/setup.ts';
-import type { Language, Localized } from '../core/language.ts';
-import { type JsonOption, oneLine, report } from './output.ts';
+import type { Check } from '../../core/api/setup.ts';
+import type { Language, Localized } from '../../core/language.ts';
+import { type JsonOption, oneLine, report } from '../output.ts';
 
 const RESULTS: Localized<Record<Check['result'], string>> = {
   en: { pass: 'PASS', warn: 'WARN', fail: 'FAIL' },

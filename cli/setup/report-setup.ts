@@ -1,11 +1,9 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
-import { clientById } from '../clients/clients.ts';
-import type { FileChange, SetupResult } from '../core/api/setup.ts';
-import type { Language, Localized } from '../core/language.ts';
-import { type JsonOption, report } from './output.ts';
-
-export { personsLanguage } from './language.ts';
+import { clientById } from '../../clients/clients.ts';
+import type { FileChange, SetupResult } from '../../core/api/setup.ts';
+import type { Language, Localized } from '../../core/language.ts';
+import { type JsonOption, report } from '../output.ts';
 
 const ACTIONS: Record<FileChange['action'], Localized> = {
   create: { en: 'create', zh: '新建' },
