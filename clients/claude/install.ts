@@ -14,6 +14,7 @@ import { hooksSwitch, listItem, setting } from '../install/edits/settings.ts';
 import { entriesAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { RULE_FILES } from '../rule-files.ts';
 import { claude } from './client.ts';
 import { claudeHooks } from './hooks.ts';
 
@@ -56,7 +57,7 @@ export const claudeInstaller: Installer = {
   },
 
   projectFiles: (site, project) => [
-    ruleFile(join(project, '.claude', 'rules', `${SERVER_NAME}.md`), site.language),
+    ruleFile(join(project, RULE_FILES.claude), site.language),
     configFile(join(project, '.mcp.json'), [noServers(() => [['mcpServers']])]),
   ],
 

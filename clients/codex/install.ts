@@ -13,6 +13,7 @@ import { ruleBlock } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { hooksSwitch } from '../install/edits/settings.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
+import { RULE_FILES } from '../rule-files.ts';
 import { codex } from './client.ts';
 import { codexHooks } from './hooks.ts';
 import { untrustedEvents } from './trust.ts';
@@ -51,10 +52,9 @@ export const codexInstaller: Installer = {
   },
 
   projectFiles(site, project) {
-    // Where the override exists, Codex reads it in place of AGENTS.md.
-    const override = join(project, 'AGENTS.override.md');
+    const override = join(project, RULE_FILES.codexOverride);
     return [
-      ruleBlock(join(project, 'AGENTS.md'), site.language),
+      ruleBlock(join(project, RULE_FILES.agents), site.language),
       ...(existsSync(override) ? [ruleBlock(override, site.language)] : []),
       configFile(join(project, '.codex', 'config.toml'), [noServers(() => [['mcp_servers']])]),
     ];

@@ -9,6 +9,7 @@ import { setting, watchFor } from '../install/edits/settings.ts';
 import { entriesAt, itemsAt, valueAt } from '../install/formats/format.ts';
 import type { Installer, Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { RULE_FILES } from '../rule-files.ts';
 import { cursor } from './client.ts';
 import { cursorHooks } from './hooks.ts';
 
@@ -76,7 +77,7 @@ export const cursorInstaller: Installer = {
   },
 
   projectFiles: (site, project) => [
-    ruleFile(join(project, '.cursor', 'rules', `${SERVER_NAME}.mdc`), site.language, [
+    ruleFile(join(project, RULE_FILES.cursor), site.language, [
       'description: Persistent Chat',
       'alwaysApply: true',
     ]),

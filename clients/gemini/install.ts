@@ -14,6 +14,7 @@ import { hooksSwitch, watchFor } from '../install/edits/settings.ts';
 import { itemsAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { RULE_FILES } from '../rule-files.ts';
 import { gemini } from './client.ts';
 import { geminiHooks } from './hooks.ts';
 
@@ -58,7 +59,7 @@ export const geminiInstaller: Installer = {
   },
 
   projectFiles: (site, project) => [
-    ruleBlock(join(project, 'GEMINI.md'), site.language),
+    ruleBlock(join(project, RULE_FILES.gemini), site.language),
     configFile(join(project, '.gemini', 'settings.json'), [noServers(() => [['mcpServers']])]),
   ],
 

@@ -7,6 +7,7 @@ import { noServers, servers } from '../install/edits/servers.ts';
 import { setting } from '../install/edits/settings.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { RULE_FILES } from '../rule-files.ts';
 import { opencode } from './client.ts';
 
 const configFolder = (site: Site): string => join(folderOf(site, 'XDG_CONFIG_HOME', '.config'), 'opencode');
@@ -53,7 +54,7 @@ export const opencodeInstaller: Installer = {
   },
 
   projectFiles: (site, project) => [
-    ruleBlock(join(project, 'AGENTS.md'), site.language),
+    ruleBlock(join(project, RULE_FILES.agents), site.language),
     noDuplicate(join(project, 'opencode.json')),
     noDuplicate(join(project, 'opencode.jsonc')),
   ],
@@ -64,7 +65,7 @@ export const opencodeInstaller: Installer = {
       zh: '重启 OpenCode。它没有命令钩子，Agent 一旦结束回合就会保持 OFF，直到你再次发消息。',
     },
     ...projects
-      .filter((project) => existsSync(join(project, 'CLAUDE.md')))
+      .filter((project) => existsSync(join(project, RULE_FILES.claudeMemory)))
       .map((project) => ({
         en: `In ${project}, OpenCode reads AGENTS.md in place of CLAUDE.md. To keep both, list CLAUDE.md under "instructions" in opencode.json.`,
         zh: `在 ${project} 中，OpenCode 会读 AGENTS.md 而不读 CLAUDE.md。两者都要的话，请把 CLAUDE.md 列入 opencode.json 的 "instructions"。`,

@@ -7,6 +7,7 @@ import { noServers, servers } from '../install/edits/servers.ts';
 import { setting } from '../install/edits/settings.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { RULE_FILES } from '../rule-files.ts';
 import { vscode } from './client.ts';
 import { vscodeHooks } from './hooks.ts';
 
@@ -44,9 +45,7 @@ export const vscodeInstaller: Installer = {
   },
 
   projectFiles: (site, project) => [
-    ruleFile(join(project, '.github', 'instructions', `${SERVER_NAME}.instructions.md`), site.language, [
-      "applyTo: '**'",
-    ]),
+    ruleFile(join(project, RULE_FILES.vscode), site.language, ["applyTo: '**'"]),
     configFile(join(project, '.vscode', 'mcp.json'), [noServers(() => [['servers']])]),
     configFile(join(project, '.mcp.json'), [noServers(() => [['mcpServers']])]),
   ],
