@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { runningHome } from '../support/fixtures.ts';
 import { png } from '../support/images.ts';
 import { repository, write } from '../triggers/git.ts';
-import { never, standInAgent } from '../triggers/support.ts';
+import { pullRequestOnGitHub } from '../triggers/github.ts';
+import { addTrigger, never, SECRET, standInAgent } from '../triggers/support.ts';
 import { age, deliverTo, end, filesWith, listed, plan, sweep, withTables } from './support.ts';
 
 const pchatDelete = (home, ...args) => home.run(['delete', ...args]);
@@ -74,6 +75,20 @@ test('a live session, an unknown token or a misspelt field stops the whole reque
   await end(home, run.token);
   await expect.poll(() => refusal({ tokens: [run.token] })).toBeUndefined();
   expect([filesWith(home, 'walrus', run.token), (await home.get('/api/runs')).runs]).toEqual([[], []]);
+});
+
+test("a shepherd's session is deleted only once the shepherd is gone", async () => {
+  const home = await runningHome();
+  const [github, { spec }] = [await pullRequestOnGitHub(home), await standInAgent(home, never)];
+  const shepherd = { ...spec, folder: github.folder, verify: ['true'] };
+  const id = await addTrigger(home, { shepherd }, { ...github.source, via: 'webhook', secret: SECRET });
+  const [{ token }] = (await home.get('/api/triggers')).triggers;
+  const refusal = async () =>
+    (await home.request('POST', '/api/session/delete', { body: { tokens: [token] } })).body.error?.code;
+  await end(home, token);
+  await expect.poll(refusal).toBe('shepherded');
+  await home.post('/api/triggers/remove', { id });
+  expect([await refusal(), await listed(home)]).toEqual([undefined, []]);
 });
 
 test('a deletion that a crash cut short is finished at the next start', async () => {
