@@ -138,6 +138,24 @@ test('a backup replaces an earlier backup, and no other file', async () => {
   expect(readFileSync(file, 'utf8')).toBe('Some notes');
 });
 
+test('a message that the backup lacks is asked about, even if the backup has later ones', async () => {
+  const [home, twin] = [await homeWith(['shared']), scratchFolder()];
+  cpSync(home, twin, { recursive: true });
+  for (const [folder, at] of [
+    [home, 10],
+    [twin, 20],
+  ]) {
+    const store = await openStore(folder);
+    store.append('a/log', { at });
+    await store.close();
+  }
+  const asked = restore(home, archiveSource(await fileOf(twin)), (obstacles) => Promise.reject(obstacles));
+  await expect(asked).rejects.toEqual({
+    hubIsRunning: false,
+    newer: [{ subject: 'a/log', kind: 'entries', count: 1, at: 10 }],
+  });
+});
+
 test('no hub can start while a restore decides', async () => {
   const home = await homeWith(['ours']);
   const refuse = async () => {

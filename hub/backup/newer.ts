@@ -7,6 +7,7 @@ import { pendingMessages } from '../../core/session/queue.ts';
 import { session } from '../../core/session/session.ts';
 import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
+import type { HistoryEntry } from '../store/history.ts';
 import { isTree } from '../store/patch.ts';
 import {
   BRAIN_SETTINGS,
@@ -16,7 +17,7 @@ import {
   carriedTables,
   listFiles,
 } from './contents.ts';
-import { type Cut, ifMissing, type Tables } from './cut.ts';
+import { Cut, ifMissing, type Tables } from './cut.ts';
 import type { Staged } from './stage.ts';
 
 /** The hub's own counters and marks. They change along with something that is reported, or mean nothing. */
@@ -44,11 +45,24 @@ function nameOf(table: string, key: string, row: unknown): string {
   return `${table === 'sessions' ? '' : `${table}/`}${key}${title ? ` "${title}"` : ''}`;
 }
 
+/** Not only those past the backup's last: two homes that began as one may each have gone on. */
+async function* lacking(theirs: AsyncGenerator<HistoryEntry>, ours: AsyncGenerator<HistoryEntry>) {
+  let reached = 0;
+  for await (const entry of ours) {
+    while (reached < entry.seq) reached = (await theirs.next()).value?.seq ?? Number.POSITIVE_INFINITY;
+    if (reached > entry.seq) yield entry;
+  }
+  await theirs.return(undefined);
+}
+
 async function newerEntries({ current, staged }: Comparison): Promise<Difference[]> {
+  const { folder, tables, about } = staged;
+  const state = { tables, historySeq: about.historySeq, recent: new Map(), removed: new Map() };
+  const backup = new Cut(homePaths(folder).data, state);
   const found: Difference[] = [];
   for (const log of await current.logs()) {
     let [count, lastAt] = [0, 0];
-    for await (const entry of current.entries(log, staged.logEnds.get(log))) {
+    for await (const entry of lacking(backup.entries(log), current.entries(log))) {
       const { source, at = 0 } = entry as Partial<Message>;
       // Stopping the hub for the restore leaves such a note.
       if (source !== 'system') [count, lastAt] = [count + 1, at];

@@ -17,8 +17,6 @@ export interface Staged {
   folder: string;
   about: About;
   tables: Tables;
-  /** The last `seq` of each log. */
-  logEnds: Map<string, number>;
   entries: number;
   files: Set<string>;
 }
@@ -30,7 +28,6 @@ export async function stage(folder: string, source: Source): Promise<Staged> {
   const staged: Omit<Staged, 'about'> = {
     folder,
     tables: new Map(),
-    logEnds: new Map(),
     entries: 0,
     files: new Set(),
   };
@@ -41,7 +38,6 @@ export async function stage(folder: string, source: Source): Promise<Staged> {
       for (const [key, row] of piece.rows) rows.set(key, row);
     } else if (piece.kind === 'entries') {
       await history.append(piece.log, piece.entries);
-      staged.logEnds.set(piece.log, piece.entries.at(-1)?.seq ?? 0);
       staged.entries += piece.entries.length;
     } else {
       await writeFileAtomically(join(folder, piece.path), piece.content);
