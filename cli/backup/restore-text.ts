@@ -26,7 +26,7 @@ export function obstaclesText({ hubIsRunning, newer }: Obstacles, words: BackupW
 
 export function restoredText(done: Restored, words: BackupWords): string {
   return [
-    words.restored(timeOf(done.about.createdAt), words.holds(done.entries, done.files)),
+    words.restored(timeOf(done.about.createdAt), words.holds(done)),
     ...(done.kept ? [words.kept(done.kept)] : []),
     ...[words.startHub, ...stepsAfter(done, words)].map((step) => `- ${step}`),
   ].join('\n');

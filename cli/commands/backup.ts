@@ -14,12 +14,11 @@ export function define(command: Command): void {
     .action(async (given: string, options: JsonOption) => {
       keepHeapSmall();
       const done = await backUp(homeFolder(), resolve(given));
-      const { file, bytes, entries, files, skipped } = done;
+      const { file, bytes, skipped } = done;
       const said = inEachLanguage((words) =>
-        [
-          words.wrote(file, Math.ceil(bytes / 1024), words.holds(entries, files)),
-          ...skipped.map(words.skipped),
-        ].join('\n'),
+        [words.wrote(file, Math.ceil(bytes / 1024), words.holds(done)), ...skipped.map(words.skipped)].join(
+          '\n',
+        ),
       );
       await tell(options, done, said);
     });

@@ -54,9 +54,10 @@ export function define(command: Command): void {
     .action(async (file: string | undefined, options: Options) => {
       keepHeapSmall();
       const done = await restoreFrom(file, options);
-      const { about, entries, files, kept } = done;
+      const { about, sessions, entries, files, kept } = done;
       const result = {
         createdAt: about.createdAt,
+        sessions,
         entries,
         files,
         kept,

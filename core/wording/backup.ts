@@ -3,6 +3,9 @@ import type { Language, Localized } from '../language.ts';
 import { WordedRefusal } from './errors.ts';
 import { plural } from './plural.ts';
 
+/** How much a backup holds. `entries` are those of its logs. */
+export type Tally = Record<'sessions' | 'entries' | 'files', number>;
+
 const en = {
   unchanged: ' Nothing was changed.',
   noFile: (file: string) => `There is no file ${file}.`,
@@ -20,8 +23,8 @@ const en = {
   otherRestore: 'Another restore into this home is under way.',
   hubKeepsStarting: 'Something keeps starting the hub. Close your agent clients and try again.',
 
-  holds: (entries: number, files: number) =>
-    `${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
+  holds: ({ sessions, entries, files }: Tally) =>
+    `${plural(sessions, 'session')}, ${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
   wrote: (file: string, kib: number, holds: string) => `Wrote ${file} (${kib} KiB), with ${holds}.`,
   skipped: (path: string) => `Left out, since it could not be read: ${path}`,
 
@@ -81,7 +84,7 @@ const zh: typeof en = {
   otherRestore: '这个数据目录正在进行另一次恢复。',
   hubKeepsStarting: '有程序在不断启动 Hub。请关闭 Agent 客户端后重试。',
 
-  holds: (entries, files) => `${entries} 条历史记录和 ${files} 个文件`,
+  holds: ({ sessions, entries, files }) => `${sessions} 个对话、${entries} 条历史记录和 ${files} 个文件`,
   wrote: (file, kib, holds) => `已写入 ${file}（${kib} KiB），包含 ${holds}。`,
   skipped: (path) => `无法读取，未包含：${path}`,
 

@@ -8,7 +8,10 @@ import { replySampler, sampleDuring } from './replies.ts';
 import { seedMessages } from './seed.ts';
 
 const STORED = 1_000_000;
-const PEAK_ON_EXIT = "process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+/** Sampled, since the system's own figure starts from that of the process which spawned it. */
+const PEAK_ON_EXIT = encodeURIComponent(`let peak = 0;
+setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20).unref();
+process.on('exit', () => console.error(peak / 2 ** 20));`);
 
 async function startSession(home: Home) {
   await home.startHub();
@@ -67,7 +70,7 @@ async function commandFigures(home: Home, args: string[]): Promise<Figure[]> {
   if (ran.code !== 0) throw new Error(ran.stderr);
   return [
     { name: `pchat ${args[0]} of a million messages`, value: ms / 1000, unit: 's' },
-    { name: 'its peak memory', value: Number(ran.stderr) / 1024, unit: 'MB', target: 150 },
+    { name: 'its peak memory', value: Number(ran.stderr), unit: 'MB', target: 150 },
   ];
 }
 

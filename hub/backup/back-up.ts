@@ -1,18 +1,23 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { backupRefusal, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { type Entry, isArchive, writeArchive } from './archive.ts';
-import { aboutCut, carriedContent, carriedRow, carriedTables, inBatches, listFiles } from './contents.ts';
+import {
+  aboutCut,
+  carriedContent,
+  carriedRow,
+  carriedTables,
+  inBatches,
+  listFiles,
+  sessionCount,
+} from './contents.ts';
 import { Cut, ifMissing } from './cut.ts';
 import { isSwapPending } from './swap.ts';
 
-export interface BackedUp {
+export interface BackedUp extends Tally {
   file: string;
   bytes: number;
-  /** History entries. */
-  entries: number;
-  files: number;
   /** Files that could not be read, or were deleted meanwhile. */
   skipped: string[];
 }
@@ -22,7 +27,7 @@ export async function backUp(home: string, file: string): Promise<BackedUp> {
   await checkPlaces(home, file);
   const cut = await Cut.read(homePaths(home).data);
   if (cut.isDamaged) throw backupRefusal('home_damaged', (words) => words.homeDamaged(home));
-  const tally = { entries: 0, files: 0, skipped: [] as string[] };
+  const tally = { sessions: sessionCount(cut.tables), entries: 0, files: 0, skipped: [] as string[] };
 
   async function* body(): AsyncGenerator<Entry> {
     for (const [table, rows] of carriedTables(cut))

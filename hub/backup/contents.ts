@@ -10,7 +10,7 @@ import { readSettings } from '../brain/settings.ts';
 import { FORMAT } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import { isTree } from '../store/patch.ts';
-import { type Cut, ifMissing } from './cut.ts';
+import { type Cut, ifMissing, type Tables } from './cut.ts';
 
 /** Raised whenever an older release would misread a backup. The store's `format` covers the records in it. */
 const LAYOUT = 1;
@@ -100,6 +100,10 @@ function hideCredentials(userInfo: string): string {
 
 export function carriedTables({ tables }: Cut): [string, Map<string, unknown>][] {
   return [...tables].filter(([name]) => !LOCAL_TABLES.includes(name));
+}
+
+export function sessionCount(tables: Tables): number {
+  return (tables.get('sessions')?.size ?? 0) + (tables.get('retired')?.size ?? 0);
 }
 
 /** Groups items, so that no step holds much in memory or runs for long. */

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { backupRefusal, type Difference } from '../../core/wording/backup.ts';
+import { backupRefusal, type Difference, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import { isHomeLocked, lockHome } from '../lock.ts';
 import { stopHubOf } from '../stop-running.ts';
 import { isTree } from '../store/patch.ts';
 import { calm, relocator } from './calm.ts';
-import { type About, LOCAL_TABLES, type Source } from './contents.ts';
+import { type About, LOCAL_TABLES, type Source, sessionCount } from './contents.ts';
 import { Cut, type Tables } from './cut.ts';
 import { compare } from './newer.ts';
 import { rebuildSnapshots } from './snapshots.ts';
@@ -25,12 +25,10 @@ export interface Obstacles {
 /** Resolves if the person lets the restore go on all the same, and rejects if not. */
 export type Consent = (obstacles: Obstacles) => Promise<void>;
 
-export interface Restored {
+export interface Restored extends Tally {
   about: About;
   /** As they were in the backup. */
   tables: Tables;
-  entries: number;
-  files: number;
   /** Those of the person's own files that were replaced. */
   places: string[];
   brokenSnapshots: number;
@@ -81,12 +79,11 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
     await swapIn(home, { places: [...STATE_PLACES, ...places], keptAs });
     return { kept: join(replaced, keptAs), places };
   });
-  const files = staged.files.size;
+  const tally = { sessions: sessionCount(tables), entries, files: staged.files.size };
   return {
     about,
     tables,
-    entries,
-    files,
+    ...tally,
     places,
     brokenSnapshots,
     kept: existsSync(kept) ? kept : undefined,

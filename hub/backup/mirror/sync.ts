@@ -11,6 +11,7 @@ import {
   carriedRow,
   carriedTables,
   listFiles,
+  sessionCount,
 } from '../contents.ts';
 import { type Cut, ifMissing } from '../cut.ts';
 import type { Copy } from './copy.ts';
@@ -71,8 +72,7 @@ export async function sync(home: string, copy: Copy, cut: Cut, changes?: Changes
   const firsts = new Map<string, number>();
   for (const log of new Set(logs)) firsts.set(log, await syncLog(copy, cut, log, changes));
 
-  const sessions = (tables.get('sessions')?.size ?? 0) + (tables.get('retired')?.size ?? 0);
-  await copy.commit({ about: aboutCut(home, cut), sessions });
+  await copy.commit({ about: aboutCut(home, cut), sessions: sessionCount(tables) });
   for (const [log, first] of firsts) await copy.removeEntries(log, first);
 }
 
