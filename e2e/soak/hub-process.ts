@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { statSync, watch } from 'node:fs';
+import { mkdirSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -39,7 +39,10 @@ export class HubProcess {
   async killInCheckpoint(otherwise) {
     const stateFile = () => statSync(join(this.#data, 'state.json')).ino;
     const before = stateFile();
-    const watcher = watch(join(this.#data, 'history'));
+    // A checkpoint begins with the histories, whose folder the first one has yet to make.
+    const histories = join(this.#data, 'history');
+    mkdirSync(histories, { recursive: true, mode: 0o700 });
+    const watcher = watch(histories);
     const began = await Promise.race([once(watcher, 'change'), otherwise.then(() => false)]);
     watcher.close();
     if (began) await sleep(this.#world.random.below(20));

@@ -67,7 +67,7 @@ async function killHub(world, random) {
   countKill(world, 'hub kills', world.chats);
   await hub.kill();
   // A hub that starts folds the journal into a checkpoint.
-  if (!world.disk.full && world.counts['hub kills'] > 2 && random.chance(0.2)) {
+  if (!world.disk.full && random.chance(0.2)) {
     const interrupted = await hub.killInCheckpoint(hub.start());
     countKill(world, 'hub kills', []);
     if (interrupted) world.count('hub kills in the checkpoint at start');
