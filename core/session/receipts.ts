@@ -38,8 +38,10 @@ export function settleByNextWait(turn: Turn, call: NextWait): void {
   const suspicious = call.renewalOnly || (call.repeatsReport && (outgoing.late || call.hidesCancels));
   // A resend goes out at once, and is then believed, or a careless model would get it for ever.
   const mayResend = !outgoing.resent || outgoing.late;
-  if (isAutomatic(outgoing.message)) confirmDelivered(turn);
-  else if (outgoing.stage !== 'written') takeBack(turn, outgoing, { maybeSeen: true });
+  // An automatic message needs no receipt, unless the same report shows that the call is only being retried.
+  const isUnconfirmed = outgoing.stage !== 'written';
+  if (isAutomatic(outgoing.message) && !(isUnconfirmed && call.repeatsReport)) confirmDelivered(turn);
+  else if (isUnconfirmed) takeBack(turn, outgoing, { maybeSeen: true });
   else if (suspicious && mayResend) takeBack(turn, { ...outgoing, resent: true }, { maybeSeen: true });
   else confirmDelivered(turn);
 }

@@ -50,3 +50,15 @@ test("a retry of a saved message is not refused for another message's failed wri
   loop.disk.finishWrite();
   expect(await Promise.all([refused, retry])).toEqual([507, { id: 'saved', queued: true }]);
 });
+
+test('a report that is retried past an automatic message that never arrived is stored once', async () => {
+  const { loop, token } = await started();
+  const lost = loop.call('wait_for_user_input', { token, prompt: 'Ready.' });
+  await loop.clock.advance(10_000);
+  expect((await lost).text).toMatch(/^\[AUTO_CONTINUE\]/);
+  await loop.next(token, 'Ready.', 0);
+  expect((await loop.history(token)).map(({ source, state }) => `${source} ${state}`)).toEqual([
+    'agent delivered',
+    'auto withdrawn',
+  ]);
+});
