@@ -36,13 +36,16 @@ async function inPanel(options, shoot) {
 /** Shows the scratch folders under their usual names, and saves the page as WebP, which is far smaller than PNG. */
 async function publish(page, hub, name, scale) {
   await page.mouse.move(0, 0);
-  const text = await page.evaluate(({ root, data }) => {
-    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    for (let node = texts.nextNode(); node; node = texts.nextNode()) {
- node.data = node.data.replaceAll(data, '~/.persistent-chat-local').replaceAll(root, '~');
-}
-    return document.body.textContent;
-  }, { root: hub.root, data: hub.folder });
+  const text = await page.evaluate(
+    ({ root, data }) => {
+      const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+      for (let node = texts.nextNode(); node; node = texts.nextNode()) {
+        node.data = node.data.replaceAll(data, '~/.persistent-chat-local').replaceAll(root, '~');
+      }
+      return document.body.textContent;
+    },
+    { root: hub.root, data: hub.folder },
+  );
   if (text.includes(`${tmpdir()}/`)) throw new Error(`${name} shows a path of this machine.`);
   const devTools = await page.context().newCDPSession(page);
   const clip = { x: 0, y: 0, ...page.viewportSize(), scale };
