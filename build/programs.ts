@@ -5,7 +5,7 @@ import which from 'which';
 import { run } from './run.ts';
 
 /** Where the programs go that only tests and the benchmark need, outside the dependency tree. */
-const CACHE = join(homedir(), '.cache', 'persistent-chat-tests');
+export const CACHE = join(homedir(), '.cache', 'persistent-chat-tests');
 const PEER = { name: 'mcp-feedback-collector', version: '2.1.3' };
 
 /** Installs Debian packages, but only as root: a test run never asks for a password. */

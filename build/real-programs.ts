@@ -1,12 +1,9 @@
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
-import { aptInstall } from './programs.ts';
+import { aptInstall, CACHE } from './programs.ts';
 import { run } from './run.ts';
 
-/** Outside the dependency tree, since these are large and only `npm run test:real` needs them. */
-const CACHE = join(homedir(), '.cache', 'persistent-chat-tests');
 const AGENTS_FOLDER = join(CACHE, 'agents');
 const OPENCLAW_FOLDER = join(CACHE, 'openclaw');
 /** OpenClaw needs a newer Node than ours, which must stay off the PATH of everything else. */
