@@ -16,7 +16,9 @@ export async function* firstNight(page, hub) {
   yield 'install';
   await click('应用');
   await page.locator('.toast').waitFor();
-  await hub.post('/api/setup/install', { clients: ['claude'], projects: [project.root] });
+  await click('添加项目');
+  for (const name of ['code', 'my-app', '选择 my-app', '应用']) await click(name);
+  await shown('在上面的项目里新开对话');
 
   const agent = await startChat('修好求和函数', 'claude-code');
   const asking = agent.report('`sum.js` 里把加号写成了减号，两个测试失败了一个。', {
@@ -37,12 +39,17 @@ export async function* firstNight(page, hub) {
   await click('不要动测试');
   await answered;
 
-  await page.locator('#reply').fill('/goal 让全部测试通过');
-  await page.keyboard.press('Enter');
-  await page.getByLabel('验收命令').waitFor();
+  await page.getByRole('tab', { name: '目标' }).click();
+  await click('设定目标');
+  await page.getByLabel('要达成什么').fill('让全部测试通过');
   yield 'goal';
   await click('批准并开始');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await page.getByRole('tab', { name: '概览' }).click();
+  await click('修改预算');
+  await page.getByLabel('自动轮数').fill('50');
+  await click('保存');
+  await shown('0 / 50');
 
   await hub.post('/api/session/config', {
     token: agent.token,
