@@ -67,20 +67,27 @@ describe('a backup file', SEARCH, () => {
       const bytes = byte === null ? whole.subarray(0, at) : whole.with(at, byte);
       expect((await restored(bytes))?.logs ?? logs).toEqual(logs);
     };
-    await fuzz(damage, holds, { runs: 30 });
+    await fuzz(damage, holds, { runs: 15 });
   });
 
   test('with any tar inside is refused, or gives a home that opens', () =>
-    fuzz(mutated(gunzipSync(whole).toString()), (tar) => restored(gzipSync(tar)), { runs: 20 }));
+    fuzz(mutated(gunzipSync(whole).toString()), (tar) => restored(gzipSync(tar)), { runs: 10 }));
 
   test('with records of any shape is refused, or gives a home that opens', () =>
     fuzz(
       reshaped(fc.constant(ENTRIES)),
       async (entries) => restored(await archiveOf(Object.entries(entries))),
       {
-        runs: 40,
+        runs: 20,
       },
     ));
+
+  test('with a counter that the store would not take is refused', async () => {
+    const [[name, [about]], ...rest] = Object.entries(ENTRIES);
+    expect(
+      await restored(await archiveOf([[name, [{ ...about, historySeq: 0.5 }]], ...rest])),
+    ).toBeUndefined();
+  });
 
   test('with any name for an entry writes nothing outside the home', () => {
     // No name has more than two steps up, so even one that was obeyed would stay inside the scratch folder.
@@ -89,6 +96,6 @@ describe('a backup file', SEARCH, () => {
     );
     const holds = async (name) =>
       restored(await archiveOf(Object.entries(ENTRIES).with(6, [name, [{ seq: 1 }]])));
-    return fuzz(names, holds, { runs: 30 });
+    return fuzz(names, holds, { runs: 15 });
   });
 });

@@ -7,7 +7,7 @@ import * as z from 'zod';
 import { VERSION } from '../../core/version.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
 import { readSettings } from '../brain/settings.ts';
-import { FORMAT } from '../store/format.ts';
+import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import { isTree } from '../store/patch.ts';
 import { type Cut, ifMissing, type Tables } from './cut.ts';
@@ -37,7 +37,7 @@ const about = z.object({
   version: z.string(),
   createdAt: z.number(),
   home: z.string().min(1),
-  historySeq: z.number(),
+  historySeq: z.number().refine(isCounter),
 });
 export type About = z.infer<typeof about>;
 

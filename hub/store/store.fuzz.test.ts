@@ -63,7 +63,9 @@ describe('the store', SEARCH, () => {
       expect([...again.table.values()]).toEqual(rows);
       expect((await again.logged()).slice(-2)).toEqual(['after', 'last']);
     };
-    return fuzz(damagedCopies(files.get(name).toString()), holds, { runs: 150 });
+    const text = files.get(name).toString();
+    const known = [text.replaceAll('"seq":3', '"seq":93'), text.replace('["notes","d"]', '["notes",null]')];
+    return fuzz(damagedCopies(text), holds, { runs: 150, examples: known.map((each) => [each]) });
   });
 
   test('gives back any key and any text, from the journal and from a checkpoint', () =>

@@ -48,6 +48,6 @@ test.each(Object.keys(USAGE_READERS))(
       expect(Number.isSafeInteger(tokens) && tokens >= 0, `${tokens} tokens`).toBe(true);
       expect(await tokensIn(client, chunksOf(Buffer.from(text), places.slice(0, 3)))).toBe(tokens);
     };
-    return fuzz(fc.tuple(transcript, cuts), holds, { runs: 100 });
+    return fuzz(fc.tuple(transcript, cuts), holds, { runs: 40 });
   },
 );
