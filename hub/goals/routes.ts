@@ -1,7 +1,7 @@
 import * as routes from '../../core/api/goals.ts';
 import { Refusal } from '../../core/errors.ts';
 import { auditTrail } from '../../core/goals/audit.ts';
-import { cardMarkdown } from '../../core/goals/card.ts';
+import { cardMarkdown } from '../../core/goals/card-text.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Hub } from '../context.ts';
