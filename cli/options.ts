@@ -1,4 +1,31 @@
+// How the text of an option becomes a value.
+import { InvalidArgumentError } from 'commander';
+import { Refusal } from '../core/errors.ts';
+import { parseDuration } from '../core/triggers/duration.ts';
+
 /** Collects an option that may be given more than once. Its `--no-` form, if any, starts the list afresh. */
 export function repeatable(value: string, earlier: string[] | false = []): string[] {
   return [...(earlier || []), value];
+}
+
+export function usage(message: string): never {
+  throw new Refusal(400, 'invalid_input', message);
+}
+
+export function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('Give a time such as 30s, 15m, 1h30m or 2d.');
+  return ms;
+}
+
+export function count(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number.');
+}
+
+/** A secret is named, not given, so that it stays out of the shell's history and the list of processes. */
+export function fromVariable(name: string): string {
+  const value = process.env[name];
+  if (value) return value;
+  throw new InvalidArgumentError(`The variable ${name} is not set.`);
 }

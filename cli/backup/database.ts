@@ -3,8 +3,8 @@ import { type BackupWords, backupRefusal } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
 import { uriFile } from '../../hub/backup/mirror/settings.ts';
 import type { CopyView } from '../../hub/backup/mirror/source.ts';
+import { fromVariable } from '../options.ts';
 import { oneLine } from '../output.ts';
-import { fromVariable } from '../triggers/options.ts';
 
 export interface UriOption {
   uriEnv?: string;

@@ -10,7 +10,7 @@ import { parseAssignments } from '../brain/assignments.ts';
 import { applyChange, currentStatus, turnOn } from '../brain/control.ts';
 import { statusText } from '../brain/status-text.ts';
 import { type JsonOption, report } from '../output.ts';
-import { subcommandsOf } from '../triggers/subcommands.ts';
+import { subcommandsOf } from '../subcommands.ts';
 
 const SETTINGS_HELP = `
   agent              cursor-agent, claude or codex

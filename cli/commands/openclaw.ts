@@ -10,7 +10,7 @@ import { uninstall } from '../openclaw/uninstall.ts';
 import { type JsonOption, report } from '../output.ts';
 import { reportChecks } from '../setup/report-checks.ts';
 import { reportSetup } from '../setup/report-setup.ts';
-import { subcommandsOf } from '../triggers/subcommands.ts';
+import { subcommandsOf } from '../subcommands.ts';
 
 const list = (value: string, earlier: string[] = []): string[] => [
   ...earlier,

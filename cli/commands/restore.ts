@@ -8,9 +8,9 @@ import { type Obstacles, type Restored, restore } from '../../hub/backup/restore
 import { onlyCopy, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
 import { obstaclesText, restoredText, stepsAfter } from '../backup/restore-text.ts';
 import { personsLanguage } from '../language.ts';
+import { usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 import { keepHeapSmall } from '../run-hub.ts';
-import { usage } from '../triggers/options.ts';
 
 interface Options extends JsonOption, UriOption {
   mirror?: string | true;

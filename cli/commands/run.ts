@@ -3,10 +3,11 @@ import { type Command, Option } from 'commander';
 import * as routes from '../../core/api/runs.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
 import { callHub } from '../hub.ts';
+import { count, repeatable } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
+import { subcommandsOf } from '../subcommands.ts';
 import { followRun } from '../triggers/follow.ts';
-import { addRunOptions, count, many, type RunOptions, runSpecOf } from '../triggers/options.ts';
-import { subcommandsOf } from '../triggers/subcommands.ts';
+import { addRunOptions, type RunOptions, runSpecOf } from '../triggers/run-options.ts';
 
 type Options = RunOptions & JsonOption & { title?: string; wait?: boolean };
 
@@ -51,7 +52,7 @@ export function define(run: Command): void {
 
   command('resume <token>', "go on with an OFF session's own conversation, headless, in its own folder")
     .addOption(new Option('--permission <level>', 'by default edit').choices(PERMISSIONS))
-    .option('--env <name>', "pass on one of the hub's variables; may be repeated", many)
+    .option('--env <name>', "pass on one of the hub's variables; may be repeated", repeatable)
     .option(...WAIT_FLAG)
     .action(async (token: string, options: Options) => {
       const { permission, env } = options;

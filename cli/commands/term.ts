@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../../core/errors.ts';
 import { ensureHub } from '../../host/start-hub.ts';
 import { hub } from '../hub.ts';
+import { count } from '../options.ts';
 import * as actions from '../term/actions.ts';
-import { count } from '../triggers/options.ts';
 
 const EXAMPLES = `
 Examples:

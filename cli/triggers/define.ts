@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
 import { Refusal } from '../../core/errors.ts';
 import { callHub } from '../hub.ts';
+import { usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 import {
   addEventOptions,
@@ -13,7 +14,7 @@ import {
   type TriggerInput,
   type TriggerOptions,
 } from './fields.ts';
-import { addRunOptions, runFieldsOf, runSpecOf, usage } from './options.ts';
+import { addRunOptions, runFieldsOf, runSpecOf } from './run-options.ts';
 import { triggerText } from './text.ts';
 
 type Options = TriggerOptions & JsonOption;

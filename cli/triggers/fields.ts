@@ -2,8 +2,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
 import { readPullRequest, WEBHOOK_PRESETS } from '../../core/triggers/trigger.ts';
+import { count, duration, fromVariable, repeatable, usage } from '../options.ts';
 import { readMoment } from './moment.ts';
-import { count, duration, fromVariable, givenOf, many, type RunOptions, usage } from './options.ts';
+import { givenOf, type RunOptions } from './run-options.ts';
 
 export type TriggerInput = InputOf<typeof addTrigger>;
 
@@ -72,10 +73,10 @@ export function addEventOptions(command: Command): Command {
     .option('--poll <time>', 'how often to ask GitHub; by default 1m', duration)
     .option('--api-url <url>', 'the API of GitHub Enterprise or GovSlack')
     .option('--prompt <text>', 'your instruction, which goes with each event')
-    .option('--keyword <word>', 'only events with one of these words; may be repeated', many)
+    .option('--keyword <word>', 'only events with one of these words; may be repeated', repeatable)
     .option('--pattern <regex>', 'only events that match')
-    .option('--author <name>', 'only these authors; may be repeated', many)
-    .option('--ignore-author <name>', 'never these authors; may be repeated', many)
+    .option('--author <name>', 'only these authors; may be repeated', repeatable)
+    .option('--ignore-author <name>', 'never these authors; may be repeated', repeatable)
     .option('--max-runs-per-day <count>', 'by default 20', count);
 }
 

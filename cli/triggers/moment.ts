@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { usage } from './options.ts';
+import { usage } from '../options.ts';
 
 const MOMENT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 

@@ -1,32 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Refusal } from '../../core/errors.ts';
 import { PERMISSIONS, RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
-import { parseDuration } from '../../core/triggers/duration.ts';
-
-export const many = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-export function usage(message: string): never {
-  throw new Refusal(400, 'invalid_input', message);
-}
-
-export function duration(text: string): number {
-  const ms = parseDuration(text);
-  if (ms === undefined) throw new InvalidArgumentError('Give a time such as 30s, 15m, 1h30m or 2d.');
-  return ms;
-}
-
-export function count(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number.');
-}
-
-/** A secret is named, not given, so that it stays out of the shell's history and the list of processes. */
-export function fromVariable(name: string): string {
-  const value = process.env[name];
-  if (value) return value;
-  throw new InvalidArgumentError(`The variable ${name} is not set.`);
-}
+import { count, duration, repeatable, usage } from '../options.ts';
 
 export interface RunOptions extends Partial<Omit<RunSpecInput, 'resources' | 'mcpServers' | 'leaseMinutes'>> {
   resource?: string[];
@@ -54,11 +29,11 @@ export function addRunOptions(command: Command): Command {
       new Option('--permission <level>', 'by default edit: files in its worktree').choices(PERMISSIONS),
     )
     .option('--setup <command>', 'prepares each new worktree, such as "npm ci"')
-    .option('--verify <command>', 'must pass before the work counts as done; may be repeated', many)
-    .option('--protect <glob>', 'files that must not change; may be repeated', many)
-    .option('--env <name>', "pass on one of the hub's variables; may be repeated", many)
+    .option('--verify <command>', 'must pass before the work counts as done; may be repeated', repeatable)
+    .option('--protect <glob>', 'files that must not change; may be repeated', repeatable)
+    .option('--env <name>', "pass on one of the hub's variables; may be repeated", repeatable)
     .option('--mcp <name=command>', 'grant an MCP server; may be repeated', mcpServer)
-    .option('--resource <name>', 'something that only one run may use at a time; may be repeated', many)
+    .option('--resource <name>', 'something that only one run may use at a time; may be repeated', repeatable)
     .option(
       '--lease <time>',
       'the longest turn, and how long an idle worktree is kept; by default 2h',

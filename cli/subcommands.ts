@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { JSON_FLAG } from '../output.ts';
+import { JSON_FLAG } from './output.ts';
 
 /** Gives a function that adds a subcommand with `--json`. The one named `byDefault` may be left unnamed. */
 export function subcommandsOf(parent: Command, byDefault?: string) {
