@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { UsageReader } from '../usage.ts';
+import type { UsageReader } from '../usage/reader.ts';
 
 const counts = z.object({
   input_tokens: z.number(),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { UsageReader } from '../usage.ts';
+import type { UsageReader } from '../usage/reader.ts';
 
 const reply = z.object({
   id: z.string(),

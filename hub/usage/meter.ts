@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { USAGE_READERS } from '../../clients/usage-readers.ts';
+import { USAGE_READERS } from '../../clients/usage/readers.ts';
 import type { Hub } from '../context.ts';
 import { findFiles } from '../text-files.ts';
 import { cursor, type Reading, readTranscript } from './transcript.ts';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { USAGE_READERS } from '../../clients/usage-readers.ts';
+import { USAGE_READERS } from '../../clients/usage/readers.ts';
 import { chunksOf, cuts, fuzz, mutated, reshaped, SEARCH } from '../../core/fuzz.testing.ts';
 import { readTranscript, cursor as storedCursor } from './transcript.ts';
 

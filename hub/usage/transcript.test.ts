@@ -2,7 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { USAGE_READERS } from '../../clients/usage-readers.ts';
+import { USAGE_READERS } from '../../clients/usage/readers.ts';
 import { readTranscript } from './transcript.ts';
 
 const codexCounts = (replies) => ({

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
-import type { Usage, UsageReader } from '../../clients/usage.ts';
+import type { Usage, UsageReader } from '../../clients/usage/reader.ts';
 import { LineSplitter } from '../../host/lines.ts';
 
 const REMEMBERED_REPLIES = 4;
