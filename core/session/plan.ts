@@ -1,5 +1,6 @@
 import type { Breaker } from '../wording/notes.ts';
 import { roundDelayMs, trippedBreaker } from './breakers.ts';
+import { isHeldBack } from './held-back.ts';
 import { isFromPerson } from './message.ts';
 import { inOrder } from './queue.ts';
 import { openClaim } from './report.ts';
@@ -26,8 +27,7 @@ export function planWait(session: Session, world: World): Plan {
   const [entry] = queue;
   if (entry && isFromPerson(entry.message)) return { action: 'deliver', entry };
   if (session.continueAsked) return { action: 'continue' };
-  if (session.paused || session.attention?.kind === 'blocked') return { action: 'hold' };
-  if (openClaim(session)) return { action: 'hold' };
+  if (isHeldBack(session) || openClaim(session)) return { action: 'hold' };
   if (session.focus?.unheard && !entry) return { action: 'brief' };
   if (session.wakeAt !== undefined && session.wakeAt <= world.now) return { action: 'wake' };
 

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
 import { Refusal } from '../../core/errors.ts';
-import { isHeldBack } from '../../core/runs/held-back.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
+import { isHeldBack } from '../../core/session/held-back.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import {
   askContinue,

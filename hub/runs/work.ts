@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
-import { isHeldBack } from '../../core/runs/held-back.ts';
 import { readStatus } from '../../core/runs/status.ts';
 import { block } from '../../core/session/breakers.ts';
+import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteContact } from '../../core/session/liveness.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { addNote } from '../../core/session/turn.ts';

@@ -1,7 +1,7 @@
-import { isHeldBack } from '../../core/runs/held-back.ts';
 import type { Lease } from '../../core/runs/run.ts';
 import { readStatus } from '../../core/runs/status.ts';
 import { block } from '../../core/session/breakers.ts';
+import { isHeldBack } from '../../core/session/held-back.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { enqueue, inOrder, takeFromQueue } from '../../core/session/queue.ts';
 import { addNote, newMessage, type Rule } from '../../core/session/turn.ts';

@@ -1,4 +1,4 @@
-import type { Session } from '../session/session.ts';
+import type { Session } from './session.ts';
 
 /** Nothing automatic may happen until the person resumes it. */
 export function isHeldBack(session: Session | undefined): boolean {
