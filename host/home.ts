@@ -1,12 +1,14 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+/** A path as a shell would read it. A config file, a form or a model passes `~` on as it is. */
+export function expandTilde(path: string, userHome = homedir()): string {
+  return path.replace(/^~(?=$|[\\/])/, () => userHome);
+}
+
 /** The folder that holds all of a person's data. */
 export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
-  const chosen = env.PCHAT_HOME?.trim();
-  if (!chosen) return join(homedir(), '.persistent-chat-local');
-  // A client's config passes `~` on as it is, with no shell to expand it.
-  return resolve(chosen.replace(/^~(?=$|[\\/])/, homedir()));
+  return resolve(expandTilde(env.PCHAT_HOME?.trim() || '~/.persistent-chat-local'));
 }
 
 export function homePaths(home: string) {

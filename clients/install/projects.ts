@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../core/errors.ts';
 import { WordedRefusal } from '../../core/wording/errors.ts';
+import { expandTilde } from '../../host/home.ts';
 import { itemsAt, valueAt } from './formats/format.ts';
 import { jsonc } from './formats/jsonc.ts';
 import type { Site } from './installer.ts';
@@ -31,7 +32,7 @@ export async function resolveProjects(site: Site, given: string[], known: string
   const folders = new Set<string>();
   for (const name of given) {
     if (name.trim() === '') throw refuse('A project needs the path of a folder.', '请给出项目文件夹的路径。');
-    const path = resolve(name.trim().replace(/^~(?=$|[\\/])/, () => site.userHome));
+    const path = resolve(expandTilde(name.trim(), site.userHome));
     for (const folder of /\.code-workspace$/i.test(path) ? await workspaceFolders(path) : [path]) {
       const isFolder = (await stat(folder).catch(() => undefined))?.isDirectory();
       if (!isFolder && !known.includes(folder))

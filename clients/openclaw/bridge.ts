@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile, realpath, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import which from 'which';
 import * as z from 'zod';
-import { homeFolder } from '../../host/home.ts';
+import { expandTilde, homeFolder } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { recordsFolder } from '../install/records.ts';
 
@@ -26,8 +25,7 @@ export const bridgeFolder = (home: string): string => join(recordsFolder(home), 
 const recordFile = (env: NodeJS.ProcessEnv): string => join(bridgeFolder(homeFolder(env)), 'bridge.json');
 
 export function expandPath(path: string, env: NodeJS.ProcessEnv): string {
-  const expand = (text: string, home: string): string => text.trim().replace(/^~(?=$|[\\/])/, () => home);
-  return resolve(expand(path, expand(env.OPENCLAW_HOME || '~', homedir())));
+  return resolve(expandTilde(path.trim(), expandTilde(env.OPENCLAW_HOME?.trim() || '~')));
 }
 
 async function findPackage(env: NodeJS.ProcessEnv): Promise<string | undefined> {

@@ -1,16 +1,16 @@
 import { readdir, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Folder } from '../../core/api/panel.ts';
 import { codeOf, Refusal } from '../../core/errors.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
+import { expandTilde } from '../../host/home.ts';
 
 const MAX_FOLDERS = 500;
 
 export async function foldersIn(given = '') {
   // As people paste a path: in quotes, or from `~`.
   const typed = given.trim().replace(/^(["'])(.*)\1$/, '$2') || '~';
-  const absolute = normalizeWorkspace(typed.replace(/^~(?=$|[\\/])/, homedir));
+  const absolute = normalizeWorkspace(expandTilde(typed));
   if (!absolute) throw new Refusal(400, 'invalid_input', 'path: must be an absolute path');
   const path = resolve(absolute);
   const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
@@ -6,6 +5,7 @@ import * as routes from '../../core/api/terminals.ts';
 import { Refusal } from '../../core/errors.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import { readConfigValue } from '../../host/config-value.ts';
+import { expandTilde } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { MakeToolset, ToolRequest } from '../toolset.ts';
@@ -96,7 +96,7 @@ export const terminalToolset: MakeToolset = (link) => ({
 
 /** No shell has expanded a `~` that an agent writes. */
 function localPath(path: string): string {
-  return resolve(path.replace(/^~(?=$|[\\/])/, homedir));
+  return resolve(expandTilde(path));
 }
 
 /** A call that outlasts the client's own limit would lose its answer. */
