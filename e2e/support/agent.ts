@@ -49,7 +49,7 @@ export class Agent {
   }
 
   /**
-   * Resolves to the tool's result, with its first block as `text`. The promise has `cancel()`, which tells the
+   * Resolves to the tool's result, with its first block as `text`. The promise has `id`, `cancel()`, which tells the
    * server, and `abandon()`, which does not; after either it resolves to `{cancelled: true}`.
    */
   call(name, args = {}, meta = undefined) {
@@ -60,7 +60,7 @@ export class Agent {
       this.notify('notifications/cancelled', { requestId: asked.id });
     };
     const result = asked.then((answer) => ({ ...answer, text: answer.content[0]?.text ?? '' }));
-    return Object.assign(result, { cancel, abandon });
+    return Object.assign(result, { id: asked.id, cancel, abandon });
   }
 
   /** Starts a session and returns its token. */
