@@ -1,6 +1,7 @@
 // One hub and two servers live through a long stretch, and are compared early and late.
 import { once } from 'node:events';
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { busyChats, killServer, send } from './storm.ts';
 
@@ -10,6 +11,7 @@ const IDLE_MS = 65_000;
 const MIB = 2 ** 20;
 /** What bounded caches and compiled code may still add after the warm-up. */
 const ALLOWED_HEAP_BYTES = 1.5 * MIB;
+const SHORT_JOURNAL_BYTES = 0.4 * MIB;
 
 /** Gives a line of figures for each process, and the leaks among them. */
 export async function lookForLeaks(world, { warmUp, messages }) {
@@ -44,6 +46,18 @@ async function work(world, survivors, messages) {
     await world.drain(BATCH);
   }
   await world.drain();
+  // History stays in memory until a checkpoint, so both samples are taken soon after one.
+  while (journalBytes(world) > SHORT_JOURNAL_BYTES) {
+    send(world, BATCH, favoured);
+    if (!(await world.drain())) return;
+  }
+}
+
+function journalBytes({ home }) {
+  const data = join(home.folder, 'data');
+  const journals = readdirSync(data).filter((name) => name.startsWith('journal-'));
+  const sizeOf = (name) => statSync(join(data, name), { throwIfNoEntry: false })?.size ?? 0;
+  return journals.reduce((sum, name) => sum + sizeOf(name), 0);
 }
 
 async function measure(world, processes) {
