@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { git } from '../goals/git.ts';
+import { commitIndex, initRepository, repositoryEnv } from '../goals/repository.ts';
 
 /**
  * Makes a repository of each restored snapshot again, from its index. Every change since the goal was set
@@ -17,15 +18,7 @@ export async function rebuildSnapshots(folder: string, relocate: (facts: object)
 async function rebuild(folder: string, relocate: (facts: object) => object): Promise<void> {
   const facts = join(folder, 'facts.json');
   await writeFileAtomically(facts, JSON.stringify(relocate(JSON.parse(await readFile(facts, 'utf8')))));
-  const isolated = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: join(folder, 'no-config') };
-  const env = { ...isolated, GIT_DIR: folder };
-  const run = async (...args: string[]): Promise<string> => (await git(args, { cwd: folder, env })).trim();
-  await run('init', '--quiet', '--template=');
-  await writeFileAtomically(
-    join(folder, 'info/attributes'),
-    '* -text -filter -ident !working-tree-encoding !diff\n',
-  );
-  const author = ['-c', 'user.name=pchat', '-c', 'user.email=pchat@localhost'];
-  const tree = await run('write-tree', '--missing-ok');
-  await run('update-ref', 'HEAD', await run(...author, 'commit-tree', '-m', 'Snapshot', tree));
+  const run = (args: string[]) => git(args, { cwd: folder, env: repositoryEnv(folder) });
+  await initRepository(folder, run);
+  await commitIndex(run);
 }

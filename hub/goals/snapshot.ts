@@ -6,6 +6,7 @@ import type { FileChange } from '../../core/goals/goal.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { askProject, type GitOptions, git, splitPaths } from './git.ts';
 import { baseOf, matcherOf } from './globs.ts';
+import { commitIndex, initRepository, repositoryEnv } from './repository.ts';
 
 const MAX_FILES = 200_000;
 /** Of a larger file only the hash is kept, so a change to it shows without a diff. */
@@ -144,13 +145,8 @@ export class Snapshot {
 
   async #create(ownRules: string): Promise<void> {
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await this.#git(['init', '--quiet', '--template=']);
-    await mkdir(join(this.#folder, 'info'), { recursive: true });
+    await initRepository(this.#folder, (args) => this.#git(args));
     await writeFile(join(this.#folder, 'info/exclude'), `${LITTER.replaceAll(' ', '\n')}\n${ownRules}`);
-    await writeFile(
-      join(this.#folder, 'info/attributes'),
-      '* -text -filter -ident !working-tree-encoding !diff\n',
-    );
   }
 
   /** Git lists a repository within the workspace as one folder, so each is listed in its turn. */
@@ -192,18 +188,14 @@ export class Snapshot {
     await add(large, '--info-only');
     // The trees are our own, so the comparison outlives a rewritten and pruned history.
     const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: '' };
-    const tree = (await this.#git(['write-tree', '--missing-ok'], { env })).trim();
-    const author = ['-c', 'user.name=pchat', '-c', 'user.email=pchat@localhost'];
-    const commit = await this.#git([...author, 'commit-tree', '-m', 'Snapshot', tree]);
-    await this.#git(['update-ref', 'HEAD', commit.trim()]);
+    await commitIndex((args) => this.#git(args, { env }));
     return [...small, ...large];
   }
 
   #git(args: string[], options: Partial<GitOptions> = {}): Promise<string> {
     const { top, prefix, objects } = this.#facts;
     const borrowed = { GIT_ALTERNATE_OBJECT_DIRECTORIES: objects && JSON.stringify(objects) };
-    const isolated = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: join(this.#folder, 'no-config') };
-    const env = { GIT_DIR: this.#folder, GIT_WORK_TREE: top, ...isolated, ...borrowed, ...options.env };
+    const env = { ...repositoryEnv(this.#folder), GIT_WORK_TREE: top, ...borrowed, ...options.env };
     return git(['-c', 'core.quotePath=false', ...args], { cwd: join(top, prefix), ...options, env });
   }
 }
