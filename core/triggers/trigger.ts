@@ -96,6 +96,8 @@ export const trigger = triggerFields.extend({
   id: z.string(),
   createdAt: z.number(),
   paused: z.boolean(),
+  /** It was given a GitHub token, so the person's own sign-in never stands in for a lost one. */
+  hasOwnToken: z.boolean().optional(),
   /** What happened before this moment is not news: when it was created, resumed or given a new source. */
   since: z.number(),
   /** A timer's last firing. */
@@ -111,6 +113,11 @@ export type Match = z.infer<typeof match>;
 
 export function takesWebhooks(given: Source): boolean {
   return given.type === 'webhook' || (given.type === 'github' && given.via === 'webhook');
+}
+
+export function secretsNeeded({ source, hasOwnToken }: Trigger): ('secret' | 'token')[] {
+  const needs = { secret: takesWebhooks(source), token: source.type === 'slack' || hasOwnToken };
+  return (['secret', 'token'] as const).filter((name) => needs[name]);
 }
 
 /** Reads `OWNER/REPO`, `OWNER/REPO#N`, or the address of a pull request on github.com. */

@@ -5,6 +5,7 @@ import type { Hub } from '../context.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
+import { requireSecrets } from '../triggers/credentials.ts';
 import type { Intake } from '../triggers/intake.ts';
 import type { GitHubApi } from '../triggers/sources/github/api.ts';
 import type { Secrets } from '../triggers/sources/source.ts';
@@ -36,11 +37,8 @@ export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: n
   throw new Refusal(400, 'invalid_input', 'source: a shepherd needs a GitHub source with one pull request');
 }
 
-export async function apiOf(
-  { hub }: ShepherdParts,
-  trigger: Trigger,
-  { token }: Secrets,
-): Promise<GitHubApi> {
+export async function apiOf({ hub }: ShepherdParts, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
+  if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets, hub.settings.language);
   const { GitHubApi } = await import('../triggers/sources/github/api.ts');
-  return GitHubApi.open(pullRequestOf(trigger), token, hub.env);
+  return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub.env);
 }

@@ -1,6 +1,9 @@
 // A source's secret and token, which are stored apart from its trigger.
+import { Refusal } from '../../core/errors.ts';
 import type { Language, Localized } from '../../core/language.ts';
-import { type Source, type Trigger, takesWebhooks } from '../../core/triggers/trigger.ts';
+import { type Source, secretsNeeded, type Trigger } from '../../core/triggers/trigger.ts';
+import type { SecretFiles } from '../secrets.ts';
+import type { Table } from '../store/table.ts';
 import type { Secrets } from './sources/source.ts';
 
 const MISSING: Localized<(name: keyof Secrets, command: string) => string> = {
@@ -15,9 +18,25 @@ export function splitSecrets(whole: Source): { source: Source; given: Secrets } 
   return { source: source as Source, given: { secret, token } };
 }
 
+export function withTokenNoted(trigger: Trigger, { token }: Secrets): Trigger {
+  return token && trigger.source.type === 'github' ? { ...trigger, hasOwnToken: true } : trigger;
+}
+
+/** For the triggers of a release that did not note it. */
+export async function noteOwnTokens(triggers: Table<Trigger>, secrets: SecretFiles<Secrets>): Promise<void> {
+  for (const trigger of [...triggers.values()]) {
+    if (trigger.source.type !== 'github' || trigger.hasOwnToken) continue;
+    triggers.set(trigger.id, withTokenNoted(trigger, await secrets.read(trigger.id).catch(() => ({}))));
+  }
+}
+
 /** Says so if the trigger lacks something that its source cannot work without. */
-export function missingSecret({ id, source }: Trigger, secrets: Secrets, language: Language) {
-  const needed = takesWebhooks(source) ? 'secret' : source.type === 'slack' ? 'token' : undefined;
-  if (!needed || secrets[needed]) return undefined;
-  return MISSING[language](needed, `pchat trigger edit ${id} --${needed}-env NAME`);
+export function missingSecret(trigger: Trigger, secrets: Secrets, language: Language): string | undefined {
+  const missing = secretsNeeded(trigger).find((name) => !secrets[name]);
+  return missing && MISSING[language](missing, `pchat trigger edit ${trigger.id} --${missing}-env NAME`);
+}
+
+export function requireSecrets(trigger: Trigger, secrets: Secrets, language: Language): void {
+  const missing = missingSecret(trigger, secrets, language);
+  if (missing) throw new Refusal(409, 'needs_secret', missing);
 }

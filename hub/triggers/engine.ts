@@ -8,6 +8,7 @@ import { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';
 import { openShepherds } from '../shepherd/shepherds.ts';
 import type { Table } from '../store/table.ts';
+import { noteOwnTokens } from './credentials.ts';
 import { Intake } from './intake.ts';
 import { Listener } from './listener.ts';
 import { EventMemory } from './memory.ts';
@@ -30,6 +31,7 @@ export async function openEngine(hub: Hub, tables: EngineTables) {
   const runs = await Runs.open(hub, tables.runs);
   const memory = await EventMemory.open(hub);
   const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');
+  await noteOwnTokens(tables.triggers, secrets);
   const targetOf = ({ target }: Trigger): Target =>
     targets[target.shepherd ? 'shepherd' : target.run ? 'run' : 'session'];
   const parts = { hub, runs, memory, secrets, triggers: tables.triggers, targetOf, announce };

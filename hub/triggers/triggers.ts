@@ -8,7 +8,7 @@ import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../context.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
-import { missingSecret, splitSecrets } from './credentials.ts';
+import { missingSecret, requireSecrets, splitSecrets, withTokenNoted } from './credentials.ts';
 import { type Intake, requireTrigger } from './intake.ts';
 import type { Delivery, Secrets } from './sources/source.ts';
 import { kindOf } from './sources/sources.ts';
@@ -67,7 +67,7 @@ export class Triggers {
     const { source, given } = splitSecrets(fields.source);
     const made = takesWebhooks(source) && !given.secret ? randomBytes(24).toString('hex') : undefined;
     const all = { ...given, secret: given.secret ?? made };
-    const trigger = { ...fields, source, id, createdAt: now, since: now, paused: false };
+    const trigger = withTokenNoted({ ...fields, source, id, createdAt: now, since: now, paused: false }, all);
     await this.#check(trigger, all);
     if (all.secret || all.token) await secrets.write(id, all);
     // Counted only now, since others may have been added meanwhile.
@@ -87,13 +87,12 @@ export class Triggers {
     const { given } = splitSecrets(change.source ?? wanted.source);
     const kept = await secrets.read(id);
     const all = { secret: given.secret ?? kept.secret, token: given.token ?? kept.token };
-    const missing = change.paused === false && missingSecret(wanted, all, hub.settings.language);
-    if (missing) throw new Refusal(409, 'needs_secret', missing);
+    if (change.paused === false) requireSecrets(wanted, all, hub.settings.language);
     const isRewired = change.source || change.target;
     if (isRewired) await this.#check(wanted, all);
     if (given.secret || given.token) await secrets.write(requireTrigger(triggers, id).id, all);
     // Afresh, since a check can take minutes, in which the trigger may fire, be paused or be removed.
-    const trigger = this.#changed(id, change);
+    const trigger = withTokenNoted(this.#changed(id, change), all);
     if (isRewired) targetOf(trigger).attach?.(trigger);
     triggers.set(id, trigger);
     await this.#restartWhenSaved(id);

@@ -5,6 +5,7 @@ import type { Hub } from '../context.ts';
 import { rest } from '../rest.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
+import { requireSecrets } from './credentials.ts';
 import { type Intake, requireTrigger } from './intake.ts';
 import type { EventMemory } from './memory.ts';
 import type { Secrets, SourceContext } from './sources/source.ts';
@@ -76,6 +77,7 @@ export class Watchers {
       try {
         const trigger = requireTrigger(triggers, id);
         const [kind, context] = await Promise.all([kindOf(trigger.source), this.contextOf(trigger, signal)]);
+        requireSecrets(trigger, context.secrets, hub.settings.language);
         begun();
         if (!signal.aborted) await kind.watch?.(context);
         return;
