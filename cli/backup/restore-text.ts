@@ -1,4 +1,4 @@
-import { takesWebhooks, trigger } from '../../core/triggers/trigger.ts';
+import { secretsNeeded, trigger } from '../../core/triggers/trigger.ts';
 import type { BackupWords } from '../../core/wording/backup.ts';
 import { BRAIN_SETTINGS } from '../../hub/backup/contents.ts';
 import type { Obstacles, Restored } from '../../hub/backup/restore.ts';
@@ -51,11 +51,7 @@ export function stepsAfter({ tables, places, brokenSnapshots }: Restored, words:
 function triggerStep(row: unknown, words: BackupWords): string | undefined {
   const { data } = trigger.safeParse(row);
   if (!data) return undefined;
-  const { id, name, source } = data;
-  const flag = takesWebhooks(source) ? '--secret-env' : source.type === 'slack' && '--token-env';
-  return [
-    words.triggerPaused(oneLine(name), id),
-    flag ? words.triggerAsks(id, flag) : '',
-    source.type === 'github' ? words.triggerToken : '',
-  ].join('');
+  const flags = secretsNeeded(data).map((name) => `--${name}-env NAME`);
+  const asks = flags.length > 0 ? words.triggerAsks(data.id, flags.join(' ')) : '';
+  return words.triggerPaused(oneLine(data.name), data.id) + asks;
 }

@@ -13,7 +13,10 @@ export function define(command: Command): void {
     .option(...JSON_FLAG)
     .action(async (given: string, options: JsonOption) => {
       keepHeapSmall();
-      const done = await backUp(homeFolder(), resolve(given));
+      // So that it takes its half-written file with it.
+      const stop = new AbortController();
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
+      const done = await backUp(homeFolder(), resolve(given), stop.signal);
       const { file, bytes, skipped } = done;
       const said = inEachLanguage((words) =>
         [words.wrote(file, Math.ceil(bytes / 1024), words.holds(done)), ...skipped.map(words.skipped)].join(

@@ -19,6 +19,10 @@ const en = {
   noData: (home: string) => `There is nothing to back up in ${home}.`,
   homeDamaged: (home: string) => `Some data in ${home} is damaged. Restart the hub, which sets that aside.`,
   fileExists: (file: string) => `${file} exists and is not a backup. Give the name of a new file.`,
+  otherData: (file: string, sessions: number, home: string) =>
+    `${file} is a backup of other data: ${plural(sessions, 'session')} from ${home}. Give the name of a new file.`,
+  insideHome: (file: string) => `${file} is inside the home, and would be lost with it. Put it elsewhere.`,
+  diskFull: (path: string) => `The disk of ${path} is full.`,
   swapPending: 'A restore has not finished. Start the hub, which finishes it.',
   otherRestore: 'Another restore into this home is under way.',
   hubKeepsStarting: 'Something keeps starting the hub. Close your agent clients and try again.',
@@ -29,7 +33,7 @@ const en = {
   skipped: (path: string) => `Left out, since it could not be read: ${path}`,
 
   hubIsRunning: 'The hub is running, and has to stop for a restore.',
-  hasNewer: 'This home has data that is newer than the backup, or not in it:',
+  hasNewer: 'This home has data that is not in the backup, or differs from it:',
   newer: {
     messages: (count: number, at: string) => `${plural(count, 'message')}, the last at ${at}`,
     entries: (count: number, at: string) => `${plural(count, 'record')}, the last at ${at}`,
@@ -48,9 +52,8 @@ const en = {
   startHub: 'Start the hub with "pchat open".',
   sessionsPaused: 'Sessions are paused. A reply resumes one, and "pchat pause --resume" all of them.',
   triggerPaused: (name: string, id: string) => `Trigger "${name}" is paused: "pchat trigger resume ${id}".`,
-  triggerAsks: (id: string, flag: string) =>
-    ` First give its secret again: "pchat trigger edit ${id} ${flag} NAME".`,
-  triggerToken: ' If it had a token of its own, give that again with --token-env.',
+  triggerAsks: (id: string, flags: string) =>
+    ` First give its secret again: "pchat trigger edit ${id} ${flags}".`,
   passwordRemoved: 'A password inside an address was left out of a trigger. Edit where it says REMOVED.',
   listenerOff: 'The webhook listener is off. Open it with "pchat trigger listen PORT".',
   alertAddresses: 'A backup has no alert addresses. "pchat alert list" shows which channels to add again.',
@@ -80,6 +83,10 @@ const zh: typeof en = {
   noData: (home) => `${home} 里没有可备份的数据。`,
   homeDamaged: (home) => `${home} 里有损坏的数据。请重启 Hub，它会把损坏的部分另行存放。`,
   fileExists: (file) => `${file} 已存在，而且不是备份。请换一个文件名。`,
+  otherData: (file, sessions, home) =>
+    `${file} 是另一份数据的备份：来自 ${home} 的 ${sessions} 个对话。请换一个文件名。`,
+  insideHome: (file) => `${file} 在数据目录里面，会随它一起丢失。请放到别处。`,
+  diskFull: (path) => `${path} 所在的磁盘已满。`,
   swapPending: '上一次恢复还没完成。启动 Hub 即可完成它。',
   otherRestore: '这个数据目录正在进行另一次恢复。',
   hubKeepsStarting: '有程序在不断启动 Hub。请关闭 Agent 客户端后重试。',
@@ -89,7 +96,7 @@ const zh: typeof en = {
   skipped: (path) => `无法读取，未包含：${path}`,
 
   hubIsRunning: 'Hub 正在运行，恢复前必须先停止。',
-  hasNewer: '当前数据里有比备份更新、或备份里没有的内容：',
+  hasNewer: '当前数据里有备份里没有、或与备份不同的内容：',
   newer: {
     messages: (count, at) => `${count} 条消息，最后一条在 ${at}`,
     entries: (count, at) => `${count} 条记录，最后一条在 ${at}`,
@@ -108,8 +115,7 @@ const zh: typeof en = {
   startHub: '用“pchat open”启动 Hub。',
   sessionsPaused: '对话都已暂停。回复即可继续某一个，“pchat pause --resume”可继续全部。',
   triggerPaused: (name, id) => `触发器“${name}”已暂停，用“pchat trigger resume ${id}”开启。`,
-  triggerAsks: (id, flag) => `请先重新提供密钥：“pchat trigger edit ${id} ${flag} NAME”。`,
-  triggerToken: '如果它有自己的令牌，请用 --token-env 重新提供。',
+  triggerAsks: (id, flags) => `请先重新提供密钥：“pchat trigger edit ${id} ${flags}”。`,
   passwordRemoved: '某个触发器的地址里带有密码，备份时已去掉。请修改写着 REMOVED 的地方。',
   listenerOff: 'Webhook 监听端口已关闭，用“pchat trigger listen PORT”重新打开。',
   alertAddresses: '备份不含提醒渠道的地址。“pchat alert list”会列出需要重新添加的渠道。',

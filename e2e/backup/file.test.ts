@@ -1,4 +1,6 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sessionIn } from '../goals/goal.testing.ts';
@@ -7,6 +9,7 @@ import { killAndWait } from '../support/home.ts';
 import { png } from '../support/images.ts';
 import { FAILING_PROJECT } from '../support/project.ts';
 import { repository } from '../triggers/git.ts';
+import { pullRequestOnGitHub } from '../triggers/github.ts';
 import { addTrigger, deliver, never, SECRET, service, standInAgent } from '../triggers/support.ts';
 import { backUp, exchange, filesIn, pchat, personsMessages, unpacked, writeIn } from './support.ts';
 
@@ -72,6 +75,55 @@ test('newer data is named and left alone, and with --force it is kept', async ()
   expect([home.folder, kept].map((each) => filesIn(each)['modes/night.md'])).toEqual(['as it was', 'edited']);
   const undo = (await pchat(home, ['backup', 'undo'], { env: { PCHAT_HOME: kept } })).file;
   expect(await personsMessages((await restoredElsewhere(undo)).other, token)).toEqual(['old', 'new']);
+});
+
+test('a home that was only ever opened takes a backup without a question', async () => {
+  const { home, token } = await runningSession();
+  const used = await runningHome();
+  await used.get('/api/triggers');
+  await pchat(used, ['stop']);
+  await pchat(used, ['restore', await backUp(home)]);
+  expect(await (await used.startHub()).session(token)).toMatchObject({ paused: true });
+});
+
+test('a restore releases a waiting agent, whose server can go on afterwards', async () => {
+  const { home, agent, token } = await runningSession();
+  const answer = agent.wait(token, 'Waiting');
+  await home.untilWaiting(token);
+  await pchat(home, ['restore', await backUp(home), '--force']);
+  expect((await answer).text).toMatch(/^\[RELEASED\]/);
+  expect(await (await home.startHub()).session(token)).toMatchObject({ paused: true });
+  await home.reply(token, 'Go on');
+  await expect.poll(async () => (await agent.wait(token, 'Waiting')).text).toContain('Go on');
+});
+
+test('Ctrl+C leaves the earlier backup, and nothing beside it', async () => {
+  const home = await runningHome();
+  const folder = home.makeFolder('backups');
+  const file = await backUp(home, join(folder, 'chats.tar.gz'));
+  const before = readFileSync(file);
+  // Enough to be still at it when the signal comes.
+  const noise = randomBytes(1024 * 1024);
+  for (let count = 0; count < 100; count++) writeIn(home.folder, `attachments/ct_1/${count}.bin`, noise);
+  const watcher = watch(folder);
+  const child = home.spawn(['backup', file]);
+  await once(watcher, 'change').finally(() => watcher.close());
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([1, null]);
+  expect([readdirSync(folder), readFileSync(file).equals(before)]).toEqual([['chats.tar.gz'], true]);
+});
+
+test('a GitHub trigger that had a token of its own asks for it again', async () => {
+  const { home, token } = await runningSession();
+  const { source } = await pullRequestOnGitHub(home);
+  const own = await addTrigger(home, { token }, { ...source, token: 'its-own' });
+  const without = await addTrigger(home, { token }, { ...source, token: undefined });
+  const { other, steps } = await restoredElsewhere(await backUp(home));
+  expect(steps.filter((step) => step.includes('--token-env'))).toEqual([expect.stringContaining(own)]);
+  await pchat(other, ['trigger', 'resume', without]);
+  expect((await other.run(['trigger', 'resume', own])).stderr).toContain(`${own} --token-env NAME`);
+  await pchat(other, ['trigger', 'edit', own, '--token-env', 'AGAIN'], { env: { AGAIN: 'its-own' } });
+  await pchat(other, ['trigger', 'resume', own]);
 });
 
 test('no secret is in a backup, a trigger asks for its own again, and a goal still sees tampering', async () => {

@@ -1,6 +1,6 @@
 // The backup file: a gzipped tar of a first entry, numbered parts of tables and logs, files, and a last entry.
 import { createReadStream } from 'node:fs';
-import { Readable, type Writable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
@@ -23,16 +23,24 @@ const row = z.tuple([z.string(), z.unknown()]);
 const numbered = z.looseObject({ seq: z.number() });
 
 /** The file appears only once it is whole. */
-export async function writeArchive(file: string, about: About, body: AsyncIterable<Entry>): Promise<void> {
+export async function writeArchive(
+  file: string,
+  about: About,
+  body: AsyncIterable<Entry>,
+  signal?: AbortSignal,
+): Promise<void> {
   const tar = pack();
   const add = ({ name, content }: Entry) =>
     new Promise<void>((resolve, reject) => {
-      tar.entry({ name, mode: 0o600 }, content, (error) => (error ? reject(error) : resolve()));
+      tar
+        .entry({ name, mode: 0o600 }, content, (error) => (error ? reject(error) : resolve()))
+        .on('error', reject);
     });
   async function fill(): Promise<void> {
     let entries = 0;
     await add({ name: FIRST_ENTRY, content: JSON.stringify(about) });
     for await (const entry of body) {
+      if (signal?.aborted) throw backupRefusal('cancelled', (words) => words.cancelled);
       await add(entry);
       entries += 1;
     }
@@ -45,45 +53,44 @@ export async function writeArchive(file: string, about: About, body: AsyncIterab
 
 export function archiveSource(file: string): Source {
   return async (take) => {
-    const reading = readArchive(file);
-    try {
-      for (;;) {
-        const next = await reading.next();
-        if (next.done) return next.value;
-        await take(next.value);
-      }
-    } finally {
-      await reading.return(undefined as never);
+    let about: About | undefined;
+    for await (const read of readArchive(file)) {
+      about = read.about;
+      if (read.piece) await take(read.piece, about);
     }
+    if (!about) throw backupRefusal('not_a_backup', (words) => words.foreign(file));
+    return about;
   };
 }
 
-export async function isArchive(file: string): Promise<boolean> {
+/** Undefined for a file that is no backup that this release can read. */
+export async function aboutArchive(file: string): Promise<About | undefined> {
   try {
-    for await (const { name } of entriesOf(file)) return name === FIRST_ENTRY;
+    for await (const { about } of readArchive(file)) return about;
   } catch {}
-  return false;
+  return undefined;
 }
 
-async function* readArchive(file: string): AsyncGenerator<Piece, About> {
+/** A generator, so that a failure of whoever takes the pieces is not blamed on the file. */
+async function* readArchive(file: string): AsyncGenerator<{ about: About; piece?: Piece }> {
   let about: About | undefined;
   let [count, promised] = [0, -1];
   try {
     // Past the last entry too, since gzip's checksum follows it.
     for await (const { name, content } of entriesOf(file)) {
-      if (!about) about = readAbout(file, JSON.parse(String(content)));
-      else if (name === LAST_ENTRY) promised = JSON.parse(String(content)).entries;
+      if (!about) {
+        about = readAbout(file, JSON.parse(String(content)));
+        yield { about };
+      } else if (name === LAST_ENTRY) promised = JSON.parse(String(content)).entries;
       else {
         count += 1;
-        yield pieceOf(file, name, content);
+        yield { about, piece: pieceOf(file, name, content) };
       }
     }
   } catch (error) {
     throw explain(file, error, about !== undefined);
   }
-  if (!about) throw backupRefusal('not_a_backup', (words) => words.foreign(file));
-  if (count !== promised) throw backupRefusal('backup_damaged', (words) => words.cutShort(file));
-  return about;
+  if (about && count !== promised) throw backupRefusal('backup_damaged', (words) => words.cutShort(file));
 }
 
 /** Nothing for an archive that does not start as ours do. */
@@ -91,8 +98,11 @@ async function* entriesOf(file: string): AsyncGenerator<{ name: string; content:
   const tar = extract();
   const [input, unzip] = [createReadStream(file), createGunzip()];
   for (const stream of [input, unzip]) stream.on('error', (error: Error) => tar.destroy(error));
+  // By hand, since tar-stream's streams are not Node's.
+  unzip.on('data', (chunk) => tar.write(chunk) || unzip.pause()).on('end', () => tar.end(undefined));
+  tar.on('drain', () => unzip.resume());
+  input.pipe(unzip);
   let isFirst = true;
-  input.pipe(unzip).pipe(tar as unknown as Writable);
   try {
     for await (const entry of tar) {
       const { name, type, size = 0 } = entry.header;

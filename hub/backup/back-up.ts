@@ -1,19 +1,27 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { isAbsolute, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { codeOf } from '../../core/errors.ts';
 import { backupRefusal, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
-import { type Entry, isArchive, writeArchive } from './archive.ts';
+import { aboutArchive, type Entry, writeArchive } from './archive.ts';
 import {
+  type About,
   aboutCut,
   carriedContent,
+  carriedEntry,
   carriedRow,
   carriedTables,
   inBatches,
   listFiles,
-  sessionCount,
+  tokensIn,
 } from './contents.ts';
-import { Cut, ifMissing } from './cut.ts';
+import { Cut, type Tables } from './cut.ts';
 import { isSwapPending } from './swap.ts';
+import { explainWrite } from './write-errors.ts';
+
+const ATTEMPTS = 5;
 
 export interface BackedUp extends Tally {
   file: string;
@@ -23,11 +31,29 @@ export interface BackedUp extends Tally {
 }
 
 /** Writes the home as it is now to one file. It only reads the home, so a hub may run or not. */
-export async function backUp(home: string, file: string): Promise<BackedUp> {
-  await checkPlaces(home, file);
+export async function backUp(home: string, file: string, signal?: AbortSignal): Promise<BackedUp> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await writeOnce(home, file, signal);
+    } catch (error) {
+      if (codeOf(error) !== 'too_busy' || attempt === ATTEMPTS) throw explainWrite(file, error);
+    }
+  }
+}
+
+async function cutOf(home: string): Promise<Cut> {
+  if (isSwapPending(home)) throw backupRefusal('restoring', (words) => words.swapPending);
+  if (!existsSync(homePaths(home).data)) throw backupRefusal('no_data', (words) => words.noData(home));
   const cut = await Cut.read(homePaths(home).data);
   if (cut.isDamaged) throw backupRefusal('home_damaged', (words) => words.homeDamaged(home));
-  const tally = { sessions: sessionCount(cut.tables), entries: 0, files: 0, skipped: [] as string[] };
+  return cut;
+}
+
+async function writeOnce(home: string, file: string, signal: AbortSignal | undefined): Promise<BackedUp> {
+  const cut = await cutOf(home);
+  const about = aboutCut(home, cut);
+  await checkTarget(file, about);
+  const tally = { sessions: about.sessions, entries: 0, files: 0, skipped: [] as string[] };
 
   async function* body(): AsyncGenerator<Entry> {
     for (const [table, rows] of carriedTables(cut))
@@ -35,7 +61,7 @@ export async function backUp(home: string, file: string): Promise<BackedUp> {
     for (const log of await cut.logs()) {
       yield* partsOf('logs', log, cut.entries(log), (entry) => {
         tally.entries += 1;
-        return entry;
+        return carriedEntry(log, entry);
       });
     }
     // After the cut, since a file is written before the record that names it.
@@ -46,19 +72,35 @@ export async function backUp(home: string, file: string): Promise<BackedUp> {
         yield { name: `files/${path}`, content };
       } else tally.skipped.push(path);
     }
+    if (isOvertaken(cut.tables, (await cutOf(home)).tables))
+      throw backupRefusal('too_busy', (words) => words.busy(home));
   }
 
-  await writeArchive(file, aboutCut(home, cut), body());
+  await writeArchive(file, about, body(), signal);
   return { file, bytes: (await stat(file)).size, ...tally };
 }
 
-async function checkPlaces(home: string, file: string): Promise<void> {
-  if (isSwapPending(home)) throw backupRefusal('restoring', (words) => words.swapPending);
-  if (!existsSync(homePaths(home).data)) throw backupRefusal('no_data', (words) => words.noData(home));
-  const existing = await stat(file).catch(ifMissing);
-  if (existing && !(existing.isFile() && (existing.size === 0 || (await isArchive(file))))) {
-    throw backupRefusal('file_exists', (words) => words.fileExists(file));
-  }
+/** Whether a log that the cut names may have gone before it was read: its session was deleted, or left retirement. */
+function isOvertaken(then: Tables, now: Tables): boolean {
+  const tokens = new Set(tokensIn(now));
+  const retired = [...(then.get('retired') ?? [])];
+  return (
+    tokensIn(then).some((token) => !tokens.has(token)) ||
+    retired.some(([token, row]) => !isDeepStrictEqual(row, now.get('retired')?.get(token)))
+  );
+}
+
+async function checkTarget(file: string, { home, sessions }: About): Promise<void> {
+  const way = relative(home, file);
+  if (!/^\.\.([\\/]|$)/.test(way) && !isAbsolute(way))
+    throw backupRefusal('inside_home', (words) => words.insideHome(file));
+  const existing = await stat(file).catch(() => undefined);
+  if (!existing || (existing.isFile() && existing.size === 0)) return;
+  const earlier = existing.isFile() && (await aboutArchive(file));
+  if (!earlier) throw backupRefusal('file_exists', (words) => words.fileExists(file));
+  // As when "backup" is typed for "restore" on a new machine, or runs by the clock after the home was lost.
+  if (earlier.home !== home || (earlier.sessions > 0 && sessions === 0))
+    throw backupRefusal('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
 }
 
 async function* partsOf<Item>(

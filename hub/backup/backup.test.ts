@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -8,29 +8,14 @@ import { setDistFolder } from '../../host/program.ts';
 import { startHub } from '../hub.ts';
 import { isHomeLocked } from '../lock.ts';
 import { archiveSource, writeArchive } from './archive.ts';
-import { backUp } from './back-up.ts';
-import { aboutCut, CARRIED_FILES, carriedRow } from './contents.ts';
+import { aboutCut, CARRIED_FILES } from './contents.ts';
 import { Cut } from './cut.ts';
-import { contentsOf, openStore, scratchFolder } from './homes.testing.ts';
+import { contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
 import { restore } from './restore.ts';
 
 setDistFolder(import.meta.filename);
 
 const agree = async () => {};
-
-async function homeWith(texts) {
-  const home = scratchFolder();
-  const store = await openStore(home);
-  for (const text of texts) {
-    store.uncheckedTable('a later table').set(text, { text });
-    store.append('a/log', { at: 1, text });
-  }
-  await store.close();
-  writeIn(home, `attachments/ct_1/${texts[0]}.txt`, texts[0]);
-  return home;
-}
-
-const fileOf = async (home) => (await backUp(home, join(scratchFolder(), 'backup'))).file;
 
 test('each place in the home is either carried or left out on purpose', () => {
   const leftOut = [
@@ -129,15 +114,6 @@ test('a bad file is refused with its cause, and nothing changes', async () => {
   await expect(restore(home, archiveSource(join(folder, 'none')), agree)).rejects.toThrow(/no file/);
 });
 
-test('a backup replaces an earlier backup, and no other file', async () => {
-  const home = await homeWith(['ours']);
-  const file = await fileOf(home);
-  await backUp(home, file);
-  writeFileSync(file, 'Some notes');
-  await expect(backUp(home, file)).rejects.toMatchObject({ code: 'file_exists' });
-  expect(readFileSync(file, 'utf8')).toBe('Some notes');
-});
-
 test('a message that the backup lacks is asked about, even if the backup has later ones', async () => {
   const [home, twin] = [await homeWith(['shared']), scratchFolder()];
   cpSync(home, twin, { recursive: true });
@@ -186,10 +162,32 @@ test.each([0, 1, 2, 3, 4])('the next hub finishes a restore that was killed afte
   expect(existsSync(restoring)).toBe(false);
 });
 
-test('a password in an address, and the diff of a protected file, stay behind', () => {
-  const args = ['postgres://me:hunter2@db/shop', 'ssh://git@host/repo'];
-  expect(carriedRow('triggers', { args })).toEqual({ args: ['postgres://REMOVED@db/shop', args[1]] });
-  expect(carriedRow('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({
-    survey: { files: 1, diff: '' },
+test("a row or a playbook that differs is asked about even if it is older, and the person's other files stay", async () => {
+  const home = await homeWith(['shared']);
+  const aside = join(scratchFolder(), 'aside');
+  const setUp = async (text) => {
+    const store = await openStore(home);
+    store.uncheckedTable('a later table').set('shared', { text });
+    await store.close();
+    writeIn(home, 'playbooks/release.md', text);
+  };
+  // Two machines, with the home at one path.
+  await setUp('ours');
+  renameSync(home, aside);
+  await setUp('theirs');
+  const store = await openStore(home);
+  store.append('a/log', { at: 1, text: 'shared' });
+  await store.close();
+  const source = archiveSource(await fileOf(home));
+  rmSync(home, { recursive: true });
+  renameSync(aside, home);
+  for (const path of ['mine.md', 'deploy.sh', '.git/HEAD']) writeIn(home, `playbooks/${path}`, 'mine');
+
+  const { newer } = await restore(home, source, (obstacles) => Promise.reject(obstacles)).catch((why) => why);
+  expect(newer.map(({ subject }) => subject)).toEqual(['a later table/shared', 'playbooks/release.md']);
+  await restore(home, source, agree);
+  expect(filesIn(join(home, 'playbooks'))).toEqual({
+    ...{ 'release.md': 'theirs', 'mine.md': 'mine' },
+    ...{ 'deploy.sh': 'mine', '.git/HEAD': 'mine' },
   });
 });

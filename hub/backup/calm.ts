@@ -1,21 +1,23 @@
 // A backup catches work in flight. Restored, none of it may go on until the person says so.
 import { join } from 'node:path';
-import type * as z from 'zod';
-import { alertChannel } from '../../core/api/alerts.ts';
-import type { Language } from '../../core/language.ts';
-import { run } from '../../core/runs/run.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import { isFromPerson } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { doubtOutgoing } from '../../core/session/receipts.ts';
 import { type Session, session } from '../../core/session/session.ts';
-import { trigger } from '../../core/triggers/trigger.ts';
 import { BACKUP_WORDS } from '../../core/wording/backup.ts';
-import type { About } from './contents.ts';
+import { chooseLanguage } from '../../host/language.ts';
+import type { HistoryEntry } from '../store/history.ts';
+import { isTree } from '../store/patch.ts';
+import { type About, withRetiredRows } from './contents.ts';
 import type { Tables } from './cut.ts';
 
-/** Their rows may name a run's worktree, which is inside the home. */
-const TABLES_WITH_PATHS = ['goals', 'checklists', 'runs'];
+/** What is being restored, and where to. */
+interface Restoring {
+  about: About;
+  tables: Tables;
+  home: string;
+}
 
 /** Gives a function that points the worktree paths in a value at the home that is being restored. */
 export function relocator(from: string, to: string): <Value>(value: Value) => Value {
@@ -25,35 +27,36 @@ export function relocator(from: string, to: string): <Value>(value: Value) => Va
 }
 
 /** It depends on nothing but its arguments, so that a second restore of one backup finds nothing changed. */
-export function calm(stored: Tables, about: About, home: string, language: Language): Tables {
-  const tables: Tables = new Map([...stored].map(([name, rows]) => [name, new Map(rows)]));
-  const relocate = relocator(about.home, home);
-  /** A row that does not parse is left for the hub to set aside. */
-  function change<Row>(name: string, schema: z.ZodType<Row>, edit: (row: Row) => Row): void {
-    const rows = tables.get(name) ?? new Map<string, unknown>();
-    for (const [key, row] of rows) {
-      const { data } = schema.safeParse(row);
-      if (data !== undefined) rows.set(key, edit(data));
-    }
+export function calmTables(restoring: Restoring): Tables {
+  const { tables } = restoring;
+  const calmed: Tables = new Map();
+  for (const [table, rows] of tables) {
+    const isRun = (key: string): boolean => !!tables.get('runs')?.has(key);
+    calmed.set(table, new Map([...rows].map(([key, row]) => [key, calm(table, row, isRun(key), restoring)])));
   }
+  calmed.delete('webhookListener');
+  return calmed;
+}
 
-  for (const rows of TABLES_WITH_PATHS.map((name) => tables.get(name)))
-    for (const [key, row] of rows ?? []) rows?.set(key, relocate(row));
-  tables.delete('webhookListener');
-  change('triggers', trigger, (row) => ({ ...row, paused: true }));
+export function calmEntry(log: string, entry: HistoryEntry, restoring: Restoring): HistoryEntry {
+  return withRetiredRows(log, entry, (table, row, { runs }) => calm(table, row, !!runs, restoring));
+}
+
+/** A row that does not parse is left for the hub to set aside. */
+function calm(table: string, row: unknown, isRun: boolean, { about, tables, home }: Restoring): unknown {
+  const relocate = relocator(about.home, home);
+  if (table === 'goals' || table === 'checklists') return relocate(row);
+  if (table === 'triggers' && isTree(row)) return { ...row, paused: true };
   // What needed the person before the backup is no news.
-  change('alertChannels', alertChannel, (row) => ({ ...row, createdAt: about.createdAt + 1 }));
-
-  const headless = new Set<string>();
-  change('runs', run, (row) => {
-    headless.add(row.token);
-    return { ...row, state: 'resting' as const, lease: undefined };
-  });
-  change('sessions', session, (row) => {
-    const still = stopped({ ...row, workspace: relocate(row.workspace) }, about.createdAt);
-    return headless.has(row.token) ? held(still, BACKUP_WORDS[language].runHeld, about.createdAt) : still;
-  });
-  return tables;
+  if (table === 'alertChannels' && isTree(row)) return { ...row, createdAt: about.createdAt + 1 };
+  if (table === 'runs' && isTree(row)) return relocate({ ...row, state: 'resting', lease: undefined });
+  const found = table === 'sessions' && session.safeParse(row).data;
+  if (!found) return row;
+  const still = stopped({ ...found, workspace: relocate(found.workspace) }, about.createdAt);
+  if (!isRun) return still;
+  const settings = tables.get('settings')?.get('general');
+  const language = chooseLanguage(isTree(settings) ? `${settings.language}` : '');
+  return held(still, BACKUP_WORDS[language].runHeld, about.createdAt);
 }
 
 function stopped(row: Session, at: number): Session {

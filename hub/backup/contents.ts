@@ -38,6 +38,7 @@ const about = z.object({
   createdAt: z.number(),
   home: z.string().min(1),
   historySeq: z.number().refine(isCounter),
+  sessions: z.number().default(0),
 });
 export type About = z.infer<typeof about>;
 
@@ -46,11 +47,14 @@ export type Piece =
   | { kind: 'entries'; log: string; entries: HistoryEntry[] }
   | { kind: 'file'; path: string; content: Buffer };
 
-/** Gives each piece of a backup to `take`, in order. It rejects unless the backup was whole. */
-export type Source = (take: (piece: Piece) => Promise<void>) => Promise<About>;
+export type Take = (piece: Piece, about: About) => Promise<void>;
 
-export function aboutCut(home: string, { historySeq }: Cut): About {
-  return { layout: LAYOUT, format: FORMAT, version: VERSION, createdAt: Date.now(), home, historySeq };
+/** Gives each piece of a backup to `take`, in order. It rejects unless the backup was whole. */
+export type Source = (take: Take) => Promise<About>;
+
+export function aboutCut(home: string, { historySeq, tables }: Cut): About {
+  const versions = { layout: LAYOUT, format: FORMAT, version: VERSION };
+  return { ...versions, createdAt: Date.now(), home, historySeq, sessions: tokensIn(tables).length };
 }
 
 export function readAbout(name: string, given: unknown): About {
@@ -90,7 +94,23 @@ export function carriedRow(table: string, row: unknown): unknown {
     return { ...row, survey: { ...row.survey, diff: '' } };
   }
   if (table !== 'triggers' && table !== 'runs') return row;
-  return JSON.parse(JSON.stringify(row).replace(/(?<=:\/\/)[^\s/@"\\]+@/g, hideCredentials));
+  return JSON.parse(JSON.stringify(row).replace(/(?<=:\/\/)[^\s/"\\]+@/g, hideCredentials));
+}
+
+export function carriedEntry(log: string, entry: HistoryEntry): HistoryEntry {
+  return withRetiredRows(log, entry, carriedRow);
+}
+
+/** A retired session's rows are in a log, and whatever is done to the rows of a table is done to them too. */
+export function withRetiredRows(
+  log: string,
+  entry: HistoryEntry & { rows?: unknown },
+  edit: (table: string, row: unknown, rows: Record<string, unknown>) => unknown,
+): HistoryEntry & { rows?: unknown } {
+  const { rows } = entry;
+  if (!log.startsWith('retired-') || !isTree(rows)) return entry;
+  const edited = Object.entries(rows).map(([table, row]) => [table, row && edit(table, row, rows)]);
+  return { ...entry, rows: Object.fromEntries(edited) };
 }
 
 /** `git@` names an account, where a long name alone is a token. */
@@ -102,8 +122,9 @@ export function carriedTables({ tables }: Cut): [string, Map<string, unknown>][]
   return [...tables].filter(([name]) => !LOCAL_TABLES.includes(name));
 }
 
-export function sessionCount(tables: Tables): number {
-  return (tables.get('sessions')?.size ?? 0) + (tables.get('retired')?.size ?? 0);
+/** Of every session, retired or not. */
+export function tokensIn(tables: Tables): string[] {
+  return ['sessions', 'retired'].flatMap((name) => [...(tables.get(name)?.keys() ?? [])]);
 }
 
 /** Groups items, so that no step holds much in memory or runs for long. */

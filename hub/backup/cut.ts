@@ -82,7 +82,7 @@ export class Cut {
     try {
       for await (const line of linesOf(file, after && (await offsetBefore(file, after)))) {
         const entry = parseOrUndefined(line);
-        if (isTree(entry) && typeof entry.seq === 'number') yield entry as unknown as HistoryEntry;
+        if (isTree(entry) && typeof entry.seq === 'number') yield { ...entry, seq: entry.seq };
       }
     } finally {
       await file.close();

@@ -2,8 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { writeIn } from '../../e2e/backup/support.ts';
 import { folderDisk } from '../store/disk.ts';
 import { Store } from '../store/store.ts';
+import { backUp } from './back-up.ts';
 import { Cut } from './cut.ts';
 
 export function scratchFolder() {
@@ -23,6 +25,20 @@ export function openStore(home, options = {}) {
     ...options,
   });
 }
+
+export async function homeWith(texts) {
+  const home = scratchFolder();
+  const store = await openStore(home);
+  for (const text of texts) {
+    store.uncheckedTable('a later table').set(text, { text });
+    store.append('a/log', { at: 1, text });
+  }
+  await store.close();
+  writeIn(home, `attachments/ct_1/${texts[0]}.txt`, texts[0]);
+  return home;
+}
+
+export const fileOf = async (home) => (await backUp(home, join(scratchFolder(), 'backup'))).file;
 
 /** All that a home's store holds, as plain data. */
 export async function contentsOf(home) {

@@ -1,5 +1,6 @@
 // What a restore would take from the person.
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../core/session/message.ts';
@@ -9,15 +10,8 @@ import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import { isTree } from '../store/patch.ts';
-import {
-  BRAIN_SETTINGS,
-  CARRIED_FILES,
-  carriedContent,
-  carriedRow,
-  carriedTables,
-  listFiles,
-} from './contents.ts';
-import { Cut, ifMissing, type Tables } from './cut.ts';
+import { BRAIN_SETTINGS, carriedContent, carriedRow, carriedTables } from './contents.ts';
+import { Cut, type Tables } from './cut.ts';
 import type { Staged } from './stage.ts';
 
 /** The hub's own counters and marks. They change along with something that is reported, or mean nothing. */
@@ -36,7 +30,7 @@ interface Comparison {
 export async function compare(given: Comparison): Promise<{ newer: Difference[]; places: string[] }> {
   const files = await differingFiles(given);
   const damaged: Difference[] = given.current.isDamaged ? [{ subject: 'data', kind: 'damaged' }] : [];
-  const newer = [...damaged, ...(await newerEntries(given)), ...(await newerRows(given)), ...files.newer];
+  const newer = [...damaged, ...(await newerEntries(given)), ...newerRows(given), ...files.newer];
   return { newer, places: files.places };
 }
 
@@ -75,10 +69,8 @@ async function newerEntries({ current, staged }: Comparison): Promise<Difference
   return found;
 }
 
-/** A row has no time of its own, so a changed one counts as newer unless the whole store is older. */
-async function newerRows({ home, current, staged, calmed }: Comparison): Promise<Difference[]> {
-  const mayBeNewer =
-    home !== staged.about.home || (await lastWrite(homePaths(home).data)) >= staged.about.createdAt;
+/** A row has no time of its own, so any that differs counts as newer. */
+function newerRows({ current, staged, calmed }: Comparison): Difference[] {
   const found: Difference[] = [];
   for (const [table, rows] of carriedTables(current).filter(([name]) => !BOOKKEEPING.includes(name))) {
     const substance = (row: unknown): unknown =>
@@ -87,7 +79,7 @@ async function newerRows({ home, current, staged, calmed }: Comparison): Promise
       const subject = nameOf(table, key, row);
       const versions = [staged.tables, calmed].map((tables) => tables.get(table)?.get(key));
       if (versions[0] === undefined) found.push({ subject, kind: 'absent' });
-      else if (mayBeNewer && !versions.some((each) => isDeepStrictEqual(substance(each), substance(row)))) {
+      else if (!versions.some((each) => isDeepStrictEqual(substance(each), substance(row)))) {
         const count = table === 'sessions' ? newlyQueued(row, versions[0]) : 0;
         found.push(count ? { subject, kind: 'queued', count } : { subject, kind: 'changed' });
       }
@@ -113,35 +105,16 @@ function newlyQueued(now: unknown, then: unknown): number {
   return ours.filter((id) => !theirs.includes(id)).length;
 }
 
-async function lastWrite(folder: string): Promise<number> {
-  const names = (await readdir(folder).catch(ifMissing)) ?? [];
-  return Math.max(0, ...(await Promise.all(names.map((name) => writtenAt(join(folder, name))))));
-}
-
-async function writtenAt(path: string): Promise<number> {
-  return (await stat(path).catch(ifMissing))?.mtimeMs ?? 0;
-}
-
 /** A place of which the backup has nothing, or nothing different, is left alone. */
-async function differingFiles({
-  home,
-  staged,
-}: Comparison): Promise<{ newer: Difference[]; places: string[] }> {
-  const [newer, places]: [Difference[], string[]] = [[], []];
-  for (const place of OWN_FILES) {
-    const differing: string[] = [];
-    for (const path of await listFiles(staged.folder, [CARRIED_FILES[place]])) {
-      const ours = await carriedContent(home, path);
-      if (!ours?.equals(await readFile(join(staged.folder, path)))) differing.push(path);
-    }
-    if (differing.length === 0) continue;
-    places.push(place);
-    for (const path of await listFiles(home, [CARRIED_FILES[place]])) {
-      const isLater = async () =>
-        home !== staged.about.home || (await writtenAt(join(home, path))) > staged.about.createdAt;
-      if (!staged.files.has(path)) newer.push({ subject: path, kind: 'absent' });
-      else if (differing.includes(path) && (await isLater())) newer.push({ subject: path, kind: 'changed' });
-    }
+async function differingFiles({ home, staged }: Comparison) {
+  const [newer, places]: [Difference[], Set<string>] = [[], new Set()];
+  for (const path of staged.files) {
+    const place = OWN_FILES.find((each) => `${path}/`.startsWith(`${each}/`));
+    if (!place) continue;
+    const ours = await carriedContent(home, path);
+    if (ours?.equals(await readFile(join(staged.folder, path)))) continue;
+    places.add(place);
+    if (existsSync(join(home, path))) newer.push({ subject: path, kind: 'changed' });
   }
-  return { newer, places };
+  return { newer, places: [...places] };
 }

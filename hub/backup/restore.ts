@@ -3,17 +3,16 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { backupRefusal, type Difference, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
-import { chooseLanguage } from '../../host/language.ts';
 import { isHomeLocked, lockHome } from '../lock.ts';
 import { stopHubOf } from '../stop-running.ts';
-import { isTree } from '../store/patch.ts';
-import { calm, relocator } from './calm.ts';
-import { type About, LOCAL_TABLES, type Source, sessionCount } from './contents.ts';
+import { calmTables, relocator } from './calm.ts';
+import { type About, LOCAL_TABLES, type Source, tokensIn } from './contents.ts';
 import { Cut, type Tables } from './cut.ts';
 import { compare } from './newer.ts';
 import { rebuildSnapshots } from './snapshots.ts';
-import { STATE_PLACES, type Staged, stage, writeTables } from './stage.ts';
+import { keepOtherFiles, STATE_PLACES, type Staged, stage, writeTables } from './stage.ts';
 import { finishSwap, isSwapPending, swapIn } from './swap.ts';
+import { explainWrite } from './write-errors.ts';
 
 const LOCK_ATTEMPTS = 5;
 
@@ -44,7 +43,9 @@ export async function restore(home: string, source: Source, consent: Consent): P
   if (!unlock) throw backupRefusal('restoring', (words) => words.otherRestore);
   try {
     if (isSwapPending(home)) await withoutHub(home, () => finishSwap(home));
-    return await replaceWith(home, await stage(restoring, source), consent);
+    return await replaceWith(home, await stage(home, source), consent);
+  } catch (error) {
+    throw isSwapPending(home) ? error : explainWrite(home, error);
   } finally {
     if (!isSwapPending(home)) await rm(restoring, { recursive: true, force: true });
     unlock();
@@ -54,8 +55,7 @@ export async function restore(home: string, source: Source, consent: Consent): P
 async function replaceWith(home: string, staged: Staged, consent: Consent): Promise<Restored> {
   const { about, tables, entries } = staged;
   const { data, locks, replaced } = homePaths(home);
-  const settings = tables.get('settings')?.get('general');
-  const calmed = calm(tables, about, home, chooseLanguage(isTree(settings) ? `${settings.language}` : ''));
+  const calmed = calmTables({ about, tables, home });
   const brokenSnapshots = await rebuildSnapshots(
     homePaths(staged.folder).snapshots,
     relocator(about.home, home),
@@ -74,12 +74,13 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
     const { current, newer, places } = await look();
     if (newer.some((each) => !agreed.has(JSON.stringify(each))))
       await consent({ hubIsRunning: false, newer });
+    for (const place of places) await keepOtherFiles(staged, home, place);
     await writeTables(staged, new Map([...calmed, ...localTables(current)]));
     const keptAs = new Date().toISOString().replaceAll(':', '-');
     await swapIn(home, { places: [...STATE_PLACES, ...places], keptAs });
     return { kept: join(replaced, keptAs), places };
   });
-  const tally = { sessions: sessionCount(tables), entries, files: staged.files.size };
+  const tally = { sessions: tokensIn(tables).length, entries, files: staged.files.size };
   return {
     about,
     tables,

@@ -1,13 +1,14 @@
-import { mkdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { cp, mkdir, realpath, rm } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
 import { FORMAT } from '../store/format.ts';
 import { HistoryFiles } from '../store/history.ts';
+import { calmEntry } from './calm.ts';
 import type { About, Source } from './contents.ts';
-import type { Tables } from './cut.ts';
+import { ifMissing, type Tables } from './cut.ts';
 
 /** Always replaced as one, since the records name the files. A trigger's secret is asked for again. */
 export const STATE_PLACES = ['data', 'attachments', 'snapshots', 'secrets/triggers'];
@@ -21,7 +22,8 @@ export interface Staged {
   files: Set<string>;
 }
 
-export async function stage(folder: string, source: Source): Promise<Staged> {
+export async function stage(home: string, source: Source): Promise<Staged> {
+  const folder = homePaths(home).restoring;
   await rm(folder, { recursive: true, force: true });
   for (const place of STATE_PLACES) await mkdir(join(folder, place), { recursive: true, mode: 0o700 });
   const history = new HistoryFiles(folderDisk(homePaths(folder).data), () => {});
@@ -31,13 +33,17 @@ export async function stage(folder: string, source: Source): Promise<Staged> {
     entries: 0,
     files: new Set(),
   };
-  const about = await source(async (piece) => {
+  const about = await source(async (piece, about) => {
     if (piece.kind === 'rows') {
       const rows = staged.tables.get(piece.table) ?? new Map<string, unknown>();
       staged.tables.set(piece.table, rows);
       for (const [key, row] of piece.rows) rows.set(key, row);
     } else if (piece.kind === 'entries') {
-      await history.append(piece.log, piece.entries);
+      const restoring = { about, tables: staged.tables, home };
+      await history.append(
+        piece.log,
+        piece.entries.map((entry) => calmEntry(piece.log, entry, restoring)),
+      );
       staged.entries += piece.entries.length;
     } else {
       await writeFileAtomically(join(folder, piece.path), piece.content);
@@ -45,6 +51,14 @@ export async function stage(folder: string, source: Source): Promise<Staged> {
     }
   });
   return { ...staged, about };
+}
+
+/** Copies in whatever else the person keeps in a folder that is to be replaced, such as notes or a `.git`. */
+export async function keepOtherFiles({ folder, files }: Staged, home: string, place: string): Promise<void> {
+  const from = await realpath(join(home, place)).catch(ifMissing);
+  const filter = (_: string, to: string): boolean => !files.has(relative(folder, to).replaceAll(sep, '/'));
+  const options = { filter, recursive: true, verbatimSymlinks: true, preserveTimestamps: true };
+  if (from) await cp(from, join(folder, place), options);
 }
 
 export function writeTables({ folder, about }: Staged, tables: Tables): Promise<void> {

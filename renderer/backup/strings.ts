@@ -3,7 +3,7 @@ import { defineText } from '../kit/text.ts';
 export const useBackupText = defineText({
   en: {
     title: 'Backup',
-    lead: 'A backup holds your chats, goals, triggers and settings, and none of their secrets.',
+    lead: 'A backup holds your chats, goals, triggers and settings. Saved secrets stay behind, but not one typed into a chat.',
     file: 'To a file',
     fileHint: 'Run this in a terminal. "pchat restore FILE" brings it back.',
     mirror: 'MongoDB mirror',
@@ -20,7 +20,7 @@ export const useBackupText = defineText({
   },
   zh: {
     title: '备份',
-    lead: '备份包含对话、目标、触发器和设置，不含它们的密钥。',
+    lead: '备份包含对话、目标、触发器和设置，不含已保存的密钥，但对话里写过的内容都在。',
     file: '备份到文件',
     fileHint: '在终端里运行。用“pchat restore FILE”恢复。',
     mirror: 'MongoDB 镜像',

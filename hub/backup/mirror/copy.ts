@@ -111,16 +111,16 @@ export class Copy {
     else span.min = below;
   }
 
-  /** Without `state`, it keeps files that no record names yet. */
-  async commit(state?: { about: About; sessions: number }): Promise<void> {
+  /** Without `about`, it keeps files that no record names yet. */
+  async commit(about?: About): Promise<void> {
     await this.#flush();
-    if (this.#touched.length === 0 && (this.#hasState || !state)) return;
+    if (this.#touched.length === 0 && (this.#hasState || !about)) return;
     const { heads, items } = this.#database;
     const change = {
       [`steps.${this.#epoch}`]: this.#step,
       items: this.held.size,
       machine: hostname(),
-      ...state,
+      about,
     };
     const ours = { _id: this.#id, steps: { $size: this.#epoch + 1 } };
     const { matchedCount } = await heads.updateOne(ours, { $set: change });
@@ -128,7 +128,7 @@ export class Copy {
     const [copy, version, touched] = [this.#id, this.#version, this.#touched];
     this.#step += 1;
     this.#touched = [];
-    this.#hasState ||= state !== undefined;
+    this.#hasState ||= about !== undefined;
     for await (const names of inBatches(touched, (name) => name.length)) {
       await items.deleteMany({ copy, name: { $in: names }, version: { $lt: version } });
       const dropped = names.filter((name) => !this.held.has(name));

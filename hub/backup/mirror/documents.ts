@@ -17,7 +17,6 @@ export interface Head {
   /** Absent until the first whole state has arrived. */
   about?: About;
   machine?: string;
-  sessions?: number;
 }
 
 export interface Part {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MIRROR_TOPIC, type MirrorStatus } from '../../../core/api/mirror.ts';
+import { messageOf } from '../../../core/errors.ts';
 import { homePaths } from '../../../host/home.ts';
 import type { Cancel } from '../../clock.ts';
 import type { Hub } from '../../context.ts';
@@ -10,12 +11,12 @@ import { claimCopy } from './claim.ts';
 import { Copy } from './copy.ts';
 import type { Database } from './database.ts';
 import type { MirrorRow } from './settings.ts';
-import { Changes, sync } from './sync.ts';
+import { Changes, filesStamp, sync } from './sync.ts';
 
 const GATHER_MS = 1000;
 const LONGEST_RETRY_MS = 30_000;
-/** After a change: when to look for files that the store does not tell of, and to hang up if all is quiet. */
-const SWEEP_MS = 60_000;
+/** How often to look for changes that the store does not tell of, and to hang up if all has been quiet. */
+const LOOK_MS = 30_000;
 const LAST_SYNC_MS = 2000;
 
 /**
@@ -34,7 +35,8 @@ export class Mirror {
   #sendingSince: number | undefined;
   #round: Promise<void> | undefined;
   #nextRound: Cancel | undefined;
-  #nextSweep: Cancel | undefined;
+  #nextLook: Cancel | undefined;
+  #filesStamp: string | undefined;
   #failures = 0;
   #problem: string | undefined;
   #syncedAt: number | undefined;
@@ -50,10 +52,9 @@ export class Mirror {
       // Without a copy, the next round compares everything anyway.
       if (this.#copy) this.#changes.note(line);
       this.#want(GATHER_MS);
-      this.#sweepLater();
     });
     this.#want(0);
-    this.#sweepLater();
+    void this.#look();
   }
 
   get status(): MirrorStatus {
@@ -72,7 +73,7 @@ export class Mirror {
   async stop(): Promise<void> {
     this.#stopped = true;
     this.#nextRound?.();
-    this.#nextSweep?.();
+    this.#nextLook?.();
     const finish = async (): Promise<void> => {
       await this.#round;
       if (this.#waitingSince !== undefined && !this.#problem) await this.#send();
@@ -95,13 +96,20 @@ export class Mirror {
     });
   }
 
-  #sweepLater(): void {
+  async #look(): Promise<void> {
+    const { home, clock } = this.#hub;
+    const before = this.#filesStamp;
+    // A round meets the same failure, and reports it.
+    this.#filesStamp = await filesStamp(home).catch(messageOf);
     if (this.#stopped) return;
-    this.#nextSweep ??= this.#hub.clock.after(SWEEP_MS, () => {
-      this.#nextSweep = undefined;
+    if (this.#filesStamp !== before) {
       this.#changes.allFiles = true;
       this.#want(0);
-    });
+    } else if (this.status.state === 'synced' && clock.now() - (this.#syncedAt ?? 0) >= LOOK_MS) {
+      // An open connection would go on asking the server how it is.
+      void this.#database.close();
+    }
+    this.#nextLook = clock.after(LOOK_MS, () => void this.#look());
   }
 
   async #send(): Promise<void> {
@@ -114,8 +122,6 @@ export class Mirror {
       [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];
       await sync(home, this.#copy, new Cut(homePaths(home).data, store.cut()), isFirst ? undefined : changes);
       [this.#failures, this.#problem, this.#syncedAt] = [0, undefined, clock.now()];
-      // An open connection would go on asking the server how it is.
-      if (!this.#nextSweep) await this.#database.close();
     } catch (error) {
       const problem = this.#database.explain(error);
       if (!this.#problem && !this.#stopped) log.info('mirror failing', { problem });

@@ -19,7 +19,6 @@ export interface CopyView {
 }
 
 type Held = Pick<Item, 'name' | 'version' | 'stamp' | 'rank'>;
-type Take = (piece: Piece) => Promise<void>;
 
 export async function withDatabase<Result>(
   uri: string,
@@ -39,8 +38,8 @@ export async function withDatabase<Result>(
 /** The latest first. */
 export async function listCopies({ heads }: Database): Promise<CopyView[]> {
   const all = await heads.find().sort({ 'about.createdAt': -1 }).toArray();
-  return all.map(({ _id, machine, about, sessions }) => ({
-    ...{ id: _id, machine, home: about?.home, sessions },
+  return all.map(({ _id, machine, about }) => ({
+    ...{ id: _id, machine, home: about?.home, sessions: about?.sessions },
     syncedAt: about?.createdAt,
   }));
 }
@@ -49,7 +48,7 @@ export async function listCopies({ heads }: Database): Promise<CopyView[]> {
 export async function forgetCopy({ heads, items, entries, place }: Database, id: string): Promise<void> {
   const { matchedCount } = await heads.updateOne(
     { _id: id },
-    { $set: { claim: '', steps: [] }, $unset: { about: true, sessions: true } },
+    { $set: { claim: '', steps: [] }, $unset: { about: true } },
   );
   if (matchedCount === 0) throw backupRefusal('copy_unknown', (words) => words.noCopy(place));
   await entries.deleteMany({ copy: id });
@@ -60,8 +59,9 @@ export async function forgetCopy({ heads, items, entries, place }: Database, id:
 /** The last state that was committed to a copy, whatever was on its way when the mirror was cut. */
 export function mirrorSource(database: Database, id: string): Source {
   const incomplete = () => backupRefusal('backup_damaged', (words) => words.cutShort(database.place));
-  return async (take) => {
+  return async (takeWith) => {
     const { head, about, held, rows } = await readState(database, id);
+    const take = (piece: Piece) => takeWith(piece, about);
     if (held.length !== head.items) throw incomplete();
     for (const item of held.sort((a, b) => a.rank - b.rank)) {
       const [kind, name, key = ''] = JSON.parse(item.name) as ItemName;
@@ -117,7 +117,7 @@ async function readLog(
   copy: string,
   log: string,
   extent: Extent,
-  take: Take,
+  take: (piece: Piece) => Promise<void>,
 ): Promise<boolean> {
   const stored = entries
     .find({ copy, log, seq: { $gte: extent.first, $lte: extent.last } }, { batchSize: 1000 })

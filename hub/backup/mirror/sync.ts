@@ -2,16 +2,18 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { homePaths } from '../../../host/home.ts';
+import { entriesOf } from '../../retention/leftovers.ts';
 import type { JournalLine } from '../../store/journal.ts';
 import {
   aboutCut,
   BRAIN_SETTINGS,
   CARRIED_FILES,
   carriedContent,
+  carriedEntry,
   carriedRow,
   carriedTables,
   listFiles,
-  sessionCount,
 } from '../contents.ts';
 import { type Cut, ifMissing } from '../cut.ts';
 import type { Copy } from './copy.ts';
@@ -37,14 +39,31 @@ export class Changes {
       this.rows.add(nameOf('row', table, key));
       if (table === 'sessions' && /^\w+$/.test(key)) this.folders.add(`attachments/${key}/*`);
       if (table === 'goals') this.folders.add(CARRIED_FILES.snapshots);
+      // Its row goes once a deleted session's files have.
+      this.allFiles ||= table === 'deletions';
     }
     for (const [log] of history) {
       this.logs.add(log);
       if (/^\w+$/.test(log)) this.folders.add(`attachments/${log}/*`);
     }
     for (const [log] of removed) this.trimmed.add(log);
-    this.allFiles ||= removed.length > 0;
   }
+}
+
+/** Differs after a change to the files that the store does not tell of: an edit, or an image's removal. */
+export async function filesStamp(home: string): Promise<string> {
+  const { attachments, ...others } = CARRIED_FILES;
+  // An attachment never changes, so its folder's time says enough.
+  const folders = (await entriesOf(homePaths(home).attachments)).map(({ name }) => `attachments/${name}`);
+  const hash = createHash('sha256');
+  for (const path of [...folders, ...(await listFiles(home, Object.values(others)))])
+    hash.update(`${path} ${await stampOf(join(home, path))}\n`);
+  return hash.digest('hex');
+}
+
+async function stampOf(path: string): Promise<string | undefined> {
+  const found = await stat(path).catch(ifMissing);
+  return found && `${found.size} ${found.mtimeMs}`;
 }
 
 /** Brings the copy to the state of `cut`. Without `changes`, it compares everything. */
@@ -72,7 +91,7 @@ export async function sync(home: string, copy: Copy, cut: Cut, changes?: Changes
   const firsts = new Map<string, number>();
   for (const log of new Set(logs)) firsts.set(log, await syncLog(copy, cut, log, changes));
 
-  await copy.commit({ about: aboutCut(home, cut), sessions: sessionCount(tables) });
+  await copy.commit(aboutCut(home, cut));
   for (const [log, first] of firsts) await copy.removeEntries(log, first);
 }
 
@@ -83,8 +102,7 @@ async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void
     const known = copy.held.get(name)?.stamp;
     // An attachment is named by its content.
     if (known && path.startsWith('attachments/')) continue;
-    const found = await stat(join(home, path)).catch(ifMissing);
-    const stamp = found && `${found.size} ${found.mtimeMs}`;
+    const stamp = await stampOf(join(home, path));
     const content = stamp !== known && (await carriedContent(home, path));
     if (!stamp || !content) continue;
     await copy.put(name, stamp, content);
@@ -127,7 +145,7 @@ async function syncLog(copy: Copy, cut: Cut, log: string, changes: Changes | und
     extent = undefined;
 
   for await (const entry of cut.entries(log, extent?.last)) {
-    await copy.addEntry(log, entry.seq, JSON.stringify(entry));
+    await copy.addEntry(log, entry.seq, JSON.stringify(carriedEntry(log, entry)));
     extent = { first: extent?.first ?? entry.seq, last: entry.seq, count: (extent?.count ?? 0) + 1 };
   }
   if (!extent) await copy.drop(name);
