@@ -2,6 +2,7 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import { contentsOf } from '../../hub/backup/homes.testing.ts';
+import { clockOf, expectWhole, FROZEN_HOMES, frozenHome } from '../backup/frozen.ts';
 import { dump, inDatabase, Mongod } from '../backup/mongod.ts';
 import { backUp, exchange, filesIn, pchat, personsMessages, unpacked, writeIn } from '../backup/support.ts';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
@@ -130,6 +131,32 @@ test('a deleted chat leaves the mirror, and an idle hub then hangs up', async (u
   await home.post('/api/settings', { templates: [{ name: 'Awake', text: 'awake again' }] });
   await expect.poll(() => dump(uri)).toContain('awake again');
 });
+
+test("an edited playbook and an image's removal reach the mirror of an idle hub", async (uri) => {
+  const scene = await mirrored(uri);
+  const { home, token } = scene;
+  await exchange(scene, 'look', { images: [{ mimeType: 'image/png', data: png(3, 3).toString('base64') }] });
+  await pchat(home, ['end', token]);
+  await until(home, 'synced');
+  const patiently = { timeout: 90_000, interval: 1000 };
+  const [image] = Object.keys(filesIn(home.folder)).filter((path) => path.startsWith('attachments'));
+  writeIn(home.folder, 'playbooks/release.md', 'How to release');
+  await expect.poll(() => dump(uri), patiently).toContain('How to release');
+  expect(await dump(uri)).toContain(image);
+  rmSync(join(home.folder, image));
+  await expect.poll(() => dump(uri), patiently).not.toContain(image);
+});
+
+for (const name of FROZEN_HOMES) {
+  test(`the frozen home ${name} comes through the mirror whole`, async (uri) => {
+    const { home } = await frozenHome(name);
+    await home.startHub(clockOf(name));
+    await pchat(home, ['mirror', 'on', uri]);
+    await until(home, 'synced');
+    await home.killHub();
+    await expectWhole(await restoredFrom(uri), name, home.root);
+  });
+}
 
 test('a new home and a copied one each get a copy of their own', async (uri) => {
   const scene = await mirrored(uri);
