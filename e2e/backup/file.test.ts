@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, watch } from 'node:fs';
@@ -97,7 +98,7 @@ test('a restore releases a waiting agent, whose server can go on afterwards', as
   await expect.poll(async () => (await agent.wait(token, 'Waiting')).text).toContain('Go on');
 });
 
-test('Ctrl+C leaves the earlier backup, and nothing beside it', async () => {
+test('Ctrl+C, or a write that fails half-way, leaves the earlier backup, and nothing beside it', async () => {
   const home = await runningHome();
   const folder = home.makeFolder('backups');
   const file = await backUp(home, join(folder, 'chats.tar.gz'));
@@ -110,6 +111,8 @@ test('Ctrl+C leaves the earlier backup, and nothing beside it', async () => {
   await once(watcher, 'change').finally(() => watcher.close());
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([1, null]);
+  const limited = ['-c', 'ulimit -f 2000; exec "$@"', 'sh', process.execPath, home.program, 'backup', file];
+  expect(spawnSync('sh', limited, { env: home.env, encoding: 'utf8' }).stderr).toMatch(/^pchat: EFBIG.*\n$/);
   expect([readdirSync(folder), readFileSync(file).equals(before)]).toEqual([['chats.tar.gz'], true]);
 });
 

@@ -48,7 +48,10 @@ export async function writeArchive(
     tar.finalize();
   }
   fill().catch((error: Error) => tar.destroy(error));
-  await pipeline(Readable.from(tar), createGzip(), (zipped) => writeFileAtomically(file, zipped));
+  const zipped = createGzip();
+  // The writer meets any failure of these. As their last stage, its own would be reported as an abort.
+  pipeline(Readable.from(tar), zipped).catch(() => {});
+  await writeFileAtomically(file, zipped).finally(() => zipped.destroy());
 }
 
 export function archiveSource(file: string): Source {

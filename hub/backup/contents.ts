@@ -47,10 +47,8 @@ export type Piece =
   | { kind: 'entries'; log: string; entries: HistoryEntry[] }
   | { kind: 'file'; path: string; content: Buffer };
 
-export type Take = (piece: Piece, about: About) => Promise<void>;
-
 /** Gives each piece of a backup to `take`, in order. It rejects unless the backup was whole. */
-export type Source = (take: Take) => Promise<About>;
+export type Source = (take: (piece: Piece, about: About) => Promise<void>) => Promise<About>;
 
 export function aboutCut(home: string, { historySeq, tables }: Cut): About {
   const versions = { layout: LAYOUT, format: FORMAT, version: VERSION };
