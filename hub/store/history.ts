@@ -161,6 +161,6 @@ export class HistoryFiles {
   }
 }
 
-function fileOf(log: string): string {
+export function fileOf(log: string): string {
   return `history/${encodeURIComponent(log)}.jsonl`;
 }

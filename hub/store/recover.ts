@@ -41,9 +41,16 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter): Promise<R
     removed: new Map(),
     historySeq,
   };
-  const damaged = new Set(adapter.damaged ? [CHECKPOINT_FILE] : []);
-
   const generations = (await listGenerations(disk)).filter((generation) => generation >= journal);
+  // Only a checkpoint writes logs or removes the first journal, so there has been one.
+  const isLost =
+    adapter.bytes === 0 &&
+    !generations.includes(1) &&
+    (await disk.list()).some((name) => name.startsWith('history'));
+  const damaged = new Set(adapter.damaged || isLost ? [CHECKPOINT_FILE] : []);
+  // The logs' numbers follow the clock, and no entry that is ahead of this one is read or removed.
+  if (damaged.size > 0) state.historySeq = Date.now();
+
   for (const generation of generations) {
     const { lines, damaged: hasBadLines } = await readJournal(disk, generation);
     const applied = lines.flatMap(({ patches }) => patches.map((patch) => applyPatch(state.tables, patch)));

@@ -43,6 +43,21 @@ test('a removal that cannot be saved is undone', async () => {
   expect(await logged()).toEqual(['kept']);
 });
 
+test('on a full disk, a log that cannot be trimmed does not keep another from going', async () => {
+  const platter = new Platter();
+  const store = await Store.open({ disk: new MemoryDisk(platter), onDamage() {}, onCheckpointError() {} });
+  const [first] = ['trimmed', 'trimmed', 'removed'].map((log) => store.append(log, { at: 0 }).seq);
+  await store.compact();
+  store.removeLog('trimmed', first);
+  store.removeLog('removed');
+  await store.saved();
+  platter.full = true;
+  await store.compact();
+  expect([...platter.files.keys()].filter((name) => name.startsWith('history'))).toEqual([
+    'history/trimmed.jsonl',
+  ]);
+});
+
 test.each([
   ['all', () => undefined, ['later']],
   ['the oldest', ([first]) => first, ['second', 'later']],

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type * as z from 'zod';
 import { codeOf, Refusal } from '../../core/errors.ts';
 import { Signal } from '../signal.ts';
@@ -5,7 +6,7 @@ import { CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
 import { type Disk, syncFile } from './disk.ts';
 import { FORMAT } from './format.ts';
 import { Group } from './group.ts';
-import { type HistoryEntry, HistoryFiles } from './history.ts';
+import { fileOf, type HistoryEntry, HistoryFiles } from './history.ts';
 import { type JournalLine, JournalWriter, journalName, listGenerations } from './journal.ts';
 import { diff } from './patch.ts';
 import { addRecent, addRemoval, type LiveState, recover, setAside } from './recover.ts';
@@ -112,6 +113,14 @@ export class Store {
     line.removed ??= [];
     line.removed.push([log, through]);
     undo.push(({ removed }) => (before === undefined ? removed.delete(log) : removed.set(log, before)));
+  }
+
+  /** Reports a short log as damaged, and keeps a copy of its file. */
+  setLogAside(log: string): void {
+    const { disk, onDamage } = this.#options;
+    const name = fileOf(log);
+    const content = disk.readNow(name);
+    if (content) setAside(disk, basename(name), content).then(onDamage, () => onDamage(name));
   }
 
   /** The newest entry of a log that is only ever a few lines long. It may block to read them. */
@@ -268,7 +277,11 @@ export class Store {
   ): Promise<void> {
     const { disk } = this.#options;
     await finished.close();
-    for (const [log, through] of removed) await this.#history.remove(log, through);
+    // Each is tried, since on a full disk one that needs room must not hold up those that free it.
+    const failures: unknown[] = [];
+    for (const [log, through] of removed)
+      await this.#history.remove(log, through).catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
     for (const [log, entries] of recent) {
       const kept = entries.filter(({ seq }) => seq > (removed.get(log) ?? 0));
       if (kept.length > 0) await this.#history.append(log, kept);
@@ -289,6 +302,7 @@ export class Store {
 }
 
 export function storageRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
   const code = codeOf(error);
   return code === 'ENOSPC' || code === 'EDQUOT'
     ? new Refusal(507, 'disk_full', 'The disk is full, so nothing was saved. Free some space and try again.')
