@@ -54,19 +54,18 @@ export class EventMemory {
 
   hasSeen(triggerId: string, event: Identity): boolean {
     if (event.isUnique) return false;
-    const { table, name, forMs } = this.#placeOf(triggerId, event);
-    return this.#hub.clock.now() - (table.get(name) ?? Number.NEGATIVE_INFINITY) < forMs;
+    const { table, name, isRecent } = this.#placeOf(triggerId, event);
+    return isRecent(table.get(name) ?? Number.NEGATIVE_INFINITY);
   }
 
   remember(triggerId: string, event: Identity): void {
     if (event.isUnique) return;
-    const { table, name, forMs } = this.#placeOf(triggerId, event);
-    const now = this.#hub.clock.now();
+    const { table, name, isRecent } = this.#placeOf(triggerId, event);
     for (const [old, seenAt] of table.entries()) {
-      if (table.size < MAX_REMEMBERED && now - seenAt < forMs) break;
+      if (table.size < MAX_REMEMBERED && isRecent(seenAt)) break;
       table.delete(old);
     }
-    table.set(name, now);
+    table.set(name, this.#hub.clock.now());
   }
 
   isPast(triggerId: string, { subject, version }: NonNullable<TriggerEvent['about']>): boolean {
@@ -98,8 +97,10 @@ export class EventMemory {
 
   #placeOf(triggerId: string, { key, text }: Identity) {
     const name = digestOf([triggerId, ...(key ?? [text])]);
+    const now = this.#hub.clock.now();
+    // After the clock is set back, a key still names the same event, but a text may well be a new one.
     return key
-      ? { table: this.#keys, name, forMs: KEY_MEMORY_MS }
-      : { table: this.#texts, name, forMs: TEXT_MEMORY_MS };
+      ? { table: this.#keys, name, isRecent: (at: number) => now - at < KEY_MEMORY_MS }
+      : { table: this.#texts, name, isRecent: (at: number) => Math.abs(now - at) < TEXT_MEMORY_MS };
   }
 }
