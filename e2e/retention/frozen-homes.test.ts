@@ -9,12 +9,20 @@ import { write } from '../triggers/git.ts';
 import { deliver, service } from '../triggers/support.ts';
 import { unpack, withClock } from './fixture/packing.ts';
 import { answerTo, storedRows } from './fixture/reading.ts';
-import { DAY_MS, sweep } from './support.ts';
+import { DAY_MS, filesIn, sweep } from './support.ts';
 
 const HOMES = join(import.meta.dirname, 'homes');
 
 /** Damage would be one. The only one due is for the shell that ended with the hub that wrote the home. */
 const noticesOf = async (home) => (await home.get('/api/state')).notices.map(({ code }) => code);
+
+/** Every file but those that a checkpoint replaces. */
+const contentsOf = ({ folder }) =>
+  new Map(
+    filesIn(folder)
+      .filter((path) => !/^data.(state|journal|\.)/.test(path))
+      .map((path) => [path, readFileSync(join(folder, path), 'latin1')]),
+  );
 
 describe.each(readdirSync(HOMES))('the home of %s', (name) => {
   const read = (file) => JSON.parse(readFileSync(join(HOMES, name, file), 'utf8'));
@@ -24,7 +32,8 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
   async function open(clock) {
     const [home, { url, requests }] = [emptyHome(), await service()];
     unpack(read('files.json'), home, new URL(url).host);
-    return { home: await home.startHub(withClock(clock)), contacts: requests };
+    const files = contentsOf(home);
+    return { home: await home.startHub(withClock(clock)), contacts: requests, files };
   }
 
   test('gives the same answers, keeps every field of every row, and contacts no one', async () => {
@@ -38,6 +47,8 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
     const after = await storedRows(home);
     const { deletions, terminals, ...lasting } = rows;
     expect(after).toMatchObject(lasting);
+    for (const [table, kept] of Object.entries(lasting))
+      expect(Object.keys(after[table]), table).toEqual(Object.keys(kept));
     expect(after.deletions).toEqual({});
     expect(terminalRecord.parse(terminals.build)).toMatchObject(terminals.build);
   });
@@ -60,8 +71,18 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
   });
 
   test('has lost no message or file ten years and a sweep later', async () => {
-    const { home, contacts } = await open(`now() + ${writtenAt + 3653 * DAY_MS - Date.now()}`);
+    const { home, contacts, files } = await open(`now() + ${writtenAt + 3653 * DAY_MS - Date.now()}`);
     expect((await sweep(home)).retired).toBeGreaterThan(0);
+    const isDeleted = (path) =>
+      Object.values(rows.deletions ?? {}).some((row) =>
+        Object.values(row).some((name) => path.includes(name)),
+      );
+    const later = contentsOf(home);
+    for (const [path, content] of files) {
+      // A log may have grown.
+      const kept = later.get(path)?.slice(0, path.endsWith('.jsonl') ? content.length : undefined);
+      expect(kept, path).toBe(isDeleted(path) ? undefined : content);
+    }
     for (const [request, { messages, file }] of Object.entries(answers)) {
       if (!messages && !file) continue;
       const now = await answerTo(home, request);
