@@ -32,8 +32,10 @@ const fields = z.object({
   /** Renewals and keep-alives in a row before a wait is released. 0 = never. */
   maxIdleCalls: z.int().min(0),
   offAfterMs: delayMs.min(1000),
-  /** Past it, the oldest images that have been delivered are removed. 0 = keep all. */
+  /** Once images take this much, new ones are refused. 0 = no limit. */
   maxImageMegabytes: z.int().min(0),
+  /** At that limit, the oldest images that have been delivered make room instead. */
+  removeOldImages: z.boolean(),
   /** Closes the routes that a session's token alone would open. */
   requireKey: z.boolean(),
 });
@@ -60,5 +62,6 @@ export const DEFAULT_SETTINGS: Settings = {
   maxIdleCalls: 2000,
   offAfterMs: 10 * 60_000,
   maxImageMegabytes: 2048,
+  removeOldImages: false,
   requireKey: false,
 };

@@ -23,7 +23,8 @@ For one session only:
                         setting continueMode goes back to a built-in mode
 
 For the hub only:
-  language (auto, zh, en), theme, sound, notifications, maxDailyRounds, maxIdleCalls, offAfterMs, requireKey
+  language (auto, zh, en), theme, sound, notifications, maxDailyRounds, maxIdleCalls, offAfterMs, requireKey,
+  maxImageMegabytes, removeOldImages
 
 Examples:
   pchat config language=zh maxDailyRounds=500

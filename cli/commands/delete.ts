@@ -37,14 +37,15 @@ export function define(command: Command): void {
     .option('-y, --yes', 'do not ask')
     .option(...JSON_FLAG)
     .action(async (tokens: string[], options: DeleteOptions) => {
-      const { sessions: found } = await callHub(deleteSessions, {
-        ...choiceOf(tokens, options),
-        dryRun: true,
-      });
+      const choice = choiceOf(tokens, options);
+      const { sessions: found } = await callHub(deleteSessions, { ...choice, dryRun: true });
       if (options.dryRun) return tell(options, { sessions: found }, listing(WORDS.would, found));
       if (found.length === 0 || !(options.yes || (await isConfirmed(found, options))))
         return tell(options, { sessions: [] }, WORDS.nothing);
-      const { sessions } = await callHub(deleteSessions, { tokens: found.map(({ token }) => token) });
+      const { sessions } = await callHub(deleteSessions, {
+        ...choice,
+        tokens: found.map(({ token }) => token),
+      });
       await tell(options, { sessions }, listing(WORDS.did, sessions));
     });
 }

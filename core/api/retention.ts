@@ -11,7 +11,7 @@ export interface DeletedSession {
 
 /**
  * Deletes ended or archived sessions for good: those named, or all whose last activity is that many days
- * past. With `dryRun`, only says which.
+ * past. With both, those named that are still so old. With `dryRun`, only says which.
  */
 export const deleteSessions = route<{ sessions: DeletedSession[] }>()({
   method: 'POST',
@@ -25,8 +25,8 @@ export const deleteSessions = route<{ sessions: DeletedSession[] }>()({
       dryRun: z.boolean().default(false),
     })
     .refine(
-      ({ tokens, olderThanDays }) => (tokens === undefined) !== (olderThanDays === undefined),
-      'give either tokens or olderThanDays',
+      ({ tokens, olderThanDays }) => tokens !== undefined || olderThanDays !== undefined,
+      'give tokens or olderThanDays',
     ),
 });
 

@@ -23,6 +23,7 @@ const WHOLE_IN_CHINESE = new Map(
     draft_unknown: '这份草稿已不存在。',
     empty_message: '消息里要有文字或图片。',
     image_too_large: `每张图片不能超过 ${LIMITS.imageBytes / 2 ** 20} MiB。`,
+    images_full: '图片空间已满，消息没有发出。请删除旧对话，或在“设置 → 存储”中调高上限。',
     internal: 'Hub 出错了，详情见日志。',
     no_conflict: '这个对话的绑定冲突已经解决。',
     no_goal: '这个对话没有进行中的目标。',

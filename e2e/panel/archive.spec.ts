@@ -44,6 +44,7 @@ test('old chats move to the archive, where they are found, deleted and read', as
   await expect(restores).toHaveCount(3);
   await panel.click('Choose age…');
   await expect(dialog).toContainText('1 ended or archived chat with no activity for 90 days');
+  await expect(dialog.getByRole('listitem')).toHaveText(['Ancient']);
   await panel.click('Delete for good');
   await expect(restores).toHaveCount(2);
   await dialog.getByLabel('Find by title or token').fill('other');

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runningHome } from '../support/fixtures.ts';
@@ -49,6 +49,18 @@ test('deleting by age leaves no trace of old sessions in any file, and spares th
   expect((await home.request('GET', `/api/link/status?token=${retired}`)).status).toBe(404);
 });
 
+test('an attachments folder that is a link loses our files, and keeps those of others', async () => {
+  const home = await runningHome();
+  const token = await fullSession(home, 'walrus');
+  const [folder, elsewhere] = [join(home.folder, 'attachments', token), join(home.root, 'elsewhere')];
+  renameSync(folder, elsewhere);
+  symlinkSync(elsewhere, folder, 'junction');
+  write(elsewhere, 'mine.png', 'x');
+  await end(home, token);
+  await home.post('/api/session/delete', { tokens: [token] });
+  expect(readdirSync(elsewhere)).toEqual(['mine.png']);
+});
+
 test('a live session, an unknown token or a misspelt field stops the whole request', async () => {
   const home = await runningHome();
   const [ended, live] = [await plan(home, 'Ended'), await plan(home, 'Live')];
@@ -59,9 +71,8 @@ test('a live session, an unknown token or a misspelt field stops the whole reque
     await refusal({ tokens: [ended, live] }),
     await refusal({ tokens: [ended, '../data'] }),
     await refusal({ tokens: [ended], dryrun: true }),
-    await refusal({ tokens: [ended], olderThanDays: 0 }),
     await refusal({}),
-  ]).toEqual(['session_live', 'token_unknown', 'invalid_input', 'invalid_input', 'invalid_input']);
+  ]).toEqual(['session_live', 'token_unknown', 'invalid_input', 'invalid_input']);
   expect(await listed(home)).toEqual(['Ended', 'Live']);
 
   const { spec, turns } = await standInAgent(home, never);

@@ -1,15 +1,15 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { DeletedSession } from '../../core/api/retention.ts';
-import { Refusal } from '../../core/errors.ts';
+import { codeOf, Refusal } from '../../core/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../context.ts';
+import { withReserve } from '../reserve.ts';
 import { isTree } from '../store/patch.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';
+import { remove, removeAttachments, removeTemporaries } from './files.ts';
 import { dropLooseRows, inBatches, isResting, isRunning, leave } from './leaving.ts';
-import { removeTemporaries } from './leftovers.ts';
 import { activeAt, snapshotOf } from './retired.ts';
 
 /** These become paths that are removed with all that is under them. */
@@ -24,6 +24,7 @@ export class Deletions {
   readonly #hub: Hub;
   readonly #unfinished: Table<z.infer<typeof deletion>>;
   readonly #openedAt: number;
+  #isStopping = false;
 
   static async open(hub: Hub): Promise<Deletions> {
     return new Deletions(hub, await hub.store.table('deletions', deletion));
@@ -33,6 +34,9 @@ export class Deletions {
     this.#hub = hub;
     this.#unfinished = unfinished;
     this.#openedAt = hub.clock.now();
+    hub.onStop(() => {
+      this.#isStopping = true;
+    });
   }
 
   /** Refuses them all if one cannot be deleted. */
@@ -46,55 +50,94 @@ export class Deletions {
     });
   }
 
-  olderThan(days: number): DeletedSession[] {
+  olderThan(days: number, among?: string[]): DeletedSession[] {
     const { registry } = this.#hub.sessions;
     const latest = this.#hub.clock.now() - days * DAY_MS;
-    return [
-      ...registry.retired.all().filter((row) => row.activeAt <= latest),
-      ...registry.all().filter((session) => activeAt(session) <= latest),
-    ]
+    const allowed = among && new Set(among);
+    return [...registry.retired.all(), ...registry.all()]
+      .filter(({ token }) => (allowed?.has(token) ?? true) && (this.#activeAt(token) ?? 0) <= latest)
       .filter(({ token }) => !this.#obstacleTo(token))
       .map(({ token, title }) => ({ token, title }));
   }
 
-  /** Gives those that it deleted, which leaves out any that came back to life meanwhile. */
+  /** Gives those that it deleted, which leaves out any that got a message or came back to life meanwhile. */
   async delete(chosen: DeletedSession[]): Promise<DeletedSession[]> {
-    const { store, sessions } = this.#hub;
-    const erase = (token: string): void => {
-      const retired = sessions.registry.retired.get(token);
-      const snapshot = retired ? retired.snapshot : snapshotOf(store.uncheckedTable('goals').get(token));
-      this.#unfinished.set(token, deletion.parse({ token, snapshot }));
-      sessions.registry.erase(token);
-    };
+    const wasActiveAt = new Map(chosen.map(({ token }) => [token, this.#activeAt(token)]));
     const deleted: DeletedSession[] = [];
     const step = async (batch: DeletedSession[]): Promise<void> => {
-      const free = batch.filter(({ token }) => !this.#obstacleTo(token));
+      const free = batch.filter(
+        ({ token }) => this.#activeAt(token) === wasActiveAt.get(token) && !this.#obstacleTo(token),
+      );
       const tokens = free.map(({ token }) => token);
-      await leave(this.#hub, tokens, erase);
+      await leave(this.#hub, tokens, (token) => this.#erase(token));
       deleted.push(...free);
     };
-    await inBatches(chosen, step, () => this.finish());
+    await inBatches(
+      chosen,
+      (batch) => this.#evenOnFullDisk(() => step(batch)),
+      () => this.finish(),
+    );
     return deleted;
   }
 
   /** Removes the files of deleted sessions, and takes what they said out of the journal and the checkpoint. */
   async finish(): Promise<void> {
     if (this.#unfinished.size === 0) return;
+    const { store, home } = this.#hub;
+    await this.#evenOnFullDisk(async () => {
+      const tokens = await this.#removeFiles();
+      dropLooseRows(this.#hub);
+      for (const token of tokens) this.#unfinished.delete(token);
+      await store.saved();
+    });
+    await withReserve(homePaths(home).locks, () => store.compact());
+  }
+
+  #erase(token: string): void {
+    const { store, sessions } = this.#hub;
+    const retired = sessions.registry.retired.get(token);
+    const snapshot = retired ? retired.snapshot : snapshotOf(store.uncheckedTable('goals').get(token));
+    this.#unfinished.set(token, deletion.parse({ token, snapshot }));
+    sessions.registry.erase(token);
+  }
+
+  async #removeFiles(): Promise<string[]> {
     const { store, home, sessions } = this.#hub;
     const { attachments, snapshots, data } = homePaths(home);
-    const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 });
     const rows = [...this.#unfinished.values()];
     await store.saved();
     for (const { token, snapshot } of rows) {
+      // A restore may be about to put these very files back. If not, the next start removes them.
+      if (this.#isStopping) throw new Refusal(503, 'stopping', 'The hub is stopping.');
       // The person may have given the token to a new plan.
-      if (!sessions.registry.get(token)) await remove(join(attachments, token));
+      if (!sessions.registry.get(token)) await removeAttachments(join(attachments, token));
       if (snapshot) await remove(join(snapshots, snapshot));
     }
     // A checkpoint that an earlier hub left half written holds the session too.
     await removeTemporaries(data, 0, this.#openedAt);
-    dropLooseRows(this.#hub);
-    for (const { token } of rows) this.#unfinished.delete(token);
-    await store.compact();
+    return rows.map(({ token }) => token);
+  }
+
+  /** A write that finds no room is tried again, in that of the sessions deleted so far and of the reserve. */
+  #evenOnFullDisk(write: () => Promise<void>): Promise<void> {
+    const { store, home } = this.#hub;
+    return withReserve(homePaths(home).locks, () =>
+      write().catch(async (error: unknown) => {
+        if (codeOf(error) === 'disk_full' && this.#unfinished.size > 0) {
+          await this.#removeFiles();
+          await store.compact();
+        }
+        throw error;
+      }),
+    );
+  }
+
+  #activeAt(token: string): number | undefined {
+    const { registry } = this.#hub.sessions;
+    const retired = registry.retired.get(token);
+    if (retired) return retired.activeAt;
+    const session = registry.get(token);
+    return session && activeAt(session);
   }
 
   #obstacleTo(token: string): { code: string; reason: string } | undefined {

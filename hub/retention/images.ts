@@ -1,22 +1,23 @@
-import { rm, stat } from 'node:fs/promises';
+import { lstat, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Refusal } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../context.ts';
 import { BOUNDS } from './bounds.ts';
-import { entriesOf } from './leftovers.ts';
+import { attachmentsIn, entriesOf } from './files.ts';
 
 const MEGABYTE = 1024 * 1024;
 const WARN_AT_SHARE = 0.8;
 
 const nearlyFull = (limit: number): Localized => ({
-  en: `Images are close to their limit of ${limit} MB. Past it the oldest are removed, and all text stays. To keep them, raise the limit in Settings.`,
-  zh: `图片即将达到 ${limit} MB 的上限。超出后会移除最旧的图片，文字全部保留。如需保留图片，请在设置中调高上限。`,
+  en: `Images are close to their limit of ${limit} MB. At the limit, new ones are refused. Delete old chats, or raise it in Settings → Storage.`,
+  zh: `图片即将达到 ${limit} MB 的上限，届时将无法发送新图片。请删除旧对话，或在“设置 → 存储”中调高上限。`,
 });
 const removedSome = (limit: number): Localized => ({
-  en: `Images passed their limit of ${limit} MB, so the oldest were removed. All text is kept. The limit is in Settings.`,
-  zh: `图片超过了 ${limit} MB 的上限，最旧的图片已被移除，文字全部保留。上限可在设置中修改。`,
+  en: `Images passed their limit of ${limit} MB, so the oldest were removed, as you chose in Settings → Storage. All text is kept.`,
+  zh: `图片超过了 ${limit} MB 的上限，已按“设置 → 存储”中的选择移除最旧的图片，文字全部保留。`,
 });
 
 interface Image {
@@ -26,26 +27,63 @@ interface Image {
   at: number;
 }
 
-/** Removes the oldest images until the rest fit the setting, and says how many went. */
-export async function boundImages(hub: Hub): Promise<number> {
+/** Refuses new images once those that are kept have reached the limit. */
+export class ImageRoom {
+  readonly #hub: Hub;
+  /** The person may have removed files by hand, so it is counted afresh before anything is refused. */
+  #bytesAtMost = Number.POSITIVE_INFINITY;
+  #counting: Promise<number> | undefined;
+
+  constructor(hub: Hub) {
+    this.#hub = hub;
+    hub.sessions.registry.left.subscribe(() => {
+      this.#bytesAtMost = Number.POSITIVE_INFINITY;
+    });
+  }
+
+  /** The images of one message ask before any is added, so all get in or none. */
+  async admit(bytes: number): Promise<void> {
+    const { maxImageMegabytes: limit, removeOldImages } = this.#hub.settings.current;
+    const room = limit > 0 && !removeOldImages ? limit * MEGABYTE : undefined;
+    if (room && (await (this.#bytesAtMost < room ? this.#bytesAtMost : this.#count())) >= room) {
+      const message = `Images have reached their limit of ${limit} MB, so the message was not sent. Delete old chats, or raise the limit in Settings → Storage (maxImageMegabytes).`;
+      throw new Refusal(413, 'images_full', message);
+    }
+    this.#bytesAtMost += bytes;
+    if (room && this.#bytesAtMost >= room * WARN_AT_SHARE)
+      this.#hub.notices.add('images-nearly-full', nearlyFull(limit));
+  }
+
+  #count(): Promise<number> {
+    this.#counting ??= imagesOf(this.#hub).then((images) => {
+      this.#counting = undefined;
+      this.#bytesAtMost = bytesOf(images);
+      return this.#bytesAtMost;
+    });
+    return this.#counting;
+  }
+}
+
+/** If the person has asked for that, removes the oldest images until the rest fit. Says how many went. */
+export async function removeOldImages(hub: Hub): Promise<number> {
   const { settings, notices, clock, sessions } = hub;
-  const limit = settings.current.maxImageMegabytes;
-  if (limit === 0) return 0;
-  const images = await imagesIn(homePaths(hub.home).attachments);
-  let bytes = images.reduce((sum, image) => sum + image.bytes, 0);
+  const asked = settings.current;
+  const limit = asked.maxImageMegabytes;
+  if (limit === 0 || !asked.removeOldImages) return 0;
+  const images = await imagesOf(hub);
+  let bytes = bytesOf(images);
   let removed = 0;
   for (const image of images.sort((a, b) => a.at - b.at)) {
-    if (bytes <= limit * MEGABYTE || settings.current.maxImageMegabytes !== limit) break;
+    if (bytes <= limit * MEGABYTE || settings.current !== asked) break;
     const path = sessions.attachments.pathOf(image.token, image.file);
     // Looked at again, since the person may just have sent the same image once more.
-    const at = (await stat(path).catch(() => undefined))?.mtimeMs ?? 0;
+    const at = (await lstat(path).catch(() => undefined))?.mtimeMs ?? 0;
     if (clock.now() - at < BOUNDS.imageGraceMs || isOnItsWay(hub, image)) continue;
     await rm(path, { force: true });
     bytes -= image.bytes;
     removed += 1;
   }
   if (removed > 0) notices.add('images-removed', removedSome(limit));
-  else if (bytes > limit * MEGABYTE * WARN_AT_SHARE) notices.add('images-nearly-full', nearlyFull(limit));
   return removed;
 }
 
@@ -56,14 +94,23 @@ function isOnItsWay({ sessions }: Hub, { token, file }: Image): boolean {
   );
 }
 
-async function imagesIn(attachments: string): Promise<Image[]> {
+function bytesOf(images: Image[]): number {
+  return images.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** The images of the sessions that the hub knows. Any others are not its to count or remove. */
+async function imagesOf({ home, store, sessions }: Hub): Promise<Image[]> {
+  const { attachments } = homePaths(home);
+  const live = store.uncheckedTable('sessions');
   const images: Image[] = [];
   for (const { name: token } of await entriesOf(attachments)) {
-    for (const { name: file } of await entriesOf(join(attachments, token))) {
-      if (file.endsWith('.txt') || file.startsWith('.')) continue;
-      const stats = await stat(join(attachments, token, file)).catch(() => undefined);
-      if (stats?.isFile()) images.push({ token, file, bytes: stats.size, at: stats.mtimeMs });
-    }
+    if (!live.has(token) && !sessions.registry.retired.get(token)) continue;
+    const files = (await attachmentsIn(join(attachments, token))).filter((file) => !file.endsWith('.txt'));
+    const measuring = files.map(async (file) => {
+      const stats = await lstat(join(attachments, token, file)).catch(() => undefined);
+      if (stats) images.push({ token, file, bytes: stats.size, at: stats.mtimeMs });
+    });
+    await Promise.all(measuring);
   }
   return images;
 }

@@ -1,30 +1,16 @@
 // What a kill, or a removed trigger, leaves behind and nothing reads again.
 import { existsSync } from 'node:fs';
-import { lstat, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { brainPaths } from '../brain/paths.ts';
 import type { Hub } from '../context.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
+import { entriesOf, removeIfOlder, removeTemporaries } from './files.ts';
 import { snapshotOf } from './retired.ts';
 
-/** As `writeFileAtomically` names them. */
-const TEMPORARY = /^\..+\.[0-9a-f]{8}\.tmp$/;
-
-export const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).catch(() => []);
-
-async function removeIfOlder(path: string, before: number): Promise<void> {
-  const stats = await lstat(path).catch(() => undefined);
-  if (stats && stats.mtimeMs < before) await rm(path, { recursive: true, force: true });
-}
-
-export async function removeTemporaries(folder: string, depth: number, before: number): Promise<void> {
-  for (const entry of await entriesOf(folder)) {
-    const path = join(folder, entry.name);
-    if (entry.isFile() && TEMPORARY.test(entry.name)) await removeIfOlder(path, before);
-    else if (entry.isDirectory() && depth > 0) await removeTemporaries(path, depth - 1, before);
-  }
-}
+/** A goal's id. */
+const SNAPSHOT = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+const TRIGGER_LOG = /^(trigger-(tr_[0-9a-f]{12}))\.jsonl$/;
 
 export async function removeLeftovers(hub: Hub): Promise<void> {
   const { home, clock } = hub;
@@ -42,7 +28,9 @@ export async function removeLeftovers(hub: Hub): Promise<void> {
 
 async function removeLooseSnapshots({ home, clock, store, sessions }: Hub): Promise<void> {
   const { snapshots } = homePaths(home);
-  const found = await entriesOf(snapshots);
+  const found = (await entriesOf(snapshots)).filter(
+    (entry) => entry.isDirectory() && SNAPSHOT.test(entry.name),
+  );
   const needed = new Set([
     ...[...store.uncheckedTable('goals').values()].map(snapshotOf),
     ...sessions.registry.retired.all().map(({ snapshot }) => snapshot),
@@ -57,7 +45,7 @@ async function removeLooseSnapshots({ home, clock, store, sessions }: Hub): Prom
 
 async function removeLooseTriggerLogs({ home, store }: Hub): Promise<void> {
   for (const { name } of await entriesOf(join(homePaths(home).data, 'history'))) {
-    const [, log, id] = /^(trigger-(\w+))\.jsonl$/.exec(name) ?? [];
+    const [, log, id] = TRIGGER_LOG.exec(name) ?? [];
     if (log && id && !store.uncheckedTable('triggers').has(id)) store.removeLog(log);
   }
   await store.saved();

@@ -1,10 +1,7 @@
-import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../context.ts';
 import { BOUNDS } from './bounds.ts';
 import { dropLooseRows, inBatches, isResting, isRunning, leave } from './leaving.ts';
 import { activeAt } from './retired.ts';
-
-const touchedAt = (session: Session): number => Math.max(activeAt(session), session.revivedAt ?? 0);
 
 /** Moves the ended and archived sessions that are too old, or too many, out of the live state. */
 export async function retireOldSessions(hub: Hub): Promise<number> {
@@ -13,7 +10,7 @@ export async function retireOldSessions(hub: Hub): Promise<number> {
   const due = registry
     .all()
     .filter(isResting)
-    .map((session) => ({ session, ageMs: now - touchedAt(session) }))
+    .map((session) => ({ session, ageMs: now - activeAt(session) }))
     .sort((a, b) => a.ageMs - b.ageMs)
     .filter(
       ({ ageMs }, rank) => ageMs > (rank < BOUNDS.restingSessions ? BOUNDS.retireAfterMs : BOUNDS.graceMs),

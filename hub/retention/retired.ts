@@ -24,9 +24,14 @@ type RetiredRow = z.infer<typeof retiredRow>;
 
 const recordLog = (token: string): string => `retired-${token}`;
 
-/** When a session's agent, or the person by ending it or writing to it, last did anything. */
-export function activeAt({ lastContactAt, stateSince, queue }: Session): number {
-  return Math.max(lastContactAt, stateSince, ...Object.values(queue).map(({ message }) => message.at));
+/** When a session's agent, or the person by ending, restoring or writing to it, last did anything. */
+export function activeAt({ lastContactAt, stateSince, revivedAt = 0, queue }: Session): number {
+  return Math.max(
+    lastContactAt,
+    stateSince,
+    revivedAt,
+    ...Object.values(queue).map(({ message }) => message.at),
+  );
 }
 
 /** The name of the snapshot that a stored goal still needs. */
@@ -90,10 +95,16 @@ export class RetiredSessions {
   /** Puts a session's rows back in their tables. False if it was not retired. */
   revive(token: string): boolean {
     if (!this.#rows.has(token)) return false;
+    const record = this.#recordOf(token);
+    let isWhole = record.sessions !== undefined;
     for (const name of SESSION_TABLES) {
       const table = this.#store.uncheckedTable(name);
       table.set(token, table.get(token));
+      if (record[name] !== undefined && !table.has(token)) isWhole = false;
     }
+    // What cannot be read may hold messages that were never delivered.
+    if (isWhole) this.#store.removeLog(recordLog(token));
+    else this.#store.setLogAside(recordLog(token));
     this.#forget(token);
     return true;
   }
@@ -101,7 +112,7 @@ export class RetiredSessions {
   /** Deletes a session's rows and logs, whether it has retired or not. */
   erase(token: string): void {
     for (const name of SESSION_TABLES) this.#store.uncheckedTable(name).delete(token);
-    for (const log of [token, `run-${token}`]) this.#store.removeLog(log);
+    for (const log of [token, `run-${token}`, recordLog(token)]) this.#store.removeLog(log);
     this.#forget(token);
   }
 
@@ -109,7 +120,6 @@ export class RetiredSessions {
     this.#byConversation.update(this.#rows.get(token), undefined);
     this.#rows.delete(token);
     this.#cache.delete(token);
-    this.#store.removeLog(recordLog(token));
   }
 
   #recordOf(token: string): Record<string, unknown> {

@@ -5,6 +5,7 @@ import { hasEveryWord, wordsOf } from '../../core/search.ts';
 import type { Hub } from '../context.ts';
 import { pacer } from '../panel/reading.ts';
 import { Deletions } from './delete.ts';
+import { ImageRoom } from './images.ts';
 import { sweepAfterActivity } from './schedule.ts';
 
 /** The archive, deleting from it, and the sweeps that keep the home within its bounds. */
@@ -12,6 +13,9 @@ export async function serveRetention(hub: Hub): Promise<void> {
   const { api, log } = hub;
   const deletions = await Deletions.open(hub);
   await deletions.finish().catch((error: unknown) => log.error('deletion not finished', error));
+
+  const room = new ImageRoom(hub);
+  hub.sessions.attachments.admitImage = (bytes) => room.admit(bytes);
 
   let lastSweep: Promise<unknown> = Promise.resolve();
   const sweep = (): Promise<Swept> => {
@@ -23,8 +27,11 @@ export async function serveRetention(hub: Hub): Promise<void> {
 
   api.serve(sweepNow, sweep);
   api.serve(listArchived, ({ query, limit }) => readArchive(hub, query, limit));
-  api.serve(deleteSessions, async ({ tokens = [], olderThanDays, dryRun }) => {
-    const chosen = olderThanDays === undefined ? deletions.named(tokens) : deletions.olderThan(olderThanDays);
+  api.serve(deleteSessions, async ({ tokens, olderThanDays, dryRun }) => {
+    const chosen =
+      olderThanDays === undefined
+        ? deletions.named(tokens ?? [])
+        : deletions.olderThan(olderThanDays, tokens);
     return { sessions: dryRun ? chosen : await deletions.delete(chosen) };
   });
 }

@@ -2,14 +2,14 @@ import type { Swept } from '../../core/api/retention.ts';
 import type { Hub } from '../context.ts';
 import { pacer } from '../panel/reading.ts';
 import { BOUNDS } from './bounds.ts';
-import { boundImages } from './images.ts';
+import { removeOldImages } from './images.ts';
 import { removeLeftovers } from './leftovers.ts';
 import { retireOldSessions } from './retire.ts';
 
 /** Applies the bounds that no write applies as it goes. */
 export async function sweep(hub: Hub): Promise<Swept> {
   // First what frees space without needing any.
-  const imagesRemoved = await boundImages(hub);
+  const imagesRemoved = await removeOldImages(hub);
   await removeLeftovers(hub);
   await trimTriggerLogs(hub);
   const retired = await retireOldSessions(hub);

@@ -35,6 +35,8 @@ export function decodeImages(images: { data: string }[]): Buffer[] {
 
 /** Images and long texts, kept as files so that the journal and the checkpoint stay small. */
 export class Attachments {
+  /** Throws if there is no room for an image of that size. */
+  admitImage: (bytes: number) => Promise<void> = async () => {};
   readonly #folder: string;
 
   constructor(folder: string) {
@@ -60,6 +62,7 @@ export class Attachments {
 
   /** Goes by the bytes, not by the type that the sender claims. What is no readable image is kept all the same. */
   async keepImage(token: string, bytes: Buffer): Promise<StoredImage> {
+    await this.admitImage(bytes.length);
     const { type = 'bin', width, height } = measure(bytes);
     const format = READABLE[type];
     const fits =

@@ -8,14 +8,15 @@ import { useRoute } from '../live/use-route.ts';
 import { usePlansText } from './strings.ts';
 
 const AGES_DAYS = ['30', '90', '365'];
+const NAMED = 8;
 
-/** The main button of a dialog that deletes `sessions`. */
-function useDeleteButton(sessions: DeletedSession[], onDone: () => void) {
+/** The main button of a dialog that deletes `sessions`, or those of them that are then still that old. */
+function useDeleteButton(sessions: DeletedSession[], onDone: () => void, olderThanDays?: number) {
   const text = usePlansText();
   const [busy, setBusy] = useState(false);
   const run = async (): Promise<void> => {
     setBusy(true);
-    const answer = await act(deleteSessions, { tokens: sessions.map(({ token }) => token) });
+    const answer = await act(deleteSessions, { tokens: sessions.map(({ token }) => token), olderThanDays });
     setBusy(false);
     if (!answer) return;
     toast(text.deleted(answer.sessions.length));
@@ -38,7 +39,7 @@ export function DeleteOldDialog({ onClose }: { onClose(): void }) {
   const text = usePlansText();
   const [days, setDays] = useState('90');
   const preview = useRoute(deleteSessions, { olderThanDays: Number(days), dryRun: true });
-  const submit = useDeleteButton(preview.data?.sessions ?? [], onClose);
+  const submit = useDeleteButton(preview.data?.sessions ?? [], onClose, Number(days));
   return (
     <Dialog title={text.deleteOldTitle} onClose={onClose} submit={submit}>
       <Segmented
@@ -47,7 +48,21 @@ export function DeleteOldDialog({ onClose }: { onClose(): void }) {
         options={AGES_DAYS.map((value) => ({ value, label: text.days(value) }))}
         onChange={setDays}
       />
-      <Loaded from={preview}>{({ sessions }) => <p>{text.oldCount(sessions.length, days)}</p>}</Loaded>
+      <Loaded from={preview}>
+        {({ sessions }) => (
+          <>
+            <p>{text.oldCount(sessions.length, days)}</p>
+            {sessions.length > 0 && (
+              <ul>
+                {sessions.slice(0, NAMED).map(({ token, title }) => (
+                  <li key={token}>{title}</li>
+                ))}
+                {sessions.length > NAMED && <li>…</li>}
+              </ul>
+            )}
+          </>
+        )}
+      </Loaded>
       <p className="muted">{text.deleteBody}</p>
     </Dialog>
   );

@@ -65,14 +65,16 @@ export function ArchiveDialog({ onClose }: { onClose(): void }) {
         {({ sessions, total }) => (
           <>
             {total === 0 && <Empty icon={Archive} title={query ? text.noneFound : text.emptyArchive} />}
-            {sessions.toReversed().map((session) => (
-              <ArchivedRow
-                key={session.token}
-                session={session}
-                onOpened={onClose}
-                onDelete={() => setDeleting(session)}
-              />
-            ))}
+            {sessions
+              .toSorted((a, b) => b.lastContactAt - a.lastContactAt)
+              .map((session) => (
+                <ArchivedRow
+                  key={session.token}
+                  session={session}
+                  onOpened={onClose}
+                  onDelete={() => setDeleting(session)}
+                />
+              ))}
             {total > SHOWN && <p className="muted">{text.newestOf(SHOWN, total)}</p>}
           </>
         )}

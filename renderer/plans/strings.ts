@@ -25,7 +25,7 @@ export const usePlansText = defineText({
     deleteChat: 'Delete…',
     deleteTitle: (title: string) => `Delete “${title}”?`,
     deleteBody:
-      'Messages, images and goals are erased from this computer. There is no undo. Your project’s files and branches stay.',
+      'Messages, even those still queued, are erased from this computer with their images and goals. There is no undo. Your project’s files and branches stay.',
     deleteForGood: 'Delete for good',
     deleted: (count: number) => `Deleted ${plural(count, 'chat')}`,
     deleteOld: 'Choose age…',
@@ -35,9 +35,12 @@ export const usePlansText = defineText({
     oldCount: (count: number, days: string) =>
       `${plural(count, 'ended or archived chat')} with no activity for ${days} days.`,
     storage: 'Storage',
-    storageLead: 'Text is kept until you delete its chat. An ended chat moves to the archive after 14 days.',
+    storageLead: 'A chat is kept until you delete it. An ended chat moves to the archive after 14 days.',
     imageRoom: 'Room for images (MB)',
-    imageRoomHint: 'Past it, the oldest images that were delivered are removed. 0 keeps them all.',
+    imageRoomHint: 'When it is full, new images are refused. 0 means no limit.',
+    removeOldImages: 'Remove the oldest images to make room',
+    removeOldImagesHint:
+      'New images are then never refused. A removed image is gone for good, and its text stays.',
   },
   zh: {
     newPlan: '新建计划',
@@ -62,7 +65,8 @@ export const usePlansText = defineText({
     newestOf: (shown, total) => `共 ${total} 个，只显示最近 ${shown} 个。其余请按标题查找。`,
     deleteChat: '删除…',
     deleteTitle: (title) => `删除「${title}」？`,
-    deleteBody: '消息、图片和目标会从这台电脑上清除，无法撤销。项目里的文件和分支不受影响。',
+    deleteBody:
+      '消息（包括还在排队的）、图片和目标会从这台电脑上清除，无法撤销。项目里的文件和分支不受影响。',
     deleteForGood: '永久删除',
     deleted: (count) => `已删除 ${count} 个对话`,
     deleteOld: '选择时间…',
@@ -71,8 +75,10 @@ export const usePlansText = defineText({
     days: (days) => `${days} 天`,
     oldCount: (count, days) => `有 ${count} 个已结束或已归档的对话 ${days} 天没有活动。`,
     storage: '存储',
-    storageLead: '文字会一直保留，直到你删除对话。已结束的对话 14 天后自动归档。',
+    storageLead: '对话会一直保留，直到你删除。已结束的对话 14 天后自动归档。',
     imageRoom: '图片空间上限（MB）',
-    imageRoomHint: '超出后移除最旧的已送达图片。0 表示全部保留。',
+    imageRoomHint: '空间用完后无法发送新图片。0 表示不限。',
+    removeOldImages: '空间不足时移除最旧的图片',
+    removeOldImagesHint: '开启后总能发送新图片。移除的图片无法找回，文字仍会保留。',
   },
 });

@@ -94,6 +94,14 @@ export default function SettingsPage() {
       </Card>
       <Card title={plans.storage} lead={plans.storageLead}>
         <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
+        <Row label={plans.removeOldImages} hint={plans.removeOldImagesHint}>
+          <Switch
+            hideLabel
+            label={plans.removeOldImages}
+            checked={settings.removeOldImages}
+            onChange={(removeOldImages) => change({ removeOldImages })}
+          />
+        </Row>
       </Card>
       <BackupCard />
     </Page>

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { homePaths } from '../../../host/home.ts';
-import { entriesOf } from '../../retention/leftovers.ts';
+import { entriesOf } from '../../retention/files.ts';
 import type { JournalLine } from '../../store/journal.ts';
 import {
   aboutCut,
