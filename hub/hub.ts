@@ -48,6 +48,8 @@ export async function startHub(options: HubOptions): Promise<Hub> {
     for (const capability of CAPABILITIES) await capability(hub);
     mount(hub.api.app);
     await goOnline(hub, server, port);
+    // Not sooner: on a full disk it would take the room that was kept for going online.
+    hub.store.foldReplayed();
     return hub;
   } catch (error) {
     await lifetime.stop('handover');
@@ -139,6 +141,7 @@ async function goOnline(hub: Hub, server: Server, wanted: number): Promise<void>
   }
   await rm(quitMarker, { force: true });
   const address = `${JSON.stringify({ url: hub.url, key: hub.key, pid: process.pid })}\n`;
+  await hub.store.saved().catch(() => {}); // Nothing else may write while the reserve is free.
   await withReserve(locks, () => writeFileAtomically(hubFile, address));
   hub.log.info('started', { version: VERSION, port, host: hub.host });
   hub.onStop(async (reason) => {

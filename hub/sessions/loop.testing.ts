@@ -35,6 +35,7 @@ export class Loop {
       onCheckpointError() {},
       checkpointAfterBytes: 4000,
     });
+    this.store.foldReplayed();
     this.settings = await SettingsStore.open(this.store, { PCHAT_LANG: 'en' });
     this.sessions = await openSessions({
       store: this.store,

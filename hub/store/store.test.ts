@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
@@ -14,6 +15,7 @@ async function open(platter, options = {}) {
     onCheckpointError() {},
     ...options,
   });
+  if (options.folds !== false) store.foldReplayed();
   const table = await store.table('notes', options.schema ?? z.object({ text: z.string() }));
   const write = (key, text) => {
     table.set(key, { text });
@@ -39,6 +41,21 @@ async function open(platter, options = {}) {
 }
 
 const journalOf = (platter) => [...platter.files.keys()].find((name) => name.startsWith('journal'));
+
+test('after a crash, opening takes no room until the replayed journal is folded', async () => {
+  const platter = new Platter();
+  const first = await open(platter);
+  await first.write('a', 'one');
+  first.disk.crash();
+  const before = new Map(platter.files);
+
+  const { store, logged } = await open(platter, { folds: false });
+  await setImmediate();
+  expect(platter.files).toEqual(before);
+  store.foldReplayed();
+  await store.close();
+  expect([journalOf(platter), await logged()]).toEqual([undefined, ['one']]);
+});
 
 test('patches rebuild any record from the one before', () => {
   const tree = fc.letrec((tie) => ({

@@ -42,6 +42,7 @@ export class Store {
   #flushing: Promise<void> | undefined;
   #checkpointing: Promise<void> | undefined;
   #checkpointAsked = false;
+  #hasReplayed = false;
   #closed = false;
 
   static async open(options: StoreOptions): Promise<Store> {
@@ -50,7 +51,7 @@ export class Store {
     const store = new Store(options, adapter, state, nextGeneration);
     for (const copy of setAside) options.onDamage(copy);
     if (adapter.bytes === 0 || setAside.length > 0) await store.#checkpoint();
-    else if (replayed) await store.#resume();
+    else if (replayed) await store.#syncReplayed();
     return store;
   }
 
@@ -183,6 +184,13 @@ export class Store {
     await this.#checkpointing;
   }
 
+  /** Takes the checkpoint that a crash left undone. It syncs a file for each log, so nobody waits for it. */
+  foldReplayed(): void {
+    if (!this.#hasReplayed) return;
+    this.#checkpointAsked = true;
+    if (!this.#writing && !this.#checkpointing) void this.#checkpoint();
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await this.#flushing;
@@ -191,14 +199,11 @@ export class Store {
     await this.#journal.close();
   }
 
-  /**
-   * After a crash. The checkpoint syncs a file for each log, so nobody waits for it: it is enough that the last
-   * journal, which may have been written and not synced, is on disk.
-   */
-  async #resume(): Promise<void> {
+  /** After a crash, the last journal may have been written and not synced. */
+  async #syncReplayed(): Promise<void> {
     const { disk, onCheckpointError } = this.#options;
     await syncFile(disk, journalName(this.#journal.generation - 1)).catch(onCheckpointError);
-    void this.#checkpoint();
+    this.#hasReplayed = true;
   }
 
   #rowsOf(table: string): Map<string, unknown> {
@@ -260,6 +265,7 @@ export class Store {
   /** Called only between writes. It starts a new journal at once, and saves the old state in the background. */
   #checkpoint(): Promise<void> {
     this.#checkpointAsked = false;
+    this.#hasReplayed = false;
     const saved = this.cut();
     const finished = this.#journal;
     this.#journal = new JournalWriter(this.#options.disk, finished.generation + 1);
