@@ -4,9 +4,8 @@ import { link, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.ts';
+import { isRecord, parseOrUndefined } from '../core/json.ts';
 import { withReserve } from './reserve.ts';
-import { parseOrUndefined } from './store/format.ts';
-import { isTree } from './store/patch.ts';
 
 /**
  * One hub per home. Resolves to the release function, or to undefined when another process has the lock.
@@ -67,7 +66,7 @@ async function lockNumbers(folder: string): Promise<number[]> {
 
 async function isHeld(file: string, ownPort?: number): Promise<boolean> {
   const holder = parseOrUndefined(await readFile(file, 'utf8').catch(() => ''));
-  if (!isTree(holder) || typeof holder.pid !== 'number' || typeof holder.port !== 'number') return false;
+  if (!isRecord(holder) || typeof holder.pid !== 'number' || typeof holder.port !== 'number') return false;
   if (holder.port === ownPort) return false;
   try {
     process.kill(holder.pid, 0);

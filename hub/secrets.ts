@@ -1,8 +1,8 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../core/errors.ts';
+import { parseOrUndefined } from '../core/json.ts';
 import { writeFileAtomically } from '../host/write-file.ts';
-import { parseOrUndefined } from './store/format.ts';
 
 /** One private file for each owner, outside the store, so that no export or backup holds a secret. */
 export class SecretFiles<Secrets extends object> {

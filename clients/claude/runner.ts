@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
+import { parseRecord } from '../../core/json.ts';
 import { SERVER_NAME } from '../names.ts';
 import { detailOf, flag, type Reading, type Runner, type Usage } from '../runners/runner.ts';
-import { parseObject } from '../runners/stream.ts';
 
 interface Block {
   type?: string;
@@ -105,7 +105,7 @@ export const claudeRunner: Runner = {
     const args = [...STREAMING, '--input-format=stream-json', '--strict-mcp-config'];
     const lines = (await ask(args, `${JSON.stringify(hello)}\n`)).split('\n');
     return lines
-      .flatMap((line) => (parseObject(line) as Greeting | undefined)?.response?.response?.models ?? [])
+      .flatMap((line) => (parseRecord(line) as Greeting | undefined)?.response?.response?.models ?? [])
       .map(({ value, displayName }) => ({
         id: value,
         label: displayName ?? value,

@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, Refusal } from '../../core/errors.ts';
-import { isTable, itemsAt, type Path, valueAt } from '../install/formats/format.ts';
+import { isRecord } from '../../core/json.ts';
+import { itemsAt, type Path, valueAt } from '../install/formats/format.ts';
 import { json5 } from '../install/formats/json5.ts';
 import { readUserFile } from '../install/user-file.ts';
 import { type Bridge, expandPath } from './bridge.ts';
@@ -27,13 +28,13 @@ export async function readJson5(path: string): Promise<unknown> {
 }
 
 function overlay(base: unknown, top: unknown): unknown {
-  if (!isTable(base) || !isTable(top)) return top;
+  if (!isRecord(base) || !isRecord(top)) return top;
   const merged = Object.entries(top).map(([key, value]) => [key, overlay(base[key], value)]);
   return { ...base, ...Object.fromEntries(merged) };
 }
 
 async function withIncludes(value: unknown, folder: string, depth: number): Promise<unknown> {
-  if (!isTable(value) || depth > MAX_INCLUDE_DEPTH) return value;
+  if (!isRecord(value) || depth > MAX_INCLUDE_DEPTH) return value;
   const { $include, ...own } = value;
   const layers: unknown[] = [];
   for (const name of textsAt([$include].flat(), [])) {

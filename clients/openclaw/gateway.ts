@@ -6,9 +6,9 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { isRecord, parseRecord } from '../../core/json.ts';
 import { withoutSecrets } from '../../core/without-secrets.ts';
-import { isTable, valueAt } from '../install/formats/format.ts';
-import { parseObject } from '../runners/stream.ts';
+import { valueAt } from '../install/formats/format.ts';
 import type { Bridge } from './bridge.ts';
 import { textAt } from './config.ts';
 
@@ -41,7 +41,7 @@ function secretOf(config: unknown, variables: NodeJS.ProcessEnv): string | undef
   const written = valueAt(config, ['gateway', 'auth', kind]);
   const fromVariable = variables[`OPENCLAW_GATEWAY_${kind.toUpperCase()}`];
   if (fromVariable) return fromVariable;
-  if (isTable(written)) return written.source === 'env' ? variables[String(written.id)] : undefined;
+  if (isRecord(written)) return written.source === 'env' ? variables[String(written.id)] : undefined;
   if (typeof written !== 'string') return undefined;
   return written.replace(/\$\{([A-Z_][A-Z\d_]*)\}/g, (_, name: string) => variables[name] ?? '');
 }
@@ -111,7 +111,7 @@ const ADVICE: Record<number, string> = {
 };
 
 function resultOf({ status, body }: { status: number; body: string }, secret: string | undefined): unknown {
-  const answer = parseObject(body);
+  const answer = parseRecord(body);
   if (status === 200 && valueAt(answer, ['ok']) === true) return valueAt(answer, ['result']);
   const type = textAt(answer, ['error', 'type']) ?? 'gateway_error';
   const said = textAt(answer, ['error', 'message']);

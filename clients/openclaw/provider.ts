@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../core/json.ts';
 import { isNewerVersion, VERSION } from '../../core/version.ts';
 import { configFile, type Draft, type Part } from '../install/edits/config-file.ts';
 import type { FileEdit } from '../install/edits/file-edit.ts';
-import { entriesAt, isTable, itemsAt, type Path, valueAt } from '../install/formats/format.ts';
+import { entriesAt, itemsAt, type Path, valueAt } from '../install/formats/format.ts';
 import { json5 } from '../install/formats/json5.ts';
 import type { Model } from '../runners/runner.ts';
 import { textAt, textsAt } from './config.ts';
@@ -76,7 +77,7 @@ function entryFor(provider: Provider, earlier: unknown): object {
     reasoning: id.includes('thinking'),
     input: ['text'],
     ...itemsAt(earlier, ['models'])
-      .filter(isTable)
+      .filter(isRecord)
       .find((model) => model.id === id),
     compat,
   }));

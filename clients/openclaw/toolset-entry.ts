@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../core/json.ts';
 import { configFile, formatOf } from '../install/edits/config-file.ts';
 import type { FileEdit } from '../install/edits/file-edit.ts';
-import { entriesAt, isTable, type Path, valueAt } from '../install/formats/format.ts';
+import { entriesAt, type Path, valueAt } from '../install/formats/format.ts';
 import type { Installer, Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
 
@@ -28,7 +29,7 @@ export function toolsetEntry(site: Site, installer: Installer): FileEdit[] {
     const whole = formatOf(file).parse(apply('').text);
     const path = pathOfEntry(whole);
     const wanted = path && valueAt(whole, path);
-    if (!path || !isTable(wanted)) return [];
+    if (!path || !isRecord(wanted)) return [];
     return configFile(file, [
       {
         role: 'server',

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { parseRecord } from '../../core/json.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import { type Reading, RunError, type RunEvent, type Runner, type Usage } from './runner.ts';
 
@@ -57,7 +58,7 @@ async function* linesOf(input: Readable): AsyncGenerator<string> {
 
 /** A reader trusts its CLI's format. When that changes, a line is lost and the turn goes on. */
 function readingsIn(line: string, read: (line: unknown) => Reading[]): Reading[] | undefined {
-  const parsed = parseObject(line);
+  const parsed = parseRecord(line);
   try {
     return parsed && read(parsed).flatMap(wellTyped);
   } catch {
@@ -92,13 +93,4 @@ export function explainFailure(runner: Runner, said: string): RunError {
     return new RunError('logged_out', `${label} is not signed in. Run "${loginCommand}". It said: ${said}`);
   }
   return new RunError('failed', `${label} failed: ${said}`);
-}
-
-export function parseObject(line: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    return typeof value === 'object' && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

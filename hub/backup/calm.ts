@@ -1,5 +1,6 @@
 // A backup catches work in flight. Restored, none of it may go on until the person says so.
 import { join } from 'node:path';
+import { isRecord } from '../../core/json.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import { isFromPerson } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
@@ -8,7 +9,6 @@ import { type Session, session } from '../../core/session/session.ts';
 import { BACKUP_WORDS } from '../../core/wording/backup.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { isTree } from '../store/patch.ts';
 import { type About, withRetiredRows } from './contents.ts';
 import type { Tables } from './cut.ts';
 
@@ -46,16 +46,16 @@ export function calmEntry(log: string, entry: HistoryEntry, restoring: Restoring
 function calm(table: string, row: unknown, isRun: boolean, { about, tables, home }: Restoring): unknown {
   const relocate = relocator(about.home, home);
   if (table === 'goals' || table === 'checklists') return relocate(row);
-  if (table === 'triggers' && isTree(row)) return { ...row, paused: true };
+  if (table === 'triggers' && isRecord(row)) return { ...row, paused: true };
   // What needed the person before the backup is no news.
-  if (table === 'alertChannels' && isTree(row)) return { ...row, createdAt: about.createdAt + 1 };
-  if (table === 'runs' && isTree(row)) return relocate({ ...row, state: 'resting', lease: undefined });
+  if (table === 'alertChannels' && isRecord(row)) return { ...row, createdAt: about.createdAt + 1 };
+  if (table === 'runs' && isRecord(row)) return relocate({ ...row, state: 'resting', lease: undefined });
   const found = table === 'sessions' && session.safeParse(row).data;
   if (!found) return row;
   const still = stopped({ ...found, workspace: relocate(found.workspace) }, about.createdAt);
   if (!isRun) return still;
   const settings = tables.get('settings')?.get('general');
-  const language = chooseLanguage(isTree(settings) ? `${settings.language}` : '');
+  const language = chooseLanguage(isRecord(settings) ? `${settings.language}` : '');
   return held(still, BACKUP_WORDS[language].runHeld, about.createdAt);
 }
 

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
 import * as z from 'zod';
+import { isRecord } from '../../core/json.ts';
 import { VERSION } from '../../core/version.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
 import { readSettings } from '../brain/settings.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { isTree } from '../store/patch.ts';
 import { type Cut, ifMissing, type Tables } from './cut.ts';
 
 /** Raised whenever an older release would misread a backup. The store's `format` covers the records in it. */
@@ -56,7 +56,7 @@ export function aboutCut(home: string, { historySeq, tables }: Cut): About {
 }
 
 export function readAbout(name: string, given: unknown): About {
-  const { layout, format } = isTree(given) ? given : { layout: 0, format: 0 };
+  const { layout, format } = isRecord(given) ? given : { layout: 0, format: 0 };
   if (Number(layout) > LAYOUT || Number(format) > FORMAT)
     throw backupRefusal('newer_format', (words) => words.newerRelease(name));
   return about.parse(given);
@@ -88,7 +88,7 @@ export async function carriedContent(home: string, path: string): Promise<Buffer
 
 /** A row without the secrets that it may have picked up. */
 export function carriedRow(table: string, row: unknown): unknown {
-  if (table === 'goals' && isTree(row) && isTree(row.survey)) {
+  if (table === 'goals' && isRecord(row) && isRecord(row.survey)) {
     return { ...row, survey: { ...row.survey, diff: '' } };
   }
   if (table !== 'triggers' && table !== 'runs') return row;
@@ -106,7 +106,7 @@ export function withRetiredRows(
   edit: (table: string, row: unknown, rows: Record<string, unknown>) => unknown,
 ): HistoryEntry & { rows?: unknown } {
   const { rows } = entry;
-  if (!log.startsWith('retired-') || !isTree(rows)) return entry;
+  if (!log.startsWith('retired-') || !isRecord(rows)) return entry;
   const edited = Object.entries(rows).map(([table, row]) => [table, row && edit(table, row, rows)]);
   return { ...entry, rows: Object.fromEntries(edited) };
 }

@@ -1,12 +1,11 @@
 import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
+import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
-import { parseOrUndefined } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { isTree } from '../store/patch.ts';
 import { type LiveState, recover } from '../store/recover.ts';
 
 const PROBE_BYTES = 64 * 1024;
@@ -82,7 +81,7 @@ export class Cut {
     try {
       for await (const line of linesOf(file, after && (await offsetBefore(file, after)))) {
         const entry = parseOrUndefined(line);
-        if (isTree(entry) && typeof entry.seq === 'number') yield { ...entry, seq: entry.seq };
+        if (isRecord(entry) && typeof entry.seq === 'number') yield { ...entry, seq: entry.seq };
       }
     } finally {
       await file.close();

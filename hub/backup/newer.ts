@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../core/json.ts';
 import type { Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { session } from '../../core/session/session.ts';
 import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { isTree } from '../store/patch.ts';
 import { BRAIN_SETTINGS, carriedContent, carriedRow, carriedTables } from './contents.ts';
 import { Cut, type Tables } from './cut.ts';
 import type { Staged } from './stage.ts';
@@ -35,7 +35,7 @@ export async function compare(given: Comparison): Promise<{ newer: Difference[];
 }
 
 function nameOf(table: string, key: string, row: unknown): string {
-  const title = isTree(row) && (row.title ?? row.name);
+  const title = isRecord(row) && (row.title ?? row.name);
   return `${table === 'sessions' ? '' : `${table}/`}${key}${title ? ` "${title}"` : ''}`;
 }
 

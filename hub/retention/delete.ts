@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { DeletedSession } from '../../core/api/retention.ts';
 import { codeOf, Refusal } from '../../core/errors.ts';
+import { isRecord } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../context.ts';
 import { withReserve } from '../reserve.ts';
-import { isTree } from '../store/patch.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';
 import { remove, removeAttachments, removeTemporaries } from './files.ts';
@@ -151,7 +151,7 @@ export class Deletions {
         reason: 'has a headless run that is not over. End it, and try again in a moment.',
       };
     for (const [id, flock] of store.uncheckedTable('shepherds').entries())
-      if (isTree(flock) && flock.token === token)
+      if (isRecord(flock) && flock.token === token)
         return { code: 'shepherded', reason: `belongs to the shepherd ${id}. Remove that first.` };
     return undefined;
   }

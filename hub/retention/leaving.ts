@@ -1,9 +1,9 @@
 // What retiring a session and deleting one have in common.
 import { ARCHIVE_TOPIC } from '../../core/api/retention.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import { isRecord } from '../../core/json.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../context.ts';
-import { isTree } from '../store/patch.ts';
 
 /** Sessions in one write. A reply waits behind no more than that. */
 const BATCH = 20;
@@ -30,7 +30,7 @@ export function isResting({ dialogueState, archived }: Session): boolean {
 export function isRunning({ store }: Hub, token: string): boolean {
   const runs = store.uncheckedTable('runs');
   const run = runs.has(token) && runs.get(token);
-  return isTree(run) && (run.lease !== undefined || run.state !== 'resting');
+  return isRecord(run) && (run.lease !== undefined || run.state !== 'resting');
 }
 
 /** Makes a change that takes sessions out of the live state, and tells the panels once it is on disk. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { isRecord } from '../../core/json.ts';
 import type { Session } from '../../core/session/session.ts';
 import { TokenIndex } from '../sessions/token-index.ts';
-import { isTree } from '../store/patch.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 
@@ -36,7 +36,7 @@ export function activeAt({ lastContactAt, stateSince, revivedAt = 0, queue }: Se
 
 /** The name of the snapshot that a stored goal still needs. */
 export function snapshotOf(goal: unknown): string | undefined {
-  return isTree(goal) && !goal.end && typeof goal.id === 'string' ? goal.id : undefined;
+  return isRecord(goal) && !goal.end && typeof goal.id === 'string' ? goal.id : undefined;
 }
 
 /**
@@ -126,7 +126,7 @@ export class RetiredSessions {
     const known = this.#cache.get(token);
     if (known) return known;
     const entry: unknown = this.#store.lastEntry(recordLog(token));
-    const rows = isTree(entry) && isTree(entry.rows) ? entry.rows : {};
+    const rows = isRecord(entry) && isRecord(entry.rows) ? entry.rows : {};
     if (this.#cache.size >= CACHED_RECORDS) this.#cache.clear();
     this.#cache.set(token, rows);
     return rows;

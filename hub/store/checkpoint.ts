@@ -1,9 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type Adapter, Low } from 'lowdb';
 import * as z from 'zod';
+import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { type Disk, readWhole } from './disk.ts';
-import { FORMAT, isCounter, parseOrUndefined, refuseNewerFormat } from './format.ts';
-import { isTree } from './patch.ts';
+import { FORMAT, isCounter, refuseNewerFormat } from './format.ts';
 
 export const CHECKPOINT_FILE = 'state.json';
 /** About a millisecond's worth of sessions. */
@@ -35,7 +35,7 @@ export class CheckpointAdapter implements Adapter<Checkpoint> {
     const content = await readWhole(this.#disk, CHECKPOINT_FILE);
     if (!content) return null;
     const value = parseOrUndefined(new TextDecoder().decode(content));
-    if (isTree(value)) refuseNewerFormat(CHECKPOINT_FILE, value.format);
+    if (isRecord(value)) refuseNewerFormat(CHECKPOINT_FILE, value.format);
     const { data } = checkpoint.safeParse(value);
     this.bytes = content.length;
     this.damaged = !data;

@@ -16,11 +16,3 @@ export function refuseNewerFormat(name: string, format: unknown): void {
 export function isCounter(value: unknown): boolean {
   return typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 52;
 }
-
-export function parseOrUndefined(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}

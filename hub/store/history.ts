@@ -1,6 +1,6 @@
+import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import type { Disk } from './disk.ts';
-import { HEADER_LINE, parseOrUndefined } from './format.ts';
-import { isTree } from './patch.ts';
+import { HEADER_LINE } from './format.ts';
 
 /** `seq` comes first in a line and grows from line to line, so a page is found by bisection. */
 export interface HistoryEntry {
@@ -113,8 +113,8 @@ export class HistoryFiles {
 
   #parse(name: string, text: string): HistoryEntry | undefined {
     const value = parseOrUndefined(text);
-    if (isTree(value) && typeof value.seq === 'number') return { ...value, seq: value.seq };
-    if (!isTree(value) || !('format' in value)) this.#onDamage(name);
+    if (isRecord(value) && typeof value.seq === 'number') return { ...value, seq: value.seq };
+    if (!isRecord(value) || !('format' in value)) this.#onDamage(name);
     return undefined;
   }
 

@@ -1,7 +1,8 @@
+import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { type AppendFile, type Disk, readWhole } from './disk.ts';
-import { HEADER_LINE, isCounter, parseOrUndefined, refuseNewerFormat } from './format.ts';
+import { HEADER_LINE, isCounter, refuseNewerFormat } from './format.ts';
 import type { HistoryEntry } from './history.ts';
-import { isTree, type Patch } from './patch.ts';
+import type { Patch } from './patch.ts';
 
 /** One line: changes that happen together or not at all. */
 export interface JournalLine {
@@ -21,7 +22,7 @@ export async function listGenerations(disk: Disk): Promise<number[]> {
 }
 
 function isJournalLine(value: unknown): value is JournalLine {
-  if (!isTree(value) || !Array.isArray(value.patches) || !Array.isArray(value.history)) return false;
+  if (!isRecord(value) || !Array.isArray(value.patches) || !Array.isArray(value.history)) return false;
   const { removed = [] } = value;
   return (
     Array.isArray(removed) &&
@@ -42,7 +43,7 @@ export async function readJournal(
   const texts = (await readWhole(disk, name))?.toString().split('\n').slice(0, -1) ?? [];
   const values = texts.map(parseOrUndefined);
   const [first] = values;
-  if (isTree(first) && 'format' in first) {
+  if (isRecord(first) && 'format' in first) {
     refuseNewerFormat(name, first.format);
     values.shift();
   }

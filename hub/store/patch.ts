@@ -1,16 +1,12 @@
+import { isRecord } from '../../core/json.ts';
+
 /** Sets the value at a path. With no value, removes it. */
 export type Patch = [path: string[], value?: unknown];
-
-type Tree = Record<string, unknown>;
-
-export function isTree(value: unknown): value is Tree {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The patches that turn `before` into `after`. An array changes as a whole; `undefined` is absence. */
 export function diff(path: string[], before: unknown, after: unknown, patches: Patch[] = []): Patch[] {
   if (before === after) return patches;
-  if (isTree(before) && isTree(after)) {
+  if (isRecord(before) && isRecord(after)) {
     for (const key of Object.keys(after)) {
       if (before[key] !== after[key]) diff([...path, key], before[key], after[key], patches);
     }
@@ -37,10 +33,10 @@ export function applyPatch(tables: Map<string, Map<string, unknown>>, [path, val
     return true;
   }
   const parent = inner.reduce(
-    (node, step) => (isTree(node) && Object.hasOwn(node, step) ? node[step] : undefined),
+    (node, step) => (isRecord(node) && Object.hasOwn(node, step) ? node[step] : undefined),
     rows.get(key),
   );
-  if (!isTree(parent)) return false;
+  if (!isRecord(parent)) return false;
   if (value === undefined) delete parent[field];
   else parent[field] = value;
   return true;

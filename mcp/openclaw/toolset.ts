@@ -1,11 +1,12 @@
 import { type CallToolResult, CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { isTable, valueAt } from '../../clients/install/formats/format.ts';
+import { valueAt } from '../../clients/install/formats/format.ts';
 import { findBridge } from '../../clients/openclaw/bridge.ts';
 import { type Catalog, canonical, isAllowed, readCatalog } from '../../clients/openclaw/catalog.ts';
 import { readConfig } from '../../clients/openclaw/config.ts';
 import { findGateway, invokeTool } from '../../clients/openclaw/gateway.ts';
 import { skillBody } from '../../clients/openclaw/skills.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
+import { isRecord } from '../../core/json.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { ToolRequest, Toolset } from '../toolset.ts';
 import { instructionsFor, listingOf, toolsFor } from './definitions.ts';
@@ -29,7 +30,7 @@ function argumentsOf({ args_json, args, ...loose }: ToolRequest['arguments']): o
   const given = args_json || args || {};
   try {
     const parsed: unknown = typeof given === 'string' ? JSON.parse(given) : given;
-    if (!isTable(parsed)) throw new Error('it holds something else');
+    if (!isRecord(parsed)) throw new Error('it holds something else');
     return { ...loose, ...parsed };
   } catch (error) {
     throw new Refusal(400, 'invalid_arguments', `args_json must be a JSON object: ${messageOf(error)}`);

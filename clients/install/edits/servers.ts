@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../../../core/json.ts';
 import { SERVER_NAME } from '../../names.ts';
-import { entriesAt, isTable, type Path, valueAt } from '../formats/format.ts';
+import { entriesAt, type Path, valueAt } from '../formats/format.ts';
 import type { Draft, Part } from './config-file.ts';
 
 function wordsOf(entry: unknown): string[] {
@@ -24,7 +25,7 @@ function servesChat(name: string, entry: unknown): boolean {
 
 /** Keys that the person has added to our entry stay. */
 function merge(current: unknown, wanted: unknown): unknown {
-  if (!isTable(current) || !isTable(wanted)) return wanted;
+  if (!isRecord(current) || !isRecord(wanted)) return wanted;
   const merged = Object.entries(wanted).map(([key, value]) => [key, merge(current[key], value)]);
   return { ...current, ...Object.fromEntries(merged) };
 }

@@ -1,3 +1,4 @@
+import { isRecord } from '../../../core/json.ts';
 import type { Localized } from '../../../core/language.ts';
 
 export type Path = (string | number)[];
@@ -46,17 +47,13 @@ export function blankBom(text: string): string {
   return text.replace(/^\uFEFF/, ' ');
 }
 
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function valueAt(root: unknown, path: Path): unknown {
   return path.reduce((value, key) => (value as Record<string | number, unknown> | null)?.[key], root);
 }
 
 export function entriesAt(root: unknown, path: Path): [string, unknown][] {
   const table = valueAt(root, path);
-  return isTable(table) ? Object.entries(table) : [];
+  return isRecord(table) ? Object.entries(table) : [];
 }
 
 export function itemsAt(root: unknown, path: Path): unknown[] {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fuzz, MIB, mutated, neverHangs, SEARCH } from '../../../core/fuzz.testing.ts';
-import { isTable, Unusable, valueAt } from './format.ts';
+import { isRecord } from '../../../core/json.ts';
+import { Unusable, valueAt } from './format.ts';
 import { json5 } from './json5.ts';
 import { jsonc } from './jsonc.ts';
 import { toml } from './toml.ts';
@@ -29,7 +30,7 @@ function unlessRefused(edit) {
 }
 
 function allButOurs({ servers, ...rest }) {
-  const { ours: _, ...others } = isTable(servers) ? servers : {};
+  const { ours: _, ...others } = isRecord(servers) ? servers : {};
   return { ...rest, others };
 }
 

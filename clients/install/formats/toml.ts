@@ -1,14 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
-import {
-  blankBom,
-  type Format,
-  gapAfter,
-  isTable,
-  lineEndOf,
-  type Path,
-  splice,
-  syntaxError,
-} from './format.ts';
+import { isRecord } from '../../../core/json.ts';
+import { blankBom, type Format, gapAfter, lineEndOf, type Path, splice, syntaxError } from './format.ts';
 
 interface Placed {
   path: Path;
@@ -47,7 +39,7 @@ function renderPairs(table: object): string[] {
 
 function render(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(render).join(', ')}]`;
-  return isTable(value) ? `{ ${renderPairs(value).join(', ')} }` : JSON.stringify(value);
+  return isRecord(value) ? `{ ${renderPairs(value).join(', ')} }` : JSON.stringify(value);
 }
 
 function cut(text: string, node: Placed['node']): string {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { valueAt } from '../../../clients/install/formats/format.ts';
-import { parseOrUndefined } from '../../store/format.ts';
+import { parseOrUndefined } from '../../../core/json.ts';
 import type { ChatRequest } from './request.ts';
 
 export interface ConversationKey {

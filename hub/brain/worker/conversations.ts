@@ -1,10 +1,10 @@
 import { readFile, rename } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import * as z from 'zod';
+import { parseOrUndefined } from '../../../core/json.ts';
 import { tokenUsage } from '../../../core/runs/run.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
 import type { Log } from '../../log.ts';
-import { parseOrUndefined } from '../../store/format.ts';
 
 const KEPT = 1000;
 

@@ -1,6 +1,6 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '../../../core/errors.ts';
-import { parseOrUndefined } from '../../store/format.ts';
+import { parseOrUndefined } from '../../../core/json.ts';
 import type { Delivery } from './source.ts';
 
 export interface Signing {
