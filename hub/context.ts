@@ -1,6 +1,6 @@
-import type { Clock } from './clock.ts';
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
+import type { Clock } from './kit/clock.ts';
 import type { Log } from './log.ts';
 import type { Notices } from './notices.ts';
 import type { Sessions } from './sessions/sessions.ts';

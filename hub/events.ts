@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { HubEvent, HubEvents } from '../core/api/views.ts';
-import { Signal } from './signal.ts';
+import { Signal } from './kit/signal.ts';
 
 const REPLAY_EVENTS = 500;
 

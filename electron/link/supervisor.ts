@@ -1,6 +1,6 @@
-import type { Cancel, Clock } from '../../hub/clock.ts';
+import type { Cancel, Clock } from '../../hub/kit/clock.ts';
+import { Signal } from '../../hub/kit/signal.ts';
 import type { Log } from '../../hub/log.ts';
-import { Signal } from '../../hub/signal.ts';
 
 const RESTART_AFTER_MS = [2000, 10_000];
 const SLOWEST_RESTART_MS = 60_000;

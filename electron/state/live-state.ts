@@ -1,9 +1,9 @@
 import type { HubEvent, SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import type { Settings } from '../../core/settings.ts';
-import type { Cancel } from '../../hub/clock.ts';
 import type { Hub } from '../../hub/context.ts';
-import { Signal } from '../../hub/signal.ts';
+import type { Cancel } from '../../hub/kit/clock.ts';
+import { Signal } from '../../hub/kit/signal.ts';
 import { stateOf } from '../../hub/system/routes.ts';
 import { WORDS, type Words } from '../words.ts';
 

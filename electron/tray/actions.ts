@@ -11,7 +11,7 @@ import { wordError } from '../../core/wording/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../../hub/context.ts';
-import { Signal } from '../../hub/signal.ts';
+import { Signal } from '../../hub/kit/signal.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';
 import { clip } from '../state/sessions.ts';

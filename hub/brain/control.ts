@@ -4,7 +4,7 @@ import type { BrainChange, BrainProcess, BrainStatus } from '../../core/api/brai
 import { Refusal } from '../../core/errors.ts';
 import { parseOrUndefined } from '../../core/json.ts';
 import { pchatInvocation } from '../../host/program.ts';
-import { systemClock } from '../clock.ts';
+import { systemClock } from '../kit/clock.ts';
 import { isHomeLocked } from '../lock.ts';
 import { brainPaths } from './paths.ts';
 import { readSettings, saveSettings } from './settings.ts';

@@ -2,10 +2,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { BrainProcess } from '../../core/api/brain.ts';
 import type { Invocation } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import type { Cancel, Clock } from '../clock.ts';
+import type { Cancel, Clock } from '../kit/clock.ts';
+import { Signal } from '../kit/signal.ts';
 import { lockHome } from '../lock.ts';
 import { type Log, openLog } from '../log.ts';
-import { Signal } from '../signal.ts';
 import { brainPaths } from './paths.ts';
 import { baseUrlOf, EXIT_TO_RESTART, type WorkerMessage } from './protocol.ts';
 

@@ -18,9 +18,9 @@ import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
 import type { Hub } from '../context.ts';
-import { Signal } from '../signal.ts';
+import { Signal } from '../kit/signal.ts';
+import { findFiles, readTextFile } from '../kit/text-files.ts';
 import type { Table } from '../store/table.ts';
-import { findFiles, readTextFile } from '../text-files.ts';
 
 const SEARCH_DEPTH = 2;
 const MAX_CANDIDATES = 20;

@@ -2,7 +2,7 @@
 import { Refusal } from '../../core/errors.ts';
 import type { GoalSpec } from '../../core/goals/goal.ts';
 import { readNumber } from '../../core/goals/output.ts';
-import { withinTime } from '../time-limit.ts';
+import { withinTime } from '../kit/time-limit.ts';
 import { type Place, type Ran, runCommand } from './verifier.ts';
 
 const PATTERN_LIMIT_MS = 2000;

@@ -18,7 +18,7 @@ import { restartStretch } from '../../core/session/breakers.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote, type Turn } from '../../core/session/turn.ts';
 import type { Hub } from '../context.ts';
-import { lazy } from '../lazy.ts';
+import { lazy } from '../kit/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
 import type { OwnEnv } from './verification.ts';

@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Suggestion } from '../../core/api/goals.ts';
 import type { Floor } from '../../core/goals/goal.ts';
-import { findFiles, readTextFile } from '../text-files.ts';
+import { findFiles, readTextFile } from '../kit/text-files.ts';
 
 const TEST_FOLDERS = /^(tests?|spec|__tests__|e2e)$/i;
 const TEST_SETTINGS =

@@ -4,7 +4,7 @@ import { messageOf, Refusal } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
 import { requireLive } from '../../core/session/person.ts';
 import type { Hub } from '../context.ts';
-import { findFiles, readTextFile } from '../text-files.ts';
+import { findFiles, readTextFile } from '../kit/text-files.ts';
 
 const MAX_MODES = 50;
 

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, extname, join } from 'node:path';
 import type { Library, Playbook } from '../../core/context/playbook.ts';
 import type { Hub } from '../context.ts';
+import { findFiles, readTextFile } from '../kit/text-files.ts';
 import { digestOf } from '../sessions/digest.ts';
-import { findFiles, readTextFile } from '../text-files.ts';
 
 const FRESH_MS = 10_000;
 const MAX_PLAYBOOKS = 300;

@@ -1,21 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Hub } from '../context.ts';
+import { pacer } from '../kit/pacer.ts';
 
-const SLICE_MS = 1;
 const PAGE_MESSAGES = 500;
-
-/** Await what it returns at each step of a long read, and a reply never waits behind more than a slice. */
-export function pacer(): () => Promise<void> | undefined {
-  let sliceEnd = performance.now() + SLICE_MS;
-  return () => {
-    if (performance.now() < sliceEnd) return;
-    return setImmediate().then(() => {
-      sliceEnd = performance.now() + SLICE_MS;
-    });
-  };
-}
 
 /** The whole conversation as it stands now, with every text in full and only a page in memory. */
 export async function* oldestFirst({ store, sessions }: Hub, token: string): AsyncGenerator<ListedMessage> {

@@ -3,7 +3,7 @@ import { anyWordPattern, hasEveryWord, wordsOf } from '../../core/search.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Hub } from '../context.ts';
-import { pacer } from './reading.ts';
+import { pacer } from '../kit/pacer.ts';
 import { sieveFor } from './sieve.ts';
 
 const MAX_HITS = 50;

@@ -3,7 +3,7 @@ import { listArchived } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { hasEveryWord, wordsOf } from '../../core/search.ts';
 import type { Hub } from '../context.ts';
-import { pacer } from '../panel/reading.ts';
+import { pacer } from '../kit/pacer.ts';
 import { Deletions } from './delete.ts';
 import { ImageRoom } from './images.ts';
 import { sweepAfterActivity } from './schedule.ts';

@@ -1,6 +1,6 @@
 import type { Swept } from '../../core/api/retention.ts';
 import type { Hub } from '../context.ts';
-import { pacer } from '../panel/reading.ts';
+import { pacer } from '../kit/pacer.ts';
 import { BOUNDS } from './bounds.ts';
 import { removeOldImages } from './images.ts';
 import { removeLeftovers } from './leftovers.ts';

@@ -6,7 +6,7 @@ import { noteContact } from '../../core/session/liveness.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { addNote } from '../../core/session/turn.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
-import type { Cancel } from '../clock.ts';
+import type { Cancel } from '../kit/clock.ts';
 import { agentTurn, promptFrom } from './agent-turn.ts';
 import { setGoal } from './goal.ts';
 import type { Ending, Job, RunParts } from './parts.ts';

@@ -4,7 +4,7 @@ import { RULE_FILES } from '../../clients/rule-files.ts';
 import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../kit/clock.ts';
 import type { Registry } from './registry.ts';
 
 const PASS_LIFE_MS = 10 * 60_000;

@@ -2,7 +2,7 @@ import { isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall } from '../../core/api/agent.ts';
 import type { HookEvent } from '../../core/api/hooks.ts';
 import { toolArguments } from '../../core/api/tools.ts';
-import { Signal } from '../signal.ts';
+import { Signal } from '../kit/signal.ts';
 import { digestOf } from './digest.ts';
 
 const MAX_ANNOUNCEMENTS = 1000;

@@ -3,7 +3,7 @@ import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 import { moveTo, trustedConversation } from '../../core/session/binding.ts';
 import { applyHook } from '../../core/session/hooks.ts';
 import type { Session } from '../../core/session/session.ts';
-import { Signal } from '../signal.ts';
+import { Signal } from '../kit/signal.ts';
 import type { Holds } from './holds.ts';
 import type { Announcements } from './hook-announcements.ts';
 import type { OpenChats } from './open-chats.ts';

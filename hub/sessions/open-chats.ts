@@ -4,8 +4,8 @@ import { Refusal } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Clock } from '../clock.ts';
 import type { EventBus } from '../events.ts';
+import type { Clock } from '../kit/clock.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Registry } from './registry.ts';
 

@@ -1,7 +1,7 @@
 import { Refusal } from '../../core/errors.ts';
 import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 import { type Attachments, checkTextSize, decodeImages } from './attachments.ts';

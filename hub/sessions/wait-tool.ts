@@ -4,7 +4,7 @@ import type { ToolArguments } from '../../core/api/tools.ts';
 import { belongsElsewhere } from '../../core/session/binding.ts';
 import { keepLastReport } from '../../core/session/person.ts';
 import type { Report } from '../../core/session/report.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments } from './attachments.ts';
 import type { Holds } from './holds.ts';

@@ -13,8 +13,8 @@ import {
   renewWait,
   type WaitState,
 } from '../../core/session/wait.ts';
-import type { Cancel, Clock } from '../clock.ts';
-import { Signal } from '../signal.ts';
+import type { Cancel, Clock } from '../kit/clock.ts';
+import { Signal } from '../kit/signal.ts';
 import type { Store } from '../store/store.ts';
 import type { Registry } from './registry.ts';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type * as z from 'zod';
 import { codeOf, Refusal } from '../../core/errors.ts';
-import { Signal } from '../signal.ts';
+import { Signal } from '../kit/signal.ts';
 import { CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
 import { type Disk, syncFile } from './disk.ts';
 import { FORMAT } from './format.ts';

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import which from 'which';
 import { Refusal } from '../../core/errors.ts';
-import { isFolder } from '../is-folder.ts';
+import { isFolder } from '../kit/is-folder.ts';
 import type { Launch } from './device.ts';
 import type { TerminalSpec } from './terminal.ts';
 

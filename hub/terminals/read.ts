@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ParsedInputOf } from '../../core/api/route.ts';
 import type { readTerminal, TerminalOutput } from '../../core/api/terminals.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
-import { withinTime } from '../time-limit.ts';
+import { withinTime } from '../kit/time-limit.ts';
 import type { Terminal } from './terminal.ts';
 import type { Wording } from './wording.ts';
 

@@ -1,7 +1,7 @@
 import * as routes from '../../core/api/terminals.ts';
 import type { Hub } from '../context.ts';
 import { callerGone } from '../http/api.ts';
-import { lazy } from '../lazy.ts';
+import { lazy } from '../kit/lazy.ts';
 import { noticeLost } from './lost.ts';
 import { terminalRecord } from './record.ts';
 import type { Terminals } from './terminals.ts';

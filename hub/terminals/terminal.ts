@@ -1,5 +1,5 @@
 import { TERMINAL_LIMITS } from '../../core/api/terminals.ts';
-import { Signal } from '../signal.ts';
+import { Signal } from '../kit/signal.ts';
 import { DEFAULT_SIZE, type Device, type DeviceListener } from './device.ts';
 import { hangUp, hasForegroundJob, jobsOf } from './jobs.ts';
 import { type Mark, MarkScanner } from './marks.ts';

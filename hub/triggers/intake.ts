@@ -9,9 +9,9 @@ import {
 } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../context.ts';
+import { withinTime } from '../kit/time-limit.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Table } from '../store/table.ts';
-import { withinTime } from '../time-limit.ts';
 import type { EventMemory } from './memory.ts';
 import type { EventBody, Target, Verdict } from './targets.ts';
 

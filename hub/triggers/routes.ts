@@ -3,7 +3,7 @@ import { run } from '../../core/runs/run.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../context.ts';
-import { lazy } from '../lazy.ts';
+import { lazy } from '../kit/lazy.ts';
 import { serveRuns } from '../runs/routes.ts';
 import type { Engine } from './engine.ts';
 

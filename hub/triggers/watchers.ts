@@ -2,7 +2,7 @@ import type { TriggerView } from '../../core/api/triggers.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Source, Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../context.ts';
-import { rest } from '../rest.ts';
+import { rest } from '../kit/rest.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
 import { requireSecrets } from './credentials.ts';

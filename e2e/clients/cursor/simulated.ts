@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { readHook } from '../../../clients/hooks/dialects.ts';
 import { callTool } from '../../../core/api/agent.ts';
-import { systemClock } from '../../../hub/clock.ts';
 import { EventBus } from '../../../hub/events.ts';
+import { systemClock } from '../../../hub/kit/clock.ts';
 import { Attachments } from '../../../hub/sessions/attachments.ts';
 import { openSessions } from '../../../hub/sessions/sessions.ts';
 import { SettingsStore } from '../../../hub/settings.ts';

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Refusal } from '../../../core/errors.ts';
-import { KeyedQueue } from '../../keyed-queue.ts';
+import { KeyedQueue } from '../../kit/keyed-queue.ts';
 
 const MAX_WAITING = 100;
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { systemClock } from '../../clock.ts';
+import { systemClock } from '../../kit/clock.ts';
 import { Vitals } from './vitals.ts';
 
 test('a brain that stays degraded for a minute restarts, and one good answer spares it', () => {

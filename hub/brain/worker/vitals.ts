@@ -1,5 +1,5 @@
 import type { BrainHealth } from '../../../core/api/brain.ts';
-import type { Cancel, Clock } from '../../clock.ts';
+import type { Cancel, Clock } from '../../kit/clock.ts';
 
 const DEGRADED_AT = { failures: 4, timeouts: 2 };
 const RESTART_AT = { failures: 8, timeouts: 5 };

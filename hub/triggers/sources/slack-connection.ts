@@ -1,7 +1,7 @@
 import { LogLevel, SocketModeClient } from '@slack/socket-mode';
 import { messageOf } from '../../../core/errors.ts';
-import type { Clock } from '../../clock.ts';
-import { backOffMs, rest } from '../../rest.ts';
+import type { Clock } from '../../kit/clock.ts';
+import { backOffMs, rest } from '../../kit/rest.ts';
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 5 * 60_000;

@@ -1,7 +1,7 @@
 import { Cron } from 'croner';
 import { messageOf, Refusal } from '../../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
-import { rest } from '../../rest.ts';
+import { rest } from '../../kit/rest.ts';
 import type { SourceKind } from './source.ts';
 
 type Timer = SourceOf<'timer'>;

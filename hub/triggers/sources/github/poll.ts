@@ -1,5 +1,5 @@
 import { messageOf } from '../../../../core/errors.ts';
-import { backOffMs, rest } from '../../../rest.ts';
+import { backOffMs, rest } from '../../../kit/rest.ts';
 import { KEY_MEMORY_MS } from '../../memory.ts';
 import type { SourceContext } from '../source.ts';
 import { GitHubApi, type GitHubSource } from './api.ts';

@@ -1,4 +1,4 @@
-import { MAX_DELAY_MS } from '../core/settings.ts';
+import { MAX_DELAY_MS } from '../../core/settings.ts';
 
 export type Cancel = () => void;
 

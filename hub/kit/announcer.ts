@@ -1,5 +1,5 @@
+import type { Hub } from '../context.ts';
 import type { Cancel } from './clock.ts';
-import type { Hub } from './context.ts';
 
 const GATHER_MS = 250;
 

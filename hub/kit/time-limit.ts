@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { codeOf } from '../core/errors.ts';
+import { codeOf } from '../../core/errors.ts';
 
 const script = new Script('work()');
 const context = createContext({});
