@@ -35,7 +35,7 @@ async function agentsOnly(): Promise<void> {
 async function demo(options: JsonOption): Promise<void> {
   const home = await mkdtemp(join(tmpdir(), 'pchat-demo-'));
   const env = { ...process.env, PCHAT_HOME: home, PCHAT_PORT: '0', PCHAT_URL: '', PCHAT_KEY: '' };
-  const hub = await (await import('../../hub/hub.ts')).startHub({ env, host: 'headless' });
+  const hub = await (await import('../../hub/lifecycle/start.ts')).startHub({ env, host: 'headless' });
   const stopped = runUntilStopped(hub);
   const url = signedInLink(hub);
   const { language } = hub.settings;

@@ -5,7 +5,7 @@ import { recordsFolder } from '../../clients/install/records.ts';
 import { homePaths } from '../../host/home.ts';
 import { launcherPath } from '../../host/launcher.ts';
 import { brainPaths } from '../../hub/brain/paths.ts';
-import { stopHubOf } from '../../hub/stop-running.ts';
+import { stopHubOf } from '../../hub/lifecycle/stop-running.ts';
 import { endTmuxOf } from '../../hub/terminals/end-all.ts';
 
 /** Deletes what we keep in the home, and returns the names of whatever else is there. */

@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { globSync } from 'tinyglobby';
 import { COMMANDS } from '../../cli/commands.ts';
 import { setDistFolder } from '../../host/program.ts';
-import { startHub } from '../../hub/hub.ts';
+import { startHub } from '../../hub/lifecycle/start.ts';
 import { TOOLSETS } from '../../mcp/toolsets.ts';
 import { Home, PCHAT } from '../support/home.ts';
 import { ROOT } from './pages.ts';

@@ -1,7 +1,7 @@
 import { Server } from 'node:http';
 import { vi } from 'vitest';
 import { setDistFolder } from '../../host/program.ts';
-import { startHub } from '../../hub/hub.ts';
+import { startHub } from '../../hub/lifecycle/start.ts';
 
 /**
  * The real hub of a scratch home, in this process so that its router can be looked at. `appOn` gives the express

@@ -4,7 +4,7 @@ import type { HubClient } from '../../host/hub-client.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../../hub/context.ts';
-import { startOrTakeOver } from '../../hub/take-over.ts';
+import { startOrTakeOver } from '../../hub/lifecycle/take-over.ts';
 import { terminalsEndingWithHub } from '../state/terminals.ts';
 import { warning } from '../window/dialogs.ts';
 import { WORDS } from '../words.ts';

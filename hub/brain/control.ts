@@ -5,7 +5,7 @@ import { Refusal } from '../../core/errors.ts';
 import { parseOrUndefined } from '../../core/json.ts';
 import { pchatInvocation } from '../../host/program.ts';
 import { systemClock } from '../kit/clock.ts';
-import { isHomeLocked } from '../lock.ts';
+import { isHomeLocked } from '../lifecycle/lock.ts';
 import { brainPaths } from './paths.ts';
 import { readSettings, saveSettings } from './settings.ts';
 import { Supervisor } from './supervisor.ts';

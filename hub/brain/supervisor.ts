@@ -4,7 +4,7 @@ import type { Invocation } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import type { Cancel, Clock } from '../kit/clock.ts';
 import { Signal } from '../kit/signal.ts';
-import { lockHome } from '../lock.ts';
+import { lockHome } from '../lifecycle/lock.ts';
 import { type Log, openLog } from '../log.ts';
 import { brainPaths } from './paths.ts';
 import { baseUrlOf, EXIT_TO_RESTART, type WorkerMessage } from './protocol.ts';

@@ -5,7 +5,7 @@ import { codeOf, Refusal } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../context.ts';
-import { withReserve } from '../reserve.ts';
+import { withReserve } from '../lifecycle/reserve.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';
 import { remove, removeAttachments, removeTemporaries } from './files.ts';

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { link, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { codeOf } from '../core/errors.ts';
-import { isRecord, parseOrUndefined } from '../core/json.ts';
+import { codeOf } from '../../core/errors.ts';
+import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { withReserve } from './reserve.ts';
 
 /**

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hubInfo, stopHub } from '../core/api/hub.ts';
-import { codeOf } from '../core/errors.ts';
-import { isNewerVersion, VERSION } from '../core/version.ts';
-import { HubClient } from '../host/hub-client.ts';
-import type { Hub } from './context.ts';
-import { type HubOptions, startHub } from './hub.ts';
+import { hubInfo, stopHub } from '../../core/api/hub.ts';
+import { codeOf } from '../../core/errors.ts';
+import { isNewerVersion, VERSION } from '../../core/version.ts';
+import { HubClient } from '../../host/hub-client.ts';
+import type { Hub } from '../context.ts';
+import type { HubOptions } from './assemble.ts';
+import { startHub } from './start.ts';
 
 const GIVE_UP_MS = 15_000;
 const RETRY_MS = 50;

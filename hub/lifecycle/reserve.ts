@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { storageRefusal } from './store/store.ts';
+import { storageRefusal } from '../store/store.ts';
 
 const RESERVE_BYTES = 64 * 1024;
 

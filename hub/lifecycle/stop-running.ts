@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stopHub } from '../core/api/hub.ts';
-import { homePaths } from '../host/home.ts';
-import { HubClient } from '../host/hub-client.ts';
+import { stopHub } from '../../core/api/hub.ts';
+import { homePaths } from '../../host/home.ts';
+import { HubClient } from '../../host/hub-client.ts';
 import { isHomeLocked } from './lock.ts';
 
 const STOP_WITHIN_MS = 30_000;

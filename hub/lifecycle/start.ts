@@ -1,0 +1,63 @@
+import { chmod, mkdir, rm } from 'node:fs/promises';
+import type { Server } from 'node:http';
+import { Refusal } from '../../core/errors.ts';
+import { VERSION } from '../../core/version.ts';
+import { homeFolder, homePaths } from '../../host/home.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
+import { finishSwap } from '../backup/swap.ts';
+import { CAPABILITIES } from '../capabilities.ts';
+import type { Hub } from '../context.ts';
+import { createAppServer } from '../http/app-server.ts';
+import { isOldHub, listenNear, wantedPort } from '../http/listen.ts';
+import { NOTICES } from '../notices.ts';
+import { assemble, type HubOptions } from './assemble.ts';
+import { newLifetime } from './lifetime.ts';
+import { lockHome } from './lock.ts';
+import { withReserve } from './reserve.ts';
+
+/** Starts the hub of a home in this process. Refuses with the code `already_running` if it has one. */
+export async function startHub(options: HubOptions): Promise<Hub> {
+  const port = wantedPort(options.env);
+  const home = homeFolder(options.env);
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  await chmod(home, 0o700);
+  const unlock = await lockHome(homePaths(home).locks);
+  if (!unlock) throw new Refusal(409, 'already_running', `A hub is already running for ${home}.`);
+
+  const lifetime = newLifetime();
+  lifetime.onStop(unlock);
+  try {
+    await finishSwap(home);
+    const { server, mount } = createAppServer();
+    const hub = await assemble(home, options, lifetime, server);
+    for (const capability of CAPABILITIES) await capability(hub);
+    mount(hub.api.app);
+    await goOnline(hub, server, port);
+    // Not sooner: on a full disk it would take the room that was kept for going online.
+    hub.store.foldReplayed();
+    return hub;
+  } catch (error) {
+    await lifetime.stop('handover');
+    throw error;
+  }
+}
+
+async function goOnline(hub: Hub, server: Server, wanted: number): Promise<void> {
+  const { hubFile, locks, quitMarker } = homePaths(hub.home);
+  const port = await listenNear(server, wanted);
+  hub.url = `http://127.0.0.1:${port}`;
+  if (wanted !== 0 && port !== wanted) {
+    hub.notices.add('port-moved', NOTICES.portMoved(wanted, port));
+    if (await isOldHub(wanted)) hub.notices.add('old-hub', NOTICES.oldHub(wanted));
+  }
+  await rm(quitMarker, { force: true });
+  const address = `${JSON.stringify({ url: hub.url, key: hub.key, pid: process.pid })}\n`;
+  await hub.store.saved().catch(() => {}); // Nothing else may write while the reserve is free.
+  await withReserve(locks, () => writeFileAtomically(hubFile, address));
+  hub.log.info('started', { version: VERSION, port, host: hub.host });
+  hub.onStop(async (reason) => {
+    hub.log.info('stopping', { reason });
+    if (reason === 'quit') await writeFileAtomically(quitMarker, '');
+    await rm(hubFile, { force: true });
+  });
+}
