@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import type { Hub } from '../hub/context.ts';
+import type { Hub } from '../hub/hub.ts';
 
 /**
  * V8 sizes its heap for throughput, and a burst of calls leaves a mostly idle hub 40 MB larger. Call this

@@ -1,10 +1,10 @@
 import { serveAlerts } from './alerts/routes.ts';
 import { serveMirror } from './backup/mirror/routes.ts';
 import { serveBrain } from './brain/routes.ts';
-import type { Capability } from './context.ts';
+import { serveLayers } from './context/routes.ts';
 import { serveDemo } from './demo/routes.ts';
 import { serveGoals } from './goals/routes.ts';
-import { serveLayers } from './layers/routes.ts';
+import type { Capability } from './hub.ts';
 import { servePanel } from './panel/routes.ts';
 import { serveRetention } from './retention/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';

@@ -3,7 +3,7 @@ import { homeFolder } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
-import type { Hub } from '../../hub/context.ts';
+import type { Hub } from '../../hub/hub.ts';
 import { startOrTakeOver } from '../../hub/lifecycle/take-over.ts';
 import { terminalsEndingWithHub } from '../state/terminals.ts';
 import { warning } from '../window/dialogs.ts';

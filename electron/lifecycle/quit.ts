@@ -1,5 +1,5 @@
 import { app, powerMonitor } from 'electron';
-import type { Hub } from '../../hub/context.ts';
+import type { Hub } from '../../hub/hub.ts';
 import type { Actions } from '../tray/actions.ts';
 import type { PanelWindow } from '../window/panel-window.ts';
 

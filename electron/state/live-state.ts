@@ -1,7 +1,7 @@
 import type { HubEvent, SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import type { Settings } from '../../core/settings.ts';
-import type { Hub } from '../../hub/context.ts';
+import type { Hub } from '../../hub/hub.ts';
 import type { Cancel } from '../../hub/kit/clock.ts';
 import { Signal } from '../../hub/kit/signal.ts';
 import { stateOf } from '../../hub/system/routes.ts';

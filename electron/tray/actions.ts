@@ -10,7 +10,7 @@ import type { SessionConfig } from '../../core/session/session.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
-import type { Hub } from '../../hub/context.ts';
+import type { Hub } from '../../hub/hub.ts';
 import { Signal } from '../../hub/kit/signal.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';

@@ -1,7 +1,7 @@
 import { release } from 'node:os';
 import { app, BrowserWindow, type NativeImage, nativeTheme, screen } from 'electron';
 import { distPath } from '../../host/program.ts';
-import type { Hub } from '../../hub/context.ts';
+import type { Hub } from '../../hub/hub.ts';
 import { Signal } from '../../hub/kit/signal.ts';
 import type { Preferences } from '../state/preferences.ts';
 import { type Fragment, GO_TO } from './channel.ts';

@@ -5,7 +5,7 @@ import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Cancel } from '../kit/clock.ts';
 import { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';

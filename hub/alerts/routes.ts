@@ -1,5 +1,5 @@
 import * as routes from '../../core/api/alerts.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { lazy } from '../kit/lazy.ts';
 
 export async function serveAlerts(hub: Hub): Promise<void> {

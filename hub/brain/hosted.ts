@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { BrainChange, BrainStatus } from '../../core/api/brain.ts';
 import { userPath } from '../../host/user-path.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { changeAlone, readStatus, superviseBrain } from './control.ts';
 import { readSettings } from './settings.ts';
 import type { Supervisor } from './supervisor.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { brainStatus, changeBrain } from '../../core/api/brain.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { HostedBrain } from './hosted.ts';
 import { brainPaths } from './paths.ts';
 

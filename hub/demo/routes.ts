@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { startDemo } from '../../core/api/hub.ts';
 import { pchatInvocation } from '../../host/program.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 
 export function serveDemo(hub: Hub): void {
   let agents: ChildProcess | undefined;

@@ -17,7 +17,7 @@ import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { Signal } from '../kit/signal.ts';
 import { findFiles, readTextFile } from '../kit/text-files.ts';
 import type { Table } from '../store/table.ts';

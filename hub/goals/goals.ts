@@ -17,7 +17,7 @@ import { closeClaim } from '../../core/goals/verdict.ts';
 import { restartStretch } from '../../core/session/breakers.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote, type Turn } from '../../core/session/turn.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { lazy } from '../kit/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';

@@ -7,7 +7,7 @@ import { block } from '../../core/session/breakers.ts';
 import { isFromPerson } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Goals } from './goals.ts';
 

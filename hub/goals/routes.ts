@@ -4,7 +4,7 @@ import { auditTrail } from '../../core/goals/audit.ts';
 import { cardMarkdown } from '../../core/goals/card-text.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { goalsOf } from './goals.ts';
 import { recentMessages, whileAway } from './recap.ts';
 import { Referee } from './referee.ts';

@@ -7,7 +7,7 @@ import type { Evidence, FileChange, Goal, GoalSpec, Survey } from '../../core/go
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { fallenFloors } from '../../core/goals/output.ts';
 import { homePaths } from '../../host/home.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { isFolder } from '../kit/is-folder.ts';
 import { KeyedQueue } from '../kit/keyed-queue.ts';
 import { measure, runAll, withFloors } from './commands.ts';

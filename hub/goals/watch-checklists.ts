@@ -1,7 +1,7 @@
 import { claimToVerify } from '../../core/goals/state.ts';
 import { GOAL_WORDS, wordChecklist } from '../../core/goals/to-agent.ts';
 import { claimDone } from '../../core/session/report.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Checklists } from './checklists.ts';
 
 /** A session that has no checklist is not searched for one after every report. */

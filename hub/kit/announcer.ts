@@ -1,4 +1,4 @@
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Cancel } from './clock.ts';
 
 const GATHER_MS = 250;

@@ -1,4 +1,4 @@
-import type { Hub, StopReason } from '../context.ts';
+import type { Hub, StopReason } from '../hub.ts';
 
 export type Lifetime = Pick<Hub, 'onStop' | 'stop' | 'stopped'>;
 

@@ -3,7 +3,7 @@ import { hubInfo, stopHub } from '../../core/api/hub.ts';
 import { codeOf } from '../../core/errors.ts';
 import { isNewerVersion, VERSION } from '../../core/version.ts';
 import { HubClient } from '../../host/hub-client.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { HubOptions } from './assemble.ts';
 import { startHub } from './start.ts';
 

@@ -1,6 +1,6 @@
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { pacer } from '../kit/pacer.ts';
 
 const PAGE_MESSAGES = 500;

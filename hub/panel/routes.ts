@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { exportSession, listFolders, searchMessages } from '../../core/api/panel.ts';
-import type { Hub } from '../context.ts';
 import { callerGone } from '../http/api.ts';
+import type { Hub } from '../hub.ts';
 import { EXPORTERS } from './export.ts';
 import { foldersIn } from './folders.ts';
 import { oldestFirst } from './reading.ts';

@@ -4,7 +4,7 @@ import type { DeletedSession } from '../../core/api/retention.ts';
 import { codeOf, Refusal } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { withReserve } from '../lifecycle/reserve.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';

@@ -4,7 +4,7 @@ import { Refusal } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { homePaths } from '../../host/home.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { BOUNDS } from './bounds.ts';
 import { attachmentsIn, entriesOf } from './files.ts';
 

@@ -3,7 +3,7 @@ import { ARCHIVE_TOPIC } from '../../core/api/retention.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { isRecord } from '../../core/json.ts';
 import type { Session } from '../../core/session/session.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 
 /** Sessions in one write. A reply waits behind no more than that. */
 const BATCH = 20;

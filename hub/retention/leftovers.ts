@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { brainPaths } from '../brain/paths.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
 import { entriesOf, removeIfOlder, removeTemporaries } from './files.ts';
 import { snapshotOf } from './retired.ts';

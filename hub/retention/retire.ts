@@ -1,4 +1,4 @@
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { BOUNDS } from './bounds.ts';
 import { dropLooseRows, inBatches, isResting, isRunning, leave } from './leaving.ts';
 import { activeAt } from './retired.ts';

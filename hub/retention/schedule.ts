@@ -1,4 +1,4 @@
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Cancel } from '../kit/clock.ts';
 import { BOUNDS } from './bounds.ts';
 

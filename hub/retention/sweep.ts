@@ -1,5 +1,5 @@
 import type { Swept } from '../../core/api/retention.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { pacer } from '../kit/pacer.ts';
 import { BOUNDS } from './bounds.ts';
 import { removeOldImages } from './images.ts';

@@ -2,7 +2,7 @@ import type { RunView } from '../../core/api/runs.ts';
 import type { Language } from '../../core/language.ts';
 import type { Activity, Run } from '../../core/runs/run.ts';
 import { addNote } from '../../core/session/turn.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
 import type { Table } from '../store/table.ts';
 

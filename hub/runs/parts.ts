@@ -2,7 +2,7 @@ import type { Lease, Run } from '../../core/runs/run.ts';
 import type { RunReport } from '../../core/runs/status.ts';
 import type { Message } from '../../core/session/message.ts';
 import type { Rule } from '../../core/session/turn.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { RunBook } from './book.ts';
 import type { Leases } from './leases.ts';
 import type { Places } from './places.ts';

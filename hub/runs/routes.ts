@@ -1,7 +1,7 @@
 import * as routes from '../../core/api/runs.ts';
 import type { Run } from '../../core/runs/run.ts';
 import { receiveReply } from '../../core/session/person.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { checkMessageText } from '../sessions/replies.ts';
 import type { Table } from '../store/table.ts';
 import { resumeWith } from './resumable.ts';

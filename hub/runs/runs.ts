@@ -15,8 +15,8 @@ import {
 } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { enterState } from '../../core/session/turn.ts';
-import type { Hub } from '../context.ts';
 import { goalsOf } from '../goals/goals.ts';
+import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Table } from '../store/table.ts';
 import { RunBook } from './book.ts';

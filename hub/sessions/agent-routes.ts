@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as agent from '../../core/api/agent.ts';
 import * as hookRoutes from '../../core/api/hooks.ts';
-import type { Hub } from '../context.ts';
 import { callerGone } from '../http/api.ts';
+import type { Hub } from '../hub.ts';
 
 /** What MCP servers, hooks and polling agents call. */
 export function serveAgents({ api, sessions, log }: Hub): void {

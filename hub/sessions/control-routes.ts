@@ -8,7 +8,7 @@ import type { Session } from '../../core/session/session.ts';
 import { isRepairable } from '../../core/session/standing.ts';
 import type { Rule } from '../../core/session/turn.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 
 const LONG_OFF_MS = 24 * 60 * 60_000;
 

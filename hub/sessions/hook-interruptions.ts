@@ -4,7 +4,7 @@ import type { Dialect, Payload } from '../../clients/hooks/dialect.ts';
 import { DIALECTS } from '../../clients/hooks/dialects.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Cancel } from '../kit/clock.ts';
 
 const TAIL_BYTES = 32_768;

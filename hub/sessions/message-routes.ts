@@ -2,7 +2,7 @@ import * as routes from '../../core/api/sessions.ts';
 import { Refusal } from '../../core/errors.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { editQueued, pendingMessages, reorderQueued, withdrawQueued } from '../../core/session/queue.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { checkMessageText } from './replies.ts';
 
 const MAX_PAGE_MESSAGES = 10_000;

@@ -9,7 +9,7 @@ import { uninstall } from '../../clients/install/uninstall.ts';
 import type { Check, ClientSetup, SetupResult } from '../../core/api/setup.ts';
 import { Refusal } from '../../core/errors.ts';
 import { HubClient } from '../../host/hub-client.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { runChecks } from './doctor/checks.ts';
 
 const siteOf = ({ settings, home, env }: Hub): Site => ({ ...thisSite(settings.language, home), env });

@@ -1,6 +1,6 @@
 import * as setup from '../../core/api/setup.ts';
 import { writeLauncher } from '../../host/launcher.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 
 export async function serveSetup(hub: Hub): Promise<void> {
   // The hub is of use without it, and `pchat doctor` names the trouble.

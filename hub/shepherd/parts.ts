@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Refusal } from '../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';

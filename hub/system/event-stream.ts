@@ -1,6 +1,6 @@
 import { events } from '../../core/api/hub.ts';
-import type { Hub } from '../context.ts';
 import type { NumberedEvent } from '../events.ts';
+import type { Hub } from '../hub.ts';
 import { stateOf } from './routes.ts';
 
 /** A reader this far behind has stopped reading. It is dropped, and starts afresh when it comes back. */

@@ -4,7 +4,7 @@ import type { HubState } from '../../core/api/views.ts';
 import { Refusal } from '../../core/errors.ts';
 import { PANEL_VERSION, PRODUCT_NAME, VERSION } from '../../core/version.ts';
 import { PROOF_HEADER, proofOf } from '../../host/hub-address.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 
 const TICKET_LIFE_MS = 2 * 60_000;
 

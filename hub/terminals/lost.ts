@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
 import type { TerminalRecord } from './record.ts';
 

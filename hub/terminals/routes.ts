@@ -1,6 +1,6 @@
 import * as routes from '../../core/api/terminals.ts';
-import type { Hub } from '../context.ts';
 import { callerGone } from '../http/api.ts';
+import type { Hub } from '../hub.ts';
 import { lazy } from '../kit/lazy.ts';
 import { noticeLost } from './lost.ts';
 import { terminalRecord } from './record.ts';

@@ -12,7 +12,7 @@ import {
 } from '../../core/api/terminals.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import { userPath } from '../../host/user-path.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
 import { chooseBackend, findProgram } from './backend.ts';
 import { DEFAULT_SIZE, inheritedEnv } from './device.ts';

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import type { listenerAddress } from '../../core/api/triggers.ts';
 import type { Run } from '../../core/runs/run.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
 import { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';

@@ -8,7 +8,7 @@ import {
   type TriggerEvent,
 } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { withinTime } from '../kit/time-limit.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Table } from '../store/table.ts';

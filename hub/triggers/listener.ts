@@ -7,8 +7,8 @@ import type * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
 import { type ListenerView, type listenerAddress, postEvent } from '../../core/api/triggers.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
-import type { Hub } from '../context.ts';
 import { inputReader, sendFailure, sendJson } from '../http/wire.ts';
+import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
 import type { Delivery } from './sources/source.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import type { TriggerEvent } from '../../core/triggers/event.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { digestOf } from '../sessions/digest.ts';
 import type { Table } from '../store/table.ts';
 

@@ -2,7 +2,7 @@ import * as routes from '../../core/api/triggers.ts';
 import { run } from '../../core/runs/run.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { lazy } from '../kit/lazy.ts';
 import { serveRuns } from '../runs/routes.ts';
 import type { Engine } from './engine.ts';

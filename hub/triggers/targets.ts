@@ -6,7 +6,7 @@ import { enqueue } from '../../core/session/queue.ts';
 import { newMessage } from '../../core/session/turn.ts';
 import type { EventRecord, TriggerEvent } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { localDay } from '../kit/clock.ts';
 import { checkRun } from '../runs/check.ts';
 import type { Runs } from '../runs/runs.ts';

@@ -5,7 +5,7 @@ import type { Localized } from '../../core/language.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
 import { type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
 import { missingSecret, requireSecrets, splitSecrets, withTokenNoted } from './credentials.ts';

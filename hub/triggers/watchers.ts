@@ -1,7 +1,7 @@
 import type { TriggerView } from '../../core/api/triggers.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Source, Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { rest } from '../kit/rest.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { USAGE_READERS } from '../../clients/usage/readers.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/text-files.ts';
 import { cursor, type Reading, readTranscript } from './transcript.ts';
 

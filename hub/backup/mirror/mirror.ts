@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MIRROR_TOPIC, type MirrorStatus } from '../../../core/api/mirror.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { homePaths } from '../../../host/home.ts';
-import type { Hub } from '../../context.ts';
+import type { Hub } from '../../hub.ts';
 import type { Cancel } from '../../kit/clock.ts';
 import type { Table } from '../../store/table.ts';
 import { LOCAL_TABLES } from '../contents.ts';

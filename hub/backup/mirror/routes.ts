@@ -1,6 +1,6 @@
 import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../../core/api/mirror.ts';
 import { messageOf } from '../../../core/errors.ts';
-import type { Hub } from '../../context.ts';
+import type { Hub } from '../../hub.ts';
 import type { Mirror } from './mirror.ts';
 import { mirrorRow, uriFile } from './settings.ts';
 

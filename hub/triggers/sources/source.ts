@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Refusal } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
 import type { Source, Trigger } from '../../../core/triggers/trigger.ts';
-import type { Hub } from '../../context.ts';
+import type { Hub } from '../../hub.ts';
 
 export interface Secrets {
   secret?: string;

@@ -3,7 +3,7 @@ import { chooseMode, listModes, type ModeList } from '../../core/api/context.ts'
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
 import { requireLive } from '../../core/session/person.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { findFiles, readTextFile } from '../kit/text-files.ts';
 
 const MAX_MODES = 50;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, dirname, extname, join } from 'node:path';
 import type { Library, Playbook } from '../../core/context/playbook.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { findFiles, readTextFile } from '../kit/text-files.ts';
 import { digestOf } from '../sessions/digest.ts';
 

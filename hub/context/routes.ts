@@ -7,7 +7,7 @@ import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { resultParts } from '../../core/wording/results.ts';
 import { HOOK_MARKER } from '../../core/wording/to-agent.ts';
-import type { Hub } from '../context.ts';
+import type { Hub } from '../hub.ts';
 import { serveModes } from './modes.ts';
 import { Playbooks } from './playbooks.ts';
 
