@@ -1,14 +1,4 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Hub } from '../hub/hub.ts';
-
-/**
- * V8 sizes its heap for throughput, and a burst of calls leaves a mostly idle hub 40 MB larger. Call this
- * before loading the hub, since loading is such a burst.
- */
-export function keepHeapSmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--heap-growing-percent=30');
-}
 
 /** Ties a hub to this process. Ctrl+C is the person quitting; any other signal may be a restart. */
 export async function runUntilStopped(hub: Hub): Promise<void> {

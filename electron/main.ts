@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
-import { keepHeapSmall } from '../cli/run-hub.ts';
 import { messageOf } from '../core/errors.ts';
+import { keepHeapSmall } from '../host/heap.ts';
 import { homeFolder, homePaths } from '../host/home.ts';
 import { chooseLanguage } from '../host/language.ts';
 import { setDistFolder } from '../host/program.ts';

@@ -1,4 +1,3 @@
-import open from 'open';
 import { issueTicket } from '../core/api/hub.ts';
 import type { HubAddress } from './hub-address.ts';
 import type { HubClient } from './hub-client.ts';
@@ -18,6 +17,7 @@ export async function openInBrowser(hub: HubClient, url: string): Promise<void> 
   if (!hasDesktop(hub.env)) return;
   // A browser's arguments show in the process list, so it gets a ticket and not the key.
   const { ticket } = await hub.call(issueTicket, {});
+  const { default: open } = await import('open');
   await open(`${url}/#ticket=${ticket}`).then(
     (browser) => browser.on('error', () => {}),
     () => {},

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { inEachLanguage } from '../../core/wording/backup.ts';
+import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { backUp } from '../../hub/backup/back-up.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
-import { keepHeapSmall } from '../run-hub.ts';
 
 export function define(command: Command): void {
   command

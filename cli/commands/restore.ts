@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { BACKUP_WORDS, backupRefusal, inEachLanguage } from '../../core/wording/backup.ts';
+import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
 import type { Source } from '../../hub/backup/contents.ts';
@@ -10,7 +11,6 @@ import { obstaclesText, restoredText, stepsAfter } from '../backup/restore-text.
 import { personsLanguage } from '../language.ts';
 import { usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
-import { keepHeapSmall } from '../run-hub.ts';
 
 interface Options extends JsonOption, UriOption {
   mirror?: string | true;

@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
 import { WordedRefusal } from '../../core/wording/errors.ts';
 import { openInBrowser, signedInLink } from '../../host/browser.ts';
+import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { hub as client } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
-import { keepHeapSmall, runUntilStopped } from '../run-hub.ts';
+import { runUntilStopped } from '../run-hub.ts';
 import { openPanel, panelLine } from './open.ts';
 
 const RUNNING = {
