@@ -6,7 +6,7 @@ import { thisSite } from '../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../clients/install/installers.ts';
 import { EXTRA_TOOLSETS } from '../../clients/names.ts';
 import type { Language, Localized } from '../../core/language.ts';
-import { START_PROMPT } from '../../core/prompts.ts';
+import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';

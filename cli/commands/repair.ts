@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { state } from '../../core/api/hub.ts';
 import { repair } from '../../core/api/sessions.ts';
-import { RESUME_PROMPT } from '../../core/prompts.ts';
+import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 

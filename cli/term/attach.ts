@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { finished, pipeline } from 'node:stream/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { typeInTerminal, watchTerminal } from '../../core/api/terminals.ts';
-import { inOrder } from '../../core/in-order.ts';
-import { withoutDecoration } from '../../core/terminal-text.ts';
+import { inOrder } from '../../core/terminals/keystrokes.ts';
+import { withoutDecoration } from '../../core/terminals/text.ts';
 import { hub } from '../hub.ts';
 
 const DETACH_KEY = '\x1d';

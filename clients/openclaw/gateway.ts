@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
 import { isRecord, parseRecord } from '../../core/json.ts';
-import { withoutSecrets } from '../../core/without-secrets.ts';
+import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { valueAt } from '../install/formats/format.ts';
 import type { Bridge } from './bridge.ts';
 import { textAt } from './config.ts';

@@ -1,6 +1,6 @@
-import { splitFrontMatter } from '../front-matter.ts';
 import { utf8Length } from '../limits.ts';
-import { proseLines } from '../markdown.ts';
+import { splitFrontMatter } from '../text/front-matter.ts';
+import { proseLines } from '../text/markdown.ts';
 import { isAboutSetup } from './intent.ts';
 import type { Playbook } from './playbook.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { proseLines } from '../markdown.ts';
+import { proseLines } from '../text/markdown.ts';
 
 const ITEM_CHARS = 300;
 

@@ -1,5 +1,5 @@
-import { splitFrontMatter } from '../front-matter.ts';
-import { markdownLines } from '../markdown.ts';
+import { splitFrontMatter } from '../text/front-matter.ts';
+import { markdownLines } from '../text/markdown.ts';
 import type { CustomMode } from './custom.ts';
 
 const MAX_STEPS = 20;

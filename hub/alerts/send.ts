@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { AlertChannel } from '../../core/api/alerts.ts';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
-import { withoutSecrets } from '../../core/without-secrets.ts';
+import { withoutSecrets } from '../../core/text/without-secrets.ts';
 
 export interface Alert {
   kind: string;

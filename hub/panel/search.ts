@@ -1,7 +1,7 @@
 import type { SearchHit } from '../../core/api/panel.ts';
-import { anyWordPattern, hasEveryWord, wordsOf } from '../../core/search.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
+import { anyWordPattern, hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import type { Hub } from '../hub.ts';
 import { pacer } from '../kit/pacer.ts';
 import { sieveFor } from './sieve.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hasEveryWord, wordsOf } from '../../core/search.ts';
+import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import { sieveFor } from './sieve.ts';
 
 const passes = (message, query) =>

@@ -1,7 +1,7 @@
 import { deleteSessions, type Swept, sweepNow } from '../../core/api/retention.ts';
 import { listArchived } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { hasEveryWord, wordsOf } from '../../core/search.ts';
+import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import type { Hub } from '../hub.ts';
 import { pacer } from '../kit/pacer.ts';
 import { Deletions } from './delete.ts';

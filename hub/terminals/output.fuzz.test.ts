@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { TERMINAL_LIMITS } from '../../core/api/terminals.ts';
 import { chunksOf, cuts, fuzz, mutated, neverHangs, SEARCH } from '../../core/fuzz.testing.ts';
-import { withoutDecoration } from '../../core/terminal-text.ts';
+import { withoutDecoration } from '../../core/terminals/text.ts';
 import { MarkScanner } from './marks.ts';
 import { render } from './screen.ts';
 import { TmuxReplies } from './tmux-replies.ts';

@@ -1,5 +1,5 @@
 import { type IBuffer, Terminal as Screen } from '@xterm/headless';
-import { ignoreHugeCounts, withoutDecoration } from '../../core/terminal-text.ts';
+import { ignoreHugeCounts, withoutDecoration } from '../../core/terminals/text.ts';
 import { DEFAULT_SIZE } from './device.ts';
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: terminal output is made of them

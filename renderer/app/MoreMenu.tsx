@@ -1,6 +1,6 @@
 import { Archive, BrushCleaning, Copy, Keyboard, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { START_PROMPT } from '../../core/prompts.ts';
+import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Fact } from '../kit/display.tsx';

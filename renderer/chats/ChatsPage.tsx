@@ -1,7 +1,7 @@
 import './chats.css';
 import { MessagesSquare } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { START_PROMPT } from '../../core/prompts.ts';
+import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { openPage, showList, useNavigation } from '../app/navigation.ts';
 import { Composer } from '../composer/Composer.tsx';
 import { useImageDrop } from '../composer/use-image-drop.ts';

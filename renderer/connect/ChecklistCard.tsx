@@ -1,7 +1,7 @@
 import { Circle, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { ClientSetup, SetupResult } from '../../core/api/setup.ts';
-import { START_PROMPT } from '../../core/prompts.ts';
+import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { openSession, useNavigation } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';

@@ -1,8 +1,8 @@
 import { Copy, ExternalLink, Unplug, Wrench } from 'lucide-react';
 import { repair } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { RESUME_PROMPT } from '../../core/prompts.ts';
 import { projectLink } from '../../core/session/project-link.ts';
+import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
 import { Callout } from '../kit/display.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { type ExportFormat, exportSession } from '../../core/api/panel.ts';
 import { pause, releaseWait, rename } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { RESUME_PROMPT } from '../../core/prompts.ts';
+import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { download } from '../kit/download.ts';

@@ -1,5 +1,5 @@
 import { ExternalLink } from 'lucide-react';
-import { cursorPromptLink, RESUME_PROMPT } from '../../core/prompts.ts';
+import { cursorPromptLink, RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { CopyLine } from '../kit/Copy.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { usePlansText } from './strings.ts';

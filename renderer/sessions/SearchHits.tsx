@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { type SearchHit, searchMessages } from '../../core/api/panel.ts';
-import { anyWordPattern, wordsOf } from '../../core/search.ts';
+import { anyWordPattern, wordsOf } from '../../core/text/search.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { SessionView } from '../../core/api/views.ts';
-import { hasEveryWord, wordsOf } from '../../core/search.ts';
 import { needsPerson } from '../../core/session/standing.ts';
+import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { dotted } from '../kit/format.ts';
 import { allSessions, useHub } from '../live/store.ts';

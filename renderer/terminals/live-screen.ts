@@ -2,8 +2,8 @@ import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { typeInTerminal, watchTerminal } from '../../core/api/terminals.ts';
-import { inOrder } from '../../core/in-order.ts';
-import { ignoreHugeCounts } from '../../core/terminal-text.ts';
+import { inOrder } from '../../core/terminals/keystrokes.ts';
+import { ignoreHugeCounts } from '../../core/terminals/text.ts';
 import { toastError } from '../kit/toast.tsx';
 import { call, open } from '../live/api.ts';
 

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Octokit } from '@octokit/core';
 import { messageOf, Refusal } from '../../../../core/errors.ts';
+import { withoutSecrets } from '../../../../core/text/without-secrets.ts';
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
-import { withoutSecrets } from '../../../../core/without-secrets.ts';
 import { userPath } from '../../../../host/user-path.ts';
 
 export type GitHubSource = SourceOf<'github'>;

@@ -2,13 +2,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { parsePlaybook } from './context/parse-playbook.ts';
-import { libraryOf } from './context/selector.ts';
+import { parsePlaybook } from '../context/parse-playbook.ts';
+import { libraryOf } from '../context/selector.ts';
+import { fuzz, mutated, neverHangs, SEARCH } from '../fuzz.testing.ts';
+import { parseChecklist, progressOf } from '../goals/checklist.ts';
+import { customMode } from '../modes/custom.ts';
+import { parseMode } from '../modes/parse-mode.ts';
 import { splitFrontMatter } from './front-matter.ts';
-import { fuzz, mutated, neverHangs, SEARCH } from './fuzz.testing.ts';
-import { parseChecklist, progressOf } from './goals/checklist.ts';
-import { customMode } from './modes/custom.ts';
-import { parseMode } from './modes/parse-mode.ts';
 
 const CHECKLISTS = [
   '# Plan\n- [x] one\n  - [ ] two <!-- why -->\n> 1.2) 【 】 三\n* ✅ four\n- five ⬜\n',

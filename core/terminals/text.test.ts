@@ -1,6 +1,6 @@
 import { Terminal } from '@xterm/headless';
 import { expect, test } from 'vitest';
-import { ignoreHugeCounts } from './terminal-text.ts';
+import { ignoreHugeCounts } from './text.ts';
 
 test('a character is repeated three times, but not a hundred thousand', async () => {
   const screen = new Terminal({ allowProposedApi: true });

@@ -1,4 +1,4 @@
-import type { Localized } from './language.ts';
+import type { Localized } from '../language.ts';
 
 /** What the person pastes into a chat to start the loop there. */
 export const START_PROMPT: Localized = {

@@ -1,19 +1,19 @@
 // The small readers of text that comes from an agent, a program, a stranger or a command line.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { pollArguments, toolArguments } from './api/tools.ts';
-import { finishes, fuzz, MIB, mutated, neverHangs, reshaped, SEARCH } from './fuzz.testing.ts';
-import { goalInput } from './goals/goal.ts';
-import { usefulEnd } from './goals/output.ts';
-import { clipToBytes, utf8Length } from './limits.ts';
-import { readStatus } from './runs/status.ts';
+import { pollArguments, toolArguments } from '../api/tools.ts';
+import { finishes, fuzz, MIB, mutated, neverHangs, reshaped, SEARCH } from '../fuzz.testing.ts';
+import { goalInput } from '../goals/goal.ts';
+import { usefulEnd } from '../goals/output.ts';
+import { clipToBytes, utf8Length } from '../limits.ts';
+import { readStatus } from '../runs/status.ts';
+import { REPORT_STATUSES } from '../session/message.ts';
+import { formatDuration, parseDuration } from '../triggers/duration.ts';
+import { defuseMarkers } from '../triggers/event.ts';
+import { readPullRequest } from '../triggers/trigger.ts';
+import { quoted } from '../wording/results.ts';
+import { normalizeWorkspace } from '../workspace.ts';
 import { anyWordPattern, wordsOf } from './search.ts';
-import { REPORT_STATUSES } from './session/message.ts';
-import { formatDuration, parseDuration } from './triggers/duration.ts';
-import { defuseMarkers } from './triggers/event.ts';
-import { readPullRequest } from './triggers/trigger.ts';
-import { quoted } from './wording/results.ts';
-import { normalizeWorkspace } from './workspace.ts';
 
 /** The longest argument that Linux passes to a program. */
 const ARGUMENT_BYTES = 128 * 1024;
