@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bodyOf } from './support/agent.ts';
-import { emptyHome, runningSession } from './support/fixtures.ts';
-import { killAndWait } from './support/home.ts';
+import { bodyOf } from '../support/agent.ts';
+import { emptyHome, runningSession } from '../support/fixtures.ts';
+import { killAndWait } from '../support/home.ts';
 
 test('with no display, open starts a hub and prints a link, and the terminal runs the whole loop', async () => {
   const home = emptyHome();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runningSession } from './support/fixtures.ts';
+import { runningSession } from '../support/fixtures.ts';
 
 const HEADLESS = { PCHAT_HEADLESS: '1' };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runningSession } from './support/fixtures.ts';
+import { runningSession } from '../support/fixtures.ts';
 
 test('an agent that asks to be woken gets no automatic message before then, even across kill -9', async () => {
   const { home, agent, token } = await runningSession({

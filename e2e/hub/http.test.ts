@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { runningSession } from './support/fixtures.ts';
-import { Home } from './support/home.ts';
+import { runningSession } from '../support/fixtures.ts';
+import { Home } from '../support/home.ts';
 
 describe('one hub', () => {
   const home = new Home();

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runningHome, runningSession } from './support/fixtures.ts';
+import { runningHome, runningSession } from '../support/fixtures.ts';
 
 /** Numbered reports and replies, read back from the history file after a restart. */
 async function longSession(rounds) {

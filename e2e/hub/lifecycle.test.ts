@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { bodyOf } from './support/agent.ts';
-import { emptyHome, runningSession } from './support/fixtures.ts';
-import { killAndWait } from './support/home.ts';
+import { bodyOf } from '../support/agent.ts';
+import { emptyHome, runningSession } from '../support/fixtures.ts';
+import { killAndWait } from '../support/home.ts';
 
 /** Some other program on a port, which notes all that it is sent. */
 async function stranger({ port = 0, answer = {} } = {}) {

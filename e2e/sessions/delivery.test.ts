@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
-import { bodyOf } from './support/agent.ts';
-import { runningHome, runningSession } from './support/fixtures.ts';
-import { killAndWait } from './support/home.ts';
+import { bodyOf } from '../support/agent.ts';
+import { runningHome, runningSession } from '../support/fixtures.ts';
+import { killAndWait } from '../support/home.ts';
 
 const statesOf = async (home, token) =>
   (await home.messages(token)).filter(({ source }) => source === 'user').map(({ state }) => state);

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bodyOf } from './support/agent.ts';
-import { emptyHome, runningHome, runningSession } from './support/fixtures.ts';
-import { png } from './support/images.ts';
+import { bodyOf } from '../support/agent.ts';
+import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
+import { png } from '../support/images.ts';
 
 const attach = (bytes) => ({ mimeType: 'image/png', data: bytes.toString('base64') });
 
