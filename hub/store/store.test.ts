@@ -101,11 +101,11 @@ describe('after a crash', () => {
     await (await open(platter)).write('a', 'before');
     const disk = Object.assign(new MemoryDisk(platter), { manual: true });
     const opening = open(platter, { disk });
-    expect(await Promise.race([opening, new Promise(setImmediate).then(() => 'waiting')])).toBe('waiting');
+    expect(await Promise.race([opening, setImmediate().then(() => 'waiting')])).toBe('waiting');
     disk.finishWrite();
 
     const { write, logged } = await opening;
-    await new Promise(setImmediate);
+    await setImmediate();
     disk.manual = false;
     await write('b', 'after');
     expect([disk.busy, await logged()]).toEqual([true, ['before', 'after']]);
@@ -120,11 +120,11 @@ describe('after a crash', () => {
       disk.manual = true;
       const saved = write('a', 'kept');
       for (let step = 0; step <= steps; step++) {
-        await new Promise(setImmediate);
+        await setImmediate();
         disk.finishWrite();
       }
       await saved;
-      await new Promise(setImmediate);
+      await setImmediate();
       disk.crash(() => 0.7);
 
       const after = await open(platter);
@@ -202,7 +202,7 @@ test('a full disk refuses the change and those decided on top of it, until there
   await write('a', 'before');
   disk.manual = true;
   const refused = [write('a', 'refused')];
-  await new Promise(setImmediate);
+  await setImmediate();
   refused.push(write('b', 'refused too'));
   Object.assign(platter, { full: true });
   disk.manual = false;
@@ -247,7 +247,7 @@ test('a checkpoint of many rows holds them all, and none of the changes made whi
   for (let row = 0; row < 250; row++) table.set(`key ${row}`, { text: `第 ${row} 行` });
   const before = Object.entries(rows());
   const compacted = store.compact();
-  await new Promise(setImmediate);
+  await setImmediate();
   table.set('key 249', { text: 'later' });
   await compacted;
   expect(JSON.parse(platter.text('state.json')).tables.notes).toEqual(before);
