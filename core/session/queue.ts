@@ -32,11 +32,14 @@ export function takeFromQueue(session: Session, id: string): void {
   delete session.queue[queueKey(id)];
 }
 
+export function requireRoom({ queue }: Session): void {
+  if (Object.keys(queue).length < LIMITS.queuedMessages) return;
+  throw new Refusal(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
+}
+
 export function enqueue({ session }: Turn, message: Message): void {
+  requireRoom(session);
   const ranks = Object.values(session.queue).map(({ rank }) => rank);
-  if (ranks.length >= LIMITS.queuedMessages) {
-    throw new Refusal(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
-  }
   putInQueue(session, {
     message: { ...message, state: 'queued' },
     // Behind the outgoing message too, which keeps its rank if it has to come back.

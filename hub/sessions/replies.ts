@@ -1,6 +1,7 @@
 import { Refusal } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages, requireRoom } from '../../core/session/queue.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
@@ -50,10 +51,13 @@ export class Replies {
 
     if (!this.knows(request)) {
       requireLive(session);
-      const body = await attachments.keepText(token, request.text);
+      // Files are shared by content and cannot be taken back, so whatever can refuse comes before them.
+      if (decoded.length > 0 || Buffer.byteLength(request.text) > LIMITS.inlineTextBytes)
+        requireRoom(session);
       const images = decoded.length
         ? await Promise.all(decoded.map((each) => attachments.keepImage(token, each)))
         : undefined;
+      const body = await attachments.keepText(token, request.text);
       // Asked again, since the retry may have overtaken this request while its files were being written.
       if (!this.knows(request)) {
         registry.change(token, (turn) =>
