@@ -18,6 +18,10 @@ export const NOTICES = {
     en: `Some stored data could not be read. It is kept in ${path}`,
     zh: `部分已存数据无法读取，原样保留在 ${path}`,
   }),
+  stateLost: (path: string): Localized => ({
+    en: `${path} was missing or empty, so sessions, queues and settings may be gone. Histories and attachments are kept. If you have a backup, see "pchat restore --help".`,
+    zh: `${path} 丢失或为空，对话、队列和设置可能已丢失，历史记录和附件仍在。如有备份，请参阅 "pchat restore --help"。`,
+  }),
 };
 
 /** What the person should know about the hub itself. Shown in the panel and by `pchat status`. */

@@ -101,32 +101,41 @@ test('what a kill or a removed trigger left behind goes, and a trigger keeps its
   await sweep(home);
   await home.restartHub();
   const all = [...loose, ...kept, goneLog];
-  expect(all.filter((name) => existsSync(join(home.folder, name)))).toEqual(kept);
+  // A removed log's file goes with the checkpoint that a hub takes once it is online.
+  await expect.poll(() => all.filter((name) => existsSync(join(home.folder, name)))).toEqual(kept);
   const { events } = await home.get('/api/triggers/history', { id, before: 54 });
   expect(events.map(({ seq }) => seq)).toEqual([53, 52]);
 });
 
 test.each([
-  ['damaged', (path) => writeFileSync(path, '{"format":1,')],
-  ['missing', (path) => rmSync(path)],
-])('with a %s checkpoint, a sweep takes none of the files that have lost their owner', async (_, harm) => {
-  const home = await runningHome({ settings: { maxImageMegabytes: 1, removeOldImages: true } });
-  const token = await plan(home, 'Goal', { workspace: home.makeFolder('project') });
-  await deliverTo(home, token, 'A walrus', { images: [1, 2, 3, 4].flatMap((width) => image(width).images) });
-  await home.post('/api/goal', { token, text: 'Stay', verify: ['true'] });
-  await home.post('/api/triggers/test', { id: await addTrigger(home, { token }) });
-  await withTables(home, () => {});
-  await home.killHub();
-  const owned = () =>
-    filesIn(home.folder).filter((name) => /^(attachments|snapshots|data.history)/.test(name));
-  const before = owned();
-  for (const name of before) for (const path of [name, `${name}/..`]) backdate(join(home.folder, path), 50);
-  harm(join(home.folder, 'data/state.json'));
-  await home.startHub();
-  await home.post('/api/settings', { maxImageMegabytes: 1, removeOldImages: true });
-  await sweep(home);
-  await home.restartHub();
-  expect(owned()).toEqual(before);
-  await plan(home, 'Found again', { token });
-  expect(await home.messages(token)).toContainEqual(expect.objectContaining({ text: 'A walrus' }));
-});
+  ['damaged', (path) => writeFileSync(path, '{"format":1,'), /kept in .*damaged/],
+  ['missing', (path) => rmSync(path), /data.state\.json was missing/],
+])(
+  'with a %s checkpoint, a sweep takes none of the files that have lost their owner',
+  async (_, harm, notice) => {
+    const home = await runningHome({ settings: { maxImageMegabytes: 1, removeOldImages: true } });
+    const token = await plan(home, 'Goal', { workspace: home.makeFolder('project') });
+    await deliverTo(home, token, 'A walrus', {
+      images: [1, 2, 3, 4].flatMap((width) => image(width).images),
+    });
+    await home.post('/api/goal', { token, text: 'Stay', verify: ['true'] });
+    await home.post('/api/triggers/test', { id: await addTrigger(home, { token }) });
+    await withTables(home, () => {});
+    await home.killHub();
+    const owned = () =>
+      filesIn(home.folder).filter((name) => /^(attachments|snapshots|data.history)/.test(name));
+    const before = owned();
+    for (const name of before) for (const path of [name, `${name}/..`]) backdate(join(home.folder, path), 50);
+    harm(join(home.folder, 'data/state.json'));
+    await home.startHub();
+    expect((await home.get('/api/state')).notices).toEqual([
+      { code: 'damaged', text: expect.stringMatching(notice) },
+    ]);
+    await home.post('/api/settings', { maxImageMegabytes: 1, removeOldImages: true });
+    await sweep(home);
+    await home.restartHub();
+    expect(owned()).toEqual(before);
+    await plan(home, 'Found again', { token });
+    expect(await home.messages(token)).toContainEqual(expect.objectContaining({ text: 'A walrus' }));
+  },
+);

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import { join } from 'node:path';
+import type { Localized } from '../../core/language.ts';
 import { homePaths } from '../../host/home.ts';
 import { distPath } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
@@ -16,7 +17,9 @@ import { Attachments } from '../sessions/attachments.ts';
 import { fingerprintOf } from '../sessions/fingerprint.ts';
 import { openSessions } from '../sessions/sessions.ts';
 import { SettingsStore } from '../settings.ts';
+import { CHECKPOINT_FILE } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
+import { LOST_CHECKPOINT } from '../store/recover.ts';
 import { Store } from '../store/store.ts';
 
 import type { Lifetime } from './lifetime.ts';
@@ -37,7 +40,7 @@ export async function assemble(
   const notices = new Notices(events, log);
   const store = await Store.open({
     disk: folderDisk(paths.data),
-    onDamage: (file) => notices.add('damaged', NOTICES.damaged(join(paths.data, file))),
+    onDamage: (file) => notices.add('damaged', damageNotice(paths.data, file)),
     onCheckpointError: (error) => log.error('checkpoint failed', error),
   });
   lifetime.onStop(() => store.close());
@@ -81,6 +84,12 @@ export async function assemble(
     settings,
     store,
   };
+}
+
+function damageNotice(folder: string, file: string): Localized {
+  return file === LOST_CHECKPOINT
+    ? NOTICES.stateLost(join(folder, CHECKPOINT_FILE))
+    : NOTICES.damaged(join(folder, file));
 }
 
 async function closeConnections(server: Server, store: Store): Promise<void> {

@@ -23,9 +23,17 @@ export interface Recovered {
   replayed: boolean;
 }
 
-/** Keeps a copy for the person. Named by content, so that the same damage is kept once. */
+/** Named by content, so that the same damage is kept once. */
+function copyName(name: string, content: Buffer | string): string {
+  return `damaged/${createHash('sha256').update(content).digest('hex').slice(0, 8)}-${name}`;
+}
+
+/** The copy of a checkpoint that was missing or empty. It holds nothing, and only marks the home as damaged. */
+export const LOST_CHECKPOINT = copyName(CHECKPOINT_FILE, '');
+
+/** Keeps a copy for the person. */
 export async function setAside(disk: Disk, name: string, content: Buffer | string): Promise<string> {
-  const copy = `damaged/${createHash('sha256').update(content).digest('hex').slice(0, 8)}-${name}`;
+  const copy = copyName(name, content);
   await disk.replace(copy, content);
   return copy;
 }
