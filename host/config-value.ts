@@ -17,7 +17,12 @@ export async function readConfigValue(file: string, keyPath: string | undefined)
   }
 
   const errors: ParseError[] = [];
-  let node: Node | undefined = parseTree(text, errors, { allowTrailingComma: true });
+  let node: Node | undefined;
+  try {
+    node = parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    throw refuse('is nested too deeply');
+  }
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split('\n').length;
     throw refuse(`is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}`);

@@ -92,7 +92,7 @@ async function changeSession(token: string, change: object): Promise<object> {
 const NAMES = [...Object.keys(settingsChange.shape), 'customMode'];
 const SWITCHES = new Map(Object.entries({ on: true, true: true, off: false, false: false }));
 
-function parseAssignment(word: string): [string, unknown] {
+export function parseAssignment(word: string): [string, unknown] {
   const [, given = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
   if (!given) throw new Refusal(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase()) ?? given;

@@ -129,8 +129,8 @@ async function proposalOf(token: string) {
   return proposal && { id, proposal, workspace: workspace ?? undefined };
 }
 
-function parseFloor(given: string): Floor {
-  const [, name, min, pattern] = /^([^=>]+)(?:>=([\d.]+))?=(.+)$/s.exec(given) ?? [];
+export function parseFloor(given: string): Floor {
+  const [, name, min, pattern] = /^([^=>]+)(?:>=(\d+(?:\.\d*)?|\.\d+))?=(.+)$/s.exec(given) ?? [];
   if (!name || !pattern) throw usage(`--floor: expected NAME=PATTERN or NAME>=MIN=PATTERN, not "${given}".`);
   return { name, pattern, min: min === undefined ? undefined : Number(min) };
 }

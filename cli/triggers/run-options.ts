@@ -9,7 +9,7 @@ export interface RunOptions extends Partial<Omit<RunSpecInput, 'resources' | 'mc
   lease?: number;
 }
 
-function mcpServer(text: string, earlier: RunOptions['mcp'] = {}): RunOptions['mcp'] {
+export function mcpServer(text: string, earlier: RunOptions['mcp'] = {}): RunOptions['mcp'] {
   const [, name, line = ''] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   const [command, ...args] = [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map(
     (word) => word[1] ?? word[2] ?? word[0],

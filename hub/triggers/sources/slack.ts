@@ -12,9 +12,9 @@ interface Message {
   channel?: string;
   ts?: string;
   thread_ts?: string;
-  user?: string;
+  user?: unknown;
   bot_id?: string;
-  text?: string;
+  text?: unknown;
 }
 
 const SPOKEN = [undefined, 'thread_broadcast', 'file_share', 'bot_message'];
@@ -24,18 +24,19 @@ function asTyped(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
-function eventOf(message: Message, { channel, thread }: Slack): TriggerEvent | undefined {
-  const { type, subtype, ts, user, bot_id, text = '' } = message;
+export function eventOf(message: Message, { channel, thread }: Slack): TriggerEvent | undefined {
+  const { type, subtype, ts, bot_id, text } = message;
   const isHere = message.channel === channel && (!thread || message.thread_ts === thread);
   if (!isHere || !(type === 'message' || type === 'app_mention') || !SPOKEN.includes(subtype))
     return undefined;
-  const said = asTyped(text);
+  const said = typeof text === 'string' ? asTyped(text) : '';
+  const user = typeof message.user === 'string' ? message.user : undefined;
   return {
     // A mention comes twice, under two event ids.
     key: [channel, ts],
     kind: 'message',
     summary: said,
-    text: `${user}: ${said}`,
+    text: user ? `${user}: ${said}` : said,
     said,
     author: user,
     ignored: bot_id || subtype === 'bot_message' ? 'own' : undefined,
