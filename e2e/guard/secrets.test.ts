@@ -173,7 +173,8 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
   await post('/api/terminals/create', { name: 'a', shell: 'sh', cwd: home.root, token });
   await post('/api/terminals/exec', { name: 'a', cmd: 'stty -echo; echo ready$?; read a', timeoutMs: 0 });
   await post('/api/terminals/read', { name: 'a', wait: 'ready0', timeoutMs: 50_000 });
-  await post('/api/terminals/send', { name: 'a', text: canary.terminalSecret, secret: true });
+  const typed = await post('/api/terminals/send', { name: 'a', text: canary.terminalSecret, secret: true });
+  expect(typed.error, 'terminalSecret was used').toBeUndefined();
 
   const sent = JSON.stringify(requests);
   for (const kind of ['githubToken', 'slackToken', 'alertPath', 'alertSecret', 'openClawToken'])
@@ -192,6 +193,7 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
     run('alert', 'list'),
   ]);
   await Promise.all([run('export', token), run('brain', 'status'), run('openclaw', 'doctor'), run('config')]);
+  expect(shown.get(`pchat export ${token}`)).toContain('A plan');
   await Promise.all([run('mirror'), run('backup', 'backup.tgz')]);
   shown.set('the backup', gunzipSync(readFileSync(join(home.root, 'backup.tgz'))).toString());
   expect(shown.get('the backup')).toContain(hook);

@@ -135,7 +135,9 @@ describe('a signed webhook of any shape is taken once, and a repeat is known', S
       const send = () => deliver(home, ids[index], body, signedForAll(body));
       const [first, second] = [await send(), await send()];
       if (first.status !== 200) return expect([400, 429]).toContain(first.status);
-      expect(second.body.outcome).toBe(first.body.outcome === 'queued' ? 'duplicate' : second.body.outcome);
+      expect(second.body.outcome).toBeOneOf(
+        first.body.outcome === 'queued' ? ['duplicate'] : ['duplicate', first.body.outcome],
+      );
       if (first.body.outcome === 'queued') await home.post('/api/wait/poll', { token, timeoutMs: 0 });
     };
     const examples = ids.map((_, index) => [[index, nested]]);
