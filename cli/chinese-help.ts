@@ -35,7 +35,7 @@ const SUMMARIES: Record<string, string> = {
 /** By command: its description under `about`, and each argument and option under its name. */
 const DETAILS: Record<string, Record<string, string>> = {
   pchat: {
-    about: '可持续对话让多个 Agent 持续工作，集中在一个面板里，不丢任何消息。',
+    about: '可持续对话让多个 Agent 持续工作，集中在一个面板里，崩溃之后消息也还在。',
     '--version': '显示版本',
   },
   install: {

@@ -8,7 +8,9 @@ import { languageFor, reportFailure } from './output.ts';
 setDistFolder(fileURLToPath(import.meta.url));
 
 const program = new Command('pchat')
-  .description('Persistent Chat keeps coding agents going, in one panel, and never loses a message.')
+  .description(
+    'Persistent Chat keeps coding agents going, in one panel, and keeps your messages through crashes.',
+  )
   .version(VERSION)
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();

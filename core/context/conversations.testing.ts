@@ -130,7 +130,7 @@ export const CONVERSATIONS: Record<string, [string, string][]> = {
   ],
   'en: an old mention of rules': [
     ['The rules of cricket confuse me', ''],
-    ['When did Dana join the company?', ''],
+    ['When did our designer join the company?', ''],
   ],
   'en: rules are changed, then a question': [
     ['Change your rules so that you always answer briefly', '!edit-rules'],
