@@ -78,6 +78,8 @@ test.each([
     disk.crash(() => 0.5);
     const next = await open(platter);
     expect([await next.logged(), next.store.lastEntry('log').text]).toEqual([left, 'later']);
+    next.store.foldReplayed();
+    await next.store.close();
     expect(everything(platter)).not.toContain('secret');
   }
 });
