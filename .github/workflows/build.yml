@@ -47,6 +47,7 @@ jobs:
       - run: npm ci
       # Root can install system packages and make a network namespace.
       - run: sudo env "PATH=$MAMBA_ROOT_PREFIX/envs/tools/bin:$PATH" CI=true npm run test:real
+      - run: sudo env "PATH=$PATH" CI=true npm run soak -- --short
 
   app:
     strategy:
