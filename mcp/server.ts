@@ -41,7 +41,7 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
         meta: params._meta ?? {},
         client: clientByMcpName(server.getClientVersion()?.name),
         signal: extra.signal,
-        track: (listener) => transport.track(extra.requestId, listener),
+        track: (tracker) => transport.track(extra.requestId, tracker),
       });
     } catch (error) {
       const marker = (codeOf(error) ?? 'error').toUpperCase();

@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../clients/client.ts';
 import type { HubLink } from './hub-link.ts';
-import type { Fate } from './transport.ts';
+import type { Tracker } from './transport.ts';
 
 export interface ToolRequest {
   name: string;
@@ -11,7 +11,7 @@ export interface ToolRequest {
   /** Aborts when the client cancels the call. */
   signal: AbortSignal;
   /** Asks to be told what becomes of this call's result. */
-  track(listener: (fate: Fate) => void): void;
+  track(tracker: Tracker): void;
 }
 
 export interface Toolset {

@@ -4,15 +4,30 @@ import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.
 import type { Receipt } from '../core/session/receipts.ts';
 
 const MAX_TRACKED = 2000;
+const PING_PREFIX = 'ahead-of-';
 
 export type Fate = Receipt['outcome'];
 
+export interface Tracker {
+  onFate(fate: Fate): void;
+  /**
+   * The client cancels even a call that has succeeded. So a ping goes just ahead of the result, and only a
+   * cancel that comes before the answer to it has crossed the result.
+   */
+  cancelsAfterReply?: boolean;
+}
+
+interface TrackedCall extends Tracker {
+  written?: boolean;
+  cancelled?: boolean;
+}
+
 /** Tells what the SDK does not: whether a result was written, and whether a cancel crossed it on the way. */
 export class TrackingTransport extends StdioServerTransport {
-  readonly #tracked = new Map<RequestId, { listener: (fate: Fate) => void; written: boolean }>();
+  readonly #tracked = new Map<string, TrackedCall>();
 
-  track(id: RequestId, listener: (fate: Fate) => void): void {
-    this.#tracked.set(id, { listener, written: false });
+  track(id: RequestId, tracker: Tracker): void {
+    this.#tracked.set(String(id), { ...tracker });
     const [oldest = ''] = this.#tracked.keys();
     if (this.#tracked.size > MAX_TRACKED) this.#tracked.delete(oldest);
   }
@@ -20,9 +35,11 @@ export class TrackingTransport extends StdioServerTransport {
   override start(): Promise<void> {
     const deliver = this.onmessage;
     this.onmessage = (message) => {
-      if ('method' in message && message.method === 'notifications/cancelled') {
-        const call = this.#tracked.get(message.params?.requestId as RequestId);
-        call?.listener(call.written ? 'cancelled' : 'unwritten');
+      if ('method' in message) {
+        if (message.method === 'notifications/cancelled') this.#noteCancel(message.params?.requestId);
+      } else if (String(message.id).startsWith(PING_PREFIX)) {
+        this.#notePong(String(message.id).slice(PING_PREFIX.length));
+        return;
       }
       deliver?.(message);
     };
@@ -30,13 +47,32 @@ export class TrackingTransport extends StdioServerTransport {
   }
 
   override send(message: JSONRPCMessage): Promise<void> {
-    const call = 'result' in message ? this.#tracked.get(message.id) : undefined;
+    const id = 'result' in message ? String(message.id) : undefined;
+    const call = id === undefined ? undefined : this.#tracked.get(id);
     if (call) call.written = true;
+    const ping = call?.cancelsAfterReply
+      ? serializeMessage({ jsonrpc: '2.0', id: PING_PREFIX + id, method: 'ping' })
+      : '';
     return new Promise((resolve) => {
-      process.stdout.write(serializeMessage(message), (error) => {
-        call?.listener(error ? 'unwritten' : 'written');
+      process.stdout.write(ping + serializeMessage(message), (error) => {
+        call?.onFate(error ? 'unwritten' : 'written');
         resolve();
       });
     });
+  }
+
+  #noteCancel(id: unknown): void {
+    const call = typeof id === 'object' ? undefined : this.#tracked.get(String(id));
+    if (!call) return;
+    call.cancelled = true;
+    if (!call.written) call.onFate('unwritten');
+    else if (!call.cancelsAfterReply) call.onFate('cancelled');
+  }
+
+  /** Judged here and not at the cancel, or a client that answers no ping would get each message for ever. */
+  #notePong(id: string): void {
+    const call = this.#tracked.get(id);
+    this.#tracked.delete(id);
+    if (call?.cancelled) call.onFate('cancelled');
   }
 }

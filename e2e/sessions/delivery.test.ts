@@ -117,6 +117,20 @@ describe('a cancel', () => {
     expect(bodyOf(await agent.wait(token, 'two'))).toBe('second');
   });
 
+  test('from OpenCode, when it crosses the result, repeats the message even after a new report', async () => {
+    const { home, agent, token } = await runningSession({ client: 'opencode' });
+    const waiting = agent.wait(token, 'one');
+    await home.untilWaiting(token);
+    agent.child.stdout.pause();
+    const { id } = await home.reply(token, 'Do not lose me.');
+    await expect.poll(() => agent.child.stdout.readableLength).toBeGreaterThan(0);
+    waiting.cancel();
+    agent.child.stdout.resume();
+    await expect.poll(() => agent.ignored).toHaveLength(1);
+    const again = await agent.wait(token, 'Something else.');
+    expect(headAndBody(again)).toEqual([`[USER_MESSAGE] id=${id} repeat`, 'Do not lose me.']);
+  });
+
   test('followed at once by a renewal: the report that no hub had heard still arrives', async () => {
     const { home, agent, token } = await runningSession();
     await home.killHub();

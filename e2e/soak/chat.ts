@@ -98,7 +98,9 @@ export class Chat {
 
     if (result.cancelled || result.died) {
       world.count(gaveUp ? 'silent time-outs' : result.died ? 'calls cut by a kill' : 'cancels');
-      return this.#afterFailure(connection, { id: call.id, args, gaveUp });
+      // A client that cancels everything is believed only until it has answered the ping ahead of a result.
+      const leftNoTrace = gaveUp || (client.cancelsAfterReply && connection.lastReadPing);
+      return this.#afterFailure(connection, { id: call.id, args, gaveUp, leftNoTrace });
     }
     if (client.cancelsAfterReply) call.cancel();
     return this.#read(result, { calledAt, answersReport: this.#reportedTo === connection });
@@ -126,16 +128,13 @@ export class Chat {
   }
 
   /** The agent is told to repeat its call. A model may as well renew, or say something new. */
-  async #afterFailure(connection, { id, args, gaveUp }) {
+  async #afterFailure(connection, { id, args, gaveUp, leftNoTrace }) {
     // A message that comes now goes to the call that nobody is listening to.
     if (gaveUp && !this.#world.resting) {
       this.sender.sendOne();
       await sleep(this.#random.below(2000));
     }
-    // Neither a silent time-out nor the cancel of a client that cancels everything shows on the wire.
-    if (gaveUp || this.server.client.cancelsAfterReply) {
-      this.#dropped.push({ connection, id, reports: this.ledger.reports.length });
-    }
+    if (leftNoTrace) this.#dropped.push({ connection, id, reports: this.ledger.reports.length });
     const next = this.#random.pick([args, args, RENEW, undefined]);
     if (next) return next;
     for (const call of this.#dropped) call.isCovered ||= call.reports === this.ledger.reports.length;

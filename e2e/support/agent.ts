@@ -8,6 +8,7 @@ export class Agent {
   notifications = [];
   /** Results that arrived for a call after it was given up. A real client drops them. */
   ignored = [];
+  lastReadPing = false;
   #pending = new Map();
   #nextId = 1;
 
@@ -15,7 +16,9 @@ export class Agent {
     this.child = child;
     createInterface({ input: child.stdout }).on('line', (line) => {
       const message = JSON.parse(line);
-      if (!this.#settle(message)) (message.method ? this.notifications : this.ignored).push(message);
+      this.lastReadPing = message.method === 'ping';
+      if (this.lastReadPing) this.#write({ id: message.id, result: {} });
+      else if (!this.#settle(message)) (message.method ? this.notifications : this.ignored).push(message);
     });
     child.on('close', () => {
       for (const settle of this.#pending.values()) settle({ result: { content: [], died: true } });
@@ -33,13 +36,13 @@ export class Agent {
   }
 
   notify(method, params) {
-    this.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', method, params })}\n`);
+    this.#write({ method, params });
   }
 
   /** The promise also has the request's `id`. */
   request(method, params) {
     const id = this.#nextId++;
-    this.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    this.#write({ id, method, params });
     const answer = new Promise((resolve, reject) => {
       this.#pending.set(id, ({ result, error }) =>
         error ? reject(Object.assign(new Error(), error)) : resolve(result),
@@ -75,6 +78,10 @@ export class Agent {
   wait(token, report = {}, meta = undefined) {
     const args = typeof report === 'string' ? { prompt: report } : report;
     return this.call('wait_for_user_input', { 'pchat-token': token, ...args }, meta);
+  }
+
+  #write(message) {
+    this.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   }
 
   #settle(message) {

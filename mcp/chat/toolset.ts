@@ -122,10 +122,12 @@ class ChatToolset implements Toolset {
       return { text: this.#wordAbsence({ mustRepeat: !chat && !renewalOnly }) };
     }
     if (outcome.result.wantsReceipt) {
-      request.track((fate) => {
-        if (fate === 'cancelled' && client.mcp.cancelsAfterReply) return;
-        const isDoubtful = fate === 'written' && isSuperseded();
-        this.#outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : fate, ageMs: Date.now() - madeAt });
+      request.track({
+        cancelsAfterReply: client.mcp.cancelsAfterReply,
+        onFate: (fate) => {
+          const isDoubtful = fate === 'written' && isSuperseded();
+          this.#outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : fate, ageMs: Date.now() - madeAt });
+        },
       });
     }
     return outcome.result;
