@@ -1,17 +1,30 @@
 // One hub and two servers live through a long stretch, and are compared early and late.
+
 import { once } from 'node:events';
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { folderDisk } from '../../hub/store/disk.ts';
+import { Store } from '../../hub/store/store.ts';
 import { busyChats, killServer, send } from './storm.ts';
 
 const BATCH = 50;
+const REMEMBERED_IDS = 20_000;
 /** Idle connections are kept for a minute. After that, each descriptor that is still open is meant to be. */
 const IDLE_MS = 65_000;
 const MIB = 2 ** 20;
 /** What bounded caches and compiled code may still add after the warm-up. */
 const ALLOWED_HEAP_BYTES = 1.5 * MIB;
 const SHORT_JOURNAL_BYTES = 0.4 * MIB;
+
+/** The ids of replies are remembered up to a bound. Until it is reached, they would pass for a leak. */
+export async function fillReplyIds({ home }) {
+  const disk = folderDisk(join(home.folder, 'data'));
+  const store = await Store.open({ disk, onDamage: console.error, onCheckpointError: console.error });
+  const ids = store.uncheckedTable('replyIds');
+  for (let id = 0; id < REMEMBERED_IDS; id++) ids.set(`ct_00000000 chat00-${id}`, Date.now());
+  await store.close();
+}
 
 /** Gives a line of figures for each process, and the leaks among them. */
 export async function lookForLeaks(world, { warmUp, messages }) {

@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { seeded } from '../../core/random.testing.ts';
 import { Disk } from './disk.ts';
 import { judge, knownLimits } from './judge.ts';
-import { lookForLeaks } from './leaks.ts';
+import { fillReplyIds, lookForLeaks } from './leaks.ts';
 import { storm } from './storm.ts';
 import { World } from './world.ts';
 
@@ -30,6 +30,7 @@ const say = (text) =>
 
 /** Each of these gives what went wrong. */
 async function soak(world) {
+  if (!options.short) await fillReplyIds(world);
   await world.open(size.sessions);
   say(`${world.chats.length} sessions on ${world.servers.length} MCP servers`);
   const problems = options.leaks ? [] : await underKills(world);
