@@ -17,14 +17,11 @@ export interface Tracker {
   cancelsAfterReply?: boolean;
 }
 
-interface TrackedCall extends Tracker {
-  written?: boolean;
-  cancelled?: boolean;
-}
-
 /** Tells what the SDK does not: whether a result was written, and whether a cancel crossed it on the way. */
 export class TrackingTransport extends StdioServerTransport {
-  readonly #tracked = new Map<string, TrackedCall>();
+  readonly #tracked = new Map<string, Tracker & { written?: boolean }>();
+  #pings = 0;
+  #answersPings = false;
 
   track(id: RequestId, tracker: Tracker): void {
     this.#tracked.set(String(id), { ...tracker });
@@ -38,7 +35,8 @@ export class TrackingTransport extends StdioServerTransport {
       if ('method' in message) {
         if (message.method === 'notifications/cancelled') this.#noteCancel(message.params?.requestId);
       } else if (String(message.id).startsWith(PING_PREFIX)) {
-        this.#notePong(String(message.id).slice(PING_PREFIX.length));
+        this.#answersPings = true;
+        this.#tracked.delete(String(message.id).slice(PING_PREFIX.length));
         return;
       }
       deliver?.(message);
@@ -53,6 +51,7 @@ export class TrackingTransport extends StdioServerTransport {
     const ping = call?.cancelsAfterReply
       ? serializeMessage({ jsonrpc: '2.0', id: PING_PREFIX + id, method: 'ping' })
       : '';
+    if (ping) this.#pings += 1;
     return new Promise((resolve) => {
       process.stdout.write(ping + serializeMessage(message), (error) => {
         call?.onFate(error ? 'unwritten' : 'written');
@@ -64,15 +63,9 @@ export class TrackingTransport extends StdioServerTransport {
   #noteCancel(id: unknown): void {
     const call = typeof id === 'object' ? undefined : this.#tracked.get(String(id));
     if (!call) return;
-    call.cancelled = true;
+    // A client that answers no ping is doubted once, or it would get each message for ever.
+    const hasCrossed = !call.cancelsAfterReply || this.#answersPings || this.#pings === 1;
     if (!call.written) call.onFate('unwritten');
-    else if (!call.cancelsAfterReply) call.onFate('cancelled');
-  }
-
-  /** Judged here and not at the cancel, or a client that answers no ping would get each message for ever. */
-  #notePong(id: string): void {
-    const call = this.#tracked.get(id);
-    this.#tracked.delete(id);
-    if (call?.cancelled) call.onFate('cancelled');
+    else if (hasCrossed) call.onFate('cancelled');
   }
 }

@@ -125,10 +125,22 @@ describe('a cancel', () => {
     const { id } = await home.reply(token, 'Do not lose me.');
     await expect.poll(() => agent.child.stdout.readableLength).toBeGreaterThan(0);
     waiting.cancel();
+    const again = agent.wait(token, 'Something else.');
     agent.child.stdout.resume();
-    await expect.poll(() => agent.ignored).toHaveLength(1);
-    const again = await agent.wait(token, 'Something else.');
-    expect(headAndBody(again)).toEqual([`[USER_MESSAGE] id=${id} repeat`, 'Do not lose me.']);
+    expect(headAndBody(await again)).toEqual([`[USER_MESSAGE] id=${id} repeat`, 'Do not lose me.']);
+  });
+
+  test('from an OpenCode that answers no ping, repeats only its first message, once', async () => {
+    const { home, agent, token } = await runningSession({ client: 'opencode' });
+    agent.answersPings = false;
+    for (const text of ['first', 'second', 'third']) await home.reply(token, text);
+    const read = [];
+    while (read.length < 4) {
+      const waiting = agent.wait(token, `Report ${read.length}`);
+      read.push(bodyOf(await waiting));
+      waiting.cancel();
+    }
+    expect(read).toEqual(['first', 'first', 'second', 'third']);
   });
 
   test('followed at once by a renewal: the report that no hub had heard still arrives', async () => {

@@ -8,6 +8,7 @@ export class Agent {
   notifications = [];
   /** Results that arrived for a call after it was given up. A real client drops them. */
   ignored = [];
+  answersPings = true;
   lastReadPing = false;
   #pending = new Map();
   #nextId = 1;
@@ -16,7 +17,7 @@ export class Agent {
     this.child = child;
     createInterface({ input: child.stdout }).on('line', (line) => {
       const message = JSON.parse(line);
-      this.lastReadPing = message.method === 'ping';
+      this.lastReadPing = this.answersPings && message.method === 'ping';
       if (this.lastReadPing) this.#write({ id: message.id, result: {} });
       else if (!this.#settle(message)) (message.method ? this.notifications : this.ignored).push(message);
     });
