@@ -21,6 +21,8 @@ const en = {
   fileExists: (file: string) => `${file} exists and is not a backup. Give the name of a new file.`,
   otherData: (file: string, sessions: number, home: string) =>
     `${file} is a backup of other data: ${plural(sessions, 'session')} from ${home}. Give the name of a new file.`,
+  nowEmpty: (file: string, sessions: number) =>
+    `${file} holds ${plural(sessions, 'session')}, and this home has none. To get them back, use "pchat restore". Else give the name of a new file.`,
   insideHome: (file: string) => `${file} is inside the home, and would be lost with it. Put it elsewhere.`,
   diskFull: (path: string) => `The disk of ${path} is full.`,
   swapPending: 'A restore has not finished. Start the hub, which finishes it.',
@@ -85,6 +87,8 @@ const zh: typeof en = {
   fileExists: (file) => `${file} 已存在，而且不是备份。请换一个文件名。`,
   otherData: (file, sessions, home) =>
     `${file} 是另一份数据的备份：来自 ${home} 的 ${sessions} 个对话。请换一个文件名。`,
+  nowEmpty: (file, sessions) =>
+    `${file} 里有 ${sessions} 个对话，而现在的数据里一个也没有。要找回它们，请用 "pchat restore"；否则请换一个文件名。`,
   insideHome: (file) => `${file} 在数据目录里面，会随它一起丢失。请放到别处。`,
   diskFull: (path) => `${path} 所在的磁盘已满。`,
   swapPending: '上一次恢复还没完成。启动 Hub 即可完成它。',

@@ -99,8 +99,10 @@ async function checkTarget(file: string, { home, sessions }: About): Promise<voi
   const earlier = existing.isFile() && (await aboutArchive(file));
   if (!earlier) throw backupRefusal('file_exists', (words) => words.fileExists(file));
   // As when "backup" is typed for "restore" on a new machine, or runs by the clock after the home was lost.
-  if (earlier.home !== home || (earlier.sessions > 0 && sessions === 0))
+  if (earlier.home !== home)
     throw backupRefusal('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
+  if (earlier.sessions > 0 && sessions === 0)
+    throw backupRefusal('file_exists', (words) => words.nowEmpty(file, earlier.sessions));
 }
 
 async function* partsOf<Item>(
