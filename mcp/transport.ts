@@ -6,7 +6,7 @@ import type { Receipt } from '../core/session/receipts.ts';
 const MAX_TRACKED = 2000;
 const PING_PREFIX = 'ahead-of-';
 
-export type Fate = Receipt['outcome'];
+type Fate = Receipt['outcome'];
 
 export interface Tracker {
   onFate(fate: Fate): void;
