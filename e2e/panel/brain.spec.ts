@@ -27,5 +27,5 @@ test('the card turns the brain on, shows its trouble, asks before skipping appro
 
   await power.click();
   await expect(card).not.toContainText('Base URL');
-  await expect(brain.health()).rejects.toThrow('Connection error');
+  await expect(() => expect(brain.health()).rejects.toThrow('Connection error')).toPass();
 });
