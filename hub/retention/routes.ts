@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { deleteSessions, type Swept, sweepNow } from '../../core/api/retention.ts';
 import { listArchived } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
@@ -17,10 +18,10 @@ export async function serveRetention(hub: Hub): Promise<void> {
   const room = new ImageRoom(hub);
   hub.sessions.attachments.admitImage = (bytes) => room.admit(bytes);
 
-  let lastSweep: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
   const sweep = (): Promise<Swept> => {
-    const swept = lastSweep.then(async () => (await import('./sweep.ts')).sweep(hub));
-    lastSweep = swept.catch((error: unknown) => log.error('sweep failed', error));
+    const swept = inTurn(async () => (await import('./sweep.ts')).sweep(hub));
+    swept.catch((error: unknown) => log.error('sweep failed', error));
     return swept;
   };
   hub.onStop(sweepAfterActivity(hub, () => void sweep()));

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../../core/api/mirror.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Hub } from '../../hub.ts';
@@ -11,13 +12,7 @@ export async function serveMirror(hub: Hub): Promise<void> {
   const secret = uriFile(hub.home);
   let mirror: Mirror | undefined;
   let problem: string | undefined;
-  let last: Promise<unknown> = Promise.resolve();
-
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  }
+  const inTurn = pLimit(1);
 
   function status(): MirrorStatus {
     const setting = rows.get('setting');
