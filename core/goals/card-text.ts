@@ -1,5 +1,7 @@
 // The hand-back card in words, for the panel, the terminal and an export.
+
 import type { Language, Localized } from '../language.ts';
+import { fenced } from '../text/markdown.ts';
 import type { Card } from './card.ts';
 import type { FileChange } from './goal.ts';
 
@@ -89,7 +91,7 @@ export function cardMarkdown(card: Card, language: Language): string {
       .join('\n'),
     ...card.runs.flatMap((run) => [
       `### ${plain(run.command)}: ${words.run[run.outcome]}`,
-      fenced(run.output),
+      run.output && fenced(run.output),
     ]),
     ...(card.files > 0 ? [`### ${words.changes(card.files)}`, changes.join('\n')] : []),
     ...(card.diff ? [`### ${words.diff}`, fenced(card.diff, 'diff')] : []),
@@ -99,11 +101,4 @@ export function cardMarkdown(card: Card, language: Language): string {
 
 function plain(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<]/g, '\\$&');
-}
-
-/** The fence is longer than any run of backticks inside it. */
-function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return text && `${fence}${language}\n${text}\n${fence}`;
 }

@@ -2,6 +2,7 @@ import type { ExportFormat } from '../../core/api/panel.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { isFromPerson, type ListedMessage } from '../../core/session/message.ts';
+import { fenced } from '../../core/text/markdown.ts';
 import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';
 
 interface Exporter {
@@ -54,7 +55,7 @@ async function* writeMarkdown(
     const blocks = [
       `## ${dotted(labels.sources[source], new Date(at).toISOString(), !!round && labels.round(round), receipt)}`,
       // Either way a text is enclosed, so none can pose as the next message or swallow it.
-      text && (source === 'agent' ? quoted(text) : fenced(text)),
+      text && (source === 'agent' ? quoted(text) : fenced(text, 'text')),
       nextStep && `▶ ${literal(nextStep)}`,
       options.map((option) => `- ${literal(option)}`).join('\n'),
       images.map(({ file }) => `- ${labels.image}: \`${file}\``).join('\n'),
@@ -70,10 +71,4 @@ function literal(text: string): string {
 
 function quoted(markdown: string): string {
   return markdown.replace(/\r\n?/g, '\n').replace(/^/gm, '> ');
-}
-
-function fenced(text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  return `${fence}text\n${text}\n${fence}`;
 }
