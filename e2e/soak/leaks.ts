@@ -4,12 +4,12 @@ import { once } from 'node:events';
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MAX_REMEMBERED_IDS } from '../../hub/sessions/replies.ts';
 import { folderDisk } from '../../hub/store/disk.ts';
 import { Store } from '../../hub/store/store.ts';
 import { busyChats, killServer, send } from './storm.ts';
 
 const BATCH = 50;
-const REMEMBERED_IDS = 20_000;
 /** Idle connections are kept for a minute. After that, each descriptor that is still open is meant to be. */
 const IDLE_MS = 65_000;
 const MIB = 2 ** 20;
@@ -22,7 +22,7 @@ export async function fillReplyIds({ home }) {
   const disk = folderDisk(join(home.folder, 'data'));
   const store = await Store.open({ disk, onDamage: console.error, onCheckpointError: console.error });
   const ids = store.uncheckedTable('replyIds');
-  for (let id = 0; id < REMEMBERED_IDS; id++) ids.set(`ct_00000000 chat00-${id}`, Date.now());
+  for (let id = 0; id < MAX_REMEMBERED_IDS; id++) ids.set(`ct_00000000 chat00-${id}`, Date.now());
   await store.close();
 }
 

@@ -5,7 +5,7 @@ import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
-import type { HistoryEntry } from '../store/history.ts';
+import { fileOf, type HistoryEntry } from '../store/history.ts';
 import { type LiveState, recover } from '../store/recover.ts';
 
 const PROBE_BYTES = 64 * 1024;
@@ -25,7 +25,7 @@ export class Cut {
   /** Part of the store could not be read, and no hub has set that aside yet. */
   isDamaged = false;
   readonly #state: LiveState;
-  readonly #history: string;
+  readonly #folder: string;
 
   /** Only reads, so it needs no hub and is no concern of one that runs. */
   static async read(folder: string): Promise<Cut> {
@@ -48,12 +48,12 @@ export class Cut {
     this.tables = state.tables;
     this.historySeq = state.historySeq;
     this.#state = state;
-    this.#history = join(folder, 'history');
+    this.#folder = folder;
   }
 
   /** Some may turn out to be empty. */
   async logs(): Promise<string[]> {
-    const files = (await readdir(this.#history).catch(ifMissing)) ?? [];
+    const files = (await readdir(join(this.#folder, 'history')).catch(ifMissing)) ?? [];
     const stored = files.flatMap((file) => /^(.+)\.jsonl$/.exec(file)?.[1] ?? []).map(decodeURIComponent);
     return [...new Set([...stored, ...this.#state.recent.keys()])];
   }
@@ -76,7 +76,7 @@ export class Cut {
 
   /** Through one handle, since the hub may replace the file meanwhile. */
   async *#stored(log: string, after: number): AsyncGenerator<HistoryEntry> {
-    const file = await open(join(this.#history, `${encodeURIComponent(log)}.jsonl`)).catch(ifMissing);
+    const file = await open(join(this.#folder, fileOf(log))).catch(ifMissing);
     if (!file) return;
     try {
       for await (const line of linesOf(file, after && (await offsetBefore(file, after)))) {

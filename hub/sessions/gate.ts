@@ -1,10 +1,11 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RULE_FILES } from '../../clients/rule-files.ts';
 import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Clock } from '../kit/clock.ts';
+import { isFolder } from '../kit/is-folder.ts';
 import type { Registry } from './registry.ts';
 
 const PASS_LIFE_MS = 10 * 60_000;
@@ -61,8 +62,7 @@ export class Gate {
     const { workspace } = session;
     const words = TO_AGENT[language].gate;
     if (!workspace) return [{ text: words.noWorkspace }];
-    const found = await stat(workspace).catch(() => undefined);
-    if (!found?.isDirectory()) return [{ text: words.badWorkspace(workspace), fails: true }];
+    if (!(await isFolder(workspace))) return [{ text: words.badWorkspace(workspace), fails: true }];
     const findings = await Promise.all(this.checks.map((check) => check(session, workspace, language)));
     return findings.filter((finding) => finding !== undefined);
   }

@@ -9,7 +9,7 @@ import { type Attachments, checkTextSize, decodeImages } from './attachments.ts'
 import type { Registry } from './registry.ts';
 
 const REMEMBER_IDS_MS = 7 * 24 * 60 * 60_000;
-const MAX_REMEMBERED_IDS = 20_000;
+export const MAX_REMEMBERED_IDS = 20_000;
 
 interface RepliesParts {
   registry: Registry;

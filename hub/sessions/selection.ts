@@ -2,6 +2,7 @@ import type { ToolResult } from '../../core/api/agent.ts';
 import type { BindingChoice } from '../../core/api/sessions.ts';
 import type { Language } from '../../core/language.ts';
 import { type Caller, claim, moveTo } from '../../core/session/binding.ts';
+import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteHooks } from '../../core/session/hooks.ts';
 import type { Session } from '../../core/session/session.ts';
 import { NOTES } from '../../core/wording/notes.ts';
@@ -93,8 +94,7 @@ export class Selection {
     const plans = conversation ? this.#registry.findBy('conversation', conversation.id) : [];
     const latest = plans.findLast(({ dialogueState }) => dialogueState !== 'ENDED');
     if (!latest) return {};
-    const { paused, attention, budget, stretch } = latest;
-    return { paused: paused || attention?.kind === 'blocked', budget, stretch };
+    return { paused: isHeldBack(latest), budget: latest.budget, stretch: latest.stretch };
   }
 
   /** Settles a conflict as the person chose, and gives the token that the second conversation now has, if any. */

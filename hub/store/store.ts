@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type * as z from 'zod';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { codeOf, isOutOfSpace, Refusal } from '../../core/errors.ts';
 import { Signal } from '../kit/signal.ts';
 import { CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
 import { type Disk, syncFile } from './disk.ts';
@@ -310,7 +310,7 @@ export class Store {
 export function storageRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   const code = codeOf(error);
-  return code === 'ENOSPC' || code === 'EDQUOT'
+  return isOutOfSpace(error)
     ? new Refusal(507, 'disk_full', 'The disk is full, so nothing was saved. Free some space and try again.')
     : new Refusal(507, 'not_saved', `Nothing was saved: the disk answered ${code ?? 'with an error'}.`);
 }
