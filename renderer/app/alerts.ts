@@ -11,20 +11,22 @@ export function watchForAlerts(): void {
     if (live.sessions === before.sessions || before.epoch === 0 || !isLeadingTab()) return;
     for (const session of live.sessions.values()) {
       const earlier = before.sessions.get(session.token);
-      const reason = earlier && earlier !== session && newReason(session, earlier);
+      // A chat can begin and come to need the person within one update. One out of the archive has no agent.
+      const isNews = earlier ? earlier !== session : session.cursorOccupied;
+      const reason = isNews && newReason(session, earlier);
       if (reason) callPerson(session, reason);
     }
   });
 }
 
-function newReason(session: SessionView, earlier: SessionView): string | undefined {
+function newReason(session: SessionView, earlier: SessionView | undefined): string | undefined {
   const text = useStatusText.now();
   const { attention, conflict, offReason } = session;
-  if (attention && attention.since !== earlier.attention?.since) {
+  if (attention && attention.since !== earlier?.attention?.since) {
     return `${text.badge[attention.kind]} · ${attention.reason}`;
   }
-  if (conflict && !earlier.conflict) return text.conflict;
-  if (offReason === 'idle-limit' && earlier.offReason !== offReason) return text.off[offReason];
+  if (conflict && !earlier?.conflict) return text.conflict;
+  if (offReason === 'idle-limit' && earlier?.offReason !== offReason) return text.off[offReason];
 }
 
 function callPerson({ token, title, attention, offReason }: SessionView, reason: string): void {
