@@ -7,6 +7,7 @@ import type { Message, StoredImage } from '../../core/session/message.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { storageRefusal } from '../store/store.ts';
 import { digestOf } from './digest.ts';
+import { type Release, UnclaimedFiles } from './unclaimed-files.ts';
 
 /** The formats that models read, each with a test that the file has not been cut short. */
 const READABLE: Record<string, { mimeType: string; isWhole(bytes: Buffer): boolean }> = {
@@ -33,10 +34,14 @@ export function decodeImages(images: { data: string }[]): Buffer[] {
   });
 }
 
+/** Where one request puts the files of its message. */
+export type MessageFiles = Pick<Attachments, 'keepText' | 'keepImage'>;
+
 /** Images and long texts, kept as files so that the journal and the checkpoint stay small. */
 export class Attachments {
   /** Throws if there is no room for an image of that size. */
   admitImage: (bytes: number) => Promise<void> = async () => {};
+  readonly unclaimed = new UnclaimedFiles();
   readonly #folder: string;
 
   constructor(folder: string) {
@@ -51,24 +56,37 @@ export class Attachments {
     return readFile(this.pathOf(token, file));
   }
 
+  /** Runs a request that may be refused. Of the files that it adds, those that no stored message names go again. */
+  async forMessage<Result>(request: (files: MessageFiles) => Promise<Result>): Promise<Result> {
+    const held: Release[] = [];
+    try {
+      return await request({
+        keepText: (token, text) => this.keepText(token, text, held),
+        keepImage: (token, bytes) => this.keepImage(token, bytes, held),
+      });
+    } finally {
+      for (const release of held) await release();
+    }
+  }
+
   /** The text as a message carries it: whole, or its start and the name of a file. */
-  async keepText(token: string, text: string): Promise<Pick<Message, 'text' | 'overflow'>> {
+  async keepText(token: string, text: string, held?: Release[]): Promise<Pick<Message, 'text' | 'overflow'>> {
     if (Buffer.byteLength(text) <= LIMITS.inlineTextBytes) return { text };
     const bytes = Buffer.from(text);
-    const overflow = { file: await this.#keep(token, bytes, 'txt'), bytes: bytes.length };
+    const overflow = { file: await this.#keep(token, bytes, 'txt', held), bytes: bytes.length };
     // The start leaves room for the lines above it, so that the whole result stays under the limit.
     return { text: clipToBytes(text, LIMITS.inlineTextBytes - 3000), overflow };
   }
 
   /** Goes by the bytes, not by the type that the sender claims. What is no readable image is kept all the same. */
-  async keepImage(token: string, bytes: Buffer): Promise<StoredImage> {
+  async keepImage(token: string, bytes: Buffer, held?: Release[]): Promise<StoredImage> {
     await this.admitImage(bytes.length);
     const { type = 'bin', width, height } = measure(bytes);
     const format = READABLE[type];
     const fits =
       Math.max(width, height) <= LIMITS.inlineImagePixels && bytes.length <= LIMITS.inlineImageBytes;
     return {
-      file: await this.#keep(token, bytes, type.replace(/\W/g, '')),
+      file: await this.#keep(token, bytes, type.replace(/\W/g, ''), held),
       mimeType: format?.mimeType ?? 'application/octet-stream',
       inline: fits && Math.min(width, height) > 0 && format?.isWhole(bytes) === true,
     };
@@ -80,11 +98,20 @@ export class Attachments {
     return whole ? { ...message, text: whole.toString(), overflow: undefined } : message;
   }
 
-  async #keep(token: string, bytes: Buffer, extension: string): Promise<string> {
+  async #keep(token: string, bytes: Buffer, extension: string, held?: Release[]): Promise<string> {
     const file = `${digestOf(bytes)}.${extension}`;
-    await writeFileAtomically(this.pathOf(token, file), bytes).catch((error: unknown) => {
+    const path = this.pathOf(token, file);
+    const release = this.unclaimed.hold(path);
+    const written = writeFileAtomically(path, bytes);
+    // A request fails with its first bad image, while the others are still being written.
+    held?.push(() => written.then(release, release));
+    try {
+      await written;
+    } catch (error) {
       throw storageRefusal(error);
-    });
+    } finally {
+      if (!held) this.unclaimed.claim(path);
+    }
     return file;
   }
 }

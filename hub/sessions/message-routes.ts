@@ -31,9 +31,11 @@ export function serveMessages(hub: Hub): void {
   api.serve(routes.editQueued, async ({ token, id, text }) => {
     const queued = pendingMessages(registry.require(token)).find((each) => each.id === id);
     checkMessageText(text, { hasImages: queued?.images !== undefined });
-    const body = await attachments.keepText(token, text);
-    registry.change(token, (turn) => editQueued(turn, id, body));
-    await store.saved();
+    await attachments.forMessage(async (files) => {
+      const body = await files.keepText(token, text);
+      registry.change(token, (turn) => editQueued(turn, id, body));
+      await store.saved();
+    });
     return {};
   });
 

@@ -1,11 +1,10 @@
 import { Refusal } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
 import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
 import { pendingMessages, requireRoom } from '../../core/session/queue.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
-import { type Attachments, checkTextSize, decodeImages } from './attachments.ts';
+import { type Attachments, checkTextSize, decodeImages, type MessageFiles } from './attachments.ts';
 import type { Registry } from './registry.ts';
 
 const REMEMBER_IDS_MS = 7 * 24 * 60 * 60_000;
@@ -41,8 +40,12 @@ export class Replies {
   }
 
   /** Resolves once the message is on disk. `queued` is false when a wait has taken it. */
-  async send(request: ReplyRequest): Promise<{ id: string; queued: boolean }> {
-    const { registry, attachments } = this.#parts;
+  send(request: ReplyRequest): Promise<{ id: string; queued: boolean }> {
+    return this.#parts.attachments.forMessage((files) => this.#take(request, files));
+  }
+
+  async #take(request: ReplyRequest, files: MessageFiles): Promise<{ id: string; queued: boolean }> {
+    const { registry } = this.#parts;
     const { token, source, steer } = request;
     const session = registry.require(token);
     const decoded = decodeImages(request.images ?? []);
@@ -51,13 +54,12 @@ export class Replies {
 
     if (!this.knows(request)) {
       requireLive(session);
-      // Files are shared by content and cannot be taken back, so whatever can refuse comes before them.
-      if (decoded.length > 0 || Buffer.byteLength(request.text) > LIMITS.inlineTextBytes)
-        requireRoom(session);
+      // A full queue refuses at once, and not after 100 MiB of images have been written.
+      if (decoded.length > 0) requireRoom(session);
       const images = decoded.length
-        ? await Promise.all(decoded.map((each) => attachments.keepImage(token, each)))
+        ? await Promise.all(decoded.map((each) => files.keepImage(token, each)))
         : undefined;
-      const body = await attachments.keepText(token, request.text);
+      const body = await files.keepText(token, request.text);
       // Asked again, since the retry may have overtaken this request while its files were being written.
       if (!this.knows(request)) {
         registry.change(token, (turn) =>

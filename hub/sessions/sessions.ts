@@ -34,6 +34,7 @@ export type Sessions = Awaited<ReturnType<typeof openSessions>>;
 /** Wires up the loop. Nothing in it knows of HTTP, so a simulation can drive it as the routes do. */
 export async function openSessions(given: SessionsParts) {
   const { store, settings, attachments } = given;
+  attachments.unclaimed.follow(store);
   const registry = await Registry.open(given);
   const memory = await store.table('holdLimits', holdMemory);
   const usedIds = await store.table('replyIds', z.number());

@@ -4,7 +4,7 @@ import type { Language } from '../../core/language.ts';
 import type { Report } from '../../core/session/report.ts';
 import type { Answer } from '../../core/session/wait.ts';
 import { wordAnswer } from '../../core/wording/results.ts';
-import { type Attachments, checkTextSize } from './attachments.ts';
+import { type Attachments, checkTextSize, type MessageFiles } from './attachments.ts';
 import { digestOf } from './digest.ts';
 
 /**
@@ -14,7 +14,7 @@ import { digestOf } from './digest.ts';
 export async function reportFrom(
   args: ToolArguments,
   token: string,
-  attachments: Attachments,
+  files: MessageFiles,
   lastDigest?: string,
 ): Promise<Report | undefined> {
   const { prompt = '', nextStep, multiple, checkpoint } = args;
@@ -25,7 +25,7 @@ export async function reportFrom(
   const isNewQuestion = status === 'question' && prompt.trim() !== '' && digest !== lastDigest;
   if (args.renewalOnly && !isNewQuestion) return undefined;
   return {
-    ...(await attachments.keepText(token, prompt)),
+    ...(await files.keepText(token, prompt)),
     status,
     nextStep,
     options,

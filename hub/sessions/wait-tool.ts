@@ -6,7 +6,7 @@ import { keepLastReport } from '../../core/session/person.ts';
 import type { Report } from '../../core/session/report.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
-import type { Attachments } from './attachments.ts';
+import type { Attachments, MessageFiles } from './attachments.ts';
 import type { Holds } from './holds.ts';
 import type { Registry } from './registry.ts';
 import type { Seeker, Selection } from './selection.ts';
@@ -43,28 +43,36 @@ export class WaitTool {
     const client = clientById(given.client);
     const call = { id: callId, openedAt: clock.now() - ageMs, hidesCancels: client.mcp.cancelsAfterReply };
     const origin = { serverId, sequence };
-    const { token, report } = await this.#arrive(given.arguments, seeker);
-    // Before the hold is chosen, since a call that this one replaces has something to teach.
-    waits.makeWayFor(token, call, origin);
-    const holdMs = holds.choose(token, { id: callId, client, configuredMs: given.holdMs, report });
-    const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
-    return resultFrom(answer, { token, language: seeker.language, filesFolder }, attachments);
+    return attachments.forMessage(async (files) => {
+      const { token, report } = await this.#arrive(given.arguments, seeker, files);
+      // Before the hold is chosen, since a call that this one replaces has something to teach.
+      waits.makeWayFor(token, call, origin);
+      const holdMs = holds.choose(token, { id: callId, client, configuredMs: given.holdMs, report });
+      const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
+      return resultFrom(answer, { token, language: seeker.language, filesFolder }, attachments);
+    });
   }
 
   async poll(args: ToolArguments, seeker: Seeker, { callId, holdMs, signal }: Poll): Promise<ToolResult> {
     const { attachments, waits, clock } = this.#parts;
-    const { token, report } = await this.#arrive(args, seeker);
-    const call = { id: callId, openedAt: clock.now() };
-    const answer = await waits.open({ token, call, report, holdMs, signal });
-    return resultFrom(answer, { token, language: seeker.language }, attachments);
+    return attachments.forMessage(async (files) => {
+      const { token, report } = await this.#arrive(args, seeker, files);
+      const call = { id: callId, openedAt: clock.now() };
+      const answer = await waits.open({ token, call, report, holdMs, signal });
+      return resultFrom(answer, { token, language: seeker.language }, attachments);
+    });
   }
 
   /** Joins the session and reads the report. One that has ended keeps the report, and is not joined. */
-  async #arrive(args: ToolArguments, seeker: Seeker): Promise<{ token: string; report?: Report }> {
-    const { selection, registry, attachments, store } = this.#parts;
+  async #arrive(
+    args: ToolArguments,
+    seeker: Seeker,
+    files: MessageFiles,
+  ): Promise<{ token: string; report?: Report }> {
+    const { selection, registry, store } = this.#parts;
     const session = selection.require(seeker);
     const { token } = session;
-    const read = () => reportFrom(args, token, attachments, session.report?.digest);
+    const read = () => reportFrom(args, token, files, session.report?.digest);
     if (session.dialogueState === 'ENDED' && !belongsElsewhere(session, seeker)) {
       const last = await read();
       if (last) registry.change(token, (turn) => keepLastReport(turn, last));
