@@ -48,6 +48,12 @@ describe.skipIf(process.platform === 'win32')('a headless run', () => {
     await childIsGone();
   });
 
+  test('lets a CLI that prints much after its result go on to save its conversation', async () => {
+    const { run, read } = standIn(`${RESULT}; head -c 1000000 /dev/zero; echo yes > saved`);
+    await run();
+    expect(read('saved')).toBe('yes\n');
+  });
+
   test('ends the whole tree when aborted', async () => {
     const { run, childIsGone } = standIn(`${LINGER}; echo '{"session_id":"a"}'; wait`);
     const stop = new AbortController();

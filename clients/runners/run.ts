@@ -21,10 +21,14 @@ export async function* runHeadless(id: RunnerId, options: RunOptions): AsyncGene
   try {
     const onNoise = (line: string): void => cli.complain(`${line}\n`);
     const events = cli.child.pid ? readRunStream(runner, cli.child.stdout, { totalsBefore, onNoise }) : [];
+    let hasResult = false;
     for await (const event of events) {
       signal?.throwIfAborted();
       yield event;
-      if (event.type !== 'result') continue;
+      hasResult = event.type === 'result';
+    }
+    if (hasResult) {
+      // Not inside the loop: while its reader is attached the stream cannot flow, and a full pipe stops the CLI.
       cli.child.stdout.resume();
       await Promise.race([cli.closed, delay(EXIT_GRACE_MS, undefined, { ref: false })]);
       return;
