@@ -5,6 +5,7 @@ import type { Receipt } from '../core/session/receipts.ts';
 
 const MAX_TRACKED = 2000;
 const PING_PREFIX = 'ahead-of-';
+const MAX_CROSSINGS_IN_A_ROW = 5;
 
 type Fate = Receipt['outcome'];
 
@@ -20,7 +21,8 @@ export interface Tracker {
 /** Tells what the SDK does not: whether a result was written, and whether a cancel crossed it on the way. */
 export class TrackingTransport extends StdioServerTransport {
   readonly #tracked = new Map<string, Tracker & { written?: boolean }>();
-  #pings = 0;
+  /** Cancels that came before the answer to their ping, since the last answer that came first. */
+  #crossingsInARow = 0;
   #answersPings = false;
 
   track(id: RequestId, tracker: Tracker): void {
@@ -36,7 +38,7 @@ export class TrackingTransport extends StdioServerTransport {
         if (message.method === 'notifications/cancelled') this.#noteCancel(message.params?.requestId);
       } else if (String(message.id).startsWith(PING_PREFIX)) {
         this.#answersPings = true;
-        this.#tracked.delete(String(message.id).slice(PING_PREFIX.length));
+        if (this.#tracked.delete(String(message.id).slice(PING_PREFIX.length))) this.#crossingsInARow = 0;
         return;
       }
       deliver?.(message);
@@ -51,7 +53,6 @@ export class TrackingTransport extends StdioServerTransport {
     const ping = call?.cancelsAfterReply
       ? serializeMessage({ jsonrpc: '2.0', id: PING_PREFIX + id, method: 'ping' })
       : '';
-    if (ping) this.#pings += 1;
     return new Promise((resolve) => {
       process.stdout.write(ping + serializeMessage(message), (error) => {
         call?.onFate(error ? 'unwritten' : 'written');
@@ -62,10 +63,13 @@ export class TrackingTransport extends StdioServerTransport {
 
   #noteCancel(id: unknown): void {
     const call = typeof id === 'object' ? undefined : this.#tracked.get(String(id));
-    if (!call) return;
-    // A client that answers no ping is doubted once, or it would get each message for ever.
-    const hasCrossed = !call.cancelsAfterReply || this.#answersPings || this.#pings === 1;
-    if (!call.written) call.onFate('unwritten');
-    else if (hasCrossed) call.onFate('cancelled');
+    if (!call?.written) {
+      call?.onFate('unwritten');
+      return;
+    }
+    this.#tracked.delete(String(id));
+    // A client that answers pings late, or never, must not get each message for ever.
+    const believed = this.#answersPings ? MAX_CROSSINGS_IN_A_ROW : 1;
+    if (!call.cancelsAfterReply || ++this.#crossingsInARow <= believed) call.onFate('cancelled');
   }
 }

@@ -143,6 +143,21 @@ describe('a cancel', () => {
     expect(read).toEqual(['first', 'first', 'second', 'third']);
   });
 
+  test('from an OpenCode that answers each ping only after it, does not repeat a message for ever', async () => {
+    const { home, agent, token } = await runningSession({ client: 'opencode' });
+    agent.answersPings = false;
+    for (const text of ['first', 'second', 'third']) await home.reply(token, text);
+    const read = [];
+    while (read.length < 8) {
+      const waiting = agent.wait(token, `Report ${read.length}`);
+      read.push(bodyOf(await waiting));
+      waiting.cancel();
+      const { id } = agent.notifications.findLast(({ method }) => method === 'ping');
+      agent.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, result: {} })}\n`);
+    }
+    expect(read.slice(-3)).toEqual(['first', 'second', 'third']);
+  });
+
   test('followed at once by a renewal: the report that no hub had heard still arrives', async () => {
     const { home, agent, token } = await runningSession();
     await home.killHub();
