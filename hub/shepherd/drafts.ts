@@ -8,6 +8,8 @@ import { requireTrigger } from '../triggers/intake.ts';
 import { apiOf, pullRequestOf, type ShepherdParts } from './parts.ts';
 
 const DRAFT_CHARS = 10_000;
+/** The text of an older one is still in the session's history, as the agent's report. */
+const DRAFTS_PER_SHEPHERD = 20;
 
 /** Comments that a shepherd would like to post. Only the person posts one. */
 export class Drafts {
@@ -28,11 +30,12 @@ export class Drafts {
     const id = `d_${randomBytes(4).toString('hex')}`;
     const [at, pr] = [this.#parts.hub.clock.now(), pullRequestOf(trigger).name];
     this.#drafts.set(id, { id, triggerId: trigger.id, at, pr, text: text.slice(0, DRAFT_CHARS) });
+    for (const old of this.#draftsOf(trigger.id).slice(0, -DRAFTS_PER_SHEPHERD)) this.#drafts.delete(old.id);
     this.#parts.announce();
   }
 
   discardAll(triggerId: string): void {
-    for (const draft of this.list()) if (draft.triggerId === triggerId) this.#drafts.delete(draft.id);
+    for (const draft of this.#draftsOf(triggerId)) this.#drafts.delete(draft.id);
   }
 
   async settle(id: string, post: boolean, text?: string): Promise<void> {
@@ -52,5 +55,10 @@ export class Drafts {
     this.#drafts.delete(id);
     announce();
     await hub.store.saved();
+  }
+
+  /** Oldest first. */
+  #draftsOf(triggerId: string): Draft[] {
+    return this.list().filter((draft) => draft.triggerId === triggerId);
   }
 }
