@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
-import { readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { writeFileAtomically } from '../../host/write-file.ts';
+
+const LATEST_COPIES = 10;
+/** A time, with dashes for the colons that Windows does not allow. */
+const COPY = /^([\d-]{10}T\d\d)-(\d\d)-([\d.]{6}Z)\.bak$/;
 
 /** What an uninstall needs in order to leave one file as it would be without us. */
 const receipt = z.object({
@@ -48,9 +52,16 @@ export function saveReceipt(home: string, path: string, value: Receipt | undefin
   return value ? writeFileAtomically(file, JSON.stringify(value)) : rm(file, { force: true });
 }
 
+/** Keeps the first copy of a file, from before we ever changed it, and the latest few. */
 export async function backUp(home: string, path: string, text: string): Promise<string> {
-  const backup = join(folderFor(home, path), `${new Date().toISOString().replaceAll(':', '-')}.bak`);
+  const folder = folderFor(home, path);
+  const earlier = (await readdir(folder).catch(() => [])).filter((name) => COPY.test(name)).sort();
+  // Later than every other, so that a clock that is set back cannot make it pass for the first.
+  const latest = Date.parse(earlier.at(-1)?.replace(COPY, '$1:$2:$3') ?? '') || 0;
+  const time = new Date(Math.max(Date.now(), latest + 1));
+  const backup = join(folder, `${time.toISOString().replaceAll(':', '-')}.bak`);
   await writeFileAtomically(backup, text);
+  for (const old of earlier.slice(1, 1 - LATEST_COPIES)) await rm(join(folder, old)).catch(() => {});
   return backup;
 }
 
