@@ -6,7 +6,22 @@ import { pacer } from '../kit/pacer.ts';
 const PAGE_MESSAGES = 500;
 
 /** The whole conversation as it stands now, with every text in full and only a page in memory. */
-export async function* oldestFirst({ store, sessions }: Hub, token: string): AsyncGenerator<ListedMessage> {
+export async function* oldestFirst(hub: Hub, token: string): AsyncGenerator<ListedMessage> {
+  // A message enters the history only once it is confirmed, and so behind the notes made in the meantime.
+  const notes: ListedMessage[] = [];
+  for await (const message of asStored(hub, token)) {
+    if (message.source === 'system') {
+      notes.push(message);
+      continue;
+    }
+    const firstLater = message.state === 'queued' ? -1 : notes.findIndex(({ at }) => at > message.at);
+    notes.splice(firstLater < 0 ? notes.length : firstLater, 0, message);
+    yield* notes.splice(0);
+  }
+  yield* notes;
+}
+
+async function* asStored({ store, sessions }: Hub, token: string): AsyncGenerator<ListedMessage> {
   const pace = pacer();
   const pending = pendingMessages(sessions.registry.require(token));
   // The store reads only backwards, so a first pass finds where each page ends.
