@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
+import { LineSplitter } from '../../host/lines.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
 import { fileOf, type HistoryEntry } from '../store/history.ts';
@@ -79,24 +80,17 @@ export class Cut {
     const file = await open(join(this.#folder, fileOf(log))).catch(ifMissing);
     if (!file) return;
     try {
-      for await (const line of linesOf(file, after && (await offsetBefore(file, after)))) {
-        const entry = parseOrUndefined(line);
-        if (isRecord(entry) && typeof entry.seq === 'number') yield { ...entry, seq: entry.seq };
+      const start = after && (await offsetBefore(file, after));
+      const lines = new LineSplitter(Number.POSITIVE_INFINITY);
+      for await (const chunk of file.createReadStream({ start, autoClose: false })) {
+        for (const { bytes } of lines.push(chunk)) {
+          const entry = parseOrUndefined(String(bytes));
+          if (isRecord(entry) && typeof entry.seq === 'number') yield { ...entry, seq: entry.seq };
+        }
       }
     } finally {
       await file.close();
     }
-  }
-}
-
-/** Not `readline`, which reads ahead of a slow reader and also ends a line at U+2028. */
-async function* linesOf(file: FileHandle, start: number): AsyncGenerator<string> {
-  let unfinished = '';
-  for await (const chunk of file.createReadStream({ start, encoding: 'utf8', autoClose: false })) {
-    const lines = String(chunk).split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? '';
-    yield* lines;
   }
 }
 

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import * as setup from '../../core/api/setup.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../hub.ts';
@@ -7,13 +8,8 @@ export async function serveSetup(hub: Hub): Promise<void> {
   await writeLauncher(hub.home).catch((error: unknown) => hub.log.error('launcher not written', error));
 
   const load = () => import('./actions.ts');
-  let changing: Promise<unknown> = Promise.resolve();
-  /** One at a time, or two would each overwrite the other's edit of a file. */
-  const change = (run: () => Promise<setup.SetupResult>): Promise<setup.SetupResult> => {
-    const result = changing.then(run);
-    changing = result.catch(() => {});
-    return result;
-  };
+  // One at a time, or two would each overwrite the other's edit of a file.
+  const change = pLimit(1);
 
   hub.api.serve(setup.listClients, async () => (await load()).listClients(hub));
   hub.api.serve(setup.install, (input) => change(async () => (await load()).installFor(hub, input)));
