@@ -10,7 +10,7 @@ import { archiveSource } from './archive.ts';
 import { backUp } from './back-up.ts';
 import { carriedRow } from './contents.ts';
 import { Cut } from './cut.ts';
-import { contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
+import { addGoal, contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
 import { restore } from './restore.ts';
 
 const TOKEN = 'ct_00000001';
@@ -87,17 +87,36 @@ test('a retired session leaves its secrets behind too, and comes back paused in 
   ]);
 });
 
-test.each(['revive', 'erase'])('a backup starts again when overtaken by: %s', async (change) => {
-  const { home, store, retired } = await homeWithRetiredRun();
-  // Between reading the tables and reading the logs.
+/** Between reading the tables and reading the logs. */
+function overtakeWith(change) {
   vi.spyOn(Cut.prototype, 'logs').mockImplementationOnce(async function () {
     vi.restoreAllMocks();
-    retired[change](TOKEN);
-    await store.compact();
+    await change();
     return this.logs();
+  });
+}
+
+test.each(['revive', 'erase'])('a backup starts again when overtaken by: %s', async (change) => {
+  const { home, store, retired } = await homeWithRetiredRun();
+  overtakeWith(() => {
+    retired[change](TOKEN);
+    return store.compact();
   });
   const { tables, logs } = await restoredElsewhere(await fileOf(home));
   await store.close();
   const now = await contentsOf(home);
   expect([Object.keys(tables), logs]).toEqual([Object.keys(now.tables), now.logs]);
+});
+
+test.each([
+  ['ends', { id: 'first', end: { state: 'completed' } }],
+  ['is replaced', { id: 'second' }],
+])('a goal that %s during a backup does not come back without its snapshot', async (_, next) => {
+  const home = scratchFolder();
+  const store = await openStore(home);
+  const endGoal = await addGoal(home, store);
+  overtakeWith(() => endGoal(next));
+  const { tables } = await restoredElsewhere(await fileOf(home));
+  await store.close();
+  expect(tables.goals).toEqual([['ct_1', next]]);
 });

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isAbsolute, relative } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../core/errors.ts';
 import { backupRefusal, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
@@ -15,9 +14,9 @@ import {
   carriedTables,
   inBatches,
   listFiles,
-  tokensIn,
 } from './contents.ts';
-import { Cut, type Tables } from './cut.ts';
+import { Cut } from './cut.ts';
+import { isOvertaken } from './overtaken.ts';
 import { isSwapPending } from './swap.ts';
 import { explainWrite } from './write-errors.ts';
 
@@ -72,22 +71,13 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
         yield { name: `files/${path}`, content };
       } else tally.skipped.push(path);
     }
-    if (isOvertaken(cut.tables, (await cutOf(home)).tables))
+    const now = await cutOf(home);
+    if (isOvertaken(cut, (table, key) => now.tables.get(table)?.get(key)))
       throw backupRefusal('too_busy', (words) => words.busy(home));
   }
 
   await writeArchive(file, about, body(), signal);
   return { file, bytes: (await stat(file)).size, ...tally };
-}
-
-/** Whether a log that the cut names may have gone before it was read: its session was deleted, or left retirement. */
-function isOvertaken(then: Tables, now: Tables): boolean {
-  const tokens = new Set(tokensIn(now));
-  const retired = [...(then.get('retired') ?? [])];
-  return (
-    tokensIn(then).some((token) => !tokens.has(token)) ||
-    retired.some(([token, row]) => !isDeepStrictEqual(row, now.get('retired')?.get(token)))
-  );
 }
 
 async function checkTarget(file: string, { home, sessions }: About): Promise<void> {

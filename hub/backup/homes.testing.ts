@@ -38,6 +38,19 @@ export async function homeWith(texts) {
   return home;
 }
 
+/** A goal under way, with what a backup carries of its snapshot. Gives a function that ends it as a hub does. */
+export async function addGoal(home, store) {
+  const goals = store.uncheckedTable('goals');
+  writeIn(home, 'snapshots/first/facts.json', '{}');
+  goals.set('ct_1', { id: 'first' });
+  await store.saved();
+  return async (next) => {
+    goals.set('ct_1', next);
+    await store.saved();
+    rmSync(join(home, 'snapshots/first'), { recursive: true });
+  };
+}
+
 export const fileOf = async (home) => (await backUp(home, join(scratchFolder(), 'backup'))).file;
 
 /** All that a home's store holds, as plain data. */

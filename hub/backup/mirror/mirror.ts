@@ -120,8 +120,12 @@ export class Mirror {
       const changes = this.#changes;
       this.#changes = new Changes();
       [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];
-      await sync(home, this.#copy, new Cut(homePaths(home).data, store.cut()), isFirst ? undefined : changes);
-      [this.#failures, this.#problem, this.#syncedAt] = [0, undefined, clock.now()];
+      const isWhole = await sync(home, this.#copy, new Cut(homePaths(home).data, store.cut()), {
+        changes: isFirst ? undefined : changes,
+        now: (table, key) => store.uncheckedTable(table).get(key),
+      });
+      if (isWhole) [this.#failures, this.#problem, this.#syncedAt] = [0, undefined, clock.now()];
+      else [this.#copy, this.#waitingSince] = [undefined, this.#sendingSince];
     } catch (error) {
       const problem = this.#database.explain(error);
       if (!this.#problem && !this.#stopped) log.info('mirror failing', { problem });

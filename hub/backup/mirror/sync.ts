@@ -16,6 +16,7 @@ import {
   listFiles,
 } from '../contents.ts';
 import { type Cut, ifMissing } from '../cut.ts';
+import { isOvertaken, type RowNow } from '../overtaken.ts';
 import type { Copy } from './copy.ts';
 import type { Extent, ItemName } from './documents.ts';
 
@@ -66,8 +67,20 @@ async function stampOf(path: string): Promise<string | undefined> {
   return found && `${found.size} ${found.mtimeMs}`;
 }
 
-/** Brings the copy to the state of `cut`. Without `changes`, it compares everything. */
-export async function sync(home: string, copy: Copy, cut: Cut, changes?: Changes): Promise<void> {
+interface Round {
+  /** Without them, everything is compared. */
+  changes?: Changes;
+  /** The store, if it goes on meanwhile. */
+  now?: RowNow;
+}
+
+/** Brings the copy to the state of `cut`. False if that was overtaken, and the copy must then be opened anew. */
+export async function sync(
+  home: string,
+  copy: Copy,
+  cut: Cut,
+  { changes, now }: Round = {},
+): Promise<boolean> {
   const held =
     changes && !changes.allFiles ? [] : [...copy.held.keys()].map((name): ItemName => JSON.parse(name));
   const heldOf = (kind: ItemName[0]): ItemName[] => held.filter((name) => name[0] === kind);
@@ -91,8 +104,10 @@ export async function sync(home: string, copy: Copy, cut: Cut, changes?: Changes
   const firsts = new Map<string, number>();
   for (const log of new Set(logs)) firsts.set(log, await syncLog(copy, cut, log, changes));
 
+  if (now && isOvertaken(cut, now)) return false;
   await copy.commit(aboutCut(home, cut));
   for (const [log, first] of firsts) await copy.removeEntries(log, first);
+  return true;
 }
 
 async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void> {
