@@ -37,7 +37,9 @@ export async function fingerprintOf(workspace: string): Promise<string | null> {
 /** Undefined for a folder. */
 function stampOf(path: string): string | undefined {
   try {
-    const stats = lstatSync(path);
+    // A sparse checkout lacks most of its files, and an error for each is slow to make.
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return 'gone';
     return stats.isDirectory() ? undefined : `${stats.size} ${stats.mtimeMs}`;
   } catch {
     return 'gone';
