@@ -199,13 +199,13 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
   expect(shown.get('the backup')).toContain(hook);
 
   await home.post('/api/brain', { enabled: false });
+  await home.killHub();
+  await listening;
   const isMeantForIt = ([name]) => /^(hub\.(key|json)|brain\/api\.key|secrets\/.*)$/.test(name);
   const files = filesIn(home.folder);
   for (const [name, text] of files.filter((file) => !isMeantForIt(file))) shown.set(name, text);
   for (const [name] of files.filter(isMeantForIt))
     expect(statSync(join(home.folder, name)).mode & 0o077, name).toBe(0);
-  await home.killHub();
-  await listening;
 
   expect(shown.get('logs/hub.log')).not.toContain(token);
   expect(leaksIn(shown, { ...canary, ticket, madeSecret: made.secret })).toEqual([]);
