@@ -18,12 +18,14 @@ export function serveRuns(hub: Hub, table: Table<Run>, load: () => Promise<Runs>
     await (await import('./check.ts')).checkRun(spec, hub.env);
     const runs = await load();
     const token = runs.newToken();
-    const body = await attachments.keepText(token, prompt);
-    const firstLine = prompt.trim().split('\n', 1).join('').slice(0, TITLE_CHARS).trim();
-    const run = runs.create({ token, spec, kind: 'task', title: title ?? firstLine });
-    registry.change(token, (turn) => receiveReply(turn, { id: turn.newId(), source: 'user', ...body }));
-    await store.saved();
-    return { run: runs.parts.book.view(run) };
+    return attachments.forMessage(async (files) => {
+      const body = await files.keepText(token, prompt);
+      const firstLine = prompt.trim().split('\n', 1).join('').slice(0, TITLE_CHARS).trim();
+      const run = runs.create({ token, spec, kind: 'task', title: title ?? firstLine });
+      registry.change(token, (turn) => receiveReply(turn, { id: turn.newId(), source: 'user', ...body }));
+      await store.saved();
+      return { run: runs.parts.book.view(run) };
+    });
   });
 
   api.serve(routes.listRuns, async () => {

@@ -11,6 +11,7 @@ import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
 import { withinTime } from '../kit/time-limit.ts';
 import type { Runs } from '../runs/runs.ts';
+import type { MessageFiles } from '../sessions/attachments.ts';
 import type { Table } from '../store/table.ts';
 import type { EventMemory } from './memory.ts';
 import type { EventBody, Target, Verdict } from './targets.ts';
@@ -36,6 +37,11 @@ export interface IntakeOptions {
   isTest?: boolean;
 }
 
+interface Taken {
+  record: EventRecord;
+  refusal?: Refusal;
+}
+
 /** Turns events into work, at most once each, and records what became of every one. */
 export class Intake {
   readonly #parts: IntakeParts;
@@ -45,11 +51,11 @@ export class Intake {
   }
 
   /** Resolves once it is on disk. `refusal` is set when the target could not take it, and a retry may. */
-  async take(
-    id: string,
-    event: TriggerEvent,
-    options: IntakeOptions = {},
-  ): Promise<{ record: EventRecord; refusal?: Refusal }> {
+  take(id: string, event: TriggerEvent, options: IntakeOptions = {}): Promise<Taken> {
+    return this.#parts.hub.sessions.attachments.forMessage((files) => this.#take(id, event, options, files));
+  }
+
+  async #take(id: string, event: TriggerEvent, options: IntakeOptions, files: MessageFiles): Promise<Taken> {
     const { hub, runs, triggers, memory, targetOf } = this.#parts;
     const before = requireTrigger(triggers, id);
     const target = targetOf(before);
@@ -59,7 +65,7 @@ export class Intake {
     if (!verdict) {
       const prompt = [target.instruction?.(before), before.prompt].filter(Boolean).join('\n\n');
       const text = frameEvent(before.name, prompt, event.text, hub.settings.language);
-      const body = await hub.sessions.attachments.keepText(token, text);
+      const body = await files.keepText(token, text);
       try {
         // Asked again, since a repeat may have overtaken this one while its file was being written.
         verdict = memory.hasSeen(id, event)
