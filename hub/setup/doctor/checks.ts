@@ -1,6 +1,7 @@
 import type { Check } from '../../../core/api/setup.ts';
 import { mirrorCheck } from '../../backup/mirror/doctor.ts';
 import { brainCheck } from '../../brain/doctor.ts';
+import { keptFolderChecks } from '../../retention/doctor.ts';
 import { terminalCheck } from '../../terminals/doctor.ts';
 import { type CheckContext, type Checker, wordFinding } from './check.ts';
 import { clientChecks, ruleChecks } from './clients.ts';
@@ -11,6 +12,7 @@ import { diskSpace, homeAccess, launcher } from './machine.ts';
 const CHECKERS: Checker[] = [
   homeAccess,
   diskSpace,
+  ...keptFolderChecks,
   launcher,
   clientChecks,
   ruleChecks,
