@@ -36,13 +36,21 @@ export function writeIn(folder, path, content) {
   writeFileSync(join(folder, path), content);
 }
 
-/** Each file's bytes by its path, locks aside. */
+/** Each file's bytes by its path, locks aside. A running hub may remove one between the listing and the read. */
 export function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(folder, join(parentPath, name)))
     .filter((path) => !path.startsWith('locks'));
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), 'latin1')]));
+  const files = {};
+  for (const path of paths) {
+    try {
+      files[path] = readFileSync(join(folder, path), 'latin1');
+    } catch (error) {
+      if (error.code !== 'ENOENT') throw error;
+    }
+  }
+  return files;
 }
 
 /** Through the system's own tar. */
