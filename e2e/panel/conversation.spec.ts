@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { expect, test } from './fixtures.ts';
 
 test('a report shows its tables, code, diff and next step', async ({ hub, panel }) => {
@@ -21,8 +23,10 @@ test('HTML, script links and remote images stay inert wherever they are shown', 
   page,
 }) => {
   const html = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>';
-  const remote = 'https://images.invalid/pixel.png';
-  const hostile = `${html}\n\n[run](javascript:window.ran=1) [home](/#key=x) [app](cursor://x) ![pixel](${remote}) [docs](https://docs.invalid/)\n\n\`\`\`html\n${html}\n\`\`\`\n\n\`\`\`diff\n+${html}\n\`\`\``;
+  const other = createServer((_, response) => response.end()).unref();
+  await once(other.listen(0, '127.0.0.1'), 'listening');
+  const remote = `http://127.0.0.1:${other.address().port}`;
+  const hostile = `${html}\n\n[run](javascript:window.ran=1) [home](/#key=x) [app](cursor://x) ![pixel](${remote}/pixel.png) [docs](${remote}/docs)\n\n\`\`\`html\n${html}\n\`\`\`\n\n\`\`\`diff\n+${html}\n\`\`\``;
   const agent = await hub.agent(html);
   const requested = [];
   page.on('request', (request) => requested.push(request.url()));
@@ -43,6 +47,7 @@ test('HTML, script links and remote images stay inert wherever they are shown', 
   await expect(panel.log.getByRole('link')).toHaveText(['docs']);
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   expect(requested.filter((url) => !url.startsWith(hub.url))).toEqual([]);
+  other.close();
 });
 
 test('runs of automatic rounds fold, leaving the last report in view', async ({ hub, panel }) => {
