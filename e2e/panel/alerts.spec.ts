@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { expect, test } from './fixtures.ts';
 
 test.beforeEach(async ({ hub, panel, page }) => {
@@ -81,6 +82,51 @@ test('a chat calls even if it is done by the time the panel first hears of it', 
   await page.evaluate(() => Object.assign(window, { holdUntil: 'All green' }));
   await finish({ hub, panel }, 'Quick');
   expect(await takeAlerts(page)).toEqual(['sound', 'Quick: Done · All green']);
+});
+
+test('a chat calls even if its agent has finished and left by then', async ({ hub, panel, page }) => {
+  await page.evaluate(() => Object.assign(window, { holdUntil: 'client-left' }));
+  const agent = await hub.agent('Gone', { client: 'codex-mcp-client' });
+  agent.report('All green', { status: 'done' }).catch(() => {});
+  await hub.untilWaiting(agent.token);
+  await agent.leave();
+  await expect(panel.row('Gone')).toContainText('OFF');
+  expect(await takeAlerts(page)).toEqual(['sound', 'Gone: Done · All green']);
+});
+
+test('behind other windows the app still chimes for a conflict, of which it shows no notification', async ({
+  hub,
+  panel,
+  page,
+}) => {
+  await panel.open('shell=app');
+  await expect(page.locator('html')).toHaveAttribute('data-shell', 'app');
+  await page.evaluate(() => Object.assign(document, { hasFocus: () => false }));
+  const agent = await hub.agent('Shared', { composerId: randomUUID() });
+  agent.report('Which one?', { status: 'question' });
+  await panel.row('Shared').click();
+  await expect(panel.status).toContainText('The agent is asking you');
+  expect(await takeAlerts(page)).toEqual([]);
+  await agent.call('select_conversation', { cursorTitle: 'Second tab', composerId: randomUUID() });
+  await expect(panel.status).toContainText('asked to join');
+  expect(await takeAlerts(page)).toEqual(['sound']);
+});
+
+test('a chat whose agent brings it back from the archive does not call again', async ({
+  hub,
+  panel,
+  page,
+}) => {
+  const { token, leave } = await finish({ hub, panel }, 'Old');
+  await leave();
+  await hub.until(token, ({ badge }) => badge === 'off');
+  await hub.post('/api/session/archive', { tokens: [token], archived: true });
+  await page.reload();
+  await panel.reply.click();
+
+  await hub.agent('Old', { client: 'codex-mcp-client', 'pchat-token': token });
+  await expect(panel.row('Old')).toContainText('Done');
+  expect(await takeAlerts(page)).toEqual([]);
 });
 
 test('a chat that is restored from the archive does not call again', async ({ hub, panel, page }) => {

@@ -7,16 +7,25 @@ import { openSession, useNavigation } from './navigation.ts';
 
 /** Calls the person when a session comes to need them. It never moves the focus or the selection. */
 export function watchForAlerts(): void {
+  // It keeps those that leave for the archive, which may come back.
+  const known = new Map<string, SessionView>();
   useHub.subscribe((live, before) => {
-    if (live.sessions === before.sessions || before.epoch === 0 || !isLeadingTab()) return;
+    if (live.sessions === before.sessions) return;
+    const openedAt = performance.timeOrigin + live.clockOffsetMs;
     for (const session of live.sessions.values()) {
-      const earlier = before.sessions.get(session.token);
-      // A chat can begin and come to need the person within one update. One out of the archive has no agent.
-      const isNews = earlier ? earlier !== session : session.cursorOccupied;
+      const earlier = known.get(session.token);
+      known.set(session.token, session);
+      if (earlier === session || before.epoch === 0 || !isLeadingTab()) continue;
+      // A chat can begin and come to need the person within one update. One out of the archive is old news.
+      const isNews = earlier || needsPersonSince(session) > openedAt;
       const reason = isNews && newReason(session, earlier);
       if (reason) callPerson(session, reason);
     }
   });
+}
+
+function needsPersonSince({ attention, conflict, stateSince }: SessionView): number {
+  return attention?.since ?? conflict?.at ?? stateSince;
 }
 
 function newReason(session: SessionView, earlier: SessionView | undefined): string | undefined {
@@ -29,13 +38,13 @@ function newReason(session: SessionView, earlier: SessionView | undefined): stri
   if (offReason === 'idle-limit' && earlier?.offReason !== offReason) return text.off[offReason];
 }
 
-function callPerson({ token, title, attention, offReason }: SessionView, reason: string): void {
+function callPerson({ token, title }: SessionView, reason: string): void {
   const { page, token: showing } = useNavigation.getState();
   if (document.hasFocus() && page === 'chats' && showing === token) return;
   const { sound, notifications } = useHub.getState().settings;
   // The desktop app notifies by itself, with a sound, of all but a conflict while its window is not in front.
   const inApp = !!storedShell.read();
-  const appSounds = inApp && notifications && !document.hasFocus() && !!(attention || offReason);
+  const appSounds = inApp && notifications && !document.hasFocus() && reason !== useStatusText.now().conflict;
   if (sound && !appSounds) chime();
   if (!notifications || inApp || window.Notification?.permission !== 'granted') return;
   const notification = new Notification(title, { body: reason.slice(0, 200), tag: token, silent: true });
