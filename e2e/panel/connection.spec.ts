@@ -103,6 +103,22 @@ test('ten tabs share one stream and all stay live, also when the first closes', 
   await expect(tabs[0].mine).toContainText('from the last tab');
 });
 
+test('a tab left open from before an upgrade does not keep the stream from a new one', async ({
+  hub,
+  panel,
+  context,
+}) => {
+  await hub.agent('Checkout');
+  const old = await context.newPage();
+  await old.goto(`${hub.url}/icon.svg`);
+  // Such a tab holds this lock, and passes events on in a form that is no longer read.
+  await old.evaluate(
+    () => new Promise((held) => navigator.locks.request('pchat.stream', () => new Promise(() => held()))),
+  );
+  await panel.open();
+  await expect(panel.title).toHaveText('Checkout');
+});
+
 test('an idle panel makes no requests', async ({ hub, panel, page }) => {
   const agent = await hub.agent('Checkout');
   agent.report('Ready');

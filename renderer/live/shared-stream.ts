@@ -15,7 +15,10 @@ type Note =
 
 const RETRY_MS = { first: 250, longest: 3000 };
 
-const channel = new BroadcastChannel('pchat.stream');
+/** Takes a new number whenever `Note` changes, since a tab from before an upgrade may still be open. */
+const SHARED_NAME = 'pchat.stream.2';
+
+const channel = new BroadcastChannel(SHARED_NAME);
 const thisTab = crypto.randomUUID();
 let leading = false;
 let wakeLeader = (): void => {};
@@ -35,7 +38,7 @@ export function shareStream(): void {
   storedKey.watch(reconnectNow);
   retryWhileOffline();
   post({ kind: 'hello', from: thisTab });
-  void navigator.locks.request('pchat.stream', lead);
+  void navigator.locks.request(SHARED_NAME, lead);
 }
 
 async function lead(): Promise<never> {
