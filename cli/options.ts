@@ -19,7 +19,7 @@ export function duration(text: string): number {
 }
 
 export function count(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
+  if (/^\d+(\.0+)?$/.test(text.trim())) return Number(text);
   throw new InvalidArgumentError('Give a whole number.');
 }
 
