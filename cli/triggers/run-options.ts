@@ -9,10 +9,14 @@ export interface RunOptions extends Partial<Omit<RunSpecInput, 'resources' | 'mc
   lease?: number;
 }
 
+/** A quote opens only at a word's start or after `=`, so that `C:\O'Brien` and JSON stay as they are. */
+const QUOTED = /(?<![^\s=])(?:"[^"]*"|'[^']*')/g;
+const WORD = new RegExp(`(?:${QUOTED.source}|\\S)+`, 'g');
+
 export function mcpServer(text: string, earlier: RunOptions['mcp'] = {}): RunOptions['mcp'] {
   const [, name, line = ''] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-  const [command, ...args] = [...line.matchAll(/"([^"]*)"|'([^']*)'|(\S+)/g)].map(
-    (word) => word[1] ?? word[2] ?? word[0],
+  const [command, ...args] = (line.match(WORD) ?? []).map((word) =>
+    word.replace(QUOTED, (quoted) => quoted.slice(1, -1)),
   );
   if (!name || !command) throw new InvalidArgumentError('Give NAME=COMMAND.');
   return { ...earlier, [name]: { command, args } };
