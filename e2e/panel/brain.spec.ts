@@ -21,6 +21,7 @@ test('the card turns the brain on, shows its trouble, asks before skipping appro
   await expect(card).toContainText(/Last error: .*out of credit/);
 
   await card.getByRole('switch', { name: 'Skip approvals' }).click();
+  await expect(page.getByRole('dialog')).toBeVisible();
   expect((await hub.get('/api/brain')).settings.skipApprovals).toBe(false);
   await page.getByRole('dialog').getByRole('button', { name: 'Skip approvals' }).click();
   await expect(card.getByRole('switch', { name: 'Skip approvals' })).toBeChecked();

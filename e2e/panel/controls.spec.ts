@@ -109,6 +109,7 @@ test('the person settles a binding conflict', async ({ hub, panel }) => {
 test('a chat is renamed, exported, released and ended from its menu', async ({ hub, panel, page }) => {
   const agent = await hub.agent('Checkout');
   const answer = agent.report('**Ready**');
+  await hub.untilWaiting(agent.token);
   await panel.open();
   await panel.menu('Chat actions', 'Rename');
   await page.getByLabel('Title').fill('结算页');

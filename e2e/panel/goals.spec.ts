@@ -35,7 +35,7 @@ test('/goal suggests its terms, a skipped test brings the card, and its changes 
   await expect(dialog).toContainText("+test.skip('adds'");
   await expectAccessible(page);
   await panel.click('Copy as Markdown');
-  expect(await panel.clipboard()).toContain('## Blocked: Make the tests pass');
+  await expect.poll(panel.clipboard).toContain('## Blocked: Make the tests pass');
 
   await panel.click('Accept the changes…');
   await panel.click('Approve and start');
@@ -44,7 +44,7 @@ test('/goal suggests its terms, a skipped test brings the card, and its changes 
   agent.report('Fixed', { status: 'done' });
   await expect(panel.status).toContainText('the verifier passed');
 
-  await page.evaluate(() => localStorage.setItem('pchat.last-seen', Date.now() - 3_600_000));
+  await page.addInitScript(() => localStorage.setItem('pchat.last-seen', Date.now() - 3_600_000));
   await page.reload();
   await expect(page.locator('.banners')).toContainText(/While you were away.*Sums.*finished/);
 });
@@ -98,7 +98,7 @@ test('a custom mode stands beside the others, and the context tab shows what was
     'Message',
   ]);
   await panel.click('Copy the whole result');
-  expect(await panel.clipboard()).toBe(result);
+  await expect.poll(panel.clipboard).toBe(result);
   await expectAccessible(page);
 
   const second = agent.report('Released');

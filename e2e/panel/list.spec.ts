@@ -62,6 +62,7 @@ test('each row tells the truth about its agent', async ({ hub, panel, page }) =>
   await panel.click('Pause all');
   await expect(panel.rows.getByRole('img', { name: 'Paused' })).toHaveCount(5);
   await panel.click('Resume all');
+  await expect(panel.rows.getByRole('img', { name: 'Paused' })).toHaveCount(1);
   await expect(panel.row('Chat 2')).toContainText('Auto');
   await expect(panel.row('Chat 4')).toContainText('Blocked');
 });
@@ -130,10 +131,15 @@ test('clean up archives what has ended, with undo', async ({ hub, panel, page })
   const old = await hub.agent('Old');
   await hub.agent('Current');
   await hub.post('/api/session/end', { token: old.token });
+  await page.clock.install();
   await panel.open();
+  await expect(panel.rows).toHaveCount(2);
+  // So that the toast stays.
+  await page.clock.pauseAt(Date.now() + 600_000);
   await panel.menu('More', 'Clean up');
   await expect(panel.rows).toHaveCount(1);
   await panel.click('Undo');
+  await page.clock.resume();
   await expect(panel.rows).toContainText(['Old', 'Current']);
 
   await panel.click('Archive');

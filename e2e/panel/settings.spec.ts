@@ -14,6 +14,9 @@ test('language, theme, defaults and budgets are saved and take effect', async ({
   await page.getByRole('radio', { name: '中文' }).click();
   await expect(page.getByRole('heading', { name: '设置' })).toBeVisible();
 
+  await expect
+    .poll(async () => (await hub.get('/api/state')).settings)
+    .toMatchObject({ continueMode: 'turbo', maxRounds: 25 });
   expect(await hub.session((await hub.agent('Later')).token)).toMatchObject({
     continueMode: 'turbo',
     budget: { maxRounds: 25 },
