@@ -194,6 +194,7 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
   ]);
   await Promise.all([run('export', token), run('brain', 'status'), run('openclaw', 'doctor'), run('config')]);
   expect(shown.get(`pchat export ${token}`)).toContain('A plan');
+  expect(shown.get(`pchat export ${token}`)).not.toContain(token);
   await Promise.all([run('mirror'), run('backup', 'backup.tgz')]);
   shown.set('the backup', gunzipSync(readFileSync(join(home.root, 'backup.tgz'))).toString());
   expect(shown.get('the backup')).toContain(hook);

@@ -47,8 +47,9 @@ async function* writeMarkdown(
   language: Language,
 ) {
   const labels = MESSAGE_LABELS[language];
-  const { title, token, planLabel, clientLabel, workspace } = session;
-  yield `# ${literal(title)}\n\n${dotted(token, literal(dotted(planLabel, clientLabel, workspace)))}\n`;
+  // This is the format that gets passed around, so it leaves out the token, which is a credential.
+  const { title, planLabel, clientLabel, workspace } = session;
+  yield `# ${literal(title)}\n\n${literal(dotted(planLabel, clientLabel, workspace))}\n`;
   for await (const message of messages) {
     const { source, state, round, at, text, nextStep, options = [], images = [] } = message;
     const receipt = isFromPerson(message) && labels.receipts[state];
