@@ -49,6 +49,8 @@ test('old chats move to the archive, where they are found, deleted and read', as
   await expect(restores).toHaveCount(2);
   await dialog.getByLabel('Find by title or token').fill('other');
   await expect(restores).toHaveCount(1);
+  const [download] = await Promise.all([page.waitForEvent('download'), panel.click('Export as Markdown')]);
+  expect(download.suggestedFilename()).toBe('Other.md');
   await panel.click('Delete…');
   await panel.click('Delete for good');
   await dialog.getByLabel('Find by title or token').fill('');

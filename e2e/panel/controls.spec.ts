@@ -121,6 +121,7 @@ test('a chat is renamed, exported, released and ended from its menu', async ({ h
       page.waitForEvent('download'),
       panel.menu('Chat actions', `Export as ${format}`),
     ]);
+    expect(download.suggestedFilename()).toMatch(/^结算页\.(md|json)$/);
     return readFile(await download.path(), 'utf8');
   };
   expect(await exported('Markdown')).toMatch(/^# 结算页\n.*\*\*Ready\*\*/s);

@@ -27,8 +27,7 @@ export function SessionMenu({ session }: { session: SessionView }) {
   const OpenDialog = open && DIALOGS[open];
   const { token, title, paused } = session;
   const ended = session.status === 'ended';
-  const exportAs = (format: ExportFormat) =>
-    download(exportSession, { token, format }, `${title} ${token}.${format}`);
+  const exportAs = (format: ExportFormat) => download(exportSession, { token, format }, `${title}.${format}`);
   return (
     <>
       <Menu label={text.actions}>

@@ -100,7 +100,7 @@ function ArchivedRow({ session, onOpened, onDelete }: ArchivedRowProps) {
       <IconButton
         icon={Download}
         label={text.export}
-        onClick={() => download(exportSession, { token, format: 'md' }, `${title} ${token}.md`)}
+        onClick={() => download(exportSession, { token, format: 'md' }, `${title}.md`)}
       />
       <IconButton icon={Trash2} label={text.deleteChat} onClick={onDelete} />
     </Row>
