@@ -1,14 +1,10 @@
 import type { Check } from '../../core/api/setup.ts';
-import type { Language, Localized } from '../../core/language.ts';
+import type { Language } from '../../core/language.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 
-const RESULTS: Localized<Record<Check['result'], string>> = {
-  en: { pass: 'PASS', warn: 'WARN', fail: 'FAIL' },
-  zh: { pass: '通过', warn: '警告', fail: '失败' },
-};
-
-function lines({ result, title, detail, fix }: Check, language: Language): string[] {
-  return [`${RESULTS[language][result]}  ${title} — ${oneLine(detail)}`, ...(fix ? [`      → ${fix}`] : [])];
+/** PASS, WARN and FAIL are the same in every language, since scripts look for them. */
+function lines({ result, title, detail, fix }: Check): string[] {
+  return [`${result.toUpperCase()}  ${title} — ${oneLine(detail)}`, ...(fix ? [`      → ${fix}`] : [])];
 }
 
 export function reportChecks(options: JsonOption, checks: Check[], language: Language): void {
@@ -18,10 +14,6 @@ export function reportChecks(options: JsonOption, checks: Check[], language: Lan
     zh: `共 ${checks.length} 项检查，${failed} 项未通过。`,
   }[language];
   const failure = failed > 0 && { ok: false, error: { code: 'check_failed', message: summary } };
-  report(
-    options,
-    { checks, ...failure },
-    [...checks.flatMap((check) => lines(check, language)), '', summary].join('\n'),
-  );
+  report(options, { checks, ...failure }, [...checks.flatMap(lines), '', summary].join('\n'));
   if (failure) process.exitCode = 1;
 }

@@ -137,8 +137,8 @@ test('the doctor names a file that does not parse once, whatever it holds for us
   ]);
 });
 
-test('before any install, the doctor speaks Chinese throughout', async () => {
+test('before any install, the doctor speaks Chinese, but for the markers that scripts look for', async () => {
   const { code, stdout } = await emptyHome({ ...BARE, PCHAT_LANG: 'zh' }).run(['doctor']);
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/^失败 {2}数据文件夹 — 缺少/)]);
-  expect(stdout).not.toMatch(/ENOENT|FAIL|WARN|not |failed/);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/^FAIL {2}数据文件夹 — 缺少/)]);
+  expect(stdout).not.toMatch(/ENOENT|not |failed/);
 });
