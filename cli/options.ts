@@ -12,6 +12,11 @@ export function usage(message: string): never {
   throw new Refusal(400, 'invalid_input', message);
 }
 
+/** For an option that does nothing, but that a script may already be passing. */
+export function ignored(options: string, beside: string): void {
+  console.error(`pchat: ignoring ${options}, since ${beside} is given.`);
+}
+
 export function duration(text: string): number {
   const ms = parseDuration(text);
   if (ms === undefined) throw new InvalidArgumentError('Give a time such as 30s, 15m, 1h30m or 2d.');

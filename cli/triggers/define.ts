@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
 import { Refusal } from '../../core/errors.ts';
 import { callHub } from '../hub.ts';
-import { usage } from '../options.ts';
+import { ignored, usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 import {
   addEventOptions,
@@ -28,7 +28,7 @@ export function defineChanges(trigger: Command): void {
       const { session, agent } = options;
       if (!session === !agent) usage('Give one target: --session TOKEN, or --agent NAME for a headless run.');
       if (session && Object.keys(runFieldsOf(options)).length > 0)
-        usage('The options of a headless run, such as --verify, do nothing with --session.');
+        ignored('the options of a headless run, such as --verify', '--session');
       const target = session ? { token: session } : { run: runSpecOf(options) };
       return add({ name, source: sourceOf(options), target, ...commonFieldsOf(options) }, options);
     });

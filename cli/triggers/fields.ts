@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
 import { readPullRequest, WEBHOOK_PRESETS } from '../../core/triggers/trigger.ts';
-import { count, duration, fromVariable, repeatable, usage } from '../options.ts';
+import { count, duration, fromVariable, ignored, repeatable, usage } from '../options.ts';
 import { readMoment } from './moment.ts';
 import { givenOf, type RunOptions } from './run-options.ts';
 
@@ -84,9 +84,9 @@ export function addEventOptions(command: Command): Command {
 export function sourceOf(options: TriggerOptions, before?: TriggerInput['source']): TriggerInput['source'] {
   const { every: everyMs, cron, timeZone, webhook, github, slack: channel, thread, apiUrl } = options;
   const { secretEnv: secret, tokenEnv: token, poll: pollMs, allowForks, allowOutsiders } = options;
-  if (options.at !== undefined && options.in !== undefined) usage('Give --at or --in, not both.');
-  const fromNow = options.in === undefined ? undefined : Date.now() + options.in;
-  const at = options.at === undefined ? fromNow : readMoment(options.at, timeZone);
+  if (options.at !== undefined && options.in !== undefined) ignored('--at', '--in');
+  const moment = options.at === undefined ? undefined : readMoment(options.at, timeZone);
+  const at = options.in === undefined ? moment : Date.now() + options.in;
   const times = givenOf({ at, everyMs, cron });
   const isTimer = Object.keys(times).length > 0;
   const named = {

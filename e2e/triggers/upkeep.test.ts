@@ -65,16 +65,16 @@ test('the listener leaves no port open behind it, and the list says when it coul
   expect((await home.run(['trigger'])).stdout).toMatch(/listener.*is down.*EADDRINUSE/);
 });
 
-test('a mistyped subcommand, and an option that would do nothing, are wrong usage', async () => {
+test('a mistyped subcommand is wrong usage, and an option that does nothing gets a warning', async () => {
   const { home, token } = await runningSession();
   expect(await home.run(['trigger', 'lst'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("unknown command 'lst'"),
   });
-  expect(
-    await home.run(['trigger', 'add', 'A', '--in', '1h', '--session', token, '--verify', 'true']),
-  ).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('--verify'),
-  });
+  const idle = ['--at', '2090-01-31T09:00', '--verify', 'true'];
+  const added = await home.run(['trigger', 'add', 'A', '--in', '1h', '--session', token, ...idle, '--json']);
+  expect(added).toMatchObject({ code: 0, stderr: expect.stringMatching(/--verify.*\n.*ignoring --at/) });
+  const { source, target } = JSON.parse(added.stdout).trigger;
+  expect(target).toEqual({ token });
+  expect(source.at).toBeLessThanOrEqual(Date.now() + 3_600_000);
 });
