@@ -1,6 +1,12 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
-import type { JSONRPCMessage, RequestId } from '@modelcontextprotocol/sdk/types.js';
+import {
+  isInitializeRequest,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+} from '@modelcontextprotocol/sdk/types.js';
+import { clientByMcpName } from '../clients/clients.ts';
 import type { Receipt } from '../core/session/receipts.ts';
 
 const MAX_TRACKED = 2000;
@@ -11,16 +17,16 @@ type Fate = Receipt['outcome'];
 
 export interface Tracker {
   onFate(fate: Fate): void;
-  /**
-   * The client cancels even a call that has succeeded. So a ping goes just ahead of the result, and only a
-   * cancel that comes before the answer to it has crossed the result.
-   */
-  cancelsAfterReply?: boolean;
 }
 
 /** Tells what the SDK does not: whether a result was written, and whether a cancel crossed it on the way. */
 export class TrackingTransport extends StdioServerTransport {
   readonly #tracked = new Map<string, Tracker & { written?: boolean }>();
+  /**
+   * The client cancels even a call that has succeeded. So a ping goes just ahead of the result, and only a
+   * cancel that comes before the answer to it has crossed the result.
+   */
+  #cancelsAfterReply = false;
   /** Cancels that came before the answer to their ping, since the last answer that came first. */
   #crossingsInARow = 0;
   #answersPings = false;
@@ -36,6 +42,7 @@ export class TrackingTransport extends StdioServerTransport {
     this.onmessage = (message) => {
       if ('method' in message) {
         if (message.method === 'notifications/cancelled') this.#noteCancel(message.params?.requestId);
+        else if (message.method === 'initialize' && 'id' in message) this.#meet(message);
       } else if (String(message.id).startsWith(PING_PREFIX)) {
         this.#answersPings = true;
         if (this.#tracked.delete(String(message.id).slice(PING_PREFIX.length))) this.#crossingsInARow = 0;
@@ -50,15 +57,23 @@ export class TrackingTransport extends StdioServerTransport {
     const id = 'result' in message ? String(message.id) : undefined;
     const call = id === undefined ? undefined : this.#tracked.get(id);
     if (call) call.written = true;
-    const ping = call?.cancelsAfterReply
-      ? serializeMessage({ jsonrpc: '2.0', id: PING_PREFIX + id, method: 'ping' })
-      : '';
+    const ping =
+      call && this.#cancelsAfterReply
+        ? serializeMessage({ jsonrpc: '2.0', id: PING_PREFIX + id, method: 'ping' })
+        : '';
     return new Promise((resolve) => {
       process.stdout.write(ping + serializeMessage(message), (error) => {
         call?.onFate(error ? 'unwritten' : 'written');
         resolve();
       });
     });
+  }
+
+  #meet(request: JSONRPCRequest): void {
+    if (!isInitializeRequest(request)) return;
+    this.#cancelsAfterReply = clientByMcpName(request.params.clientInfo.name).mcp.cancelsAfterReply ?? false;
+    // The ping ahead of this result shows whether it answers any, before a message can depend on that.
+    if (this.#cancelsAfterReply) this.track(request.id, { onFate() {} });
   }
 
   #noteCancel(id: unknown): void {
@@ -69,7 +84,7 @@ export class TrackingTransport extends StdioServerTransport {
     }
     this.#tracked.delete(String(id));
     // A client that answers pings late, or never, must not get each message for ever.
-    const believed = this.#answersPings ? MAX_CROSSINGS_IN_A_ROW : 1;
-    if (!call.cancelsAfterReply || ++this.#crossingsInARow <= believed) call.onFate('cancelled');
+    const believed = this.#answersPings ? MAX_CROSSINGS_IN_A_ROW : 0;
+    if (!this.#cancelsAfterReply || ++this.#crossingsInARow <= believed) call.onFate('cancelled');
   }
 }

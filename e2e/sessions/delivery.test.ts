@@ -130,17 +130,16 @@ describe('a cancel', () => {
     expect(headAndBody(await again)).toEqual([`[USER_MESSAGE] id=${id} repeat`, 'Do not lose me.']);
   });
 
-  test('from an OpenCode that answers no ping, repeats only its first message, once', async () => {
-    const { home, agent, token } = await runningSession({ client: 'opencode' });
-    agent.answersPings = false;
+  test('from an OpenCode that answers no ping, repeats nothing either', async () => {
+    const { home, agent, token } = await runningSession({ client: 'opencode', answersPings: false });
     for (const text of ['first', 'second', 'third']) await home.reply(token, text);
     const read = [];
-    while (read.length < 4) {
+    while (read.length < 3) {
       const waiting = agent.wait(token, `Report ${read.length}`);
       read.push(bodyOf(await waiting));
       waiting.cancel();
     }
-    expect(read).toEqual(['first', 'first', 'second', 'third']);
+    expect(read).toEqual(['first', 'second', 'third']);
   });
 
   test('from an OpenCode that answers each ping only after it, does not repeat a message for ever', async () => {

@@ -163,8 +163,9 @@ export class Home {
   }
 
   /** Spawns `pchat mcp` and shakes hands as the client with this `clientInfo.name`. */
-  async connect({ client = 'test-client', args = [], env = {} } = {}) {
+  async connect({ client = 'test-client', args = [], env = {}, answersPings = true } = {}) {
     const agent = new Agent(this.spawn(['mcp', ...args], { env: { PCHAT_HOLD_MS: '600000', ...env } }));
+    agent.answersPings = answersPings;
     await agent.initialize(client);
     return agent;
   }

@@ -123,7 +123,6 @@ class ChatToolset implements Toolset {
     }
     if (outcome.result.wantsReceipt) {
       request.track({
-        cancelsAfterReply: client.mcp.cancelsAfterReply,
         onFate: (fate) => {
           const isDoubtful = fate === 'written' && isSuperseded();
           this.#outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : fate, ageMs: Date.now() - madeAt });
