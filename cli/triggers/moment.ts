@@ -10,8 +10,9 @@ export function readMoment(text: string, timeZone: string | undefined): number {
   const exists = day && new Date(day).toJSON()?.startsWith(day);
   // Such as `Z`, ` +0800` or ` GMT+8`, which `Date.parse` reads.
   const hasOffset = rest && !/^\s*[ap]m$/i.test(rest);
-  const local = `${day}T${time}${seconds}${rest}`;
-  const at = exists && (timeZone && !hasOffset ? inZone(local, timeZone) : Date.parse(text.trim()));
+  // By way of UTC, which turns `09:00 PM` into 21:00 and shifts nothing.
+  const local = new Date(`${day} ${time}${seconds}${rest} UTC`).toJSON()?.replace(/(\.000)?Z$/, '');
+  const at = exists && (timeZone && !hasOffset ? local && inZone(local, timeZone) : Date.parse(text.trim()));
   if (at && at > Date.now()) return at;
   return usage(`--at: give a time in the future, such as 2030-01-31T09:00, not "${text}".`);
 }
