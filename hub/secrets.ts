@@ -16,9 +16,11 @@ export class SecretFiles<Secrets extends object> {
   /** Empty when the file is damaged, or missing as after a restore. Its owner then asks for the secret again. */
   async read(id: string): Promise<Partial<Secrets>> {
     if (!this.#known.has(id)) {
-      const text = await readFile(this.#pathOf(id), 'utf8').catch((error: unknown) => {
-        if (codeOf(error) !== 'ENOENT') throw error;
-        return '{}';
+      const path = this.#pathOf(id);
+      const text = await readFile(path, 'utf8').catch((error: unknown) => {
+        if (codeOf(error) === 'ENOENT') return '{}';
+        // No refusal, which would show the path to whoever posts a webhook.
+        throw new Error(`The file ${path} cannot be read (${codeOf(error)}).`, { cause: error });
       });
       if (!this.#known.has(id)) this.#known.set(id, Object(parseOrUndefined(text)));
     }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -26,6 +26,36 @@ test('a trigger whose secret is lost or damaged asks for it, and stays paused un
     expect((await home.post('/api/triggers/edit', { id, paused: false })).trigger.problem).toBeUndefined();
     expect((await deliver(home, id, 'hello')).body.outcome).toBe('queued');
   }
+});
+
+test('a secret that cannot be read is the problem of its owner alone, until it can be', async () => {
+  const { home, token } = await runningSession();
+  const { url } = await service();
+  const addAlert = async () => (await home.post('/api/alerts', { service: 'ntfy', url })).id;
+  const triggers = [await addTrigger(home, { token }), await addTrigger(home, { token })];
+  const alerts = [await addAlert(), await addAlert()];
+  const files = [`triggers/${triggers[0]}`, `alerts/${alerts[0]}`].map((name) =>
+    join(home.folder, 'secrets', `${name}.json`),
+  );
+  // A folder, since permissions do not stop root.
+  for (const file of files) {
+    renameSync(file, `${file}.away`);
+    mkdirSync(file);
+  }
+  await home.restartHub();
+  const problems = async () =>
+    [...(await home.get('/api/triggers')).triggers, ...(await home.get('/api/alerts')).channels].map(
+      ({ problem }) => problem,
+    );
+
+  const [trigger, alert] = files.map((file) => expect.stringContaining(file));
+  expect(await problems()).toEqual([trigger, undefined, alert, undefined]);
+  for (const file of files) {
+    rmSync(file, { recursive: true });
+    renameSync(`${file}.away`, file);
+  }
+  expect((await deliver(home, triggers[0], 'hello')).body.outcome).toBe('queued');
+  expect(await problems()).toEqual([undefined, undefined, undefined, undefined]);
 });
 
 test('a slow edit undoes neither a pause nor a removal that overtakes it', async () => {

@@ -70,8 +70,10 @@ export class Alerts {
   list() {
     return Promise.all(
       [...this.#channels.values()].map(async (channel) => {
-        const { url } = await this.#addresses.read(channel.id);
-        return { ...channel, problem: url ? this.#problems.get(channel.id) : NO_ADDRESS };
+        const problem = await this.#addresses
+          .read(channel.id)
+          .then(({ url }) => (url ? this.#problems.get(channel.id) : NO_ADDRESS), messageOf);
+        return { ...channel, problem };
       }),
     );
   }

@@ -53,7 +53,7 @@ export class Triggers {
     const token = targetOf(trigger).session?.(trigger);
     const url = takesWebhooks(trigger.source) ? `${origin()}/api/triggers/${id}/events` : undefined;
     const { language } = hub.settings;
-    const missing = missingSecret(trigger, await secrets.read(id), language);
+    const missing = await secrets.read(id).then((kept) => missingSecret(trigger, kept, language), messageOf);
     const isOrphan = token && (hub.sessions.registry.get(token)?.dialogueState ?? 'ENDED') === 'ENDED';
     const status = watchers.statusOf(id);
     const problem = missing ?? (isOrphan ? SESSION_ENDED[language] : status?.problem);
