@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { createSession } from '../../core/session/create.ts';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
+import { writeIn } from '../../e2e/backup/support.ts';
 import { RetiredSessions } from '../retention/retired.ts';
 import { archiveSource } from './archive.ts';
 import { backUp } from './back-up.ts';
@@ -119,4 +120,22 @@ test.each([
   const { tables } = await restoredElsewhere(await fileOf(home));
   await store.close();
   expect(tables.goals).toEqual([['ct_1', next]]);
+});
+
+test('a restore reports a broken snapshot that a goal needs, and not one that was still being taken', async () => {
+  const home = scratchFolder();
+  const store = await openStore(home);
+  // Neither has its facts yet.
+  for (const id of ['being-taken', 'live', 'resting']) writeIn(home, `snapshots/${id}/info/exclude`, '');
+  const broken = async () => {
+    await store.saved();
+    return (await restore(scratchFolder(), archiveSource(await fileOf(home)), async () => {}))
+      .brokenSnapshots;
+  };
+  store.uncheckedTable('goals').set('ct_1', { id: 'over', end: { state: 'completed' } });
+  expect(await broken()).toBe(0);
+  store.uncheckedTable('goals').set('ct_2', { id: 'live' });
+  store.uncheckedTable('retired').set('ct_3', { snapshot: 'resting' });
+  expect(await broken()).toBe(2);
+  await store.close();
 });

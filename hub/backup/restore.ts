@@ -58,6 +58,7 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
   const calmed = calmTables({ about, tables, home });
   const brokenSnapshots = await rebuildSnapshots(
     homePaths(staged.folder).snapshots,
+    tables,
     relocator(about.home, home),
   );
   const look = async () => {

@@ -1,18 +1,36 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isRecord } from '../../core/json.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { git } from '../goals/git.ts';
 import { commitIndex, initRepository, repositoryEnv } from '../goals/repository.ts';
+import { snapshotOf } from '../retention/retired.ts';
+import type { Tables } from './cut.ts';
 
 /**
  * Makes a repository of each restored snapshot again, from its index. Every change since the goal was set
  * still shows, and one to a file that the project had not committed shows without a diff. Gives the number
  * that failed: such a goal blocks at its next verification, and can be set again.
  */
-export async function rebuildSnapshots(folder: string, relocate: (facts: object) => object): Promise<number> {
+export async function rebuildSnapshots(
+  folder: string,
+  tables: Tables,
+  relocate: (facts: object) => object,
+): Promise<number> {
+  const needed = neededBy(tables);
   let failed = 0;
-  for (const id of await readdir(folder)) await rebuild(join(folder, id), relocate).catch(() => failed++);
+  for (const id of await readdir(folder))
+    if (needed.has(id)) await rebuild(join(folder, id), relocate).catch(() => failed++);
   return failed;
+}
+
+/** A backup may also have caught half the snapshot of a goal that was still being set. */
+function neededBy(tables: Tables): Set<unknown> {
+  const rowsOf = (table: string): unknown[] => [...(tables.get(table)?.values() ?? [])];
+  return new Set([
+    ...rowsOf('goals').map(snapshotOf),
+    ...rowsOf('retired').map((row) => isRecord(row) && row.snapshot),
+  ]);
 }
 
 async function rebuild(folder: string, relocate: (facts: object) => object): Promise<void> {
