@@ -55,11 +55,16 @@ export function shellSuite(backend, shell, test) {
     expect((await t.read({ new: true })).output).not.toContain('got mine');
   });
 
-  test('returns 20,000 lines whole', async () => {
+  test('returns 20,000 lines whole, and keeps about the last 10,000 to scroll back', async () => {
     const t = await open();
     const { output, truncated } = await t.exec(`seq 20000 | sed 's/$/ 行/'`);
     expect(output).toBe(Array.from({ length: 20_000 }, (_, index) => `${index + 1} 行`).join('\n'));
     expect(truncated).toBeUndefined();
+    const kept = (await t.read({ lines: 20_000, maxChars: 1e6 })).output.split('\n');
+    expect(kept).toContain('20000 行');
+    // tmux drops a tenth of its history at a time, and the screen comes on top of it.
+    expect(kept.length).toBeGreaterThan(9000);
+    expect(kept.length).toBeLessThan(10_100);
   });
 
   test('passes special characters on unchanged', async () => {

@@ -54,3 +54,13 @@ test('a channel that refuses says why, and its address is never shown', async ()
   const { stdout } = await home.run(['alert', '--json']);
   expect([stdout.includes('sign match fail'), stdout.includes('private-path')]).toEqual([true, false]);
 });
+
+test('an alert holds the first 500 characters of a long question', async () => {
+  const { home, agent, token } = await runningSession();
+  const { url, requests } = await service();
+  await home.post('/api/alerts', { service: 'ntfy', url, afterMs: 0 });
+  const waiting = agent.wait(token, { status: 'question', prompt: `${'问'.repeat(500)}and the rest` });
+  await expect.poll(() => requests.map(({ body }) => body)).toEqual(['问'.repeat(500)]);
+  await home.reply(token, 'Go on');
+  await waiting;
+});

@@ -32,6 +32,19 @@ test('in a plain folder, edits count and dependencies do not', async () => {
   expect(await changes(() => write('node_modules/x/index.js', ''))).toBe(false);
 });
 
+test('in a plain folder, what lies deeper than 20,000 files goes unseen', async () => {
+  const { root, write, changes } = workspace();
+  write('deep/a.txt', '1');
+  const fill = (from, to) => {
+    for (let name = from; name < to; name++) writeFileSync(join(root, `${name}`), '');
+  };
+  fill(0, 19_990);
+  expect(await changes(() => write('deep/a.txt', '12'))).toBe(true);
+  fill(19_990, 20_000);
+  expect(await changes(() => write('deep/a.txt', '123'))).toBe(false);
+  expect(await changes(() => write('0', '1'))).toBe(true);
+}, 60_000);
+
 test('in a repository, commits and edits count and ignored files do not', async () => {
   const { write, git, changes } = workspace();
   git('init');
