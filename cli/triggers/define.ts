@@ -14,7 +14,7 @@ import {
   type TriggerInput,
   type TriggerOptions,
 } from './fields.ts';
-import { addRunOptions, runFieldsOf, runSpecOf } from './run-options.ts';
+import { addRunOptions, runFieldsOf, runFlagsGiven, runSpecOf } from './run-options.ts';
 import { triggerText } from './text.ts';
 
 type Options = TriggerOptions & JsonOption;
@@ -24,11 +24,11 @@ export function defineChanges(trigger: Command): void {
 
   withAll(addSourceOptions(trigger.command('add <name>')))
     .description('add a trigger')
-    .action((name: string, options: Options) => {
+    .action((name: string, options: Options, command: Command) => {
       const { session, agent } = options;
       if (!session === !agent) usage('Give one target: --session TOKEN, or --agent NAME for a headless run.');
-      if (session && Object.keys(runFieldsOf(options)).length > 0)
-        ignored('the options of a headless run, such as --verify', '--session');
+      const runFlags = runFlagsGiven(command);
+      if (session && runFlags.length > 0) ignored(runFlags.join(', '), '--session');
       const target = session ? { token: session } : { run: runSpecOf(options) };
       return add({ name, source: sourceOf(options), target, ...commonFieldsOf(options) }, options);
     });

@@ -80,13 +80,17 @@ export function addEventOptions(command: Command): Command {
     .option('--max-runs-per-day <count>', 'by default 20', count);
 }
 
+function timeOf({ in: delayMs, at, timeZone }: TriggerOptions): number | undefined {
+  if (delayMs === undefined) return at === undefined ? undefined : readMoment(at, timeZone);
+  if (at !== undefined) ignored('--at', '--in');
+  return Date.now() + delayMs;
+}
+
 /** The source that the options describe, on top of `before` if there is one. */
 export function sourceOf(options: TriggerOptions, before?: TriggerInput['source']): TriggerInput['source'] {
   const { every: everyMs, cron, timeZone, webhook, github, slack: channel, thread, apiUrl } = options;
   const { secretEnv: secret, tokenEnv: token, poll: pollMs, allowForks, allowOutsiders } = options;
-  if (options.at !== undefined && options.in !== undefined) ignored('--at', '--in');
-  const moment = options.at === undefined ? undefined : readMoment(options.at, timeZone);
-  const at = options.in === undefined ? moment : Date.now() + options.in;
+  const at = timeOf(options);
   const times = givenOf({ at, everyMs, cron });
   const isTimer = Object.keys(times).length > 0;
   const named = {

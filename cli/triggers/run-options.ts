@@ -22,9 +22,11 @@ export function mcpServer(text: string, earlier: RunOptions['mcp'] = {}): RunOpt
   return { ...earlier, [name]: { command, args } };
 }
 
+const GROUP = 'The headless run:';
+
 export function addRunOptions(command: Command): Command {
   return command
-    .optionsGroup('The headless run:')
+    .optionsGroup(GROUP)
     .addOption(new Option('--agent <name>', 'the agent CLI').choices(RUN_AGENTS))
     .option('--folder <path>', 'a folder of the git repository; by default this one')
     .option('--model <id>', "by default the CLI's own choice")
@@ -47,6 +49,12 @@ export function addRunOptions(command: Command): Command {
     .option('--max-minutes <count>', 'the time budget', count)
     .option('--max-tokens <count>', 'the budget of uncached tokens', count)
     .optionsGroup('Options:');
+}
+
+export function runFlagsGiven(command: Command): string[] {
+  return command.options
+    .filter((each) => each.helpGroupHeading === GROUP && command.getOptionValueSource(each.attributeName()))
+    .map((each) => `--${each.name()}`);
 }
 
 /** Only what was given, so that an edit leaves the rest alone. */

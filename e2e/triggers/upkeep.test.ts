@@ -101,9 +101,12 @@ test('a mistyped subcommand is wrong usage, and an option that does nothing gets
     code: 2,
     stderr: expect.stringContaining("unknown command 'lst'"),
   });
-  const idle = ['--at', '2090-01-31T09:00', '--verify', 'true'];
+  const idle = ['--at', '2090-02-31T09:00', '--verify', 'true', '--model', 'big'];
   const added = await home.run(['trigger', 'add', 'A', '--in', '1h', '--session', token, ...idle, '--json']);
-  expect(added).toMatchObject({ code: 0, stderr: expect.stringMatching(/--verify.*\n.*ignoring --at/) });
+  expect(added).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/ignoring --model, --verify, since.*\n.*ignoring --at/),
+  });
   const { source, target } = JSON.parse(added.stdout).trigger;
   expect(target).toEqual({ token });
   expect(source.at).toBeLessThanOrEqual(Date.now() + 3_600_000);
