@@ -7,6 +7,7 @@ import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';
 
 interface Exporter {
   contentType: string;
+  fileName(session: SessionView): string;
   write(
     session: SessionView,
     messages: AsyncIterable<ListedMessage>,
@@ -15,8 +16,13 @@ interface Exporter {
 }
 
 export const EXPORTERS: Record<ExportFormat, Exporter> = {
-  md: { contentType: 'text/markdown', write: writeMarkdown },
-  json: { contentType: 'application/json', write: writeJson },
+  // This is the format that gets passed around, so its name and text leave out the token, a credential.
+  md: {
+    contentType: 'text/markdown',
+    fileName: ({ createdAt }) => `chat-${createdAt}.md`,
+    write: writeMarkdown,
+  },
+  json: { contentType: 'application/json', fileName: ({ token }) => `${token}.json`, write: writeJson },
 };
 
 async function* writeJson(view: SessionView, messages: AsyncIterable<ListedMessage>) {
@@ -47,7 +53,6 @@ async function* writeMarkdown(
   language: Language,
 ) {
   const labels = MESSAGE_LABELS[language];
-  // This is the format that gets passed around, so it leaves out the token, which is a credential.
   const { title, planLabel, clientLabel, workspace } = session;
   yield `# ${literal(title)}\n\n${literal(dotted(planLabel, clientLabel, workspace))}\n`;
   for await (const message of messages) {

@@ -15,10 +15,10 @@ export function servePanel(hub: Hub): void {
 
   api.serve(exportSession, async ({ token, format }, { response }) => {
     const session = sessions.view(sessions.registry.require(token));
-    const { contentType, write } = EXPORTERS[format];
+    const { contentType, fileName, write } = EXPORTERS[format];
     response.writeHead(200, {
       'content-type': `${contentType}; charset=utf-8`,
-      'content-disposition': `attachment; filename="${session.token}.${format}"`,
+      'content-disposition': `attachment; filename="${fileName(session)}"`,
       'cache-control': 'no-store',
     });
     await pipeline(write(session, oldestFirst(hub, token), settings.language), response);
