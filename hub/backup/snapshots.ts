@@ -1,10 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isRecord } from '../../core/json.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { git } from '../goals/git.ts';
 import { commitIndex, initRepository, repositoryEnv } from '../goals/repository.ts';
-import { snapshotOf } from '../retention/retired.ts';
+import { neededSnapshots } from '../retention/retired.ts';
 import type { Tables } from './cut.ts';
 
 /**
@@ -17,20 +16,12 @@ export async function rebuildSnapshots(
   tables: Tables,
   relocate: (facts: object) => object,
 ): Promise<number> {
-  const needed = neededBy(tables);
+  // A backup may also have caught half the snapshot of a goal that was still being set.
+  const needed = neededSnapshots(tables.get('goals')?.values(), tables.get('retired')?.values());
   let failed = 0;
   for (const id of await readdir(folder))
     if (needed.has(id)) await rebuild(join(folder, id), relocate).catch(() => failed++);
   return failed;
-}
-
-/** A backup may also have caught half the snapshot of a goal that was still being set. */
-function neededBy(tables: Tables): Set<unknown> {
-  const rowsOf = (table: string): unknown[] => [...(tables.get(table)?.values() ?? [])];
-  return new Set([
-    ...rowsOf('goals').map(snapshotOf),
-    ...rowsOf('retired').map((row) => isRecord(row) && row.snapshot),
-  ]);
 }
 
 async function rebuild(folder: string, relocate: (facts: object) => object): Promise<void> {

@@ -6,7 +6,7 @@ import { brainPaths } from '../brain/paths.ts';
 import type { Hub } from '../hub.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
 import { entriesOf, removeIfOlder, removeTemporaries } from './files.ts';
-import { snapshotOf } from './retired.ts';
+import { neededSnapshots } from './retired.ts';
 
 /** A goal's id. */
 const SNAPSHOT = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -31,10 +31,7 @@ async function removeLooseSnapshots({ home, clock, store, sessions }: Hub): Prom
   const found = (await entriesOf(snapshots)).filter(
     (entry) => entry.isDirectory() && SNAPSHOT.test(entry.name),
   );
-  const needed = new Set([
-    ...[...store.uncheckedTable('goals').values()].map(snapshotOf),
-    ...sessions.registry.retired.all().map(({ snapshot }) => snapshot),
-  ]);
+  const needed = neededSnapshots(store.uncheckedTable('goals').values(), sessions.registry.retired.all());
   // A goal's end counts only once it is on disk.
   await store.saved();
   for (const { name } of found) {

@@ -39,6 +39,17 @@ export function snapshotOf(goal: unknown): string | undefined {
   return isRecord(goal) && !goal.end && typeof goal.id === 'string' ? goal.id : undefined;
 }
 
+/** The names of the snapshots that these rows of `goals` and of `retired` still need. */
+export function neededSnapshots(
+  goals: Iterable<unknown> = [],
+  retired: Iterable<unknown> = [],
+): Set<unknown> {
+  return new Set([
+    ...[...goals].map(snapshotOf),
+    ...[...retired].map((row) => isRecord(row) && row.snapshot),
+  ]);
+}
+
 /**
  * Sessions whose rows have moved out of the live state, into one entry of a log of their own. A table's `get`
  * still finds them there, so code that is given a token need not know whether it has retired.
