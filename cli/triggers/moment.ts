@@ -10,14 +10,16 @@ export function readMoment(text: string, timeZone: string | undefined): number {
   const exists = day && new Date(day).toJSON()?.startsWith(day);
   // Such as `Z`, ` +0800` or ` GMT+8`, which `Date.parse` reads.
   const hasOffset = rest && !/^\s*[ap]m$/i.test(rest);
-  // By way of UTC, which turns `09:00 PM` into 21:00 and shifts nothing.
-  const local = new Date(`${day} ${time}${seconds}${rest} UTC`).toJSON()?.replace(/(\.000)?Z$/, '');
-  const at = exists && (timeZone && !hasOffset ? local && inZone(local, timeZone) : Date.parse(text.trim()));
+  const onClock = `${day} ${time}${seconds}${rest}`;
+  const at = exists && (timeZone && !hasOffset ? inZone(onClock, timeZone) : Date.parse(text.trim()));
   if (at && at > Date.now()) return at;
   return usage(`--at: give a time in the future, such as 2030-01-31T09:00, not "${text}".`);
 }
 
-function inZone(local: string, timezone: string): number | undefined {
+function inZone(onClock: string, timezone: string): number | undefined {
+  // By way of UTC, which turns `09:00 PM` into 21:00 and shifts nothing.
+  const local = new Date(`${onClock} UTC`).toJSON()?.replace(/(\.000)?Z$/, '');
+  if (!local) return undefined;
   try {
     return new Cron(local, { timezone }).nextRun()?.getTime();
   } catch {
