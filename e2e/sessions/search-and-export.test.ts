@@ -88,11 +88,8 @@ describe('pchat export', () => {
 
 test('a Markdown download is not named after the token, which is a credential', async () => {
   const { home, token } = await runningSession();
-  const { url, key } = home.address;
-  const { headers } = await fetch(`${url}/api/session/export?token=${token}&format=md`, {
-    headers: { authorization: `Bearer ${key}` },
-  });
-  expect(headers.get('content-disposition')).toMatch(/^attachment; filename="chat-\d+\.md"$/);
+  const { headers } = await home.request('GET', `/api/session/export?token=${token}&format=md`);
+  expect(headers['content-disposition']).toMatch(/^attachment; filename="chat-\d+\.md"$/);
 });
 
 test('the folder listing has folders only, and takes a path as people paste it', async () => {

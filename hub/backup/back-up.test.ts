@@ -125,7 +125,7 @@ test.each([
 test('a restore reports a broken snapshot that a goal needs, and not one that was still being taken', async () => {
   const home = scratchFolder();
   const store = await openStore(home);
-  // Neither has its facts yet.
+  // None has its facts, so none can be rebuilt.
   for (const id of ['being-taken', 'live', 'resting']) writeIn(home, `snapshots/${id}/info/exclude`, '');
   const broken = async () => {
     await store.saved();

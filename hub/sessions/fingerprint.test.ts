@@ -43,7 +43,7 @@ test('in a plain folder, what lies deeper than 20,000 files goes unseen', async 
   fill(19_990, 20_000);
   expect(await changes(() => write('deep/a.txt', '123'))).toBe(false);
   expect(await changes(() => write('0', '1'))).toBe(true);
-}, 60_000);
+});
 
 test('in a repository, commits and edits count and ignored files do not', async () => {
   const { write, git, changes } = workspace();
