@@ -16,6 +16,7 @@ test.each([
   ['{"hosts": [{"pin": 12345678901234567890}]}', 'hosts.0.pin', '12345678901234567890'],
   ['{"Db": {"PASSWORD": "x"}}', 'db.password', 'x'],
   ['{"a": "old", "A": "other", "a": "new"}', 'a', 'new'],
+  [Buffer.from('\ufeff{"a": "密"}', 'utf16le'), 'a', '密'],
 ])('reads %j at %s', async (content, key, value) => {
   expect(await read(content, key)).toBe(value);
 });
@@ -25,7 +26,7 @@ test.each([
   ['{"a": "hunter2"}', 'a.length', 'has no key "a.length"'],
   ['{"a": {"b": "hunter2"}}', 'a', 'holds no text'],
   ['{"Ab": "hunter2", "aB": "other"}', 'ab', 'has no key'],
-  [Buffer.from('\ufeff{"a": "hunter2"}', 'utf16le'), 'a', 'UTF-8'],
+  [Buffer.from('{"a": "hunter2é"}', 'latin1'), 'a', 'UTF-8'],
 ])('refuses %j at %s without quoting it', async (content, key, cause) => {
   const { message } = await read(content, key).catch((error) => error);
   expect(message).toContain(cause);

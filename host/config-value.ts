@@ -1,20 +1,13 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { codeOf, Refusal } from '../core/errors.ts';
+import { Refusal } from '../core/errors.ts';
+import { readText, unreadable } from './text.ts';
 
 /** The text at a dotted path in a JSON file. The file holds secrets, so no error quotes from it. */
 export async function readConfigValue(file: string, keyPath: string | undefined): Promise<string> {
   const refuse = (problem: string): Refusal => new Refusal(422, 'bad_config', `${file} ${problem}.`);
   if (!keyPath) throw refuse('needs a key, such as servers.db.password');
-  const bytes = await readFile(file).catch((error: unknown) => {
-    throw refuse(`cannot be read (${codeOf(error)})`);
-  });
-  let text: string;
-  try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw refuse('is not saved as UTF-8');
-  }
+  const text = await readText(createReadStream(file)).catch(unreadable(file, 'bad_config'));
 
   const errors: ParseError[] = [];
   let node: Node | undefined;

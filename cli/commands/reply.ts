@@ -1,8 +1,11 @@
-import { readFile } from 'node:fs/promises';
-import { text as readText } from 'node:stream/consumers';
+import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import { reply } from '../../core/api/sessions.ts';
+import { Refusal } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { readBytes, unreadable } from '../../host/text.ts';
 import { callHub } from '../hub.ts';
+import { textOrStdin } from '../input.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
@@ -27,11 +30,8 @@ export function define(command: Command): void {
 }
 
 async function send(token: string, words: string[], options: Options): Promise<void> {
-  const given = words.join(' ');
-  const text = given === '-' ? await readText(process.stdin) : given;
-  // The hub reads the real type from the bytes.
-  const read = async (file: string) => ({ mimeType: 'image/unknown', data: await readFile(file, 'base64') });
-  const images = await Promise.all((options.image ?? []).map(read));
+  const text = await textOrStdin(words.join(' '));
+  const images = await readImages(options.image ?? []);
   const { id, queued } = await callHub(reply, { token, text, images, id: options.id, steer: options.steer });
   await tell(
     options,
@@ -41,4 +41,16 @@ async function send(token: string, words: string[], options: Options): Promise<v
       zh: `${queued ? '已排队' : '已发出'}：${id}`,
     },
   );
+}
+
+async function readImages(files: string[]): Promise<{ mimeType: string; data: string }[]> {
+  if (files.length > LIMITS.imagesPerMessage)
+    throw new Refusal(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
+  const read = (file: string) =>
+    readBytes(createReadStream(file), LIMITS.imageBytes, 'image_too_large').catch(unreadable(file));
+  // The hub reads the real type from the bytes.
+  return (await Promise.all(files.map(read))).map((bytes) => ({
+    mimeType: 'image/unknown',
+    data: bytes.toString('base64'),
+  }));
 }

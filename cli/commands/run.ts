@@ -1,8 +1,8 @@
-import { text as readText } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import * as routes from '../../core/api/runs.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
 import { callHub } from '../hub.ts';
+import { textOrStdin } from '../input.ts';
 import { count, repeatable } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 import { subcommandsOf } from '../subcommands.ts';
@@ -32,7 +32,7 @@ export function define(run: Command): void {
     .option(...WAIT_FLAG)
     .action(async (words: string[], options: Options) => {
       const spec = runSpecOf(options);
-      const prompt = words.join(' ') === '-' ? await readText(process.stdin) : words.join(' ');
+      const prompt = await textOrStdin(words.join(' '));
       await started(await callHub(routes.startRun, { ...spec, prompt, title: options.title }), options);
     });
 

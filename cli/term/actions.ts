@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { text as readText } from 'node:stream/consumers';
 import * as routes from '../../core/api/terminals.ts';
 import { readConfigValue } from '../../host/config-value.ts';
 import { callHub, hub } from '../hub.ts';
+import { textOrStdin } from '../input.ts';
 import { attachHere, follow } from './attach.ts';
 import { openWindow } from './window.ts';
 
@@ -45,7 +45,7 @@ export const attach: Named = async ({ name }) => {
 
 export const exec: Named<Waiting & { cmd: string; nested?: boolean }> = async (options) => {
   const { name, nested, maxChars, timeout } = options;
-  const cmd = options.cmd === '-' ? await readText(process.stdin) : options.cmd;
+  const cmd = await textOrStdin(options.cmd);
   await checkWritable(options.output);
   return deliver(
     await callHub(routes.execInTerminal, { name, cmd, nested, maxChars, timeoutMs: toMs(timeout) }),

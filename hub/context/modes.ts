@@ -3,8 +3,9 @@ import { chooseMode, listModes, type ModeList } from '../../core/api/context.ts'
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
 import { requireLive } from '../../core/session/person.ts';
+import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
-import { findFiles, readTextFile } from '../kit/text-files.ts';
+import { findFiles } from '../kit/find-files.ts';
 
 const MAX_MODES = 50;
 

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { basename, dirname, extname, join } from 'node:path';
 import type { Library, Playbook } from '../../core/context/playbook.ts';
+import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
-import { findFiles, readTextFile } from '../kit/text-files.ts';
+import { findFiles } from '../kit/find-files.ts';
 import { digestOf } from '../sessions/digest.ts';
 
 const FRESH_MS = 10_000;

@@ -17,9 +17,10 @@ import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
+import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
+import { findFiles } from '../kit/find-files.ts';
 import { Signal } from '../kit/signal.ts';
-import { findFiles, readTextFile } from '../kit/text-files.ts';
 import type { Table } from '../store/table.ts';
 
 const SEARCH_DEPTH = 2;

@@ -1,7 +1,7 @@
 // A command that could not be started is a fault of the set-up, unless the agent brought that about.
 import { basename, join } from 'node:path';
 import type { CommandRun, FileChange } from '../../core/goals/goal.ts';
-import { readTextFile } from '../kit/text-files.ts';
+import { readTextFile } from '../../host/text.ts';
 
 const SEARCHED_FILES = 100;
 

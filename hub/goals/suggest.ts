@@ -2,7 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Suggestion } from '../../core/api/goals.ts';
 import type { Floor } from '../../core/goals/goal.ts';
-import { findFiles, readTextFile } from '../kit/text-files.ts';
+import { readTextFile } from '../../host/text.ts';
+import { findFiles } from '../kit/find-files.ts';
 
 const TEST_FOLDERS = /^(tests?|spec|__tests__|e2e)$/i;
 const TEST_SETTINGS =

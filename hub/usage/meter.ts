@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { USAGE_READERS } from '../../clients/usage/readers.ts';
 import type { Hub } from '../hub.ts';
-import { findFiles } from '../kit/text-files.ts';
+import { findFiles } from '../kit/find-files.ts';
 import { cursor, type Reading, readTranscript } from './transcript.ts';
 
 /** The reply that starts a session is written a moment before the session exists. */

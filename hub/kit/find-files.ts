@@ -1,23 +1,11 @@
 import type { Dirent } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 
-const MAX_BYTES = 1024 * 1024;
 const MAX_FOLDERS = 200;
 /** Enough to keep the file threads busy, and few enough that a write of the journal gets its turn. */
 const FOLDERS_AT_ONCE = 8;
 const SKIPPED = /^(\..*|node_modules|__pycache__)$/;
-/** By byte order mark. Windows PowerShell's `>` and Notepad's "Unicode" write UTF-16. */
-const MARKED_ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
-
-/** A text file that a person wrote. Looked at first, since reading a pipe or a device would never end. */
-export async function readTextFile(path: string): Promise<string> {
-  const found = await stat(path);
-  if (!found.isFile()) throw new Error('it is not a file');
-  if (found.size > MAX_BYTES) throw new Error('it is over the limit of 1 MiB');
-  const bytes = await readFile(path);
-  return new TextDecoder(MARKED_ENCODINGS[bytes.toString('hex', 0, 2)]).decode(bytes);
-}
 
 /** The wanted files in `root` and down to `depth` folders below it, nearest first. A missing folder has none. */
 export async function findFiles(
