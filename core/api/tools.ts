@@ -72,6 +72,9 @@ const list = (maxItems: number) =>
     z.array(clipped(1000)).max(maxItems),
   );
 
+/** The id alone, or as much of the result's first line as the model has copied with it. */
+const messageId = clipped(300).transform((line) => /^(?:\[\w+\] )?(?:id=)?(\S+)/.exec(line)?.[1]);
+
 const checkpoint = z.object({
   goal: clipped(2000).optional(),
   decisions: list(CHECKPOINT_ITEMS).optional(),
@@ -104,6 +107,7 @@ const fields = z.object({
   proposeGoal: z.preprocess((value) => tidy(fromJsonText(value)), proposal).optional(),
   wakeInMinutes: z.coerce.number().min(0).max(LIMITS.wakeMinutes).optional(),
   renewalOnly: flag.optional(),
+  seen: messageId.optional().catch(undefined),
 });
 
 export const toolArguments = z.preprocess(tidy, fields);

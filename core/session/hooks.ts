@@ -7,8 +7,8 @@ import { normalizeWorkspace } from '../workspace.ts';
 import { block } from './breakers.ts';
 import { goOff, noteContact } from './liveness.ts';
 import { receiveTypedPrompt } from './person.ts';
-import { inOrder } from './queue.ts';
-import { confirmDelivered, doubtOutgoing } from './receipts.ts';
+import { countQueuedByPerson, inOrder } from './queue.ts';
+import { confirmIfShown, confirmUnlessLate, doubtOutgoing } from './receipts.ts';
 import type { Session } from './session.ts';
 import { enterState, type Turn } from './turn.ts';
 
@@ -63,7 +63,7 @@ function onPrompt(turn: Turn, hooks: Hooks, { text }: EventOf<'prompt'>): HookAn
   showWork(turn);
   receiveTypedPrompt(turn, clipToBytes(text, LIMITS.inlineTextBytes));
   return turn.session.dialogueState === 'ENDED'
-    ? { context: TO_AGENT[turn.language].endedInClient }
+    ? { context: TO_AGENT[turn.language].endedInClient(countQueuedByPerson(turn.session)) }
     : { context };
 }
 
@@ -73,7 +73,7 @@ function beforeTool(turn: Turn, hooks: Hooks, { chatTool }: EventOf<'before-tool
     return {};
   }
   hooks.toolsRunning += 1;
-  if (turn.session.outgoing?.stage === 'written') confirmDelivered(turn);
+  confirmUnlessLate(turn);
   showWork(turn);
   return {};
 }
@@ -83,9 +83,7 @@ function afterTool(turn: Turn, hooks: Hooks, event: EventOf<'after-tool'>): Hook
   if (event.failure === 'interrupt') return stopByPerson(turn, event.chatTool !== undefined);
   if (event.chatTool) {
     if (event.failure) doubtOutgoing(session);
-    else if (session.outgoing && event.resultText?.includes(`id=${session.outgoing.message.id}`)) {
-      confirmDelivered(turn);
-    }
+    else confirmIfShown(turn, event.resultText);
     return {};
   }
   hooks.toolsRunning = Math.max(0, hooks.toolsRunning - 1);

@@ -2,12 +2,11 @@
 import type { Shortcut } from '../api/sessions.ts';
 import { Refusal } from '../errors.ts';
 import { modeOf } from '../modes/modes.ts';
-import { NOTES } from '../wording/notes.ts';
+import { wordEnd } from '../wording/ending.ts';
 import { restartStretch } from './breakers.ts';
 import type { Message } from './message.ts';
 import { enqueue } from './queue.ts';
-import { confirmDelivered } from './receipts.ts';
-import type { Report } from './report.ts';
+import { confirmUnlessLate } from './receipts.ts';
 import type { Budget, Session, SessionConfig } from './session.ts';
 import { addNote, enterState, newMessage, type Turn } from './turn.ts';
 
@@ -56,19 +55,11 @@ export function receiveTypedPrompt(turn: Turn, text: string): void {
 export function endSession(turn: Turn, phrase?: Message): void {
   const { session } = turn;
   if (session.dialogueState === 'ENDED') return;
-  if (session.outgoing?.stage === 'written') confirmDelivered(turn);
+  confirmUnlessLate(turn);
   if (phrase) turn.history.push(phrase);
   enterState(turn, 'ENDED');
   Object.assign(session, { attention: null, paused: false, continueAsked: false, conflict: undefined });
-  addNote(turn, 'ended', NOTES[turn.language].ended);
-}
-
-/** An agent that was at work when the person ended its session still gets to say what it did, once. */
-export function keepLastReport(turn: Turn, { text, overflow, status, digest }: Report): void {
-  const { session } = turn;
-  if (session.report?.fresh || !text.trim()) return;
-  session.report = { summary: '', ...session.report, digest, hasReview: false, fresh: true };
-  turn.history.push(newMessage(turn, { source: 'agent', text, overflow, status }));
+  addNote(turn, 'ended', wordEnd(session, turn.language));
 }
 
 export function askContinue({ session }: Turn, shortcut?: Shortcut): void {

@@ -6,6 +6,8 @@ import type { Turn } from './turn.ts';
 
 /** No client is known to give up on a call sooner than this. */
 export const SILENT_TIMEOUT_FLOOR_MS = 20_000;
+/** A longer result may reach the client in pieces, and a cancel between two of them cannot be told from success. */
+const ONE_READ_CHARS = 2000;
 
 export const RECEIPT_OUTCOMES = ['written', 'unwritten', 'cancelled'] as const;
 
@@ -29,21 +31,49 @@ interface NextWait {
   renewalOnly: boolean;
   repeatsReport: boolean;
   hidesCancels?: boolean;
+  /** The id of the last message that the agent says it has read. */
+  seen?: string;
 }
 
 /** The agent has called again, which shows whether it saw the last result. */
 export function settleByNextWait(turn: Turn, call: NextWait): void {
+  confirmIfNamed(turn, call.seen);
   const { outgoing } = turn.session;
   if (!outgoing) return;
-  const suspicious = call.renewalOnly || (call.repeatsReport && (outgoing.late || call.hidesCancels));
-  // A resend goes out at once, and is then believed, or a careless model would get it for ever.
+  // A resend that goes out at once is believed, or a careless model would get it for ever.
   const mayResend = !outgoing.resent || outgoing.late;
   // An automatic message needs no receipt, unless the same report shows that the call is only being retried.
   const isUnconfirmed = outgoing.stage !== 'written';
   if (isAutomatic(outgoing.message) && !(isUnconfirmed && call.repeatsReport)) confirmDelivered(turn);
   else if (isUnconfirmed) takeBack(turn, outgoing, { maybeSeen: true });
-  else if (suspicious && mayResend) takeBack(turn, { ...outgoing, resent: true }, { maybeSeen: true });
+  else if (mayResend && mayBeDropped(outgoing, call))
+    takeBack(turn, { ...outgoing, resent: true }, { maybeSeen: true });
   else confirmDelivered(turn);
+}
+
+/** For a result that was written, and that the next wait does not name. */
+function mayBeDropped({ late, message }: Outgoing, call: NextWait): boolean {
+  const namesAnother = call.seen !== undefined;
+  if (late || call.renewalOnly || namesAnother) return true;
+  const isLarge = message.images !== undefined || message.text.length > ONE_READ_CHARS;
+  return call.hidesCancels === true && (call.repeatsReport || isLarge);
+}
+
+/** Only one who has read a result knows its id. */
+export function confirmIfNamed(turn: Turn, id: string | undefined): void {
+  if (id !== undefined && id === turn.session.outgoing?.message.id) confirmDelivered(turn);
+}
+
+/** A hook has shown the start of what a call returned to the agent. */
+export function confirmIfShown(turn: Turn, resultText = ''): void {
+  confirmIfNamed(turn, /\[[A-Z_]+\] id=(\S+)/.exec(resultText)?.[1]);
+}
+
+/** The agent has gone on. It would after a time-out too, so that says nothing of a late result. */
+export function confirmUnlessLate(turn: Turn): void {
+  const { outgoing } = turn.session;
+  if (outgoing?.stage === 'written' && (!outgoing.late || isAutomatic(outgoing.message)))
+    confirmDelivered(turn);
 }
 
 /** The last result may never have been read, so the next wait sends its message again, marked. */

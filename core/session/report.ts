@@ -61,6 +61,15 @@ export function recordReport(turn: Turn, report: Report): void {
   else if (status !== 'progress') callPerson(turn, status, report);
 }
 
+/** An agent whose session the person has ended still gets to say what it did, once. */
+export function keepLastReport(turn: Turn, { text, overflow, status, digest }: Report): void {
+  const { report } = turn.session;
+  const isRetry = report?.fresh && report.digest === digest;
+  if (report?.afterEnd || isRetry || !text.trim()) return;
+  turn.session.report = { summary: '', ...report, digest, hasReview: false, fresh: true, afterEnd: true };
+  turn.history.push(newMessage(turn, { source: 'agent', text, overflow, status }));
+}
+
 /** A wake outlasts a chat with the person in between, but not the end of the task. */
 function noteWake({ session, now }: Turn, { status, wakeInMinutes }: Report): void {
   if (wakeInMinutes && session.report) {

@@ -92,6 +92,10 @@ export const session = z.object({
   conflict: conversation
     .extend({ title: z.string().optional(), serverId: z.string().optional(), at: z.number() })
     .optional(),
+  /** The tokens of earlier sessions whose agent this one's may be, until the person has said. Never shown to it. */
+  lookalikes: z.array(z.string()).optional(),
+  /** The tokens of sessions that the person joined to this one, which their agent goes on using. */
+  joinedTokens: z.array(z.string()).optional(),
   archived: z.boolean().optional(),
   /** The hub archived it and not the person, so search still finds it. */
   archivedByAge: z.boolean().optional(),
@@ -140,6 +144,8 @@ export const session = z.object({
       claim: z.string().optional(),
       /** It asked to be woken, so no automatic message comes sooner. */
       sleeps: z.boolean().optional(),
+      /** It came after the session had ended, and so is the last. */
+      afterEnd: z.boolean().optional(),
     })
     .optional(),
   checkpoint: checkpoint.optional(),

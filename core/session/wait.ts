@@ -6,8 +6,8 @@ import { goOff, noteContact } from './liveness.ts';
 import { isFromPerson, type Message } from './message.ts';
 import { planWait } from './plan.ts';
 import { putInQueue, takeFromQueue } from './queue.ts';
-import { SILENT_TIMEOUT_FLOOR_MS, settleByNextWait } from './receipts.ts';
-import { isNews, type Report, recordProposal, recordReport } from './report.ts';
+import { confirmIfNamed, SILENT_TIMEOUT_FLOOR_MS, settleByNextWait } from './receipts.ts';
+import { isNews, keepLastReport, type Report, recordProposal, recordReport } from './report.ts';
 import type { OffReason, Outgoing, Queued } from './session.ts';
 import { enterState, newMessage, type Turn } from './turn.ts';
 
@@ -17,6 +17,8 @@ export interface Call {
   openedAt: number;
   /** Its client cancels every call once answered, so a cancel that crossed a result looks like any other. */
   hidesCancels?: boolean;
+  /** The id of the last message that the agent says it has read. */
+  seen?: string;
 }
 
 export type Answer =
@@ -38,15 +40,27 @@ export function openWait(turn: Turn, call: Call, report: Report | undefined): Wa
     return { answer: { kind: 'message', message: session.outgoing.message } };
   }
 
-  const repeatsReport = report?.digest === session.report?.digest;
-  settleByNextWait(turn, { renewalOnly: !report, repeatsReport, hidesCancels: call.hidesCancels });
-  if (report?.checkpoint) session.checkpoint = report.checkpoint;
-  if (report && isNews(session, report)) recordReport(turn, report);
-  if (report?.proposal) recordProposal(turn, report.proposal);
+  hearCall(turn, call, report);
   if (session.hooks) Object.assign(session.hooks, { toolsRunning: 0, released: undefined });
   session.idleSince ??= turn.now;
   enterState(turn, 'WAITING');
   return advanceWait(turn, call);
+}
+
+/** Takes in what a call says: whether the last result was read, and the report. */
+export function hearCall(turn: Turn, call: Call, report: Report | undefined): void {
+  const { session } = turn;
+  const { hidesCancels, seen } = call;
+  if (session.dialogueState === 'ENDED') {
+    confirmIfNamed(turn, seen);
+    if (report) keepLastReport(turn, report);
+    return;
+  }
+  const repeatsReport = report?.digest === session.report?.digest;
+  settleByNextWait(turn, { renewalOnly: !report, repeatsReport, hidesCancels, seen });
+  if (report?.checkpoint) session.checkpoint = report.checkpoint;
+  if (report && isNews(session, report)) recordReport(turn, report);
+  if (report?.proposal) recordProposal(turn, report.proposal);
 }
 
 export function advanceWait(turn: Turn, call: Call): WaitState {

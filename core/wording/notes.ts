@@ -6,7 +6,6 @@ export type Breaker = 'rounds' | 'minutes' | 'tokens' | 'daily' | 'stall';
 
 interface Notes {
   untitled: string;
-  ended: string;
   breakers: Record<Breaker, (limits: Budget & { maxDailyRounds: number }) => string>;
   failures: Record<'rate-limit' | 'failed-turns', string>;
   off: Record<OffReason, string>;
@@ -15,7 +14,6 @@ interface Notes {
 export const NOTES: Localized<Notes> = {
   en: {
     untitled: 'Untitled chat',
-    ended: 'The session has ended.',
     breakers: {
       rounds: ({ maxRounds }) => `The budget of ${maxRounds} automatic rounds is spent.`,
       minutes: ({ maxMinutes }) => `The time budget of ${maxMinutes} minutes is spent.`,
@@ -43,7 +41,6 @@ export const NOTES: Localized<Notes> = {
   },
   zh: {
     untitled: '未命名对话',
-    ended: '对话已结束。',
     breakers: {
       rounds: ({ maxRounds }) => `${maxRounds} 轮自动续跑的预算已用完。`,
       minutes: ({ maxMinutes }) => `${maxMinutes} 分钟的时间预算已用完。`,

@@ -5,8 +5,9 @@ import type { Localized } from '../language.ts';
 export const HOOK_MARKER = '[PERSISTENT_CHAT]';
 
 const en = {
-  fromUser: 'The user wrote this in the panel. Your report goes back through wait_for_user_input.',
-  fromScript: 'A script that holds the token sent this. Your report goes back through wait_for_user_input.',
+  fromUser: 'The user wrote this in the panel. Report through wait_for_user_input, with this id as seen.',
+  fromScript:
+    'A script that holds the token sent this. Report through wait_for_user_input, with this id as seen.',
   repeat: 'You may have seen it already; if so, it needs no second run.',
   overflow: (bytes: number, path: string) => `Only its start is below. All ${bytes} bytes are in: ${path}`,
   image: (path: string) => `Image: ${path}`,
@@ -18,6 +19,7 @@ const en = {
   renewal: (count: number) =>
     `Nothing yet. Call wait_for_user_input again with the same token, renewalOnly: true, renewal: ${count}, and no text.`,
   repeatCall: 'The hub is away and has not heard your report. Make the same call again, and write no text.',
+  reportNotKept: 'Your report could not be kept, so give it in the chat.',
   ended: 'The user ended this persistent chat. End your turn, and do not wait again.',
   released: {
     'idle-limit': 'Nobody has answered for a long time.',
@@ -34,6 +36,8 @@ const en = {
   howToLoop:
     'Pass this token as pchat-token. Each report, question or finished task goes to wait_for_user_input, which returns the next message.',
   queued: (count: number) => `${count} queued from the user; the next wait returns the first.`,
+  lookalike:
+    'An earlier session has this title and may be yours, with word from the user that you have not read. They are being asked, and nothing automatic comes until then. Wait now, before any more work.',
   tokenUnknown:
     'No session has this token, and tokens match only in full. Check it with the user, or call select_conversation without one to start a new session.',
   tokenMissing:
@@ -59,12 +63,13 @@ const en = {
     `${HOOK_MARKER} A message from the user is waiting. To read it, call wait_for_user_input now with pchat-token ${token}.`,
   join: (token: string) =>
     `${HOOK_MARKER} The user has made this chat persistent. Call select_conversation with pchat-token ${token}, and report with wait_for_user_input instead of ending the turn.`,
-  endedInClient: `${HOOK_MARKER} The persistent chat has ended. Do not wait again.`,
+  endedInClient: (queued: number) =>
+    `${HOOK_MARKER} The persistent chat has ended. Do not wait again.${queued ? ` Tell the user that what they had queued in the panel (${queued}) will never reach you.` : ''}`,
 };
 
 const zh: typeof en = {
-  fromUser: '用户在面板里写了下面这条消息。汇报仍通过 wait_for_user_input。',
-  fromScript: '持有令牌的脚本发来了下面这条消息。汇报仍通过 wait_for_user_input。',
+  fromUser: '用户在面板里写了下面这条消息。汇报仍通过 wait_for_user_input，并把此 id 作为 seen 传入。',
+  fromScript: '持有令牌的脚本发来了下面这条消息。汇报仍通过 wait_for_user_input，并把此 id 作为 seen 传入。',
   repeat: '你可能已经见过它；若是，不必再做一遍。',
   overflow: (bytes, path) => `下面只是开头，全部 ${bytes} 字节在：${path}`,
   image: (path) => `图片：${path}`,
@@ -76,6 +81,7 @@ const zh: typeof en = {
   renewal: (count) =>
     `暂无消息。用同一令牌再调用 wait_for_user_input，带 renewalOnly: true, renewal: ${count}，不要输出文字。`,
   repeatCall: 'Hub 暂时不在，没有收到你的汇报。请原样再调用一次，不要输出文字。',
+  reportNotKept: '你的汇报未能保存，请直接写在聊天里。',
   ended: '用户已结束这个持久对话。请结束回合，不要再挂起。',
   released: {
     'idle-limit': '很久没有人回复了。',
@@ -92,6 +98,8 @@ const zh: typeof en = {
   howToLoop:
     '请把这个令牌作为 pchat-token 传入。汇报、提问或完成任务都通过 wait_for_user_input，它会返回下一条消息。',
   queued: (count) => `用户有 ${count} 条消息在排队，下次挂起会返回第一条。`,
+  lookalike:
+    '有一个更早的对话与此同名，可能就是你的，里面也许有你还没读到的用户指示。已请用户确认，在此之前不会有自动消息。请先挂起，不要继续工作。',
   tokenUnknown:
     '没有对话使用这个令牌，令牌必须完整匹配。请向用户核对，或不带令牌调用 select_conversation 新建对话。',
   tokenMissing:
@@ -116,7 +124,8 @@ const zh: typeof en = {
     `${HOOK_MARKER} 用户有一条消息在等你。现在带上 pchat-token ${token} 调用 wait_for_user_input 即可读到。`,
   join: (token) =>
     `${HOOK_MARKER} 用户已把这个对话设为持久对话。请带上 pchat-token ${token} 调用 select_conversation，之后用 wait_for_user_input 汇报，不要结束回合。`,
-  endedInClient: `${HOOK_MARKER} 持久对话已结束，不要再挂起。`,
+  endedInClient: (queued) =>
+    `${HOOK_MARKER} 持久对话已结束，不要再挂起。${queued ? `请告诉用户：面板里排队的 ${queued} 条消息永远不会送达。` : ''}`,
 };
 
 export const TO_AGENT: Localized<typeof en> = { en, zh };

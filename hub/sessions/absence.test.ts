@@ -64,7 +64,9 @@ describe('a long absence', () => {
     await loop.reply(token, 'Last words.');
     await loop.next(token, 'Ready.', 0);
     leave();
-    expect(await loop.next(token, 'A new start.', 0)).toMatch(/ repeat\n.*Last words\.$/s);
+    expect(await loop.next(token, { prompt: 'A new start.', seen: null }, 0)).toMatch(
+      / repeat\n.*Last words\.$/s,
+    );
   });
 
   test('a long pause does not use up the time budget', async () => {
@@ -81,7 +83,9 @@ describe('a long absence', () => {
     await loop.act(token, (turn) => configure(turn, { sessionAutoContinue: false }));
     await loop.next(token, 'Ready.', MINUTE);
     const { id } = await loop.reply(token, 'Lost on the way.');
-    expect(await loop.next(token, 'Ready.', 0)).toMatch(new RegExp(`^\\[USER_MESSAGE\\] id=${id} repeat\n`));
-    expect(await loop.next(token, { renewalOnly: true }, HOUR)).toBeUndefined();
+    expect(await loop.next(token, { prompt: 'Ready.', seen: null }, 0)).toMatch(
+      new RegExp(`^\\[USER_MESSAGE\\] id=${id} repeat\n`),
+    );
+    expect(await loop.next(token, { renewalOnly: true, seen: null }, HOUR)).toBeUndefined();
   });
 });

@@ -19,6 +19,7 @@ export class Loop {
   settings;
   sessions;
   #counter = 0;
+  #lastIds = new Map();
 
   static async start(settings = {}) {
     const loop = await new Loop().boot();
@@ -79,15 +80,22 @@ export class Loop {
     return /ct_\w+/.exec(text)[0];
   }
 
-  /** Starts a wait whose result, once there, is written to the client. `text` stays undefined while it holds. */
+  /**
+   * Starts a wait whose result, once there, is written to the client. `text` stays undefined while it holds.
+   * It names the last message as read, unless the report has `seen: null`.
+   */
   wait(token, report = {}, caller = {}) {
-    const args = typeof report === 'string' ? { prompt: report } : report;
+    const args = {
+      seen: this.#lastIds.get(token),
+      ...(typeof report === 'string' ? { prompt: report } : report),
+    };
     const callId = `call${++this.#counter}`;
     const { tools } = this.sessions;
     const wait = { text: undefined };
     this.call('wait_for_user_input', { token, ...args }, { holdMs: 24 * 3_600_000, callId, ...caller }).then(
       ({ text }) => {
         wait.text = text;
+        this.#lastIds.set(token, /^\S+ id=(\S+)/.exec(text)?.[1]);
         tools.takeReceipts([{ callId, outcome: 'written' }]);
       },
       (error) => Object.assign(wait, { error }),

@@ -41,7 +41,7 @@ describe('the person always wins', () => {
     const question = { prompt: 'Drop the table?', status: 'question', renewalOnly: true };
     expect(await loop.next(token, question, HOUR)).toBeUndefined();
     await loop.reply(token, 'No.');
-    expect(await loop.next(token, question, 0)).toMatch(/ repeat\n.*No\.$/s);
+    expect(await loop.next(token, { ...question, seen: null }, 0)).toMatch(/ repeat\n.*No\.$/s);
   });
 
   test('a polite question in a progress report does not halt the night', async () => {

@@ -2,8 +2,8 @@ import { clientById } from '../../clients/clients.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
 import { belongsElsewhere } from '../../core/session/binding.ts';
-import { keepLastReport } from '../../core/session/person.ts';
 import type { Report } from '../../core/session/report.ts';
+import { type Call, hearCall } from '../../core/session/wait.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments, MessageFiles } from './attachments.ts';
@@ -41,10 +41,16 @@ export class WaitTool {
     const { attachments, waits, holds, clock } = this.#parts;
     const { callId, ageMs, serverId, sequence = 0, language, filesFolder } = given;
     const client = clientById(given.client);
-    const call = { id: callId, openedAt: clock.now() - ageMs, hidesCancels: client.mcp.cancelsAfterReply };
+    const { seen } = given.arguments;
+    const call = {
+      id: callId,
+      openedAt: clock.now() - ageMs,
+      hidesCancels: client.mcp.cancelsAfterReply,
+      seen,
+    };
     const origin = { serverId, sequence };
     return attachments.forMessage(async (files) => {
-      const { token, report } = await this.#arrive(given.arguments, seeker, files);
+      const { token, report } = await this.#arrive(call, given.arguments, seeker, files);
       // Before the hold is chosen, since a call that this one replaces has something to teach.
       waits.makeWayFor(token, call, origin);
       const holdMs = holds.choose(token, { id: callId, client, configuredMs: given.holdMs, report });
@@ -56,8 +62,8 @@ export class WaitTool {
   async poll(args: ToolArguments, seeker: Seeker, { callId, holdMs, signal }: Poll): Promise<ToolResult> {
     const { attachments, waits, clock } = this.#parts;
     return attachments.forMessage(async (files) => {
-      const { token, report } = await this.#arrive(args, seeker, files);
-      const call = { id: callId, openedAt: clock.now() };
+      const call = { id: callId, openedAt: clock.now(), seen: args.seen };
+      const { token, report } = await this.#arrive(call, args, seeker, files);
       const answer = await waits.open({ token, call, report, holdMs, signal });
       return resultFrom(answer, { token, language: seeker.language }, attachments);
     });
@@ -65,6 +71,7 @@ export class WaitTool {
 
   /** Joins the session and reads the report. One that has ended keeps the report, and is not joined. */
   async #arrive(
+    call: Call,
     args: ToolArguments,
     seeker: Seeker,
     files: MessageFiles,
@@ -75,7 +82,7 @@ export class WaitTool {
     const read = () => reportFrom(args, token, files, session.report?.digest);
     if (session.dialogueState === 'ENDED' && !belongsElsewhere(session, seeker)) {
       const last = await read();
-      if (last) registry.change(token, (turn) => keepLastReport(turn, last));
+      registry.change(token, (turn) => hearCall(turn, call, last));
     }
     selection.join(seeker);
     const joined = store.saved();

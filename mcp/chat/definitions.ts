@@ -20,6 +20,7 @@ const texts = (description?: string) => ({ type: 'array', items: { type: 'string
 
 const token = { 'pchat-token': text() };
 const composerId = text();
+const seen = text('The id= of the last message you read, or it may be sent again');
 const opening = {
   cursorTitle: text("Short title of this chat, in the user's language"),
   workspace: text('Absolute path of the project'),
@@ -60,6 +61,7 @@ export const CHAT_TOOL_DEFINITIONS: Tool[] = [
           ...text('progress (default) goes on automatically. question, done and blocked call the user'),
           enum: REPORT_STATUSES,
         },
+        seen,
         nextStep: text('What you will do next'),
         options: texts('Answers to choose from; makes it a question'),
         checkpoint: {
@@ -84,7 +86,7 @@ export const CHAT_TOOL_DEFINITIONS: Tool[] = [
   tool(
     'ask_user_question',
     'Asks the user and waits. Nothing automatic answers it.',
-    { ...token, question: text(), options: texts(), multiple: flag('Several options may be chosen') },
+    { ...token, question: text(), options: texts(), multiple: flag('Several options may be chosen'), seen },
     ['pchat-token', 'question'],
   ),
   tool(
