@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
 import { isRecord, parseRecord } from '../../core/json.ts';
-import { withoutSecrets } from '../../core/text/without-secrets.ts';
+import { piecesOf, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { valueAt } from '../install/formats/format.ts';
 import type { Bridge } from './bridge.ts';
 import { textAt } from './config.ts';
@@ -115,7 +115,7 @@ function resultOf({ status, body }: { status: number; body: string }, secret: st
   if (status === 200 && valueAt(answer, ['ok']) === true) return valueAt(answer, ['result']);
   const type = textAt(answer, ['error', 'type']) ?? 'gateway_error';
   const said = textAt(answer, ['error', 'message']);
-  const cause = withoutSecrets(said ?? body, secret).slice(0, said ? undefined : 200);
+  const cause = withoutSecrets(said ?? body, piecesOf(secret)).slice(0, said ? undefined : 200);
   const wasTurnedAway = status === 408 || (status === 503 && type === 'unavailable');
   const mayHaveRun = !wasTurnedAway && (status < 300 || status >= 500);
   const advice = mayHaveRun ? MAY_HAVE_RUN : (ADVICE[status] ?? '');

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { AlertChannel, AlertKind } from '../../core/api/alerts.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
+import { withoutSecrets, withoutTokens } from '../../core/text/without-secrets.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../hub.ts';
@@ -156,11 +157,12 @@ export class Alerts {
     this.#timers.set(key, { since, cancel });
   }
 
-  /** A token is a credential, so none leaves the machine. */
+  /** No token or other secret leaves the machine. */
   #word({ title, attention, offReason = 'silent' }: Session, { kind }: Need): Alert {
-    const { language } = this.#hub.settings;
+    const { key, settings } = this.#hub;
+    const { language } = settings;
     const label = TRIGGER_WORDS[language].alert[kind];
-    const safe = (text: string): string => text.replace(/\bct_[0-9a-f]{8}/g, 'ct_…').slice(0, TEXT_CHARS);
+    const safe = (text: string): string => withoutTokens(withoutSecrets(text, [key])).slice(0, TEXT_CHARS);
     const reason = kind === 'off' ? NOTES[language].off[offReason] : attention?.reason;
     return { kind, title: safe(`${label}: ${title}`), text: safe(reason || label) };
   }

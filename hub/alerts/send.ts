@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { AlertChannel } from '../../core/api/alerts.ts';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
-import { withoutSecrets } from '../../core/text/without-secrets.ts';
+import { piecesOf, withoutSecrets } from '../../core/text/without-secrets.ts';
 
 export interface Alert {
   kind: string;
@@ -87,9 +87,7 @@ export async function sendAlert(
   if (!response.ok || (service === 'feishu' && /"code"\s*:\s*[1-9]/.test(answer))) {
     const said = withoutSecrets(
       answer.replaceAll(url.pathname, '/…'),
-      url.pathname,
-      url.search,
-      address.secret,
+      piecesOf(url.pathname, url.search, address.secret),
     );
     throw failure(`answered ${response.status}: ${said.slice(0, 200)}`);
   }

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Octokit } from '@octokit/core';
 import { messageOf, Refusal } from '../../../../core/errors.ts';
-import { withoutSecrets } from '../../../../core/text/without-secrets.ts';
+import { piecesOf, withoutSecrets } from '../../../../core/text/without-secrets.ts';
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
 import { userPath } from '../../../../host/user-path.ts';
 
@@ -143,7 +143,7 @@ export class GitHubApi {
         throw this.#limited();
       }
       throw new GitHubError(
-        `${withoutSecrets(messageOf(error), this.#token)} (${url.split('?')[0]})`,
+        `${withoutSecrets(messageOf(error), piecesOf(this.#token))} (${url.split('?')[0]})`,
         status,
       );
     }
