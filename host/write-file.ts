@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { access, constants, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+
+type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 
 /**
  * The one way to write a whole file: after a crash it holds the old content or the new, never a mix.
@@ -8,7 +10,7 @@ import { basename, dirname, join } from 'node:path';
  */
 export async function writeFileAtomically(
   path: string,
-  content: string | Uint8Array | AsyncIterable<Uint8Array>,
+  content: Content,
   { mode = 0o600 }: { mode?: number } = {},
 ): Promise<void> {
   const folder = dirname(path);
@@ -29,6 +31,18 @@ export async function writeFileAtomically(
     throw error;
   }
   await syncFolder(folder);
+}
+
+/**
+ * Writes a file that the person has named. An earlier one stays until the new one is whole, and passes on its
+ * mode. A link is followed, and a pipe or a device such as `/dev/stdout` is written to as it is.
+ */
+export async function writeNamedFile(path: string, content: Content): Promise<void> {
+  const earlier = await stat(path).catch(() => undefined);
+  if (!earlier) return writeFileAtomically(path, content);
+  if (!earlier.isFile() || /^\/dev\/(std|fd\/)/.test(path)) return writeFile(path, content, { flag: 'a' });
+  await access(path, constants.W_OK);
+  await writeFileAtomically(await realpath(path), content, { mode: earlier.mode & 0o777 });
 }
 
 /** Makes a new name in a folder durable. Windows has no such call, and needs none. */

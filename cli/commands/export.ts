@@ -1,8 +1,9 @@
-import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat, exportSession } from '../../core/api/panel.ts';
 import { codeOf } from '../../core/errors.ts';
+import { writeNamedFile } from '../../host/write-file.ts';
+import { explainWrite } from '../../hub/backup/write-errors.ts';
 import { explainUnreachable, hub } from '../hub.ts';
 import type { JsonOption } from '../output.ts';
 
@@ -19,14 +20,14 @@ export function define(command: Command): void {
       new Option('-f, --format <format>', 'md, unless the output file ends in .json').choices(EXPORT_FORMATS),
     )
     .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
-    .option('-o, --output <file>', 'write to this file, replacing it')
+    .option('-o, --output <file>', 'write to this file, replacing it once the new one is whole')
     .action(async (token: string, { format, json, output }: ExportOptions) => {
       const chosen = format ?? (json || /\.json$/i.test(output ?? '') ? 'json' : 'md');
       const exported = await hub.open(exportSession, { token, format: chosen }).catch(explainUnreachable);
-      const target = output ? createWriteStream(output, { mode: 0o600 }) : process.stdout;
-      await pipeline(exported, target).catch((error: unknown) => {
+      const written = output ? writeNamedFile(output, exported) : pipeline(exported, process.stdout);
+      await written.catch((error: unknown) => {
         // A reader such as `head` has had enough.
-        if (codeOf(error) !== 'EPIPE') throw error;
+        if (codeOf(error) !== 'EPIPE') throw output ? explainWrite(output, error) : error;
       });
     });
 }

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import * as routes from '../../core/api/terminals.ts';
 import { readConfigValue } from '../../host/config-value.ts';
+import { writeNamedFile } from '../../host/write-file.ts';
 import { callHub, hub } from '../hub.ts';
 import { textOrStdin } from '../input.ts';
 import { attachHere, follow } from './attach.ts';
@@ -115,6 +116,6 @@ async function deliver(
   const { output, exitCode, running, matched, truncated, warning } = result;
   const state = { exitCode, running, matched, truncated, warning };
   if (file === undefined) return { session: name, output, ...state };
-  await writeFile(file, output && `${output}\n`);
+  await writeNamedFile(file, output && `${output}\n`);
   return { session: name, output_file: file, lines_count: output ? output.split('\n').length : 0, ...state };
 }
