@@ -1,3 +1,5 @@
+import { Refusal } from './errors.ts';
+
 const MIB = 1024 * 1024;
 
 export const LIMITS = {
@@ -28,4 +30,10 @@ export function clipToBytes(text: string, bytes: number): string {
 
 export function utf8Length(text: string): number {
   return new TextEncoder().encode(text).length;
+}
+
+export function checkTextSize(text: string, what: string): void {
+  const bytes = utf8Length(text);
+  if (bytes <= LIMITS.textBytes) return;
+  throw new Refusal(413, 'text_too_large', `The ${what} has ${bytes} bytes, over the limit of 1 MiB.`);
 }

@@ -20,6 +20,8 @@ export function homePaths(home: string) {
     locks: join(home, 'locks'),
     data: join(home, 'data'),
     attachments: join(home, 'attachments'),
+    /** Reports that agents made while no hub ran, until one has taken them. */
+    unheardReports: join(home, 'unheard-reports'),
     /** Workspaces as they were when their goals were set. */
     snapshots: join(home, 'snapshots'),
     /** A backup that is being unpacked. */

@@ -11,6 +11,7 @@ import { serveAgents } from './sessions/agent-routes.ts';
 import { serveControls } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
 import { serveMessages } from './sessions/message-routes.ts';
+import { takeUnheardReports } from './sessions/unheard-reports.ts';
 import { serveSetup } from './setup/routes.ts';
 import { serveEventStream } from './system/event-stream.ts';
 import { serveSystem } from './system/routes.ts';
@@ -38,4 +39,6 @@ export const CAPABILITIES: Capability[] = [
   serveAlerts,
   serveRetention,
   serveMirror,
+  // Last, so that all the others hear of these reports.
+  takeUnheardReports,
 ];

@@ -21,6 +21,7 @@ export class HubLink {
   readonly env: NodeJS.ProcessEnv;
   /** Why the last attempt to attach failed. */
   problem = 'The hub is not running.';
+  onAttach = (): void => {};
   #downSince: number | undefined = Date.now();
   #started = false;
   #attempts = 0;
@@ -33,6 +34,10 @@ export class HubLink {
   constructor(env: NodeJS.ProcessEnv) {
     this.env = env;
     this.hub = new HubClient(env);
+  }
+
+  get isUp(): boolean {
+    return this.#downSince === undefined;
   }
 
   get downForMs(): number {
@@ -88,6 +93,7 @@ export class HubLink {
         this.#overrulesQuit = false;
         link.on('error', () => {}).on('close', () => this.#onLost());
         link.resume();
+        this.onAttach();
         this.#wakeWaiting();
       },
       (error: unknown) => this.#onFailure(error),

@@ -7,7 +7,9 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { clientByMcpName } from '../clients/clients.ts';
+import { LIMITS } from '../core/limits.ts';
 import type { Receipt } from '../core/session/receipts.ts';
+import { limitLines } from './line-limit.ts';
 
 const MAX_TRACKED = 2000;
 const PING_PREFIX = 'ahead-of-';
@@ -17,6 +19,12 @@ type Fate = Receipt['outcome'];
 
 export interface Tracker {
   onFate(fate: Fate): void;
+}
+
+function refuseTooLarge(id: RequestId, bytes: number): void {
+  const text = `[TEXT_TOO_LARGE] The call has ${bytes} bytes, and a report or other text may have at most 1 MiB. Nothing was kept: call again with less.`;
+  const result = { isError: true, content: [{ type: 'text', text }] };
+  process.stdout.write(serializeMessage({ jsonrpc: '2.0', id, result }));
 }
 
 /** Tells what the SDK does not: whether a result was written, and whether a cancel crossed it on the way. */
@@ -30,6 +38,10 @@ export class TrackingTransport extends StdioServerTransport {
   /** Cancels that came before the answer to their ping, since the last answer that came first. */
   #crossingsInARow = 0;
   #answersPings = false;
+
+  constructor() {
+    super(process.stdin.pipe(limitLines(LIMITS.bodyBytes, refuseTooLarge)));
+  }
 
   track(id: RequestId, tracker: Tracker): void {
     this.#tracked.set(String(id), { ...tracker });

@@ -65,6 +65,18 @@ export const callTool = route<ToolResult>()({
   input: toolCall,
 });
 
+/** `released`: its agent has been told to end its turn. */
+const unheardReport = toolCall.extend({ released: z.boolean() });
+export type UnheardReport = z.infer<typeof unheardReport>;
+
+/** A wait that found no hub, for the sake of its report. It waits for nothing. */
+export const handInReport = route()({
+  method: 'POST',
+  path: '/api/agent/report',
+  access: 'key',
+  input: unheardReport,
+});
+
 export const sendReceipts = route()({
   method: 'POST',
   path: '/api/agent/receipts',

@@ -17,12 +17,6 @@ const READABLE: Record<string, { mimeType: string; isWhole(bytes: Buffer): boole
   webp: { mimeType: 'image/webp', isWhole: (bytes) => bytes.readUInt32LE(4) + 8 <= bytes.length },
 };
 
-export function checkTextSize(text: string, what: string): void {
-  const bytes = Buffer.byteLength(text);
-  if (bytes <= LIMITS.textBytes) return;
-  throw new Refusal(413, 'text_too_large', `The ${what} has ${bytes} bytes, over the limit of 1 MiB.`);
-}
-
 export function decodeImages(images: { data: string }[]): Buffer[] {
   if (images.length > LIMITS.imagesPerMessage) {
     throw new Refusal(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);

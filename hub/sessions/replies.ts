@@ -1,10 +1,11 @@
 import { Refusal } from '../../core/errors.ts';
+import { checkTextSize } from '../../core/limits.ts';
 import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
 import { pendingMessages, requireRoom } from '../../core/session/queue.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
-import { type Attachments, checkTextSize, decodeImages, type MessageFiles } from './attachments.ts';
+import { type Attachments, decodeImages, type MessageFiles } from './attachments.ts';
 import type { Registry } from './registry.ts';
 
 const REMEMBER_IDS_MS = 7 * 24 * 60 * 60_000;

@@ -1,10 +1,11 @@
 import type { ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
 import type { Language } from '../../core/language.ts';
+import { checkTextSize } from '../../core/limits.ts';
 import type { Report } from '../../core/session/report.ts';
 import type { Answer } from '../../core/session/wait.ts';
 import { wordAnswer } from '../../core/wording/results.ts';
-import { type Attachments, checkTextSize, type MessageFiles } from './attachments.ts';
+import type { Attachments, MessageFiles } from './attachments.ts';
 import { digestOf } from './digest.ts';
 
 /**

@@ -4,6 +4,7 @@ import { health } from '../../core/api/hub.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { HubLink } from '../hub-link.ts';
 import type { ReceiptOutbox } from './receipt-outbox.ts';
+import type { ReportOutbox } from './report-outbox.ts';
 
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 2000;
@@ -18,16 +19,19 @@ type Relayed = { result: ToolResult } | { problem: string };
 interface RelayOptions {
   link: HubLink;
   outbox: ReceiptOutbox;
+  reports: ReportOutbox;
   /** How long to go on trying. A hub that is well may take longer to answer. */
   patienceMs: number;
   signal: AbortSignal;
   /** A newer call has taken its place, so trying again could only take a message to nobody. */
   isSuperseded?(): boolean;
+  /** The hub is away, and may stay so for longer than this server lives. */
+  onAbsence?(): void;
 }
 
 /** Takes a call to the hub, again and again under the same id while the hub cannot answer it. */
 export async function relay(call: OutgoingCall, options: RelayOptions): Promise<Relayed> {
-  const { link, outbox, patienceMs, signal, isSuperseded } = options;
+  const { link, outbox, reports, patienceMs, signal, isSuperseded, onAbsence } = options;
   const startedAt = Date.now();
   const leftMs = (): number => startedAt + patienceMs - Date.now();
   let request = new AbortController();
@@ -43,11 +47,13 @@ export async function relay(call: OutgoingCall, options: RelayOptions): Promise<
         leftMs(),
         Math.max(PROBE_MS, RELEASE_AFTER_MS - link.downForMs + FIRST_RETRY_MS),
       );
-      const isUp = await link.whenUp(waitMs, signal);
-      if (!isUp || signal.aborted || isSuperseded?.()) return { problem: link.problem };
-      const receipts = outbox.unsent;
+      if (!link.isUp && !isSuperseded?.()) onAbsence?.();
+      if (!(await link.whenUp(waitMs, signal))) return { problem: link.problem };
       request = new AbortController();
       try {
+        await reports.handOver();
+        if (signal.aborted || isSuperseded?.()) return { problem: link.problem };
+        const receipts = outbox.unsent;
         const ageMs = Math.max(0, Date.now() - startedAt);
         const result = await link.hub.call(callTool, { ...call, ageMs, receipts }, request.signal);
         outbox.acknowledge(receipts);

@@ -7,6 +7,7 @@ import { parseInput } from '../../core/api/parse.ts';
 import { type ToolArguments, toolArguments } from '../../core/api/tools.ts';
 import { Refusal } from '../../core/errors.ts';
 import { parseLanguage } from '../../core/language.ts';
+import { checkTextSize } from '../../core/limits.ts';
 import { claimedConversation } from '../../core/session/binding.ts';
 import { wordRelease, wordRenewal } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
@@ -18,6 +19,7 @@ import { CHAT_TOOL_DEFINITIONS, INSTRUCTIONS } from './definitions.ts';
 import { ReceiptOutbox } from './receipt-outbox.ts';
 import { saveReceivedFiles } from './received-files.ts';
 import { type OutgoingCall, RELEASE_AFTER_MS, relay } from './relay.ts';
+import { ReportOutbox } from './report-outbox.ts';
 
 /** For the tools that do not wait: time enough to start a hub, or to see that none is restarting. */
 const START_PATIENCE_MS = 20_000;
@@ -27,6 +29,8 @@ const MAX_HOLD_MS = 7 * 24 * 60 * 60_000;
 interface Asked {
   tool: ChatTool;
   args: ToolArguments;
+  /** Whether its report is on disk, once that has been tried. */
+  kept?: Promise<boolean>;
 }
 
 interface Wait {
@@ -41,6 +45,7 @@ class ChatToolset implements Toolset {
   readonly tools = CHAT_TOOL_DEFINITIONS;
   readonly #link: HubLink;
   readonly #outbox: ReceiptOutbox;
+  readonly #reports: ReportOutbox;
   readonly #holdMs: number | undefined;
   /** Set when the hub is on another machine, whose files the agent cannot open. */
   readonly #filesFolder: string | undefined;
@@ -55,12 +60,13 @@ class ChatToolset implements Toolset {
     const { env } = link;
     this.#link = link;
     this.#outbox = new ReceiptOutbox(link);
+    this.#reports = new ReportOutbox(link);
     this.#holdMs = parseHoldMs(env.PCHAT_HOLD_MS);
     this.#filesFolder = env.PCHAT_URL ? join(homePaths(homeFolder(env)).attachments, 'received') : undefined;
   }
 
-  close(): Promise<void> {
-    return this.#outbox.send();
+  async close(): Promise<void> {
+    await Promise.all([this.#outbox.send(), this.#reports.settled()]);
   }
 
   async call(request: ToolRequest): Promise<CallToolResult> {
@@ -69,6 +75,7 @@ class ChatToolset implements Toolset {
     if (this.#link.env[HEADLESS_MARK])
       return { content: [{ type: 'text', text: wordRelease('headless', chooseLanguage()) }] };
     const asked = { tool, args: parseInput(toolArguments, request.arguments) };
+    checkTextSize(asked.args.prompt ?? '', 'report');
     const answer = isWaitTool(tool) ? this.#wait(asked, request) : this.#ask(asked, request);
     const { text, images = [], isError } = await answer;
     const content = [
@@ -83,7 +90,13 @@ class ChatToolset implements Toolset {
     const link = this.#link;
     if (tool === 'select_conversation' || tool === 'init_conversation') link.overruleQuit();
     const patienceMs = link.startsHub ? START_PATIENCE_MS : RESTART_PATIENCE_MS;
-    const options = { link, outbox: this.#outbox, patienceMs, signal: request.signal };
+    const options = {
+      link,
+      outbox: this.#outbox,
+      reports: this.#reports,
+      patienceMs,
+      signal: request.signal,
+    };
     const outcome = await relay(this.#describe(asked, request), options);
     if ('result' in outcome) return outcome.result;
     const marker = tool === 'verify_karuo_ai_gate' ? '[GATE]' : '[MCP_LINK]';
@@ -104,8 +117,14 @@ class ChatToolset implements Toolset {
     if (chat) this.#latestWait.set(chat, wait);
     const isSuperseded = (): boolean => chat !== undefined && this.#latestWait.get(chat) !== wait;
 
+    const hasReport = asked.args.prompt !== undefined;
+    // Without a token or a conversation id, no hub could tell whose it is.
+    const keepReport = (): Promise<boolean> | false =>
+      hasReport && chat !== undefined && this.#keep(asked, call, madeAt);
+
     const patienceMs = this.#holdMs ?? client.mcp.holdMs;
-    const options = { link: this.#link, outbox: this.#outbox, patienceMs, signal, isSuperseded };
+    const parts = { link: this.#link, outbox: this.#outbox, reports: this.#reports };
+    const options = { ...parts, patienceMs, signal, isSuperseded, onAbsence: keepReport };
     const outcome = await relay(call, options).catch((refusal: unknown) => {
       wait.unheard = undefined;
       throw refusal;
@@ -118,8 +137,12 @@ class ChatToolset implements Toolset {
     if ('problem' in outcome || signal.aborted) {
       // The hub may have handed this call a message whose answer never got here.
       this.#outbox.add({ callId, outcome: 'unwritten' });
-      if (!signal.aborted && !isSuperseded()) this.#failingSince ??= Date.now();
-      return { text: this.#wordAbsence({ mustRepeat: !chat && !renewalOnly }) };
+      const isListenedTo = !signal.aborted && !isSuperseded();
+      if (isListenedTo) this.#failingSince ??= Date.now();
+      const release = this.#releaseForAbsence();
+      if (!release) return { text: this.#wordRenewal({ mustRepeat: !chat && !renewalOnly }) };
+      const isLost = isListenedTo && hasReport && !(await keepReport());
+      return { text: isLost ? `${release} ${TO_AGENT[chooseLanguage()].reportNotKept}` : release };
     }
     if (outcome.result.wantsReceipt) {
       request.track({
@@ -130,6 +153,17 @@ class ChatToolset implements Toolset {
       });
     }
     return outcome.result;
+  }
+
+  #keep(asked: Asked, call: OutgoingCall, madeAt: number): Promise<boolean> {
+    const ageMs = Date.now() - madeAt;
+    asked.kept ??= this.#reports.keep({
+      ...call,
+      ageMs,
+      receipts: this.#outbox.unsent,
+      released: this.#link.wasQuit,
+    });
+    return asked.kept;
   }
 
   #describe({ tool, args }: Asked, { client, meta }: ToolRequest): OutgoingCall {
@@ -148,15 +182,17 @@ class ChatToolset implements Toolset {
     };
   }
 
-  /** `mustRepeat` is for a report that could not be kept, since nothing here tells whose it is. */
-  #wordAbsence({ mustRepeat }: { mustRepeat: boolean }): string {
-    const language = chooseLanguage();
-    if (this.#link.wasQuit) return wordRelease('quit', language);
+  #releaseForAbsence(): string | undefined {
+    if (this.#link.wasQuit) return wordRelease('quit', chooseLanguage());
     const awayMs = Math.max(this.#link.downForMs, Date.now() - (this.#failingSince ?? Date.now()));
-    if (awayMs >= RELEASE_AFTER_MS) {
-      this.#failingSince = undefined;
-      return wordRelease('unreachable', language);
-    }
+    if (awayMs < RELEASE_AFTER_MS) return undefined;
+    this.#failingSince = undefined;
+    return wordRelease('unreachable', chooseLanguage());
+  }
+
+  /** `mustRepeat` is for a report that could not be kept, since nothing here tells whose it is. */
+  #wordRenewal({ mustRepeat }: { mustRepeat: boolean }): string {
+    const language = chooseLanguage();
     return mustRepeat
       ? `[RENEWAL] ${TO_AGENT[language].repeatCall}`
       : wordRenewal(++this.#renewals, language);

@@ -1,0 +1,57 @@
+import { handInReport, type UnheardReport } from '../../core/api/agent.ts';
+import { homeFolder, homePaths } from '../../host/home.ts';
+import { handOverUnheardReports, saveUnheardReport } from '../../host/unheard-reports.ts';
+import type { HubLink } from '../hub-link.ts';
+
+/** A hub that hangs must not hold up the calls that come after. */
+const TAKE_WITHIN_MS = 10_000;
+
+/** Keeps on disk the reports that found no hub, since the agent, and this server, may be gone before one is back. */
+export class ReportOutbox {
+  readonly #link: HubLink;
+  readonly #folder: string;
+  /** A hub reads the folder as it starts. One on another machine cannot, so earlier servers' reports go from here. */
+  readonly #isRemote: boolean;
+  #mayHoldAny: boolean;
+  /** One step at a time, so that reports arrive in the order in which they were made. */
+  #lastStep: Promise<unknown> = Promise.resolve();
+
+  constructor(link: HubLink) {
+    this.#link = link;
+    this.#folder = homePaths(homeFolder(link.env)).unheardReports;
+    this.#isRemote = Boolean(link.env.PCHAT_URL);
+    this.#mayHoldAny = this.#isRemote;
+    link.onAttach = () => void this.handOver().catch(() => {});
+  }
+
+  /** False when the disk refuses it. */
+  keep(report: UnheardReport): Promise<boolean> {
+    return this.#inTurn(async () => {
+      await saveUnheardReport(this.#folder, report);
+      this.#mayHoldAny = true;
+      return true;
+    }).catch(() => false);
+  }
+
+  handOver(): Promise<void> {
+    const { hub, serverId } = this.#link;
+    return this.#inTurn(async () => {
+      if (!this.#mayHoldAny) return;
+      const take = (report: UnheardReport) =>
+        hub.call(handInReport, report, AbortSignal.timeout(TAKE_WITHIN_MS));
+      await handOverUnheardReports(this.#folder, take, this.#isRemote ? undefined : serverId);
+      this.#mayHoldAny = false;
+    });
+  }
+
+  /** Resolves once what was asked to be kept is on disk. */
+  async settled(): Promise<void> {
+    await this.#lastStep;
+  }
+
+  #inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastStep.then(step);
+    this.#lastStep = result.catch(() => {});
+    return result;
+  }
+}
