@@ -36,6 +36,8 @@ interface Greeting {
 }
 
 const MODES = { read: 'dontAsk', edit: 'acceptEdits', full: 'bypassPermissions' };
+/** A mode refuses only what no rule allows, so under `read` it gets no tool that could write. */
+const READING_TOOLS = '--tools=Read,Glob,Grep,WebFetch,WebSearch';
 const STREAMING = ['-p', '--verbose', '--output-format=stream-json'];
 
 export const claudeRunner: Runner = {
@@ -52,6 +54,7 @@ export const claudeRunner: Runner = {
     ...STREAMING,
     '--include-partial-messages',
     `--permission-mode=${MODES[permission]}`,
+    ...(permission === 'read' ? [READING_TOOLS] : []),
     `--disallowedTools=mcp__${SERVER_NAME}`,
     ...(mcpServers ? ['--strict-mcp-config', `--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
     ...Object.keys(mcpServers ?? {}).map((name) => `--allowedTools=mcp__${name}`),

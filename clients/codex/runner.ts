@@ -40,6 +40,8 @@ export const codexRunner: Runner = {
 
   args: async (options, ask) => [
     ...['exec', '--json', '--skip-git-repo-check', `--sandbox=${SANDBOXES[options.permission ?? 'read']}`],
+    // A command that a rule allows would run outside the sandbox.
+    ...(options.permission === 'full' ? [] : ['--ignore-rules']),
     ...(await serverFlags(options, ask)),
     ...flag('--model', options.model),
     ...(options.resume ? ['resume'] : []),

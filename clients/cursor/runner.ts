@@ -23,9 +23,10 @@ interface Line {
 }
 
 const PERMISSIONS = {
-  read: [],
-  // Without --force it applies no edit, so its sandbox is what keeps it to the folder.
-  edit: ['--force', '--sandbox=enabled'],
+  // In any other mode it edits its folder without asking.
+  read: ['--mode=ask'],
+  // Never with --force, which turns the sandbox off.
+  edit: ['--sandbox=enabled'],
   full: ['--force', '--approve-mcps'],
 };
 

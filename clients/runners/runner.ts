@@ -63,7 +63,7 @@ export interface RunOptions extends Launch {
   model?: string;
   resume?: string;
   totalsBefore?: Usage;
-  /** `read` (the default) refuses what needs approval, `edit` may change its folder, `full` asks nothing. */
+  /** `read` (the default) changes nothing, `edit` may change its folder, `full` asks nothing. */
   permission?: 'read' | 'edit' | 'full';
   /** When given, the only MCP servers that the agent gets. They see the variables of `env`. */
   mcpServers?: Record<string, McpServer>;

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -94,7 +94,7 @@ test('a CLI that cannot stream is found out, and without instantResult its answe
   const pieces = await piecesOf(brain.stream(play({ say: long })));
   expect(pieces.join('')).toBe(long);
   expect(pieces).toHaveLength(12);
-  expect(brain.runs()[0].args).toEqual(['-p', '--output-format', 'json', '--trust']);
+  expect(brain.runs()[0].args).toEqual(['-p', '--output-format', 'json', '--trust', '--mode=ask']);
 });
 
 test('the agent gets few variables, and skips its approvals only when told to', async () => {
@@ -110,6 +110,13 @@ test('the agent gets few variables, and skips its approvals only when told to', 
   expect(Object.keys(careful.env).filter((name) => name in env)).toEqual(['CURSOR_API_KEY', 'DB']);
   expect(careful.args).not.toContain('--force');
   expect(free.args).toContain('--force');
+});
+
+test('by default the agent writes nothing, in its workspace or beside it', async () => {
+  const brain = await runningBrain();
+  await brain.ask(play({ write: 'inside' }, { write: '../beside' }, { say: 'Tried.' }));
+  const [{ cwd }] = brain.runs();
+  expect(['inside', '../beside'].filter((path) => existsSync(join(cwd, path)))).toEqual([]);
 });
 
 test('refuses a wrong key, a foreign page and a bad request, in the shape that OpenAI uses', async () => {

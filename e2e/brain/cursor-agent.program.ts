@@ -2,8 +2,8 @@
 // and notes each run in runs.jsonl in HOME. Plain JavaScript, so that it runs as it is when copied.
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, readFileSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const args = process.argv.slice(2);
@@ -60,6 +60,13 @@ async function replay(path, size) {
   process.exit(0);
 }
 
+/** As others have measured: --force turns the sandbox off, and only a mode that reads stops edits in the folder. */
+function mayWrite(path) {
+  if (args.includes('--mode=ask') || args.includes('--mode=plan')) return false;
+  const isConfined = args.includes('--sandbox=enabled') && !args.includes('--force');
+  return !isConfined || !relative('.', path).startsWith('..');
+}
+
 emit({ type: 'system', subtype: 'init' });
 for (const step of steps) {
   const text = step.stamp ? `${step.stamp}@${process.hrtime.bigint()} ` : step.say;
@@ -74,6 +81,7 @@ for (const step of steps) {
       tool_call: { [`${step.tool}ToolCall`]: { args: {} } },
     });
   }
+  if (step.write && mayWrite(step.write)) writeFileSync(step.write, 'written');
   if (step.replay) await replay(step.replay, step.size);
   if (step.print) writeSync(1, step.print);
   if (step.pauseMs) await sleep(step.pauseMs);

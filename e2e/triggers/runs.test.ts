@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { placeStandIn, play } from '../brain/brain.ts';
 import { runningHome } from '../support/fixtures.ts';
 import { git, repository, worktrees, write } from './git.ts';
 import { addTrigger, deliver, isAlive, never, outcomes, standInAgent } from './support.ts';
@@ -185,4 +186,17 @@ test('pchat run waits for the outcome, and refuses a folder that git does not ha
   });
   write(folder, 'uncommitted/a.txt', 'x');
   expect((await home.run(args, { cwd: join(folder, 'uncommitted') })).stderr).toContain('Commit it first');
+});
+
+test.each([
+  ['read', { inside: false, outside: false }],
+  [undefined, { inside: true, outside: false }],
+  ['full', { inside: true, outside: true }],
+])('with the permission %s, cursor-agent writes %o', async (permission, expected) => {
+  const { home, folder, start, untilState } = await scene();
+  const outside = join(home.root, 'outside.txt');
+  const task = play({ write: 'inside.txt' }, { write: outside }, { say: 'Tried.' });
+  await untilState(await start(task, { permission, binary: placeStandIn(home) }), 'resting');
+  const inside = git(folder, 'log', '--all', '--name-only').includes('inside.txt');
+  expect({ inside, outside: existsSync(outside) }).toEqual(expected);
 });
