@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { isAlive, TerminalHome } from './terminal-home.ts';
+import { isAlive, TerminalHome, terminalHome } from './terminal-home.ts';
 
 const AWKWARD = `a!b !! $HOME \`id\` "double" 'single' back\\slash %s #{pid} 你好，世界 🙂;`;
 const NODE = `'${process.execPath}'`;
@@ -22,6 +22,15 @@ export function shellSuite(backend, shell, test) {
     await t.exec('mkdir -p "a b" && cd "a b"; plain=1; export sent=2; greet() { echo "hi $1"; }');
     const { output } = await t.exec(`pwd; echo $plain; sh -c 'echo $sent'; greet you`);
     expect(output).toBe(`${home.root}/a b\n1\n2\nhi you`);
+  });
+
+  test('starts in the folder that it reports, wherever the start-up file goes', async () => {
+    const own = await terminalHome(backend, { ENV: join(home.root, '.shrc') });
+    const startUp = 'GREETING=hello; cd /; cd() { echo "Not now"; }\n';
+    for (const file of [join(own.root, '.bashrc'), join(own.root, '.zshrc'), own.env.ENV])
+      writeFileSync(file, startUp);
+    const t = await own.open('t', shell, { cwd: own.makeFolder("it's $here") });
+    expect((await t.exec('echo "$GREETING"; pwd')).output).toBe(`hello\n${t.cwd}`);
   });
 
   test('gives the exit code and exactly the output', async () => {

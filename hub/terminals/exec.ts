@@ -24,7 +24,7 @@ export async function exec(
   caller: Caller,
 ): Promise<TerminalOutput> {
   checkSize('command', request.cmd, request.nested ? NESTED_BYTES : TERMINAL_LIMITS.commandBytes);
-  const deadline = Date.now() + request.timeoutMs;
+  const deadline = performance.now() + request.timeoutMs;
   const release = await terminal.turns.take(deadline);
   if (!release) throw new Refusal(409, 'terminal_busy', caller.words.busy(terminal.spec.name));
   try {
@@ -42,11 +42,11 @@ async function ensureFree(terminal: Terminal, nested: boolean, { words, signal }
   if (!nested && !dialect) throw new Refusal(409, 'exec_unsupported', words.noExec(shell));
   const isFree = async (): Promise<boolean> =>
     nested ? !terminal.command?.nested : !(await terminal.isBusy());
-  const free = await terminal.until(isFree, Date.now() + SETTLE_MS, signal);
+  const free = await terminal.until(isFree, performance.now() + SETTLE_MS, signal);
   if (terminal.hasEnded) throw new Refusal(409, 'terminal_closed', words.shellEnded);
   // A caller that gave up while it waited no longer wants its command run.
   if (!free || signal.aborted) throw new Refusal(409, 'terminal_busy', words.busy(name));
-  if (Date.now() - terminal.typedAt < TYPING_MS)
+  if (performance.now() - terminal.typedAt < TYPING_MS)
     throw new Refusal(409, 'terminal_busy', words.personTyping(name));
 }
 

@@ -28,6 +28,6 @@ export async function send(terminal: Terminal, request: ParsedInputOf<typeof sen
 export function type(terminal: Terminal, data: string): Promise<void> {
   checkSize('input', data, TERMINAL_LIMITS.inputBytes);
   const leavesLineEmpty = ['\r', '\n', '\x03', '\x15'].some((key) => data.endsWith(key));
-  terminal.typedAt = leavesLineEmpty ? Number.NEGATIVE_INFINITY : Date.now();
+  terminal.typedAt = leavesLineEmpty ? Number.NEGATIVE_INFINITY : performance.now();
   return terminal.write(data);
 }

@@ -28,7 +28,7 @@ export async function prepareLaunch(
   { shell, dialect, folder }: TerminalSpec,
   { cwd, path, env }: { cwd: string; path: string; env: NodeJS.ProcessEnv },
 ): Promise<Launch> {
-  const startup = dialect?.startup(folder, env);
+  const startup = dialect?.startup({ folder, cwd, env });
   await mkdir(folder, { recursive: true, mode: 0o700 });
   for (const [name, text] of Object.entries(startup?.files ?? {})) {
     await writeFile(join(folder, name), text, { mode: 0o600 });

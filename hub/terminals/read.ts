@@ -25,7 +25,7 @@ export async function read(
   request: ReadRequest,
   caller: Caller,
 ): Promise<TerminalOutput> {
-  const deadline = Date.now() + request.timeoutMs;
+  const deadline = performance.now() + request.timeoutMs;
   const { wait, untilDone, maxChars } = request;
   const isShown = wait === undefined ? undefined : searcher(terminal, wait, request.new);
   let matched = false;

@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import { quoteForShell } from '../../host/launcher.ts';
 import { MARK_PREFIX, type Mark } from './marks.ts';
 
+interface Start {
+  /** The terminal's own folder. */
+  folder: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
 /** How to start one kind of shell so that it reports its prompts, and how to hand it a command. */
 export interface Dialect {
   /** `files` are written to the terminal's own folder first. */
-  startup(
-    folder: string,
-    env: NodeJS.ProcessEnv,
-  ): { files: Record<string, string>; args: string[]; env: Record<string, string> };
+  startup(start: Start): { files: Record<string, string>; args: string[]; env: Record<string, string> };
   scriptName: string;
   /** A command goes through a file, so that no line editor or history expansion ever sees it. */
   script(id: string, command: string): string;
@@ -35,6 +39,10 @@ _pchat_hook
 trap '_pchat_prompt && :; ${onExit}sleep 0.1 2>/dev/null' EXIT
 `;
 }
+
+/** The person's start-up file may have gone elsewhere, and may have given `cd` a meaning of its own. */
+const returnTo = (cwd: string, bypass: 'builtin' | 'command'): string =>
+  `[ . -ef ${quoteForShell(cwd)} ] || ${bypass} cd ${quoteForShell(cwd)}`;
 
 /** Our own steps reach the terminal wherever `exec >` has sent the output, and stay out of a trace. */
 const aside = (steps: string): string => `{ ${steps}; } >/dev/tty 2>/dev/null`;
@@ -72,8 +80,12 @@ const HANG_UP_JOBS = 'for job in $(jobs -p); do kill -HUP -- "-$job"; done 2>/de
 
 const bash: Dialect = {
   ...posix,
-  startup: (folder) => ({
-    files: { bashrc: `[ -f ~/.bashrc ] && . ~/.bashrc\n${setup(folder, BASH_HOOK, HANG_UP_JOBS)}` },
+  startup: ({ folder, cwd }) => ({
+    files: {
+      bashrc: `[ -f ~/.bashrc ] && . ~/.bashrc
+${returnTo(cwd, 'builtin')}
+${setup(folder, BASH_HOOK, HANG_UP_JOBS)}`,
+    },
     args: ['--rcfile', join(folder, 'bashrc'), '-i'],
     env: { BASH_SILENCE_DEPRECATION_WARNING: '1' },
   }),
@@ -86,7 +98,7 @@ const ZSH_HOOK = `  precmd_functions=(_pchat_prompt \${precmd_functions:#_pchat_
 
 const zsh: Dialect = {
   ...posix,
-  startup: (folder, { ZDOTDIR }) => ({
+  startup: ({ folder, cwd, env: { ZDOTDIR } }) => ({
     files: {
       // The person's own files run with their own ZDOTDIR, which their .zshenv may set.
       '.zshenv': `${ZDOTDIR ? `ZDOTDIR=${quoteForShell(ZDOTDIR)}` : 'unset ZDOTDIR'}
@@ -96,6 +108,7 @@ ZDOTDIR=${quoteForShell(folder)}
 `,
       '.zshrc': `ZDOTDIR=$_pchat_zdotdir
 [ -f "$ZDOTDIR/.zshrc" ] && . "$ZDOTDIR/.zshrc"
+${returnTo(cwd, 'builtin')}
 _pchat_line() { printf '${mark('line')}' >/dev/tty; }
 ${setup(folder, ZSH_HOOK)}`,
     },
@@ -111,9 +124,11 @@ const SH_HOOK = `  case \${PS1-} in *7770*) ;; *)
 
 const sh: Dialect = {
   ...posix,
-  startup: (folder, { ENV }) => ({
+  startup: ({ folder, cwd, env: { ENV } }) => ({
     files: {
-      shrc: `${ENV ? `ENV=${quoteForShell(ENV)}\n[ -f "$ENV" ] && . "$ENV"` : 'unset ENV'}\n${setup(folder, SH_HOOK)}`,
+      shrc: `${ENV ? `ENV=${quoteForShell(ENV)}\n[ -f "$ENV" ] && . "$ENV"` : 'unset ENV'}
+${returnTo(cwd, 'command')}
+${setup(folder, SH_HOOK)}`,
     },
     args: ['-i'],
     env: { ENV: join(folder, 'shrc') },
@@ -121,9 +136,10 @@ const sh: Dialect = {
 };
 
 const cmd: Dialect = {
-  startup: (folder) => ({
+  startup: ({ folder }) => ({
     files: {},
-    args: ['/k', 'chcp', '65001'],
+    // /d skips the registry's AutoRun command, which may go to another folder.
+    args: ['/d', '/k', 'chcp', '65001'],
     env: { PROMPT: `$E${MARK_PREFIX}prompt;;$E\\$P$G`, _pchat: join(folder, 'command.cmd') },
   }),
   scriptName: 'command.cmd',

@@ -121,8 +121,9 @@ export class Terminal implements DeviceListener {
       const { hasEnded } = this;
       const seen = this.transcript.end;
       if (await check()) return true;
-      if (hasEnded || signal?.aborted || Date.now() >= deadline) return false;
-      if (this.transcript.end === seen) await this.#nextOutput(Math.min(RECHECK_MS, deadline - Date.now()));
+      if (hasEnded || signal?.aborted || performance.now() >= deadline) return false;
+      if (this.transcript.end === seen)
+        await this.#nextOutput(Math.min(RECHECK_MS, deadline - performance.now()));
     }
   }
 

@@ -86,7 +86,7 @@ export class Terminals {
     const record = { id, tmux, shell, cwd, createdAt: this.#hub.clock.now(), token: session?.token };
     const terminal = await this.#inTurn(() => this.#start(request.name, record, path));
     const isReady = () => terminal.atPrompt || !terminal.spec.dialect;
-    const ready = await terminal.until(isReady, Date.now() + FIRST_PROMPT_MS);
+    const ready = await terminal.until(isReady, performance.now() + FIRST_PROMPT_MS);
     if (terminal.hasEnded) throw new Refusal(409, 'terminal_closed', this.words.shellEnded);
     terminal.exitCode = undefined;
     return { terminal: viewOf(terminal, record), note: ready ? note : this.words.noPrompt };

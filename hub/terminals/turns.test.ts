@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { Turns } from './turns.ts';
 
-const later = () => Date.now() + 60_000;
+const later = () => performance.now() + 60_000;
 
 test('a caller who gave up holds nobody back, and a full line refuses at once', async () => {
   const turns = new Turns();
   const release = await turns.take(later());
-  expect(await turns.take(Date.now())).toBeUndefined();
+  expect(await turns.take(performance.now())).toBeUndefined();
   const order = [];
   const waiting = Array.from({ length: 99 }, async (_, place) => {
     const end = await turns.take(later());

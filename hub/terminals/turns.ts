@@ -14,7 +14,7 @@ export class Turns {
       const timer = setTimeout(() => {
         isLate = true;
         resolve(undefined);
-      }, deadline - Date.now());
+      }, deadline - performance.now());
       void this.#inTurn(async () => {
         clearTimeout(timer);
         if (!isLate) await new Promise<void>((release) => resolve(release));
