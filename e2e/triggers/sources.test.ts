@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withClock } from '../retention/fixture/packing.ts';
 import { runningSession } from '../support/fixtures.ts';
 import { pullRequestOnGitHub } from './github.ts';
 import { addTrigger, deliver, outcomes, queuedEvents, SECRET } from './support.ts';
@@ -84,4 +85,42 @@ test('polling GitHub pages, uses ETags, waits out the rate limit, and repeats no
   await home.restartHub();
   state.comments[4].body = 'd, edited';
   await expect.poll(() => outcomes(home, id)).toEqual(Array(6).fill('queued'));
+});
+
+test('one start with the clock a year ahead silences no timer or poll, and forgets no webhook', async () => {
+  const { home, token } = await runningSession();
+  const github = await pullRequestOnGitHub(home);
+  const hourly = await addTrigger(home, { token }, { type: 'timer', everyMs: 3_600_000 });
+  const hook = await addTrigger(home, { token });
+  await deliver(home, hook, { id: 1 });
+
+  await home.killHub();
+  await home.startHub(withClock('now() + 365 * 86_400_000'));
+  await expect.poll(() => outcomes(home, hourly)).toEqual(['queued']);
+  await deliver(home, hook, { id: 2 });
+  const poll = await addTrigger(home, { token }, github.source);
+
+  await home.restartHub();
+  const nextAt = async () => (await home.get('/api/triggers')).triggers[0].nextAt - Date.now();
+  await expect.poll(nextAt).toBeLessThanOrEqual(3_600_000);
+  expect((await deliver(home, hook, { id: 1 })).body.outcome).toBe('duplicate');
+  await expect.poll(async () => (await home.get('/api/triggers')).triggers[2].since <= Date.now()).toBe(true);
+  github.state.comments.push(github.remark('colleague', 'Rename it'));
+  await expect.poll(() => outcomes(home, poll)).toEqual(['queued']);
+});
+
+test('a time in the past is refused, and a timer that has fired can still be renamed', async () => {
+  const { home, token } = await runningSession();
+  const inSeconds = { type: 'timer', at: Math.round(Date.now() / 1000) + 3600 };
+  await expect(addTrigger(home, { token }, inSeconds)).rejects.toThrow(/400.*in the past.*1970-01/);
+
+  const source = { type: 'timer', at: Date.now() + 60_000 };
+  const id = await addTrigger(home, { token }, source);
+  await home.killHub();
+  await home.startHub(withClock('now() + 120_000'));
+  await expect.poll(() => outcomes(home, id)).toEqual(['queued']);
+  await home.post('/api/triggers/edit', { id, name: 'Renamed', source });
+  const earlier = { id, source: { ...source, at: source.at - 1 } };
+  await expect(home.post('/api/triggers/edit', earlier)).rejects.toThrow('in the past');
+  expect(await outcomes(home, id)).toEqual(['queued']);
 });

@@ -54,5 +54,5 @@ test("a trigger's memory is bounded by age and by count", async () => {
   expect(sizes()).toEqual([10_010, 10_010, 10_000]);
   clock.jump(31 * DAY_MS);
   see('later');
-  expect(sizes()).toEqual([1, 1, 1]);
+  expect(sizes()).toEqual([1000, 1000, 1000]);
 });

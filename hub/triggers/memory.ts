@@ -8,6 +8,8 @@ import type { Table } from '../store/table.ts';
 export const KEY_MEMORY_MS = 30 * 24 * 60 * 60_000;
 const TEXT_MEMORY_MS = 10 * 60_000;
 const MAX_REMEMBERED = 100_000;
+/** So many stay whatever their age, or a clock that is ahead for a moment would wipe out all. */
+const ALWAYS_KEPT = 1000;
 const MAX_SUBJECTS = 10_000;
 const MAX_PAST_VERSIONS = 50;
 
@@ -62,7 +64,7 @@ export class EventMemory {
     if (event.isUnique) return;
     const { table, name, isRecent } = this.#placeOf(triggerId, event);
     for (const [old, seenAt] of table.entries()) {
-      if (table.size < MAX_REMEMBERED && isRecent(seenAt)) break;
+      if (table.size < (isRecent(seenAt) ? MAX_REMEMBERED : ALWAYS_KEPT)) break;
       table.delete(old);
     }
     table.set(name, this.#hub.clock.now());
@@ -81,7 +83,7 @@ export class EventMemory {
     // Set anew below, so that the rows stay in order of their last change.
     this.#subjects.delete(name);
     for (const [old, row] of this.#subjects.entries()) {
-      if (this.#subjects.size < MAX_SUBJECTS && at - row.at <= KEY_MEMORY_MS) break;
+      if (this.#subjects.size < (at - row.at <= KEY_MEMORY_MS ? MAX_SUBJECTS : ALWAYS_KEPT)) break;
       this.#subjects.delete(old);
     }
     const past = before ? [...before.past, before.version].filter((each) => each !== version) : [];

@@ -35,6 +35,9 @@ interface TriggersParts {
 
 type TriggerChange = Partial<TriggerFields> & { paused?: boolean };
 
+const isSameSource = (a: Trigger, b: Trigger): boolean =>
+  JSON.stringify(a.source) === JSON.stringify(b.source);
+
 /** What can be done to a trigger: adding, changing, removing, testing, and posting a webhook to it. */
 export class Triggers {
   readonly #parts: TriggersParts;
@@ -89,7 +92,7 @@ export class Triggers {
     const all = { secret: given.secret ?? kept.secret, token: given.token ?? kept.token };
     if (change.paused === false) requireSecrets(wanted, all, hub.settings.language);
     const isRewired = change.source || change.target;
-    if (isRewired) await this.#check(wanted, all);
+    if (isRewired) await this.#check(wanted, all, requireTrigger(triggers, id));
     if (given.secret || given.token) await secrets.write(requireTrigger(triggers, id).id, all);
     // Afresh, since a check can take minutes, in which the trigger may fire, be paused or be removed.
     const trigger = withTokenNoted(this.#changed(id, change), all);
@@ -140,18 +143,20 @@ export class Triggers {
     if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
       throw new Refusal(409, 'other_kind', 'A trigger keeps its kind of source and target. Add a new one.');
     }
-    const isNewSource = JSON.stringify(after.source) !== JSON.stringify(before.source);
+    const isNewSource = !isSameSource(after, before);
     if (isNewSource || (before.paused && !after.paused)) after.since = hub.clock.now();
     if (isNewSource) after.firedAt = undefined;
     return after;
   }
 
   /** Refuses a trigger that could not work. */
-  async #check(trigger: Trigger, secrets: Secrets): Promise<void> {
+  async #check(trigger: Trigger, secrets: Secrets, before?: Trigger): Promise<void> {
     const { source } = trigger;
     if (takesWebhooks(source) && !secrets.secret)
       throw new Refusal(400, 'invalid_input', 'source.secret: is required');
-    (await kindOf(source)).check?.(source, secrets);
+    // A timer whose one time has passed can still be edited.
+    const isSameTimer = source.type === 'timer' && before && isSameSource(trigger, before);
+    if (!isSameTimer) (await kindOf(source)).check?.(source, secrets);
     await this.#parts.targetOf(trigger).check(trigger, secrets);
   }
 

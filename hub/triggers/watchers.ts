@@ -57,12 +57,13 @@ export class Watchers {
   }
 
   async contextOf(trigger: Trigger, signal: AbortSignal): Promise<SourceContext<Source>> {
-    const { hub, secrets, memory, intake } = this.#parts;
+    const { hub, triggers, secrets, memory, intake } = this.#parts;
     const { id, source } = trigger;
     return {
       ...{ hub, trigger, signal, config: source },
       secrets: await secrets.read(id),
       emit: (event, options) => intake.take(id, event, options),
+      change: (change) => triggers.set(id, { ...requireTrigger(triggers, id), ...change }),
       hasSeen: (key) => memory.hasSeen(id, { key, text: '' }),
       setVersion: (subject, version) => intake.setVersion(id, subject, version),
       setStatus: (status) => {

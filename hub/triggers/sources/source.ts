@@ -27,6 +27,8 @@ export interface SourceContext<Config extends Source> {
     event: TriggerEvent,
     options?: { again?: boolean; change?: Partial<Trigger> },
   ): Promise<{ refusal?: Refusal }>;
+  /** Stores a change that comes with no event. */
+  change(change: Partial<Trigger>): void;
   hasSeen(key: unknown[]): boolean;
   /** This is the subject's version now, whatever was heard before. */
   setVersion(subject: string, version: string): void;

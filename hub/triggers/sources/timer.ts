@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
 import { messageOf, Refusal } from '../../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
@@ -5,14 +6,19 @@ import { rest } from '../../kit/rest.ts';
 import type { SourceKind } from './source.ts';
 
 type Timer = SourceOf<'timer'>;
+type Times = Pick<Trigger, 'since' | 'firedAt'>;
 
 /** Timers stand still while the machine sleeps, so the clock is read again this often. */
 const LONGEST_REST_MS = 60_000;
+/** A time that was given as "in a second" may have passed on its way to the hub. */
+const JUST_PAST_MS = 5000;
+/** A clock set back by less than this was being corrected, and the time that it shows again has had its firing. */
+const CORRECTION_MS = 3 * 60 * 60_000;
 
 /** The first time after the last firing. However many were missed since, that makes one. */
 export function nextTime(
   { at, everyMs, cron, timeZone }: Timer,
-  { since, firedAt }: Pick<Trigger, 'since' | 'firedAt'>,
+  { since, firedAt }: Times,
 ): number | undefined {
   const after = Math.max(since, firedAt ?? 0);
   if (everyMs) return since + (Math.floor((after - since) / everyMs) + 1) * everyMs;
@@ -20,11 +26,29 @@ export function nextTime(
   return firedAt === undefined ? at : undefined;
 }
 
+/** Times from before the clock was set back lie ahead, and would silence the timer until then. */
+export function timesAsOf(now: number, config: Timer, times: Times): Times {
+  const { since, firedAt = since } = times;
+  const aheadMs = Math.max(since, firedAt) - now;
+  if (aheadMs <= 0) return times;
+  const afresh = { since: now, firedAt: undefined };
+  if (times.firedAt === undefined || config.everyMs) return afresh;
+  const again = nextTime(config, afresh) ?? now;
+  const isOnlyTheLast = (nextTime(config, { since: now, firedAt: again }) ?? Infinity) > firedAt;
+  return again <= now || (isOnlyTheLast && aheadMs < CORRECTION_MS) ? times : afresh;
+}
+
 export const timer: SourceKind<Timer> = {
   check(config) {
     try {
       new Intl.DateTimeFormat('en', { timeZone: config.timeZone }).format(config.at);
-      if (nextTime(config, { since: Date.now() }) === undefined) throw new Error('that time never comes');
+      const now = Date.now();
+      const first = nextTime(config, { since: now });
+      if (first === undefined) throw new Error('that time never comes');
+      if (first < now - JUST_PAST_MS)
+        throw new Error(
+          `at is in the past: ${first} milliseconds since 1970 is ${new Date(first).toISOString()}`,
+        );
     } catch (error) {
       throw new Refusal(400, 'invalid_input', `source: ${messageOf(error)}`);
     }
@@ -32,25 +56,29 @@ export const timer: SourceKind<Timer> = {
 
   async watch(context) {
     const { config, trigger, hub, signal } = context;
-    let nextAt = nextTime(config, trigger);
+    let times: Times = trigger;
     while (!signal.aborted) {
+      const now = hub.clock.now();
+      const corrected = timesAsOf(now, config, times);
+      if (corrected !== times) context.change(corrected);
+      times = corrected;
+      const nextAt = nextTime(config, times);
       context.setStatus({ nextAt });
       if (nextAt === undefined) return;
-      const now = hub.clock.now();
       if (nextAt > now) {
         await rest(context, Math.min(nextAt - now, LONGEST_REST_MS));
         continue;
       }
       const summary = new Date(nextAt).toISOString();
       // A tick that is still queued gives way to this one, so that they never pile up.
-      const about = { subject: 'timer', version: summary };
+      const about = { subject: 'timer', version: randomUUID() };
       const { refusal } = await context.emit(
         { kind: 'timer', summary, text: '', about, isUnique: true },
         { change: { firedAt: now } },
       );
       // An ended session stays so, and each further tick would only lengthen the history.
-      const isInVain = refusal?.code === 'session_ended' || refusal?.status === 404;
-      nextAt = isInVain ? undefined : nextTime(config, { ...trigger, firedAt: now });
+      if (refusal?.code === 'session_ended' || refusal?.status === 404) return context.setStatus({});
+      times = { since: times.since, firedAt: now };
     }
   },
 };

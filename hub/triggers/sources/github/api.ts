@@ -35,7 +35,8 @@ async function findToken({ apiUrl }: GitHubSource, env: NodeJS.ProcessEnv): Prom
 export class GitHubApi {
   readonly hasToken: boolean;
   /** No request leaves before this time. */
-  limitedUntil = 0;
+  /** By `performance.now()`, which no change of the date moves. */
+  #limitedUntil = 0;
   readonly #octokit: Octokit;
   readonly #root: string;
   readonly #token: string | undefined;
@@ -129,7 +130,7 @@ export class GitHubApi {
   }
 
   async #request(method: 'GET' | 'POST', url: string, options: object) {
-    if (Date.now() < this.limitedUntil) throw this.#limited();
+    if (this.limitedForMs > 0) throw this.#limited();
     try {
       const request = { signal: AbortSignal.timeout(REQUEST_LIMIT_MS) };
       const response = await this.#octokit.request({ method, url, request, ...options });
@@ -139,7 +140,7 @@ export class GitHubApi {
       const { status, response } = error as { status?: number; response?: { headers: Headers } };
       this.#noteLimit(response?.headers ?? {});
       if (status === 429 || (status === 403 && /rate limit/i.test(messageOf(error)))) {
-        if (this.limitedUntil <= Date.now()) this.limitedUntil = Date.now() + 60_000;
+        if (this.limitedForMs <= 0) this.#limitFor(60_000);
         throw this.#limited();
       }
       throw new GitHubError(
@@ -149,15 +150,25 @@ export class GitHubApi {
     }
   }
 
+  get limitedForMs(): number {
+    return this.#limitedUntil - performance.now();
+  }
+
+  #limitFor(delayMs: number): void {
+    this.#limitedUntil = performance.now() + delayMs;
+  }
+
   #noteLimit(headers: Headers): void {
-    if (headers['retry-after']) this.limitedUntil = Date.now() + Number(headers['retry-after']) * 1000;
+    // By GitHub's own clock, since ours may be wrong.
+    const sentAt = Date.parse(`${headers.date}`) || Date.now();
+    if (headers['retry-after']) this.#limitFor(Number(headers['retry-after']) * 1000);
     else if (headers['x-ratelimit-remaining'] === '0')
-      this.limitedUntil = Number(headers['x-ratelimit-reset']) * 1000;
+      this.#limitFor(Number(headers['x-ratelimit-reset']) * 1000 - sentAt);
   }
 
   #limited(): GitHubError {
     return new GitHubError(
-      `the rate limit is reached until ${new Date(this.limitedUntil).toISOString()}.`,
+      `the rate limit is reached until ${new Date(Date.now() + this.limitedForMs).toISOString()}.`,
       429,
     );
   }

@@ -20,6 +20,11 @@ export async function poll(context: SourceContext<GitHubSource>): Promise<void> 
   const api = await GitHubApi.open(config, secrets.token, hub.env);
   for (let failures = 0; !signal.aborted; ) {
     let problem: string | undefined;
+    // After the clock is set back, nothing would be news until it had caught up.
+    if (context.trigger.since > hub.clock.now()) {
+      context.trigger = { ...context.trigger, since: hub.clock.now() };
+      context.change({ since: context.trigger.since });
+    }
     try {
       const open = config.pr
         ? [await api.get<events.PullRequest>(`/pulls/${config.pr}`)]
@@ -33,7 +38,7 @@ export async function poll(context: SourceContext<GitHubSource>): Promise<void> 
     }
     context.setStatus({ problem });
     const waitMs = backOffMs(failures, config.pollMs, LONGEST_BACK_OFF_MS);
-    await rest(context, Math.max(waitMs, api.limitedUntil - Date.now()));
+    await rest(context, Math.max(waitMs, api.limitedForMs));
   }
 }
 
