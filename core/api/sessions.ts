@@ -11,7 +11,7 @@ const title = z.string().trim().min(1).max(200);
 
 type WithSession = { session: SessionView };
 
-export const reply = route<{ id: string; queued: boolean }>()({
+export const reply = route<{ id: string; queued: boolean; withdrawn?: true }>()({
   method: 'POST',
   path: '/api/reply',
   access: 'token',
@@ -28,6 +28,8 @@ export const reply = route<{ id: string; queued: boolean }>()({
       .array(z.object({ mimeType: z.string().regex(/^image\/[\w.+-]+$/i), data: z.string() }))
       .optional(),
     steer: z.boolean().optional(),
+    /** The `attention.id` of the question that it answers, or null for none. By default, whichever is open. */
+    question: z.string().min(1).max(200).nullish(),
   }),
 });
 

@@ -4,13 +4,16 @@ import { clipToBytes, LIMITS } from '../limits.ts';
 import { NOTES } from '../wording/notes.ts';
 import { HOOK_MARKER, TO_AGENT } from '../wording/to-agent.ts';
 import { normalizeWorkspace } from '../workspace.ts';
-import { block } from './breakers.ts';
+import { openQuestion } from './answers.ts';
+import { block, trippedBreaker } from './breakers.ts';
+import { isHeldBack, onceResumed } from './held-back.ts';
 import { goOff, noteContact } from './liveness.ts';
+import { isFromPerson } from './message.ts';
 import { receiveTypedPrompt } from './person.ts';
 import { countQueuedByPerson, inOrder } from './queue.ts';
 import { confirmIfShown, confirmUnlessLate, doubtOutgoing } from './receipts.ts';
 import type { Session } from './session.ts';
-import { enterState, type Turn } from './turn.ts';
+import { addNote, enterState, type Turn } from './turn.ts';
 
 const MAX_CALLS_BACK = 3;
 const MAX_FAILED_TURNS = 3;
@@ -89,21 +92,34 @@ function afterTool(turn: Turn, hooks: Hooks, event: EventOf<'after-tool'>): Hook
   hooks.toolsRunning = Math.max(0, hooks.toolsRunning - 1);
   const invited = invitation(turn);
   showWork(turn);
-  const [next] = inOrder(session);
-  const steers = next?.message.steer && session.attention?.kind !== 'question';
-  return { context: invited ?? (steers ? TO_AGENT[turn.language].steerWaiting(session.token) : undefined) };
+  return { context: invited ?? steering(turn) };
+}
+
+/** Calls the agent to a steering message, if its next wait would return that. */
+function steering(turn: Turn): string | undefined {
+  const { session, language } = turn;
+  const next = inOrder(session)[0]?.message;
+  if (!next?.steer || openQuestion(session)) return undefined;
+  if (isFromPerson(next)) return TO_AGENT[language].steerWaiting(session.token);
+  const isHeld = isHeldBack(session) || trippedBreaker(session, turn);
+  return isHeld ? undefined : TO_AGENT[language].scriptWaiting(session.token);
 }
 
 function onStop(turn: Turn, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'stop'>): HookAnswer {
   const { session, language } = turn;
   hooks.toolsRunning = 0;
   if (outcome === 'aborted') return stopByPerson(turn, true);
-  if (session.paused || hooks.released) return letTurnEnd(turn, 'turn-ended');
+  if (onceResumed(session).paused || hooks.released) return letTurnEnd(turn, 'turn-ended');
 
   hooks.failedTurns = outcome === 'completed' ? 0 : hooks.failedTurns + 1;
   if (outcome === 'rate-limit' || hooks.failedTurns >= MAX_FAILED_TURNS) {
     const cause = outcome === 'rate-limit' ? outcome : 'failed-turns';
-    if (session.attention?.cause !== cause) block(turn, cause, NOTES[language].failures[cause]);
+    const reason = NOTES[language].failures[cause];
+    // An open question holds the session already, and a block in its place would lose it.
+    if (openQuestion(session)) addNote(turn, 'blocked', reason);
+    else if (session.attention?.cause !== cause) block(turn, cause, reason);
+    // A message from before this failure must not hide it.
+    if (!session.paused) session.resumedBy = undefined;
     return letTurnEnd(turn, 'turn-ended');
   }
   if (readOnlyMode) return letTurnEnd(turn, 'read-only-mode');
@@ -118,7 +134,7 @@ function onStop(turn: Turn, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'st
 }
 
 function stopByPerson(turn: Turn, mayHaveLostResult: boolean): HookAnswer {
-  Object.assign(turn.session, { paused: true, continueAsked: false });
+  Object.assign(turn.session, { paused: true, continueAsked: false, resumedBy: undefined });
   if (mayHaveLostResult) doubtOutgoing(turn.session);
   return letTurnEnd(turn, 'stopped');
 }

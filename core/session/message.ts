@@ -32,6 +32,8 @@ export const message = z.object({
   overflow: z.object({ file: z.string(), bytes: z.number() }).optional(),
   images: z.array(image).optional(),
   steer: z.boolean().optional(),
+  /** The question that showed when the person wrote it: its id, and its start. */
+  answerTo: z.object({ id: z.string(), text: z.string().optional() }).optional(),
   /** It went out again, and the agent may have seen it before. */
   repeat: z.boolean().optional(),
   /** The person typed it in the client, so it never passed through the queue. */
@@ -57,6 +59,11 @@ export type Message = z.infer<typeof message>;
 export type ListedMessage = Message & { seq?: number };
 
 export function isFromPerson({ source }: Message): boolean {
+  return source === 'user';
+}
+
+/** From the person, or from a script. A script may be the agent itself, so it has none of the person's rights. */
+export function isReply({ source }: Message): boolean {
   return source === 'user' || source === 'script';
 }
 

@@ -3,7 +3,9 @@ import type { Shortcut } from '../api/sessions.ts';
 import { Refusal } from '../errors.ts';
 import { modeOf } from '../modes/modes.ts';
 import { wordEnd } from '../wording/ending.ts';
+import { nameOf, noteAnswerWithdrawn, openQuestion, withdrawStaleAnswers } from './answers.ts';
 import { restartStretch } from './breakers.ts';
+import { isHeldBack } from './held-back.ts';
 import type { Message } from './message.ts';
 import { enqueue } from './queue.ts';
 import { confirmUnlessLate } from './receipts.ts';
@@ -23,18 +25,48 @@ export function requireLive({ dialogueState }: Session): void {
 
 export type Reply = Pick<Message, 'id' | 'text' | 'overflow' | 'images' | 'steer'> & {
   source: 'user' | 'script';
+  /** The id of the question that showed where it was written, or null if none did. By default, the open one. */
+  question?: string | null;
 };
 
-export function receiveReply(turn: Turn, reply: Reply): void {
+/** `withdrawn` means that it answers a question which is gone. */
+export function receiveReply(turn: Turn, { question, ...reply }: Reply): { withdrawn?: true } {
   requireLive(turn.session);
   const message = newMessage(turn, reply);
-  if (isStopPhrase(reply.text) && !reply.images) {
-    endSession(turn, message);
-    return;
-  }
-  enqueue(turn, message);
-  if (reply.source === 'user') takeCharge(turn);
-  else clearDone(turn.session);
+  const ends = isStopPhrase(reply.text) && !reply.images;
+  if (ends && reply.source === 'script')
+    throw new Refusal(401, 'key_required', 'Only the person ends a session, so that phrase needs the key.');
+
+  if (ends) endSession(turn, message);
+  else if (reply.source === 'script') enqueue(turn, message);
+  else if (question && question !== openQuestion(turn.session)?.id)
+    return keepLateAnswer(turn, message, question);
+  else queueFromPerson(turn, message, { mayAnswer: question !== null });
+  return {};
+}
+
+function keepLateAnswer(turn: Turn, message: Message, question: string): { withdrawn: true } {
+  turn.history.push({ ...message, state: 'withdrawn', answerTo: { id: question } });
+  noteAnswerWithdrawn(turn, message);
+  return { withdrawn: true };
+}
+
+/** It lifts nothing until it goes out, so that withdrawing it leaves the session as it was. */
+function queueFromPerson(turn: Turn, message: Message, { mayAnswer }: { mayAnswer: boolean }): void {
+  const { session } = turn;
+  const question = mayAnswer ? openQuestion(session) : undefined;
+  enqueue(turn, { ...message, answerTo: question && nameOf(question) }, { answers: !!question });
+  if (isHeldBack(session) || session.attention?.kind === 'done')
+    session.resumedBy = [...(session.resumedBy ?? []), message.id];
+  forgetFailedTurns(session);
+}
+
+/** A message of the person's goes out. A pause that came after it stays. */
+export function resumeByMessage(turn: Turn, id: string): void {
+  const { session } = turn;
+  if (session.resumedBy?.includes(id)) takeCharge(turn);
+  else restartStretch(turn);
+  session.attention = null;
 }
 
 /** A prompt that the person typed in the client, which the agent therefore has already. */
@@ -50,6 +82,7 @@ export function receiveTypedPrompt(turn: Turn, text: string): void {
   Object.assign(session, { attention: null, step: 0, idleSince: undefined });
   if (session.outgoing) session.outgoing.closed = undefined;
   if (session.report) session.report.fresh = false;
+  withdrawStaleAnswers(turn);
 }
 
 export function endSession(turn: Turn, phrase?: Message): void {
@@ -59,22 +92,33 @@ export function endSession(turn: Turn, phrase?: Message): void {
   if (phrase) turn.history.push(phrase);
   enterState(turn, 'ENDED');
   Object.assign(session, { attention: null, paused: false, continueAsked: false, conflict: undefined });
+  session.roundAsked = undefined;
   addNote(turn, 'ended', wordEnd(session, turn.language));
 }
 
 export function askContinue({ session }: Turn, shortcut?: Shortcut): void {
+  followShortcut(session, shortcut);
+  session.continueAsked = true;
+  if (session.attention?.kind === 'done') session.attention = null;
+}
+
+/** A script's continue, which waits for whatever holds back a round. */
+export function askRound({ session }: Turn, shortcut?: Shortcut): void {
+  followShortcut(session, shortcut);
+  session.roundAsked = true;
+}
+
+function followShortcut(session: Session, shortcut: Shortcut | undefined): void {
   requireLive(session);
   const step = modeOf(session).steps.findIndex(({ shortcuts }) => shortcut && shortcuts?.includes(shortcut));
   if (step >= 0) session.step = step;
-  session.continueAsked = true;
-  clearDone(session);
 }
 
 /** Resuming a session that was paused or blocked starts its budgets afresh. */
 export function setPaused(turn: Turn, paused: boolean): void {
   const { session } = turn;
   if (session.dialogueState === 'ENDED') return;
-  if (paused) session.continueAsked = false;
+  if (paused) Object.assign(session, { continueAsked: false, resumedBy: undefined });
   else if (session.attention?.kind === 'blocked') takeCharge(turn);
   else if (session.paused) restartStretch(turn);
   session.paused = paused;
@@ -86,8 +130,14 @@ export function repair(turn: Turn): void {
   askContinue(turn);
 }
 
-export function configure({ session }: Turn, change: Partial<SessionConfig>): void {
+export function configure(
+  { session }: Turn,
+  change: Partial<SessionConfig>,
+  { byScript = false } = {},
+): void {
   requireLive(session);
+  // Keep-alives are free of the round budget, which an agent must not be able to arrange for itself.
+  if (change.timedReplyIntervalMs !== undefined) session.intervalByScript = byScript || undefined;
   if (change.continueMode && change.continueMode !== session.config.continueMode) session.step = 0;
   if (change.continueMode && session.customMode) Object.assign(session, { customMode: undefined, step: 0 });
   Object.assign(session.config, change);
@@ -101,11 +151,12 @@ export function setBudget({ session }: Turn, change: Partial<Budget>): void {
 function takeCharge(turn: Turn): void {
   const { session } = turn;
   session.paused = false;
+  session.resumedBy = undefined;
   if (session.attention?.kind !== 'question') session.attention = null;
-  if (session.hooks) Object.assign(session.hooks, { callsBack: 0, failedTurns: 0 });
+  forgetFailedTurns(session);
   restartStretch(turn);
 }
 
-function clearDone(session: Session): void {
-  if (session.attention?.kind === 'done') session.attention = null;
+function forgetFailedTurns({ hooks }: Session): void {
+  if (hooks) Object.assign(hooks, { callsBack: 0, failedTurns: 0 });
 }

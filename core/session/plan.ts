@@ -1,4 +1,5 @@
 import type { Breaker } from '../wording/notes.ts';
+import { isAnswer, openQuestion } from './answers.ts';
 import { roundDelayMs, trippedBreaker } from './breakers.ts';
 import { isHeldBack } from './held-back.ts';
 import { isFromPerson } from './message.ts';
@@ -19,8 +20,8 @@ export function planWait(session: Session, world: World): Plan {
   if (session.dialogueState === 'ENDED') return { action: 'end' };
 
   const queue = inOrder(session);
-  if (session.attention?.kind === 'question') {
-    const entry = queue.find(({ answers }) => answers);
+  if (openQuestion(session)) {
+    const entry = queue.find((each) => isAnswer(session, each));
     return entry ? { action: 'deliver', entry } : { action: 'hold' };
   }
 
@@ -31,9 +32,9 @@ export function planWait(session: Session, world: World): Plan {
   if (session.focus?.unheard && !entry) return { action: 'brief' };
   if (session.wakeAt !== undefined && session.wakeAt <= world.now) return { action: 'wake' };
 
-  const dueAt = automaticDueAt(session, world);
-  const keepsAlive = session.config.timedReplyIntervalMs > 0;
-  const next = keepsAlive && !entry ? 'keepalive' : 'round';
+  const dueAt = session.roundAsked ? world.typingUntil : automaticDueAt(session, world);
+  const keepsAlive = session.config.timedReplyIntervalMs > 0 && !session.roundAsked;
+  const next = keepsAlive && !entry && !session.intervalByScript ? 'keepalive' : 'round';
   const breaker = entry || dueAt !== undefined ? trippedBreaker(session, world, next) : undefined;
   if (breaker) return { action: 'trip', breaker };
   if (entry) return { action: 'deliver', entry };
@@ -41,7 +42,7 @@ export function planWait(session: Session, world: World): Plan {
   if (dueAt === undefined) return { action: 'hold', wakeAt: session.wakeAt };
   if (dueAt > world.now) return { action: 'hold', wakeAt: Math.min(dueAt, session.wakeAt ?? dueAt) };
   if (keepsAlive) return { action: 'keepalive' };
-  return { action: session.progress.inspected ? 'round' : 'inspect' };
+  return { action: session.roundAsked || session.progress.inspected ? 'round' : 'inspect' };
 }
 
 /** When an agent that goes on waiting gets its next automatic message, if it gets one at all. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { isFromPerson, type Message } from './message.ts';
+import { isFromPerson, isReply, type Message } from './message.ts';
 import type { Queued, Session } from './session.ts';
 import type { Turn } from './turn.ts';
 
@@ -9,9 +9,10 @@ function queueKey(id: string): string {
   return `#${id}`;
 }
 
-/** The person's messages before all others, steering first, then by rank. */
+/** The person's messages, then scripts', then all others. Within each, steering goes first, then by rank. */
 export function inOrder(session: Session): Queued[] {
-  const lane = ({ message }: Queued): number => (!isFromPerson(message) ? 2 : message.steer ? 0 : 1);
+  const lane = ({ message }: Queued): number =>
+    (isFromPerson(message) ? 0 : isReply(message) ? 2 : 4) + (message.steer ? 0 : 1);
   return Object.values(session.queue).sort((a, b) => lane(a) - lane(b) || a.rank - b.rank);
 }
 
@@ -21,7 +22,7 @@ export function pendingMessages(session: Session): Message[] {
 }
 
 export function countQueuedByPerson({ queue }: Session): number {
-  return Object.values(queue).filter(({ message }) => isFromPerson(message)).length;
+  return Object.values(queue).filter(({ message }) => isReply(message)).length;
 }
 
 export function putInQueue(session: Session, entry: Queued): void {
@@ -37,14 +38,14 @@ export function requireRoom({ queue }: Session): void {
   throw new Refusal(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
 }
 
-export function enqueue({ session }: Turn, message: Message): void {
+export function enqueue({ session }: Turn, message: Message, { answers = false } = {}): void {
   requireRoom(session);
   const ranks = Object.values(session.queue).map(({ rank }) => rank);
   putInQueue(session, {
     message: { ...message, state: 'queued' },
     // Behind the outgoing message too, which keeps its rank if it has to come back.
     rank: Math.max(0, session.outgoing?.rank ?? 0, ...ranks) + 1,
-    answers: (isFromPerson(message) && session.attention?.kind === 'question') || undefined,
+    answers: answers || undefined,
   });
 }
 
@@ -56,14 +57,14 @@ function requireQueued(session: Session, id: string): Queued {
 
 export function editQueued({ session }: Turn, id: string, body: Pick<Message, 'text' | 'overflow'>): void {
   const entry = requireQueued(session, id);
-  if (!isFromPerson(entry.message))
-    throw new Refusal(409, 'not_yours', 'Only your own messages can be edited.');
+  if (!isReply(entry.message)) throw new Refusal(409, 'not_yours', 'Only your own messages can be edited.');
   putInQueue(session, { ...entry, message: { ...entry.message, text: body.text, overflow: body.overflow } });
 }
 
 export function withdrawQueued({ session, history }: Turn, id: string): void {
   history.push({ ...requireQueued(session, id).message, state: 'withdrawn' });
   takeFromQueue(session, id);
+  session.resumedBy &&= session.resumedBy.filter((each) => each !== id);
 }
 
 export function reorderQueued({ session }: Turn, ids: string[]): void {

@@ -104,6 +104,7 @@ function takeBack(
     history.push({ ...message, state: 'withdrawn' });
     session.step = step ?? session.step;
     session.continueAsked ||= message.source === 'auto' && message.round === undefined;
+    session.roundAsked ||= outgoing.asked;
     return;
   }
   if (closed) session.attention = closed;

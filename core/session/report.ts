@@ -1,8 +1,8 @@
 import { GOAL_NOTES } from '../goals/notes.ts';
 import { modeOf } from '../modes/modes.ts';
 import { containsReview } from '../modes/standard.ts';
+import { openQuestion } from './answers.ts';
 import type { Message, ReportStatus } from './message.ts';
-import { putInQueue } from './queue.ts';
 import type { Checkpoint, Proposal, Session } from './session.ts';
 import { addNote, newMessage, type Turn } from './turn.ts';
 
@@ -87,7 +87,11 @@ export function claimDone({ session, newId }: Turn): void {
   session.report.claim ??= newId();
 }
 
-function callPerson({ session, now }: Turn, kind: Exclude<ReportStatus, 'progress'>, report: Report): void {
+function callPerson(
+  { session, now, newId }: Turn,
+  kind: Exclude<ReportStatus, 'progress'>,
+  report: Report,
+): void {
   const open = session.attention?.kind;
   if (kind === 'done' && modeOf(session).onDone === 'cycle') {
     session.step = 0;
@@ -96,11 +100,15 @@ function callPerson({ session, now }: Turn, kind: Exclude<ReportStatus, 'progres
   // An agent cannot talk its way out of a question or a block.
   if (kind !== 'question' && (open === 'question' || open === 'blocked')) return;
 
-  // The question takes the block's place, and a script's answer to it must not set the session going.
+  // The question takes the block's place, and must not leave the session free when it goes.
   if (open === 'blocked') session.paused = true;
 
   const { text, options, multiple } = report;
+  // Asked again, as by an agent that has come back, it is the same question and keeps its answer.
+  const asked = openQuestion(session);
+  if (asked?.reason === text && JSON.stringify(asked.options) === JSON.stringify(options)) return;
   session.attention = {
+    id: kind === 'question' ? newId() : undefined,
     kind,
     cause: 'agent',
     reason: text.slice(0, REASON_CHARS),
@@ -108,9 +116,6 @@ function callPerson({ session, now }: Turn, kind: Exclude<ReportStatus, 'progres
     options,
     multiple,
   };
-  for (const entry of Object.values(session.queue)) {
-    if (entry.answers) putInQueue(session, { ...entry, answers: undefined });
-  }
 }
 
 function firstLine(text: string): string | undefined {

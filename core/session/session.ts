@@ -11,6 +11,8 @@ const attention = z.object({
   /** Who raised it: `agent`, or a breaker such as `rounds`, `minutes`, `tokens`, `daily` or `stall`. */
   cause: z.string(),
   since: z.number(),
+  /** What an answer names an agent's question by. */
+  id: z.string().optional(),
   options: z.array(z.string()).optional(),
   multiple: z.boolean().optional(),
 });
@@ -42,6 +44,8 @@ const outgoing = queued.extend({
   closed: attention.optional(),
   /** For an automatic message: the mode's step before it, to go back to if it never arrives. */
   step: z.number().optional(),
+  /** A script asked for this round, and is owed another if it never arrives. */
+  asked: z.boolean().optional(),
 });
 
 const checkpoint = z.object({
@@ -108,6 +112,8 @@ export const session = z.object({
   lastContactAt: z.number(),
   paused: z.boolean(),
   attention: attention.nullable(),
+  /** The person's queued messages that lift the pause or block once they go out, and not if they are withdrawn. */
+  resumedBy: z.array(z.string()).optional(),
 
   config: z.object({
     continueMode: modeId,
@@ -126,7 +132,12 @@ export const session = z.object({
   totalRounds: z.number(),
   /** The index of the mode's next step. */
   step: z.number(),
+  /** The person has asked for a continue. */
   continueAsked: z.boolean(),
+  /** A script has, and that is a round. */
+  roundAsked: z.boolean().optional(),
+  /** A script set the keep-alive interval, so each keep-alive is a round. */
+  intervalByScript: z.boolean().optional(),
 
   /** By `queueKey`. A record, so that the journal holds one entry per change and not the whole queue. */
   queue: z.record(z.string(), queued.readonly()),

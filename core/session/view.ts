@@ -1,5 +1,6 @@
 import type { Badge, LinkStatus, SessionView } from '../api/views.ts';
 import { comingStep } from '../modes/modes.ts';
+import { onceResumed } from './held-back.ts';
 import { isOccupied } from './liveness.ts';
 import { automaticDueAt } from './plan.ts';
 import { countQueuedByPerson } from './queue.ts';
@@ -22,6 +23,7 @@ function linkStatusOf(session: Session, { pendingWait, linked }: Presence): Link
 
 export function viewOf(session: Session, world: World, presence: Presence): SessionView {
   const { dialogueState, conflict, stretch, renewals, customMode } = session;
+  const { paused, attention } = onceResumed(session);
   const autoDueAt = dialogueState === 'WAITING' ? (automaticDueAt(session, world) ?? null) : null;
   return {
     token: session.token,
@@ -33,22 +35,22 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
     composerId: session.conversation?.id ?? null,
     createdAt: session.createdAt,
     status: dialogueState === 'ENDED' ? 'ended' : dialogueState === 'WAITING' ? 'waiting' : 'holding',
-    badge: badgeOf(session, autoDueAt !== null),
+    badge: badgeOf({ dialogueState, attention }, autoDueAt !== null),
     ...linkStatusOf(session, presence),
     stateSince: session.stateSince,
     lastContactAt: session.lastContactAt,
     offReason: session.offReason ?? null,
     hooksActive: session.hooks !== undefined,
     queued: countQueuedByPerson(session),
-    paused: session.paused,
+    paused,
     archived: session.archived ?? false,
-    attention: session.attention,
+    attention,
     conflict: conflict ? { composerId: conflict.id, title: conflict.title ?? null, at: conflict.at } : null,
     summary: session.report?.summary || null,
     ...session.config,
     step: comingStep(session).id,
     autoDueAt,
-    continueAsked: session.continueAsked,
+    continueAsked: session.continueAsked || !!session.roundAsked,
     customMode: customMode && { name: customMode.name, steps: customMode.steps.map(({ label }) => label) },
     hasGoal: session.focus && true,
     verifying: (openClaim(session) && !session.paused && !session.attention) || undefined,
@@ -67,7 +69,10 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
 }
 
 /** OFF outranks a question: answering a dead tab must not look as if it would reach anyone. */
-function badgeOf({ dialogueState, attention }: Session, autoIsDue: boolean): Badge {
+function badgeOf(
+  { dialogueState, attention }: Pick<Session, 'dialogueState' | 'attention'>,
+  autoIsDue: boolean,
+): Badge {
   if (dialogueState === 'ENDED') return 'ended';
   if (dialogueState === 'OFF') return 'off';
   if (attention) return attention.kind;

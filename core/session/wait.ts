@@ -1,14 +1,16 @@
 import { noteChat, takeBrief, withLayers } from '../context/layers.ts';
 import { comingStep, modeOf } from '../modes/modes.ts';
 import { TO_AGENT } from '../wording/to-agent.ts';
-import { chargeRound, judgeProgress, restartStretch, trip } from './breakers.ts';
+import { openQuestion, settleOtherAnswers, withdrawStaleAnswers } from './answers.ts';
+import { chargeRound, judgeProgress, trip } from './breakers.ts';
 import { goOff, noteContact } from './liveness.ts';
-import { isFromPerson, type Message } from './message.ts';
+import { isFromPerson, isReply, type Message } from './message.ts';
+import { resumeByMessage } from './person.ts';
 import { planWait } from './plan.ts';
 import { putInQueue, takeFromQueue } from './queue.ts';
 import { confirmIfNamed, SILENT_TIMEOUT_FLOOR_MS, settleByNextWait } from './receipts.ts';
 import { isNews, keepLastReport, type Report, recordProposal, recordReport } from './report.ts';
-import type { OffReason, Outgoing, Queued } from './session.ts';
+import type { OffReason, Outgoing, Queued, Session } from './session.ts';
 import { enterState, newMessage, type Turn } from './turn.ts';
 
 /** One call of the wait tool. A server that retries it, after losing the hub, keeps its id. */
@@ -68,6 +70,7 @@ export function advanceWait(turn: Turn, call: Call): WaitState {
   // A clock that was set back must not push the next message out by as much.
   if (session.idleSince !== undefined && session.idleSince > turn.now) session.idleSince = turn.now;
 
+  withdrawStaleAnswers(turn);
   const plan = planWait(session, turn);
   switch (plan.action) {
     case 'end':
@@ -85,7 +88,6 @@ export function advanceWait(turn: Turn, call: Call): WaitState {
       return { answer: deliver(turn, call, plan.entry) };
     case 'continue':
       session.continueAsked = false;
-      if (session.attention?.kind === 'done') session.attention = null;
       return { answer: sendStep(turn, call, undefined) };
     case 'brief':
       return { answer: sendBrief(turn, call) };
@@ -134,20 +136,25 @@ function spendIdleCall(turn: Turn): Answer | undefined {
 
 function deliver(turn: Turn, call: Call, entry: Queued): Answer {
   const { session } = turn;
-  const { attention } = session;
-  const { source, id, round } = entry.message;
-  takeFromQueue(session, id);
-  // A message gives the agent new work, whatever it had said before it saw it.
-  if (attention?.kind !== 'blocked' || source === 'user') session.attention = null;
-  if (source === 'user') restartStretch(turn);
-  if (!isFromPerson(entry.message)) {
+  const { message } = entry;
+  takeFromQueue(session, message.id);
+  if (isReply(message)) session.step = 0;
+  if (!isFromPerson(message)) {
+    clearDone(session);
     return handOver(turn, call, {
       ...entry,
-      message: { ...entry.message, round: round ?? chargeRound(turn) },
+      message: { ...message, round: message.round ?? chargeRound(turn) },
     });
   }
-  session.step = 0;
-  return handOver(turn, call, { ...entry, closed: attention?.kind === 'question' ? attention : undefined });
+  const closed = openQuestion(session);
+  if (closed) settleOtherAnswers(turn, closed, message);
+  resumeByMessage(turn, message.id);
+  return handOver(turn, call, { ...entry, closed });
+}
+
+/** A message gives the agent new work, whatever it had said before it saw it. */
+function clearDone(session: Session): void {
+  if (session.attention?.kind === 'done') session.attention = null;
 }
 
 function sendStep(turn: Turn, call: Call, round: number | undefined): Answer {
@@ -159,7 +166,10 @@ function sendStep(turn: Turn, call: Call, round: number | undefined): Answer {
   const message = newMessage(turn, { source: 'auto', round, text });
   const before = session.step;
   session.step = (steps.findIndex(({ id }) => id === step.id) + 1) % steps.length;
-  return handOver(turn, call, { message, rank: 0, step: before });
+  const asked = session.roundAsked;
+  session.roundAsked = undefined;
+  clearDone(session);
+  return handOver(turn, call, { message, rank: 0, step: before, asked });
 }
 
 /** As an event, so that it counts as a round and waits out a spent budget. */
@@ -177,7 +187,8 @@ function sendBrief(turn: Turn, call: Call): Answer {
 }
 
 function sendKeepalive(turn: Turn, call: Call): Answer {
-  const message = newMessage(turn, { source: 'keepalive', text: TO_AGENT[turn.language].keepalive });
+  const round = turn.session.intervalByScript ? chargeRound(turn) : undefined;
+  const message = newMessage(turn, { source: 'keepalive', round, text: TO_AGENT[turn.language].keepalive });
   return handOver(turn, call, { message, rank: 0 });
 }
 

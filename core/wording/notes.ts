@@ -6,6 +6,7 @@ export type Breaker = 'rounds' | 'minutes' | 'tokens' | 'daily' | 'stall';
 
 interface Notes {
   untitled: string;
+  answerWithdrawn(question: string | undefined, maybeSeen: boolean): string;
   breakers: Record<Breaker, (limits: Budget & { maxDailyRounds: number }) => string>;
   failures: Record<'rate-limit' | 'failed-turns', string>;
   off: Record<OffReason, string>;
@@ -14,6 +15,8 @@ interface Notes {
 export const NOTES: Localized<Notes> = {
   en: {
     untitled: 'Untitled chat',
+    answerWithdrawn: (question, maybeSeen) =>
+      `Your answer ${question ? `to “${question}” ` : ''}was withdrawn, since its question is no longer open. The agent ${maybeSeen ? 'may not have seen' : 'did not get'} it. If it still holds, send it again.`,
     breakers: {
       rounds: ({ maxRounds }) => `The budget of ${maxRounds} automatic rounds is spent.`,
       minutes: ({ maxMinutes }) => `The time budget of ${maxMinutes} minutes is spent.`,
@@ -41,6 +44,8 @@ export const NOTES: Localized<Notes> = {
   },
   zh: {
     untitled: '未命名对话',
+    answerWithdrawn: (question, maybeSeen) =>
+      `你${question ? `对「${question}」` : ''}的回答已撤回，因为那个问题已经不在了。Agent ${maybeSeen ? '可能没有看到' : '没有收到'}它。如果仍然需要，请再发一次。`,
     breakers: {
       rounds: ({ maxRounds }) => `${maxRounds} 轮自动续跑的预算已用完。`,
       minutes: ({ maxMinutes }) => `${maxMinutes} 分钟的时间预算已用完。`,

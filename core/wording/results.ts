@@ -52,10 +52,11 @@ export function resultParts(
   pathOf: (file: string) => string,
 ): ResultPart[] {
   const words = TO_AGENT[language];
-  const { id, source, repeat, overflow, images = [], layers = [] } = message;
+  const { id, source, repeat, answerTo, overflow, images = [], layers = [] } = message;
   const marker = AUTOMATIC_MARKERS[source];
   const frame = [
     marker ? words.automatic : source === 'script' ? words.fromScript : words.fromUser,
+    ...(answerTo?.text ? [words.answerTo(answerTo.text)] : []),
     ...(repeat ? [words.repeat] : []),
     ...images.map(({ file, inline }) => (inline ? words.image : words.imageByPath)(pathOf(file))),
     ...(overflow ? [words.overflow(overflow.bytes, pathOf(overflow.file))] : []),

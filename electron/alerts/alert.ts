@@ -11,6 +11,8 @@ export interface Alert {
   body: string;
   /** Its agent is there to get a reply. */
   takesReply: boolean;
+  /** The id of the question that it shows, or null if it shows none. */
+  question?: string | null;
 }
 
 /** Why this session calls the person now, if it does. As with the badge, OFF outranks a question. */
@@ -30,6 +32,7 @@ export function alertOf(
     // Linux desktops read a body as markup, with links and images.
     body: platform === 'linux' ? clip(text, 240).replaceAll('<', '‹').replaceAll('>', '›') : clip(text, 240),
     takesReply: session.cursorOccupied && platform !== 'linux',
+    question: kind === 'question' ? attention?.id : null,
   });
   if (offReason && hasDropped(session))
     return alert('off', session.stateSince, NOTES[language].off[offReason]);

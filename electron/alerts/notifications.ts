@@ -18,7 +18,7 @@ export function showAlerts({ live, panel, actions }: Parts): Cancel {
   // Two a session, since a question comes back into view when its agent returns from OFF.
   let told: Map<string, string[]> | undefined;
 
-  function notify(token: string, { id, title, body, takesReply }: Alert): void {
+  function notify(token: string, { id, title, body, takesReply, question }: Alert): void {
     if (!live.settings.notifications || panel.isFocused || !Notification.isSupported()) return;
     const notification = new Notification({
       title,
@@ -28,7 +28,7 @@ export function showAlerts({ live, panel, actions }: Parts): Cancel {
       replyPlaceholder: live.words.reply,
     });
     notification.on('click', () => actions.open({ session: token }));
-    notification.on('reply', ({ reply }) => reply.trim() && actions.reply(token, reply));
+    notification.on('reply', ({ reply }) => reply.trim() && actions.reply(token, reply, question));
     notification.show();
     showing.set(token, { id, notification });
   }

@@ -101,8 +101,8 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
       }
     }),
 
-    reply: action((token: string, text: string) =>
-      client.call(sessions.reply, { token, text }).catch(async (error: unknown) => {
+    reply: action((token: string, text: string, question?: string | null) =>
+      client.call(sessions.reply, { token, text, question }).catch(async (error: unknown) => {
         await clipboard.writeText(text);
         void showDialog({
           type: 'error',

@@ -70,7 +70,13 @@ function stopped(row: Session, at: number): Session {
   return {
     ...row,
     ...(isOccupied(row) && { dialogueState: 'OFF', offReason: 'released', stateSince: at }),
-    ...{ paused: true, continueAsked: false, serverId: undefined, idleSince: undefined },
+    ...{
+      paused: true,
+      continueAsked: false,
+      resumedBy: undefined,
+      serverId: undefined,
+      idleSince: undefined,
+    },
     queue: Object.fromEntries(queue),
   };
 }

@@ -1,7 +1,7 @@
 import type { ExportFormat } from '../../core/api/panel.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
-import { isFromPerson, type ListedMessage } from '../../core/session/message.ts';
+import { isReply, type ListedMessage } from '../../core/session/message.ts';
 import { fenced } from '../../core/text/markdown.ts';
 import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';
 
@@ -57,7 +57,7 @@ async function* writeMarkdown(
   yield `# ${literal(title)}\n\n${literal(dotted(planLabel, clientLabel, workspace))}\n`;
   for await (const message of messages) {
     const { source, state, round, at, text, nextStep, options = [], images = [] } = message;
-    const receipt = isFromPerson(message) && labels.receipts[state];
+    const receipt = isReply(message) && labels.receipts[state];
     const blocks = [
       `## ${dotted(labels.sources[source], new Date(at).toISOString(), !!round && labels.round(round), receipt)}`,
       // Either way a text is enclosed, so none can pose as the next message or swallow it.

@@ -13,6 +13,7 @@ import {
   setBudget,
   setPaused,
 } from '../../core/session/person.ts';
+import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
 import { enterState } from '../../core/session/turn.ts';
 import { goalsOf } from '../goals/goals.ts';
@@ -39,8 +40,8 @@ function budgetIn(spec: RunSpec, before?: RunSpec): Partial<Session['budget']> {
   return Object.fromEntries(given.map((name) => [name, spec[name]]));
 }
 
-const hasWork = ({ dialogueState, continueAsked, queue }: Session): boolean =>
-  dialogueState !== 'ENDED' && (continueAsked || Object.keys(queue).length > 0);
+const hasWork = ({ dialogueState, continueAsked, roundAsked, queue }: Session): boolean =>
+  dialogueState !== 'ENDED' && (continueAsked || roundAsked || Object.keys(queue).length > 0);
 
 /** Headless runs. Each is an ordinary session, with a driver in the place of an agent's MCP server. */
 export class Runs {
@@ -162,13 +163,18 @@ export class Runs {
   }
 
   #follow({ before, after }: SessionChange): void {
-    const { token, dialogueState, queue } = after;
+    const { token, dialogueState } = after;
     const run = this.parts.book.find(token);
     if (!run) return;
     const driver = this.#drivers.get(token);
     if (dialogueState === 'ENDED' || (run.kind === 'resumed' && after.serverId)) {
       void driver?.interrupt('left');
-    } else if (run.unheard && isHeldBack(before) && !isHeldBack(after) && Object.keys(queue).length === 0) {
+    } else if (
+      run.unheard &&
+      isHeldBack(before) &&
+      !isHeldBack(after) &&
+      pendingMessages(after).length === 0
+    ) {
       this.parts.hub.sessions.registry.change(token, askContinue);
     } else if (hasWork(after)) {
       this.#drive(token);

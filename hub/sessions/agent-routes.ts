@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as agent from '../../core/api/agent.ts';
 import * as hookRoutes from '../../core/api/hooks.ts';
+import { Refusal } from '../../core/errors.ts';
+import type { Session } from '../../core/session/session.ts';
 import { callerGone } from '../http/api.ts';
 import type { Hub } from '../hub.ts';
 
@@ -22,11 +24,19 @@ export function serveAgents({ api, sessions, log }: Hub): void {
     return {};
   });
 
-  api.serve(agent.poll, async ({ timeoutMs, ...args }, { response }) => {
-    registry.require(args.token);
+  api.serve(agent.poll, async ({ timeoutMs, ...args }, { response, hasKey }) => {
+    const isBarred = (): boolean => !hasKey && hasOwnAgent(registry.require(args.token));
+    if (isBarred()) throw notYourMessages();
     const callId = randomUUID();
     const signal = callerGone(response);
-    const { text, images, wantsReceipt } = await tools.poll(args, { callId, holdMs: timeoutMs, signal });
+    const joined = new AbortController();
+    const unwatch = registry.changed.subscribe(
+      ({ after }) => after.token === args.token && isBarred() && joined.abort(),
+    );
+    const { text, images, wantsReceipt } = await tools
+      .poll(args, { callId, holdMs: timeoutMs, signal: AbortSignal.any([signal, joined.signal]) })
+      .catch((error: unknown) => Promise.reject(joined.signal.aborted ? notYourMessages() : error))
+      .finally(unwatch);
     const sendReceipt = (outcome: 'written' | 'unwritten'): void => {
       try {
         tools.takeReceipts([{ callId, outcome }]);
@@ -44,4 +54,14 @@ export function serveAgents({ api, sessions, log }: Hub): void {
   api.serve(hookRoutes.adoptChat, ({ conversationId }) => ({
     session: sessions.view(openChats.adopt(conversationId)),
   }));
+}
+
+/** An MCP server has joined it, or it is a run's or an adopted chat's. That stays so when its server has gone. */
+function hasOwnAgent({ client }: Session): boolean {
+  return client !== null;
+}
+
+function notYourMessages(): Refusal {
+  const message = 'This session has an agent of its own, so polling for its messages needs the key.';
+  return new Refusal(401, 'key_required', message);
 }

@@ -26,14 +26,15 @@ export function serveControls(hub: Hub): void {
       : registry.all().filter((each) => !each.archived && byDefault(each))
     ).map((session) => session.token);
 
-  api.serve(routes.askContinue, ({ token, shortcut }) => {
-    const { session } = changed(token, (turn) => person.askContinue(turn, shortcut));
+  api.serve(routes.askContinue, ({ token, shortcut }, { hasKey }) => {
+    const ask = hasKey ? person.askContinue : person.askRound;
+    const { session } = changed(token, (turn) => ask(turn, shortcut));
     return { queued: session.continueAsked };
   });
 
-  api.serve(routes.configure, ({ token, ...change }, { request }) => {
+  api.serve(routes.configure, ({ token, ...change }, { request, hasKey }) => {
     refuseTypos(change, request.body);
-    return changed(token, (turn) => person.configure(turn, change));
+    return changed(token, (turn) => person.configure(turn, change, { byScript: !hasKey }));
   });
 
   api.serve(routes.setBudget, ({ token, ...change }, { request }) => {
@@ -48,7 +49,7 @@ export function serveControls(hub: Hub): void {
     return { pendingWait, connectionHeld, linked, cursorOccupied, dialogueState };
   });
 
-  api.serve(routes.syncTitle, ({ token, composerId, cursorTitle }) =>
+  api.serve(routes.syncTitle, ({ token, composerId, cursorTitle }, { hasKey }) =>
     changed(token, ({ session }) => {
       const id = trustedConversation(composerId)?.id;
       // A script's word binds an unbound session, but a hook may still correct it.
@@ -56,6 +57,10 @@ export function serveControls(hub: Hub): void {
       if (belongsElsewhere(session, { conversation })) {
         throw new Refusal(409, 'binding_conflict', 'This token belongs to another conversation.');
       }
+      // Bound to another's chat, this session would take what the person types there as said to it.
+      const plans = id && !hasKey && !session.conversation ? registry.findBy('conversation', id) : [];
+      if (plans.some(({ dialogueState }) => dialogueState !== 'ENDED'))
+        throw new Refusal(409, 'binding_conflict', 'That conversation has another session. Send the key.');
       session.conversation ??= conversation;
       session.agentTitle ??= '';
       retitle(session, cursorTitle.trim().slice(0, 200));

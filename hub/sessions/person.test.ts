@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { askContinue, setPaused } from '../../core/session/person.ts';
+import { withdrawQueued } from '../../core/session/queue.ts';
 import { HOUR, MINUTE, started } from './loop.testing.ts';
 
 describe('the person always wins', () => {
@@ -25,14 +26,6 @@ describe('the person always wins', () => {
     expect(await loop.next(token, 'Still here.', HOUR)).toBeUndefined();
     expect(await loop.next(token, { prompt: 'Finished.', status: 'done' }, HOUR)).toBeUndefined();
     expect(loop.view(token).attention).toMatchObject({ kind: 'question', reason: 'May I push?' });
-  });
-
-  test('nor lift a block by asking a question that a script then answers', async () => {
-    const { loop, token } = await started();
-    await loop.next(token, { prompt: 'I have no key.', status: 'blocked' });
-    await loop.next(token, { prompt: 'May I go on?', status: 'question' });
-    await loop.reply(token, 'CI is green.', { source: 'script' });
-    expect(await loop.next(token, 'Going on.', HOUR)).toBeUndefined();
   });
 
   test('a new question counts even if the model has left renewalOnly on', async () => {
@@ -63,16 +56,6 @@ describe('the person always wins', () => {
     expect(await loop.next(token, 'b', 0)).toMatch(/now$/);
   });
 
-  test("a script's reply is delivered as such, and lifts no pause; the person's does", async () => {
-    const { loop, token } = await started();
-    await loop.act(token, (turn) => setPaused(turn, true));
-    await loop.reply(token, 'CI is red.', { source: 'script' });
-    expect(await loop.next(token, 'a')).toContain('A script that holds the token');
-    expect(await loop.next(token, 'b', HOUR)).toBeUndefined();
-    await loop.reply(token, 'Go on.');
-    expect(await loop.next(token, 'c')).toMatch(/^\[AUTO_CONTINUE\]/);
-  });
-
   test('the stop phrase ends a session only as a whole message from the person', async () => {
     const { loop, token } = await started({ sessionAutoContinue: false });
     await loop.reply(token, '不要结束持久对话');
@@ -92,4 +75,49 @@ test('the report of an agent that was at work when its session ended is kept', a
   for (const prompt of ['Here is what I did.', 'And again.'])
     expect(await loop.next(token, prompt)).toMatch(/^\[ENDED\]/);
   expect((await loop.history(token)).at(-1).text).toBe('Here is what I did.');
+});
+
+describe.each([
+  ['paused', (loop, token) => loop.act(token, (turn) => setPaused(turn, true))],
+  ['blocked', (loop, token) => loop.next(token, { prompt: 'I have no key.', status: 'blocked' })],
+  ['done', (loop, token) => loop.next(token, { prompt: 'Finished.', status: 'done' })],
+])('a chat that is %s, with no wait open', (_, stop) => {
+  async function stopped() {
+    const { loop, token } = await started();
+    await loop.next(token, 'Working.');
+    await stop(loop, token);
+    loop.sessions.waits.drop(token, 'cut');
+    const withdraw = (id) => loop.act(token, (turn) => withdrawQueued(turn, id));
+    return { loop, token, withdraw };
+  }
+
+  test('is left as it was by messages that are withdrawn, across a restart too', async () => {
+    const { loop, token, withdraw } = await stopped();
+    const before = loop.view(token);
+    for (const id of ['a', 'b']) await loop.reply(token, 'Go on.', { id });
+    await withdraw('a');
+    expect(loop.view(token)).toMatchObject({ paused: false, attention: null });
+    loop.crash(() => 1);
+    await loop.boot();
+    await withdraw('b');
+    for (const field of ['paused', 'attention', 'spent'])
+      expect(loop.view(token)[field]).toEqual(before[field]);
+    expect(await loop.next(token, 'Anything?', HOUR)).toBeUndefined();
+  });
+
+  test('is resumed, with a fresh budget, by one that goes out', async () => {
+    const { loop, token } = await stopped();
+    await loop.reply(token, 'Go on.');
+    expect(await loop.next(token, 'Anything?', 0)).toMatch(/Go on\.$/);
+    expect(loop.view(token).spent.rounds).toBe(0);
+    expect(await loop.next(token, 'Going on.')).toMatch(/^\[AUTO_CONTINUE\]/);
+  });
+
+  test('keeps a pause that came after the message', async () => {
+    const { loop, token } = await stopped();
+    await loop.reply(token, 'One more thing.');
+    await loop.act(token, (turn) => setPaused(turn, true));
+    expect(await loop.next(token, 'Anything?', 0)).toMatch(/One more thing\.$/);
+    expect(await loop.next(token, 'Did it.', HOUR)).toBeUndefined();
+  });
 });

@@ -1,3 +1,5 @@
+import type { OutputOf } from '../../core/api/route.ts';
+import type { reply } from '../../core/api/sessions.ts';
 import { Refusal } from '../../core/errors.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
@@ -20,11 +22,16 @@ interface RepliesParts {
   usedIds: Table<number>;
 }
 
-export interface ReplyRequest extends Pick<Reply, 'source' | 'text' | 'steer'> {
+export interface ReplyRequest extends Pick<Reply, 'source' | 'text' | 'steer' | 'question'> {
   token: string;
   id?: string;
   images?: { data: string }[];
 }
+
+type Taken = OutputOf<typeof reply>;
+
+/** Marks an id as a script's. No id has a space. */
+const BY_SCRIPT = ' script';
 
 export function checkMessageText(text: string, { hasImages }: { hasImages: boolean }): void {
   checkTextSize(text, 'message');
@@ -32,7 +39,7 @@ export function checkMessageText(text: string, { hasImages }: { hasImages: boole
     throw new Refusal(400, 'empty_message', 'text: a message needs text or an image.');
 }
 
-/** Takes the person's messages. A retry with the same id adds nothing. */
+/** Takes the messages of the person and of scripts. A retry with the same id adds nothing. */
 export class Replies {
   readonly #parts: RepliesParts;
 
@@ -41,18 +48,19 @@ export class Replies {
   }
 
   /** Resolves once the message is on disk. `queued` is false when a wait has taken it. */
-  send(request: ReplyRequest): Promise<{ id: string; queued: boolean }> {
+  send(request: ReplyRequest): Promise<Taken> {
     return this.#parts.attachments.forMessage((files) => this.#take(request, files));
   }
 
-  async #take(request: ReplyRequest, files: MessageFiles): Promise<{ id: string; queued: boolean }> {
+  async #take(request: ReplyRequest, files: MessageFiles): Promise<Taken> {
     const { registry } = this.#parts;
-    const { token, source, steer } = request;
+    const { token, source, steer, question } = request;
     const session = registry.require(token);
     const decoded = decodeImages(request.images ?? []);
     checkMessageText(request.text, { hasImages: decoded.length > 0 });
     const id = request.id ?? registry.world(token).newId();
 
+    let withdrawn: true | undefined;
     if (!this.knows(request)) {
       requireLive(session);
       // A full queue refuses at once, and not after 100 MiB of images have been written.
@@ -63,18 +71,20 @@ export class Replies {
       const body = await files.keepText(token, request.text);
       // Asked again, since the retry may have overtaken this request while its files were being written.
       if (!this.knows(request)) {
-        registry.change(token, (turn) =>
-          receiveReply(turn, { id, source, steer: steer || undefined, images, ...body }),
-        );
+        const fields = { id, source, question, steer: steer || undefined, images, ...body };
+        ({ withdrawn } = registry.change(token, (turn) => receiveReply(turn, fields)));
         if (source === 'user') registry.setTyping(token, undefined);
-        if (request.id) this.#remember(`${token} ${id}`);
+        if (request.id) this.#remember(`${token} ${id}${source === 'script' ? BY_SCRIPT : ''}`);
       }
     }
+    // Taken for a retry, the person's message would be dropped by an agent that had guessed its id.
+    if (source === 'user' && this.#parts.usedIds.get(`${token} ${id}${BY_SCRIPT}`) !== undefined)
+      throw new Refusal(409, 'id_taken', 'id: a caller without the key has used it in this session.');
     const queued = pendingMessages(registry.require(token)).some(
       (each) => each.id === id && each.state === 'queued',
     );
     await this.#whenSaved(request);
-    return { id, queued };
+    return { id, queued, withdrawn };
   }
 
   /** A retry must not be told that nothing was saved, when the write that failed was another's. */
@@ -90,7 +100,7 @@ export class Replies {
   knows({ token, id }: Pick<ReplyRequest, 'token' | 'id'>): boolean {
     if (id === undefined) return false;
     const { registry, usedIds } = this.#parts;
-    if (usedIds.get(`${token} ${id}`) !== undefined) return true;
+    if (['', BY_SCRIPT].some((mark) => usedIds.get(`${token} ${id}${mark}`) !== undefined)) return true;
     return pendingMessages(registry.require(token)).some((each) => each.id === id);
   }
 

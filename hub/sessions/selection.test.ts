@@ -12,7 +12,7 @@ test('an agent that has forgotten its token is found by its conversation, with i
 
   expect(await loop.select({ cursorTitle: 'After compaction' }, inChat('a'))).toBe(token);
   expect(await loop.next(undefined, 'Where was I?', 0, inChat('a'))).toMatch(/Queued meanwhile\.$/);
-  expect(loop.view(token)).toMatchObject({ title: 'After compaction', spent: { rounds: 1 } });
+  expect(loop.view(token)).toMatchObject({ title: 'After compaction', spent: { rounds: 2 } });
 });
 
 test.each(['', ' ', 'null', 'undefined', '00000000-0000-0000-0000-000000000000'])(

@@ -36,7 +36,7 @@ export function Composer({ session }: { session: SessionView }) {
   };
   const submit = (steer: boolean): void => {
     if (empty || ended) return;
-    send({ ...draft, token, steer });
+    send({ ...draft, token, steer, question: asking ? session.attention?.id : null });
     changeDraft(token, EMPTY_DRAFT);
     box.current?.focus();
   };

@@ -14,6 +14,8 @@ export interface Letter extends Draft {
   id: string;
   token: string;
   steer?: boolean;
+  /** The id of the question that was showing, or null if none was. */
+  question?: string | null;
   writtenAt: number;
   failed?: boolean;
 }
@@ -43,7 +45,7 @@ export function startOutbox(): void {
   onHubEvent(({ name }) => name === 'state' && void flush());
 }
 
-export function send(message: Draft & Pick<Letter, 'token' | 'steer'>): void {
+export function send(message: Draft & Pick<Letter, 'token' | 'steer' | 'question'>): void {
   const letter = { ...message, id: crypto.randomUUID(), writtenAt: Date.now() };
   stored<Letter>(PREFIX + letter.id).write(letter);
   useOutbox.setState(({ letters }) => ({ letters: [...letters, letter] }));
@@ -75,9 +77,9 @@ export async function flush(): Promise<void> {
 
 /** False when the hub could not be reached. */
 async function deliver(letter: Letter): Promise<boolean> {
-  const { token, id, text, steer } = letter;
+  const { token, id, text, steer, question } = letter;
   try {
-    await call(reply, { token, id, text, steer, images: await encodeImages(letter.images) });
+    await call(reply, { token, id, text, steer, question, images: await encodeImages(letter.images) });
     remove(letter);
     forgetImages(letter.images);
     stopTyping(token);

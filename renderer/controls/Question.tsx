@@ -2,7 +2,7 @@ import { Check, MessageCircleQuestion } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { listMessages } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { isFromPerson } from '../../core/session/message.ts';
+import { isFromPerson, isReply, type Message } from '../../core/session/message.ts';
 import type { Attention } from '../../core/session/session.ts';
 import { send, useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
@@ -20,12 +20,12 @@ export function Question({
   const text = useStatusBarText();
   const options = [...new Set(attention.options)];
   const [chosen, setChosen] = useState<string[]>([]);
-  const isAnswerQueued = useIsAnswerQueued(token, queued, attention.since);
-  // While one answer is on its way, a second would stay queued and reach the agent as a new order.
+  const isAnswerQueued = useIsAnswerQueued(token, queued, attention);
+  // While one answer is on its way, a second would only be withdrawn.
   const answered = useUnsent(token).length > 0 || isAnswerQueued;
   const answer = (picked: string[]): void => {
     setChosen(picked);
-    send({ token, text: picked.join('\n'), images: [] });
+    send({ token, question: attention.id, text: picked.join('\n'), images: [] });
   };
   const pick = (option: string): void =>
     attention.multiple
@@ -60,20 +60,22 @@ export function Question({
   );
 }
 
-/** A message that was queued before the question is no answer to it. Until the hub has said which, it may be. */
-function useIsAnswerQueued(token: string, queued: number, askedAt: number): boolean {
-  const [earlierOnes, setEarlierOnes] = useState(0);
+/** A script's message, or one that was queued before the question, is no answer to it. Until the hub has said which, it may be. */
+function useIsAnswerQueued(token: string, queued: number, { id, since }: Attention): boolean {
+  const [others, setOthers] = useState(0);
   useEffect(() => {
     if (queued === 0) return;
+    const isAnswer = (message: Message): boolean =>
+      isFromPerson(message) && message.at >= since && message.answerTo?.id === id;
     const reading = new AbortController();
     call(listMessages, { token, limit: 1 }, reading.signal).then(
       ({ messages }) => {
-        const waiting = messages.filter((message) => message.state === 'queued' && isFromPerson(message));
-        setEarlierOnes(waiting.filter(({ at }) => at < askedAt).length);
+        const waiting = messages.filter((message) => message.state === 'queued' && isReply(message));
+        setOthers(waiting.filter((message) => !isAnswer(message)).length);
       },
       () => {},
     );
     return () => reading.abort();
-  }, [token, queued, askedAt]);
-  return queued > earlierOnes;
+  }, [token, queued, id, since]);
+  return queued > others;
 }

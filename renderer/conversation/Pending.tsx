@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Pencil, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { editQueued, reorderQueued, withdrawQueued } from '../../core/api/sessions.ts';
-import { isFromPerson, type ListedMessage } from '../../core/session/message.ts';
+import { isReply, type ListedMessage } from '../../core/session/message.ts';
 import { IconButton } from '../kit/Button.tsx';
 import { FormDialog } from '../kit/FormDialog.tsx';
 import { useKitText } from '../kit/strings.ts';
@@ -16,12 +16,12 @@ export function Pending({ token, messages }: { token: string; messages: ListedMe
   const text = useConversationText();
   // Held here, so that an edit outlives the delivery of its message.
   const [editing, setEditing] = useState<ListedMessage>();
-  const queued = messages.filter((message) => message.state === 'queued' && isFromPerson(message));
+  const queued = messages.filter((message) => message.state === 'queued' && isReply(message));
 
   const actionsFor = (message: ListedMessage, index: number) => {
-    // Steering messages always go first, so a message trades places only with its own kind.
+    // The person's and steering messages always go first, so a message trades places only with its own kind.
     const [above, below] = [queued[index - 1], queued[index + 1]].map((other) =>
-      other && !other.steer === !message.steer ? other.id : undefined,
+      other?.source === message.source && !other.steer === !message.steer ? other.id : undefined,
     );
     const { id } = message;
     return (

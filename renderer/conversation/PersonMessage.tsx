@@ -16,7 +16,7 @@ interface PersonMessageProps {
 
 export function PersonMessage({ token, message, actions }: PersonMessageProps) {
   const text = useConversationText();
-  const { source, state, images, steer, repeat, typedInClient, at } = message;
+  const { source, state, images, steer, repeat, typedInClient, answerTo, at } = message;
   const Icon = RECEIPT_ICONS[state];
   return (
     <article className="message from-person" data-state={state} aria-label={text.sources[source]}>
@@ -39,6 +39,7 @@ export function PersonMessage({ token, message, actions }: PersonMessageProps) {
           {dotted(
             formatTime(at),
             source === 'script' && text.sources.script,
+            answerTo?.text && text.answerTo(answerTo.text),
             steer && text.steer,
             repeat && text.repeat,
             typedInClient ? text.typedInClient : text.receipts[state],
