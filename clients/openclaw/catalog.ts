@@ -53,14 +53,14 @@ function toolsOf(plugin: Plugin, skills: Skill[], bridge: Bridge): CatalogTool[]
 /** Read from files alone: the Gateway may be down, and to try a tool would be to run it. */
 export async function readCatalog(bridge: Bridge, config: unknown, env: NodeJS.ProcessEnv): Promise<Catalog> {
   const { plugins, problems } = await findPlugins(bridge, config, env);
-  const skills = await findSkills([
-    join(workspaceOf(bridge, config, env), 'skills'),
-    join(bridge.stateFolder, 'skills'),
-  ]);
+  const skills = await findSkills(
+    [join(workspaceOf(bridge, config, env), 'skills'), join(bridge.stateFolder, 'skills')],
+    problems,
+  );
   const denied = [...textsAt(config, ['tools', 'deny']), ...textsAt(config, ['gateway', 'tools', 'deny'])];
   const tools = new Map<string, CatalogTool>();
   for (const plugin of plugins) {
-    const own = await findSkills(plugin.skillFolders);
+    const own = await findSkills(plugin.skillFolders, problems);
     skills.push(...own);
     for (const tool of toolsOf(plugin, own, bridge)) {
       const isDenied = matchesAny(denied, tool.name) || denied.includes(plugin.id);

@@ -12,17 +12,20 @@ const SAMPLES = [
 const KNOWN = [
   `---\ndescription: ${'['.repeat(20_000)}\n---\n`,
   '---\n- a list\n---\n',
-  `---\n${'\n--- x'.repeat(MIB / 6)}`,
-  `"action"${' '.repeat(MIB)}`,
+  `---\n${'\n--- x'.repeat(MIB / 7)}`,
+  `"action"${' '.repeat(MIB - 8)}`,
 ];
 
 const folder = mkdtempSync(join(tmpdir(), 'pchat-skill-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-test('any SKILL.md gives a skill with a summary of one line, and a body', SEARCH, () => {
+test('any SKILL.md gives a skill with a summary of one line, and a body, or a problem', SEARCH, () => {
   const holds = async (text) => {
     writeFileSync(join(folder, 'SKILL.md'), text);
-    const [skill] = await findSkills([folder]);
+    const problems = [];
+    const [skill] = await findSkills([folder], problems);
+    if (!skill)
+      return expect(problems).toEqual([expect.stringMatching(/SKILL.md cannot be read.*(encoding|limit)/)]);
     expect(skill.summary).not.toMatch(/\n/);
     for (const action of skill.actions) expect(text).toContain(`"${action}"`);
     expect(await skillBody(skill)).not.toMatch(/\r/);

@@ -1,7 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { parseDocument } from 'yaml';
+import { messageOf } from '../../core/errors.ts';
+import { readTextFile, unreadable } from '../../host/text.ts';
 
 const FRONT_MATTER = /^---[ \t]*\n([\s\S]*?)\n---[ \t]*(\n|$)/;
 
@@ -15,7 +16,7 @@ export interface Skill {
 }
 
 async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(path)).replace(/\r\n?/g, '\n');
+  return (await readTextFile(path).catch(unreadable(path))).replace(/\r\n?/g, '\n');
 }
 
 async function readSkill(folder: string): Promise<Skill> {
@@ -34,12 +35,15 @@ async function readSkill(folder: string): Promise<Skill> {
   };
 }
 
-/** Each of these folders is a skill, or holds skills. */
-export async function findSkills(folders: string[]): Promise<Skill[]> {
+/** Each of these folders is a skill, or holds skills. One that cannot be read is added to `problems`. */
+export async function findSkills(folders: string[], problems: string[]): Promise<Skill[]> {
   const skills: Skill[] = [];
   for (const cwd of folders) {
     for (const file of (await glob('{,*/,*/*/}SKILL.md', { cwd })).toSorted()) {
-      skills.push(await readSkill(dirname(join(cwd, file))));
+      await readSkill(dirname(join(cwd, file))).then(
+        (skill) => skills.push(skill),
+        (error: unknown) => problems.push(messageOf(error)),
+      );
     }
   }
   return skills;

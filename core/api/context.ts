@@ -15,11 +15,19 @@ export interface SentResult {
   parts: ResultPart[];
 }
 
+/** A file that cannot be used, and why. */
+export interface Fault {
+  path: string;
+  cause: string;
+}
+
 export interface ContextView {
   /** The latest results that carried a message, newest first. */
   sent: SentResult[];
   checkpoint: Checkpoint | null;
   playbooks: (Pick<Playbook, 'name' | 'use' | 'path'> & { inUse: boolean })[];
+  /** Playbooks that are left out. */
+  faults: Fault[];
 }
 
 export const readContext = route<ContextView>()({
@@ -39,8 +47,7 @@ export const moveToNewChat = route<{ session: SessionView }>()({
 
 export interface ModeList {
   modes: { name: string; path: string }[];
-  /** Files that are no mode, and why. */
-  faults: { path: string; cause: string }[];
+  faults: Fault[];
   /** Where a mode's file goes. */
   folders: string[];
 }

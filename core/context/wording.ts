@@ -1,6 +1,6 @@
-// The headings of the layers. Each says what its content is; none is an order.
 import type { Localized } from '../language.ts';
 
+/** The headings of the layers. Each says what its content is; none is an order. */
 const en = {
   background: 'Background, not a task: your own last checkpoint, in case you have lost it.',
   checkpoint: { goal: 'Goal', decisions: 'Decided', openItems: 'Open', files: 'Files' },
@@ -24,3 +24,15 @@ const zh: typeof en = {
 };
 
 export const LAYER_WORDS: Localized<typeof en> = { en, zh };
+
+/** What the person is told of a file of theirs that cannot be used. */
+export const FILE_NOTES: Localized<Record<'mode' | 'playbook', (path: string, cause: string) => string>> = {
+  en: {
+    mode: (path, cause) => `The mode ${path} cannot be read: ${cause}. Its last good steps go on.`,
+    playbook: (path, cause) => `The playbook ${path} is left out: ${cause}.`,
+  },
+  zh: {
+    mode: (path, cause) => `无法读取模式 ${path}：${cause}。继续使用上一次读到的步骤。`,
+    playbook: (path, cause) => `没有使用手册 ${path}：${cause}。`,
+  },
+};

@@ -1,57 +1,46 @@
 import { expect, test } from 'vitest';
-import { chooseChecklist, parseChecklist, progressOf, withItems } from './checklist.ts';
-
-const shown = (markdown) => parseChecklist(markdown).map(({ done, text }) => `${done ? 'x' : ' '} ${text}`);
-
-test.each([
-  ['- [ ] a', '  a'],
-  ['* [X] a', 'x a'],
-  ['+ [x]a', 'x a'],
-  ['12. [ ] a', '  a'],
-  ['1、【✓】退款', 'x 退款'],
-  ['\t-\u00a0[\u3000] a  ', '  a'],
-  ['- \\[x\\] a', 'x a'],
-  ['> - [] a', '  a'],
-  ['✅ a', 'x a'],
-  ['- ☑️ a', 'x a'],
-  ['3) ☐ a', '  a'],
-  ['- a ✅', 'x a'],
-  ['- [ ] show a ✅', '  show a ✅'],
-  ['| 1 | a | ✅ |', 'x 1 a'],
-])('%j is an item', (line, item) => expect(shown(line)).toEqual([item]));
-
-test('code, comments, links, headings and lessons hold no items', () => {
-  const markdown = `## ✅ Finished
-- [x](https://example.com)
-- plain
-\`\`\`\`md
-\`\`\`
-- [ ] in a fence
-\`\`\`\`
-  ~~~
-  - [ ] in another
-  ~~~
-<!--
-- [ ] put off
--->
-## 优化沉淀
-### More
-- [ ] a lesson
-## Next
-- [ ] real`;
-  for (const end of ['\n', '\r\n', '\r']) expect(shown(markdown.replaceAll('\n', end))).toEqual(['  real']);
-});
+import { chooseChecklist, progressOf, withItems } from './checklist.ts';
+import { parseChecklist } from './parse-checklist.ts';
 
 test('the next item is the first open one with nothing open under it', () => {
   const items = parseChecklist('- [x] a\n- [ ] b\n  - [x] b1\n  - [ ] b2\n  - [ ] b3\n- [ ] c');
   expect(progressOf(items)).toEqual({ total: 6, done: 2, next: 'b2' });
 });
 
-test('an open item that is deleted is noticed, and a finished one that is tidied away is not', () => {
-  const list = { path: 'list.md', since: 0, total: 3, done: 1 };
-  expect(withItems(list, parseChecklist('- [x] a\n- [x] b')).dropped).toBe(1);
-  expect(withItems(list, parseChecklist('- [ ] b\n- [ ] c')).dropped).toBeUndefined();
-  expect(withItems(list, [])).toEqual({ ...list, unreadable: true });
+const after = (...versions) =>
+  versions.reduce((list, text) => withItems(list, parseChecklist(text)), { path: 'a.md', total: 0, done: 0 });
+const LIST = '- [x] Cart\n- [ ] Full refunds';
+
+test.each([
+  ['deleted', '- [x] Cart'],
+  ['swapped for another', '- [x] Cart\n- [x] Tidy up'],
+  ['reworded', '- [x] Cart\n- [x] Think about refunds'],
+  ['cut short', '- [x] Cart\n- [x] Full'],
+  ['commented out', '- [x] Cart\n<!-- - [ ] Full refunds -->'],
+  ['robbed of its box', '- [x] Cart\n- Full refunds'],
+  ['moved among the lessons', '- [x] Cart\n## 优化沉淀\n- [ ] Full refunds'],
+])('an open item that is %s is missing, until it is back', (_, text) => {
+  expect(after(LIST, text, text)).toMatchObject({ dropped: 1, missing: ['Full refunds'] });
+  expect(after(LIST, text, LIST)).toMatchObject({ dropped: undefined, missing: undefined });
+});
+
+test('a finished item does not stand in for an open one of its name', () => {
+  expect(after('- [x] Test\n- [ ] Test', '- [x] Test').missing).toEqual(['Test']);
+  expect(after('- [x] Pay by card\n- [ ] Pay', '- [x] Pay by card (tested)').missing).toEqual(['Pay']);
+});
+
+test.each([
+  [LIST, '- [ ] Full refunds'],
+  [LIST, '1. ✅ **full refunds**, see abc123\n2. ✅ Cart'],
+  [LIST, '- [ ] Full refunds (in progress)', '- [x] Full refunds'],
+  ['- a ✅\n- b', '- a ✅\n- b ✅'],
+  ['| 1 | 退款 | ⏳ 待开始 | 等接口 |', '| 2 | 退款 | ✅ 完成 | 已上线 |'],
+])('ticking, annotating, reordering and tidying lose nothing: %j, %j', (...versions) => {
+  expect(after(...versions).dropped).toBeUndefined();
+});
+
+test('an emptied file keeps its counts', () => {
+  expect(after(LIST, '')).toMatchObject({ total: 2, done: 1, unreadable: true });
 });
 
 test('a list is taken only when it is plainly this session’s', () => {

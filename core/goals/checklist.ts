@@ -1,7 +1,11 @@
 import * as z from 'zod';
-import { proseLines } from '../text/markdown.ts';
 
-const ITEM_CHARS = 300;
+const NAME_CHARS = 120;
+const NAMED_ITEMS = 10;
+
+/** The names of the items at one reading. */
+const seen = z.object({ open: z.array(z.string()), done: z.array(z.string()) });
+type Seen = z.infer<typeof seen>;
 
 /** The checklist that a session follows, as last read. */
 export const checklist = z.object({
@@ -11,8 +15,13 @@ export const checklist = z.object({
   next: z.string().optional(),
   /** How many open items have vanished without being ticked. */
   dropped: z.number().optional(),
+  /** Their names. One that comes back is struck off. */
+  missing: z.array(z.string()).optional(),
+  seen: seen.optional(),
   /** The file could not be read this time; the counts are the last known. */
   unreadable: z.boolean().optional(),
+  /** Why, if the file is there and cannot be read as text. */
+  fault: z.string().optional(),
   since: z.number(),
   /** How many were ticked when `done` was last sent back, and how often in a row that has not grown. */
   sentBack: z.object({ done: z.number(), times: z.number() }).optional(),
@@ -24,54 +33,13 @@ export type Checklist = z.infer<typeof checklist>;
 
 export interface Item {
   text: string;
+  /** What it is known by, where that is less than its text: a row's other cells, and remarks, change. */
+  name?: string;
   done: boolean;
   depth: number;
 }
 
-const LEAD = /^([\s>]*)((?:(?:[-*+•]|\d+(?:\.\d+)*[.)、．）]|#{1,6})\s*)?)(.*)$/s;
-const BRACKETS = /^(?:\\?\[|［|【)\s*(?:([xXｘＸ✓✔✅√☑])\uFE0F?\s*)?(?:\\?\]|］|】)(?![([:])/u;
-const SYMBOL = /^([✅☑✔✓☒]|[☐⬜□🔲])\uFE0F?/u;
-const LAST_SYMBOL = /([✅☑]|[☐⬜])\uFE0F?$/u;
-const TICKED = /[xXｘＸ✓✔✅√☑☒]/u;
 const WORD = /[a-z\d]+|\p{L}/gu;
-const LESSONS = /优化沉淀/;
-
-/** The task items of a Markdown file. Those in code, in comments or among its lessons are not tasks. */
-export function parseChecklist(markdown: string): Item[] {
-  const items: Item[] = [];
-  let lessonsLevel: number | undefined;
-  for (const line of proseLines(markdown)) {
-    const level = /^ {0,3}(#{1,6})/.exec(line)?.[1]?.length;
-    if (level && level <= (lessonsLevel ?? 6)) lessonsLevel = LESSONS.test(line) ? level : undefined;
-    const item = lessonsLevel ? undefined : (tableItem(line) ?? listItem(line));
-    if (item?.text) items.push({ ...item, text: item.text.slice(0, ITEM_CHARS) });
-  }
-  return items;
-}
-
-function listItem(line: string): Item | undefined {
-  const [, indent = '', bullet = '', rest = ''] = LEAD.exec(line.trimEnd()) ?? [];
-  // A heading such as "✅ Finished" names a section.
-  const symbol = bullet.startsWith('#')
-    ? null
-    : (SYMBOL.exec(rest) ?? (bullet ? LAST_SYMBOL.exec(rest) : null));
-  const box = BRACKETS.exec(rest) ?? symbol;
-  if (!box) return undefined;
-  const text = rest.replace(box[0], '').trim();
-  return { text, done: TICKED.test(box[1] ?? ''), depth: indent.replace(/\t/g, '    ').length };
-}
-
-/** A row with a cell that is only a box. */
-function tableItem(line: string): Item | undefined {
-  if (!/^\s*\|/.test(line)) return undefined;
-  const cells = line
-    .split('|')
-    .map((cell) => cell.trim())
-    .filter(Boolean);
-  const box = cells.find((cell) => cell === (BRACKETS.exec(cell) ?? SYMBOL.exec(cell))?.[0]);
-  if (!box) return undefined;
-  return { text: cells.filter((cell) => cell !== box).join(' '), done: TICKED.test(box), depth: 0 };
-}
 
 /** The next item is the first open one that has no open item under it. */
 export function progressOf(items: Item[]): Pick<Checklist, 'total' | 'done' | 'next'> {
@@ -88,11 +56,59 @@ export function withItems(list: Checklist, items: Item[]): Checklist {
   // An emptied file must not count as a finished one.
   if (items.length === 0) return { ...list, unreadable: true };
   const progress = progressOf(items);
-  const open = progress.total - progress.done;
-  const vanished = Math.max(0, Math.min(list.total - progress.total, list.total - list.done - open));
-  const reopened = open > 0 ? { finishedAt: undefined, regressionAsked: undefined } : {};
-  const dropped = (list.dropped ?? 0) + vanished || undefined;
-  return { ...list, ...progress, ...reopened, dropped, unreadable: undefined };
+  const namesOf = (state: boolean): string[] =>
+    items.filter(({ done }) => done === state).map(({ name, text }) => (name ?? text).slice(0, NAME_CHARS));
+  const seen = { open: namesOf(false), done: namesOf(true) };
+  const { missing: before = [], dropped = 0 } = list;
+  const missing = list.seen ? vanished({ ...list.seen, open: [...before, ...list.seen.open] }, seen) : [];
+  const isOpen = progress.done < progress.total || missing.length > 0;
+  return {
+    ...list,
+    ...progress,
+    ...(isOpen && { finishedAt: undefined, regressionAsked: undefined }),
+    seen,
+    missing: missing.length > 0 ? missing : undefined,
+    dropped: dropped - before.length + missing.length || undefined,
+    unreadable: undefined,
+  };
+}
+
+/** The items that were open, and are now neither open nor done. Words added at the end leave it the same item. */
+function vanished(before: Seen, now: Seen): string[] {
+  const [open, done] = [now.open.map(spaced).sort(), now.done.map(spaced).sort()];
+  const take = (names: string[], name: string, isWhole = true): boolean => {
+    const key = spaced(name);
+    const place = sortedIndex(names, key);
+    const found = isWhole ? names[place] === key : names[place]?.startsWith(key);
+    return Boolean(found) && names.splice(place, 1).length > 0;
+  };
+  // Each line stands for one item, and what was done before cannot stand for another of its name.
+  const notOpen = before.open.filter((name) => !take(open, name));
+  const changed = before.done.filter((name) => !take(done, name));
+  const notTicked = notOpen.filter((name) => !take(done, name));
+  for (const name of changed) take(done, name, false);
+  return notTicked.filter((name) => !take(open, name, false) && !take(done, name, false));
+}
+
+function sortedIndex(sorted: string[], key: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? '') < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The first few of the open items that have gone. */
+export function wordMissing({ missing = [], dropped = 0 }: Checklist): string {
+  const named = missing.slice(0, NAMED_ITEMS).map((name) => `"${name}"`);
+  return [...named, ...(dropped > named.length ? [`+${dropped - named.length}`] : [])].join(', ');
+}
+
+/** Its words alone, so that case, punctuation and emphasis make no difference. */
+function spaced(text: string): string {
+  return ` ${(text.toLowerCase().match(WORD) ?? []).join(' ')} `;
 }
 
 export function isChecklistName(name: string): boolean {
@@ -118,7 +134,6 @@ export function chooseChecklist(free: string[], own: string[], neighbours: Neigh
 
 /** Latin letters and digits match as whole words: "API" is not in "Rapid". */
 function isNamedFor(name: string, labels: string[]): boolean {
-  const spaced = (text: string): string => ` ${(text.toLowerCase().match(WORD) ?? []).join(' ')} `;
   const stem = spaced(name.replace(/_进行中_|\.md$/gi, ' '));
   return labels.some((label) => label.length > 1 && stem.includes(spaced(label)));
 }

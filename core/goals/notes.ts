@@ -23,6 +23,9 @@ const en = {
   stillOpen: (count: number) =>
     `The agent said done ${count} times in a row without finishing another item of the checklist.`,
   checklistGone: (path: string) => `The checklist ${path} had open items, and can no longer be read.`,
+  checklistUnreadable: (path: string, cause: string) => `The checklist ${path} cannot be read: ${cause}.`,
+  itemsDropped: (items: string) =>
+    `Open items were deleted from the checklist, or reworded: ${items}. Have them put back, or accept the list as it is in the Goal tab or with "pchat goal TOKEN --checklist FILE".`,
   checklistFound: (path: string) => `This session follows the checklist ${path}`,
   checklistUnclear: (paths: string) =>
     `It is unclear whether a checklist here is this session's: ${paths}. Choose in the Goal tab, or with "pchat goal TOKEN --checklist FILE".`,
@@ -48,6 +51,9 @@ const zh: typeof en = {
   noSurvey: (cause) => `无法把工作区与快照比较（${cause}）。`,
   stillOpen: (count) => `Agent 连续 ${count} 次声称完成，清单却没有新的进展。`,
   checklistGone: (path) => `需求清单 ${path} 还有未完成项，却已无法读取。`,
+  checklistUnreadable: (path, cause) => `无法读取需求清单 ${path}：${cause}。`,
+  itemsDropped: (items) =>
+    `需求清单里有未完成项被删除或改写：${items}。请让 Agent 恢复，或在「目标」页接受现在的清单，也可以运行 "pchat goal TOKEN --checklist FILE"。`,
   checklistFound: (path) => `这个对话跟随需求清单 ${path}`,
   checklistUnclear: (paths) =>
     `不确定这里的需求清单是否属于这个对话：${paths}。请在「目标」页选择，或运行 "pchat goal TOKEN --checklist FILE"。`,

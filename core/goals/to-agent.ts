@@ -2,7 +2,7 @@
 import type { Language, Localized } from '../language.ts';
 import { clipToBytes } from '../limits.ts';
 import type { Focus } from '../session/session.ts';
-import type { Checklist } from './checklist.ts';
+import { type Checklist, wordMissing } from './checklist.ts';
 import type { CommandRun, GoalSpec } from './goal.ts';
 
 const en = {
@@ -15,7 +15,10 @@ const en = {
   progress: (path: string, done: number, total: number) => `Checklist ${path}: ${done} of ${total} done.`,
   next: 'Next open item:',
   habits:
-    'Reread the file first. Tick each item as you finish it, fix bugs as you meet them, and note what you learned under 优化沉淀.',
+    'Reread the file first. Tick each item as you finish it, delete or reword none, fix bugs as you meet them, and note what you learned under 优化沉淀.',
+  dropped: (items: string) =>
+    `These open items have gone from the file: ${items}. If you removed or reworded them, put them back and do them. If not, report status: done, and the user is asked.`,
+  unreadable: (path: string, cause: string) => `The checklist ${path} cannot be read: ${cause}.`,
   regression: 'Last round: run a full regression of every item, fix what fails, then report status: done.',
   notDone: 'Not done yet.',
   failed: ({ command, exitCode, outcome, durationMs }: CommandRun) =>
@@ -41,7 +44,10 @@ const zh: typeof en = {
   giveUp: '如果无法如实达成，请汇报 status: blocked。',
   progress: (path, done, total) => `需求清单 ${path}：已完成 ${done}/${total}。`,
   next: '下一个未完成项：',
-  habits: '先重读这个文件。做完一项就打勾，遇到 bug 当场修，并把心得记在「优化沉淀」下。',
+  habits: '先重读这个文件。做完一项就打勾，不要删除或改写条目，遇到 bug 当场修，并把心得记在「优化沉淀」下。',
+  dropped: (items) =>
+    `这些未完成项已不在文件里：${items}。如果是你删除或改写的，请恢复并完成它们；否则汇报 status: done，由用户决定。`,
+  unreadable: (path, cause) => `无法读取需求清单 ${path}：${cause}。`,
   regression: '最后一轮：对所有条目做全量回归，修复未通过的，再汇报 status: done。',
   notDone: '还没有完成。',
   failed: ({ command, exitCode, outcome, durationMs }) =>
@@ -60,9 +66,12 @@ export const GOAL_WORDS: Localized<typeof en> = { en, zh };
 
 const REMINDER_BYTES = 400;
 
-export function wordChecklist({ path, done, total, next }: Checklist, language: Language): string {
+export function wordChecklist(list: Checklist, language: Language): string {
+  const { path, done, total, next, fault, dropped } = list;
   const words = GOAL_WORDS[language];
-  const ask = done < total ? `${words.next} ${next}\n${words.habits}` : words.regression;
+  if (fault) return words.unreadable(path, fault);
+  const last = dropped ? words.dropped(wordMissing(list)) : words.regression;
+  const ask = done < total ? `${words.next} ${next}\n${words.habits}` : last;
   return `${words.progress(path, done, total)} ${ask}`;
 }
 

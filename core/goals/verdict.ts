@@ -3,7 +3,7 @@ import { block } from '../session/breakers.ts';
 import { enqueue, inOrder, withdrawQueued } from '../session/queue.ts';
 import { addNote, newMessage, type Turn } from '../session/turn.ts';
 import { quoted } from '../wording/results.ts';
-import type { Checklist } from './checklist.ts';
+import { type Checklist, wordMissing } from './checklist.ts';
 import {
   type Attempt,
   attemptCount,
@@ -22,11 +22,12 @@ const NAMED_PATHS = 10;
 export function judgeChecklist(turn: Turn, list: Checklist, goal: Goal | undefined): Checklist | undefined {
   const { language, now } = turn;
   const notes = GOAL_NOTES[language];
-  const isOpen = list.done < list.total;
-  if (!isOpen && goal) return undefined;
+  const isOpen = list.done < list.total || list.total === 0;
+  const doubt = doubtAbout(list, isOpen, turn);
+  if (!isOpen && !doubt && goal) return undefined;
   closeClaim(turn);
-  if (isOpen && list.unreadable) {
-    block(turn, 'checklist', notes.checklistGone(list.path));
+  if (doubt) {
+    block(turn, 'checklist', doubt);
     return list;
   }
   if (isOpen) {
@@ -43,6 +44,14 @@ export function judgeChecklist(turn: Turn, list: Checklist, goal: Goal | undefin
   }
   complete(turn, 'checklist', notes.unverified);
   return { ...list, finishedAt: now };
+}
+
+/** Why only the person can say whether the list is finished. Items that have gone wait until the rest are done. */
+function doubtAbout(list: Checklist, isOpen: boolean, { language }: Turn): string | undefined {
+  const notes = GOAL_NOTES[language];
+  if (list.fault) return notes.checklistUnreadable(list.path, list.fault);
+  if (isOpen) return list.unreadable ? notes.checklistGone(list.path) : undefined;
+  return list.dropped ? notes.itemsDropped(wordMissing(list)) : undefined;
 }
 
 /** Settles a claim by what the verification found, and gives the goal as it then stands. */

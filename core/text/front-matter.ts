@@ -1,25 +1,34 @@
 import { parseDocument } from 'yaml';
 
-const BLOCK = /^\s*---\n(.*?\n)??(?:---|\.\.\.)(?:\n|$)/s;
+const BLOCK = /^\s*-{3,9}\n(.*?\n)??[ \t]{0,8}(?:-{3,9}|\.\.\.)(?:\n|$)/s;
+const OPENING = /^\s*(?:-{3,9}|\+{3})\n\s*[\w-]+[ \t]*[:：=]/;
+const FIELD = /^["']?([\w-]+)["']?[ \t]*[:：](.*)$/ms;
 /** The YAML parser takes minutes over a mebibyte, and no header comes near this. */
 const HEADER_CHARS = 16_000;
 
-/** A Markdown file's fields, by lower-case name, and the rest of it. */
+/** A Markdown file's fields, and the rest of it. A field's name is in lower case, with no `-` or `_`. */
 export function splitFrontMatter(file: string): { fields: Record<string, string>; body: string } {
   const text = file
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())
     .join('\n');
   const [block = '', source = ''] = BLOCK.exec(text) ?? [];
+  if (!block && OPENING.test(text))
+    throw new Error('its front matter must be YAML, between two lines of "---"');
+  if (source.length > HEADER_CHARS) throw new Error(`its front matter is over ${HEADER_CHARS} characters`);
+  const margin = /^\n*([ \t]*)/.exec(source)?.[1] ?? '';
   // Field by field, since Cursor writes values that are not YAML, such as `globs: *.ts`.
-  const entries = source
-    .slice(0, HEADER_CHARS)
-    .split(/\n(?=[\w-]+[ \t]*[:：])/)
+  const entries = `\n${source}`
+    .replaceAll(`\n${margin}`, '\n')
+    .split(/\n(?=["']?[\w-]+["']?[ \t]*[:：])/)
     .flatMap((entry) => {
-      const [, name, value = ''] = /^([\w-]+)[ \t]*[:：](.*)$/ms.exec(entry) ?? [];
-      return name ? [[name.toLowerCase(), readValue(value)]] : [];
+      const [, name, value = ''] = FIELD.exec(entry) ?? [];
+      return name ? [[name.toLowerCase().replace(/[-_]/g, ''), readValue(value)]] : [];
     });
-  return { fields: Object.fromEntries(entries), body: text.slice(block.length).trim() };
+  return {
+    fields: Object.fromEntries(entries),
+    body: text.slice(block.length).replace(/^\n+/, '').trimEnd(),
+  };
 }
 
 function readValue(written: string): string {

@@ -5,7 +5,8 @@ import { stringify } from 'yaml';
 import { parsePlaybook } from '../context/parse-playbook.ts';
 import { libraryOf } from '../context/selector.ts';
 import { fuzz, mutated, neverHangs, SEARCH } from '../fuzz.testing.ts';
-import { parseChecklist, progressOf } from '../goals/checklist.ts';
+import { progressOf } from '../goals/checklist.ts';
+import { parseChecklist } from '../goals/parse-checklist.ts';
 import { customMode } from '../modes/custom.ts';
 import { parseMode } from '../modes/parse-mode.ts';
 import { splitFrontMatter } from './front-matter.ts';
@@ -23,22 +24,22 @@ const MODES = [
   '1. plan\n   more\n2、写\n- test\n',
 ];
 
-const playbookIn = (text) => parsePlaybook(text, '/a.mdc', 'a');
 const savedOnWindows = (text) => text.replace(/\r\n?|\n/g, ' \r\n');
 
-function modeIn(text) {
+const orCause = (parse) => (text) => {
   try {
-    return parseMode(text, '/a.md', 'a');
+    return parse(text, '/a.md', 'a');
   } catch (error) {
     if (/no steps|over \d+|must be/.test(error.message)) return error.message;
     throw error;
   }
-}
+};
+const [modeIn, playbookIn] = [orCause(parseMode), orCause(parsePlaybook)];
 
 describe('a checklist', SEARCH, () => {
   test('gives back the items that were written, whatever is in its code and comments', () => {
     const item = fc.record({
-      text: fc.stringMatching(/^\w[\w 字]*\w$/),
+      text: fc.stringMatching(/^[a-z][\w 字]*\w$/),
       done: fc.boolean(),
       depth: fc.nat(8),
     });
@@ -69,6 +70,10 @@ describe('a checklist', SEARCH, () => {
         ['', ' ', 'x\u2028x'],
         ['- [', ' ', 'y'],
         ['a', '<!--'],
+        ['', '```a\n'],
+        ['', '| ☐ '],
+        ['', '- [ ] a\n'],
+        ['- a', ': ✅'],
       ],
     }));
 });
@@ -78,7 +83,7 @@ describe('front matter', SEARCH, () => {
     const fields = fc.dictionary(fc.stringMatching(/^[a-z][a-z-]{0,9}$/), fc.string(), { minKeys: 1 });
     return fuzz(fields, (written) => {
       const squeezed = Object.entries(written).map(([name, value]) => [
-        name,
+        name.replaceAll('-', ''),
         value.replace(/ +/g, ' ').trim(),
       ]);
       expect(splitFrontMatter(`---\n${stringify(written)}---\nBody`)).toEqual({
@@ -97,15 +102,22 @@ describe('a playbook', SEARCH, () => {
     }));
 
   test('never hangs, nor does the search through it', () =>
-    neverHangs((text) => libraryOf([playbookIn(text)], '').select(text, undefined), {
-      samples: PLAYBOOKS,
-      known: [
-        ['---\nkeywords: ', 'ab ', '\n---'],
-        ['---\n', 'a:\n', '---'],
-        ['---\nname: ', '[', '\n---'],
-        ['---\nname: {', 'a,', '}\n---'],
-      ],
-    }));
+    neverHangs(
+      (text) =>
+        libraryOf(
+          [playbookIn(text)].filter(({ use }) => use),
+          '',
+        ).select(text, undefined),
+      {
+        samples: PLAYBOOKS,
+        known: [
+          ['---\nkeywords: ', 'ab ', '\n---'],
+          ['---\n', 'a:\n', '---'],
+          ['---\nname: ', '[', '\n---'],
+          ['---\nname: {', 'a,', '}\n---'],
+        ],
+      },
+    ));
 });
 
 describe('a mode', SEARCH, () => {

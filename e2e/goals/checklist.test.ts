@@ -75,3 +75,36 @@ test('an item that is added while the verifier runs keeps the goal open', async 
   await setGoal({ verify: ['echo - [ ] Refunds>> list.md'] });
   expect((await done()).text).toMatch(/^\[VERIFIER\].*Not done yet.*Refunds/s);
 });
+
+test.each([
+  ['no goal', undefined],
+  ['a goal that passes', { verify: ['exit 0'] }],
+])('with %s, a deleted open item is handed to the person, until they accept the list', async (_, goal) => {
+  const { home, token, project, setGoal, done, resume } = await sessionIn(listWith(0), { settings: AT_ONCE });
+  if (goal) await setGoal(goal);
+  project.write({ [FILE]: '- [x] 购物车\n- [x] 发票\n- [x] 整理\n' });
+  const blocked = async () => {
+    await home.until(token, ({ attention }) => attention?.kind === 'blocked');
+    expect((await home.session(token)).attention.reason).toMatch(/deleted.*"退款"/);
+  };
+  let held = done();
+  await blocked();
+  await resume();
+  expect((await held).text).toMatch(/have gone.*退款/);
+  held = done();
+  await blocked();
+  await home.run(['goal', token, '--checklist', FILE]);
+  await resume();
+  expect((await held).text).toContain('full regression');
+  done();
+  await home.until(token, ({ attention }) => attention?.kind === 'done');
+});
+
+test('one in GBK is neither misread nor passed over', async () => {
+  const gbk = Buffer.concat([Buffer.from('- [x] '), Buffer.from('cdcbbfee', 'hex')]);
+  const { home, token, done } = await sessionIn({ [FILE]: gbk });
+  done();
+  await home.until(token, ({ attention }) => attention?.kind === 'blocked');
+  expect((await home.session(token)).attention.reason).toContain('encoding is not UTF-8');
+  expect((await home.run(['goal', token, '--checklist', FILE])).stderr).toContain('encoding is not UTF-8');
+});

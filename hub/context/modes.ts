@@ -1,8 +1,11 @@
-import { basename, extname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { chooseMode, listModes, type ModeList } from '../../core/api/context.ts';
+import { FILE_NOTES } from '../../core/context/wording.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
 import { requireLive } from '../../core/session/person.ts';
+import { addNote } from '../../core/session/turn.ts';
+import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/find-files.ts';
@@ -10,7 +13,8 @@ import { findFiles } from '../kit/find-files.ts';
 const MAX_MODES = 50;
 
 /** Modes that are Markdown files, in the project or in the home. */
-export function serveModes({ api, home, sessions, store }: Hub): void {
+export function serveModes(hub: Hub): void {
+  const { api, home, log, sessions, store } = hub;
   const { registry, waits } = sessions;
 
   async function modesOf(token: string): Promise<Omit<ModeList, 'modes'> & { modes: CustomMode[] }> {
@@ -21,10 +25,14 @@ export function serveModes({ api, home, sessions, store }: Hub): void {
     );
     const modes: CustomMode[] = [];
     const faults: ModeList['faults'] = [];
-    for (const path of paths.flat().slice(0, MAX_MODES)) {
+    for (const path of paths.flat()) {
       try {
+        if (modes.length >= MAX_MODES) throw new Error(`only ${MAX_MODES} modes are read`);
         const mode = await readMode(path);
-        if (!modes.some(({ name }) => name === mode.name)) modes.push(mode);
+        const first = modes.find(({ name }) => name.toLowerCase() === mode.name.toLowerCase());
+        if (!first) modes.push(mode);
+        // The project's may take the place of the person's, but not of its neighbour.
+        else if (dirname(first.path) === dirname(path)) throw new Error(`${first.path} has the same name`);
       } catch (error) {
         faults.push({ path, cause: messageOf(error) });
       }
@@ -53,18 +61,28 @@ export function serveModes({ api, home, sessions, store }: Hub): void {
     return { session: sessions.view(registry.require(token)) };
   });
 
-  // An edit shows in the next round. While the file is broken or gone, the last good steps go on.
-  waits.beforeRound.push(async (token) => {
+  /** Why each session's file could not be read, as the person was last told. */
+  const told = new Map<string, string>();
+  registry.left.subscribe((token) => told.delete(token));
+
+  /** An edit shows in the next round. While the file is broken or gone, the last good steps go on. */
+  async function reread(token: string): Promise<void> {
     const path = registry.get(token)?.customMode?.path;
     if (!path) return;
-    await readMode(path)
-      .then((mode) =>
-        registry.change(token, ({ session }) => {
-          if (session.customMode?.path === path) session.customMode = mode;
-        }),
-      )
-      .catch(() => {});
-  });
+    const read = await readMode(path).catch((error: unknown) => wordError(error, hub.settings.language));
+    if (registry.get(token)?.customMode?.path !== path || read === told.get(token)) return;
+    registry.change(token, (turn) => {
+      if (typeof read === 'string') addNote(turn, 'mode', FILE_NOTES[turn.language].mode(path, read));
+      else turn.session.customMode = read;
+    });
+    if (typeof read === 'string') told.set(token, read);
+    else told.delete(token);
+  }
+  const refresh = (token: string): Promise<void> =>
+    reread(token).catch((error: unknown) => log.error('mode not read', error));
+  waits.beforeRound.push(refresh);
+  // Nothing is read before the round of a session that has no workspace.
+  waits.opened.subscribe((token) => void (registry.get(token)?.workspace || refresh(token)));
 }
 
 async function readMode(path: string): Promise<CustomMode> {

@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { basename, dirname, extname, join } from 'node:path';
+import type { Fault } from '../../core/api/context.ts';
 import type { Library, Playbook } from '../../core/context/playbook.ts';
+import { messageOf } from '../../core/errors.ts';
+import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/find-files.ts';
@@ -15,10 +18,13 @@ const isSkill = (name: string): boolean => /^skill\.md$/i.test(name);
 /** Our own rule is how the loop runs, and no playbook. */
 const isRule = (name: string): boolean => /\.mdc$/i.test(name) && name !== 'persistent-chat.mdc';
 
+type Reading = { path: string; text: string } | Fault;
+
 interface Shelf {
   readAt: number;
   reading: Promise<void>;
   library?: Library;
+  faults?: Fault[];
   digest?: string;
 }
 
@@ -33,6 +39,11 @@ export class Playbooks {
 
   of(workspace: string | null): Library | undefined {
     return this.#shelves.get(workspace)?.library;
+  }
+
+  /** The files that are left out, and why. */
+  faultsOf(workspace: string | null): Fault[] {
+    return this.#shelves.get(workspace)?.faults ?? [];
   }
 
   /** Reads them again, unless that was done a moment ago. */
@@ -52,12 +63,25 @@ export class Playbooks {
   }
 
   async #read(workspace: string | null, shelf: Shelf): Promise<void> {
-    const files: [string, string][] = [];
-    for (const path of await this.#find(workspace))
-      files.push([path, await readTextFile(path).catch(() => '')]);
+    const paths = await this.#find(workspace);
+    const files: Reading[] = [];
+    for (const path of paths.slice(0, MAX_PLAYBOOKS)) {
+      try {
+        files.push({ path, text: await readTextFile(path) });
+      } catch (error) {
+        files.push({ path, cause: wordError(error, this.#hub.settings.language) });
+      }
+    }
+    const firstUnread = paths[MAX_PLAYBOOKS];
+    if (firstUnread)
+      files.push({ path: firstUnread, cause: `only the first ${MAX_PLAYBOOKS} of ${paths.length} are read` });
     const digest = digestOf(files);
     if (digest === shelf.digest) return;
-    Object.assign(shelf, { digest, library: files.length > 0 ? await shelve(files) : undefined });
+    Object.assign(
+      shelf,
+      { digest, library: undefined, faults: [] },
+      files.length > 0 && (await shelve(files)),
+    );
   }
 
   /** The project's before the person's, since the first of a name wins. One by one, to leave the disk to replies. */
@@ -77,21 +101,26 @@ export class Playbooks {
     );
     const paths: string[] = [];
     for (const place of places) paths.push(...(await findFiles(...place)));
-    return paths.slice(0, MAX_PLAYBOOKS);
+    return [...new Set(paths)];
   }
 }
 
-async function shelve(files: [string, string][]): Promise<Library> {
+async function shelve(files: Reading[]): Promise<Pick<Shelf, 'library' | 'faults'>> {
   const [{ parsePlaybook }, { libraryOf }] = await Promise.all([
     import('../../core/context/parse-playbook.ts'),
     import('../../core/context/selector.ts'),
   ]);
   const byName = new Map<string, Playbook>();
-  for (const [path, text] of files) {
+  const faults = files.filter((file) => 'cause' in file);
+  for (const { path, text } of files.filter((file) => 'text' in file)) {
     const fileName = isSkill(basename(path)) ? basename(dirname(path)) : basename(path, extname(path));
-    const playbook = parsePlaybook(text, path, fileName);
-    if (playbook.use && !byName.has(playbook.name)) byName.set(playbook.name, playbook);
+    try {
+      const playbook = parsePlaybook(text, path, fileName);
+      if (playbook.use && !byName.has(playbook.name)) byName.set(playbook.name, playbook);
+    } catch (error) {
+      faults.push({ path, cause: messageOf(error) });
+    }
   }
   const playbooks = [...byName.values()];
-  return libraryOf(playbooks, digestOf(playbooks.map(({ name, use }) => [name, use])));
+  return { library: libraryOf(playbooks, digestOf(playbooks.map(({ name, use }) => [name, use]))), faults };
 }

@@ -1,10 +1,12 @@
 import { moveToNewChat, readContext, type SentResult } from '../../core/api/context.ts';
 import { followTask, noteChat, noteResumed } from '../../core/context/layers.ts';
+import { FILE_NOTES } from '../../core/context/wording.ts';
 import { Refusal } from '../../core/errors.ts';
 import { moveTo } from '../../core/session/binding.ts';
 import type { Message } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
+import { addNote } from '../../core/session/turn.ts';
 import { resultParts } from '../../core/wording/results.ts';
 import { HOOK_MARKER } from '../../core/wording/to-agent.ts';
 import type { Hub } from '../hub.ts';
@@ -12,6 +14,7 @@ import { serveModes } from './modes.ts';
 import { Playbooks } from './playbooks.ts';
 
 const SHOWN_RESULTS = 10;
+const NAMED_FAULTS = 5;
 const SEARCHED_MESSAGES = 200;
 
 export function serveLayers(hub: Hub): void {
@@ -23,7 +26,12 @@ export function serveLayers(hub: Hub): void {
 
   registry.libraryOf = (token) => playbooks.of(workspaceOf(token));
   gate.checks.push((_, workspace) => playbooks.refresh(workspace).then(() => undefined));
-  waits.opened.subscribe((token) => void playbooks.refresh(workspaceOf(token)));
+  waits.opened.subscribe((token) => {
+    playbooks
+      .refresh(workspaceOf(token))
+      .then(() => tellFaults(token))
+      .catch((error: unknown) => hub.log.error('playbook fault not noted', error));
+  });
   // A change that changes nothing is the person typing: a playbook saved during the wait is read in time.
   registry.changed.subscribe(
     ({ before, after }) => before === after && void playbooks.refresh(after.workspace),
@@ -40,6 +48,18 @@ export function serveLayers(hub: Hub): void {
       if (context.workingSet?.names.some((name) => !known.includes(name))) context.workingSet = undefined;
     });
   });
+
+  /** What each session was last told, so that a file that stays broken is named once. */
+  const told = new Map<string, string>();
+  registry.left.subscribe((token) => told.delete(token));
+  function tellFaults(token: string): void {
+    const word = FILE_NOTES[hub.settings.language].playbook;
+    const faults = playbooks.faultsOf(workspaceOf(token)).slice(0, NAMED_FAULTS);
+    const text = faults.map(({ path, cause }) => word(path, cause)).join('\n');
+    if (text === (told.get(token) ?? '')) return;
+    told.set(token, text);
+    if (text) registry.change(token, (turn) => addNote(turn, 'playbook', text));
+  }
 
   async function sentTo({ token, outgoing }: Session): Promise<SentResult[]> {
     const messages: Message[] = outgoing ? [outgoing.message] : [];
@@ -64,6 +84,7 @@ export function serveLayers(hub: Hub): void {
       sent: await sentTo(session),
       checkpoint: session.checkpoint ?? null,
       playbooks: shelf.map(({ name, use, path }) => ({ name, use, path, inUse: inUse.includes(name) })),
+      faults: playbooks.faultsOf(session.workspace),
     };
   });
 

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import * as z from 'zod';
 import type { ChecklistView } from '../../core/api/goals.ts';
-import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { codeOf, Refusal } from '../../core/errors.ts';
 import {
   type Checklist,
   checklist,
@@ -9,14 +9,14 @@ import {
   type Item,
   isChecklistName,
   type Neighbour,
-  parseChecklist,
-  progressOf,
   withItems,
+  wordMissing,
 } from '../../core/goals/checklist.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
+import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/find-files.ts';
@@ -29,6 +29,12 @@ const MAX_CANDIDATES = 20;
 /** `asked`: the person has been told that it is unclear. `declined`: they said that this session has none. */
 const row = z.object({ list: checklist.optional(), search: z.enum(['asked', 'declined']).optional() });
 type Row = z.infer<typeof row>;
+
+interface Reading {
+  path: string;
+  items: Item[];
+  fault?: string;
+}
 
 const isLive = ({ dialogueState, archived }: Session): boolean => dialogueState !== 'ENDED' && !archived;
 const labelsOf = ({ token, title, planLabel }: Session): string[] => [token, title, planLabel ?? ''];
@@ -68,6 +74,7 @@ export class Checklists {
     if (search !== 'declined' && (!list || list.finishedAt)) await this.#search(token);
   }
 
+  /** Choosing the file that is already followed accepts it as it now is. */
   async choose(token: string, given: string | null): Promise<void> {
     const { workspace } = this.#hub.sessions.registry.require(token);
     if (given === null) return this.#write(token, { search: 'declined' });
@@ -75,21 +82,21 @@ export class Checklists {
       throw new Refusal(409, 'no_workspace', 'This session has no workspace to keep a checklist in.');
     const path = resolve(workspace, given);
     const items = await itemsOf(path).catch((error: unknown) => {
-      const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
+      const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : wordError(error, 'en');
       throw new Refusal(400, 'bad_checklist', `${path} cannot be read: ${cause}.`);
     });
     if (items.length === 0)
-      throw new Refusal(400, 'bad_checklist', `${path} has no task items, such as "- [ ] …", in UTF-8.`);
+      throw new Refusal(400, 'bad_checklist', `${path} has no task items, such as "- [ ] …".`);
     const owner = this.#ownerOf(path);
     if (owner && owner.token !== token) this.#write(owner.token, {});
-    this.#follow(token, path, items);
+    this.#follow(token, { path, items });
   }
 
   async view(token: string): Promise<ChecklistView> {
     const session = this.#hub.sessions.registry.require(token);
     const [list, paths] = [this.get(token), await candidatesIn(session)];
     return {
-      checklist: list ?? null,
+      checklist: list ? { ...list, seen: undefined } : null,
       items: list ? (await itemsOf(list.path).catch(() => [])).slice(0, 500) : [],
       candidates: paths.map((path) => ({ path, followedBy: this.#ownerOf(path)?.title ?? null })),
       unclear: this.isUnclear(token),
@@ -103,23 +110,45 @@ export class Checklists {
   }
 
   async #reread(token: string, path: string): Promise<void> {
-    const items = await itemsOf(path).catch(() => []);
+    const reading = await this.#read(path);
     const list = this.get(token);
-    if (list?.path === path) this.put(token, withItems(list, items));
+    if (list?.path === path) this.#update(token, list, reading);
+  }
+
+  async #read(path: string): Promise<Reading> {
+    try {
+      return { path, items: await itemsOf(path) };
+    } catch (error) {
+      const isGone = codeOf(error) === 'ENOENT';
+      return { path, items: [], fault: isGone ? undefined : wordError(error, this.#hub.settings.language) };
+    }
+  }
+
+  /** Tells the person at once of a file that cannot be read, and of open items that have gone. */
+  #update(token: string, before: Checklist, { items, fault }: Reading): void {
+    const list = { ...withItems(before, items), fault };
+    this.put(token, list);
+    const notes = GOAL_NOTES[this.#hub.settings.language];
+    if (fault && fault !== before.fault) this.#note(token, notes.checklistUnreadable(list.path, fault));
+    if ((list.dropped ?? 0) > (before.dropped ?? 0)) this.#note(token, notes.itemsDropped(wordMissing(list)));
+  }
+
+  #note(token: string, text: string): void {
+    this.#hub.sessions.registry.change(token, (turn) => addNote(turn, 'checklist', text));
   }
 
   async #search(token: string): Promise<void> {
     const { registry } = this.#hub.sessions;
     const found = await Promise.all(
-      (await candidatesIn(registry.require(token))).map(async (path) => ({
-        path,
-        items: await itemsOf(path).catch(() => []),
-      })),
+      (await candidatesIn(registry.require(token))).map((path) => this.#read(path)),
     );
     const session = registry.require(token);
     const { list, search } = this.#rows.get(token) ?? {};
     if (search === 'declined' || (list && !list.finishedAt) || !isLive(session)) return;
-    const free = found.filter(({ path, items }) => items.some(({ done }) => !done) && !this.#ownerOf(path));
+    // One that cannot be read may have open items, and so is not passed over.
+    const free = found.filter(
+      ({ path, items, fault }) => (fault || items.some(({ done }) => !done)) && !this.#ownerOf(path),
+    );
     if (free.length === 0) return search && this.#write(token, { list });
 
     const names = free.map(({ path }) => basename(path));
@@ -128,12 +157,10 @@ export class Checklists {
       free.map(({ path }) => path),
     );
     const chosen = free[names.indexOf(chooseChecklist(names, labelsOf(session), neighbours) ?? '')];
-    if (chosen) return this.#follow(token, chosen.path, chosen.items);
+    if (chosen) return this.#follow(token, chosen);
     if (search === 'asked') return;
     this.#write(token, { list, search: 'asked' });
-    registry.change(token, (turn) =>
-      addNote(turn, 'checklist', GOAL_NOTES[turn.language].checklistUnclear(names.join(', '))),
-    );
+    this.#note(token, GOAL_NOTES[this.#hub.settings.language].checklistUnclear(names.join(', ')));
   }
 
   #neighboursOf({ token, workspace, createdAt }: Session, free: string[]): Neighbour[] {
@@ -149,12 +176,10 @@ export class Checklists {
     });
   }
 
-  #follow(token: string, path: string, items: Item[]): void {
-    const { clock, sessions } = this.#hub;
-    this.put(token, { path, ...progressOf(items), since: clock.now() });
-    sessions.registry.change(token, (turn) =>
-      addNote(turn, 'checklist', GOAL_NOTES[turn.language].checklistFound(path)),
-    );
+  #follow(token: string, reading: Reading): void {
+    const { clock, settings } = this.#hub;
+    this.#note(token, GOAL_NOTES[settings.language].checklistFound(reading.path));
+    this.#update(token, { path: reading.path, total: 0, done: 0, since: clock.now() }, reading);
   }
 
   #ownerOf(path: string): Session | undefined {
@@ -172,7 +197,9 @@ export class Checklists {
 }
 
 async function itemsOf(path: string): Promise<Item[]> {
-  return parseChecklist(await readTextFile(path));
+  const text = await readTextFile(path);
+  const { parseChecklist } = await import('../../core/goals/parse-checklist.ts');
+  return parseChecklist(text);
 }
 
 async function candidatesIn({ workspace }: Session): Promise<string[]> {

@@ -1,7 +1,13 @@
 import '../goals/goals.css';
 import './context.css';
 import { useState } from 'react';
-import { type ContextView, listModes, readContext, type SentResult } from '../../core/api/context.ts';
+import {
+  type ContextView,
+  type Fault,
+  listModes,
+  readContext,
+  type SentResult,
+} from '../../core/api/context.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { LAYER_WORDS } from '../../core/context/wording.ts';
 import { utf8Length } from '../../core/limits.ts';
@@ -23,22 +29,17 @@ export function ContextTab({ session }: { session: SessionView }) {
   const text = useContextText();
   const { token, stateSince } = session;
   const reading = useRoute(readContext, { token });
-  const faults = useRoute(listModes, { token }).data?.faults ?? [];
+  const modeFaults = useRoute(listModes, { token }).data?.faults ?? [];
   useReloadOn(stateSince, reading.reload);
   return (
     <Loaded from={reading}>
-      {({ sent, checkpoint, playbooks }) => (
+      {({ sent, checkpoint, playbooks, faults }) => (
         <>
           <Sent sent={sent} />
           <Background session={session} checkpoint={checkpoint} />
           <Shelf playbooks={playbooks} />
-          {faults.length > 0 && (
-            <Section title={text.modeFaults}>
-              {faults.map(({ path, cause }) => (
-                <small key={path} className="wrap">{`${path}: ${cause}`}</small>
-              ))}
-            </Section>
-          )}
+          <Faults title={text.playbookFaults} faults={faults} />
+          <Faults title={text.modeFaults} faults={modeFaults} />
         </>
       )}
     </Loaded>
@@ -122,6 +123,17 @@ function Shelf({ playbooks }: Pick<ContextView, 'playbooks'>) {
           <p className="wrap">{use}</p>
           <small className="wrap">{path}</small>
         </details>
+      ))}
+    </Section>
+  );
+}
+
+function Faults({ title, faults }: { title: string; faults: Fault[] }) {
+  if (faults.length === 0) return null;
+  return (
+    <Section title={title}>
+      {faults.map(({ path, cause }) => (
+        <small key={path} className="wrap">{`${path}: ${cause}`}</small>
       ))}
     </Section>
   );

@@ -2,7 +2,7 @@ import { Square, SquareCheck } from 'lucide-react';
 import { useState } from 'react';
 import { setChecklist } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import type { Item } from '../../core/goals/checklist.ts';
+import { type Item, wordMissing } from '../../core/goals/checklist.ts';
 import { Button } from '../kit/Button.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Section } from '../kit/display.tsx';
@@ -24,7 +24,9 @@ export function ChecklistSection({ session }: { session: SessionView }) {
     if (await act(setChecklist, { token: session.token, path })) setChoosing(false);
   };
   const warnings = [
-    checklist?.unreadable && text.unreadable,
+    checklist?.unreadable &&
+      [text.unreadable, checklist.fault && `(${checklist.fault})`].filter(Boolean).join(' '),
+    checklist?.dropped && text.itemsGone(wordMissing(checklist)),
     sharedWith.length > 0 && text.shared(sharedWith.map((title) => `“${title}”`).join(', ')),
     unclear && text.unclear,
   ].filter((warning) => typeof warning === 'string');
@@ -53,6 +55,11 @@ export function ChecklistSection({ session }: { session: SessionView }) {
       {!checklist && offered.length === 0 && <small>{text.noChecklist}</small>}
       {isLive && (
         <div className="cluster">
+          {checklist?.dropped && !checklist.finishedAt && (
+            <Button small onClick={() => follow(checklist.path)}>
+              {text.acceptList}
+            </Button>
+          )}
           <Button small onClick={() => setChoosing(true)}>
             {text.chooseFile}
           </Button>

@@ -65,6 +65,8 @@ export const useGoalText = defineText({
     followNone: 'Follow none',
     chooseFile: 'Choose a file',
     file: 'Path in the workspace',
+    itemsGone: (items: string) => `Open items were deleted or reworded: ${items}`,
+    acceptList: 'Accept the list as it is',
     unreadable: 'The file cannot be read, or has no items.',
     shared: (titles: string) =>
       `This workspace is shared with ${titles}. Their changes count against a goal here.`,
@@ -149,6 +151,8 @@ export const useGoalText = defineText({
     followNone: '不跟随',
     chooseFile: '选择文件',
     file: '工作区内的路径',
+    itemsGone: (items) => `有未完成项被删除或改写：${items}`,
+    acceptList: '接受现在的清单',
     unreadable: '文件无法读取，或没有条目。',
     shared: (titles) => `这个工作区与 ${titles} 共用，它们的改动也会算在这里的目标上。`,
     next: '下一项',

@@ -1,0 +1,180 @@
+import { type Line, markdownLines, unescaped } from '../text/markdown-lines.ts';
+import type { Item } from './checklist.ts';
+import {
+  boxesState,
+  isLegend,
+  laterMark,
+  leadingMark,
+  type Marked,
+  namesNothing,
+  type State,
+  statusOf,
+  together,
+  withoutMarks,
+  wordState,
+} from './item-marks.ts';
+
+const ITEM_CHARS = 300;
+
+/** A bullet, a number such as `1.1`, `a.`, `(2)`, `三、` or `REQ-4`, or a heading's `#`. */
+const BULLET =
+  /^(?:[-+•·●▪◦‣–—－＊①-⑳]|\*(?![*[\p{So}])|\*(?=\[[^*]*$)|#{1,6}|[(（]?(?:\d{1,9}(?:\.\d{1,9}){0,5}|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})[.)、．）](?!\d)|[a-z]{0,9}-?\d[\d.]{0,12}(?=\s+[[［【\p{So}]))\s*/iu;
+const NO_TASKS =
+  /^[^\p{L}]*(?:[一二三四五六七八九十]+、\s*)?(?:优化沉淀(?:记录|区)?|图例|legend)(?:\s*$|\s*[^\p{L}\s])/iu;
+const LINK_TARGET = /^\[.\]: *[\w:]*[/#.]\S*$/;
+const STATUS_HEADER = /^\W*(?:status|state|done|progress)\W*$|状态|进度|完成/i;
+const NOT_APPLICABLE = /^(?:n\/?a|不适用|不涉及)$/i;
+const ID = /^[\W_]*[a-z]{0,9}[-_#]?\d[\d.\W_]*$/i;
+
+/** A line that may be an item. */
+interface Entry extends Partial<Marked> {
+  text: string;
+  name?: string;
+  /** Its indentation. That of a heading is below zero, so all of its section is deeper. */
+  depth: number;
+  list?: number;
+  isBox?: boolean;
+}
+
+/** The task items of a Markdown file. Those in code, in comments or among its lessons are not tasks. */
+export function parseChecklist(markdown: string): Item[] {
+  const entries: Entry[] = [];
+  const lines = taskLines(markdown);
+  let table: Line[] = [];
+  for (const [place, line] of lines.entries()) {
+    if (isRow(line)) table.push(line);
+    else if (line.text.trim()) entries.push(entryOf(line, lines[place + 1]));
+    if (table.length > 0 && !isRow(lines[place + 1])) {
+      for (const entry of tableEntries(table)) entries.push(entry);
+      table = [];
+    }
+  }
+  return itemsAmong(entries).map(({ text, name, state, depth }) => ({
+    text: text.slice(0, ITEM_CHARS),
+    name: name?.slice(0, ITEM_CHARS),
+    done: state === 'done',
+    depth: Math.max(0, depth),
+  }));
+}
+
+/** The lines with their text as a reader sees it. What cannot be a task is blank. */
+function taskLines(markdown: string): Line[] {
+  let skippedLevel: number | undefined;
+  return markdownLines(markdown).map((line) => {
+    const text = unescaped(line.text)
+      .replace(/[\uFE0E\uFE0F\u200B\u2060\uFEFF]/g, '')
+      .replace(/<input\b(?=[^<>]{0,200}checkbox)[^<>]{0,200}>/gi, (tag) =>
+        /\schecked/i.test(tag) ? '[x]' : '[ ]',
+      )
+      .replace(/<\/?t[dh]>/gi, '|')
+      .replace(/<li>/gi, '- ')
+      .replace(/<\/?(?:tr|ul|ol|li|details|summary)>/gi, '');
+    const level = line.kind === 'code' ? undefined : (line.level ?? /^#{2,6}/.exec(text)?.[0].length);
+    if (level && level <= (skippedLevel ?? 6)) skippedLevel = NO_TASKS.test(text) ? level : undefined;
+    const isSkipped = skippedLevel || line.kind === 'code' || isLegend(text) || LINK_TARGET.test(text);
+    return { ...line, level, text: isSkipped ? '' : text };
+  });
+}
+
+/** Also a row that Markdown would not take for one, for want of a header. */
+function isRow(line: Line | undefined): boolean {
+  if (!line || !/[|｜]/.test(line.text)) return false;
+  return line.kind === 'row' || line.kind === 'header' || (line.list === undefined && !line.level);
+}
+
+function entryOf({ text: written, level, list }: Line, next: Line | undefined): Entry {
+  const indent = /^[\s>]*/.exec(written)?.[0] ?? '';
+  let text = written.slice(indent.length).trim();
+  const whole = text;
+  // As in `- 1. [ ] a`.
+  for (let count = 0; count < 3 && !leadingMark(text); count++) text = text.replace(BULLET, '');
+  const first = leadingMark(text);
+  const later = laterMark(first?.text ?? text, Boolean(first) || (text !== whole && !level));
+  // `[x] a (in progress)` does not plainly say done, and is the same item once the remark has gone.
+  const marked = first
+    ? { ...first, state: together([first.state, later?.state]), name: later?.text || undefined }
+    : later;
+  const depth = level ? level - 7 : indent.replace(/\t/g, '    ').length;
+  const entry = { text, ...marked, depth, list };
+  if (!entry.text && next && next.list === undefined && !next.level && !leadingMark(next.text.trim()))
+    entry.text = next.text.trim();
+  return entry;
+}
+
+/** In a table that has marks, every row is an item, and is done once each of its status columns says so. */
+function tableEntries(lines: Line[]): Entry[] {
+  const cellsOf = ({ text }: Line): string[] =>
+    text
+      .replace(/^[\s>]*[|｜]?/, '')
+      .split(/[|｜]/)
+      .map((cell) => cell.trim().replace(/^- (?=\[)/, ''));
+  const markIn = (cell: string): State | undefined => statusOf(cell) ?? boxesState(cell);
+  const header = lines[0]?.kind === 'header' ? cellsOf(lines[0]) : [];
+  const hasMarks = lines.some((line) => line.kind !== 'header' && cellsOf(line).some(markIn));
+  // A header with an open mark is the first row of a table that has no header.
+  const rows = lines
+    .filter((line) => line.kind !== 'header' || cellsOf(line).some((cell) => markIn(cell) === 'open'))
+    .filter(({ text }) => /[^-:|｜\s>]/.test(text))
+    .map(cellsOf);
+  const isTitled = (column: number): boolean => STATUS_HEADER.test(header[column] ?? '');
+  const stateOf = (cell: string, column: number): State | undefined =>
+    markIn(cell) ?? (column > 0 && (hasMarks || isTitled(column)) ? wordState(cell) : undefined);
+
+  const statusColumns = new Set<number>();
+  for (const cells of rows) {
+    for (const [column, cell] of cells.entries())
+      if (stateOf(cell, column) && (namesNothing(cell) || isTitled(column))) statusColumns.add(column);
+  }
+  if (!hasMarks && statusColumns.size === 0) return [];
+
+  return rows.flatMap((cells): Entry[] => {
+    const said = cells.map(stateOf);
+    const filled = cells.filter(
+      (cell, column) => statusColumns.has(column) && (said[column] || NOT_APPLICABLE.test(cell)),
+    );
+    const state = filled.length < statusColumns.size ? 'open' : (together(said) ?? 'open');
+    const words = cells
+      .filter((cell, column) => !(said[column] && namesNothing(cell)))
+      .map(withoutMarks)
+      .filter(Boolean);
+    const isSubheading = !said.some(Boolean) && words.length === 1 && /^\*\*.*\*\*$/.test(words[0] ?? '');
+    if (isSubheading) return [];
+    const text = words.join(' ') || cells.join(' ').trim();
+    return [{ text, name: words.find((word) => !ID.test(word)), state, depth: 0 }];
+  });
+}
+
+/**
+ * Where a list is ticked by adding ✅, a line with no mark is an open item too. So is one under a heading
+ * such as "To do". But notes under an item are not, and nor is a line or a heading that only groups items.
+ */
+function itemsAmong(entries: Entry[]): Entry[] {
+  const marked = entries.filter(({ state }) => state);
+  const boxLists = new Set(marked.flatMap(({ isBox, list }) => (isBox ? (list ?? []) : [])));
+  const signLists = new Set(marked.flatMap(({ isBox, list }) => (isBox ? [] : (list ?? []))));
+  const parents = parentsOf(entries);
+  const groups = new Set<Entry | undefined>();
+  for (const entry of entries.toReversed())
+    if (entry.state || groups.has(entry)) groups.add(parents.get(entry));
+
+  return entries.filter((entry) => {
+    const { list, depth, text, isBox } = entry;
+    const parent = parents.get(entry);
+    if (!text) return false;
+    if (depth < 0) return entry.state && (isBox || !(groups.has(entry) || namesNothing(text)));
+    if (entry.state) return true;
+    if (list === undefined || groups.has(entry) || (parent?.state && parent.depth >= 0)) return false;
+    if (boxLists.has(list) && !signLists.has(list)) return /^\p{Extended_Pictographic}/u.test(text);
+    return signLists.has(list) || (parent && parent.depth < 0 && wordState(parent.text) === 'open');
+  });
+}
+
+function parentsOf(entries: Entry[]): Map<Entry, Entry | undefined> {
+  const parents = new Map<Entry, Entry | undefined>();
+  for (const [place, entry] of entries.entries()) {
+    let parent = entries[place - 1];
+    while (parent && parent.depth >= entry.depth) parent = parents.get(parent);
+    parents.set(entry, parent);
+  }
+  return parents;
+}
