@@ -1,5 +1,6 @@
 import { blockOrAddContext, type Dialect, snakeCaseConversation } from '../hooks/dialect.ts';
-import { afterTool, beforeTool, prompted, stopped } from '../hooks/happenings.ts';
+import { afterTool, beforeTool, stopped } from '../hooks/happenings.ts';
+import { prompted } from '../hooks/prompts.ts';
 
 export const codexHooks: Dialect = {
   events: {

@@ -1,11 +1,19 @@
 import { type Dialect, type Happening, type Payload, text } from '../hooks/dialect.ts';
-import { afterTool, beforeTool, prompted, stopped, toolFailed } from '../hooks/happenings.ts';
+import { afterTool, beforeTool, stopped, toolFailed } from '../hooks/happenings.ts';
+import { prompted } from '../hooks/prompts.ts';
+
+/** What Cursor asks for when a background command or a subagent has finished. */
+const OWN_WORDS =
+  /^(<user_query>\s*)?(Briefly inform the user about the task result|Perform any necessary follow-up actions)/;
 
 const READ_ONLY_MODES = ['ask', 'chat', 'plan'];
 
 /** The user's hooks and a project's can both name us, and then each event comes twice. */
-function once(happening: Happening, { generation_id, loop_count, status }: Payload): Happening {
-  if (!text(generation_id)) return happening;
+function once(
+  happening: Happening | undefined,
+  { generation_id, loop_count, status }: Payload,
+): Happening | undefined {
+  if (!happening || !text(generation_id)) return happening;
   return {
     ...happening,
     eventId: JSON.stringify([happening.kind, generation_id, loop_count, status]).slice(0, 500),
@@ -19,7 +27,7 @@ function outcomeOf(status: unknown) {
 export const cursorHooks: Dialect = {
   events: {
     sessionStart: () => ({ kind: 'start' }),
-    beforeSubmitPrompt: (payload) => once(prompted(payload.prompt), payload),
+    beforeSubmitPrompt: (payload) => once(prompted(payload.prompt, OWN_WORDS), payload),
     preToolUse: beforeTool,
     postToolUse: afterTool,
     postToolUseFailure: toolFailed,

@@ -1,5 +1,4 @@
 import type { HookEvent } from '../../core/api/hooks.ts';
-import { clipToBytes, LIMITS } from '../../core/limits.ts';
 import { type Happening, type Payload, text } from './dialect.ts';
 
 const CHAT_TOOLS =
@@ -57,10 +56,6 @@ export function toolFailed(payload: Payload): Happening {
     ...toolCall('after-tool', payload),
     failure: payload.is_interrupt ? 'interrupt' : cause,
   };
-}
-
-export function prompted(prompt: unknown): Happening {
-  return { kind: 'prompt', text: clipToBytes(text(prompt) ?? '', LIMITS.textBytes) };
 }
 
 export function stopped(outcome: Extract<HookEvent, { kind: 'stop' }>['outcome']): Happening {

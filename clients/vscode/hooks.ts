@@ -1,10 +1,14 @@
 import { type Dialect, snakeCaseConversation, text } from '../hooks/dialect.ts';
-import { afterTool, beforeTool, prompted, stopped } from '../hooks/happenings.ts';
+import { afterTool, beforeTool, stopped } from '../hooks/happenings.ts';
+import { prompted } from '../hooks/prompts.ts';
+
+/** News of a background terminal, and Autopilot's nudge. */
+const OWN_WORDS = /^(\[Terminal .{1,80} notification: |You have not yet marked the task as complete)/;
 
 export const vscodeHooks: Dialect = {
   events: {
     SessionStart: () => ({ kind: 'start' }),
-    UserPromptSubmit: ({ prompt }) => prompted(prompt),
+    UserPromptSubmit: ({ prompt }) => prompted(prompt, OWN_WORDS),
     PreToolUse: beforeTool,
     PostToolUse: afterTool,
     PreCompact: () => ({ kind: 'compact' }),

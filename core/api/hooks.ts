@@ -14,6 +14,8 @@ const common = z.object({
   readOnlyMode: z.boolean().optional(),
   /** Equal for two firings of one event and for no other event, where the client gives enough to tell. */
   eventId: z.string().max(500).optional(),
+  /** The start of each prompt that the client is to submit later by itself. A `stop` that has any list has them all. */
+  scheduled: z.array(z.string()).optional(),
 });
 
 const tool = common.extend({

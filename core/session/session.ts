@@ -67,6 +67,8 @@ const focus = z.object({
 /** A goal that the agent suggests. Nothing reads it but the person. */
 const proposal = z.object({ text: z.string(), verify: z.array(z.string()), protect: z.array(z.string()) });
 
+const scheduled = z.object({ start: z.string(), fired: z.boolean().optional() });
+
 const OFF_REASONS = [
   'not-started',
   'silent',
@@ -197,6 +199,8 @@ export const session = z.object({
     unchangedRounds: z.number(),
   }),
 
+  /** The prompts that its client is to submit by itself, which are not the person's. */
+  scheduled: z.array(scheduled).optional(),
   /** Present once one of our hooks has fired in this conversation. */
   hooks: z
     .object({
@@ -220,6 +224,7 @@ export type Outgoing = z.infer<typeof outgoing>;
 export type Checkpoint = z.infer<typeof checkpoint>;
 export type Focus = z.infer<typeof focus>;
 export type Proposal = z.infer<typeof proposal>;
+export type Scheduled = z.infer<typeof scheduled>;
 export type OffReason = (typeof OFF_REASONS)[number];
 export type SessionConfig = Session['config'];
 export type Budget = Session['budget'];

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isWaitTool } from '../../core/api/agent.ts';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 import { moveTo, trustedConversation } from '../../core/session/binding.ts';
 import { applyHook } from '../../core/session/hooks.ts';
-import type { Session } from '../../core/session/session.ts';
+import { followScheduled, isScheduled } from '../../core/session/scheduled.ts';
+import type { Scheduled, Session } from '../../core/session/session.ts';
 import { Signal } from '../kit/signal.ts';
 import type { Holds } from './holds.ts';
 import type { Announcements } from './hook-announcements.ts';
@@ -33,6 +35,8 @@ export class Hooks {
   /** The last event of each tool call, and of each conversation's turn. */
   readonly #lastEvents = new Map<string, string>();
   readonly #readOnlyChats = new Map<string, true>();
+  /** By conversation, since a wake-up may be scheduled before it has a session, or under another plan. */
+  readonly #scheduled = new Map<string, Scheduled[]>();
 
   constructor(parts: HooksParts) {
     this.#parts = parts;
@@ -52,7 +56,9 @@ export class Hooks {
       announcements.withdraw(conversationId);
     this.#bindByResult(event);
 
-    const token = this.#sessionOf(event)?.token;
+    const session = this.#sessionOf(event);
+    if (this.#isWakeUp(event, session)) return {};
+    const token = session?.token;
     if (!token) {
       openChats.note(event);
       return {};
@@ -61,6 +67,17 @@ export class Hooks {
     const answer = registry.change(token, (turn) => applyHook(turn, event));
     this.applied.emit({ token, event });
     return answer;
+  }
+
+  /** Whether it is a prompt that the agent scheduled. Takes note of those that the event tells of. */
+  #isWakeUp(event: HookEvent, session: Session | undefined): boolean {
+    const known = this.#scheduled.get(event.conversationId) ?? session?.scheduled ?? [];
+    const scheduled = followScheduled(known, event);
+    if (known.length + scheduled.length === 0) return false;
+    remember(this.#scheduled, event.conversationId, scheduled);
+    if (session && !isDeepStrictEqual(session.scheduled, scheduled))
+      this.#parts.registry.change(session.token, (turn) => Object.assign(turn.session, { scheduled }));
+    return isScheduled(known, event);
   }
 
   /** Cursor names the mode with a prompt but not with a stop. A chat that calls our tools has left the mode. */
