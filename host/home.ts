@@ -18,6 +18,10 @@ export function homePaths(home: string) {
     /** Present after the person has quit, so that running MCP servers do not start the hub again. */
     quitMarker: join(home, 'hub.quit'),
     locks: join(home, 'locks'),
+    /** Names the holder of the lock once more, in case `locks/` is removed. */
+    lockHolder: join(home, 'locks.holder'),
+    /** The safety settings once more, in case `data/` is damaged. */
+    safetyFile: join(home, 'safety.json'),
     data: join(home, 'data'),
     attachments: join(home, 'attachments'),
     /** Reports that agents made while no hub ran, until one has taken them. */

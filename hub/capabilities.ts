@@ -6,6 +6,7 @@ import { serveDemo } from './demo/routes.ts';
 import { serveGoals } from './goals/routes.ts';
 import type { Capability } from './hub.ts';
 import { servePanel } from './panel/routes.ts';
+import { serveRecovery } from './recovery/routes.ts';
 import { serveRetention } from './retention/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
 import { serveControls } from './sessions/control-routes.ts';
@@ -26,6 +27,7 @@ export const CAPABILITIES: Capability[] = [
   serveControls,
   serveSystem,
   serveEventStream,
+  serveRecovery,
   serveGoals,
   meterUsage,
   serveLayers,

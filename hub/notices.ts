@@ -1,9 +1,15 @@
+import * as z from 'zod';
 import type { Notice } from '../core/api/views.ts';
 import type { Language, Localized } from '../core/language.ts';
 import type { EventBus } from './events.ts';
 import type { Log } from './log.ts';
+import { digestOf } from './sessions/digest.ts';
+import type { Store } from './store/store.ts';
+import type { Table } from './store/table.ts';
 
-const MAX_NOTICES = 20;
+/** Others take their places as these are dismissed. */
+const MAX_SHOWN = 20;
+const MAX_DISMISSED = 1000;
 
 export const NOTICES = {
   portMoved: (wanted: number, taken: number): Localized => ({
@@ -14,36 +20,113 @@ export const NOTICES = {
     en: `Port ${port} belongs to persistent-chat 1.x. To switch: run "pchat install", restart your client, stop the old hub.js process, then restart this hub.`,
     zh: `端口 ${port} 被 persistent-chat 1.x 占用。切换方法：运行 "pchat install"，重启客户端，结束旧的 hub.js 进程，再重启本 Hub。`,
   }),
-  damaged: (path: string): Localized => ({
-    en: `Some stored data could not be read. It is kept in ${path}`,
-    zh: `部分已存数据无法读取，原样保留在 ${path}`,
-  }),
-  stateLost: (path: string): Localized => ({
-    en: `${path} was missing or empty, so sessions, queues and settings may be gone. Histories and attachments are kept. If you have a backup, see "pchat restore --help".`,
-    zh: `${path} 丢失或为空，对话、队列和设置可能已丢失，历史记录和附件仍在。如有备份，请参阅 "pchat restore --help"。`,
-  }),
 };
 
-/** What the person should know about the hub itself. Shown in the panel and by `pchat status`. */
+const noticeRow = z.object({
+  code: z.string(),
+  text: z.object({ en: z.string(), zh: z.string() }),
+  at: z.number(),
+  dismissed: z.boolean().optional(),
+});
+type NoticeRow = z.infer<typeof noticeRow>;
+
+/** What the person should know about the hub itself. Shown in the panel and by `pchat status` until dismissed. */
 export class Notices {
-  readonly #all = new Map<string, { code: string; text: Localized }>();
+  language: () => Language = () => 'en';
+  /** By id. Memory leads, since a notice may come before the store is open, or while the disk is full. */
+  readonly #all = new Map<string, NoticeRow>();
+  readonly #lasting = new Set<string>();
   readonly #events: EventBus;
   readonly #log: Log;
-  language: () => Language = () => 'en';
+  #table: Table<NoticeRow> | undefined;
 
   constructor(events: EventBus, log: Log) {
     this.#events = events;
     this.#log = log;
   }
 
+  async storeIn(store: Store): Promise<void> {
+    this.#table = await store.table('notices', noticeRow);
+    const early = [...this.#all];
+    this.#all.clear();
+    for (const [id, row] of [...this.#table.entries(), ...early]) this.#all.set(id, row);
+    for (const [id] of this.#table.entries()) this.#lasting.add(id);
+    this.#save();
+
+    let isBehind = false;
+    store.rolledBack.subscribe(() => {
+      isBehind = true;
+    });
+    store.committed.subscribe(() => {
+      if (isBehind) this.#save();
+      isBehind = false;
+    });
+  }
+
+  /** About this run of the hub, and gone with it. */
   add(code: string, text: Localized): void {
-    if (this.#all.has(text.en) || this.#all.size >= MAX_NOTICES) return;
-    this.#all.set(text.en, { code, text });
-    this.#log.info('notice', { code, text: text.en });
-    this.#events.publish('notices', { notices: this.list() });
+    if (!this.#all.has(idOf(text))) this.#show(code, text);
+  }
+
+  /** Something has just been lost. It is stored, and shows even if the same was dismissed before. */
+  addLoss(code: string, text: Localized): void {
+    this.#lasting.add(idOf(text));
+    this.#show(code, text);
+    this.#save();
+  }
+
+  /** A loss that is met again and again, and so is told of only the first time. */
+  addLossOnce(code: string, text: Localized): void {
+    if (!this.#all.has(idOf(text))) this.addLoss(code, text);
+  }
+
+  /** When the latest stored notice with this code came, dismissed or not. 0 for none. */
+  latestAt(code: string): number {
+    return [...this.#all.values()].reduce((at, row) => (row.code === code ? Math.max(at, row.at) : at), 0);
+  }
+
+  /** By default, those that are shown. Gives the ids that it dismissed. */
+  dismiss(ids = this.list().map(({ id }) => id)): string[] {
+    const open = [...this.#all].filter(([id, { dismissed }]) => !dismissed && ids.includes(id));
+    for (const [id, row] of open) this.#all.set(id, { ...row, dismissed: true });
+    const dismissed = [...this.#all].filter(([, row]) => row.dismissed);
+    for (const [id] of dismissed.slice(0, -MAX_DISMISSED)) this.#all.delete(id);
+    this.#save();
+    this.#publish();
+    return open.map(([id]) => id);
   }
 
   list(): Notice[] {
-    return [...this.#all.values()].map(({ code, text }) => ({ code, text: text[this.language()] }));
+    return [...this.#all]
+      .filter(([, { dismissed }]) => !dismissed)
+      .slice(0, MAX_SHOWN)
+      .map(([id, { code, text }]) => ({ id, code, text: text[this.language()] }));
   }
+
+  #show(code: string, text: Localized): void {
+    this.#all.set(idOf(text), { code, text, at: Date.now() });
+    this.#log.info('notice', { code, text: text.en });
+    this.#publish();
+  }
+
+  #publish(): void {
+    this.#events.publish('notices', { notices: this.list() });
+  }
+
+  #save(): void {
+    try {
+      for (const id of this.#lasting) {
+        const row = this.#all.get(id);
+        if (row) this.#table?.set(id, row);
+        else if (this.#lasting.delete(id)) this.#table?.delete(id);
+      }
+    } catch (error) {
+      // The store has closed, and a reader that met damage must not fail for that.
+      this.#log.error('notice not stored', error);
+    }
+  }
+}
+
+function idOf({ en }: Localized): string {
+  return `n_${digestOf([en]).slice(0, 12)}`;
 }

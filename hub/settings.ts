@@ -16,23 +16,24 @@ export class SettingsStore {
 
   static async open(store: Store, env: NodeJS.ProcessEnv): Promise<SettingsStore> {
     const settings = new SettingsStore(await store.table('settings', settingsChange.loose()), env);
-    store.rolledBack.subscribe(() => settings.#reload());
+    store.rolledBack.subscribe(() => settings.reload());
     return settings;
   }
 
   private constructor(table: Table<Partial<Settings>>, env: NodeJS.ProcessEnv) {
     this.#table = table;
     this.#env = env;
-    this.#reload();
+    this.reload();
   }
 
   change(change: Partial<Settings>): void {
     this.#table.set(ROW, { ...this.#table.get(ROW), ...change });
-    this.#reload();
+    this.reload();
     this.changed.emit();
   }
 
-  #reload(): void {
+  /** For when its row has changed by another way. */
+  reload(): void {
     this.current = { ...DEFAULT_SETTINGS, ...this.#table.get(ROW) };
     this.language = chooseLanguage(this.current.language, this.#env);
   }

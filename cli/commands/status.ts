@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { hubInfo, state } from '../../core/api/hub.ts';
+import { dismissNotices } from '../../core/api/notices.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
@@ -12,17 +13,23 @@ const NO_SESSIONS: Localized = {
   en: 'No sessions yet. Ask an agent to start a persistent chat.',
   zh: '还没有对话。请让 Agent 开启持久对话。',
 };
+const HOW_TO_DISMISS: Localized = {
+  en: '  Notices stay until you close them in the panel, or run "pchat status --dismiss".',
+  zh: '  这些提示会一直显示，直到你在面板里关闭，或运行“pchat status --dismiss”。',
+};
 
 export function define(command: Command): void {
   command
     .description('Shows the hub, and one line for each session. Exits with 1 when no hub is running.')
+    .option('--dismiss', 'show the notices for the last time')
     .option(...JSON_FLAG)
     .action(status);
 }
 
-async function status(options: JsonOption): Promise<void> {
+async function status(options: JsonOption & { dismiss?: boolean }): Promise<void> {
   const { url, pid, version } = await callHub(hubInfo, {});
   const { sessions, notices, totals, settings } = await callHub(state, {});
+  if (options.dismiss) await callHub(dismissNotices, { ids: notices.map(({ id }) => id) });
   const [rounds, limit] = [totals.roundsToday, settings.maxDailyRounds];
   const heading = {
     en: `Hub ${version} at ${url} (pid ${pid}); ${rounds} of ${limit} automatic rounds today`,
@@ -32,6 +39,7 @@ async function status(options: JsonOption): Promise<void> {
     [
       heading[language],
       ...notices.map(({ text }) => `! ${text}`),
+      ...(notices.length > 0 && !options.dismiss ? [HOW_TO_DISMISS[language]] : []),
       ...(sessions.length ? sessions.map((session) => describe(session, language)) : [NO_SESSIONS[language]]),
     ].join('\n');
   const result = { running: true, url, pid, version, sessions, notices, totals };

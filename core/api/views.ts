@@ -66,6 +66,7 @@ export interface SessionView extends LinkStatus, SessionConfig {
 
 /** Something that the person should know about the hub itself: it moved port, or set a file aside. */
 export interface Notice {
+  id: string;
   code: string;
   text: string;
 }

@@ -126,16 +126,16 @@ test.each([
       filesIn(home.folder).filter((name) => /^(attachments|snapshots|data.history)/.test(name));
     const before = owned();
     for (const name of before) for (const path of [name, `${name}/..`]) backdate(join(home.folder, path), 50);
-    harm(join(home.folder, 'data/state.json'));
+    for (const name of ['state.json', 'state.spare.json']) harm(join(home.folder, 'data', name));
     await home.startHub();
-    expect((await home.get('/api/state')).notices).toEqual([
-      { code: 'damaged', text: expect.stringMatching(notice) },
-    ]);
+    expect((await home.get('/api/state')).notices[0]).toMatchObject({
+      code: 'damaged',
+      text: expect.stringMatching(notice),
+    });
     await home.post('/api/settings', { maxImageMegabytes: 1, removeOldImages: true });
     await sweep(home);
     await home.restartHub();
     expect(owned()).toEqual(before);
-    await plan(home, 'Found again', { token });
     expect(await home.messages(token)).toContainEqual(expect.objectContaining({ text: 'A walrus' }));
   },
 );

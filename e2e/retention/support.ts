@@ -28,7 +28,7 @@ export async function withTables(home, edit) {
   const exited = new Promise((resolve) => home.hub.once('exit', resolve));
   await home.post('/api/hub/stop', { reason: 'handover' });
   await exited;
-  const checkpoint = checkpointOf(home);
+  const { sha256, ...checkpoint } = checkpointOf(home);
   edit(checkpoint.tables);
   writeFileSync(join(home.folder, 'data/state.json'), JSON.stringify(checkpoint));
   await home.startHub();

@@ -28,8 +28,8 @@ export const CARRIED_FILES = {
   [BRAIN_SETTINGS]: BRAIN_SETTINGS,
 };
 
-/** They describe this machine's shells and connections, so a restore leaves them as it finds them. */
-export const LOCAL_TABLES = ['terminals', 'mirror'];
+/** They describe this machine's shells, connections and files, so a restore leaves them as it finds them. */
+export const LOCAL_TABLES = ['terminals', 'mirror', 'notices'];
 
 const about = z.object({
   layout: z.number(),

@@ -1,12 +1,11 @@
 import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
-import { fileOf, type HistoryEntry } from '../store/history.ts';
+import { fileOf, type HistoryEntry, logOf, parseEntry } from '../store/history.ts';
 import { type LiveState, recover } from '../store/recover.ts';
 
 const PROBE_BYTES = 64 * 1024;
@@ -25,12 +24,14 @@ export class Cut {
   readonly historySeq: number;
   /** Part of the store could not be read, and no hub has set that aside yet. */
   isDamaged = false;
+  /** Logs in which `entries` has met a line that cannot be read. */
+  readonly damagedLogs = new Set<string>();
   readonly #state: LiveState;
   readonly #folder: string;
 
   /** Only reads, so it needs no hub and is no concern of one that runs. */
   static async read(folder: string): Promise<Cut> {
-    const disk = { ...folderDisk(folder), replace: async () => {} };
+    const disk = folderDisk(folder);
     const checkpointStamp = async (): Promise<string> => {
       const found = await stat(join(folder, CHECKPOINT_FILE)).catch(ifMissing);
       return `${found?.ino} ${found?.mtimeMs}`;
@@ -40,7 +41,9 @@ export class Cut {
       const recovered = await recover(disk, new CheckpointAdapter(disk)).catch(ifMissing);
       // A hub removes a journal only after it has replaced the checkpoint.
       if (!recovered || before !== (await checkpointStamp())) continue;
-      return Object.assign(new Cut(folder, recovered.state), { isDamaged: recovered.setAside.length > 0 });
+      const isDamaged = [...recovered.damaged.values()].includes('state');
+      // Damage stays, where a read that met a write half-way does not.
+      if (!isDamaged || attempt > 0) return Object.assign(new Cut(folder, recovered.state), { isDamaged });
     }
     throw backupRefusal('too_busy', (words) => words.busy(folder));
   }
@@ -55,8 +58,20 @@ export class Cut {
   /** Some may turn out to be empty. */
   async logs(): Promise<string[]> {
     const files = (await readdir(join(this.#folder, 'history')).catch(ifMissing)) ?? [];
-    const stored = files.flatMap((file) => /^(.+)\.jsonl$/.exec(file)?.[1] ?? []).map(decodeURIComponent);
+    const stored = files.flatMap((file) => logOf(file) ?? []);
     return [...new Set([...stored, ...this.#state.recent.keys()])];
+  }
+
+  /** Whether the log's file is missing or shorter than it was. */
+  async isCutShort(log: string): Promise<boolean> {
+    const expected = this.#state.removed.has(log) ? 0 : (this.#state.logBytes.get(log) ?? 0);
+    return expected > ((await stat(join(this.#folder, fileOf(log))).catch(ifMissing))?.size ?? 0);
+  }
+
+  async shortLogs(): Promise<string[]> {
+    const short: string[] = [];
+    for (const log of this.#state.logBytes.keys()) if (await this.isCutShort(log)) short.push(log);
+    return short;
   }
 
   /** Those with a `seq` above `after`, oldest first. */
@@ -84,8 +99,8 @@ export class Cut {
       const lines = new LineSplitter(Number.POSITIVE_INFINITY);
       for await (const chunk of file.createReadStream({ start, autoClose: false })) {
         for (const { bytes } of lines.push(chunk)) {
-          const entry = parseOrUndefined(String(bytes));
-          if (isRecord(entry) && typeof entry.seq === 'number') yield { ...entry, seq: entry.seq };
+          const entry = parseEntry(String(bytes), () => this.damagedLogs.add(log));
+          if (entry) yield entry;
         }
       }
     } finally {

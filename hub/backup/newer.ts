@@ -15,7 +15,7 @@ import { Cut, type Tables } from './cut.ts';
 import type { Staged } from './stage.ts';
 
 /** The hub's own counters and marks. They change along with something that is reported, or mean nothing. */
-const BOOKKEEPING = ['replyIds', 'holdLimits', 'roundsByDay', 'transcripts', 'alertsSent'];
+const BOOKKEEPING = ['replyIds', 'holdLimits', 'roundsByDay', 'transcripts', 'alertsSent', 'attachments'];
 const OWN_FILES = ['playbooks', 'modes', BRAIN_SETTINGS] as const;
 
 interface Comparison {
@@ -51,7 +51,13 @@ async function* lacking(theirs: AsyncGenerator<HistoryEntry>, ours: AsyncGenerat
 
 async function newerEntries({ current, staged }: Comparison): Promise<Difference[]> {
   const { folder, tables, about } = staged;
-  const state = { tables, historySeq: about.historySeq, recent: new Map(), removed: new Map() };
+  const state = {
+    tables,
+    historySeq: about.historySeq,
+    recent: new Map(),
+    removed: new Map(),
+    logBytes: new Map(),
+  };
   const backup = new Cut(homePaths(folder).data, state);
   const found: Difference[] = [];
   for (const log of await current.logs()) {

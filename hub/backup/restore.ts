@@ -39,8 +39,8 @@ export interface Restored extends Tally {
 export async function restore(home: string, source: Source, consent: Consent): Promise<Restored> {
   const { locks, restoring } = homePaths(home);
   await mkdir(home, { recursive: true, mode: 0o700 });
-  const unlock = await lockHome(join(locks, 'restore'));
-  if (!unlock) throw backupRefusal('restoring', (words) => words.otherRestore);
+  const lock = await lockHome(join(locks, 'restore'));
+  if (!lock) throw backupRefusal('restoring', (words) => words.otherRestore);
   try {
     if (isSwapPending(home)) await withoutHub(home, () => finishSwap(home));
     return await replaceWith(home, await stage(home, source), consent);
@@ -48,7 +48,7 @@ export async function restore(home: string, source: Source, consent: Consent): P
     throw isSwapPending(home) ? error : explainWrite(home, error);
   } finally {
     if (!isSwapPending(home)) await rm(restoring, { recursive: true, force: true });
-    unlock();
+    lock.release();
   }
 }
 
@@ -102,8 +102,8 @@ function localTables({ tables }: Cut): Tables {
 /** With the hub's own lock, so that none starts meanwhile. One that an MCP server has just started is stopped. */
 async function withoutHub<Result>(home: string, work: () => Promise<Result>): Promise<Result> {
   for (let attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
-    const unlock = await lockHome(homePaths(home).locks);
-    if (unlock) return work().finally(unlock);
+    const lock = await lockHome(homePaths(home).locks);
+    if (lock) return work().finally(lock.release);
     await stopHubOf(home);
   }
   throw backupRefusal('hub_running', (words) => words.hubKeepsStarting);

@@ -37,8 +37,8 @@ export class Supervisor {
 
   /** Undefined when the home already has a brain. */
   static async start(options: SupervisorOptions): Promise<Supervisor | undefined> {
-    const unlock = await lockHome(brainPaths(options.home).locks);
-    return unlock && new Supervisor(options, unlock);
+    const lock = await lockHome(brainPaths(options.home).locks);
+    return lock && new Supervisor(options, lock.release);
   }
 
   private constructor(options: SupervisorOptions, unlock: () => void) {

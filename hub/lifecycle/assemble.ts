@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import { join } from 'node:path';
-import type { Localized } from '../../core/language.ts';
+import { Refusal } from '../../core/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import { distPath } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
@@ -12,17 +12,19 @@ import { Guard } from '../http/guard.ts';
 import type { Hub } from '../hub.ts';
 import { systemClock } from '../kit/clock.ts';
 import { openLog } from '../log.ts';
-import { NOTICES, Notices } from '../notices.ts';
+import { Notices } from '../notices.ts';
+import { makeSafe } from '../recovery/after-damage.ts';
+import { tellOfDamage } from '../recovery/damage-notices.ts';
 import { Attachments } from '../sessions/attachments.ts';
 import { fingerprintOf } from '../sessions/fingerprint.ts';
 import { openSessions } from '../sessions/sessions.ts';
 import { SettingsStore } from '../settings.ts';
-import { CHECKPOINT_FILE } from '../store/checkpoint.ts';
+import type { Damage } from '../store/damage.ts';
 import { folderDisk } from '../store/disk.ts';
-import { LOST_CHECKPOINT } from '../store/recover.ts';
 import { Store } from '../store/store.ts';
 
 import type { Lifetime } from './lifetime.ts';
+import type { Lock } from './lock.ts';
 
 export type HubOptions = Pick<Hub, 'env' | 'host'>;
 
@@ -30,23 +32,30 @@ export type HubOptions = Pick<Hub, 'env' | 'host'>;
 export async function assemble(
   home: string,
   options: HubOptions,
-  lifetime: Lifetime,
-  server: Server,
+  { lifetime, lock, server }: { lifetime: Lifetime; lock: Lock; server: Server },
 ): Promise<Hub> {
   const paths = homePaths(home);
   const clock = systemClock;
+  // Each is written only after the store has been opened.
+  const wasUsed = existsSync(paths.safetyFile) || [paths.keyFile, paths.logFile].every(existsSync);
   const log = openLog(paths.logFile);
   const events = new EventBus();
   const notices = new Notices(events, log);
+  let damageAtStart: Damage[] | undefined = [];
   const store = await Store.open({
-    disk: folderDisk(paths.data),
-    onDamage: (file) => notices.add('damaged', damageNotice(paths.data, file)),
+    disk: folderDisk(paths.data, () => stopUnlessHeld(lock, lifetime)),
+    wasUsed,
+    onDamage(damage) {
+      damageAtStart?.push(damage);
+      tellOfDamage(notices, paths.data, damage);
+    },
     onCheckpointError: (error) => log.error('checkpoint failed', error),
   });
   lifetime.onStop(() => store.close());
   lifetime.onStop(() => closeConnections(server, store));
 
   const settings = await SettingsStore.open(store, options.env);
+  await notices.storeIn(store);
   notices.language = () => settings.language;
   const attachments = new Attachments(paths.attachments);
   const sessions = await openSessions({
@@ -60,6 +69,8 @@ export async function assemble(
     randomHex,
   });
   lifetime.onStop(sessions.stop);
+  await makeSafe({ home, store, sessions, settings, notices, log }, damageAtStart);
+  damageAtStart = undefined;
 
   const key = await loadKey(paths.keyFile);
   const guard = new Guard({
@@ -86,10 +97,11 @@ export async function assemble(
   };
 }
 
-function damageNotice(folder: string, file: string): Localized {
-  return file === LOST_CHECKPOINT
-    ? NOTICES.stateLost(join(folder, CHECKPOINT_FILE))
-    : NOTICES.damaged(join(folder, file));
+/** What it wrote from now on would be lost, or would spoil the data of a hub that has started since. */
+function stopUnlessHeld(lock: Lock, lifetime: Lifetime): void {
+  if (lock.isHeld()) return;
+  void lifetime.stop('handover');
+  throw new Refusal(507, 'not_saved', 'Nothing was saved: the home was removed or moved, so this hub stops.');
 }
 
 async function closeConnections(server: Server, store: Store): Promise<void> {

@@ -1,53 +1,97 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { link, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readFileSync, rmSync } from 'node:fs';
+import { link, mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer } from 'node:net';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { withReserve } from './reserve.ts';
 
+export interface Lock {
+  /** False once its files are gone, as when the home is removed. Another process may then have taken it. */
+  isHeld(): boolean;
+  release(): void;
+}
+
 /**
- * One hub per home. Resolves to the release function, or to undefined when another process has the lock.
+ * One hub per home. Resolves to undefined when another process has the lock.
  *
  * Locks are numbered files, and a dead holder is succeeded by creating the next number, which only one
  * contender can do. A holder counts as alive while its process exists and its beacon port accepts: the
  * system closes that port at once on `kill -9`, and a process id alone may be reused or be a zombie's.
+ * The winner also names itself beside the folder, so that removing the folder lets no second one in.
  */
-export async function lockHome(folder: string): Promise<(() => void) | undefined> {
+export async function lockHome(folder: string): Promise<Lock | undefined> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
   return withReserve(folder, () => tryLock(folder));
 }
 
-async function tryLock(folder: string): Promise<(() => void) | undefined> {
+const holderFile = (folder: string): string => `${folder}.holder`;
+
+async function tryLock(folder: string): Promise<Lock | undefined> {
+  if (await hasNamedHolder(folder)) return undefined;
   const beacon = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
   await once(beacon, 'listening');
   const draft = join(folder, `draft-${randomBytes(6).toString('hex')}`);
-  let won = false;
+  let won: string | undefined;
   try {
-    const holder = { pid: process.pid, port: (beacon.address() as AddressInfo).port };
-    await writeFile(draft, JSON.stringify(holder), { mode: 0o600 });
-    won = await contend(folder, draft, holder.port);
-    return won ? () => void beacon.close() : undefined;
+    const { port } = beacon.address() as AddressInfo;
+    const holder = JSON.stringify({ pid: process.pid, port, place: await placeOf(folder) });
+    await writeFile(draft, holder, { mode: 0o600 });
+    won = await contend(folder, draft, port);
+    if (!won) return undefined;
+    // A second name for the same file takes no room on a full disk.
+    await rm(holderFile(folder), { force: true });
+    await link(won, holderFile(folder)).catch(() => {});
+    const files = [holderFile(folder), won];
+    return {
+      isHeld: () => files.some((file) => holds(file, holder)),
+      release() {
+        if (holds(holderFile(folder), holder)) rmSync(holderFile(folder), { force: true });
+        beacon.close();
+      },
+    };
   } finally {
     if (!won) beacon.close();
     await rm(draft, { force: true });
   }
 }
 
-export async function isHomeLocked(folder: string): Promise<boolean> {
-  return isHeld(join(folder, String(Math.max(0, ...(await lockNumbers(folder).catch(() => []))))));
+function holds(file: string, holder: string): boolean {
+  try {
+    return readFileSync(file, 'utf8') === holder;
+  } catch (error) {
+    // Any other failure, such as too many open files, says nothing of who has it.
+    return codeOf(error) !== 'ENOENT';
+  }
 }
 
-async function contend(folder: string, draft: string, ownPort: number): Promise<boolean> {
+export async function isHomeLocked(folder: string): Promise<boolean> {
+  const last = Math.max(0, ...(await lockNumbers(folder).catch(() => [])));
+  return (await isHeld(join(folder, String(last)))) || hasNamedHolder(folder);
+}
+
+async function placeOf(folder: string): Promise<string> {
+  return join(await realpath(dirname(folder)), basename(folder));
+}
+
+/** In a copy of a home, the file names the holder of the original. */
+async function hasNamedHolder(folder: string): Promise<boolean> {
+  const holder = parseOrUndefined(await readFile(holderFile(folder), 'utf8').catch(() => ''));
+  return isRecord(holder) && holder.place === (await placeOf(folder)) && isHeld(holderFile(folder));
+}
+
+/** Gives the file that it won. */
+async function contend(folder: string, draft: string, ownPort: number): Promise<string | undefined> {
   for (;;) {
     const last = Math.max(0, ...(await lockNumbers(folder)));
-    if (await isHeld(join(folder, String(last)), ownPort)) return false;
+    if (await isHeld(join(folder, String(last)), ownPort)) return undefined;
     try {
       await link(draft, join(folder, String(last + 1)));
     } catch (error) {
       if (codeOf(error) === 'EEXIST') continue;
-      if (codeOf(error) === 'ENOENT') return false; // A winner has cleared the draft away.
+      if (codeOf(error) === 'ENOENT') return undefined; // A winner has cleared the draft away.
       throw error;
     }
     // A slow contender may have taken a number that a later winner had already cleared away.
@@ -56,7 +100,7 @@ async function contend(folder: string, draft: string, ownPort: number): Promise<
     // Older locks, and the drafts of contenders that were killed.
     const stale = (await readdir(folder)).filter((name) => Number(name) <= last || name.startsWith('draft-'));
     for (const name of stale) await rm(join(folder, name), { force: true });
-    return true;
+    return join(folder, String(last + 1));
   }
 }
 

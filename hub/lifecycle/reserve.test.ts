@@ -31,6 +31,6 @@ test('when that is not enough, the error says that the disk is full', async () =
 test('the winner of the lock clears away what killed contenders left', async () => {
   const folder = scratchFolder();
   for (const name of ['7', 'draft-0123456789ab']) writeFileSync(join(folder, name), '');
-  onTestFinished(await lockHome(folder));
+  onTestFinished((await lockHome(folder)).release);
   expect(readdirSync(folder).sort()).toEqual(['8', 'reserve']);
 });

@@ -12,7 +12,7 @@ import type { Hub } from '../hub.ts';
 import { NOTICES } from '../notices.ts';
 import { assemble, type HubOptions } from './assemble.ts';
 import { newLifetime } from './lifetime.ts';
-import { lockHome } from './lock.ts';
+import { type Lock, lockHome } from './lock.ts';
 import { withReserve } from './reserve.ts';
 
 /** Starts the hub of a home in this process. Refuses with the code `already_running` if it has one. */
@@ -21,18 +21,18 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   const home = homeFolder(options.env);
   await mkdir(home, { recursive: true, mode: 0o700 });
   await chmod(home, 0o700);
-  const unlock = await lockHome(homePaths(home).locks);
-  if (!unlock) throw new Refusal(409, 'already_running', `A hub is already running for ${home}.`);
+  const lock = await lockHome(homePaths(home).locks);
+  if (!lock) throw new Refusal(409, 'already_running', `A hub is already running for ${home}.`);
 
   const lifetime = newLifetime();
-  lifetime.onStop(unlock);
+  lifetime.onStop(lock.release);
   try {
     await finishSwap(home);
     const { server, mount } = createAppServer();
-    const hub = await assemble(home, options, lifetime, server);
+    const hub = await assemble(home, options, { lifetime, lock, server });
     for (const capability of CAPABILITIES) await capability(hub);
     mount(hub.api.app);
-    await goOnline(hub, server, port);
+    await goOnline(hub, server, port, lock);
     // Not sooner: on a full disk it would take the room that was kept for going online.
     hub.store.foldReplayed();
     return hub;
@@ -42,7 +42,7 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   }
 }
 
-async function goOnline(hub: Hub, server: Server, wanted: number): Promise<void> {
+async function goOnline(hub: Hub, server: Server, wanted: number, lock: Lock): Promise<void> {
   const { hubFile, locks, quitMarker } = homePaths(hub.home);
   const port = await listenNear(server, wanted);
   hub.url = `http://127.0.0.1:${port}`;
@@ -57,6 +57,7 @@ async function goOnline(hub: Hub, server: Server, wanted: number): Promise<void>
   hub.log.info('started', { version: VERSION, port, host: hub.host });
   hub.onStop(async (reason) => {
     hub.log.info('stopping', { reason });
+    if (!lock.isHeld()) return; // The files may be another hub's.
     if (reason === 'quit') await writeFileAtomically(quitMarker, '');
     await rm(hubFile, { force: true });
   });

@@ -1,11 +1,16 @@
 // The hub knows its own files by their names. Whatever else is in the home is never removed.
+import { existsSync } from 'node:fs';
 import { lstat, readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { homePaths } from '../../host/home.ts';
 
 /** As `writeFileAtomically` names them. */
 const TEMPORARY = /^\..+\.[0-9a-f]{8}\.tmp$/;
 /** As `Attachments` names them. */
 const ATTACHMENT = /^[0-9a-f]{24}\.\w+$/;
+
+/** Until the person removes what was set aside. */
+export const hasDamage = (home: string): boolean => existsSync(join(homePaths(home).data, 'damaged'));
 
 export const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).catch(() => []);
 

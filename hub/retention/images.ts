@@ -5,8 +5,9 @@ import type { Localized } from '../../core/language.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
+import { unlistFiles } from '../recovery/lost-attachments.ts';
 import { BOUNDS } from './bounds.ts';
-import { attachmentsIn, entriesOf } from './files.ts';
+import { attachmentsIn, entriesOf, hasDamage } from './files.ts';
 
 const MEGABYTE = 1024 * 1024;
 const WARN_AT_SHARE = 0.8;
@@ -70,6 +71,8 @@ export async function removeOldImages(hub: Hub): Promise<number> {
   const asked = settings.current;
   const limit = asked.maxImageMegabytes;
   if (limit === 0 || !asked.removeOldImages) return 0;
+  // Damage may have taken the queued message that an image belongs to.
+  if (hasDamage(hub.home)) return 0;
   const images = await imagesOf(hub);
   let bytes = bytesOf(images);
   let removed = 0;
@@ -79,11 +82,15 @@ export async function removeOldImages(hub: Hub): Promise<number> {
     // Looked at again, since the person may just have sent the same image once more.
     const at = (await lstat(path).catch(() => undefined))?.mtimeMs ?? 0;
     if (clock.now() - at < BOUNDS.imageGraceMs || isOnItsWay(hub, image)) continue;
+    // Off the list first, or a crash in between would look like a loss.
+    unlistFiles(hub, image.token, [image.file]);
+    await hub.store.saved().catch(() => {});
+    if (isOnItsWay(hub, image)) continue;
     await rm(path, { force: true });
     bytes -= image.bytes;
     removed += 1;
   }
-  if (removed > 0) notices.add('images-removed', removedSome(limit));
+  if (removed > 0) notices.addLossOnce('images-removed', removedSome(limit));
   return removed;
 }
 

@@ -1,11 +1,10 @@
 // What a kill, or a removed trigger, leaves behind and nothing reads again.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { brainPaths } from '../brain/paths.ts';
 import type { Hub } from '../hub.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
-import { entriesOf, removeIfOlder, removeTemporaries } from './files.ts';
+import { entriesOf, hasDamage, removeIfOlder, removeTemporaries } from './files.ts';
 import { neededSnapshots } from './retired.ts';
 
 /** A goal's id. */
@@ -21,7 +20,7 @@ export async function removeLeftovers(hub: Hub): Promise<void> {
   for (const folder of [data, attachments, brain, join(home, 'secrets')])
     await removeTemporaries(folder, 1, before);
   // After damage, a file that no row names may be what the person needs to recover.
-  if (existsSync(join(data, 'damaged'))) return;
+  if (hasDamage(home)) return;
   await removeLooseSnapshots(hub);
   await removeLooseTriggerLogs(hub);
 }

@@ -6,7 +6,7 @@ import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 
 /** The tables whose key is a session's token. Their rows retire, and are deleted, with the session. */
-const SESSION_TABLES = ['sessions', 'goals', 'checklists', 'runs'];
+export const SESSION_TABLES = ['sessions', 'goals', 'checklists', 'runs'];
 const CACHED_RECORDS = 16;
 
 /** What it takes to list, search and find a retired session without reading its record. */
@@ -122,7 +122,7 @@ export class RetiredSessions {
 
   /** Deletes a session's rows and logs, whether it has retired or not. */
   erase(token: string): void {
-    for (const name of SESSION_TABLES) this.#store.uncheckedTable(name).delete(token);
+    for (const name of [...SESSION_TABLES, 'attachments']) this.#store.uncheckedTable(name).delete(token);
     for (const log of [token, `run-${token}`, recordLog(token)]) this.#store.removeLog(log);
     this.#forget(token);
   }

@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { imageSize } from 'image-size';
-import { Refusal } from '../../core/errors.ts';
+import { codeOf, Refusal } from '../../core/errors.ts';
 import { clipToBytes, LIMITS } from '../../core/limits.ts';
 import type { Message, StoredImage } from '../../core/session/message.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import { Signal } from '../kit/signal.ts';
 import { storageRefusal } from '../store/store.ts';
 import { digestOf } from './digest.ts';
 import { type Release, UnclaimedFiles } from './unclaimed-files.ts';
@@ -36,6 +37,8 @@ export class Attachments {
   /** Throws if there is no room for an image of that size. */
   admitImage: (bytes: number) => Promise<void> = async () => {};
   readonly unclaimed = new UnclaimedFiles();
+  /** A file is missing, or is not what its name says. `isNamed` when a message is known to name it. */
+  readonly unreadable = new Signal<{ token: string; file: string; isNamed: boolean }>();
   readonly #folder: string;
 
   constructor(folder: string) {
@@ -46,8 +49,13 @@ export class Attachments {
     return join(this.#folder, token, file);
   }
 
-  read(token: string, file: string): Promise<Buffer> {
-    return readFile(this.pathOf(token, file));
+  async read(token: string, file: string, isNamed = false): Promise<Buffer> {
+    const bytes = await readFile(this.pathOf(token, file)).catch((error: unknown) => {
+      if (codeOf(error) === 'ENOENT') this.unreadable.emit({ token, file, isNamed });
+      throw error;
+    });
+    if (!file.startsWith(digestOf(bytes))) this.unreadable.emit({ token, file, isNamed });
+    return bytes;
   }
 
   /** Runs a request that may be refused. Of the files that it adds, those that no stored message names go again. */
@@ -88,7 +96,8 @@ export class Attachments {
 
   /** The message with all of its text. If the file has been deleted, the start is all there is. */
   async expand<Listed extends Message>(token: string, message: Listed): Promise<Listed> {
-    const whole = message.overflow && (await this.read(token, message.overflow.file).catch(() => undefined));
+    const whole =
+      message.overflow && (await this.read(token, message.overflow.file, true).catch(() => undefined));
     return whole ? { ...message, text: whole.toString(), overflow: undefined } : message;
   }
 

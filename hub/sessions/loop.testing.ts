@@ -32,7 +32,7 @@ export class Loop {
     this.disk = new MemoryDisk(this.platter);
     this.store = await Store.open({
       disk: this.disk,
-      onDamage: (file) => this.damaged.push(file),
+      onDamage: ({ copy, file }) => this.damaged.push(copy ?? file),
       onCheckpointError() {},
       checkpointAfterBytes: 4000,
     });

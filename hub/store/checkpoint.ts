@@ -1,13 +1,20 @@
+import { createHash, type Hash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type Adapter, Low } from 'lowdb';
 import * as z from 'zod';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { type Disk, readWhole } from './disk.ts';
 import { FORMAT, isCounter, refuseNewerFormat } from './format.ts';
+import { salvageFormat, salvageTables } from './salvage.ts';
 
 export const CHECKPOINT_FILE = 'state.json';
+/** The same bytes again, to fall back on. An earlier state would still hold what has been deleted. */
+export const SPARE_FILE = 'state.spare.json';
 /** About a millisecond's worth of sessions. */
 const ROWS_PER_SLICE = 100;
+
+/** The start of the file, with the hash of all that follows it. A checkpoint without one is taken on trust. */
+const SEAL = /^\{"format":\d+,"sha256":"(.{64})",/;
 
 const counter = z.number().refine(isCounter);
 
@@ -16,6 +23,7 @@ const checkpoint = z.object({
   /** The first journal generation that is not part of it. */
   journal: counter,
   historySeq: counter,
+  logBytes: z.record(z.string(), counter).optional(),
   /** Pairs, because an object would put numeric keys out of order. */
   tables: z.record(z.string(), z.array(z.tuple([z.string(), z.unknown()]))),
 });
@@ -24,36 +32,75 @@ export type Checkpoint = z.infer<typeof checkpoint>;
 /** lowdb's own adapters never sync, widen the file's mode, and throw on an empty file. */
 export class CheckpointAdapter implements Adapter<Checkpoint> {
   bytes = 0;
-  damaged = false;
+  /** `repaired` has lost nothing, and `salvaged` may have. */
+  found: 'whole' | 'repaired' | 'salvaged' | 'nothing' = 'nothing';
   readonly #disk: Disk;
+  readonly #files: string[];
 
-  constructor(disk: Disk) {
+  /** It reads the first of `files` that is whole. */
+  constructor(disk: Disk, files = [CHECKPOINT_FILE, SPARE_FILE]) {
     this.#disk = disk;
+    this.#files = files;
   }
 
   async read(): Promise<Checkpoint | null> {
-    const content = await readWhole(this.#disk, CHECKPOINT_FILE);
-    if (!content) return null;
-    const value = parseOrUndefined(new TextDecoder().decode(content));
-    if (isRecord(value)) refuseNewerFormat(CHECKPOINT_FILE, value.format);
-    const { data } = checkpoint.safeParse(value);
-    this.bytes = content.length;
-    this.damaged = !data;
-    return data ?? null;
+    const damaged: string[] = [];
+    for (const file of this.#files) {
+      const content = await readWhole(this.#disk, file);
+      if (!content) continue;
+      const text = new TextDecoder().decode(content);
+      const whole = parse(file, text);
+      // Short of its last brace, it still holds everything.
+      const data = whole ?? parse(file, `${text}}`);
+      if (data) {
+        this.bytes = content.length;
+        this.found = whole && file === CHECKPOINT_FILE ? 'whole' : 'repaired';
+        return data;
+      }
+      refuseNewerFormat(file, salvageFormat(text));
+      damaged.push(text);
+    }
+    if (damaged.length === 0) return null;
+    this.found = 'salvaged';
+    return salvage(damaged);
   }
 
   async write(data: Checkpoint): Promise<void> {
     const content = await serialize(data);
     await this.#disk.replace(CHECKPOINT_FILE, content);
     this.bytes = content.length;
+    // With no room for it, none is better than one whose journals are about to go.
+    await this.#disk.replace(SPARE_FILE, content).catch(() => this.#disk.remove(SPARE_FILE));
   }
 }
 
+function parse(file: string, text: string): Checkpoint | undefined {
+  const value = parseOrUndefined(text);
+  if (isRecord(value)) refuseNewerFormat(file, value.format);
+  const [seal, hash] = SEAL.exec(text) ?? [];
+  if (seal && hash !== createHash('sha256').update(text.slice(seal.length).trimEnd()).digest('hex'))
+    return undefined;
+  return checkpoint.safeParse(value).data;
+}
+
+/** Each copy may have rows that the other has lost. */
+function salvage(texts: string[]): Checkpoint {
+  const tables = new Map<string, [string, unknown][]>();
+  for (const [name, rows] of texts.toReversed().flatMap((text) => Object.entries(salvageTables(text))))
+    tables.set(name, [...(tables.get(name) ?? []), ...rows]);
+  // Every journal that is still there is replayed, since the number of the first cannot be trusted.
+  return { format: FORMAT, journal: 1, historySeq: 0, tables: Object.fromEntries(tables) };
+}
+
 /** As `JSON.stringify` would, but a slice at a time, so that no reply waits for the whole live state. */
-async function serialize({ tables, ...head }: Checkpoint): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  const add = (text: string): number => parts.push(Buffer.from(text));
-  add(`${JSON.stringify(head).slice(0, -1)},"tables":{`);
+async function serialize({ format, tables, ...head }: Checkpoint): Promise<Buffer> {
+  const [parts, hash]: [Buffer[], Hash] = [[], createHash('sha256')];
+  const add = (text: string): void => {
+    const bytes = Buffer.from(text);
+    parts.push(bytes);
+    hash.update(bytes);
+  };
+  add(`${JSON.stringify(head).slice(1, -1)},"tables":{`);
   for (const [place, [name, rows]] of Object.entries(tables).entries()) {
     add(`${place ? ',' : ''}${JSON.stringify(name)}:[`);
     for (let start = 0; start < rows.length; start += ROWS_PER_SLICE) {
@@ -63,7 +110,7 @@ async function serialize({ tables, ...head }: Checkpoint): Promise<Buffer> {
     add(']');
   }
   add('}}');
-  return Buffer.concat(parts);
+  return Buffer.concat([Buffer.from(`{"format":${format},"sha256":"${hash.digest('hex')}",`), ...parts]);
 }
 
 export function checkpointDatabase(adapter: CheckpointAdapter): Low<Checkpoint> {

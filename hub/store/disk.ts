@@ -1,25 +1,33 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { mkdir, open, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { syncFolder, writeFileAtomically } from '../../host/write-file.ts';
 
 export interface AppendFile {
-  /** Resolves once the text is on disk. After a failure, part of it may be. */
+  /**
+   * Resolves once the text is on disk. After a failure, part of it may be. Rejects with `FileGone` if the file
+   * has been removed, moved or cut since it was opened.
+   */
   append(text: string): Promise<void>;
   truncate(bytes: number): Promise<void>;
   close(): Promise<void>;
 }
 
+export class FileGone extends Error {}
+
 /** The store's folder. Passed in, so that a simulation can tear writes and fill the disk. */
 export interface Disk {
-  list(): Promise<string[]>;
+  list(subfolder?: string): Promise<string[]>;
+  has(name: string): boolean;
   /** Undefined for a missing file. */
   size(name: string): Promise<number | undefined>;
   read(name: string, start: number, end: number): Promise<Buffer>;
   /** Blocks, so it is only for a small file that is seldom needed. */
   readNow(name: string): Buffer | undefined;
   replace(name: string, content: string | Buffer): Promise<void>;
+  /** Writes over the start of a small file, with no sync. It never fails, and may have done nothing. */
+  overwriteNow(name: string, text: string): void;
   openForAppend(name: string): Promise<AppendFile>;
   remove(name: string): Promise<void>;
 }
@@ -29,9 +37,10 @@ export async function readWhole(disk: Disk, name: string): Promise<Buffer | unde
   return size === undefined ? undefined : disk.read(name, 0, size);
 }
 
-export async function syncFile(disk: Disk, name: string): Promise<void> {
+/** With no text, it only syncs the file. */
+export async function appendOnce(disk: Disk, name: string, text = ''): Promise<void> {
   const file = await disk.openForAppend(name);
-  await file.append('').finally(() => file.close());
+  await file.append(text).finally(() => file.close());
 }
 
 function unlessMissing<Fallback>(fallback: Fallback) {
@@ -41,13 +50,33 @@ function unlessMissing<Fallback>(fallback: Fallback) {
   };
 }
 
-export function folderDisk(folder: string): Disk {
+/** `checkOwner` throws once the folder may be another hub's. It is asked around every change. */
+export function folderDisk(folder: string, checkOwner: () => void = () => {}): Disk {
   return {
-    list: () => readdir(folder).catch(unlessMissing([])),
+    list: (subfolder = '') => readdir(join(folder, subfolder)).catch(unlessMissing([])),
+    has: (name) => existsSync(join(folder, name)),
     size: (name) => stat(join(folder, name)).then(({ size }) => size, unlessMissing(undefined)),
-    replace: (name, content) => writeFileAtomically(join(folder, name), content),
+
+    async replace(name, content) {
+      checkOwner();
+      await writeFileAtomically(join(folder, name), content);
+    },
+
+    overwriteNow(name, text) {
+      try {
+        const file = openSync(join(folder, name), constants.O_WRONLY | constants.O_CREAT, 0o600);
+        try {
+          writeFileSync(file, text);
+        } finally {
+          closeSync(file);
+        }
+      } catch {
+        // A full disk must not undo the write that this only counts.
+      }
+    },
 
     async remove(name) {
+      checkOwner();
       const path = join(folder, name);
       await rm(path, { force: true });
       await syncFolder(dirname(path)).catch(unlessMissing(undefined));
@@ -69,19 +98,27 @@ export function folderDisk(folder: string): Disk {
     },
 
     async openForAppend(name) {
+      checkOwner();
       const path = join(folder, name);
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
       const file = await open(path, 'a', 0o600);
       await syncFolder(dirname(path));
+      let { size } = await file.stat();
       return {
         async append(text) {
           await file.appendFile(text);
+          size += Buffer.byteLength(text);
           await file.datasync();
+          // Afterwards, so that a hub which takes over later is sure to read the text.
+          checkOwner();
+          if (statSync(path, { throwIfNoEntry: false })?.size !== size) throw new FileGone(name);
         },
         // Windows cannot truncate through a handle that is open for appending.
         async truncate(bytes) {
+          checkOwner();
           const writable = await open(path, 'r+');
           await writable.truncate(bytes).finally(() => writable.close());
+          size = bytes;
         },
         close: () => file.close(),
       };

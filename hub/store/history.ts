@@ -1,5 +1,7 @@
+import pLimit from 'p-limit';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
-import type { Disk } from './disk.ts';
+import type { Damage } from './damage.ts';
+import { appendOnce, type Disk } from './disk.ts';
 import { HEADER_LINE } from './format.ts';
 
 /** `seq` comes first in a line and grows from line to line, so a page is found by bisection. */
@@ -11,22 +13,60 @@ const CHUNK_BYTES = 64 * 1024;
 const SCAN_BYTES = 256 * 1024;
 const OVERLAP_BYTES = 1024;
 const LINE_END = 0x0a;
+const FILES_AT_ONCE = 16;
 
-/** An append-only file for each log. Nothing here is read at start-up. */
+/** An append-only file for each log. Start-up looks at their lengths, and reads none. */
 export class HistoryFiles {
   readonly #disk: Disk;
-  readonly #onDamage: (name: string) => void;
+  readonly #onDamage: (damage: Damage) => void;
+  readonly #bytes: Map<string, number>;
   /** The latest removal. It moves lines, so a reader that it overtakes finds its place again. */
   #removal: Promise<unknown> = Promise.resolve();
 
-  constructor(disk: Disk, onDamage: (name: string) => void) {
+  /** It keeps `bytes`, the length of each log's file, up to date. */
+  constructor(disk: Disk, onDamage: (damage: Damage) => void, bytes = new Map<string, number>()) {
     this.#disk = disk;
     this.#onDamage = onDamage;
+    this.#bytes = bytes;
+  }
+
+  /**
+   * For logs whose length is not on record. One that is empty or ends in the middle of a line has been longer,
+   * unless it is among those that a crash may have caught being written.
+   */
+  async measure(unfinished: Set<string>): Promise<void> {
+    const stored = (await this.#disk.list('history')).flatMap((file) => logOf(file) ?? []);
+    const logs = stored.filter((log) => !unfinished.has(log));
+    await pLimit(FILES_AT_ONCE).map(logs, async (log) => {
+      const size = (await this.#disk.size(fileOf(log))) ?? 0;
+      this.#bytes.set(log, (await this.#endsInLine(fileOf(log), size)) || size === 0 ? size + 1 : size);
+    });
+  }
+
+  /** Reports, once, those that are missing or shorter than they were. */
+  async check(logs: Iterable<string>): Promise<void> {
+    const files: string[] = [];
+    await pLimit(FILES_AT_ONCE).map(logs, async (log) => {
+      const [name, expected] = [fileOf(log), this.#bytes.get(log)];
+      if (!expected) return;
+      const size = (await this.#disk.size(name)) ?? 0;
+      if (size >= expected || this.#bytes.get(log) !== expected) return;
+      this.#bytes.set(log, size);
+      files.push(name);
+      // What is left of the last line may be all of it, and must not be taken for a torn append.
+      if (await this.#endsInLine(name, size)) await appendOnce(this.#disk, name, '\n').catch(() => {});
+    });
+    if (files.length > 0) this.#onDamage({ kind: 'logs', files: files.sort() });
+  }
+
+  async #endsInLine(name: string, size: number): Promise<boolean> {
+    return size > 0 && (await this.#disk.read(name, size - 1, size))[0] !== LINE_END;
   }
 
   /** Entries with a `seq` below `before`, newest first. Damaged lines stay where they are and are skipped. */
   async *newestFirst(log: string, before: number): AsyncGenerator<HistoryEntry> {
     const name = fileOf(log);
+    await this.check([log]);
     let below = before;
     for (let known: Promise<unknown> | undefined; known !== this.#removal; ) {
       known = this.#removal;
@@ -67,12 +107,14 @@ export class HistoryFiles {
 
   /** Takes out the entries up to `through`, and the file if that is all of them. Safe to repeat. */
   remove(log: string, through: number): Promise<void> {
-    const removal = this.#keepAfter(fileOf(log), through);
+    const removal = this.#keepAfter(log, through);
     this.#removal = removal.catch(() => {});
     return removal;
   }
 
-  async #keepAfter(name: string, through: number): Promise<void> {
+  async #keepAfter(log: string, through: number): Promise<void> {
+    const name = fileOf(log);
+    this.#bytes.delete(log);
     const size = await this.#disk.size(name);
     if (size === undefined) return;
     const kept: string[] = [];
@@ -81,13 +123,16 @@ export class HistoryFiles {
       if (seq <= through) break;
       if (seq) kept.push(`${text}\n`);
     }
-    if (kept.length === 0) await this.#disk.remove(name);
-    else await this.#disk.replace(name, HEADER_LINE + kept.reverse().join(''));
+    if (kept.length === 0) return this.#disk.remove(name);
+    const content = Buffer.from(HEADER_LINE + kept.reverse().join(''));
+    await this.#disk.replace(name, content);
+    this.#bytes.set(log, content.length);
   }
 
   /** Safe to repeat: entries that the file already has are left out. */
   async append(log: string, entries: HistoryEntry[]): Promise<void> {
     const name = fileOf(log);
+    await this.check([log]);
     const size = (await this.#disk.size(name)) ?? 0;
     let wholeBytes: number | undefined;
     let lastSeq: number | undefined;
@@ -101,21 +146,20 @@ export class HistoryFiles {
     const lines = entries
       .filter(({ seq }) => seq > (lastSeq ?? 0))
       .map((entry) => `${JSON.stringify(entry)}\n`);
+    const text = (wholeBytes ? '' : HEADER_LINE) + lines.join('');
     const file = await this.#disk.openForAppend(name);
     try {
       if ((wholeBytes ?? 0) < size) await file.truncate(wholeBytes ?? 0);
       // Also when there is nothing to add: what an earlier attempt wrote may not have been synced.
-      await file.append((wholeBytes ? '' : HEADER_LINE) + lines.join(''));
+      await file.append(text);
+      this.#bytes.set(log, (wholeBytes ?? 0) + Buffer.byteLength(text));
     } finally {
       await file.close();
     }
   }
 
-  #parse(name: string, text: string): HistoryEntry | undefined {
-    const value = parseOrUndefined(text);
-    if (isRecord(value) && typeof value.seq === 'number') return { ...value, seq: value.seq };
-    if (!isRecord(value) || !('format' in value)) this.#onDamage(name);
-    return undefined;
+  #parse(file: string, text: string): HistoryEntry | undefined {
+    return parseEntry(text, () => this.#onDamage({ kind: 'line', file }));
   }
 
   /** An offset close behind the last line whose `seq` is below `before`. */
@@ -163,4 +207,18 @@ export class HistoryFiles {
 
 export function fileOf(log: string): string {
   return `history/${encodeURIComponent(log)}.jsonl`;
+}
+
+/** The log that a file in `history/` holds. Undefined for a file that is not ours. */
+export function logOf(file: string): string | undefined {
+  const encoded = /^((?:[\w.!~*'()-]|%[0-9A-F]{2})+)\.jsonl$/.exec(file)?.[1];
+  return encoded && decodeURIComponent(encoded);
+}
+
+/** Undefined for the file's first line, and for a damaged one. */
+export function parseEntry(text: string, onDamage: () => void): HistoryEntry | undefined {
+  const value = parseOrUndefined(text);
+  if (isRecord(value) && typeof value.seq === 'number') return { ...value, seq: value.seq };
+  if (text.trim() && !(isRecord(value) && 'format' in value)) onDamage();
+  return undefined;
 }

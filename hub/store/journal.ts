@@ -1,5 +1,5 @@
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
-import { type AppendFile, type Disk, readWhole } from './disk.ts';
+import { type AppendFile, type Disk, FileGone, readWhole } from './disk.ts';
 import { HEADER_LINE, isCounter, refuseNewerFormat } from './format.ts';
 import type { HistoryEntry } from './history.ts';
 import type { Patch } from './patch.ts';
@@ -21,6 +21,23 @@ export async function listGenerations(disk: Disk): Promise<number[]> {
   return numbers.filter((number) => !Number.isNaN(number)).sort((a, b) => a - b);
 }
 
+/** How many lines of each generation have been synced. A journal that has fewer has lost some. */
+export type Acknowledged = Map<number, number>;
+
+const ACKNOWLEDGED_FILE = 'acknowledged.json';
+
+/** It is written after the lines and never synced, so it may be behind them, and is never ahead. */
+export function writeAcknowledged(disk: Disk, acknowledged: Acknowledged): void {
+  disk.overwriteNow(ACKNOWLEDGED_FILE, `${JSON.stringify([...acknowledged]).padEnd(127)}\n`);
+}
+
+export async function readAcknowledged(disk: Disk): Promise<Acknowledged> {
+  const [first = ''] = String((await readWhole(disk, ACKNOWLEDGED_FILE)) ?? '').split('\n');
+  const pairs = parseOrUndefined(first);
+  const isPair = (pair: unknown): boolean => Array.isArray(pair) && isCounter(pair[0]) && isCounter(pair[1]);
+  return new Map(Array.isArray(pairs) && pairs.every(isPair) ? pairs : []);
+}
+
 function isJournalLine(value: unknown): value is JournalLine {
   if (!isRecord(value) || !Array.isArray(value.patches) || !Array.isArray(value.history)) return false;
   const { removed = [] } = value;
@@ -34,27 +51,30 @@ function isJournalLine(value: unknown): value is JournalLine {
   );
 }
 
-/** Whatever follows the last line end was being written at a crash, was never acknowledged, and is dropped. */
+/** A torn last line that was not `acknowledged` was being written at a crash, and is dropped. */
 export async function readJournal(
   disk: Disk,
   generation: number,
+  acknowledged = 0,
 ): Promise<{ lines: JournalLine[]; damaged: boolean }> {
   const name = journalName(generation);
-  const texts = (await readWhole(disk, name))?.toString().split('\n').slice(0, -1) ?? [];
-  const values = texts.map(parseOrUndefined);
+  const values = ((await readWhole(disk, name))?.toString() ?? '').split('\n').map(parseOrUndefined);
+  const unended = values.pop();
   const [first] = values;
   if (isRecord(first) && 'format' in first) {
     refuseNewerFormat(name, first.format);
     values.shift();
   }
+  if (values.length < acknowledged) values.push(unended);
   const lines = values.filter(isJournalLine);
-  return { lines, damaged: lines.length < values.length };
+  return { lines, damaged: lines.length < Math.max(values.length, acknowledged) };
 }
 
 /** Appends to one generation. Each start begins a new one, so nothing is ever written after a torn line. */
 export class JournalWriter {
   readonly generation: number;
   bytes = 0;
+  lines = 0;
   readonly #disk: Disk;
   #file: AppendFile | undefined;
   #hasLeftovers = false;
@@ -71,7 +91,9 @@ export class JournalWriter {
     try {
       await this.#file.append(text);
       this.bytes += Buffer.byteLength(text);
+      this.lines += 1;
     } catch (error) {
+      if (error instanceof FileGone) throw error;
       // The change is being refused, so it must not come back at the next start.
       this.#hasLeftovers = true;
       await this.#removeLeftovers().catch(() => {});

@@ -36,8 +36,18 @@ export class MemoryDisk {
     for (const { tear } of this.#inFlight.splice(0)) tear(share());
   }
 
-  async list() {
-    return [...this.#platter.files.keys()];
+  async list(subfolder) {
+    const prefix = subfolder ? `${subfolder}/` : '';
+    const names = [...this.#platter.files.keys()].filter((name) => name.startsWith(prefix));
+    return names.map((name) => name.slice(prefix.length));
+  }
+
+  has(name) {
+    return this.#platter.files.has(name);
+  }
+
+  overwriteNow(name, text) {
+    if (!this.#crashed && !this.#platter.full) this.#platter.files.set(name, Buffer.from(text));
   }
 
   async size(name) {

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import { CHECKPOINT_FILE, type CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
-import { type Disk, readWhole } from './disk.ts';
+import type { Disk } from './disk.ts';
 import type { HistoryEntry } from './history.ts';
-import { journalName, listGenerations, readJournal } from './journal.ts';
-import { applyPatch } from './patch.ts';
+import { type Acknowledged, journalName, listGenerations, readAcknowledged, readJournal } from './journal.ts';
+import { applyPatch, type Patch } from './patch.ts';
 
 /** What the store holds in memory. */
 export interface LiveState {
@@ -12,69 +11,83 @@ export interface LiveState {
   recent: Map<string, HistoryEntry[]>;
   /** For each log, the `seq` up to which it is removed, until a checkpoint takes that out of its file. */
   removed: Map<string, number>;
+  /** How long each log's file is known to be, so that a loss shows without reading it. */
+  logBytes: Map<string, number>;
   historySeq: number;
 }
 
 export interface Recovered {
   state: LiveState;
   nextGeneration: number;
-  /** Names of the copies made of damaged files. */
-  setAside: string[];
+  acknowledged: Acknowledged;
+  /** Each file that could not be read whole, and whether the `state` has lost anything by it. */
+  damaged: Map<string, 'repaired' | 'state'>;
+  /** Changes to records that have been lost. */
+  orphans: Patch[];
   replayed: boolean;
+  /** False when the checkpoint does not say how long the logs are. */
+  knowsLogs: boolean;
 }
 
-/** Named by content, so that the same damage is kept once. */
-function copyName(name: string, content: Buffer | string): string {
-  return `damaged/${createHash('sha256').update(content).digest('hex').slice(0, 8)}-${name}`;
-}
-
-/** The copy of a checkpoint that was missing or empty. It holds nothing, and only marks the home as damaged. */
-export const LOST_CHECKPOINT = copyName(CHECKPOINT_FILE, '');
-
-/** Keeps a copy for the person. */
-export async function setAside(disk: Disk, name: string, content: Buffer | string): Promise<string> {
-  const copy = copyName(name, content);
-  await disk.replace(copy, content);
-  return copy;
-}
-
-/** Reads the checkpoint and replays the journals after it. Changes nothing until all of it has been read. */
-export async function recover(disk: Disk, adapter: CheckpointAdapter): Promise<Recovered> {
+/**
+ * Reads the checkpoint and replays the journals after it. It changes nothing.
+ * `wasUsed` says that there has been a store here, even if the folder shows no trace of one.
+ */
+export async function recover(disk: Disk, adapter: CheckpointAdapter, wasUsed = false): Promise<Recovered> {
+  // First, since a hub that is writing meanwhile counts a line only once it is in the journal.
+  const counted = await readAcknowledged(disk);
   const database = checkpointDatabase(adapter);
   await database.read();
-  const { tables, journal, historySeq } = database.data;
+  const { tables, journal, historySeq, logBytes } = database.data;
   const state: LiveState = {
     tables: new Map(Object.entries(tables).map(([name, rows]) => [name, new Map(rows)])),
     recent: new Map(),
     removed: new Map(),
+    logBytes: new Map(Object.entries(logBytes ?? {})),
     historySeq,
   };
-  const generations = (await listGenerations(disk)).filter((generation) => generation >= journal);
-  // Only a checkpoint writes logs or removes the first journal, so there has been one.
-  const isLost =
-    adapter.bytes === 0 &&
-    !generations.includes(1) &&
-    (await disk.list()).some((name) => name.startsWith('history'));
-  const damaged = new Set(adapter.damaged || isLost ? [CHECKPOINT_FILE] : []);
-  // The logs' numbers follow the clock, and no entry that is ahead of this one is read or removed.
-  if (damaged.size > 0) state.historySeq = Date.now();
-
-  for (const generation of generations) {
-    const { lines, damaged: hasBadLines } = await readJournal(disk, generation);
-    const applied = lines.flatMap(({ patches }) => patches.map((patch) => applyPatch(state.tables, patch)));
-    if (hasBadLines || applied.includes(false)) damaged.add(journalName(generation));
-    for (const [log, entry] of lines.flatMap(({ history }) => history)) addRecent(state, log, entry);
-    for (const [log, through] of lines.flatMap(({ removed = [] }) => removed))
-      addRemoval(state, log, through);
+  const present = (await listGenerations(disk)).filter((generation) => generation >= journal);
+  const found: Recovered['damaged'] = new Map();
+  if (adapter.found === 'repaired') found.set(CHECKPOINT_FILE, 'repaired');
+  const isLost = adapter.found === 'nothing' && (await hasHadCheckpoint(disk, present, wasUsed));
+  if (isLost || adapter.found === 'salvaged') {
+    found.set(CHECKPOINT_FILE, 'state');
+    // The logs' numbers follow the clock, and no entry that is ahead of this one is read or removed.
+    state.historySeq = Math.max(historySeq, Date.now());
   }
 
-  const copies = [...damaged].map(async (name) => setAside(disk, name, (await readWhole(disk, name)) ?? ''));
+  const acknowledged: Acknowledged = new Map([...counted].filter(([generation]) => generation >= journal));
+  const generations = [...new Set([...present, ...acknowledged.keys()])].sort((a, b) => a - b);
+  const orphans: Patch[] = [];
+  for (const generation of generations) {
+    const { lines, damaged } = await readJournal(disk, generation, acknowledged.get(generation));
+    const failed = lines.flatMap(({ patches }) => patches.filter((each) => !applyPatch(state.tables, each)));
+    for (const patch of failed) orphans.push(patch);
+    // Without a checkpoint, there is no telling which journals had been folded into it and removed.
+    const wasFolded = found.get(CHECKPOINT_FILE) === 'state' && !present.includes(generation);
+    if (wasFolded) acknowledged.delete(generation);
+    else if (damaged || failed.length > 0) found.set(journalName(generation), 'state');
+    for (const [log, entry] of lines.flatMap(({ history }) => history)) addRecent(state, log, entry);
+    for (const [log, through] of lines.flatMap(({ removed = [] }) => removed)) {
+      addRemoval(state, log, through);
+      // A checkpoint may have got as far as shortening its file.
+      state.logBytes.delete(log);
+    }
+  }
+
   return {
-    state,
+    ...{ state, acknowledged, orphans },
+    damaged: found,
     nextGeneration: Math.max(journal, (generations.at(-1) ?? 0) + 1),
-    setAside: await Promise.all(copies),
-    replayed: generations.length > 0,
+    replayed: present.length > 0,
+    knowsLogs: logBytes !== undefined,
   };
+}
+
+/** Only a checkpoint writes logs or removes the first journal. */
+async function hasHadCheckpoint(disk: Disk, generations: number[], wasUsed: boolean): Promise<boolean> {
+  if (generations.includes(1)) return false;
+  return wasUsed || (await disk.list('history')).length > 0;
 }
 
 export function addRemoval(state: LiveState, log: string, through: number): void {

@@ -11,7 +11,7 @@ async function open(platter, options = {}) {
   const damaged = [];
   const store = await Store.open({
     disk,
-    onDamage: (file) => damaged.push(file),
+    onDamage: (damage) => damaged.push(damage),
     onCheckpointError() {},
     ...options,
   });
@@ -82,7 +82,9 @@ describe('after a crash', () => {
     await write('a', '一');
     const name = journalOf(platter);
     const kept = platter.files.get(name).length;
+    const acknowledged = platter.files.get('acknowledged.json');
     await write('b', '二');
+    platter.files.set('acknowledged.json', acknowledged);
 
     for (let bytes = kept; bytes < platter.files.get(name).length; bytes++) {
       const torn = new Platter();
@@ -147,26 +149,10 @@ describe('damage', () => {
 
     const after = await open(platter);
     expect(Object.keys(after.rows())).toEqual(['a', 'c']);
-    expect(after.damaged.map((file) => platter.text(file))).toEqual([broken]);
+    expect(after.damaged.map(({ copy }) => platter.text(copy))).toEqual([broken]);
+    await after.store.close();
     expect((await open(platter)).damaged).toEqual([]);
   });
-
-  test.each(['', '{"format":1,"journ', '[]'])(
-    'a checkpoint of %j is kept, and history goes on',
-    async (content) => {
-      const platter = new Platter();
-      const first = await open(platter);
-      first.store.append('log', { at: 5000, text: 'old' });
-      await first.store.close();
-      platter.files.set('state.json', Buffer.from(content));
-
-      const after = await open(platter);
-      expect(after.damaged.map((file) => platter.text(file))).toEqual([content]);
-      after.store.append('log', { at: 6000, text: 'new' });
-      await after.store.close();
-      expect(await (await open(platter)).logged()).toEqual(['old', 'new']);
-    },
-  );
 
   test('a record that fails its schema is set aside, and a new default reaches the others', async () => {
     const platter = new Platter();
@@ -179,7 +165,7 @@ describe('damage', () => {
     });
 
     const second = await open(platter, { schema });
-    expect(platter.text(second.damaged[0])).toContain('"bad"');
+    expect(platter.text(second.damaged[0].copy)).toContain('"bad"');
     second.table.set('good', { text: 'fine', extra: { count: 1 } });
     await second.store.saved();
     const third = await open(platter, { schema });

@@ -2,20 +2,29 @@ import { basename } from 'node:path';
 import type * as z from 'zod';
 import { codeOf, isOutOfSpace, Refusal } from '../../core/errors.ts';
 import { Signal } from '../kit/signal.ts';
-import { CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
-import { type Disk, syncFile } from './disk.ts';
+import { CHECKPOINT_FILE, CheckpointAdapter, checkpointDatabase, SPARE_FILE } from './checkpoint.ts';
+import { type Damage, setAside, setFileAside } from './damage.ts';
+import { appendOnce, type Disk, FileGone } from './disk.ts';
 import { FORMAT } from './format.ts';
 import { Group } from './group.ts';
 import { fileOf, type HistoryEntry, HistoryFiles } from './history.ts';
-import { type JournalLine, JournalWriter, journalName, listGenerations } from './journal.ts';
-import { diff } from './patch.ts';
-import { addRecent, addRemoval, type LiveState, recover, setAside } from './recover.ts';
+import {
+  type Acknowledged,
+  type JournalLine,
+  JournalWriter,
+  journalName,
+  listGenerations,
+  writeAcknowledged,
+} from './journal.ts';
+import { diff, type Patch } from './patch.ts';
+import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
 import { Table } from './table.ts';
 
 export interface StoreOptions {
   disk: Disk;
-  /** `file` names, inside the store's folder, what was found damaged or the copy kept of it. */
-  onDamage(file: string): void;
+  /** There has been a store in this folder, so an empty one is a loss. */
+  wasUsed?: boolean;
+  onDamage(damage: Damage): void;
   onCheckpointError(error: unknown): void;
   checkpointAfterBytes?: number;
 }
@@ -31,54 +40,70 @@ export class Store {
   readonly committed = new Signal<JournalLine>();
   /** Finds a record that has left its table for a log. */
   retiredRow: (table: string, key: string) => unknown = () => undefined;
+  /** Changes in the journal to records that have been lost. */
+  readonly orphans: Patch[];
   readonly #options: StoreOptions;
   readonly #state: LiveState;
   readonly #adapter: CheckpointAdapter;
   readonly #history: HistoryFiles;
   readonly #schemas = new Map<string, z.ZodType>();
+  readonly #acknowledged: Acknowledged;
   #journal: JournalWriter;
   #gathering: Group | undefined;
   #writing: Group | undefined;
   #flushing: Promise<void> | undefined;
   #checkpointing: Promise<void> | undefined;
   #checkpointAsked = false;
-  #hasReplayed = false;
+  /** The files hold a crash or damage that the next start would meet again. */
+  #isCheckpointOwed = false;
+  /** Files have gone, and no change counts until a checkpoint has replaced them. */
+  #isOnlyInMemory = false;
+  #hasCheckpoint = false;
   #closed = false;
 
   static async open(options: StoreOptions): Promise<Store> {
     const adapter = new CheckpointAdapter(options.disk);
-    const { state, nextGeneration, setAside, replayed } = await recover(options.disk, adapter);
-    const store = new Store(options, adapter, state, nextGeneration);
-    for (const copy of setAside) options.onDamage(copy);
-    if (adapter.bytes === 0 || setAside.length > 0) await store.#checkpoint();
+    const recovered = await recover(options.disk, adapter, options.wasUsed);
+    const { state, damaged, replayed, knowsLogs } = recovered;
+    const store = new Store(options, adapter, recovered);
+    for (const [file, kind] of damaged)
+      store.#report({ kind, file, copy: await setFileAside(options.disk, file) });
+    if (!knowsLogs) await store.#history.measure(new Set([...state.recent.keys(), ...state.removed.keys()]));
+    await store.#history.check(state.logBytes.keys());
+    if (adapter.found === 'nothing' && damaged.size === 0) await store.#checkpoint();
     else if (replayed) await store.#syncReplayed();
+    else store.#isCheckpointOwed ||= !knowsLogs || (await options.disk.size(SPARE_FILE)) !== adapter.bytes;
+    store.#hasCheckpoint = options.disk.has(CHECKPOINT_FILE);
     return store;
   }
 
-  private constructor(
-    options: StoreOptions,
-    adapter: CheckpointAdapter,
-    state: LiveState,
-    generation: number,
-  ) {
+  private constructor(options: StoreOptions, adapter: CheckpointAdapter, recovered: Recovered) {
     this.#options = options;
     this.#adapter = adapter;
-    this.#state = state;
-    this.#history = new HistoryFiles(options.disk, options.onDamage);
-    this.#journal = new JournalWriter(options.disk, generation);
+    this.#state = recovered.state;
+    this.#acknowledged = recovered.acknowledged;
+    this.orphans = recovered.orphans;
+    this.#history = new HistoryFiles(options.disk, (damage) => this.#report(damage), this.#state.logBytes);
+    this.#journal = new JournalWriter(options.disk, recovered.nextGeneration);
   }
 
   /** Opens a table, once. A field added to `schema` later must be optional or have a default. */
   async table<Row>(name: string, schema: z.ZodType<Row>): Promise<Table<Row>> {
     const rows = new Map<string, Row>();
     const invalid: [string, unknown][] = [];
+    let spare: LiveState | undefined;
     for (const [key, stored] of this.#state.tables.get(name) ?? []) {
-      const { data } = schema.safeParse(stored);
-      if (data === undefined) invalid.push([key, stored]);
-      else rows.set(key, data);
+      let { data } = schema.safeParse(stored);
+      if (data === undefined) {
+        invalid.push([key, stored]);
+        spare ??= await this.#readSpare();
+        data = schema.safeParse(spare.tables.get(name)?.get(key)).data;
+      }
+      if (data !== undefined) rows.set(key, data);
     }
     if (invalid.length > 0) {
-      this.#options.onDamage(await setAside(this.#options.disk, `${name}.json`, JSON.stringify(invalid)));
+      const copy = await setAside(this.#options.disk, `${name}.json`, JSON.stringify(invalid));
+      this.#report({ kind: 'records', copy });
     }
     // What parsing changed is journalled too, so that later patches find on disk what they found in memory.
     const stored = this.#rowsOf(name);
@@ -118,10 +143,21 @@ export class Store {
 
   /** Reports a short log as damaged, and keeps a copy of its file. */
   setLogAside(log: string): void {
-    const { disk, onDamage } = this.#options;
-    const name = fileOf(log);
-    const content = disk.readNow(name);
-    if (content) setAside(disk, basename(name), content).then(onDamage, () => onDamage(name));
+    const { disk } = this.#options;
+    const file = fileOf(log);
+    const content = disk.readNow(file);
+    if (!content) return;
+    setAside(disk, basename(file), content).then(
+      (copy) => this.#report({ kind: 'records', copy }),
+      () => this.#report({ kind: 'line', file }),
+    );
+  }
+
+  /** The logs that have any entry. */
+  logs(): string[] {
+    const { logBytes, recent, removed } = this.#state;
+    const stored = [...logBytes].flatMap(([log, bytes]) => (bytes > 0 ? log : []));
+    return [...new Set([...stored, ...recent.keys()])].filter((log) => !removed.has(log));
   }
 
   /** The newest entry of a log that is only ever a few lines long. It may block to read them. */
@@ -162,11 +198,12 @@ export class Store {
 
   /** A copy of what the disk holds now. Its rows are shared with the store, and never change. */
   cut(): LiveState {
-    const { tables, recent, removed, historySeq } = this.#state;
+    const { tables, recent, removed, logBytes, historySeq } = this.#state;
     const saved: LiveState = {
       tables: new Map([...tables].map(([name, rows]) => [name, new Map(rows)])),
       recent: new Map([...recent].map(([log, entries]) => [log, [...entries]])),
       removed: new Map(removed),
+      logBytes: new Map(logBytes),
       historySeq,
     };
     this.#gathering?.rollBack(saved);
@@ -184,26 +221,75 @@ export class Store {
     await this.#checkpointing;
   }
 
-  /** Takes the checkpoint that a crash left undone. It syncs a file for each log, so nobody waits for it. */
+  /**
+   * Takes the checkpoint that a crash or damage has left to do. It syncs a file for each log, so nobody waits
+   * for it. Damage is found again until then, so whatever tells of it should be saved first.
+   */
   foldReplayed(): void {
-    if (!this.#hasReplayed) return;
+    if (!this.#isCheckpointOwed) return;
     this.#checkpointAsked = true;
     if (!this.#writing && !this.#checkpointing) void this.#checkpoint();
   }
 
   async close(): Promise<void> {
+    // While a loss can still be stored.
+    await this.#history.check(this.#state.recent.keys()).catch(this.#options.onCheckpointError);
+    if (this.#hasLostCheckpoint()) this.#report({ kind: 'removed' });
     this.#closed = true;
     await this.#flushing;
     await this.#checkpointing;
-    if (this.#journal.bytes > 0) await this.#checkpoint();
+    if (this.#journal.bytes > 0 || this.#isOnlyInMemory) await this.#checkpoint();
     await this.#journal.close();
   }
 
   /** After a crash, the last journal may have been written and not synced. */
   async #syncReplayed(): Promise<void> {
     const { disk, onCheckpointError } = this.#options;
-    await syncFile(disk, journalName(this.#journal.generation - 1)).catch(onCheckpointError);
-    this.#hasReplayed = true;
+    const name = journalName(this.#journal.generation - 1);
+    if (disk.has(name)) await appendOnce(disk, name).catch(onCheckpointError);
+    this.#isCheckpointOwed = true;
+  }
+
+  #report(damage: Damage): void {
+    this.#isCheckpointOwed ||= damage.kind !== 'line';
+    // Or the next start would find the same logs short, after the notice has been dismissed.
+    this.#checkpointAsked ||= damage.kind === 'logs' && this.#hasCheckpoint;
+    this.#isOnlyInMemory ||= damage.kind === 'removed';
+    this.#options.onDamage(damage);
+  }
+
+  /** The state as the other copy of the checkpoint gives it. */
+  async #readSpare(): Promise<LiveState> {
+    const { disk } = this.#options;
+    return (await recover(disk, new CheckpointAdapter(disk, [SPARE_FILE]))).state;
+  }
+
+  #hasLostCheckpoint(): boolean {
+    return this.#hasCheckpoint && !this.#isOnlyInMemory && !this.#options.disk.has(CHECKPOINT_FILE);
+  }
+
+  /** A line counts only in a journal that the next start will find, after a checkpoint that it will find. */
+  async #appendToJournal(line: JournalLine): Promise<void> {
+    if (this.#hasLostCheckpoint()) this.#report({ kind: 'removed' });
+    if (this.#isOnlyInMemory) await this.#writeAllAgain();
+    try {
+      await this.#journal.append(line);
+    } catch (error) {
+      if (!(error instanceof FileGone)) throw error;
+      this.#report({ kind: 'removed' });
+      await this.#writeAllAgain();
+      await this.#journal.append(line);
+    }
+    this.#acknowledged.set(this.#journal.generation, this.#journal.lines);
+    writeAcknowledged(this.#options.disk, this.#acknowledged);
+  }
+
+  async #writeAllAgain(): Promise<void> {
+    await this.#checkpointing;
+    await this.#history.check(this.#state.logBytes.keys());
+    this.#isOnlyInMemory = true;
+    await this.#checkpoint();
+    if (this.#isOnlyInMemory) throw new FileGone(CHECKPOINT_FILE);
   }
 
   #rowsOf(table: string): Map<string, unknown> {
@@ -236,7 +322,7 @@ export class Store {
       this.#gathering = undefined;
       this.#writing = group;
       try {
-        await this.#journal.append(group.line);
+        await this.#appendToJournal(group.line);
         this.#writing = undefined;
         group.resolve();
         this.committed.emit(group.line);
@@ -265,7 +351,7 @@ export class Store {
   /** Called only between writes. It starts a new journal at once, and saves the old state in the background. */
   #checkpoint(): Promise<void> {
     this.#checkpointAsked = false;
-    this.#hasReplayed = false;
+    this.#isCheckpointOwed = false;
     const saved = this.cut();
     const finished = this.#journal;
     this.#journal = new JournalWriter(this.#options.disk, finished.generation + 1);
@@ -299,8 +385,13 @@ export class Store {
       if (this.#state.removed.get(log) === through) this.#state.removed.delete(log);
     const database = checkpointDatabase(this.#adapter);
     const rows = Object.fromEntries([...tables].map(([name, table]) => [name, [...table]]));
-    database.data = { format: FORMAT, journal: finished.generation + 1, historySeq, tables: rows };
+    const logBytes = Object.fromEntries(this.#state.logBytes);
+    database.data = { format: FORMAT, journal: finished.generation + 1, historySeq, logBytes, tables: rows };
     await database.write();
+    this.#hasCheckpoint = true;
+    this.#isOnlyInMemory = false;
+    for (const generation of this.#acknowledged.keys())
+      if (generation <= finished.generation) this.#acknowledged.delete(generation);
     for (const generation of await listGenerations(disk)) {
       if (generation <= finished.generation) await disk.remove(journalName(generation));
     }

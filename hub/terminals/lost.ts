@@ -20,7 +20,7 @@ export function noticeLost(hub: Hub, records: Table<TerminalRecord>): Set<string
 
   const lost = held().map(([name]) => name);
   if (lost.length > 0) {
-    hub.notices.add('terminals-lost', {
+    hub.notices.addLoss('terminals-lost', {
       en: `These terminals ended when the hub restarted: ${lost.join(', ')}. With tmux they would outlive it.`,
       zh: `这些终端已随 Hub 重启而结束：${lost.join('、')}。使用 tmux 可以保留它们。`,
     });

@@ -1,11 +1,13 @@
 import { Info, Sparkles, Unplug, X } from 'lucide-react';
 import { useState } from 'react';
+import { dismissNotices } from '../../core/api/notices.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { useKitText } from '../kit/strings.ts';
+import { toastError } from '../kit/toast.tsx';
+import { call } from '../live/api.ts';
 import { reconnectNow } from '../live/shared-stream.ts';
 import { useHub } from '../live/store.ts';
-import { stored } from '../live/stored.ts';
 import { useAppText } from './strings.ts';
 
 export function OfflineBanner() {
@@ -37,25 +39,17 @@ export function UpgradeBanner() {
   return <Callout tone="blue" icon={Sparkles} title={text.upgraded(version)} actions={reload} />;
 }
 
-const storedDismissals = stored<string[]>('dismissed', sessionStorage);
-
 export function NoticeBanners() {
   const { close } = useKitText();
   const notices = useHub((live) => live.notices);
-  const [dismissed, setDismissed] = useState(storedDismissals.read() ?? []);
-  const dismiss = (text: string): void => {
-    storedDismissals.write([...dismissed, text]);
-    setDismissed([...dismissed, text]);
-  };
-  return notices
-    .filter(({ text }) => !dismissed.includes(text))
-    .map(({ text }) => (
-      <Callout
-        key={text}
-        tone="amber"
-        icon={Info}
-        title={text}
-        actions={<IconButton small icon={X} label={close} onClick={() => dismiss(text)} />}
-      />
-    ));
+  const dismiss = (id: string): void => void call(dismissNotices, { ids: [id] }).catch(toastError);
+  return notices.map(({ id, text }) => (
+    <Callout
+      key={id}
+      tone="amber"
+      icon={Info}
+      title={text}
+      actions={<IconButton small icon={X} label={close} onClick={() => dismiss(id)} />}
+    />
+  ));
 }

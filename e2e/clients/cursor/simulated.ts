@@ -11,7 +11,9 @@ import { Store } from '../../../hub/store/store.ts';
 const nothing = async () => {};
 const forgetfulDisk = {
   list: async () => [],
+  has: () => true,
   size: nothing,
+  overwriteNow: nothing,
   replace: nothing,
   remove: nothing,
   openForAppend: async () => ({ append: nothing, truncate: nothing, close: nothing }),

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { LOSSES } from '../../core/wording/losses.ts';
+import type { Notices } from '../notices.ts';
+import type { Damage } from '../store/damage.ts';
+
+/** The code of a notice that says that the home may lack something which it had. */
+export const DATA_LOST = 'damaged';
+
+/** `folder` is the store's. */
+export function tellOfDamage(notices: Notices, folder: string, damage: Damage): void {
+  const pathOf = (file: string): string => join(folder, file);
+  if (damage.kind === 'repaired' || damage.kind === 'state') {
+    const { kind, file, copy } = damage;
+    notices.addLoss(kind === 'state' ? DATA_LOST : kind, LOSSES[kind](pathOf(file), copy && pathOf(copy)));
+  } else if (damage.kind === 'records') notices.addLoss(DATA_LOST, LOSSES.records(pathOf(damage.copy)));
+  else if (damage.kind === 'logs') notices.addLoss(DATA_LOST, LOSSES.history(damage.files.map(pathOf)));
+  else if (damage.kind === 'line') notices.addLossOnce(DATA_LOST, LOSSES.history([pathOf(damage.file)]));
+  else notices.addLoss('repaired', LOSSES.removed(folder));
+}
