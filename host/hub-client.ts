@@ -55,10 +55,14 @@ export class HubClient {
     input: InputOf<R>,
     signal?: AbortSignal,
   ): Promise<IncomingMessage> {
-    const response = await this.#send(route.method, encodeRequest(route, input), signal);
-    if (response.statusCode === 200) return response;
-    const { error } = (await readJson(response)) as { error: { code: string; message: string } };
-    throw new Refusal(response.statusCode ?? 500, error.code, error.message);
+    return accepted(await this.#send(route.method, encodeRequest(route, input), signal));
+  }
+
+  /** Like `call`, for JSON that is too large to be made into one string. */
+  async post<R extends Route>(route: Target<R>, body: Buffer): Promise<OutputOf<R>> {
+    return (await readJson(
+      await accepted(await this.#send('POST', { url: route.path, body })),
+    )) as OutputOf<R>;
   }
 
   close(): void {
@@ -66,7 +70,7 @@ export class HubClient {
     this.#agent = undefined;
   }
 
-  #send(method: string, { url, body }: { url: string; body?: string }, signal?: AbortSignal) {
+  #send(method: string, { url, body }: { url: string; body?: string | Buffer }, signal?: AbortSignal) {
     return new Promise<IncomingMessage>((resolve, reject) => {
       const agent = this.#connect();
       const headers = { authorization: `Bearer ${agent.address.key}`, 'content-type': 'application/json' };
@@ -89,6 +93,12 @@ export class HubClient {
     this.#agent = new ProvenAgent(address);
     return this.#agent;
   }
+}
+
+async function accepted(response: IncomingMessage): Promise<IncomingMessage> {
+  if (response.statusCode === 200) return response;
+  const { error } = (await readJson(response)) as { error: { code: string; message: string } };
+  throw new Refusal(response.statusCode ?? 500, error.code, error.message);
 }
 
 function readJson(response: IncomingMessage): Promise<unknown> {

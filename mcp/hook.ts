@@ -10,6 +10,8 @@ import { readHubAddress } from '../host/hub-address.ts';
 import { openProvenSocket } from '../host/proven-socket.ts';
 
 const DEADLINE_MS = 5000;
+/** An event may hold all that a tool gave, such as a screenshot. */
+const MAX_INPUT_MIB = 32;
 
 function finish(output: object, trouble?: string): never {
   if (trouble) writeSync(2, `pchat hook: ${trouble}\n`);
@@ -38,7 +40,9 @@ function readPayload(): Promise<Payload> {
     process.stdin.on('end', () => parse(true));
     process.stdin.on('data', (chunk: string) => {
       input += chunk;
-      if (chunk.trimEnd().endsWith('}')) parse(false);
+      if (input.length > MAX_INPUT_MIB * 2 ** 20)
+        reject(new Error(`the input is over the limit of ${MAX_INPUT_MIB} MiB`));
+      else if (chunk.trimEnd().endsWith('}')) parse(false);
     });
   });
 }

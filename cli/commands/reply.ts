@@ -1,10 +1,11 @@
 import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
+import type { InputOf } from '../../core/api/route.ts';
 import { reply } from '../../core/api/sessions.ts';
 import { Refusal } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { readBytes, unreadable } from '../../host/text.ts';
-import { callHub } from '../hub.ts';
+import { explainUnreachable, hub } from '../hub.ts';
 import { textOrStdin } from '../input.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
@@ -32,7 +33,8 @@ export function define(command: Command): void {
 async function send(token: string, words: string[], options: Options): Promise<void> {
   const text = await textOrStdin(words.join(' '));
   const images = await readImages(options.image ?? []);
-  const { id, queued } = await callHub(reply, { token, text, images, id: options.id, steer: options.steer });
+  const body = withImages({ token, text, id: options.id, steer: options.steer }, images);
+  const { id, queued } = await hub.post(reply, body).catch(explainUnreachable);
   await tell(
     options,
     { id, queued },
@@ -43,14 +45,20 @@ async function send(token: string, words: string[], options: Options): Promise<v
   );
 }
 
-async function readImages(files: string[]): Promise<{ mimeType: string; data: string }[]> {
+async function readImages(files: string[]): Promise<Buffer[]> {
   if (files.length > LIMITS.imagesPerMessage)
     throw new Refusal(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
   const read = (file: string) =>
     readBytes(createReadStream(file), LIMITS.imageBytes, 'image_too_large').catch(unreadable(file));
+  return Promise.all(files.map(read));
+}
+
+/** Joined as bytes, since ten large images in one string would not fit a small heap. */
+function withImages(fields: InputOf<typeof reply>, images: Buffer[]): Buffer {
   // The hub reads the real type from the bytes.
-  return (await Promise.all(files.map(read))).map((bytes) => ({
-    mimeType: 'image/unknown',
-    data: bytes.toString('base64'),
-  }));
+  const encoded = images.map((bytes, place) =>
+    Buffer.from(`${place > 0 ? ',' : ''}{"mimeType":"image/unknown","data":"${bytes.toString('base64')}"}`),
+  );
+  const start = `${JSON.stringify(fields).slice(0, -1)},"images":[`;
+  return Buffer.concat([Buffer.from(start), ...encoded, Buffer.from(']}')]);
 }

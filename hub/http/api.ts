@@ -4,7 +4,8 @@ import type { OutputOf, ParsedInputOf, Route } from '../../core/api/route.ts';
 import { codeOf, Refusal } from '../../core/errors.ts';
 import type { Log } from '../log.ts';
 import type { Guard } from './guard.ts';
-import { inputReader, sendFailure, sendJson } from './wire.ts';
+import { readInput } from './read-body.ts';
+import { sendFailure, sendJson } from './wire.ts';
 
 const SECURITY_HEADERS = new Map([
   [
@@ -33,6 +34,7 @@ interface ApiOptions {
   guard: Guard;
   log: Log;
   panelFolder: string;
+  knowsToken(token: string): boolean;
   /** Resolves when all changes so far are on disk. */
   saved(): Promise<void>;
 }
@@ -66,15 +68,16 @@ export class Api {
 
   /** A POST is answered only once the changes that its handler made last are on disk. */
   serve<R extends Route>(route: R, handler: Handler<R>): void {
-    const { guard, saved } = this.#options;
-    const readInput = inputReader(route);
+    const { guard, knowsToken, saved } = this.#options;
     this.routes.push(route);
     this.#router[route.method === 'GET' ? 'get' : 'post'](route.path, async (request, response) => {
       const hasKey = guard.admit(request, route.access);
-      const given = route.method === 'GET' ? request.query : await readInput(request, response);
       const byTokenAlone = !hasKey && route.access === 'token';
-      if (byTokenAlone) guard.checkLockout();
+      const caller = { hasKey, knowsToken: byTokenAlone ? knowsToken : undefined };
       try {
+        const given =
+          route.method === 'GET' ? request.query : await readInput(route, request, response, caller);
+        if (byTokenAlone) guard.checkLockout();
         const pending = handler(parseInput(route.input, given) as ParsedInputOf<R>, {
           hasKey,
           request,

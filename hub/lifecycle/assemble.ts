@@ -79,7 +79,13 @@ export async function assemble(
     requiresKey: () => settings.current.requireKey,
     now: clock.now,
   });
-  const api = new Api({ guard, log, panelFolder: distPath('panel'), saved: () => store.saved() });
+  const api = new Api({
+    guard,
+    log,
+    panelFolder: distPath('panel'),
+    knowsToken: (token) => sessions.registry.get(token) !== undefined,
+    saved: () => store.saved(),
+  });
   return {
     ...options,
     ...lifetime,

@@ -7,7 +7,8 @@ import type * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
 import { type ListenerView, type listenerAddress, postEvent } from '../../core/api/triggers.ts';
 import { messageOf, Refusal } from '../../core/errors.ts';
-import { inputReader, sendFailure, sendJson } from '../http/wire.ts';
+import { readInput } from '../http/read-body.ts';
+import { sendFailure, sendJson } from '../http/wire.ts';
 import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
 import type { Delivery } from './sources/source.ts';
@@ -60,10 +61,10 @@ export class Listener {
   }
 
   async #open({ host, port }: Address): Promise<number> {
-    const readInput = inputReader(postEvent);
     const app = express().disable('x-powered-by');
     app.post(postEvent.path, async (request, response) => {
-      const { id, body } = parseInput(postEvent.input, await readInput(request, response));
+      const given = await readInput(postEvent, request, response, { hasKey: false });
+      const { id, body } = parseInput(postEvent.input, given);
       sendJson(response, 200, { ok: true, ...(await this.#receive(id, { body, headers: request.headers })) });
     });
     app.use(() => {

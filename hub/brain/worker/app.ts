@@ -1,12 +1,17 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
 import { Refusal } from '../../../core/errors.ts';
 import { Guard } from '../../http/guard.ts';
-import { asRefusal, bodyReader, sendJson } from '../../http/wire.ts';
+import { JsonBody } from '../../http/json-body.ts';
+import { readBody } from '../../http/read-body.ts';
+import { asRefusal, sendJson } from '../../http/wire.ts';
 import type { Log } from '../../log.ts';
 import type { Brain } from './brain.ts';
 import { sendError } from './reply.ts';
 
 const MAX_BODY_BYTES = 10 * 1024 * 1024;
+const MAX_BODY_VALUES = 500_000;
+/** A request stays in memory while it waits for its turn, and until its agent has answered. */
+const MAX_OPEN_BYTES = 4 * MAX_BODY_BYTES;
 
 interface AppOptions {
   brain: Brain;
@@ -19,7 +24,7 @@ interface AppOptions {
 export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Express {
   const keyPlace = 'the output of "pchat brain key", or CURSOR_PROXY_API_KEY';
   const guard = new Guard({ key: apiKey, keyPlace, requiresKey: () => true, now: Date.now });
-  const readBody = bodyReader(MAX_BODY_BYTES);
+  let openBytes = 0;
   const app = express().disable('x-powered-by');
 
   app.use((request, response, next) => {
@@ -38,9 +43,17 @@ export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Ex
     guard.admit(request, 'key');
     next();
   });
-  app.post('/v1/chat/completions', async (request, response) =>
-    brain.complete(await readBody(request, response), request, response),
-  );
+  app.post('/v1/chat/completions', async (request, response) => {
+    const body = new JsonBody({ maxValues: MAX_BODY_VALUES });
+    const chat = await readBody(request, response, { hasKey: true, body, limit: MAX_BODY_BYTES });
+    const { length } = body.bytes;
+    if (openBytes + length > MAX_OPEN_BYTES)
+      throw new Refusal(429, 'too_many_requests', 'The open requests are over the limit of 40 MiB in all.');
+    openBytes += length;
+    await brain.complete(chat, request, response).finally(() => {
+      openBytes -= length;
+    });
+  });
   app.get('/v1/models', async (_, response) => sendJson(response, 200, await brain.models()));
   app.get('/v1/health', async (_, response) => sendJson(response, 200, await brain.health()));
   app.use(({ method, path }) => {

@@ -1,0 +1,138 @@
+// Reading a request's body in bounded memory, however many come at once.
+import type { Readable, Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { Request, Response } from 'express';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Route } from '../../core/api/route.ts';
+import { messageOf, Refusal } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { JsonBody, RawBody, tooLarge } from './json-body.ts';
+
+/** Nearly every body is smaller, and waits for no other. */
+const SMALL_BYTES = 64 * 1024;
+/** While others may be waiting: how long a known caller may be silent, and a stranger may take in all. */
+const PATIENCE_MS = 20_000;
+const TOKEN = /"token"\s{0,99}:\s{0,99}"([^"\\]{1,200})"/;
+const UNPACKERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+/** How many larger bodies are read at once. Strangers wait apart, so they hold up nobody who has a credential. */
+const SLOTS = { stranger: pLimit(4), known: pLimit(4), huge: pLimit(1) };
+
+export interface Caller {
+  hasKey: boolean;
+  /** Where a session's token is a credential too. */
+  knowsToken?(token: string): boolean;
+}
+
+/** Reads a POST's JSON. A signed route gets its path's parameters and the very bytes that were signed. */
+export async function readInput(
+  route: Route,
+  request: Request,
+  response: Response,
+  caller: Caller,
+): Promise<unknown> {
+  const { access, maxBodyBytes: limit = LIMITS.bodyBytes } = route;
+  const hasImages = limit > LIMITS.bodyBytes;
+  const body = access === 'signature' ? new RawBody() : new JsonBody({ hasImages });
+  const value = await readBody(request, response, { ...caller, body, limit, holdsSlot: hasImages });
+  return access === 'signature' ? { ...request.params, body: value } : value;
+}
+
+interface Reading extends Caller {
+  body: RawBody;
+  limit: number;
+  /** Until the answer, for a route that keeps the body in memory while it writes it to disk. */
+  holdsSlot?: boolean;
+}
+
+/** Whatever its content type, since `curl -d` calls its JSON a form. */
+export async function readBody(request: Request, response: Response, reading: Reading): Promise<unknown> {
+  const { body, limit, hasKey, knowsToken, holdsSlot } = reading;
+  const declared = Number(request.headers['content-length'] ?? 0);
+  const overLimit = (): Refusal => tooLarge(`${limit / 2 ** 20} MiB`);
+  if (declared > limit) throw overLimit();
+
+  const tokenSoFar = (): string | undefined => knowsToken && TOKEN.exec(body.bytes.toString('latin1'))?.[1];
+  const isKnown = (): boolean => hasKey || knowsToken?.(tokenSoFar() ?? '') === true;
+  const slots = new Slots(request);
+  const source = unpacked(request);
+  let received = 0;
+  try {
+    for await (const chunk of source.iterator({ destroyOnReturn: false })) {
+      const before = received;
+      received += chunk.length;
+      if (received > limit) throw overLimit();
+      body.add(chunk);
+      const passes = (bytes: number): boolean => before <= bytes && received > bytes;
+      const isHuge = passes(LIMITS.bodyBytes);
+      const willBeHuge = before === 0 && declared > LIMITS.bodyBytes;
+      if ((isHuge || (willBeHuge && tokenSoFar())) && !isKnown()) throw notKnown(tokenSoFar());
+      if (passes(SMALL_BYTES)) await slots.take(isKnown() ? SLOTS.known : SLOTS.stranger);
+      if (isHuge) await slots.take(SLOTS.huge);
+      slots.noteProgress();
+    }
+    request.body = body.value();
+    return request.body;
+  } catch (error) {
+    // The rest is thrown away as it comes, since many clients read no answer until they have sent it all.
+    request.unpipe().resume();
+    if (source !== request) source.destroy();
+    throw error instanceof Refusal
+      ? error
+      : new Refusal(400, 'bad_request', `The body cannot be read: ${messageOf(error)}.`);
+  } finally {
+    slots.release(holdsSlot && !response.destroyed ? response : undefined);
+  }
+}
+
+function notKnown(token: string | undefined): Refusal {
+  return token
+    ? new Refusal(404, 'token_unknown', 'No session has this token. A token matches only in full.')
+    : tooLarge('8 MiB for a caller who has shown no credential. Put "token" first, or send the key');
+}
+
+function unpacked(request: Request): Readable {
+  const encoding = request.headers['content-encoding']?.toLowerCase() ?? 'identity';
+  if (encoding === 'identity') return request;
+  const unpacker = UNPACKERS.get(encoding)?.();
+  if (!unpacker) throw new Refusal(415, 'bad_request', 'Content-Encoding must be gzip, deflate or br.');
+  request.once('close', () => request.complete || unpacker.destroy());
+  // It may fail while it waits for a slot, and is then found to have failed at the next read.
+  return request.pipe(unpacker).on('error', () => {});
+}
+
+/** The slots that one request holds. It loses its connection if it stalls in one. */
+class Slots {
+  readonly #request: Request;
+  readonly #held: (() => void)[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #isStranger = false;
+
+  constructor(request: Request) {
+    this.#request = request;
+  }
+
+  async take(slot: LimitFunction): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#held.push(await new Promise((taken) => slot(() => new Promise<void>((free) => taken(free)))));
+    this.#isStranger = slot === SLOTS.stranger;
+    this.#timer = setTimeout(() => this.#request.destroy(), PATIENCE_MS).unref();
+  }
+
+  noteProgress(): void {
+    if (!this.#isStranger) this.#timer?.refresh();
+  }
+
+  /** At once, or when `response` is over. */
+  release(response: Response | undefined): void {
+    clearTimeout(this.#timer);
+    for (const free of this.#held) {
+      if (response) response.once('close', free);
+      else free();
+    }
+  }
+}
