@@ -7,6 +7,7 @@ const SUMMARIES: Record<string, string> = {
   doctor: '检查安装，并给出修复方法',
   hook: '回应客户端的一个钩子事件',
   open: '打开面板，必要时启动 Hub',
+  browser: '列出已登录的浏览器，或让它们退出',
   demo: '用脚本模拟的 Agent 演示整个循环',
   status: '查看 Hub 和各个对话',
   reply: '给一个对话发消息',

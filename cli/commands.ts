@@ -11,6 +11,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   doctor: { summary: 'check the install, and say how to fix it', load: () => import('./commands/doctor.ts') },
   hook: { summary: "answer one of a client's hook events", load: () => import('./commands/hook.ts') },
   open: { summary: 'open the panel, starting the hub if need be', load: () => import('./commands/open.ts') },
+  browser: {
+    summary: 'list or sign out the browsers that are signed in',
+    load: () => import('./commands/browser.ts'),
+  },
   demo: {
     summary: 'watch scripted agents run the loop, in a scratch home',
     load: () => import('./commands/demo.ts'),

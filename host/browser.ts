@@ -1,10 +1,9 @@
-import { issueTicket } from '../core/api/hub.ts';
-import type { HubAddress } from './hub-address.ts';
+import { issueTicket, signInLink } from '../core/api/sign-in.ts';
 import type { HubClient } from './hub-client.ts';
 
-/** The key rides in the fragment, which a browser never sends to a server. */
-export function signedInLink({ url, key }: HubAddress): string {
-  return `${url}/#key=${key}`;
+/** A link to the panel at `url` that signs one browser in. */
+export async function signedInLink(hub: HubClient, url: string): Promise<string> {
+  return signInLink(url, (await hub.call(issueTicket, {})).ticket);
 }
 
 export function hasDesktop(env: NodeJS.ProcessEnv): boolean {
@@ -15,10 +14,9 @@ export function hasDesktop(env: NodeJS.ProcessEnv): boolean {
 /** Opens the panel in the default browser, where there is one. The caller prints the link in any case. */
 export async function openInBrowser(hub: HubClient, url: string): Promise<void> {
   if (!hasDesktop(hub.env)) return;
-  // A browser's arguments show in the process list, so it gets a ticket and not the key.
-  const { ticket } = await hub.call(issueTicket, {});
   const { default: open } = await import('open');
-  await open(`${url}/#ticket=${ticket}`).then(
+  // A link of its own, so that the printed one stays good.
+  await open(await signedInLink(hub, url)).then(
     (browser) => browser.on('error', () => {}),
     () => {},
   );

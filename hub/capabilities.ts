@@ -16,6 +16,7 @@ import { takeUnheardReports } from './sessions/unheard-reports.ts';
 import { serveSetup } from './setup/routes.ts';
 import { serveEventStream } from './system/event-stream.ts';
 import { serveSystem } from './system/routes.ts';
+import { serveSignIn } from './system/sign-in-routes.ts';
 import { serveTerminals } from './terminals/routes.ts';
 import { serveTriggersAndRuns } from './triggers/routes.ts';
 import { meterUsage } from './usage/meter.ts';
@@ -28,6 +29,7 @@ export const CAPABILITIES: Capability[] = [
   serveSystem,
   serveEventStream,
   serveRecovery,
+  serveSignIn,
   serveGoals,
   meterUsage,
   serveLayers,

@@ -1,5 +1,6 @@
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
+import type { SignIns } from './http/sign-ins.ts';
 import type { Clock } from './kit/clock.ts';
 import type { Log } from './log.ts';
 import type { Notices } from './notices.ts';
@@ -25,6 +26,7 @@ export interface Hub {
   notices: Notices;
   sessions: Sessions;
   settings: SettingsStore;
+  signIns: SignIns;
   store: Store;
   /** Registers what to undo when the hub stops. The last one registered runs first. */
   onStop(undo: (reason: StopReason) => unknown): void;

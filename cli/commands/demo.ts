@@ -37,7 +37,7 @@ async function demo(options: JsonOption): Promise<void> {
   const env = { ...process.env, PCHAT_HOME: home, PCHAT_PORT: '0', PCHAT_URL: '', PCHAT_KEY: '' };
   const hub = await (await import('../../hub/lifecycle/start.ts')).startHub({ env, host: 'headless' });
   const stopped = runUntilStopped(hub);
-  const url = signedInLink(hub);
+  const url = await signedInLink(new HubClient(env), hub.url);
   const { language } = hub.settings;
   report(options, { url, home }, `${SCRIPTED[language]}\n${panelLine(url)[language]}\n`);
   void runDemoAgents(env, options.json ? () => {} : console.log);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { TICKET_MINUTES } from '../../core/api/sign-in.ts';
 import type { Localized } from '../../core/language.ts';
 import { WordedRefusal } from '../../core/wording/errors.ts';
 import { openInBrowser, signedInLink } from '../../host/browser.ts';
@@ -11,14 +12,17 @@ import { type JsonOption, tell } from '../output.ts';
 export function define(command: Command): void {
   command
     .description(
-      'Opens the panel in your browser and prints a link that signs in. Starts the hub if there is none.\nOver SSH, forward the port (ssh -L 13458:127.0.0.1:13458 HOST) and open the link at your end.',
+      'Opens the panel in your browser and prints a link that signs one browser in. Starts the hub if there is none.\nOver SSH, forward the port (ssh -L 13458:127.0.0.1:13458 HOST) and open the link at your end.',
     )
     .option('--json', 'only print the link, as JSON')
     .action(openPanel);
 }
 
 export function panelLine(url: string): Localized {
-  return { en: `Panel: ${url}`, zh: `面板：${url}` };
+  return {
+    en: `Panel: ${url}\nThe link works once, within ${TICKET_MINUTES} minutes. "pchat open" gives another.`,
+    zh: `面板：${url}\n链接只能用一次，${TICKET_MINUTES} 分钟内有效。“pchat open”可再生成一个。`,
+  };
 }
 
 function noHub(cause: string): WordedRefusal {
@@ -35,7 +39,7 @@ export async function openPanel(options: JsonOption): Promise<void> {
   });
   const address = readHubAddress();
   if (!address) throw noHub('The hub stopped as soon as it had started. Run "pchat serve" to see why.');
-  const url = signedInLink(address);
+  const url = await signedInLink(hub, address.url);
   await tell(options, { url }, panelLine(url));
   if (!options.json) await openInBrowser(hub, address.url);
 }

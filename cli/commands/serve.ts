@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import { signInLink } from '../../core/api/sign-in.ts';
 import { WordedRefusal } from '../../core/wording/errors.ts';
-import { openInBrowser, signedInLink } from '../../host/browser.ts';
+import { openInBrowser } from '../../host/browser.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { hub as client } from '../hub.ts';
@@ -40,7 +41,8 @@ async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean 
   }
 
   const stopped = runUntilStopped(hub);
-  const url = signedInLink(hub);
+  const url = signInLink(hub.url, hub.signIns.issueTicket());
+  await hub.signIns.saved();
   for (const { text } of hub.notices.list()) console.error(text);
   const { language } = hub.settings;
   report(options, { url }, `${RUNNING[language]}\n${panelLine(url)[language]}`);

@@ -42,21 +42,5 @@ export const hubInfo = route<{ version: string; pid: number; url: string; host: 
   input: z.object({}),
 });
 
-/** A sign-in that works once, for a link that other accounts could read in the process list. */
-export const issueTicket = route<{ ticket: string }>()({
-  method: 'POST',
-  path: '/api/tickets',
-  access: 'key',
-  input: z.object({}),
-});
-
-/** The panel is opened with `#key=KEY`, or with `#ticket=TICKET`, which it exchanges here. */
-export const redeemTicket = route<{ key: string }>()({
-  method: 'POST',
-  path: '/api/tickets/redeem',
-  access: 'open',
-  input: z.object({ ticket: z.string() }),
-});
-
 /** Runs the scripted demo agents against this hub, until their sessions end or it stops. */
 export const startDemo = route()({ method: 'POST', path: '/api/demo', access: 'key', input: z.object({}) });

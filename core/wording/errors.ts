@@ -38,6 +38,7 @@ const WHOLE_IN_CHINESE = new Map(
     shepherded: '这个对话属于一个 PR 看护，请先移除看护。',
     stopping: 'Hub 正在停止。',
     text_too_large: `文字不能超过 ${LIMITS.textBytes / 2 ** 20} MiB。`,
+    browser_unknown: '没有这个 ID 的已登录浏览器，“pchat browser list”可以查看。',
     ticket_spent: '这个链接已用过或已过期，请重新运行“pchat open”。',
     token_unknown: '没有对话使用这个 token，请检查它是否完整。',
     too_many_images: `一条消息最多带 ${LIMITS.imagesPerMessage} 张图片。`,

@@ -123,7 +123,9 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     await app.click('logs');
     const { openedOutside, shownInFolder } = await app.person.look();
     const [, ticket] = openedOutside[0].split(`${home.address.url}/#ticket=`);
-    expect((await home.post('/api/tickets/redeem', { ticket }, { key: false })).key).toBe(home.address.key);
+    expect((await home.post('/api/tickets/redeem', { ticket }, { key: false })).key).toMatch(
+      /^pchat_browser_/,
+    );
     expect(readFileSync(shownInFolder[0], 'utf8')).toContain('"host":"app"');
 
     const command = join(bin, 'pchat');
@@ -134,7 +136,7 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     await app.click('command');
     await app.click('command');
     const opened = execFileSync(command, ['open', '--json'], { env: { HOME: home.root } });
-    expect(JSON.parse(opened).url).toBe(home.link);
+    expect(JSON.parse(opened).url).toContain(`${home.address.url}/#ticket=`);
     const installed = { message: `The command is installed as ${command}` };
     await app
       .sees(({ dialogs }) => dialogs)

@@ -13,7 +13,7 @@ describe.skipIf(cannotStandIn)('notifications', () => {
   }
 
   test('tell once of a question, done, blocked and OFF, and a reply reaches the agent', async () => {
-    const { app, home, person, agent, token } = await appWithSession();
+    const { app, person, agent, token } = await appWithSession();
     for (const [status, title] of Object.entries({
       question: 'Question',
       done: 'Done',
@@ -38,7 +38,7 @@ describe.skipIf(cannotStandIn)('notifications', () => {
     await app.sees(({ tray }) => tray).toMatchObject({ image: 'idleTemplate', title: '' });
     const { notifications, windows } = await person.look();
     expect(notifications.map(({ isClosed }) => isClosed)).toEqual([true, true, true, false]);
-    expect(windows[0].url).toBe(`${home.link}&shell=vibrancy&session=${token}`);
+    expect(windows[0].url).toMatch(new RegExp(`#ticket=\\w+&shell=vibrancy&session=${token}$`));
   });
 
   test('leave the telling to the count while turned off, and keep a refused reply on the clipboard', async () => {

@@ -42,7 +42,7 @@ describe.runIf(process.platform === 'linux')('npm start', () => {
     ['FATAL: no usable sandbox', { binary: 'echo "FATAL: no usable sandbox" >&2; echo more >&2; exit 133' }],
   ])('says "%s" in one line, and serves the panel', async (reason, machine) => {
     const { home, printed } = start(machine);
-    await printed().toContain('#key=');
+    await printed().toContain('#ticket=');
     await printed().toMatch(new RegExp(`^Serving the panel.*${reason}.*\nPersistent Chat is running`));
     expect((await home.get('/api/hub')).host).toBe('headless');
   });
@@ -59,7 +59,7 @@ describe.runIf(process.platform === 'linux')('npm start', () => {
     const install =
       "setInterval(() => require('fs').existsSync(__dirname + '/dist/electron') && process.exit(), 50)";
     const { home, addBinary, printed } = start({ install, patienceMs: 0 });
-    await printed().toMatch(/still downloading.*#key=/s);
+    await printed().toMatch(/still downloading.*#ticket=/s);
     addBinary(runsTheApp());
     await printed().toContain('is in the tray');
     expect((await home.get('/api/hub')).host).toBe('app');

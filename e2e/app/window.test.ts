@@ -8,7 +8,12 @@ describe.skipIf(cannotStandIn)('the window', () => {
     const app = await launch({ platform: 'darwin', args: [] }).ready();
     const { home, person } = app;
     const { windows, dock, menuBar } = await person.look();
-    expect(windows).toMatchObject([{ url: `${home.link}&shell=vibrancy`, vibrancy: 'under-window' }]);
+    expect(windows).toMatchObject([
+      {
+        url: expect.stringMatching(`^${home.address.url}/#ticket=\\w+&shell=vibrancy$`),
+        vibrancy: 'under-window',
+      },
+    ]);
     expect(dock).toBe('regular');
     expect(menuBar).toContainEqual({ role: 'editMenu' });
 
@@ -26,7 +31,7 @@ describe.skipIf(cannotStandIn)('the window', () => {
     await app.quit();
     const again = await launch({ home, args: [] }).ready();
     expect((await again.person.look()).windows).toMatchObject([
-      { ...bounds, x: 50, url: `${home.link}&shell=app` },
+      { ...bounds, x: 50, url: expect.stringMatching(/#ticket=\w+&shell=app$/) },
     ]);
   });
 

@@ -139,12 +139,12 @@ describe('the hub', () => {
 
   test('a webhook needs its signature', () => expectOnlySigned(hub.url));
 
-  test('the key is given for a ticket that was issued, and for no other', async () => {
+  test('a key is given for a ticket that was issued, and for no other', async () => {
     const { ticket } = await home.post('/api/tickets');
     const redeem = (given) =>
       home.request('POST', '/api/tickets/redeem', { body: { ticket: given }, key: false });
     for (const wrong of ['', ticket.slice(1), '__proto__']) expect((await redeem(wrong)).status).toBe(401);
-    expect((await redeem(ticket)).body.key).toBe(hub.key);
+    expect((await redeem(ticket)).body.key).toMatch(/^pchat_browser_/);
   });
 
   test('the listener for webhooks has that route alone, for any Host and only with a signature', async () => {

@@ -9,7 +9,10 @@ import { killAndWait } from '../support/home.ts';
 test('with no display, open starts a hub and prints a link, and the terminal runs the whole loop', async () => {
   const home = emptyHome();
   const json = async (...args) => JSON.parse((await home.run([...args, '--json'])).stdout);
-  expect(await json('open')).toEqual({ ok: true, url: home.link });
+  expect(await json('open')).toEqual({
+    ok: true,
+    url: expect.stringContaining(`${home.address.url}/#ticket=`),
+  });
   await home.run(['config', 'sessionautocontinue=off']);
   const agent = await home.connect();
   const token = await agent.select('Over \u001b[31mSSH');
@@ -120,7 +123,7 @@ test('a person is answered in their language, also with the hub stopped, and a s
   const token = await (await home.connect()).select('订单');
 
   expect(await printed(['status'])).toMatch(new RegExp(`今日自动续跑 0 轮.*\n${token}  保活      订单`));
-  expect(await printed(['open'])).toBe(`面板：${home.link}\n`);
+  expect(await printed(['open'])).toContain(`面板：${home.address.url}/#ticket=`);
   expect(await printed(['serve'])).toContain('已有 Hub 在运行');
   expect(await printed(['reply', 'ct_00000000', '你好'])).toContain('没有对话使用这个 token');
   expect(await printed(['stop'])).toBe('Hub 已停止。\n');

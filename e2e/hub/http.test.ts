@@ -206,7 +206,10 @@ describe('one hub', () => {
   test('a ticket signs in once', async () => {
     const body = await home.post('/api/tickets');
     const redeem = () => home.request('POST', '/api/tickets/redeem', { body, key: false });
-    expect([(await redeem()).body.key, (await redeem()).status]).toEqual([home.address.key, 401]);
+    expect([(await redeem()).body.key, (await redeem()).status]).toEqual([
+      expect.stringMatching(/^pchat_browser_/),
+      401,
+    ]);
   });
 });
 

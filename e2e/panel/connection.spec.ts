@@ -12,19 +12,44 @@ test('a browser is shown how to sign in, then stays signed in with no secret in 
   const beta = await hub.agent('Beta');
   await page.goto(`${hub.url}/#ticket=spent`);
   await expect(page.getByText('pchat open', { exact: true })).toBeVisible();
-  await expect(page.getByRole('alert')).toContainText('did not accept');
+  await expect(page.getByRole('alert')).toContainText('Run “pchat open” for a new one');
 
   const { ticket } = await hub.post('/api/tickets', {});
   await page.goto(`${hub.url}/#ticket=${ticket}&session=${beta.token}`);
   await expect(panel.title).toHaveText('Beta');
   await expect(page).toHaveURL(`${hub.url}/`);
-  await Promise.all([page.waitForResponse('**/api/hub'), page.goto(`${hub.url}/#key=wrong`)]);
+  await Promise.all([page.waitForResponse('**/api/tickets/redeem'), page.goto(`${hub.url}/#key=wrong`)]);
   await page.reload();
   await expect(panel.title).toHaveText('Beta');
 
   await page.goto(`${hub.url}/#page=settings&shell=vibrancy`);
   await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgba(0, 0, 0, 0)');
+});
+
+test("a browser never keeps the hub's key, and is signed out at once from another's Settings", async ({
+  hub,
+  page,
+  browser,
+}) => {
+  await page.goto(`${hub.url}/#key=${hub.key}&page=settings`);
+  await expect(page.getByText('this one')).toBeVisible();
+  const other = await browser.newPage();
+  await other.goto(`${hub.url}/icon.svg`);
+  await other.evaluate((key) => localStorage.setItem('pchat.key', JSON.stringify(key)), hub.key);
+  await other.goto(`${hub.url}/#page=settings`);
+  await expect(other.getByText('this one')).toBeVisible();
+  for (const each of [page, other])
+    expect(await each.evaluate(() => JSON.stringify(localStorage))).not.toContain(hub.key);
+
+  const signOut = page.getByRole('button', { name: 'Sign out' });
+  await expect(signOut).toHaveCount(2);
+  await signOut.last().click();
+  await expect(other.getByRole('heading', { name: 'Sign in to Persistent Chat' })).toBeVisible();
+  await other.close();
+  await expect(signOut).toHaveCount(1);
+  await signOut.click();
+  await expect(page.getByRole('heading', { name: 'Sign in to Persistent Chat' })).toBeVisible();
 });
 
 test('it works through a forwarded port, from the link that the hub printed', async ({
@@ -43,7 +68,7 @@ test('it works through a forwarded port, from the link that the hub printed', as
   });
   await once(forward.listen(0, '127.0.0.1').unref(), 'listening');
   await page.goto(`http://127.0.0.1:${forward.address().port}/`);
-  await page.getByLabel('Or paste the link').fill(`${hub.url}/#key=${hub.key}`);
+  await page.getByLabel('Or paste the link').fill(JSON.parse((await hub.run(['open', '--json'])).stdout).url);
   await panel.click('Sign in');
   await panel.send('from afar');
   expect(await agent.report('Ready')).toMatch(/\nfrom afar$/);

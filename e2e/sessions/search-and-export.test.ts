@@ -53,7 +53,7 @@ describe('pchat export', () => {
     const { home, token } = await longSession(260);
     expect((await home.run(['export', token, '-o', 'chat.JSON'])).code).toBe(0);
     const { session, messages } = JSON.parse(readFileSync(join(home.root, 'chat.JSON'), 'utf8'));
-    expect(session).toMatchObject({ token, title: 'A chat' });
+    expect(session).toMatchObject({ title: 'A chat' });
     const texts = messages.filter(({ source }) => source !== 'system').map(({ text }) => text);
     expect(texts).toEqual(
       Array.from({ length: 260 }, (_, round) => [`report ${round}.`, `reply ${round}.`]).flat(),
@@ -86,11 +86,26 @@ describe('pchat export', () => {
   });
 });
 
-test('a Markdown download is not named after the token, which is a credential', async () => {
-  const { home, token } = await runningSession();
-  const { headers } = await home.request('GET', `/api/session/export?token=${token}&format=md`);
-  expect(headers['content-disposition']).toMatch(/^attachment; filename="chat-\d+\.md"$/);
-});
+test.each(['md', 'json'])(
+  'no token and no key is in a %s export, its name, or what it quotes',
+  async (format) => {
+    const { home, agent, token } = await runningSession();
+    const other = (await home.post('/api/session/create', { title: 'Another' })).session.token;
+    const { url, key } = home.address;
+    await home.post('/api/session/rename', { token, title: `About ${token}` });
+    await home.reply(token, `${'x'.repeat(40_000)}${other} ${key} product_20240101`);
+    await agent.wait(token, {
+      prompt: `I am\n${token.toUpperCase()}`,
+      nextStep: token,
+    });
+    const answer = await fetch(`${url}/api/session/export?token=${token}&format=${format}`, {
+      headers: { authorization: `Bearer ${key}` },
+    });
+    const exported = (answer.headers.get('content-disposition') + (await answer.text())).toLowerCase();
+    expect([token.slice(3), other.slice(3), key].filter((secret) => exported.includes(secret))).toEqual([]);
+    expect(exported).toContain('xct_… [redacted] product_20240101');
+  },
+);
 
 test('the folder listing has folders only, and takes a path as people paste it', async () => {
   const home = await runningHome();

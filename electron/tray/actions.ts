@@ -1,5 +1,5 @@
 import { clipboard, shell } from 'electron';
-import { changeSettings, issueTicket } from '../../core/api/hub.ts';
+import { changeSettings } from '../../core/api/hub.ts';
 import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
@@ -8,6 +8,7 @@ import { projectLink } from '../../core/session/project-link.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
+import { signedInLink } from '../../host/browser.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../../hub/hub.ts';
@@ -133,10 +134,8 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
       });
     }),
 
-    // A browser's arguments show in the process list, so it gets a ticket and not the key.
     openInBrowser: action(async () => {
-      const { ticket } = await client.call(issueTicket, {});
-      await shell.openExternal(`${hub.url}/#ticket=${ticket}`);
+      await shell.openExternal(await signedInLink(client, hub.url));
     }),
 
     startAtLogin: action(async (wanted: boolean) => {

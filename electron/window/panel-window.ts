@@ -1,5 +1,6 @@
 import { release } from 'node:os';
 import { app, BrowserWindow, type NativeImage, nativeTheme, screen } from 'electron';
+import { signInLink } from '../../core/api/sign-in.ts';
 import { distPath } from '../../host/program.ts';
 import type { Hub } from '../../hub/hub.ts';
 import { Signal } from '../../hub/kit/signal.ts';
@@ -66,7 +67,7 @@ export class PanelWindow {
   }
 
   #create(destination: Destination | undefined): BrowserWindow {
-    const { url, key, log } = this.#hub;
+    const { url, signIns, log } = this.#hub;
     const { bounds, maximized } = this.#preferences.current;
     const material = materialOf(process.platform, release());
     const workAreas = screen.getAllDisplays().map(({ workArea }) => workArea);
@@ -107,9 +108,9 @@ export class PanelWindow {
       setImmediate(() => window.isDestroyed() || window.destroy());
     });
 
-    const fragment = new URLSearchParams({ key, shell: material ? 'vibrancy' : 'app', ...destination });
+    const fragment = new URLSearchParams({ shell: material ? 'vibrancy' : 'app', ...destination });
     const loaded = window
-      .loadURL(`${url}/#${fragment}`)
+      .loadURL(`${signInLink(url, signIns.issueTicket())}&${fragment}`)
       .catch((error: unknown) => log.error('panel not loaded', error));
     this.#open = { window, loaded };
     raise(window);

@@ -1,5 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import type { Request } from 'express';
 import type { Access } from '../../core/api/route.ts';
 import { Refusal } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
@@ -12,7 +13,13 @@ interface GuardOptions {
   /** Where a caller who lacks the key can find it. */
   keyPlace: string;
   requiresKey(): boolean;
+  /** A browser that has signed in has a key of its own. */
+  isSignedIn?(request: Request): boolean;
   now(): number;
+}
+
+export function bearerOf({ headers }: IncomingMessage): string {
+  return headers.authorization?.replace(/^bearer +/i, '') ?? '';
 }
 
 /** Loopback is not trust: any web page can send requests here, and so can other accounts. */
@@ -43,9 +50,10 @@ export class Guard {
   }
 
   /** Refuses a caller who may not use a route with this access, and tells whether they have the key. */
-  admit({ headers }: IncomingMessage, access: Access): boolean {
-    const given = Buffer.from(headers.authorization?.replace(/^bearer +/i, '') ?? '');
+  admit(request: Request, access: Access): boolean {
+    const given = Buffer.from(bearerOf(request));
     if (given.length === this.#key.length && timingSafeEqual(given, this.#key)) return true;
+    if (given.length > 0 && this.#options.isSignedIn?.(request)) return true;
     if (access === 'open' || access === 'signature') return false;
     if (access === 'key' || this.#options.requiresKey()) {
       const problem = given.length > 0 ? 'That key is wrong' : 'This route needs the key';

@@ -9,6 +9,7 @@ import { writeFileAtomically } from '../../host/write-file.ts';
 import { EventBus } from '../events.ts';
 import { Api } from '../http/api.ts';
 import { Guard } from '../http/guard.ts';
+import { SignIns } from '../http/sign-ins.ts';
 import type { Hub } from '../hub.ts';
 import { systemClock } from '../kit/clock.ts';
 import { openLog } from '../log.ts';
@@ -73,10 +74,13 @@ export async function assemble(
   damageAtStart = undefined;
 
   const key = await loadKey(paths.keyFile);
+  const signIns = await SignIns.open({ home, key, clock, log });
+  lifetime.onStop(() => signIns.saved());
   const guard = new Guard({
     key,
     keyPlace: 'hub.json in the home folder (PCHAT_HOME, by default ~/.persistent-chat-local)',
     requiresKey: () => settings.current.requireKey,
+    isSignedIn: (request) => signIns.admits(request),
     now: clock.now,
   });
   const api = new Api({
@@ -99,6 +103,7 @@ export async function assemble(
     notices,
     sessions,
     settings,
+    signIns,
     store,
   };
 }

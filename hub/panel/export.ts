@@ -3,11 +3,13 @@ import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { isReply, type ListedMessage } from '../../core/session/message.ts';
 import { fenced } from '../../core/text/markdown.ts';
+import { MASK, withoutTokens } from '../../core/text/without-secrets.ts';
 import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';
+import type { Hub } from '../hub.ts';
+import { oldestFirst } from './reading.ts';
 
 interface Exporter {
   contentType: string;
-  fileName(session: SessionView): string;
   write(
     session: SessionView,
     messages: AsyncIterable<ListedMessage>,
@@ -15,29 +17,30 @@ interface Exporter {
   ): AsyncIterable<string>;
 }
 
-export const EXPORTERS: Record<ExportFormat, Exporter> = {
-  // This is the format that gets passed around, so its name and text leave out the token, a credential.
-  md: {
-    contentType: 'text/markdown',
-    fileName: ({ createdAt }) => `chat-${createdAt}.md`,
-    write: writeMarkdown,
-  },
-  json: { contentType: 'application/json', fileName: ({ token }) => `${token}.json`, write: writeJson },
+const EXPORTERS: Record<ExportFormat, Exporter> = {
+  md: { contentType: 'text/markdown', write: writeMarkdown },
+  json: { contentType: 'application/json', write: writeJson },
 };
 
+/** An export gets passed around, so no text in it holds the key or any session's token. */
+export function exportOf(hub: Hub, session: SessionView, format: ExportFormat) {
+  const { registry } = hub.sessions;
+  const isToken = (token: string): boolean => !!(registry.get(token) ?? registry.retired.get(token));
+  const shareable = <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value), (_, each: unknown) =>
+      typeof each === 'string' ? withoutTokens(each.replaceAll(hub.key, MASK), isToken) : each,
+    );
+  async function* messages() {
+    for await (const message of oldestFirst(hub, session.token)) yield shareable(message);
+  }
+  const { contentType, write } = EXPORTERS[format];
+  const content = write(shareable(session), messages(), hub.settings.language);
+  return { contentType, fileName: `chat-${session.createdAt}.${format}`, content };
+}
+
 async function* writeJson(view: SessionView, messages: AsyncIterable<ListedMessage>) {
-  const { token, title, planLabel, workspace, client, createdAt, status, continueMode, totalRounds } = view;
-  const session = {
-    token,
-    title,
-    planLabel,
-    workspace,
-    client,
-    createdAt,
-    status,
-    continueMode,
-    totalRounds,
-  };
+  const { title, planLabel, workspace, client, createdAt, status, continueMode, totalRounds } = view;
+  const session = { title, planLabel, workspace, client, createdAt, status, continueMode, totalRounds };
   yield `{"session":${JSON.stringify(session)},"messages":[`;
   let separator = '\n';
   for await (const message of messages) {

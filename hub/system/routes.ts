@@ -1,12 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import * as routes from '../../core/api/hub.ts';
 import type { HubState } from '../../core/api/views.ts';
-import { Refusal } from '../../core/errors.ts';
 import { PANEL_VERSION, PRODUCT_NAME, VERSION } from '../../core/version.ts';
 import { PROOF_HEADER, proofOf } from '../../host/hub-address.ts';
 import type { Hub } from '../hub.ts';
-
-const TICKET_LIFE_MS = 2 * 60_000;
 
 export function stateOf({ sessions, settings, notices }: Hub): HubState {
   return {
@@ -23,7 +19,7 @@ export function stateOf({ sessions, settings, notices }: Hub): HubState {
 }
 
 export function serveSystem(hub: Hub): void {
-  const { api, settings, clock } = hub;
+  const { api, settings } = hub;
 
   api.serve(routes.health, ({ challenge }, { response }) => {
     if (challenge) response.setHeader(PROOF_HEADER, proofOf(hub.key, challenge));
@@ -42,19 +38,5 @@ export function serveSystem(hub: Hub): void {
   api.serve(routes.stopHub, ({ reason }, { response }) => {
     response.once('close', () => void hub.stop(reason));
     return {};
-  });
-
-  const tickets = new Map<string, number>();
-  api.serve(routes.issueTicket, () => {
-    for (const [old, expiresAt] of tickets) if (expiresAt < clock.now()) tickets.delete(old);
-    const ticket = randomBytes(24).toString('hex');
-    tickets.set(ticket, clock.now() + TICKET_LIFE_MS);
-    return { ticket };
-  });
-  api.serve(routes.redeemTicket, ({ ticket }) => {
-    const expiresAt = tickets.get(ticket) ?? 0;
-    tickets.delete(ticket);
-    if (expiresAt >= clock.now()) return { key: hub.key };
-    throw new Refusal(401, 'ticket_spent', 'This link has been used or is too old. Run "pchat open" again.');
   });
 }

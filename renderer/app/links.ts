@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { redeemTicket } from '../../core/api/hub.ts';
-import { call, isAccepted, storedKey } from '../live/api.ts';
+import { BROWSER_KEY_PREFIX, redeemTicket } from '../../core/api/sign-in.ts';
+import { call, storedKey, ticketFor } from '../live/api.ts';
 import { reconnectNow } from '../live/shared-stream.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
@@ -32,21 +32,19 @@ export async function followHash(hash: string): Promise<void> {
   document.documentElement.dataset.shell = storedShell.read() ?? 'browser';
   if (session) openSession(session);
   if (page) openPage(page, card);
-  if (!key && !ticket) return;
-  const accepted = ticket ? await redeem(ticket) : await vet(key);
-  useSignIn.setState({ linkRefused: !accepted });
-  if (!accepted) return;
-  storedKey.write(accepted);
+  // The hub's own key is never kept, since it cannot be revoked.
+  const hubKey = key || (storedKey.read()?.startsWith(BROWSER_KEY_PREFIX) ? undefined : storedKey.read());
+  if (!ticket && !hubKey) return;
+  // Any web page can open a link to the panel, and a wrong one must not sign the person out.
+  const own = await signIn(ticket, hubKey).catch(() => undefined);
+  useSignIn.setState({ linkRefused: !own && !!(ticket || key) });
+  if (!own) return;
+  storedKey.write(own);
   reconnectNow();
 }
 
-async function redeem(ticket: string): Promise<string | undefined> {
-  return (await call(redeemTicket, { ticket }).catch(() => undefined))?.key;
-}
-
-/** Any web page can open a link to the panel, and a wrong key in it must not sign the person out. */
-async function vet(key = ''): Promise<string | undefined> {
-  return key === storedKey.read() || (await isAccepted(key)) ? key : undefined;
+async function signIn(ticket: string | undefined, hubKey = ''): Promise<string> {
+  return (await call(redeemTicket, { ticket: ticket || (await ticketFor(hubKey)) || '' })).key;
 }
 
 /** Fills in only what the person has not chosen, so no update ever moves them. */

@@ -1,5 +1,5 @@
-import { hubInfo } from '../../core/api/hub.ts';
 import { encodeRequest, type InputOf, type OutputOf, type Route } from '../../core/api/route.ts';
+import { issueTicket } from '../../core/api/sign-in.ts';
 import { Refusal } from '../../core/errors.ts';
 import { stored } from './stored.ts';
 
@@ -28,9 +28,11 @@ export async function call<R extends Route>(
   return (await open(route, input, signal)).json().catch(unreachable);
 }
 
-export async function isAccepted(key: string): Promise<boolean> {
-  const response = await fetch(hubInfo.path, { headers: authorizationOf(key) }).catch(() => undefined);
-  return !!response?.ok;
+/** Undefined if the hub does not accept `key`. */
+export async function ticketFor(key: string): Promise<string | undefined> {
+  const request = { method: issueTicket.method, headers: authorizationOf(key), body: '{}' };
+  const answer = await fetch(issueTicket.path, request).then((response) => response.json(), unreachable);
+  return answer.ticket;
 }
 
 function authorizationOf(key: string): { authorization: string } {

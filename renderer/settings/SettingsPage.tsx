@@ -12,6 +12,7 @@ import { NumberInput, Segmented, Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
 import { usePlansText } from '../plans/strings.ts';
+import { BrowsersCard } from './BrowsersCard.tsx';
 import { LanguageChoice, useLanguageOverride } from './LanguageChoice.tsx';
 import { NotificationsRow } from './NotificationsRow.tsx';
 import { useSettingsText } from './strings.ts';
@@ -92,6 +93,7 @@ export default function SettingsPage() {
           />
         </Row>
       </Card>
+      <BrowsersCard />
       <Card title={plans.storage} lead={plans.storageLead}>
         <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
         <Row label={plans.removeOldImages} hint={plans.removeOldImagesHint}>

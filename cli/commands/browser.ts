@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { listBrowsers, revokeBrowser } from '../../core/api/sign-in.ts';
+import { callHub } from '../hub.ts';
+import { usage } from '../options.ts';
+import { type JsonOption, tell } from '../output.ts';
+import { subcommandsOf } from '../subcommands.ts';
+
+const timeOf = (at: number): string => new Date(at).toLocaleString('sv').slice(0, -3);
+
+export function define(browser: Command): void {
+  const command = subcommandsOf(browser, 'list');
+  browser.description('Lists the browsers that are signed in to the panel, and signs them out.');
+
+  command('list', 'show them').action(async (options: JsonOption) => {
+    const { browsers } = await callHub(listBrowsers, {});
+    const lines = (times: (signedIn: string, seen: string) => string): string =>
+      browsers
+        .map((each) => `${each.id}  ${each.name}  ${times(timeOf(each.signedInAt), timeOf(each.lastSeenAt))}`)
+        .join('\n');
+    await tell(
+      options,
+      { browsers },
+      {
+        en:
+          lines((signedIn, seen) => `signed in ${signedIn}, last seen ${seen}`) || 'No browser is signed in.',
+        zh: lines((signedIn, seen) => `登录于 ${signedIn}，最近使用 ${seen}`) || '没有已登录的浏览器。',
+      },
+    );
+  });
+
+  command('revoke [id]', 'sign one out')
+    .option('--all', 'sign all out, and cancel the links that have not been used')
+    .action(async (id: string | undefined, options: JsonOption & { all?: boolean }) => {
+      if ((id === undefined) === !options.all) usage("Give a browser's id, or --all.");
+      const { revoked } = await callHub(revokeBrowser, { id });
+      await tell(
+        options,
+        { revoked },
+        {
+          en: `Browsers signed out: ${revoked.length}.`,
+          zh: `已让 ${revoked.length} 个浏览器退出登录。`,
+        },
+      );
+    });
+}

@@ -1,0 +1,50 @@
+// A link holds a ticket, which a browser exchanges for a key of its own.
+import * as z from 'zod';
+import { route } from './route.ts';
+
+export const TICKET_MINUTES = 30;
+export const BROWSER_KEY_PREFIX = 'pchat_browser_';
+
+export interface Browser {
+  id: string;
+  /** Such as "Firefox, Linux". */
+  name: string;
+  signedInAt: number;
+  lastSeenAt: number;
+  /** It is the one that asks. */
+  isCurrent: boolean;
+}
+
+/** The ticket rides in the fragment, which a browser never sends to a server. */
+export function signInLink(url: string, ticket: string): string {
+  return `${url}/#ticket=${ticket}`;
+}
+
+export const issueTicket = route<{ ticket: string }>()({
+  method: 'POST',
+  path: '/api/tickets',
+  access: 'key',
+  input: z.object({}),
+});
+
+export const redeemTicket = route<{ key: string }>()({
+  method: 'POST',
+  path: '/api/tickets/redeem',
+  access: 'open',
+  input: z.object({ ticket: z.string() }),
+});
+
+export const listBrowsers = route<{ browsers: Browser[] }>()({
+  method: 'GET',
+  path: '/api/browsers',
+  access: 'key',
+  input: z.object({}),
+});
+
+/** With no `id`, every browser. */
+export const revokeBrowser = route<{ revoked: string[] }>()({
+  method: 'POST',
+  path: '/api/browsers/revoke',
+  access: 'key',
+  input: z.object({ id: z.string().optional() }),
+});

@@ -1,0 +1,153 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import type { Request, Response } from 'express';
+import * as z from 'zod';
+import { BROWSER_KEY_PREFIX, type Browser, TICKET_MINUTES } from '../../core/api/sign-in.ts';
+import { Refusal } from '../../core/errors.ts';
+import type { Hub } from '../hub.ts';
+import { SecretFiles } from '../secrets.ts';
+import { bearerOf } from './guard.ts';
+
+const FILE = 'sign-ins';
+/** Of tickets, and of browsers. Past it the oldest ticket goes, or the browser that has been away longest. */
+const MAX_KEPT = 200;
+/** A browser's visit is written down this often at most. */
+const SEEN_STEP_MS = 10 * 60_000;
+
+const stored = z.object({
+  /** Tells when the hub's key has been changed, which signs every browser out. */
+  keyHash: z.string(),
+  tickets: z.array(z.object({ hash: z.string(), expiresAt: z.number(), issuedBy: z.string().optional() })),
+  browsers: z.array(
+    z.object({
+      hash: z.string(),
+      id: z.string(),
+      name: z.string(),
+      signedInAt: z.number(),
+      lastSeenAt: z.number(),
+    }),
+  ),
+});
+type Stored = z.infer<typeof stored>;
+type Parts = Pick<Hub, 'home' | 'key' | 'clock' | 'log'>;
+
+/** Tickets and the browsers that they have signed in. Only hashes are kept, where no backup looks. */
+export class SignIns {
+  readonly #parts: Parts;
+  readonly #files: SecretFiles<Stored>;
+  readonly #state: Stored;
+  /** Answers that are still going out, such as the event stream, and the browser of each. */
+  readonly #answering = new Map<Response, string>();
+  #saving: Promise<void> = Promise.resolve();
+
+  static async open(parts: Parts): Promise<SignIns> {
+    const signIns = new SignIns(parts);
+    const { data } = stored.safeParse(await signIns.#files.read(FILE).catch(() => undefined));
+    if (data?.keyHash === signIns.#state.keyHash) Object.assign(signIns.#state, data);
+    return signIns;
+  }
+
+  private constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#files = new SecretFiles(parts.home, 'panel');
+    this.#state = { keyHash: this.#hashOf(FILE), tickets: [], browsers: [] };
+  }
+
+  /** It outlives a restart, since the tray app may take over between the printing of a link and its use. */
+  issueTicket(request?: Request): string {
+    const now = this.#parts.clock.now();
+    const ticket = randomBytes(24).toString('hex');
+    const issuedBy = request && this.#browserOf(request)?.id;
+    this.#state.tickets = [
+      ...this.#state.tickets.filter(({ expiresAt }) => expiresAt >= now).slice(1 - MAX_KEPT),
+      { hash: this.#hashOf(ticket), expiresAt: now + TICKET_MINUTES * 60_000, issuedBy },
+    ];
+    this.#save();
+    return ticket;
+  }
+
+  /** Gives the browser's own key. One that is signed in already keeps the key that it has. */
+  redeem(ticket: string, request: Request, name: string): string {
+    const now = this.#parts.clock.now();
+    const hash = this.#hashOf(ticket);
+    const found = this.#state.tickets.find((each) => each.hash === hash && each.expiresAt >= now);
+    if (!found) {
+      const message = `This link has been used, or is over ${TICKET_MINUTES} minutes old. Run "pchat open" for a new one.`;
+      throw new Refusal(401, 'ticket_spent', message);
+    }
+    this.#state.tickets = this.#state.tickets.filter((each) => each !== found);
+    const key = this.#browserOf(request) ? bearerOf(request) : this.#addBrowser(name, now);
+    this.#save();
+    return key;
+  }
+
+  /** Whether the request comes from a browser that is signed in. */
+  admits(request: Request): boolean {
+    const browser = this.#browserOf(request);
+    const { res: response } = request;
+    if (!browser || !response) return false;
+    this.#answering.set(response, browser.id);
+    response.once('close', () => this.#answering.delete(response));
+    const now = this.#parts.clock.now();
+    if (Math.abs(now - browser.lastSeenAt) >= SEEN_STEP_MS) {
+      browser.lastSeenAt = now;
+      this.#save();
+    }
+    return true;
+  }
+
+  list(request: Request): Browser[] {
+    const asking = this.#browserOf(request);
+    return this.#state.browsers.map(({ hash, ...browser }) => ({
+      ...browser,
+      isCurrent: hash === asking?.hash,
+    }));
+  }
+
+  /** Signs out one browser, or all, with their streams and unused tickets. Rejects unless that is on disk. */
+  async revoke(id: string | undefined, request: Request): Promise<string[]> {
+    const isMeant = (other?: string): boolean => id === undefined || other === id;
+    const revoked = this.#state.browsers.map((browser) => browser.id).filter(isMeant);
+    if (id !== undefined && revoked.length === 0) {
+      const message = 'No browser with that id is signed in. "pchat browser list" shows those that are.';
+      throw new Refusal(404, 'browser_unknown', message);
+    }
+    this.#state.browsers = this.#state.browsers.filter((browser) => !isMeant(browser.id));
+    this.#state.tickets = this.#state.tickets.filter(({ issuedBy }) => !isMeant(issuedBy));
+    for (const [response, browser] of this.#answering) {
+      if (isMeant(browser) && response !== request.res) response.destroy();
+    }
+    this.#save();
+    await this.#saving;
+    return revoked;
+  }
+
+  /** Never rejects: on a full disk the person must still get in, to make room. */
+  saved(): Promise<void> {
+    return this.#saving.catch(() => {});
+  }
+
+  #addBrowser(name: string, now: number): string {
+    const key = BROWSER_KEY_PREFIX + randomBytes(32).toString('hex');
+    const id = `b_${randomBytes(4).toString('hex')}`;
+    this.#state.browsers = [
+      ...this.#state.browsers.toSorted((a, b) => a.lastSeenAt - b.lastSeenAt).slice(1 - MAX_KEPT),
+      { hash: this.#hashOf(key), id, name, signedInAt: now, lastSeenAt: now },
+    ];
+    return key;
+  }
+
+  #browserOf(request: Request): Stored['browsers'][number] | undefined {
+    const hash = this.#hashOf(bearerOf(request));
+    return this.#state.browsers.find((browser) => browser.hash === hash);
+  }
+
+  /** Keyed, so that the time of a comparison tells a caller nothing. */
+  #hashOf(secret: string): string {
+    return createHmac('sha256', `sign-in ${this.#parts.key}`).update(secret).digest('hex');
+  }
+
+  #save(): void {
+    this.#saving = this.saved().then(() => this.#files.write(FILE, this.#state));
+    this.#saving.catch((error: unknown) => this.#parts.log.error('sign-ins not saved', error));
+  }
+}
