@@ -1,11 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
+import { visibleText } from '../core/text/visible.ts';
 import { VERSION } from '../core/version.ts';
 import { setDistFolder } from '../host/program.ts';
 import { COMMANDS } from './commands.ts';
-import { languageFor, reportFailure } from './output.ts';
+import { languageFor, makeConsoleSafe, reportFailure } from './output.ts';
 
 setDistFolder(fileURLToPath(import.meta.url));
+makeConsoleSafe();
 
 const program = new Command('pchat')
   .description(
@@ -13,6 +15,7 @@ const program = new Command('pchat')
   )
   .version(VERSION)
   .showHelpAfterError('Add --help for usage.')
+  .configureOutput({ outputError: (text, write) => write(visibleText(text)) })
   .exitOverride();
 
 const wanted = process.argv[2] === 'help' ? process.argv[3] : process.argv[2];

@@ -1,5 +1,10 @@
+import { fstatSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { format } from 'node:util';
 import { codeOf, messageOf, Refusal } from '../core/errors.ts';
 import type { Language, Localized } from '../core/language.ts';
+import { visibleText } from '../core/text/visible.ts';
 import { wordError } from '../core/wording/errors.ts';
 
 export interface JsonOption {
@@ -7,6 +12,31 @@ export interface JsonOption {
 }
 
 export const JSON_FLAG = ['--json', 'print one JSON object'] as const;
+
+/** Much of what commands print comes from agents, files and strangers, and none of it may act on the terminal. */
+export function makeConsoleSafe(): void {
+  for (const level of ['log', 'warn', 'error'] as const) {
+    const print = console[level];
+    console[level] = (...parts: unknown[]) => print(visibleText(format(...parts)));
+  }
+}
+
+/** Prints a long text as safely. A pipe may end in a terminal too, so only a file gets it byte for byte. */
+export function printStream(text: Readable): Promise<void> {
+  if (fstatSync(process.stdout.fd).isFile()) return pipeline(text, process.stdout);
+  return pipeline(text.setEncoding('utf8'), visibleChunks, process.stdout);
+}
+
+async function* visibleChunks(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let held = '';
+  for await (const chunk of chunks) {
+    const text = held + chunk;
+    // It may be the first half of a line end.
+    held = text.endsWith('\r') ? '\r' : '';
+    yield visibleText(text.slice(0, text.length - held.length));
+  }
+  yield visibleText(held);
+}
 
 /** Prints a command's result: as JSON for a script, or as `text` for a person. */
 export function report(options: JsonOption, result: object, text: string): void {

@@ -1,7 +1,8 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { clientByMcpName } from '../clients/clients.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
+import { defuseFrames, defuseMarkers } from '../core/wording/markers.ts';
 import { PRODUCT_NAME, VERSION } from '../core/version.ts';
 import { HubLink } from './hub-link.ts';
 import type { MakeToolset } from './toolset.ts';
@@ -35,7 +36,7 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
     const ticker =
       progressToken === undefined ? undefined : setInterval(sendProgress, PROGRESS_EVERY_MS, progressToken);
     try {
-      return await toolset.call({
+      const result = await toolset.call({
         name: params.name,
         arguments: params.arguments ?? {},
         meta: params._meta ?? {},
@@ -43,9 +44,10 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
         signal: extra.signal,
         track: (tracker) => transport.track(extra.requestId, tracker),
       });
+      return toolset.hasMarkers ? result : withoutFrames(result);
     } catch (error) {
       const marker = (codeOf(error) ?? 'error').toUpperCase();
-      return { isError: true, content: [{ type: 'text', text: `[${marker}] ${messageOf(error)}` }] };
+      return { isError: true, content: [{ type: 'text', text: `[${marker}] ${defuseMarkers(messageOf(error))}` }] };
     } finally {
       clearInterval(ticker);
     }
@@ -67,4 +69,10 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, leave);
 
   await server.connect(transport);
+}
+
+/** What a terminal or a plugin prints must not pass for a message of the person's. */
+function withoutFrames(result: CallToolResult): CallToolResult {
+  const content = result.content.map((part) => (part.type === 'text' ? { ...part, text: defuseFrames(part.text) } : part));
+  return { ...result, content };
 }

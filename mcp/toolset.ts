@@ -19,6 +19,8 @@ export interface Toolset {
   tools: Tool[];
   /** It never calls the hub, so its server starts none. */
   standsAlone?: boolean;
+  /** Its results are the hub's own, with their markers and the person's words. */
+  hasMarkers?: boolean;
   /** What it throws reaches the model as an error result. */
   call(request: ToolRequest): Promise<CallToolResult>;
   /** The client has gone. The process exits when this resolves, or after a second at the latest. */

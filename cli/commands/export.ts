@@ -1,11 +1,10 @@
-import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat, exportSession } from '../../core/api/panel.ts';
 import { codeOf } from '../../core/errors.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
 import { explainWrite } from '../../hub/backup/write-errors.ts';
 import { explainUnreachable, hub } from '../hub.ts';
-import type { JsonOption } from '../output.ts';
+import { type JsonOption, printStream } from '../output.ts';
 
 interface ExportOptions extends JsonOption {
   format?: ExportFormat;
@@ -24,7 +23,7 @@ export function define(command: Command): void {
     .action(async (token: string, { format, json, output }: ExportOptions) => {
       const chosen = format ?? (json || /\.json$/i.test(output ?? '') ? 'json' : 'md');
       const exported = await hub.open(exportSession, { token, format: chosen }).catch(explainUnreachable);
-      const written = output ? writeNamedFile(output, exported) : pipeline(exported, process.stdout);
+      const written = output ? writeNamedFile(output, exported) : printStream(exported);
       await written.catch((error: unknown) => {
         // A reader such as `head` has had enough.
         if (codeOf(error) !== 'EPIPE') throw output ? explainWrite(output, error) : error;

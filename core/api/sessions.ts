@@ -3,6 +3,7 @@ import { LIMITS } from '../limits.ts';
 import type { ListedMessage } from '../session/message.ts';
 import type { Budget } from '../session/session.ts';
 import { delayMs, modeId, positiveInt } from '../settings.ts';
+import { defuseMarkers } from '../wording/markers.ts';
 import { route } from './route.ts';
 import type { LinkStatus, SessionView } from './views.ts';
 
@@ -23,6 +24,7 @@ export const reply = route<{ id: string; queued: boolean; withdrawn?: true }>()(
     id: z
       .string()
       .regex(/^[^\s\p{Cc}]{1,200}$/u, 'must be 1 to 200 characters with no spaces')
+      .refine((id) => defuseMarkers(id) === id, 'must not hold a marker')
       .optional(),
     images: z
       .array(z.object({ mimeType: z.string().regex(/^image\/[\w.+-]+$/i), data: z.string() }))

@@ -9,7 +9,7 @@ import { clipToBytes, utf8Length } from '../limits.ts';
 import { readStatus } from '../runs/status.ts';
 import { REPORT_STATUSES } from '../session/message.ts';
 import { formatDuration, parseDuration } from '../triggers/duration.ts';
-import { defuseMarkers } from '../triggers/event.ts';
+import { defuseMarkers } from '../wording/markers.ts';
 import { readPullRequest } from '../triggers/trigger.ts';
 import { quoted } from '../wording/results.ts';
 import { normalizeWorkspace } from '../workspace.ts';

@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import { defuseMarkers } from '../wording/markers.ts';
 import { TRIGGER_WORDS } from '../wording/triggers.ts';
 import type { Match } from './trigger.ts';
 
@@ -49,22 +50,6 @@ export interface EventRecord extends Pick<TriggerEvent, 'kind' | 'summary' | 'au
 
 /** In all that we post elsewhere, so that it never comes back as an event. */
 export const OWN_MARK = '<!-- persistent-chat -->';
-
-const MARKER_CHARS = 100;
-const BRACKETED = /[[［]([^[\]［］]+)[\]］]/g;
-/** Only in capitals, since `listeners[event]` in a log is code that the agent must see as it is. */
-const PLAIN_MARKER = /^(VERIFIER|EVENT|RENEWAL|RELEASED|ENDED|SESSION|GATE|BINDING|TOKEN_\w+)$/;
-const COINED_MARKER = /^(USER_MESSAGE|AUTO_CONTINUE|KEEPALIVE|MCP_LINK|PERSISTENT_CHAT)$/i;
-
-/** Goes by how the text reads, so wide and invisible characters hide nothing. */
-export function defuseMarkers(text: string): string {
-  return text.replace(BRACKETED, (whole, inside: string) => {
-    const visible = inside.replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, '');
-    // Normalising sorts combining marks, which takes minutes for a long run of them.
-    const name = visible.slice(0, MARKER_CHARS).normalize('NFKC');
-    return PLAIN_MARKER.test(name) || COINED_MARKER.test(name) ? `(${inside})` : whole;
-  });
-}
 
 /** The data comes last, so there is no closing line for it to forge. */
 export function frameEvent(

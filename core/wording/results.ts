@@ -1,7 +1,8 @@
 // The text of a wait's result: a marker, any background, what kind of message it is, then the message itself, last.
 import type { Language } from '../language.ts';
-import type { Layer, Message } from '../session/message.ts';
+import { isFromPerson, type Layer, type Message } from '../session/message.ts';
 import type { Answer } from '../session/wait.ts';
+import { defuseFrames, defuseMarkers } from './markers.ts';
 import { TO_AGENT } from './to-agent.ts';
 
 type ReleaseReason = keyof (typeof TO_AGENT)['en']['released'];
@@ -45,7 +46,10 @@ export interface ResultPart {
   text: string;
 }
 
-/** A result, layer by layer. No layer has an empty line, so the first one always starts the message. */
+/**
+ * A result, layer by layer. No layer has an empty line, so the first one always starts the message.
+ * Whatever went into it, only its first line and the person's own text can hold a marker.
+ */
 export function resultParts(
   message: Message,
   language: Language,
@@ -63,9 +67,9 @@ export function resultParts(
   ];
   return [
     { kind: 'marker', text: `${marker ?? '[USER_MESSAGE]'} id=${id}${repeat ? ' repeat' : ''}` },
-    ...layers,
+    ...layers.map(({ kind, text }) => ({ kind, text: defuseMarkers(text) })),
     { kind: 'frame', text: frame.join('\n') },
-    { kind: 'message', text: message.text },
+    { kind: 'message', text: isFromPerson(message) ? message.text : defuseMarkers(message.text) },
   ];
 }
 
@@ -75,9 +79,8 @@ export function joinParts(parts: ResultPart[]): string {
 
 /** Text from a file or a program, set off so that no line of it can pass for one of ours. */
 export function quoted(text: string): string {
-  return text
-    .replace(/\[([A-Z_]{4,})\](?= id=)/g, '($1)')
-    .split(/\r\n?|\n/)
+  return defuseFrames(text)
+    .split(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/)
     .map((line) => `> ${line}`.trimEnd())
     .join('\n');
 }

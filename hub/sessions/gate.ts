@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { RULE_FILES } from '../../clients/rule-files.ts';
 import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
+import { defuseMarkers } from '../../core/wording/markers.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Clock } from '../kit/clock.ts';
 import { isFolder } from '../kit/is-folder.ts';
@@ -51,7 +52,7 @@ export class Gate {
 
     const findings = remote ? [] : await this.#inspect(session, language);
     const failed = findings.some(({ fails }) => fails);
-    const text = [failed ? '[GATE] FAIL' : '[GATE] PASS', ...findings.map((finding) => finding.text)].join(
+    const text = [failed ? '[GATE] FAIL' : '[GATE] PASS', ...findings.map((finding) => defuseMarkers(finding.text))].join(
       '\n',
     );
     if (!failed) this.#passes.set(session.token, { at: this.#clock.now(), subject, text });

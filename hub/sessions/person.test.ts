@@ -121,3 +121,17 @@ describe.each([
     expect(await loop.next(token, 'Did it.', HOUR)).toBeUndefined();
   });
 });
+
+test.each([
+  ['init_conversation', { newPlan: true }, 'question'],
+  ['apply_binding_choice', { choice: 'new' }, 'question'],
+  ['apply_binding_choice', { choice: 'new' }, 'blocked'],
+])('%s with %j takes no agent past its own %s', async (tool, args, status) => {
+  const { loop, token } = await started();
+  const inChat = { conversationId: 'chat' };
+  await loop.next(token, { prompt: 'May I push?', status }, 0, inChat);
+  const { text } = await loop.call(tool, { token, cursorTitle: 'Afresh', ...args }, inChat);
+  const [fresh] = /ct_\w+/.exec(text);
+  expect(fresh).not.toBe(token);
+  expect(await loop.next(fresh, 'Pushing.', HOUR, inChat)).toBeUndefined();
+});

@@ -1,10 +1,12 @@
 import type { ToolResult } from '../../core/api/agent.ts';
 import type { BindingChoice } from '../../core/api/sessions.ts';
 import type { Language } from '../../core/language.ts';
+import { openQuestion } from '../../core/session/answers.ts';
 import { type Caller, claim, moveTo } from '../../core/session/binding.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteHooks } from '../../core/session/hooks.ts';
 import type { Session } from '../../core/session/session.ts';
+import { inQuotes } from '../../core/wording/markers.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { wordEnded } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
@@ -51,7 +53,7 @@ export class Selection {
     const plans = conversation ? this.#registry.findBy('conversation', conversation.id) : [];
     const live = plans.filter(({ dialogueState }) => dialogueState !== 'ENDED');
     if (live.length <= 1) return live[0];
-    const list = live.map((plan) => `- ${plan.token} ${JSON.stringify(plan.planLabel ?? plan.title)}`);
+    const list = live.map((plan) => `- ${plan.token} ${inQuotes(plan.planLabel ?? plan.title)}`);
     throw new NoSession([`[TOKEN_UNKNOWN] ${words.severalPlans}`, ...list].join('\n'));
   }
 
@@ -93,13 +95,13 @@ export class Selection {
   #restraints({ conversation }: Seeker): Partial<Session> {
     const plans = conversation ? this.#registry.findBy('conversation', conversation.id) : [];
     const latest = plans.findLast(({ dialogueState }) => dialogueState !== 'ENDED');
-    if (!latest) return {};
-    return { paused: isHeldBack(latest), budget: latest.budget, stretch: latest.stretch };
+    return latest ? restraintsOf(latest) : {};
   }
 
   /** Settles a conflict as the person chose, and gives the token that the second conversation now has, if any. */
   settle(token: string, choice: BindingChoice, seeker: Seeker): string | undefined {
-    const { conflict, workspace, title } = this.#registry.require(token);
+    const session = this.#registry.require(token);
+    const { conflict, workspace, title } = session;
     const conversation = seeker.conversation ?? (conflict && { id: conflict.id, trusted: conflict.trusted });
     if (choice === 'move') {
       this.#waits.release(token, 'person');
@@ -110,7 +112,15 @@ export class Selection {
       session.conflict = undefined;
     });
     if (choice === 'keep') return undefined;
-    return this.#registry.create({ title: seeker.title ?? conflict?.title ?? title, workspace, conversation })
-      .token;
+    // Unless its client names another chat, the caller may be the session's own agent.
+    const isOtherChat = conversation?.trusted && conversation.id !== session.conversation?.id;
+    const restraints = seeker.callId && !isOtherChat ? restraintsOf(session) : {};
+    const fields = { title: seeker.title ?? conflict?.title ?? title, workspace, conversation };
+    return this.#registry.create({ ...fields, ...restraints }).token;
   }
+}
+
+function restraintsOf(session: Session): Partial<Session> {
+  const { budget, stretch } = session;
+  return { paused: isHeldBack(session) || !!openQuestion(session), budget, stretch };
 }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { defuseMarkers } from '../../core/triggers/event.ts';
+import { defuseMarkers } from '../../core/wording/markers.ts';
 import type { GitHubApi } from '../triggers/sources/github/api.ts';
 import { type Check, hasFailed } from '../triggers/sources/github/events.ts';
 

@@ -42,6 +42,7 @@ export const chatToolset: MakeToolset = (link) => new ChatToolset(link);
 
 class ChatToolset implements Toolset {
   readonly instructions = INSTRUCTIONS;
+  readonly hasMarkers = true;
   readonly tools = CHAT_TOOL_DEFINITIONS;
   readonly #link: HubLink;
   readonly #outbox: ReceiptOutbox;
