@@ -1,9 +1,13 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { clientByMcpName } from '../clients/clients.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
-import { defuseFrames, defuseMarkers } from '../core/wording/markers.ts';
 import { PRODUCT_NAME, VERSION } from '../core/version.ts';
+import { defuseFrames, defuseMarkers } from '../core/wording/markers.ts';
 import { HubLink } from './hub-link.ts';
 import type { MakeToolset } from './toolset.ts';
 import { TrackingTransport } from './transport.ts';
@@ -47,7 +51,10 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
       return toolset.hasMarkers ? result : withoutFrames(result);
     } catch (error) {
       const marker = (codeOf(error) ?? 'error').toUpperCase();
-      return { isError: true, content: [{ type: 'text', text: `[${marker}] ${defuseMarkers(messageOf(error))}` }] };
+      return {
+        isError: true,
+        content: [{ type: 'text', text: `[${marker}] ${defuseMarkers(messageOf(error))}` }],
+      };
     } finally {
       clearInterval(ticker);
     }
@@ -73,6 +80,8 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
 
 /** What a terminal or a plugin prints must not pass for a message of the person's. */
 function withoutFrames(result: CallToolResult): CallToolResult {
-  const content = result.content.map((part) => (part.type === 'text' ? { ...part, text: defuseFrames(part.text) } : part));
+  const content = result.content.map((part) =>
+    part.type === 'text' ? { ...part, text: defuseFrames(part.text) } : part,
+  );
   return { ...result, content };
 }

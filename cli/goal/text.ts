@@ -1,6 +1,7 @@
 import type { ChecklistView, GoalView } from '../../core/api/goals.ts';
 import type { AuditEntry } from '../../core/goals/audit.ts';
 import type { Proposal } from '../../core/session/session.ts';
+import { visibleCommand } from '../../core/text/visible.ts';
 import { oneLine } from '../output.ts';
 
 const RUNS_AS_YOU = "The verifier runs the agent's code as you, outside the agent's sandbox.";
@@ -12,12 +13,12 @@ function rows(table: Record<string, (string | undefined)[] | undefined>): string
 }
 
 export function describeGoal(goal: GoalView, card: string | null): string {
-  if (card) return card.replace(/[^\P{Cc}\n\t]/gu, '').trimEnd();
+  if (card) return card.trimEnd();
   if (!goal.text) return 'No goal.';
   const details = rows({
     reason: [goal.reason ?? undefined],
     workspace: [goal.workspace],
-    verify: goal.verify?.map(({ command }) => command),
+    verify: goal.verify?.map(({ command }) => visibleCommand(command)),
     protect: goal.protect?.map((glob) =>
       goal.unmatched?.includes(glob) ? `${glob} (matches no file)` : glob,
     ),
@@ -53,11 +54,15 @@ export function describeProposal(
   token: string,
   { id, proposal, workspace }: { id: string; proposal: Proposal; workspace?: string },
 ): string {
-  // Quoted, so that a line break or a control character in a command is seen.
-  const verify = proposal.verify.map((command) => JSON.stringify(command));
+  // Quoted, so that a line break in a command is seen.
+  const verify = proposal.verify.map((command) => visibleCommand(JSON.stringify(command)));
   return [
     `The agent proposes: ${oneLine(proposal.text)}`,
-    ...rows({ workspace: [workspace], verify, protect: proposal.protect }),
+    ...rows({
+      workspace: [workspace && visibleCommand(workspace)],
+      verify,
+      protect: proposal.protect.map(visibleCommand),
+    }),
     `${RUNS_AS_YOU} To approve: pchat goal ${token} --approve ${id}`,
   ].join('\n');
 }

@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { visibleCommand, visibleText } from './visible.ts';
 
 test('what would act on a terminal is spelled out, and ordinary text is left alone', () => {
-  expect(visibleText('\x1b]0;x\x07 \x9b2J a\rb \u202e')).toBe('\\u001b]0;x\\u0007 \\u009b2J a\\u000db \\u202e');
+  expect(visibleText('\x1b]0;x\x07 \x9b2J a\rb \u202e')).toBe(
+    '\\u001b]0;x\\u0007 \\u009b2J a\\u000db \\u202e',
+  );
   const text = '好\tשלום\u200f 👩\u200d💻\r\n\n';
   expect(visibleText(text)).toBe(text);
 });

@@ -52,9 +52,10 @@ export class Gate {
 
     const findings = remote ? [] : await this.#inspect(session, language);
     const failed = findings.some(({ fails }) => fails);
-    const text = [failed ? '[GATE] FAIL' : '[GATE] PASS', ...findings.map((finding) => defuseMarkers(finding.text))].join(
-      '\n',
-    );
+    const text = [
+      failed ? '[GATE] FAIL' : '[GATE] PASS',
+      ...findings.map((finding) => defuseMarkers(finding.text)),
+    ].join('\n');
     if (!failed) this.#passes.set(session.token, { at: this.#clock.now(), subject, text });
     return text;
   }

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Card } from '../../core/goals/card.ts';
 import { CARD_WORDS, cardFacts, describeChange } from '../../core/goals/card-text.ts';
+import { visibleCommand } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
@@ -84,7 +85,7 @@ function CardBody({ card }: { card: Card }) {
       {card.runs.map(({ command, outcome, output }) => (
         <details key={command} className="fold" open={outcome !== 'passed'}>
           <summary>
-            <code className="truncate">{command}</code>
+            <code className="truncate">{visibleCommand(command)}</code>
             <Pill tone={outcome === 'passed' ? 'green' : 'red'}>{words.run[outcome]}</Pill>
           </summary>
           {output && <CodeBlock code={output} />}

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { type Suggestion, setGoal, suggestGoal } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { DEFAULT_MAX_RETRIES, DEFAULT_TIMEOUT_MS, type GoalSpec } from '../../core/goals/goal.ts';
+import { visibleCommand, visibleText } from '../../core/text/visible.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Callout } from '../kit/display.tsx';
 import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
@@ -48,7 +49,7 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
       text: typed.text('text') ?? '',
       verify: typed
         .lines('verify')
-        .map((command) => start.verify?.find((each) => each.command === command) ?? command),
+        .map((command) => start.verify?.find((each) => visibleCommand(each.command) === command) ?? command),
       protect: typed.lines('protect'),
       allow: typed.lines('allow'),
       floors: floorsIn(typed.form),
@@ -68,9 +69,15 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
       onClose={onClose}
     >
       <Callout tone="amber" icon={ShieldAlert} title={text.runsAsYou}>
-        <span className="wrap">{text.runsIn(workspace)}</span>
+        <span className="wrap">{text.runsIn(visibleCommand(workspace))}</span>
       </Callout>
-      <Field name="text" label={text.text} required maxLength={2000} defaultValue={start.text} />
+      <Field
+        name="text"
+        label={text.text}
+        required
+        maxLength={2000}
+        defaultValue={start.text && visibleText(start.text)}
+      />
       <Loaded from={suggested}>{({ suggestion }) => <Terms start={start} suggestion={suggestion} />}</Loaded>
     </FormDialog>
   );
@@ -84,7 +91,13 @@ function Terms({ start, suggestion }: { start: Partial<GoalSpec>; suggestion: Su
   const minutes = (start.timeoutMs ?? DEFAULT_TIMEOUT_MS) / MINUTE_MS;
   return (
     <>
-      <CodeLines name="verify" required label={text.verify} hint={text.verifyHint} values={verify} />
+      <CodeLines
+        name="verify"
+        required
+        label={text.verify}
+        hint={text.verifyHint}
+        values={verify.map(visibleCommand)}
+      />
       <div className="pair">
         <CodeLines
           name="protect"
@@ -132,7 +145,7 @@ interface CodeLinesProps {
 }
 
 function CodeLines({ values, ...box }: CodeLinesProps) {
-  const value = values.join('\n');
+  const value = visibleText(values.join('\n'));
   // Tall enough for all of it, so that no part of a proposed command is out of sight.
   const rows = value.split('\n').reduce((count, line) => count + Math.ceil((line.length + 1) / 50), 0);
   return <Lines className="mono" spellCheck={false} rows={rows} defaultValue={value} {...box} />;

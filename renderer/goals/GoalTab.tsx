@@ -3,6 +3,7 @@ import { Target } from 'lucide-react';
 import { useState } from 'react';
 import { cancelGoal, type GoalView } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import { visibleCommand } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { Fact, Section } from '../kit/display.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
@@ -81,7 +82,7 @@ function Terms({ goal }: { goal: GoalView }) {
               <dt>{label}</dt>
               <dd>
                 {values.length > 0
-                  ? [...new Set(values)].map((value) => <code key={value}>{value}</code>)
+                  ? [...new Set(values)].map((value) => <code key={value}>{visibleCommand(value)}</code>)
                   : none}
               </dd>
             </div>

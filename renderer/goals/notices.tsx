@@ -3,6 +3,7 @@ import { Target } from 'lucide-react';
 import { lazy, useState } from 'react';
 import { declineGoal } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import { visibleText } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { Slot } from '../kit/Loaded.tsx';
@@ -49,7 +50,7 @@ export function ProposalNotice({ session }: Props) {
   return (
     <>
       <Callout tone="blue" icon={Target} title={text.proposed} actions={actions}>
-        <p className="reason">{proposal.text}</p>
+        <p className="reason">{visibleText(proposal.text)}</p>
       </Callout>
       <Slot fallback={null}>
         {open && <GoalDialog session={session} draft={draft} onClose={() => setOpen(false)} />}
