@@ -12,23 +12,24 @@ import { hooks } from '../install/edits/hooks.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { hooksSwitch } from '../install/edits/settings.ts';
-import { folderOf, type Installer, type Site } from '../install/installer.ts';
+import { type Installer, isFound } from '../install/installer.ts';
+import { opencodeInstaller } from '../opencode/install.ts';
+import { configsIn, formerListings, listedInstructions, unreadName } from '../opencode/instructions.ts';
 import { RULE_FILES } from '../rule-files.ts';
 import { codex } from './client.ts';
 import { codexHooks } from './hooks.ts';
+import { codexFolder, projectConfig, projectReadLimit, sharedRule, userReadLimit } from './instructions.ts';
 import { untrustedEvents } from './trust.ts';
 
 /** Codex allows hooks on these events 3 s at most, and warns of a longer limit. */
 const HURRIED_EVENTS = ['Interrupt', 'SessionEnd'];
-
-const codexFolder = (site: Site): string => folderOf(site, 'CODEX_HOME', '.codex');
 
 export const codexInstaller: Installer = {
   client: codex,
   signs: (site) => ({ commands: ['codex'], paths: [codexFolder(site)] }),
   untrustedHooks: (site) => untrustedEvents(codexFolder(site)),
 
-  userFiles(site) {
+  userFiles(site, projects = []) {
     const entries = serverEntries(site, {
       holdMs: LONG_HOLD_MS,
       entry: (command) => ({ ...command, tool_timeout_sec: CALL_LIMIT_MS / 1000 }),
@@ -44,6 +45,7 @@ export const codexInstaller: Installer = {
       configFile(join(codexFolder(site), 'config.toml'), [
         servers(['mcp_servers'], entries),
         hooksSwitch(['features', 'hooks'], false),
+        userReadLimit(site, projects),
       ]),
       configFile(join(codexFolder(site), 'hooks.json'), [
         hooks(Object.keys(codexHooks.events), handlerFor, 'grouped'),
@@ -53,17 +55,24 @@ export const codexInstaller: Installer = {
 
   projectFiles(site, project) {
     const override = join(project, RULE_FILES.codexOverride);
+    // A new AGENTS.md also changes what OpenCode reads.
+    const affectsOpenCode = isFound(opencodeInstaller, site) && unreadName(site, project);
     return [
-      ruleBlock(join(project, RULE_FILES.agents), site.language),
+      ...sharedRule(site, project),
       ...(existsSync(override) ? [ruleBlock(override, site.language)] : []),
-      configFile(join(project, '.codex', 'config.toml'), [noServers(() => [['mcp_servers']])]),
+      configFile(projectConfig(project), [
+        noServers(() => [['mcp_servers']]),
+        projectReadLimit(site, project),
+      ]),
+      ...(affectsOpenCode ? [configFile(configsIn(project)[0], [listedInstructions(site, project)])] : []),
     ];
   },
+  formerFiles: formerListings,
 
   steps: () => [
     {
-      en: 'Restart Codex, and trust the hooks when it asks, or with /hooks. Until then it skips them in silence.',
-      zh: '重启 Codex，在它询问时（或用 /hooks）信任这些钩子。在此之前，它会不加提示地跳过钩子。',
+      en: 'Restart Codex, trust the folder if it asks, and trust the hooks when it asks or with /hooks. Until then it skips them in silence.',
+      zh: '重启 Codex，在它询问时信任该文件夹和这些钩子（钩子也可用 /hooks）。在此之前，它会不加提示地跳过钩子。',
     },
   ],
 };

@@ -11,14 +11,27 @@ import { hooks } from '../install/edits/hooks.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { hooksSwitch, watchFor } from '../install/edits/settings.ts';
-import { itemsAt } from '../install/formats/format.ts';
+import { itemsAt, valueAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
+import { isProjectsOwn, settingsIn } from '../install/project-folder.ts';
 import { SERVER_NAME } from '../names.ts';
 import { RULE_FILES } from '../rule-files.ts';
 import { gemini } from './client.ts';
 import { geminiHooks } from './hooks.ts';
 
 const configFolder = (site: Site): string => join(folderOf(site, 'GEMINI_CLI_HOME'), '.gemini');
+
+const projectSettings = (project: string): string => join(project, '.gemini', 'settings.json');
+
+/** Newer versions read GEMINI.md as well as the files that `context.fileName` names, and older ones only those. */
+function contextFile(site: Site, project: string): string {
+  const chosen = [projectSettings(project), join(configFolder(site), 'settings.json')]
+    .map((path) => valueAt(settingsIn(path), ['context', 'fileName']))
+    .find(Boolean);
+  const names = [chosen].flat().filter((name) => typeof name === 'string');
+  const others = names.includes(RULE_FILES.gemini) ? [] : names;
+  return join(project, others.find((name) => isProjectsOwn(site, join(project, name))) ?? RULE_FILES.gemini);
+}
 
 const serverLists = watchFor('server', (settings) => {
   const allowed = itemsAt(settings, ['mcp', 'allowed']);
@@ -59,9 +72,10 @@ export const geminiInstaller: Installer = {
   },
 
   projectFiles: (site, project) => [
-    ruleBlock(join(project, RULE_FILES.gemini), site.language),
-    configFile(join(project, '.gemini', 'settings.json'), [noServers(() => [['mcpServers']])]),
+    ruleBlock(contextFile(site, project), site.language),
+    configFile(projectSettings(project), [noServers(() => [['mcpServers']])]),
   ],
+  formerFiles: (site, project) => [ruleBlock(join(project, RULE_FILES.gemini), site.language)],
 
   steps: () => [
     {

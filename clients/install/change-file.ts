@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { readFile, rm, rmdir } from 'node:fs/promises';
+import { readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChange } from '../../core/api/setup.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
@@ -9,6 +8,7 @@ import { writeFileAtomically } from '../../host/write-file.ts';
 import type { FileEdit } from './edits/file-edit.ts';
 import { Unusable } from './formats/format.ts';
 import type { Site } from './installer.ts';
+import { previewOf } from './preview.ts';
 import {
   backUp,
   changeLedger,
@@ -18,7 +18,7 @@ import {
   readReceipt,
   saveReceipt,
 } from './records.ts';
-import { readUserFile, targetOf, type UserFile } from './user-file.ts';
+import { identityOf, readUserFile, targetOf, type UserFile } from './user-file.ts';
 
 export interface Job {
   client: string;
@@ -61,16 +61,28 @@ function missingFolders(path: string): string[] {
   return existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
+/** Each name of a file has to lead to the same receipt. */
+async function readUnderFirstName(home: string, path: string): Promise<UserFile> {
+  const file = await readUserFile(path);
+  const known = readLedger(home).hardLinked.find((name) => identityOf(name) === identityOf(path));
+  return { ...file, target: known ?? file.target };
+}
+
 async function save(home: string, job: Job, file: UserFile, { text, receipt }: Outcome): Promise<void> {
   // The receipt comes first, so that a crash cannot leave a change that nothing can undo.
   if (receipt) await saveReceipt(home, file.target, receipt);
-  await changeLedger(home, ({ folders }) => folders.push(...missingFolders(file.target)));
+  await changeLedger(home, ({ folders, hardLinked }) => {
+    folders.push(...missingFolders(file.target));
+    if (file.hasHardLinks && !hardLinked.includes(file.target)) hardLinked.push(file.target);
+  });
   if (text === null) await rm(file.target);
+  // A rename would part the file from its other names. The backup stands in for atomicity.
+  else if (file.hasHardLinks) await writeFile(file.target, text, { flush: true });
   else await writeFileAtomically(file.target, text, { mode: file.mode ?? job.newMode });
 }
 
 async function mayHoldOurs(home: string, path: string): Promise<boolean> {
-  if (await readReceipt(home, targetOf(path))) return true;
+  if (readReceipt(home, targetOf(path))) return true;
   return /pchat|persistent-chat/.test(await readFile(path, 'utf8').catch(() => ''));
 }
 
@@ -80,18 +92,16 @@ export async function changeFile(site: Site, job: Job, dryRun: boolean): Promise
   const { path } = edit;
   const unchanged: FileChange = { client, path, action: 'unchanged', details: [], diff: '' };
   try {
-    const file = await readUserFile(path);
-    const decide = job.direction === 'install' ? withUs : withoutUs;
-    const outcome = decide(edit, file.text, await readReceipt(site.home, file.target));
+    const file = await readUnderFirstName(site.home, path);
+    const decide = job.direction === 'install' && !edit.isUnwanted ? withUs : withoutUs;
+    const outcome = decide(edit, file.text, readReceipt(site.home, file.target));
     const change = { ...unchanged };
 
     if (outcome.text !== file.text) {
       if (!file.isWritable) throw new Unusable({ en: 'it is read-only', zh: '文件是只读的' });
       change.action = file.text === null ? 'create' : outcome.text === null ? 'delete' : 'update';
       change.details = outcome.details.map((detail) => detail[site.language]);
-      // No context lines: the neighbouring entries hold other servers' keys.
-      const options = { context: 0, headerOptions: FILE_HEADERS_ONLY };
-      change.diff = createPatch(path, file.text ?? '', outcome.text ?? '', undefined, undefined, options);
+      change.diff = previewOf(path, file.text ?? '', outcome.text ?? '', edit.apply('').text);
       if (!dryRun && file.text !== null) change.backup = await backUp(site.home, file.target, file.text);
       if (!dryRun) await save(site.home, job, file, outcome);
     }
@@ -105,7 +115,7 @@ export async function changeFile(site: Site, job: Job, dryRun: boolean): Promise
 
 /** Removes the folders that we made, where nothing else has been put in them. */
 export async function removeEmptyFolders(home: string): Promise<void> {
-  const { folders } = await readLedger(home);
+  const { folders } = readLedger(home);
   for (const folder of folders.toSorted().toReversed()) await rmdir(folder).catch(() => {});
   await changeLedger(home, (ledger) => {
     ledger.folders = folders.filter((folder) => existsSync(folder));

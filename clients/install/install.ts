@@ -2,11 +2,11 @@ import type { FileChange, SetupResult } from '../../core/api/setup.ts';
 import { WordedRefusal } from '../../core/wording/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
-import type { Installer, Site } from './installer.ts';
-import { CLIENT_IDS, INSTALLERS, installersNamed, isFound } from './installers.ts';
-import { projectJobs, runJobs, type Selection, userJobs } from './jobs.ts';
+import { type Installer, isFound, type Site } from './installer.ts';
+import { CLIENT_IDS, INSTALLERS, installersNamed } from './installers.ts';
+import { projectFiles, projectJobs, runJobs, type Selection, userJobs } from './jobs.ts';
 import { resolveProjects } from './projects.ts';
-import { changeLedger } from './records.ts';
+import { changeLedger, projectsOf, readLedger } from './records.ts';
 import { inspect } from './status.ts';
 
 async function placeLauncher({ home, language }: Site, dryRun: boolean): Promise<FileChange[]> {
@@ -28,10 +28,14 @@ async function stepsLeft(site: Site, installer: Installer, projects: string[], c
       en: `${path} was left alone: ${details.join()}. Fix that, then install again.`,
       zh: `未改动 ${path}：${details.join()}。修正后请重新安装。`,
     }));
-  const obstacles = (await inspect(site, installer.userFiles(site))).flatMap(({ edit, obstacles }) =>
+  const files = [
+    ...installer.userFiles(site, projects),
+    ...projects.flatMap((project) => projectFiles(site, installer, project)),
+  ];
+  const obstacles = (await inspect(site, files)).flatMap(({ edit, obstacles }) =>
     obstacles.map((text) => ({ en: `Change ${edit.path}: ${text}.`, zh: `请修改 ${edit.path}：${text}。` })),
   );
-  const texts = [...repairs, ...obstacles, ...(hasChanged ? installer.steps(site, projects) : [])];
+  const texts = [...repairs, ...obstacles, ...(hasChanged ? installer.steps(site) : [])];
   return texts.map((text) => ({ client, text: text[site.language] }));
 }
 
@@ -61,7 +65,10 @@ export async function install(
   }
 
   const jobs = installers.flatMap((installer) => [
-    ...userJobs(site, installer, 'install'),
+    ...userJobs(site, installer, 'install', [
+      ...projectsOf(readLedger(site.home), installer.client.id),
+      ...projects,
+    ]),
     ...projects.flatMap((project) => projectJobs(site, installer, project, 'install')),
   ]);
   const changes = [...(await placeLauncher(site, dryRun)), ...(await runJobs(site, jobs, dryRun))];
@@ -70,7 +77,13 @@ export async function install(
       const joining = (ids: string[] = []) => [
         ...new Set([...ids, ...installers.map(({ client }) => client.id)]),
       ];
-      for (const project of projects) ledger.projects[project] = joining(ledger.projects[project]);
+      for (const project of projects) {
+        ledger.projects[project] = joining(ledger.projects[project]);
+        const sections = installers
+          .flatMap((installer) => projectFiles(site, installer, project))
+          .flatMap(({ path, isSection }) => (isSection ? path : []));
+        ledger.sections[project] = [...new Set([...(ledger.sections[project] ?? []), ...sections])];
+      }
       if (projects.length === 0) ledger.standalone = joining(ledger.standalone);
     });
   }

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import which from 'which';
 import { WordedRefusal } from '../../core/wording/errors.ts';
 import { claudeInstaller } from '../claude/install.ts';
 import { codexInstaller } from '../codex/install.ts';
@@ -7,7 +5,7 @@ import { cursorInstaller } from '../cursor/install.ts';
 import { geminiInstaller } from '../gemini/install.ts';
 import { opencodeInstaller } from '../opencode/install.ts';
 import { vscodeInstaller } from '../vscode/install.ts';
-import type { Installer, Site } from './installer.ts';
+import type { Installer } from './installer.ts';
 
 export const INSTALLERS: Installer[] = [
   cursorInstaller,
@@ -30,10 +28,4 @@ export function installersNamed(names: string[]): Installer[] {
     });
   });
   return [...new Set(named)];
-}
-
-export function isFound(installer: Installer, site: Site): boolean {
-  const { commands, paths } = installer.signs(site);
-  const isOnPath = (command: string) => which.sync(command, { nothrow: true, path: site.env.PATH });
-  return paths.some((path) => existsSync(path)) || commands.some(isOnPath);
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { writeFileAtomically } from '../../host/write-file.ts';
@@ -20,8 +21,12 @@ export type Receipt = z.infer<typeof receipt>;
 const ledger = z.object({
   /** For each project with the loop on, the clients that have a rule there. */
   projects: z.record(z.string(), z.array(z.string())),
+  /** For each project, the files that were given our section, since a client's settings choose them. */
+  sections: z.record(z.string(), z.array(z.string())).default({}),
   /** Clients that were set up with no project, and so outlast their projects. */
   standalone: z.array(z.string()).default([]),
+  /** Of a file with hard links, the name under which its receipt is kept. */
+  hardLinked: z.array(z.string()).default([]),
   /** Folders that we made, to remove once they are empty. */
   folders: z.array(z.string()),
 });
@@ -37,13 +42,15 @@ const folderFor = (home: string, path: string): string =>
   join(recordsFolder(home), `${basename(path).replace(/^\./, '')}-${digestOf(path).slice(0, 8)}`);
 
 /** With no readable record we still find our entries by their command, so a lost one is no error. */
-function read<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
-  return readFile(path, 'utf8')
-    .then((text) => schema.parse(JSON.parse(text)))
-    .catch(() => undefined);
+function read<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch {
+    return undefined;
+  }
 }
 
-export function readReceipt(home: string, path: string): Promise<Receipt | undefined> {
+export function readReceipt(home: string, path: string): Receipt | undefined {
   return read(join(folderFor(home, path), 'receipt.json'), receipt);
 }
 
@@ -65,12 +72,17 @@ export async function backUp(home: string, path: string, text: string): Promise<
   return backup;
 }
 
-export async function readLedger(home: string): Promise<Ledger> {
-  return (await read(ledgerFile(home), ledger)) ?? { projects: {}, standalone: [], folders: [] };
+export function readLedger(home: string): Ledger {
+  return read(ledgerFile(home), ledger) ?? ledger.parse({ projects: {}, folders: [] });
+}
+
+/** The projects in which a client has a rule. */
+export function projectsOf({ projects }: Ledger, client: string): string[] {
+  return Object.keys(projects).filter((project) => projects[project]?.includes(client));
 }
 
 export async function changeLedger(home: string, change: (ledger: Ledger) => void): Promise<void> {
-  const value = await readLedger(home);
+  const value = readLedger(home);
   const before = JSON.stringify(value);
   change(value);
   if (JSON.stringify(value) !== before) await writeFileAtomically(ledgerFile(home), JSON.stringify(value));

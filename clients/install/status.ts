@@ -2,8 +2,7 @@ import type { ClientSetup } from '../../core/api/setup.ts';
 import { EXTRA_TOOLSETS, SERVER_NAME } from '../names.ts';
 import { reasonOf } from './change-file.ts';
 import type { FileEdit } from './edits/file-edit.ts';
-import type { Installer, Site } from './installer.ts';
-import { isFound } from './installers.ts';
+import { type Installer, isFound, type Site } from './installer.ts';
 import { readUserFile } from './user-file.ts';
 
 /** Ends the line which says that another toolset's entry was taken out. */

@@ -5,7 +5,8 @@ import type { Installer, Site } from './installer.ts';
 import { INSTALLERS, installersNamed } from './installers.ts';
 import { projectFiles, projectJobs, runJobs, type Selection, userJobs } from './jobs.ts';
 import { resolveProjects } from './projects.ts';
-import { changeLedger, readLedger } from './records.ts';
+import { changeLedger, projectsOf, readLedger } from './records.ts';
+import { identityOf } from './user-file.ts';
 
 /**
  * With no project named, the clients go altogether, with their rules. Otherwise the rules there go, and so
@@ -16,29 +17,35 @@ export async function uninstall(
   { clients, dryRun, rulesOnly, ...selection }: Selection & { rulesOnly?: boolean },
 ): Promise<SetupResult> {
   const site = { ...given, toolsets: EXTRA_TOOLSETS };
-  const { projects: clientsIn, standalone } = await readLedger(site.home);
-  const named = await resolveProjects(site, selection.projects, Object.keys(clientsIn));
+  const before = readLedger(site.home);
+  const { standalone } = before;
+  const named = await resolveProjects(site, selection.projects, Object.keys(before.projects));
   const chosen = clients.length > 0 ? installersNamed(clients) : INSTALLERS;
-  const projectsOf = ({ client }: Installer) =>
-    Object.keys(clientsIn).filter((it) => clientsIn[it]?.includes(client.id));
+  const projectsWith = ({ client }: Installer) => projectsOf(before, client.id);
 
   const leaving = chosen.filter((installer) => {
     if (rulesOnly) return false;
     if (named.length === 0) return true;
-    const own = projectsOf(installer);
+    const own = projectsWith(installer);
     if (own.some((project) => !named.includes(project))) return false;
     return clients.length > 0 || (own.length > 0 && !standalone.includes(installer.client.id));
   });
   const leftBy = (installer: Installer): string[] => {
     if (!chosen.includes(installer)) return [];
-    return [...new Set([...named, ...(leaving.includes(installer) ? projectsOf(installer) : [])])];
+    return [...new Set([...named, ...(leaving.includes(installer) ? projectsWith(installer) : [])])];
   };
   const staysIn = (installer: Installer) =>
-    projectsOf(installer).filter((it) => !leftBy(installer).includes(it));
-  // Two clients can share one file, such as AGENTS.md.
-  const stillUsed = INSTALLERS.flatMap((installer) =>
-    staysIn(installer).flatMap((project) => projectFiles(site, installer, project).map(({ path }) => path)),
-  );
+    projectsWith(installer).filter((it) => !leftBy(installer).includes(it));
+  const stays = (installer: Installer) =>
+    !leaving.includes(installer) &&
+    (standalone.includes(installer.client.id) || projectsWith(installer).length > 0);
+  // Clients and projects can share one file, by its name or through a link.
+  const stillUsed = INSTALLERS.filter(stays)
+    .flatMap((installer) => [
+      ...installer.userFiles(site),
+      ...staysIn(installer).flatMap((project) => projectFiles(site, installer, project)),
+    ])
+    .map(({ path }) => identityOf(path));
 
   const jobs = chosen.flatMap((installer) => [
     ...(leaving.includes(installer) ? userJobs(site, installer, 'uninstall') : []),
@@ -46,27 +53,30 @@ export async function uninstall(
   ]);
   const changes = await runJobs(
     site,
-    jobs.filter(({ edit }) => !stillUsed.includes(edit.path)),
+    jobs.filter(({ edit }) => !stillUsed.includes(identityOf(edit.path))),
     dryRun,
   );
 
   if (!dryRun) {
-    const stuck = changes.filter(({ action }) => action === 'skipped').map(({ path }) => path);
+    const stuck = changes.filter(({ action }) => action === 'skipped').map(({ path }) => identityOf(path));
     const isStuck = (installer: Installer, project: string) =>
-      projectFiles(site, installer, project).some(
-        ({ path, roles }) => roles.includes('rule') && stuck.includes(path),
+      projectJobs(site, installer, project, 'uninstall').some(
+        ({ edit }) => edit.roles[0] === 'rule' && stuck.includes(identityOf(edit.path)),
       );
     await removeEmptyFolders(site.home);
     await changeLedger(site.home, (ledger) => {
       ledger.standalone = standalone.filter((id) => !leaving.some(({ client }) => client.id === id));
       ledger.projects = {};
       for (const installer of INSTALLERS) {
-        const kept = projectsOf(installer).filter(
+        const kept = projectsWith(installer).filter(
           (it) => staysIn(installer).includes(it) || isStuck(installer, it),
         );
         for (const project of kept)
           ledger.projects[project] = [...(ledger.projects[project] ?? []), installer.client.id];
       }
+      ledger.sections = Object.fromEntries(
+        Object.entries(ledger.sections).filter(([project]) => project in ledger.projects),
+      );
     });
   }
 

@@ -1,4 +1,4 @@
-import { constants, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { constants, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { access, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
@@ -12,6 +12,7 @@ export interface UserFile {
   text: string | null;
   mode?: number;
   isWritable: boolean;
+  hasHardLinks?: boolean;
 }
 
 /** Where a path leads, whether or not a file is there yet. One that cannot be followed fails when it is read. */
@@ -23,6 +24,16 @@ export function targetOf(path: string): string {
     const here = resolve(targetOf(dirname(path)), basename(path));
     const isLink = lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
     return isLink ? targetOf(resolve(dirname(here), readlinkSync(here))) : here;
+  }
+}
+
+/** The same for every path to one file, through symbolic links or hard ones. */
+export function identityOf(path: string): string {
+  try {
+    const { dev, ino, nlink } = statSync(path, { bigint: true });
+    return nlink > 1n ? `${dev}:${ino}` : targetOf(path);
+  } catch {
+    return targetOf(path);
   }
 }
 
@@ -45,5 +56,6 @@ export async function readUserFile(path: string): Promise<UserFile> {
     () => false,
   );
   const mode = stats.mode & 0o777;
-  return { target, text: decode(await readFile(target)), mode, isWritable: mayWrite && (mode & 0o200) !== 0 };
+  const isWritable = mayWrite && (mode & 0o200) !== 0;
+  return { target, text: decode(await readFile(target)), mode, isWritable, hasHardLinks: stats.nlink > 1 };
 }

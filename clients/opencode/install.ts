@@ -1,17 +1,16 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { sharedRule } from '../codex/instructions.ts';
 import { CALL_LIMIT_MS, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
-import { ruleBlock } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { setting } from '../install/edits/settings.ts';
 import { folderOf, type Installer, type Site } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
-import { RULE_FILES } from '../rule-files.ts';
 import { opencode } from './client.ts';
+import { configsIn, formerListings, listedInstructions, unreadName } from './instructions.ts';
 
 const configFolder = (site: Site): string => join(folderOf(site, 'XDG_CONFIG_HOME', '.config'), 'opencode');
-const noDuplicate = (path: string) => configFile(path, [noServers(() => [['mcp']])]);
+const noDuplicate = noServers(() => [['mcp']]);
 
 /** OpenCode runs any MCP tool unasked, unless it is told otherwise. */
 function askFirst(toolset: string): Part {
@@ -42,33 +41,28 @@ export const opencodeInstaller: Installer = {
         timeout: CALL_LIMIT_MS,
       }),
     });
-    const plain = join(configFolder(site), 'opencode.json');
-    const commented = `${plain}c`;
-    // OpenCode merges the two.
-    const [used, other] =
-      existsSync(commented) && !existsSync(plain) ? [commented, plain] : [plain, commented];
+    const [used, other] = configsIn(configFolder(site));
     return [
       configFile(used, [servers(['mcp'], entries), ...site.toolsets.map(askFirst)]),
-      noDuplicate(other),
+      configFile(other, [noDuplicate]),
     ];
   },
 
-  projectFiles: (site, project) => [
-    ruleBlock(join(project, RULE_FILES.agents), site.language),
-    noDuplicate(join(project, 'opencode.json')),
-    noDuplicate(join(project, 'opencode.jsonc')),
-  ],
+  projectFiles(site, project) {
+    const [used, other] = configsIn(project);
+    const listing = unreadName(site, project) ? [listedInstructions(site, project)] : [];
+    return [
+      ...sharedRule(site, project),
+      configFile(used, [noDuplicate, listing]),
+      configFile(other, [noDuplicate]),
+    ];
+  },
+  formerFiles: formerListings,
 
-  steps: (_, projects) => [
+  steps: () => [
     {
       en: 'Restart OpenCode. It has no command hooks, so an agent that ends its turn there stays OFF until you prompt it.',
       zh: '重启 OpenCode。它没有命令钩子，Agent 一旦结束回合就会保持 OFF，直到你再次发消息。',
     },
-    ...projects
-      .filter((project) => existsSync(join(project, RULE_FILES.claudeMemory)))
-      .map((project) => ({
-        en: `In ${project}, OpenCode reads AGENTS.md in place of CLAUDE.md. To keep both, list CLAUDE.md under "instructions" in opencode.json.`,
-        zh: `在 ${project} 中，OpenCode 会读 AGENTS.md 而不读 CLAUDE.md。两者都要的话，请把 CLAUDE.md 列入 opencode.json 的 "instructions"。`,
-      })),
   ],
 };

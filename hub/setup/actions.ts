@@ -28,7 +28,7 @@ function announce(hub: Hub, { dryRun }: Selection, result: SetupResult): SetupRe
 export async function listClients(hub: Hub): Promise<{ clients: ClientSetup[]; projects: string[] }> {
   return {
     clients: await Promise.all(INSTALLERS.map((installer) => describeClient(siteOf(hub), installer))),
-    projects: Object.keys((await readLedger(hub.home)).projects),
+    projects: Object.keys(readLedger(hub.home).projects),
   };
 }
 

@@ -9,8 +9,12 @@ interface Edited {
 /** What we put in one of the person's files, and how to take it out again. A missing file reads as ''. */
 export interface FileEdit {
   path: string;
-  /** What the file holds for us. `duplicates` is for a file that should hold nothing of ours. */
+  /** What the file holds for us, the main thing first. `duplicates` is for a file that should hold nothing of ours. */
   roles: Role[];
+  /** Our part is a section of a file of instructions. */
+  isSection?: boolean;
+  /** An install takes our part out of this file, as an uninstall does. */
+  isUnwanted?: boolean;
   apply(text: string): Edited;
   /** `original` is the text without us, where it is known: it has the values that we replaced. */
   withdraw(text: string, original: string | undefined): Edited;

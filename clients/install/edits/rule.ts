@@ -1,5 +1,5 @@
 import type { Language, Localized } from '../../../core/language.ts';
-import { gapAfter, lineEndOf, Unusable } from '../formats/format.ts';
+import { gapAfter, lineEndOf, splice, Unusable } from '../formats/format.ts';
 import type { FileEdit } from './file-edit.ts';
 
 const RULE: Localized = {
@@ -29,7 +29,16 @@ Write titles and replies in my language. Subagents never call these tools. If I 
 
 const START = '<!-- persistent-chat:start -->';
 const END = '<!-- persistent-chat:end -->';
-const BLOCK = new RegExp(`(\\r?\\n(?<=\\n\\r?\\n))?${START}[\\s\\S]*?${END}[ \\t]*(\\r?\\n)?`, 'g');
+/** With the blank line that sets it apart: the one above it, or else the one below. */
+const SECTION = `${START}[\\s\\S]*?${END}[ \\t]*`;
+const BLOCK = new RegExp(`\\r?\\n(?<=\\n\\r?\\n)${SECTION}(\\r?\\n)?|${SECTION}(\\r?\\n){0,2}`, 'g');
+/** What has to stay at the start of a file: a byte order mark, and front matter. */
+const HEAD = /^\uFEFF?(---\r?\n[\s\S]*?\n---\r?\n)?/;
+
+/** How much of a project's instructions Codex reads, unless it is told otherwise. */
+export const READ_BYTES = 32 * 1024;
+/** Enough for our section in either language. */
+export const SECTION_BYTES = 2000;
 
 const ADDED = { en: 'add the rule that turns the loop on', zh: '添加开启循环的规则' };
 const REMOVED = { en: 'remove the rule that turns the loop on', zh: '移除开启循环的规则' };
@@ -57,25 +66,48 @@ export function ruleFile(path: string, language: Language, frontMatter: string[]
   };
 }
 
+export const hasSection = (text: string): boolean => text.includes(START);
+
+export const isSectionAlone = (text: string): boolean =>
+  hasSection(text) && text.replace(BLOCK, '').trim() === '';
+
 function withoutBlock(text: string): string {
   if (text.split(START).length === text.split(END).length) return text.replace(BLOCK, '');
   throw new Unusable({ en: `${START} and ${END} do not pair up`, zh: `${START} 与 ${END} 不成对` });
 }
 
-/** A marked section of a file of instructions that the person also writes in. */
+const isWithinReach = (text: string): boolean =>
+  Buffer.byteLength(text.slice(0, text.indexOf(END))) <= READ_BYTES;
+
+function withdraw(text: string) {
+  const rest = withoutBlock(text);
+  return { text: rest, details: rest === text ? [] : [REMOVED] };
+}
+
+/** A marked section of a file of instructions that the person also writes in. It goes last, or first in a long file. */
 export function ruleBlock(path: string, language: Language): FileEdit {
   return {
     path,
     roles: ['rule'],
+    isSection: true,
     apply(text) {
       const rest = withoutBlock(text);
-      if (text.match(BLOCK)?.length === 1 && holdsRule(text)) return { text, details: [] };
-      const block = `${START}\n${RULE[language]}\n${END}\n`.replaceAll('\n', lineEndOf(text));
-      return { text: rest + gapAfter(rest) + block, details: [ADDED] };
+      const lineEnd = lineEndOf(text);
+      const block = `${START}\n${RULE[language]}\n${END}\n`.replaceAll('\n', lineEnd);
+      const head = HEAD.exec(rest)?.[0].length ?? 0;
+      const isInPlace = isWithinReach(text) || text.indexOf(START) === head;
+      if (text.match(BLOCK)?.length === 1 && holdsRule(text) && isInPlace) return { text, details: [] };
+      const last = rest + gapAfter(rest) + block;
+      return {
+        text: isWithinReach(last) ? last : splice(rest, head, head, block + lineEnd),
+        details: [ADDED],
+      };
     },
-    withdraw(text) {
-      const rest = withoutBlock(text);
-      return { text: rest, details: rest === text ? [] : [REMOVED] };
-    },
+    withdraw,
   };
+}
+
+/** A file in which our section does harm. */
+export function noRuleBlock(path: string): FileEdit {
+  return { path, roles: ['duplicates'], isUnwanted: true, apply: withdraw, withdraw };
 }

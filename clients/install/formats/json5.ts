@@ -39,6 +39,8 @@ export const json5 = jsonFormat((given) => {
     const isBlank = tokenize(text, { mode: 'json5' }).every(({ type }) => type.endsWith('Comment'));
     return isBlank ? undefined : nodeOf(parse(text, { mode: 'json5' }).body);
   } catch (error) {
-    throw syntaxError((error as { line?: number }).line ?? 1, messageOf(error));
+    // The parser quotes what it did not expect, which may be a key that has lost its quotes.
+    const what = messageOf(error).replace(/ ?['"].*['"]/s, '');
+    throw syntaxError((error as { line?: number }).line ?? 1, what);
   }
 });

@@ -58,8 +58,18 @@ function remove(text: string, path: Path): string {
   return found ? remove(cut(text, found.node), path) : text;
 }
 
-/** Sets a whole table, which is all that any client's TOML needs. */
+/** A plain value outside every table, which has to stand above the first of them. */
+function setAtTop(text: string, path: Path, value: unknown): string {
+  const { node } = placedIn(text).find((placed) => startsWith(placed.path, path)) ?? {};
+  if (node?.type === 'TOMLKeyValue') return splice(text, ...node.value.range, render(value));
+  // Editors look for a schema in the first line.
+  const at = /^\uFEFF?(#:schema.*\r?\n)?/.exec(text)?.[0].length ?? 0;
+  return splice(text, at, at, `${path.map(renderKey).join('.')} = ${render(value)}${lineEndOf(text)}`);
+}
+
+/** Sets a whole table or a plain value at the top, which is all that any client's TOML needs. */
 function set(original: string, path: Path, table: unknown): string {
+  if (!isRecord(table)) return setAtTop(original, path, table);
   const text = remove(original, path);
   // A table that was written inline is closed to later headers.
   const owner = placedIn(text).findLast((placed) => startsWith(path, placed.path));
@@ -71,7 +81,7 @@ function set(original: string, path: Path, table: unknown): string {
     const key = path.slice(owner.path.length).map(renderKey).join('.');
     return splice(text, at, at, `${last ? ', ' : ''}${key} = ${render(table)}`);
   }
-  const lines = [`[${path.map(renderKey).join('.')}]`, ...renderPairs(table as object), ''];
+  const lines = [`[${path.map(renderKey).join('.')}]`, ...renderPairs(table), ''];
   return text + gapAfter(text) + lines.join(lineEndOf(text));
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Role } from '../../../clients/install/edits/file-edit.ts';
-import type { Installer, Site } from '../../../clients/install/installer.ts';
-import { INSTALLERS, isFound } from '../../../clients/install/installers.ts';
+import { type Installer, isFound, type Site } from '../../../clients/install/installer.ts';
+import { INSTALLERS } from '../../../clients/install/installers.ts';
 import { projectFiles } from '../../../clients/install/jobs.ts';
 import { readLedger } from '../../../clients/install/records.ts';
 import { type FileStatus, inspect } from '../../../clients/install/status.ts';
@@ -26,9 +26,8 @@ function judgeFiles(files: FileStatus[], repair: string): Verdict | undefined {
         { en: `${edit.path} needs this: ${todo}`, zh: `${edit.path} 需要：${todo}` },
         runCommand(repair),
       );
-    // The loop can do without its hooks, but not without its server.
-    if (obstacles.length > 0)
-      return (edit.roles.includes('server') ? fail : warn)(obstacles.join('; '), edited);
+    // The loop can do without its hooks, but not without its server or its rule.
+    if (obstacles.length > 0) return (edit.roles[0] === 'hooks' ? warn : fail)(obstacles.join('; '), edited);
   }
   return undefined;
 }
@@ -97,14 +96,17 @@ async function judgeProject(site: Site, project: string, clients: string[]): Pro
   const installers = INSTALLERS.filter(({ client }) => clients.includes(client.id));
   const files = await inspect(
     site,
-    installers.flatMap((installer) => projectFiles(site, installer, project)),
+    installers.flatMap((installer) => [
+      ...projectFiles(site, installer, project),
+      ...installer.userFiles(site, [project]).flatMap((edit) => edit.only?.('rule') ?? []),
+    ]),
   );
   return judgeFiles(files, `pchat install ${clients.join(' ')} ${flag}`) ?? pass(project);
 }
 
 export const ruleChecks: Checker = async ({ site }) => {
   const title = { en: 'Project rule', zh: '项目规则' };
-  const projects = Object.entries((await readLedger(site.home)).projects);
+  const projects = Object.entries(readLedger(site.home).projects);
   if (projects.length === 0) {
     const detail = {
       en: 'No project has one, so the loop starts only when you ask for it.',
