@@ -3,51 +3,107 @@ import { type Site, thisSite } from '../../clients/install/installer.ts';
 import { CLIENT_IDS, INSTALLERS } from '../../clients/install/installers.ts';
 import { inspect } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
+import { isBridgeRecorded } from '../../clients/openclaw/bridge.ts';
+import type { SetupResult } from '../../core/api/setup.ts';
 import type { Localized } from '../../core/language.ts';
+import { WordedRefusal } from '../../core/wording/errors.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
-import { purge } from '../setup/purge.ts';
+import { type Inventory, takeInventory } from '../setup/own-files.ts';
+import { listing, purge } from '../setup/purge.ts';
 import { reportSetup } from '../setup/report-setup.ts';
 
 interface Options extends JsonOption {
   project?: string[];
   purge?: boolean;
   dryRun?: boolean;
+  yes?: boolean;
 }
 
-async function clientsStillSetUp(site: Site): Promise<string> {
+const WORDS = {
+  would: { en: 'This deletes for good, in', zh: '将永久删除以下内容，位于' },
+  did: { en: 'Deleted, in', zh: '已删除以下内容，位于' },
+  none: { en: 'There is no data of ours in', zh: '这里没有我们的数据：' },
+  question: { en: 'Delete all this? There is no undo.', zh: '确定全部删除？无法撤销。' },
+  unchanged: { en: 'Nothing was changed.', zh: '没有改动任何内容。' },
+  addYes: { en: 'Add --yes to go ahead.', zh: '加上 --yes 才会执行。' },
+} satisfies Record<string, Localized>;
+
+/** Who still runs our command, once any changes that are only `planned` have been made. */
+async function stillSetUp(site: Site, planned: SetupResult['changes']): Promise<string[]> {
+  const cleared = planned.filter(({ action }) => action !== 'skipped').map(({ path }) => path);
   const labels: string[] = [];
   for (const installer of INSTALLERS) {
     const files = await inspect(site, installer.userFiles(site));
-    if (files.some(({ namesUs }) => namesUs)) labels.push(installer.client.label);
+    if (files.some(({ namesUs, edit }) => namesUs && !cleared.includes(edit.path)))
+      labels.push(installer.client.label);
   }
-  return labels.join(', ');
+  // The home holds the only record of the model that OpenClaw had before.
+  return isBridgeRecorded(site.env) ? [...labels, 'OpenClaw: pchat openclaw uninstall'] : labels;
 }
 
-async function settleData(site: Site, options: Options, isClean: boolean): Promise<Localized> {
-  const { home } = site;
-  const remaining = await clientsStillSetUp(site);
-  if (options.purge && (remaining || !isClean)) {
-    process.exitCode = 1;
-    const who = remaining && ` (${remaining})`;
-    return {
-      en: `No data was deleted, because not everything is uninstalled${who}.`,
-      zh: `还有未卸载的内容${who}，因此没有删除数据。`,
-    };
-  }
-  if (remaining) return { en: `Still set up: ${remaining}.`, zh: `仍然保留：${remaining}。` };
-  if (!options.purge) {
-    return {
-      en: `Your chats stay in ${home}. "pchat uninstall --purge" deletes them.`,
-      zh: `对话数据仍在 ${home}，用“pchat uninstall --purge”可以删除。`,
-    };
-  }
-  const left = (await purge(home)).join(', ');
+/** Why the data has to stay, if it does. */
+async function objection(site: Site, { changes }: SetupResult, isPlan: boolean): Promise<string | undefined> {
+  const remaining = (await stillSetUp(site, isPlan ? changes : [])).join(', ');
+  if (!remaining && changes.every(({ action }) => action !== 'skipped')) return undefined;
+  const who = remaining && ` (${remaining})`;
   return {
-    en: `Deleted the data in ${home}.${left && ` Left alone there: ${left}.`}`,
-    zh: `已删除 ${home} 中的数据。${left && `未改动：${left}。`}`,
-  };
+    en: `No data is deleted, because not everything is uninstalled${who}.`,
+    zh: `还有未卸载的内容${who}，因此不删除数据。`,
+  }[site.language];
+}
+
+function describe({ home, language }: Site, lead: Localized, found: Inventory): string {
+  if (found.ours.length === 0) return `${WORDS.none[language]} ${home}`;
+  return `${lead[language]} ${home}:\n${listing(found, language)}`;
+}
+
+async function isConfirmed(site: Site, { json, yes }: Options): Promise<boolean> {
+  const found = await takeInventory(site.home);
+  if (yes || found.ours.length === 0) return true;
+  if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
+    const [en, zh] = (['en', 'zh'] as const).map(
+      (language) =>
+        `${describe({ ...site, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`,
+    ) as [string, string];
+    throw new WordedRefusal(400, 'not_confirmed', { en, zh });
+  }
+  console.log(describe(site, WORDS.would, found));
+  const { confirm } = await import('@clack/prompts');
+  return (await confirm({ message: WORDS.question[site.language], initialValue: false })) === true;
+}
+
+/** All is asked before anything is changed. */
+async function uninstallAndPurge(site: Site, options: Options, clients: string[]): Promise<void> {
+  const { project: projects = [], dryRun = false } = options;
+  const plan = await uninstall(site, { clients, projects, dryRun: true });
+  const foreseen = await objection(site, plan, true);
+  if (!foreseen && !dryRun && !(await isConfirmed(site, options)))
+    return console.log(WORDS.unchanged[site.language]);
+
+  const result = dryRun ? plan : await uninstall(site, { clients, projects, dryRun });
+  const reason = foreseen ?? (await objection(site, result, dryRun));
+  if (reason) {
+    process.exitCode = 1;
+    return reportSetup(options, { ...result, ok: false, notes: [reason] }, site.language);
+  }
+  const found = await (dryRun ? takeInventory : purge)(site.home);
+  const notes = [describe(site, dryRun ? WORDS.would : WORDS.did, found)];
+  reportSetup(
+    options,
+    { ...result, notes, purge: { deleted: found.ours, kept: found.others } },
+    site.language,
+  );
+}
+
+async function whatStays(site: Site): Promise<string> {
+  const remaining = (await stillSetUp(site, [])).join(', ');
+  if (remaining) return { en: `Still set up: ${remaining}.`, zh: `仍然保留：${remaining}。` }[site.language];
+  return {
+    en: `Your chats stay in ${site.home}. "pchat uninstall --purge" deletes them.`,
+    zh: `对话数据仍在 ${site.home}，用“pchat uninstall --purge”可以删除。`,
+  }[site.language];
 }
 
 export function define(command: Command): void {
@@ -58,15 +114,15 @@ export function define(command: Command): void {
       'remove the rule there, and each client that was set up for it alone',
       repeatable,
     )
-    .option('--purge', 'also stop the hub and delete every chat and setting')
+    .option('--purge', 'also stop the hub and delete every chat and setting, after asking')
+    .option('-y, --yes', 'do not ask')
     .option('--dry-run', 'show the changes and make none')
     .option(...JSON_FLAG)
     .action(async (clients: string[], options: Options) => {
       const { project: projects = [], dryRun = false } = options;
       const site = thisSite(await personsLanguage());
+      if (options.purge) return uninstallAndPurge(site, options, clients);
       const result = await uninstall(site, { clients, projects, dryRun });
-      const isClean = result.changes.every(({ action }) => action !== 'skipped');
-      const notes = dryRun ? [] : [(await settleData(site, options, isClean))[site.language]];
-      reportSetup(options, { ...result, notes, ...(process.exitCode ? { ok: false } : {}) }, site.language);
+      reportSetup(options, { ...result, notes: dryRun ? [] : [await whatStays(site)] }, site.language);
     });
 }

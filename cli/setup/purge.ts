@@ -1,27 +1,40 @@
-import { existsSync } from 'node:fs';
-import { readdir, rm, rmdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { recordsFolder } from '../../clients/install/records.ts';
-import { homePaths } from '../../host/home.ts';
-import { launcherPath } from '../../host/launcher.ts';
-import { brainPaths } from '../../hub/brain/paths.ts';
+import { rm, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Language, Localized } from '../../core/language.ts';
 import { stopHubOf } from '../../hub/lifecycle/stop-running.ts';
 import { endTmuxOf } from '../../hub/terminals/end-all.ts';
+import { oneLine } from '../output.ts';
+import { type Inventory, takeInventory } from './own-files.ts';
 
-/** Deletes what we keep in the home, and returns the names of whatever else is there. */
-export async function purge(home: string): Promise<string[]> {
+const CONTENTS: Record<string, Localized> = {
+  data: { en: 'every chat, with the settings', zh: '全部对话和设置' },
+  attachments: { en: "the chats' images and long texts", zh: '对话里的图片和长文本' },
+  snapshots: { en: "the goals' copies of workspaces", zh: '目标保存的工作区副本' },
+  secrets: { en: 'the secrets of triggers, alerts and the mirror', zh: '触发器、提醒和镜像的密钥' },
+  replaced: { en: 'the chats that a restore set aside', zh: '恢复备份时另存的对话' },
+  install: { en: 'the copies of your configs', zh: '你的配置文件副本' },
+  brain: { en: "the brain's settings and key", zh: '大脑的设置和密钥' },
+  terminals: { en: 'open terminals are closed', zh: '打开的终端会被关闭' },
+};
+
+/** Deletes what we wrote in the home, and says what that was. */
+export async function purge(home: string): Promise<Inventory> {
   await stopHubOf(home);
   await endTmuxOf(home);
-  const paths = homePaths(home);
-  const ours = [
-    ...Object.values(paths),
-    ...[paths.logFile, brainPaths(home).log].flatMap((log) => [log, `${log}.1`, `${log}.2`]),
-    // Not the runs' worktrees, which may hold work that is committed nowhere.
-    ...['secrets', 'terminals', 'brain'].map((name) => join(home, name)),
-    launcherPath(home),
-    recordsFolder(home),
-  ];
-  for (const path of ours) await rm(path, { recursive: true, force: true });
-  for (const folder of [...ours.map((path) => dirname(path)), home]) await rmdir(folder).catch(() => {});
-  return existsSync(home) ? readdir(home) : [];
+  const found = await takeInventory(home);
+  for (const path of found.ours) await rm(join(home, path), { recursive: true, force: true });
+  if (found.ours.length === 0) return found;
+  for (const folder of found.folders) await rmdir(join(home, folder)).catch(() => {});
+  return found;
+}
+
+/** One line for each entry of the home that loses something, and then what stays. */
+export function listing({ ours, others }: Inventory, language: Language): string {
+  const lines = [...new Set(ours.map((path) => path.split('/')[0] ?? ''))].map((name) => {
+    const count = ours.filter((path) => path.startsWith(`${name}/`)).length;
+    const contents = CONTENTS[name]?.[language];
+    return `  ${name}${count > 0 ? `/ (${count})` : ''}${contents ? `  ${contents}` : ''}`;
+  });
+  const kept = { en: 'Left alone there:', zh: '不会改动：' }[language];
+  return [...lines, ...(others.length > 0 ? [`${kept} ${oneLine(others.join(', '))}`] : [])].join('\n');
 }

@@ -15,7 +15,10 @@ const ACTIONS: Record<FileChange['action'], Localized> = {
 
 const WORDS = {
   steps: { en: 'Left for you to do:', zh: '还需要你来做：' },
-  nothing: { en: 'Nothing of ours was found.', zh: '没有找到需要移除的内容。' },
+  nothing: {
+    en: "Nothing of ours was found in the clients' files.",
+    zh: '客户端的文件里没有需要移除的内容。',
+  },
   dryRun: { en: 'This was a dry run: nothing was changed.', zh: '这是演练：没有改动任何文件。' },
   backup: { en: 'backup:', zh: '备份：' },
 };
@@ -51,7 +54,7 @@ function setupText({ changes, steps }: SetupResult, language: Language, dryRun: 
 /** Prints what an install or an uninstall did. A file that was left alone makes it a failure. */
 export function reportSetup(
   options: JsonOption & { dryRun?: boolean },
-  result: SetupResult & { notes: string[] },
+  result: SetupResult & { notes: string[]; ok?: false; purge?: { deleted: string[]; kept: string[] } },
   language: Language,
 ): void {
   const text = [...setupText(result, language, options.dryRun ?? false), ...result.notes].join('\n\n');

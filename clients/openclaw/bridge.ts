@@ -55,6 +55,8 @@ export async function findBridge(env: NodeJS.ProcessEnv): Promise<Bridge> {
   };
 }
 
+export const isBridgeRecorded = (env: NodeJS.ProcessEnv): boolean => existsSync(recordFile(env));
+
 export function recordBridge(env: NodeJS.ProcessEnv, value: Bridge | undefined): Promise<void> {
   const file = recordFile(env);
   return value ? writeFileAtomically(file, JSON.stringify(value)) : rm(file, { force: true });

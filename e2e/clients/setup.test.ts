@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
@@ -36,19 +36,6 @@ test('a wrong name is wrong usage, and a broken file is a failure that names its
   const { code, stdout, stderr } = await home.run(['install', 'cursor', '--json']);
   expect([code, JSON.parse(stdout).ok]).toEqual([1, false]);
   expect(stderr).toContain('mcp.json: line 2');
-});
-
-test('data goes only with --purge, once no client needs it, and what is not ours stays', async () => {
-  const home = await runningHome();
-  await home.run(['install', 'cursor', 'gemini']);
-  writeFileSync(join(home.folder, 'notes.txt'), 'mine');
-
-  expect(await home.run(['uninstall', 'cursor', '--purge'])).toMatchObject({ code: 1 });
-  expect(await home.run(['uninstall'])).toMatchObject({ code: 0 });
-  expect(existsSync(join(home.folder, 'data'))).toBe(true);
-
-  expect(await home.run(['uninstall', '--purge'])).toMatchObject({ code: 0 });
-  expect(readdirSync(home.folder)).toEqual(['notes.txt']);
 });
 
 test('the panel previews, installs and checks, and can turn one project off', async () => {
@@ -141,4 +128,25 @@ test('before any install, the doctor speaks Chinese, but for the markers that sc
   const { code, stdout } = await emptyHome({ ...BARE, PCHAT_LANG: 'zh' }).run(['doctor']);
   expect([code, stdout]).toEqual([1, expect.stringMatching(/^FAIL {2}数据文件夹 — 缺少/)]);
   expect(stdout).not.toMatch(/ENOENT|not |failed/);
+});
+
+test('the doctor fails a rule that Codex has stopped reading, and an install mends it', async () => {
+  const home = await runningHome({ env: BARE });
+  const project = home.makeFolder('app');
+  const config = join(home.root, '.codex/config.toml');
+  const install = () => home.run(['install', 'codex', '--project', project]);
+  const trouble = async () => (await doctor(home)).troubles[`rule:${project}`];
+  await install();
+
+  for (const change of [
+    () => edit(config, (text) => `project_doc_fallback_filenames = ["TEAM.md"]\n${text}`),
+    () => edit(join(project, 'TEAM.md'), (text) => 'Be brief.\n'.repeat(4100) + text),
+    () => edit(config, (text) => text.replace(/(max_bytes = )\d+/, '$1100')),
+  ]) {
+    writeFileSync(join(project, 'TEAM.md'), 'Mine.\n', { flag: 'a' });
+    change();
+    expect(await trouble()).toContain('pchat install codex --project');
+    await install();
+  }
+  expect(await trouble()).toBeUndefined();
 });

@@ -37,7 +37,7 @@ testWith(['tmux', 'bash'], 'a tmux terminal survives kill -9 of the hub, and so 
   expect((await home.run(['stop'])).stdout).toBe('The hub has stopped.\n');
   expect(await (await home.startHub()).names()).toEqual(['dev']);
 
-  await home.run(['uninstall', '--purge']);
+  await home.run(['uninstall', '--purge', '--yes']);
   await expect.poll(() => isAlive(t.pid)).toBe(false);
 });
 
