@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import which from 'which';
 import { valueAt } from '../../../clients/install/formats/format.ts';
@@ -6,6 +6,7 @@ import { openClawVersion } from '../../../clients/openclaw/bridge.ts';
 import { readConfig } from '../../../clients/openclaw/config.ts';
 import { agentsElsewhere, PROVIDER, providerIn } from '../../../clients/openclaw/provider.ts';
 import { launch } from '../../../clients/runners/launch.ts';
+import { withoutSecrets } from '../../../core/text/without-secrets.ts';
 import { VERSION } from '../../../core/version.ts';
 import { quoteForShell } from '../../../host/launcher.ts';
 import { fail, pass, runCommand, warn } from '../../../hub/setup/doctor/check.ts';
@@ -13,6 +14,11 @@ import { type BridgeCheck, NOT_SET_UP, SET_UP, UPGRADE } from './check.ts';
 
 const VALIDATE_WITHIN_MS = 90_000;
 const OLD_PLUGIN = 'openclaw-cursor-brain';
+
+/** What follows each key, read without a parser, since the config may be broken. */
+function valuesIn(config: string): string[] {
+  return config.match(/(?<=:\s{0,20}["']?)[^\s"',{}[\]]{8,}/g) ?? [];
+}
 
 export const CONFIG_CHECKS: BridgeCheck[] = [
   {
@@ -50,7 +56,11 @@ export const CONFIG_CHECKS: BridgeCheck[] = [
       const signal = AbortSignal.timeout(VALIDATE_WITHIN_MS);
       const run = launch(command, ['config', 'validate'], '', { cwd: site.userHome, env, signal });
       const [said, problem] = await Promise.all([text(run.child.stdout), run.closed]).finally(run.end);
-      if (problem) throw new Error(`${problem} ${said} ${run.complaint()}`.slice(0, 600));
+      if (problem) {
+        // It may quote the line that it refuses.
+        const values = valuesIn(await readFile(bridge.configPath, 'utf8').catch(() => ''));
+        throw new Error(withoutSecrets(`${problem} ${said} ${run.complaint()}`, values).slice(0, 600));
+      }
       return pass(`OpenClaw ${(await openClawVersion(bridge)) ?? ''}`.trim());
     },
   },
