@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { HubEvent, HubEvents } from '../core/api/views.ts';
+import type { Cancel } from './kit/clock.ts';
 import { Signal } from './kit/signal.ts';
 
 const REPLAY_EVENTS = 500;
@@ -8,6 +9,9 @@ export type NumberedEvent = HubEvent & { id: string };
 
 /** Changes, for whoever shows them. The latest are kept, so that a stream that broke can resume. */
 export class EventBus extends Signal<NumberedEvent> {
+  /** How many callers have the stream open, whenever that changes. */
+  readonly readers = new Signal<number>();
+  #readers = 0;
   /** Ids from an earlier run of the hub must never match. */
   readonly #run = randomBytes(4).toString('hex');
   readonly #latest: NumberedEvent[] = [];
@@ -22,6 +26,16 @@ export class EventBus extends Signal<NumberedEvent> {
     const event = { id: this.lastId, name, data } as NumberedEvent;
     if (this.#latest.push(event) > REPLAY_EVENTS) this.#latest.shift();
     this.emit(event);
+  }
+
+  /** Subscribes a caller from outside the hub. */
+  read(listener: (event: NumberedEvent) => void): Cancel {
+    const cancel = this.subscribe(listener);
+    this.readers.emit(++this.#readers);
+    return () => {
+      cancel();
+      this.readers.emit(--this.#readers);
+    };
   }
 
   /** What came after `id`, or undefined when some of it has been forgotten. */

@@ -1,3 +1,4 @@
+import type { HubHost } from '../core/api/hub.ts';
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
 import type { SignIns } from './http/sign-ins.ts';
@@ -15,7 +16,7 @@ export type StopReason = 'quit' | 'handover';
 export interface Hub {
   home: string;
   env: NodeJS.ProcessEnv;
-  host: 'headless' | 'app';
+  host: HubHost;
   key: string;
   /** Empty until the hub listens, which is after every capability has been set up. */
   url: string;

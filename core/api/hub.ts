@@ -35,12 +35,20 @@ export const stopHub = route()({
   input: z.object({ reason: z.enum(['quit', 'handover']).default('quit') }),
 });
 
-export const hubInfo = route<{ version: string; pid: number; url: string; host: 'headless' | 'app' }>()({
+/** What runs the hub. A demo's has a scratch home. */
+export type HubHost = 'headless' | 'app' | 'demo';
+
+export const hubInfo = route<{ version: string; pid: number; url: string; host: HubHost }>()({
   method: 'GET',
   path: '/api/hub',
   access: 'key',
   input: z.object({}),
 });
 
-/** Runs the scripted demo agents against this hub, until their sessions end or it stops. */
-export const startDemo = route()({ method: 'POST', path: '/api/demo', access: 'key', input: z.object({}) });
+/** Starts the demo on a scratch hub, unless it is running. `url` opens that hub's panel, signed in. */
+export const startDemo = route<{ url: string }>()({
+  method: 'POST',
+  path: '/api/demo',
+  access: 'key',
+  input: z.object({}),
+});

@@ -67,11 +67,20 @@ test('a link lands on the checklist, the doctor reports, and an open chat is ado
   await expect(panel.title).toHaveText('Fix the login page');
 });
 
-test('the demo button brings in scripted agents that can be answered', async ({ panel }) => {
+test('the demo has scripted agents that can be answered, and leads back to a panel without them', async ({
+  hub,
+  panel,
+  page,
+}) => {
   await panel.open();
+  const own = page.url();
   await panel.click('Try the demo');
   await panel.row('[Scripted] Talk to me').click();
   await expect(panel.status).toContainText('The agent is asking you');
   await panel.send('hello there');
   await expect(panel.log).toContainText('You said: hello there');
+
+  await panel.click('Leave the demo');
+  await expect(page.getByRole('button', { name: 'Try the demo' })).toBeVisible();
+  expect([page.url(), (await hub.get('/api/state')).sessions]).toEqual([own, []]);
 });

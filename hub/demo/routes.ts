@@ -1,26 +1,49 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { addAlert } from '../../core/api/alerts.ts';
+import { changeBrain } from '../../core/api/brain.ts';
 import { startDemo } from '../../core/api/hub.ts';
-import { pchatInvocation } from '../../host/program.ts';
+import { setMirror } from '../../core/api/mirror.ts';
+import { resumeHeadless, startRun } from '../../core/api/runs.ts';
+import { doctor, install, uninstall } from '../../core/api/setup.ts';
+import { createTerminal } from '../../core/api/terminals.ts';
+import { addTrigger, setListener } from '../../core/api/triggers.ts';
+import { Refusal } from '../../core/errors.ts';
 import type { Hub } from '../hub.ts';
+import { DemoProcess } from './demo-process.ts';
 
+/** Each would change the machine, or make something of value, from a home that is about to be deleted. */
+const OUTLASTING = [
+  install,
+  uninstall,
+  doctor,
+  startRun,
+  resumeHeadless,
+  createTerminal,
+  changeBrain,
+  addTrigger,
+  setListener,
+  addAlert,
+  setMirror,
+];
+
+const NOT_IN_DEMO = {
+  en: 'The demo cannot do this. Leave it, and use your own panel.',
+  zh: '演示中不能执行此操作。请退出演示，在你自己的面板里操作。',
+};
+
+/** Comes before the capabilities whose routes a demo's hub refuses, since the first handler wins. */
 export function serveDemo(hub: Hub): void {
-  let agents: ChildProcess | undefined;
-  hub.onStop(() => agents?.kill());
-
-  hub.api.serve(startDemo, () => {
-    if (agents) return {};
-    const { command, args, env } = pchatInvocation('demo', '--agents-only');
-    const forget = (): void => {
-      agents = undefined;
-    };
-    // The agents leave when this pipe closes, so they cannot outlive a hub that is killed.
-    agents = spawn(command, args, {
-      env: { ...hub.env, ...env, PCHAT_HOME: hub.home, PCHAT_LANG: hub.settings.language },
-      stdio: ['pipe', 'ignore', 'ignore'],
-      windowsHide: true,
-    })
-      .on('error', forget)
-      .on('exit', forget);
-    return {};
+  if (hub.host === 'demo') {
+    for (const route of [startDemo, ...OUTLASTING]) {
+      hub.api.serve(route, () => {
+        throw new Refusal(409, 'demo', NOT_IN_DEMO[hub.settings.language]);
+      });
+    }
+    return;
+  }
+  let demo: DemoProcess | undefined;
+  hub.onStop(() => demo?.end());
+  hub.api.serve(startDemo, async () => {
+    if (!demo?.isRunning) demo = new DemoProcess({ ...hub.env, PCHAT_LANG: hub.settings.language });
+    return { url: await demo.link() };
   });
 }

@@ -21,7 +21,7 @@ export function serveEventStream(hub: Hub): void {
 
     const missed = hub.events.since(request.get('last-event-id'));
     for (const event of missed ?? [{ id: hub.events.lastId, name: 'state', data: stateOf(hub) }]) send(event);
-    response.once('close', hub.events.subscribe(send));
+    response.once('close', hub.events.read(send));
     return {};
   });
 }
