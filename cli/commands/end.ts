@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { endSession } from '../../core/api/sessions.ts';
 import { listTerminals } from '../../core/api/terminals.ts';
+import { wordUndelivered } from '../../core/wording/ending.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 
@@ -10,7 +11,7 @@ export function define(command: Command): void {
     .argument('<token>', 'the full token of the session')
     .option(...JSON_FLAG)
     .action(async (token: string, options: JsonOption) => {
-      const { session } = await callHub(endSession, { token });
+      const { session, undelivered } = await callHub(endSession, { token });
       const { terminals } = await callHub(listTerminals, {});
       const left = terminals
         .filter((terminal) => terminal.token === token)
@@ -19,10 +20,10 @@ export function define(command: Command): void {
       const close = `pchat term close-all --token ${token}`;
       await tell(
         options,
-        { session },
+        { session, undelivered },
         {
-          en: `Ended ${oneLine(session.title)}.${left && `\nStill open: ${left}. To close its terminals: ${close}`}`,
-          zh: `已结束「${oneLine(session.title)}」。${left && `\n它的终端仍开着：${left}。要关闭请运行：${close}`}`,
+          en: `Ended ${oneLine(session.title)}.${wordUndelivered(undelivered, 'en')}${left && `\nStill open: ${left}. To close its terminals: ${close}`}`,
+          zh: `已结束「${oneLine(session.title)}」。${wordUndelivered(undelivered, 'zh')}${left && `\n它的终端仍开着：${left}。要关闭请运行：${close}`}`,
         },
       );
     });

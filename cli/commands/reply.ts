@@ -3,7 +3,9 @@ import type { Command } from 'commander';
 import type { InputOf } from '../../core/api/route.ts';
 import { reply } from '../../core/api/sessions.ts';
 import { Refusal } from '../../core/errors.ts';
+import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
 import { readBytes, unreadable } from '../../host/text.ts';
 import { explainUnreachable, hub } from '../hub.ts';
 import { textOrStdin } from '../input.ts';
@@ -34,7 +36,12 @@ async function send(token: string, words: string[], options: Options): Promise<v
   const text = await textOrStdin(words.join(' '));
   const images = await readImages(options.image ?? []);
   const body = withImages({ token, text, id: options.id, steer: options.steer }, images);
-  const { id, queued } = await hub.post(reply, body).catch(explainUnreachable);
+  const { id, queued, ended, undelivered = 0 } = await hub.post(reply, body).catch(explainUnreachable);
+  if (ended) {
+    const wordIn = (language: Language): string =>
+      ENDING[language].ended + wordUndelivered(undelivered, language);
+    return tell(options, { id, queued, ended, undelivered }, { en: wordIn('en'), zh: wordIn('zh') });
+  }
   await tell(
     options,
     { id, queued },

@@ -12,7 +12,13 @@ const title = z.string().trim().min(1).max(200);
 
 type WithSession = { session: SessionView };
 
-export const reply = route<{ id: string; queued: boolean; withdrawn?: true }>()({
+/** How many queued messages the end of a session has left, which will never reach its agent. */
+type Undelivered = { undelivered: number };
+
+/** `ended` and `undelivered` come when the session is over, as after the stop phrase. */
+export const reply = route<
+  { id: string; queued: boolean; withdrawn?: true; ended?: true } & Partial<Undelivered>
+>()({
   method: 'POST',
   path: '/api/reply',
   access: 'token',
@@ -122,7 +128,7 @@ export const setBudget = route<{ budget: Budget }>()({
   }),
 });
 
-export const endSession = route<WithSession>()({
+export const endSession = route<WithSession & Undelivered>()({
   method: 'POST',
   path: '/api/session/end',
   access: 'key',

@@ -6,6 +6,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import { isResumable } from '../../core/session/offers.ts';
 import { projectLink } from '../../core/session/project-link.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
+import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { signedInLink } from '../../host/browser.ts';
@@ -96,22 +97,24 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
 
     end: action(async (token: string) => {
       const { words } = live;
-      const title = clip(live.sessions.find((session) => session.token === token)?.title ?? token, 60);
-      if (await confirm(words.endTitle(title), words.endBody, [words.end, words.cancel])) {
+      const { title = token, queued = 0 } = live.sessions.find((session) => session.token === token) ?? {};
+      const detail = words.endBody + wordUndelivered(queued, live.language);
+      if (await confirm(words.endTitle(clip(title, 60)), detail, [words.end, words.cancel])) {
         await client.call(sessions.endSession, { token });
       }
     }),
 
-    reply: action((token: string, text: string, question?: string | null) =>
-      client.call(sessions.reply, { token, text, question }).catch(async (error: unknown) => {
+    reply: action(async (token: string, text: string, question?: string | null) => {
+      const { words, language } = live;
+      try {
+        const { undelivered } = await client.call(sessions.reply, { token, text, question });
+        const ending = ENDING[language];
+        if (undelivered) void showDialog({ message: ending.ended, detail: ending.undelivered(undelivered) });
+      } catch (error) {
         await clipboard.writeText(text);
-        void showDialog({
-          type: 'error',
-          message: live.words.replyFailed,
-          detail: wordError(error, live.language),
-        });
-      }),
-    ),
+        void showDialog({ type: 'error', message: words.replyFailed, detail: wordError(error, language) });
+      }
+    }),
 
     install: action(async (id: string) => {
       const { words } = live;

@@ -82,7 +82,10 @@ export function serveControls(hub: Hub): void {
     return {};
   });
 
-  api.serve(routes.endSession, ({ token }) => changed(token, person.endSession));
+  api.serve(routes.endSession, ({ token }) => {
+    const { session } = changed(token, person.endSession);
+    return { session, undelivered: session.queued };
+  });
   api.serve(routes.releaseWait, ({ token }) => ({
     released: waits.release(registry.require(token).token, 'person'),
   }));

@@ -3,7 +3,7 @@ import type { reply } from '../../core/api/sessions.ts';
 import { Refusal } from '../../core/errors.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
-import { pendingMessages, requireRoom } from '../../core/session/queue.ts';
+import { countQueuedByPerson, pendingMessages, requireRoom } from '../../core/session/queue.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
@@ -80,11 +80,11 @@ export class Replies {
     // Taken for a retry, the person's message would be dropped by an agent that had guessed its id.
     if (source === 'user' && this.#parts.usedIds.get(`${token} ${id}${BY_SCRIPT}`) !== undefined)
       throw new Refusal(409, 'id_taken', 'id: a caller without the key has used it in this session.');
-    const queued = pendingMessages(registry.require(token)).some(
-      (each) => each.id === id && each.state === 'queued',
-    );
+    const after = registry.require(token);
+    const queued = pendingMessages(after).some((each) => each.id === id && each.state === 'queued');
     await this.#whenSaved(request);
-    return { id, queued, withdrawn };
+    if (after.dialogueState !== 'ENDED') return { id, queued, withdrawn };
+    return { id, queued, ended: true, undelivered: countQueuedByPerson(after) };
   }
 
   /** A retry must not be told that nothing was saved, when the write that failed was another's. */

@@ -1,5 +1,5 @@
 import { CONTROL_LABELS } from '../../core/wording/controls.ts';
-import { defineText, plural } from '../kit/text.ts';
+import { defineText } from '../kit/text.ts';
 
 export const useControlsText = defineText({
   en: {
@@ -23,7 +23,6 @@ export const useControlsText = defineText({
     release: 'Release the waiting agent',
     exportAs: (format: string) => `Export as ${format}`,
     archive: 'Archive',
-    endQueued: (count: number) => `${plural(count, 'queued message')} will not be delivered.`,
   },
   zh: {
     ...CONTROL_LABELS.zh,
@@ -46,6 +45,5 @@ export const useControlsText = defineText({
     release: '放行正在等待的 Agent',
     exportAs: (format) => `导出为 ${format}`,
     archive: '归档',
-    endQueued: (count) => `排队中的 ${count} 条消息不会再送达。`,
   },
 });

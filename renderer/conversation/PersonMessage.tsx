@@ -1,7 +1,10 @@
 import { Ban, Check, CheckCheck, Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ListedMessage } from '../../core/session/message.ts';
+import { ENDING } from '../../core/wording/ending.ts';
 import { dotted, formatTime } from '../kit/format.ts';
+import { useLanguage } from '../kit/text.ts';
+import { useHub } from '../live/store.ts';
 import { Attachment } from './Attachment.tsx';
 import { MessageText } from './MessageText.tsx';
 import { useConversationText } from './strings.ts';
@@ -17,7 +20,11 @@ interface PersonMessageProps {
 export function PersonMessage({ token, message, actions }: PersonMessageProps) {
   const text = useConversationText();
   const { source, state, images, steer, repeat, typedInClient, answerTo, at } = message;
-  const Icon = RECEIPT_ICONS[state];
+  const ending = ENDING[useLanguage()];
+  const hasEnded = useHub((hub) => hub.sessions.get(token)?.status === 'ended');
+  const isStranded = hasEnded && state === 'queued';
+  const receipt = isStranded ? ending.neverDelivered : text.receipts[state];
+  const Icon = isStranded ? Ban : RECEIPT_ICONS[state];
   return (
     <article className="message from-person" data-state={state} aria-label={text.sources[source]}>
       {!!images?.length && (
@@ -35,14 +42,14 @@ export function PersonMessage({ token, message, actions }: PersonMessageProps) {
       )}
       <div className="message-meta">
         {actions}
-        <span title={text.receiptMeanings[state]}>
+        <span title={isStranded ? ending.ended : text.receiptMeanings[state]}>
           {dotted(
             formatTime(at),
             source === 'script' && text.sources.script,
             answerTo?.text && text.answerTo(answerTo.text),
             steer && text.steer,
             repeat && text.repeat,
-            typedInClient ? text.typedInClient : text.receipts[state],
+            typedInClient ? text.typedInClient : receipt,
           )}
         </span>
         <Icon />
