@@ -16,6 +16,7 @@ const SUMMARIES: Record<string, string> = {
   config: '查看或修改设置',
   goal: '查看或设定对话的目标和需求清单',
   repair: '让 OFF 的对话重新跑起来',
+  join: '把一个对话并入它的 Agent 早先的对话',
   end: '彻底结束一个对话',
   delete: '删除已结束的对话及其记录',
   export: '把对话导出为 Markdown 或 JSON',

@@ -32,6 +32,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   },
   goal: { summary: "show or set a session's goal and checklist", load: () => import('./commands/goal.ts') },
   repair: { summary: 'get OFF sessions going again', load: () => import('./commands/repair.ts') },
+  join: {
+    summary: 'join a session to the earlier one of its agent',
+    load: () => import('./commands/join.ts'),
+  },
   end: { summary: 'end a session for good', load: () => import('./commands/end.ts') },
   export: { summary: 'print a conversation as Markdown or JSON', load: () => import('./commands/export.ts') },
   delete: {

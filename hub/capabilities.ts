@@ -11,6 +11,7 @@ import { serveRetention } from './retention/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
 import { serveControls } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
+import { serveJoining } from './sessions/join-routes.ts';
 import { serveMessages } from './sessions/message-routes.ts';
 import { takeUnheardReports } from './sessions/unheard-reports.ts';
 import { serveSetup } from './setup/routes.ts';
@@ -43,6 +44,7 @@ export const CAPABILITIES: Capability[] = [
   serveAlerts,
   serveRetention,
   serveMirror,
+  serveJoining,
   // Last, so that all the others hear of these reports.
   takeUnheardReports,
 ];

@@ -63,6 +63,7 @@ function describe(session: SessionView, language: Language): string {
     customMode?.name ?? words.mode,
     queued > 0 && words.queued,
     paused && words.paused,
+    session.joinOffered && `pchat join ${token}`,
   ];
   const about = oneLine(`${title} (${facts.filter(Boolean).join(', ')})`);
   const line = `${token}  ${padColumns(words.badge, BADGE_COLUMNS)}  ${about}`;

@@ -41,6 +41,8 @@ export interface SessionView extends LinkStatus, SessionConfig {
   archived: boolean;
   attention: Attention | null;
   conflict: { composerId: string; title: string | null; at: number } | null;
+  /** It looks like an earlier session, and the person has yet to join the two or keep them apart. */
+  joinOffered?: boolean;
   /** The first line of the agent's last report. */
   summary: string | null;
   /** The id of the mode's next step. */

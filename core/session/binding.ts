@@ -11,6 +11,7 @@ export interface Caller {
   conversation?: Conversation;
   workspace?: string | null;
   title?: string;
+  planLabel?: string;
 }
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;

@@ -46,6 +46,7 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
     archived: session.archived ?? false,
     attention,
     conflict: conflict ? { composerId: conflict.id, title: conflict.title ?? null, at: conflict.at } : null,
+    joinOffered: session.lookalikes && true,
     summary: session.report?.summary || null,
     ...session.config,
     step: comingStep(session).id,

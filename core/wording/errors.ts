@@ -22,6 +22,7 @@ const WHOLE_IN_CHINESE = new Map(
     disk_full: '磁盘已满，内容没有保存。请清理空间后重试。',
     draft_unknown: '这份草稿已不存在。',
     empty_message: '消息里要有文字或图片。',
+    has_goal: '较晚的对话有目标或需求清单，请先取消。',
     image_too_large: `每张图片不能超过 ${LIMITS.imageBytes / 2 ** 20} MiB。`,
     images_full: '图片空间已满，消息没有发出。请删除旧对话，或在“设置 → 存储”中调高上限。',
     internal: 'Hub 出错了，详情见日志。',

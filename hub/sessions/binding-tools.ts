@@ -3,6 +3,7 @@ import { noteResumed } from '../../core/context/layers.ts';
 import { Refusal } from '../../core/errors.ts';
 import { belongsElsewhere } from '../../core/session/binding.ts';
 import { countQueuedByPerson } from '../../core/session/queue.ts';
+import { LOOKALIKE } from '../../core/session/standing.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Store } from '../store/store.ts';
 import type { Gate } from './gate.ts';
@@ -70,6 +71,7 @@ export class BindingTools {
     const words = TO_AGENT[seeker.language];
     const queued = countQueuedByPerson(session);
     const lines = [`[SESSION] ${token}`, words.selected(session.title), words.howToLoop];
+    if (session.attention?.cause === LOOKALIKE) lines.push(words.lookalike);
     if (queued > 0) lines.push(words.queued(queued));
     return { text: [...lines, await this.#verdict(call, seeker, token)].join('\n') };
   }

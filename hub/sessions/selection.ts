@@ -5,12 +5,14 @@ import { openQuestion } from '../../core/session/answers.ts';
 import { type Caller, claim, moveTo } from '../../core/session/binding.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteHooks } from '../../core/session/hooks.ts';
+import { holdAsLookalike, looksLike } from '../../core/session/join.ts';
 import type { Session } from '../../core/session/session.ts';
 import { inQuotes } from '../../core/wording/markers.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { wordEnded } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Announcement } from './hook-announcements.ts';
+import type { Presence } from './presence.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
 
@@ -27,7 +29,6 @@ export class NoSession extends Error {
 export interface Seeker extends Caller {
   token?: string;
   callId?: string;
-  planLabel?: string;
   language: Language;
   announcement?: Announcement;
 }
@@ -36,17 +37,19 @@ export interface Seeker extends Caller {
 export class Selection {
   readonly #registry: Registry;
   readonly #waits: Waits;
+  readonly #presence: Presence;
 
-  constructor(registry: Registry, waits: Waits) {
+  constructor(registry: Registry, waits: Waits, presence: Presence) {
     this.#registry = registry;
     this.#waits = waits;
+    this.#presence = presence;
   }
 
   /** The session of the token, else the only live one of the conversation. */
   find({ token, conversation, language }: Seeker): Session | undefined {
     const words = TO_AGENT[language];
     if (token) {
-      const session = this.#registry.get(token);
+      const session = this.#ofToken(token);
       if (!session) throw new NoSession(`[TOKEN_UNKNOWN] ${words.tokenUnknown}`);
       return session;
     }
@@ -55,6 +58,13 @@ export class Selection {
     if (live.length <= 1) return live[0];
     const list = live.map((plan) => `- ${plan.token} ${inQuotes(plan.planLabel ?? plan.title)}`);
     throw new NoSession([`[TOKEN_UNKNOWN] ${words.severalPlans}`, ...list].join('\n'));
+  }
+
+  /** The token of a session that the person has joined to another leads to that one. */
+  #ofToken(token: string): Session | undefined {
+    const session = this.#registry.get(token);
+    if (session && session.dialogueState !== 'ENDED') return session;
+    return this.#registry.all().find(({ joinedTokens }) => joinedTokens?.includes(token)) ?? session;
   }
 
   /** Also finds a conversation's ended session, so that its agent can be told. */
@@ -86,9 +96,20 @@ export class Selection {
     const { title, planLabel = null, callId, client = null, language } = seeker;
     const [retried] = callId ? this.#registry.findBy('creatingCall', callId) : [];
     const fields = { title: title ?? NOTES[language].untitled, agentTitle: title ?? '', planLabel, client };
-    const { token } =
-      retried ?? this.#registry.create({ ...fields, ...this.#restraints(seeker), createdBy: callId });
+    if (retried) return this.join({ ...seeker, token: retried.token });
+    const lookalikes = this.#lookalikes({ ...seeker, title: fields.title });
+    const { token } = this.#registry.create({ ...fields, ...this.#restraints(seeker), createdBy: callId });
+    if (lookalikes.length > 0) this.#registry.change(token, (turn) => holdAsLookalike(turn, lookalikes));
     return this.join({ ...seeker, token });
+  }
+
+  #lookalikes(seeker: Seeker): Session[] {
+    return this.#registry.all().filter((session) =>
+      looksLike(session, seeker, {
+        pendingWait: this.#waits.callOf(session.token) !== undefined,
+        linked: this.#presence.isLinked(session),
+      }),
+    );
   }
 
   /** A new plan goes on spending from where its conversation stands, or an agent could start afresh at will. */

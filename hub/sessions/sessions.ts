@@ -45,7 +45,7 @@ export async function openSessions(given: SessionsParts) {
   const holds = new Holds({ ...parts, memory });
   const sharing = new HoldSharing(parts);
   const presence = new Presence({ ...parts, sharing });
-  const selection = new Selection(registry, waits);
+  const selection = new Selection(registry, waits, presence);
   const gate = new Gate(parts);
   const openChats = new OpenChats(parts);
   const binding = new BindingTools({ ...parts, selection, gate, presence });

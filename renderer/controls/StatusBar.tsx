@@ -12,6 +12,8 @@ import {
 } from 'lucide-react';
 import { askContinue, BINDING_CHOICES, pause, settleConflict } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import { LOOKALIKE } from '../../core/session/standing.ts';
+import { ENDING } from '../../core/wording/ending.ts';
 import { useIsTyping } from '../composer/typing.ts';
 import { MoveNotice } from '../context/move.tsx';
 import { CardButton, ProposalNotice } from '../goals/notices.tsx';
@@ -24,6 +26,7 @@ import { act } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
 import { archiveWithUndo } from '../plans/archive.tsx';
 import { useStatusText } from '../sessions/status.ts';
+import { JoinOffer } from './JoinOffer.tsx';
 import { stepLabel } from './modes.ts';
 import { OffNotice } from './OffNotice.tsx';
 import { Question } from './Question.tsx';
@@ -35,13 +38,15 @@ type Props = { session: SessionView };
 /** What the session is doing or waiting for, and what the person can do about it. */
 export function StatusBar({ session }: Props) {
   if (session.status === 'ended') return <Ended session={session} />;
+  const isHeld = session.attention?.cause === LOOKALIKE;
   return (
     <div className="status-bar">
       {session.conflict && <Conflict session={session} />}
+      {session.joinOffered && <JoinOffer session={session} isHeld={isHeld} />}
       {session.dialogueState === 'OFF' && <OffNotice session={session} />}
       <MoveNotice session={session} />
       <ProposalNotice session={session} />
-      <Situation session={session} />
+      {!isHeld && <Situation session={session} />}
     </div>
   );
 }
@@ -187,11 +192,16 @@ function Conflict({ session: { token, conflict } }: Props) {
   );
 }
 
-function Ended({ session: { token } }: Props) {
+function Ended({ session: { token, queued } }: Props) {
+  const ending = ENDING[useLanguage()];
   const archive = (
     <Button small icon={Archive} onClick={() => archiveWithUndo([token])}>
       {useControlsText().archive}
     </Button>
   );
-  return <Callout tone="grey" icon={Power} title={useStatusText().meaning.ended} actions={archive} />;
+  return (
+    <Callout tone="grey" icon={Power} title={useStatusText().meaning.ended} actions={archive}>
+      {queued > 0 && <span>{ending.undelivered(queued)}</span>}
+    </Callout>
+  );
 }

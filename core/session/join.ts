@@ -1,0 +1,130 @@
+// An agent that loses its token, in a client that gives no conversation id, starts a second session for its chat.
+// A title proves nothing, so the new one waits for the person, who alone can join the two.
+import { noteResumed } from '../context/layers.ts';
+import { Refusal } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import { JOINING } from '../wording/joining.ts';
+import type { Caller } from './binding.ts';
+import { block } from './breakers.ts';
+import { isHeldBack } from './held-back.ts';
+import type { Message } from './message.ts';
+import { requireLive, setPaused } from './person.ts';
+import { inOrder, pendingMessages, putInQueue } from './queue.ts';
+import { recallOutgoing } from './receipts.ts';
+import type { Session } from './session.ts';
+import { LOOKALIKE } from './standing.ts';
+import { addNote, enterState, type Turn } from './turn.ts';
+
+/** What only a running hub knows of the earlier session. */
+interface Attendance {
+  pendingWait: boolean;
+  linked: boolean;
+}
+
+/** Whether a caller with no token may be the agent of this session. */
+export function looksLike(session: Session, caller: Caller, { pendingWait, linked }: Attendance): boolean {
+  const { conversation, workspace, serverId } = session;
+  if (session.dialogueState === 'ENDED' || session.archived || session.client !== caller.client) return false;
+  if (serverId === undefined || (conversation?.trusted && caller.conversation?.trusted)) return false;
+  // Another plan of a known conversation, or a plan that the agent says is another.
+  if (conversation && conversation.id === caller.conversation?.id) return false;
+  if (session.planLabel && caller.planLabel && session.planLabel !== caller.planLabel) return false;
+  if (workspace && caller.workspace && workspace !== caller.workspace) return false;
+  if (![session.agentTitle, session.title].some((title) => wordsOf(title) === wordsOf(caller.title)))
+    return false;
+
+  const hasOrders = isHeldBack(session) || Object.keys(session.queue).length > 0;
+  // A wait shows that its agent is elsewhere, unless the client has dropped the call. That is not worth a pause.
+  if (pendingWait) return hasOrders && serverId === caller.serverId;
+  const isUnfinished = hasOrders || session.focus !== undefined || session.attention?.kind === 'question';
+  // A client that starts again brings a new server. One that is still attached is another window's.
+  return serverId === caller.serverId
+    ? isUnfinished || session.report !== undefined
+    : isUnfinished && !linked;
+}
+
+function wordsOf(title = ''): string {
+  return title
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\p{P}\s]/gu, '');
+}
+
+export function holdAsLookalike(turn: Turn, earlier: Session[]): void {
+  turn.session.lookalikes = earlier.map(({ token }) => token);
+  turn.session.paused ||= earlier.some(({ paused }) => paused);
+  block(turn, LOOKALIKE, JOINING[turn.language].held);
+}
+
+export function keepApart(turn: Turn): void {
+  turn.session.lookalikes = undefined;
+  if (turn.session.attention?.cause === LOOKALIKE) setPaused(turn, false);
+}
+
+export function requireJoinable(later: Session, earlier: Session): void {
+  for (const each of [later, earlier]) requireLive(each);
+  if (later.token === earlier.token) throw new Refusal(400, 'invalid_input', 'into: must be another session');
+  if (later.focus)
+    throw new Refusal(409, 'has_goal', 'The later session has a goal or a checklist. Cancel that first.');
+  if (pendingMessages(later).length + pendingMessages(earlier).length > LIMITS.queuedMessages)
+    throw new Refusal(
+      429,
+      'queue_full',
+      `Together they pass the limit of ${LIMITS.queuedMessages} queued messages.`,
+    );
+}
+
+/** The earlier session, with all that it has, takes over the later one's agent, `history` and queue. */
+export function takeOver(turn: Turn, later: Session, history: Message[]): void {
+  const { session } = turn;
+  recallOutgoing(turn);
+  turn.history.push(...history);
+  addNote(turn, 'joined', JOINING[turn.language].tookOver);
+  takeAttention(session, later);
+  takeMessages(turn, later);
+
+  const { client, serverId, conversation, hooks, agentTitle, lastContactAt } = later;
+  Object.assign(session, { client, serverId, conversation, hooks, agentTitle, lastContactAt });
+  Object.assign(session, { conflict: undefined, archived: undefined, idleSince: undefined });
+  session.workspace ??= later.workspace;
+  session.report = later.report ?? session.report;
+  session.checkpoint = later.checkpoint ?? session.checkpoint;
+  session.stretch.rounds += later.stretch.rounds;
+  session.joinedTokens = [...(session.joinedTokens ?? []), ...(later.joinedTokens ?? []), later.token];
+  enterState(turn, later.dialogueState, later.offReason);
+  noteResumed(turn);
+}
+
+/** The later session has given all it had to the earlier. */
+export function closeAsJoined(turn: Turn): void {
+  const { session } = turn;
+  enterState(turn, 'ENDED');
+  Object.assign(session, { queue: {}, outgoing: undefined, attention: null, paused: false, archived: true });
+  Object.assign(session, { conversation: undefined, lookalikes: undefined, joinedTokens: undefined });
+  addNote(turn, 'joined', JOINING[turn.language].closed);
+}
+
+/** Whatever held either of them back holds, but for the wait for this very choice. */
+function takeAttention(session: Session, later: Session): void {
+  if (later.attention?.cause === LOOKALIKE) return;
+  session.paused ||= later.paused;
+  const open = session.attention?.kind;
+  if (!later.attention || (open && later.attention.kind === 'done')) return;
+  session.paused ||= open === 'blocked';
+  session.attention = later.attention;
+}
+
+function takeMessages({ session, newId }: Turn, later: Session): void {
+  const own = inOrder(session);
+  const lastRank = Math.max(0, ...own.map(({ rank }) => rank));
+  // Senders choose ids, which are unique only within a session.
+  const moved = <Entry extends { message: Message; rank: number }>(entry: Entry): Entry => ({
+    ...entry,
+    rank: lastRank + entry.rank,
+    message: own.some(({ message }) => message.id === entry.message.id)
+      ? { ...entry.message, id: newId() }
+      : entry.message,
+  });
+  for (const entry of inOrder(later)) putInQueue(session, moved(entry));
+  session.outgoing = later.outgoing && moved(later.outgoing);
+}

@@ -1,0 +1,87 @@
+import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/joining.ts';
+import { Refusal } from '../../core/errors.ts';
+import { closeAsJoined, keepApart, requireJoinable, takeOver } from '../../core/session/join.ts';
+import type { ListedMessage, Message } from '../../core/session/message.ts';
+import { pendingMessages } from '../../core/session/queue.ts';
+import type { Session } from '../../core/session/session.ts';
+import type { Hub } from '../hub.ts';
+import { isRunning } from '../retention/leaving.ts';
+import type { MessageFiles } from './attachments.ts';
+
+/** How the person says whether two sessions are one chat. */
+export function serveJoining(hub: Hub): void {
+  const { api } = hub;
+  const { registry, attachments, view } = hub.sessions;
+  const lookalikesOf = (token: string): Session[] =>
+    (registry.require(token).lookalikes ?? [])
+      .flatMap((each) => registry.get(each) ?? [])
+      .filter(({ dialogueState }) => dialogueState !== 'ENDED');
+
+  api.serve(listLookalikes, ({ token }) => ({ sessions: lookalikesOf(token).map(view) }));
+
+  api.serve(keepSessionApart, ({ token }) => {
+    registry.change(token, keepApart);
+    return { session: view(registry.require(token)) };
+  });
+
+  api.serve(joinSessions, async ({ token, into = onlyOneOf(lookalikesOf(token)) }) => {
+    await attachments.forMessage((files) => join(hub, token, into, files));
+    return { session: view(registry.require(into)) };
+  });
+}
+
+function onlyOneOf(lookalikes: Session[]): string {
+  const tokens = lookalikes.map(({ token }) => token);
+  if (tokens[0] && tokens.length === 1) return tokens[0];
+  const choices = tokens.length > 0 ? `, one of ${tokens.join(', ')}` : '';
+  throw new Refusal(400, 'invalid_input', `into: name the earlier session${choices}`);
+}
+
+async function join(hub: Hub, token: string, into: string, files: MessageFiles): Promise<void> {
+  const { registry, waits } = hub.sessions;
+  let later: Session;
+  let history: Message[];
+  // Read again if it changes meanwhile, so that nothing is left behind.
+  do {
+    later = registry.require(token);
+    requireJoinable(later, registry.require(into));
+    history = await readHistory(hub, token);
+    for (const message of [...history, ...pendingMessages(later)])
+      await copyFiles(hub, message, token, into, files);
+  } while (later !== registry.require(token));
+
+  requireJoinable(later, registry.require(into));
+  if (isRunning(hub, token) || isRunning(hub, into))
+    throw new Refusal(409, 'run_not_over', 'A session with a headless run cannot be joined.');
+  waits.release(into, 'person');
+  // Its server makes the call again, which then finds the earlier session.
+  waits.drop(token, 'cut');
+  registry.change(into, (turn) => takeOver(turn, registry.require(token), history));
+  registry.change(token, closeAsJoined);
+  await hub.store.saved();
+}
+
+/** Oldest first, without the notes, which were about that session. */
+async function readHistory({ store }: Hub, token: string): Promise<Message[]> {
+  const messages: Message[] = [];
+  for await (const { seq: _, ...message } of store.history<ListedMessage>(token))
+    if (message.source !== 'system') messages.push(message);
+  return messages.reverse();
+}
+
+/** A file is named by its content, so the message finds its copy under the same name. */
+async function copyFiles(
+  hub: Hub,
+  { images = [], overflow }: Message,
+  from: string,
+  to: string,
+  files: MessageFiles,
+): Promise<void> {
+  const read = (file: string) => hub.sessions.attachments.read(from, file).catch(() => undefined);
+  for (const { file } of images) {
+    const bytes = await read(file);
+    if (bytes) await files.keepImage(to, bytes);
+  }
+  const text = overflow && (await read(overflow.file));
+  if (text) await files.keepText(to, text.toString());
+}
