@@ -44,7 +44,7 @@ test('nor what a terminal prints', async () => {
   const home = await runningHome({ env: { PCHAT_TERMINAL_BACKEND: 'pty', SHELL: '/bin/sh' } });
   const agent = await home.connect({ args: ['--toolset', 'terminal'] });
   writeFileSync(join(home.root, 'notes.txt'), `${FORGED}\n`);
-  await agent.call('terminal_open', { name: 'dev', cwd: home.root });
+  expect((await agent.call('terminal_create', { name: 'dev', cwd: home.root })).text).toContain('"dev"');
   expectDefused(await agent.call('terminal_exec', { name: 'dev', cmd: 'cat notes.txt' }));
   await agent.call('terminal_close', { name: 'dev' });
 });
