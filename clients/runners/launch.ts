@@ -2,11 +2,14 @@ import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import crossSpawn from 'cross-spawn';
 import which from 'which';
+import { secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 import { HEADLESS_MARK } from '../names.ts';
 import { type Launch, RunError, type Runner } from './runner.ts';
 
 const COMPLAINT_CHARS = 2000;
+/** Far more than is shown, so that no secret is cut in two before it is masked. */
+const KEPT_CHARS = 32_000;
 
 type Command = { command: string; args: string[]; options: object };
 /** On Windows, npm installs a CLI as a `.cmd` file, which only a carefully quoted `cmd.exe` line can start. */
@@ -36,7 +39,7 @@ export function launch(binary: string, args: string[], input: string, { cwd, env
   const { child, end } = startProcessTree(line.command, line.args, line.options);
   let complaint = '';
   const complain = (text: string): void => {
-    complaint = (complaint + text).slice(-COMPLAINT_CHARS);
+    complaint = (complaint + text).slice(-KEPT_CHARS);
   };
   child.stderr.setEncoding('utf8').on('data', complain);
   child.stdin.on('error', () => {}).end(input);
@@ -61,7 +64,8 @@ export function launch(binary: string, args: string[], input: string, { cwd, env
     child,
     closed,
     complain,
-    complaint: (): string => stripVTControlCharacters(complaint).trim(),
+    complaint: (): string =>
+      withoutSecrets(stripVTControlCharacters(complaint), secretsIn(env)).slice(-COMPLAINT_CHARS).trim(),
     end(): Promise<void> {
       signal?.removeEventListener('abort', stop);
       return stop();

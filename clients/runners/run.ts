@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { secretsIn } from '../../core/text/without-secrets.ts';
 import { findBinary, launch } from './launch.ts';
 import type { Ask, Launch, Model, RunEvent, Runner, RunOptions } from './runner.ts';
 import { RUNNERS, type RunnerId } from './runners.ts';
@@ -20,7 +21,8 @@ export async function* runHeadless(id: RunnerId, options: RunOptions): AsyncGene
   const cli = launch(binary, await runner.args(options, asker(runner, binary, options)), prompt, options);
   try {
     const onNoise = (line: string): void => cli.complain(`${line}\n`);
-    const events = cli.child.pid ? readRunStream(runner, cli.child.stdout, { totalsBefore, onNoise }) : [];
+    const reading = { totalsBefore, onNoise, secrets: secretsIn(options.env) };
+    const events = cli.child.pid ? readRunStream(runner, cli.child.stdout, reading) : [];
     let hasResult = false;
     for await (const event of events) {
       signal?.throwIfAborted();

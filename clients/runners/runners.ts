@@ -1,3 +1,4 @@
+import { GRANTED_NAMES } from '../../core/text/without-secrets.ts';
 import { claudeRunner } from '../claude/runner.ts';
 import { codexRunner } from '../codex/runner.ts';
 import { cursorRunner } from '../cursor/runner.ts';
@@ -22,9 +23,8 @@ export function runnerEnvironment(
 ): Record<string, string> {
   const passes = (name: string): boolean =>
     COMMON_VARIABLES.test(name) || granted.includes(name) || (!!id && RUNNERS[id].ownVariables.test(name));
-  return Object.fromEntries(
-    Object.entries(from).flatMap(([name, value]) =>
-      value !== undefined && passes(name) ? [[name, value]] : [],
-    ),
+  const passed = Object.entries(from).flatMap(([name, value]) =>
+    value !== undefined && passes(name) ? [[name, value]] : [],
   );
+  return { ...Object.fromEntries(passed), ...(granted.length > 0 && { [GRANTED_NAMES]: granted.join() }) };
 }

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { parseRecord } from '../../core/json.ts';
+import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import { type Reading, RunError, type RunEvent, type Runner, type Usage } from './runner.ts';
 
@@ -10,13 +11,15 @@ interface StreamOptions {
   totalsBefore?: Usage;
   /** Gets each line that cannot be read, since some CLIs print their errors that way. */
   onNoise?(line: string): void;
+  /** To mask in an error. */
+  secrets?: string[];
 }
 
 /** The events in a CLI's output, however it is cut up. Ends at the result, or where the output does. */
 export async function* readRunStream(
   runner: Runner,
   input: Readable,
-  { totalsBefore, onNoise }: StreamOptions = {},
+  { totalsBefore, onNoise, secrets }: StreamOptions = {},
 ): AsyncGenerator<RunEvent> {
   const read = runner.reader(totalsBefore);
   let sessionId: string | undefined;
@@ -26,7 +29,7 @@ export async function* readRunStream(
     const readings = readingsIn(line, read);
     if (!readings && line) onNoise?.(line);
     for (const reading of readings ?? []) {
-      if (reading.type === 'error') throw explainFailure(runner, reading.message);
+      if (reading.type === 'error') throw explainFailure(runner, withoutSecrets(reading.message, secrets));
       if (reading.type === 'end') {
         yield { ...reading, type: 'result', text, finalText: finalText.trim() };
         return;

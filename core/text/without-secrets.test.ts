@@ -1,7 +1,14 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { neverHangs, SEARCH } from '../fuzz.testing.ts';
-import { MASK, piecesOf, secretsIn, withoutSecrets, withoutTokens } from './without-secrets.ts';
+import {
+  MASK,
+  piecesOf,
+  secretsIn,
+  withoutSecrets,
+  withoutSecretsSoFar,
+  withoutTokens,
+} from './without-secrets.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const random = (length) => 'aB3dE5gH7jK9mN1pQ2sT4vW6yZ8'.repeat(4).slice(0, length);
@@ -124,6 +131,11 @@ describe('a known value', () => {
   test('is masked in base64, and line by line', () => {
     expect(withoutSecrets(btoa(`${value}\n`), known)).toMatch(/^\[redacted\].{0,4}$/);
     expect(withoutSecrets('2: second line', ['first line\r\nsecond line'])).toBe(`2: ${MASK}`);
+  });
+
+  test('is held back while it is still arriving', () => {
+    expect(withoutSecretsSoFar(`${value}, then ${value.slice(0, 9)}`, known)).toBe(`${MASK}, then `);
+    expect(withoutSecretsSoFar('a plain day', known)).toBe('a plain day');
   });
 
   test('is not a mere setting, nor part of a longer word', () => {

@@ -2,6 +2,8 @@
 import { isOrdinary, isSecretName, maskSettings } from './secret-settings.ts';
 
 export const MASK = '[redacted]';
+/** Lists the variables that a child was granted by name, so that whoever reads its output can mask them. */
+export const GRANTED_NAMES = 'PCHAT_GRANTED_ENV';
 
 /** Shorter ones, such as a path's `v2`, are ordinary words too. */
 const SHORTEST_PIECE = 8;
@@ -45,8 +47,17 @@ export function withoutSecrets(text: string, known: readonly string[] = []): str
   return maskSettings(shapeless, MASK);
 }
 
+/** The same for text that is still arriving, whose end may be the start of a secret. */
+export function withoutSecretsSoFar(text: string, known: readonly string[]): string {
+  const begun = known.map((value) => {
+    const from = text.lastIndexOf(value.slice(0, SHORTEST_VALUE));
+    return from >= 0 && value.startsWith(text.slice(from)) ? from : text.length;
+  });
+  return withoutSecrets(text.slice(0, Math.min(text.length, ...begun)), known);
+}
+
 /** `text` without the `known` values: as they are, line by line, and as a URL, JSON or base64 has them. */
-export function withoutValues(text: string, known: readonly string[]): string {
+function withoutValues(text: string, known: readonly string[]): string {
   const forms = new Set(known.flatMap(formsOf).filter((form) => text.includes(form)));
   if (forms.size === 0) return text;
   const patterns = [...forms]
@@ -67,10 +78,10 @@ export function withoutTokens(text: string, isToken: (token: string) => boolean 
   );
 }
 
-/** The values in `env` to keep out of a child's output: the `granted` ones, secret-named ones, URLs' passwords. */
+/** The values in `env` to keep out of a child's output: granted ones, secret-named ones, URLs' passwords. */
 export function secretsIn(
   env: Record<string, string | undefined>,
-  granted: readonly string[] = [],
+  granted: readonly string[] = env[GRANTED_NAMES]?.split(',') ?? [],
 ): string[] {
   return Object.entries(env).flatMap(([name, value = '']) => {
     const passwords = (value.match(AFTER_SCHEME) ?? []).flatMap((rest) => secretOfUrl(rest)?.secret ?? []);

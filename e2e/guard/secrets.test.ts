@@ -89,11 +89,10 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
   };
   const run = async (...args) => show(`pchat ${args.slice(0, 2).join(' ')}`, await home.run(args));
 
-  // Its first line is the link that signs a browser in, which is meant to hold the key.
   home.hub = home.spawn(['serve', '--json']);
-  await once(home.hub.stdout, 'data');
   for (const stream of [home.hub.stdout, home.hub.stderr])
     stream.on('data', (chunk) => show('the console', `${chunk}`));
+  await once(home.hub.stdout, 'data');
   const listening = (async () => {
     for await (const event of home.events()) show('the event stream', event);
   })().catch(() => {});
@@ -101,7 +100,7 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
 
   // The key and a ticket, used rightly and wrongly.
   const { ticket } = await home.post('/api/tickets');
-  await home.post('/api/tickets/redeem', { ticket }, { key: false });
+  const { key: browserKey } = await home.post('/api/tickets/redeem', { ticket }, { key: false });
   await post('/api/tickets/redeem', { ticket }, { key: false });
   await post('/api/settings', {}, { key: false, headers: bearer(`${canary.hubKey}0`) });
 
@@ -188,6 +187,9 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
     );
   await Promise.all([
     run('status', '--json'),
+    run('open'),
+    run('open', '--json'),
+    run('browser'),
     run('doctor', token),
     run('trigger', 'list'),
     run('alert', 'list'),
@@ -209,6 +211,8 @@ test('no secret is in a log, an answer, a command’s output, the data, an expor
     expect(statSync(join(home.folder, name)).mode & 0o077, name).toBe(0);
 
   expect(shown.get('logs/hub.log')).not.toContain(token);
-  expect(leaksIn(shown, { ...canary, ticket, madeSecret: made.secret })).toEqual([]);
+  expect(
+    leaksIn(shown, { ...canary, ticket, browserKey: browserKey.slice(-64), madeSecret: made.secret }),
+  ).toEqual([]);
   expect(home.strayed).toBe('');
 });

@@ -39,7 +39,7 @@ export async function pullRequestOnGitHub(home) {
       /commits\/(\w+)\/check-runs$/,
       (sha) => ({ check_runs: state.checks.filter((each) => each.head_sha === sha) }),
     ],
-    [/^\/log-storage$/, () => 'expected 42'],
+    [/^\/log-storage$/, () => 'expected 42 from postgres://ci:hunter2@db'],
     [/commits\/\w+\/status$/, () => ({ statuses: [] })],
     [
       /collaborators\/(\w+)\/permission$/,

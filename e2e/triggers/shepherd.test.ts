@@ -39,7 +39,9 @@ test('a failure and a lint comment become one verified commit, pushed with hooks
   await home.post('/api/session/pause', { token, paused: false });
   await until('pushed');
 
-  expect(turns[0].prompt).toMatch(/Wrong answer.*Missing semicolon.*expected 42/s);
+  expect(turns[0].prompt).toMatch(
+    /Wrong answer.*Missing semicolon.*expected 42 from postgres:..ci:.redacted.@db/s,
+  );
   expect(turns.map(({ prompt }) => prompt.includes('[VERIFIER]'))).toEqual([false, true]);
   expect(JSON.stringify(turns)).not.toContain('ghp_');
   expect([github.newCommits(), git(bare, 'diff', '--name-only', github.first, 'topic')]).toEqual([

@@ -3,6 +3,7 @@ import type { Usage } from '../../clients/runners/runner.ts';
 import { codeOf } from '../../core/errors.ts';
 import type { Lease } from '../../core/runs/run.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
+import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { wordAnswer } from '../../core/wording/results.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
@@ -68,7 +69,7 @@ export async function agentTurn(
   } finally {
     book.finishSaying(token);
   }
-  return said.trim() || words.silent;
+  return withoutSecrets(said.trim(), book.secretsOf(token)) || words.silent;
 }
 
 function charge({ hub, book }: RunParts, token: string, usage: Usage | undefined): void {

@@ -2,11 +2,14 @@ import type { RunView } from '../../core/api/runs.ts';
 import type { Language } from '../../core/language.ts';
 import type { Activity, Run } from '../../core/runs/run.ts';
 import { addNote } from '../../core/session/turn.ts';
+import { secretsIn, withoutSecrets, withoutSecretsSoFar } from '../../core/text/without-secrets.ts';
 import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
 import type { Table } from '../store/table.ts';
 
 const ACTIVITY_CHARS = 4000;
+/** Far more than is shown, so that no secret is cut in two before it is masked. */
+const SAYING_CHARS = 32_000;
 const ACTIVITY_SHOWN = 200;
 
 /** What is known of each run, by its session's token, and telling the panel when that changes. */
@@ -63,26 +66,37 @@ export class RunBook {
     this.#hub.sessions.registry.change(token, (turn) => addNote(turn, 'run', text));
   }
 
+  /** The values that nothing of this run may show. */
+  secretsOf(token: string): string[] {
+    const { env, key } = this.#hub;
+    return [key, ...secretsIn(env, this.find(token)?.spec.env)];
+  }
+
   say(token: string, text: string): void {
-    this.#saying.set(token, ((this.#saying.get(token) ?? '') + text).slice(-ACTIVITY_CHARS));
+    this.#saying.set(token, ((this.#saying.get(token) ?? '') + text).slice(-SAYING_CHARS));
     this.#announce();
   }
 
   finishSaying(token: string): void {
     const said = this.#saying.get(token)?.trim();
     this.#saying.delete(token);
-    if (said) this.log(token, 'text', said);
+    if (said) this.#append(token, 'text', withoutSecrets(said, this.secretsOf(token)).slice(-ACTIVITY_CHARS));
   }
 
   log(token: string, kind: Activity['kind'], text: string): void {
     this.finishSaying(token);
+    this.#append(token, kind, withoutSecrets(text, this.secretsOf(token)).slice(0, ACTIVITY_CHARS));
+  }
+
+  #append(token: string, kind: Activity['kind'], text: string): void {
     const { store, clock } = this.#hub;
-    store.append(`run-${token}`, { at: clock.now(), kind, text: text.slice(0, ACTIVITY_CHARS) });
+    store.append(`run-${token}`, { at: clock.now(), kind, text });
     this.#announce();
   }
 
   async activity(token: string) {
-    const saying = this.#saying.get(token)?.trim() ?? '';
+    const said = this.#saying.get(token)?.trim() ?? '';
+    const saying = withoutSecretsSoFar(said, this.secretsOf(token)).slice(-ACTIVITY_CHARS);
     const activity: (Activity & { seq: number })[] = [];
     for await (const entry of this.#hub.store.history<Activity>(`run-${token}`)) {
       if (activity.unshift(entry) >= ACTIVITY_SHOWN) break;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { messageOf, Refusal } from '../../core/errors.ts';
+import { secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 
 /** An agent may have written these, and the hub runs git outside the agent's sandbox. */
@@ -64,7 +65,7 @@ export class Git {
     const outcome = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]).then(
       ([[code], stdout, stderr]) => ({
         output: code === 0 ? stdout.trim() : undefined,
-        complaint: stderr.trim().slice(-COMPLAINT_CHARS),
+        complaint: withoutSecrets(stderr.trim(), secretsIn(env)).slice(-COMPLAINT_CHARS),
       }),
       (error: unknown) => ({ complaint: messageOf(error) }),
     );

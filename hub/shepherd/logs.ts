@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { defuseMarkers } from '../../core/wording/markers.ts';
 import type { GitHubApi } from '../triggers/sources/github/api.ts';
 import { type Check, hasFailed } from '../triggers/sources/github/events.ts';
@@ -18,8 +19,10 @@ export async function failedLogs(api: GitHubApi, commit: string): Promise<string
     const log = await api.jobLog(id).catch(() => '');
     // The steps that clean up come after the error.
     const errorAt = log.lastIndexOf('##[error]');
-    const end = (errorAt < 0 ? log : log.slice(0, errorAt + 300)).slice(-2 * LOG_CHARS);
-    const plain = stripVTControlCharacters(end).replace(/^\d{4}-\S+Z /gm, '');
+    const lineEnd = errorAt < 0 ? -1 : log.indexOf('\n', errorAt + 300);
+    // Far more than is passed on, so that no secret is cut in two before it is masked.
+    const end = (lineEnd < 0 ? log : log.slice(0, lineEnd)).slice(-10 * LOG_CHARS);
+    const plain = withoutSecrets(stripVTControlCharacters(end).replace(/^\d{4}-\S+Z /gm, ''));
     if (plain) logs.push(`${name}:\n${plain.slice(-LOG_CHARS)}`);
   }
   return defuseMarkers(logs.join('\n\n'));
