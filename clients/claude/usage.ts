@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { UsageReader } from '../usage/reader.ts';
+import { transcriptsUnder, type UsageReader } from '../usage/reader.ts';
 
 const reply = z.object({
   type: z.literal('assistant'),
@@ -23,5 +23,5 @@ export const claudeUsage: UsageReader = {
     const tokens = usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + usage.output_tokens;
     return { id, tokens, costUsd: data.costUSD ?? undefined };
   },
-  subagentFolder: (transcript) => transcript.replace(/(\.jsonl)?$/, '/subagents'),
+  subagents: (transcript) => transcriptsUnder(transcript.replace(/(\.jsonl)?$/, '/subagents')),
 };

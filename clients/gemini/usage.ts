@@ -1,5 +1,6 @@
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import type { UsageReader } from '../usage/reader.ts';
+import { transcriptsUnder, type UsageReader } from '../usage/reader.ts';
 
 const reply = z.object({
   id: z.string(),
@@ -13,4 +14,5 @@ export const geminiUsage: UsageReader = {
     const { data } = reply.safeParse(line);
     return data && { id: data.id, tokens: data.tokens.total - data.tokens.cached };
   },
+  subagents: (transcript, id) => transcriptsUnder(join(dirname(transcript), id.replace(/[^\w-]/g, '_'))),
 };

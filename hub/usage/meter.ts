@@ -1,7 +1,7 @@
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { USAGE_READERS } from '../../clients/usage/readers.ts';
 import type { Hub } from '../hub.ts';
-import { findFiles } from '../kit/find-files.ts';
 import { cursor, type Reading, readTranscript } from './transcript.ts';
 
 /** The reply that starts a session is written a moment before the session exists. */
@@ -30,11 +30,10 @@ export async function meterUsage(hub: Hub): Promise<void> {
   }
 
   async function read(token: string, transcript: string): Promise<void> {
-    const { client, stretch } = registry.require(token);
+    const { client, conversation, stretch } = registry.require(token);
     const reader = USAGE_READERS[client ?? ''];
     if (!reader) return;
-    const folder = reader.subagentFolder?.(transcript);
-    const subagents = folder ? await findFiles(folder, 0, (name) => name.endsWith('.jsonl')) : [];
+    const subagents = conversation ? await reader.subagents(transcript, conversation.id) : [];
     for (const path of [transcript, ...subagents]) {
       const reading = await readTranscript(
         path,
@@ -42,7 +41,8 @@ export async function meterUsage(hub: Hub): Promise<void> {
         cursors.get(transcript)?.[path],
         stretch.startedAt - LEAD_MS,
       );
-      if (!reading || stopped) continue;
+      if (stopped || registry.get(token)?.hooks?.transcriptPath !== transcript) return;
+      if (!reading) continue;
       cursors.set(transcript, { ...cursors.get(transcript), [path]: reading.cursor });
       charge(token, reading);
     }
@@ -56,11 +56,21 @@ export async function meterUsage(hub: Hub): Promise<void> {
     });
   }
 
+  /** Claude Code takes its transcripts along into a worktree, and they must not be counted again there. */
+  function followMove(from: string, to: string): void {
+    const counted = cursors.get(from);
+    if (!counted || basename(from) !== basename(to)) return;
+    const moved = (path: string): string => dirname(to) + path.slice(dirname(from).length);
+    cursors.delete(from);
+    cursors.set(to, Object.fromEntries(Object.entries(counted).map(([path, at]) => [moved(path), at])));
+  }
+
   waits.beforeRound.push(refresh);
   waits.opened.subscribe((token) => void refresh(token));
   hooks.applied.subscribe(({ token, event }) => event.kind !== 'before-tool' && void refresh(token));
   registry.changed.subscribe(({ before, after }) => {
-    const transcript = after.hooks?.transcriptPath;
+    const [earlier, transcript] = [before?.hooks?.transcriptPath, after.hooks?.transcriptPath];
+    if (earlier && transcript && earlier !== transcript) followMove(earlier, transcript);
     if (transcript && after.archived && !before?.archived) cursors.delete(transcript);
   });
 }

@@ -1,6 +1,6 @@
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { USAGE_READERS } from '../../clients/usage/readers.ts';
 import { readTranscript } from './transcript.ts';
@@ -37,9 +37,7 @@ const LINES = {
 test.each(Object.keys(LINES))(
   "%s's replies count once each, wherever a reading cuts the file",
   async (client) => {
-    const folder = mkdtempSync(join(tmpdir(), 'pchat-usage-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    const path = join(folder, 'transcript.jsonl');
+    const path = join(scratchFolder(), 'transcript.jsonl');
     const reply = (n, timestamp) =>
       LINES[client](n)
         .map((line) => `${JSON.stringify({ ...line, timestamp, text: '你好' })}\n`)
@@ -61,3 +59,61 @@ test.each(Object.keys(LINES))(
     expect(tokens).toBe(240);
   },
 );
+
+function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'pchat-usage-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+function write(path, lines, timestamp = '2031-01-01T00:00:00Z') {
+  mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, lines.map((line) => `${JSON.stringify({ timestamp, ...line })}\n`).join(''));
+  return path;
+}
+
+const meta = (id, fields) => ({ type: 'session_meta', payload: { id, source: 'cli', ...fields } });
+const event = (n) => LINES.codex(n)[1];
+const record = (n, thread_id) => ({ payload: { ...LINES.codex(n)[0].payload, thread_id } });
+
+test("a forked Codex chat pays for its own replies, and not for the parent's that were copied", async () => {
+  const copied = [meta('parent'), event(1), record(2, 'parent'), event(2)];
+  const path = write(join(scratchFolder(), 'fork.jsonl'), [meta('fork', { forked_from_id: 'parent' })]);
+  write(path, [...copied, record(3, 'fork'), event(3)], '2031-01-01T00:00:09Z');
+  const first = await readTranscript(path, USAGE_READERS.codex, undefined, 0);
+  expect(first.tokens).toBe(120);
+
+  write(path, [event(4)]);
+  expect((await readTranscript(path, USAGE_READERS.codex, first.cursor, 0)).tokens).toBe(120);
+});
+
+test("a Codex subagent that was given its parent's history pays only for what came after", async () => {
+  const header = meta('child', { forked_from_id: 'parent', parent_thread_id: 'parent' });
+  const path = write(join(scratchFolder(), 'child.jsonl'), [header, meta('parent'), event(1), event(2)]);
+  write(path, [event(3), event(4)], '2031-01-01T00:00:05Z');
+  expect((await readTranscript(path, USAGE_READERS.codex, undefined, 0)).tokens).toBe(240);
+});
+
+test("Codex's subagents are found on later days and at any depth, and no other thread is", async () => {
+  const sessions = scratchFolder();
+  const rollout = (day, id, fields) => write(join(sessions, day, `${id}.jsonl`), [meta(id, fields)]);
+  const main = rollout('2030/12/31', 'main');
+  const source = { subagent: { thread_spawn: { parent_thread_id: 'child' } } };
+  const family = [
+    rollout('2031/01/01', 'child', { parent_thread_id: 'main' }),
+    rollout('2031/01/01', 'a-grandchild', { source }),
+  ];
+  rollout('2030/12/31', 'fork', { forked_from_id: 'main' });
+  rollout('2030/12/31', 'stranger', { parent_thread_id: 'other' });
+  expect(await USAGE_READERS.codex.subagents(main, 'main')).toEqual(family);
+});
+
+test.each([
+  ['claude', 'chat/subagents/workflows/wf_1/agent-a.jsonl'],
+  ['gemini', 'chat-id/subagent.jsonl'],
+])("%s's subagents are found in %s", async (client, place) => {
+  const folder = scratchFolder();
+  const subagent = write(join(folder, place), []);
+  write(join(folder, 'other', 'subagents', 'agent-b.jsonl'), []);
+  expect(await USAGE_READERS[client].subagents(join(folder, 'chat.jsonl'), 'chat-id')).toEqual([subagent]);
+});

@@ -25,7 +25,7 @@ export interface Reading {
   costUsd?: number;
 }
 
-/** Counts what has been added since `from`. From the top of a file, replies before `since` do not count. */
+/** Counts what has been added since `from`. From the top, replies before `since` do not count, nor copied ones. */
 export async function readTranscript(
   path: string,
   reader: UsageReader,
@@ -39,6 +39,7 @@ export async function readTranscript(
 
   const reading: Reading = { cursor: from ? { ...from } : { offset: 0, recent: [] } };
   const start = reading.cursor.offset;
+  const isCopied = from ? undefined : await reader.copiedIn?.(path);
   const lines = new LineSplitter(MAX_LINE_BYTES);
   // A last line that is still being written is left for the next reading.
   for await (const chunk of createReadStream(path, { start })) {
@@ -48,7 +49,7 @@ export async function readTranscript(
       const usage = record && reader.usageIn(record);
       if (!usage || !isPlausible(usage)) continue;
       const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : since;
-      count(reading, usage, { isOld: !from && at < since });
+      count(reading, usage, { isOld: !from && (at < since || !!isCopied?.(usage, at)) });
     }
   }
   return reading;
@@ -62,7 +63,8 @@ function isPlausible({ tokens, costUsd = 0 }: Usage): boolean {
 function count(reading: Reading, usage: Usage, { isOld }: { isOld: boolean }): void {
   const { recent } = reading.cursor;
   const earlier = recent.find(({ id }) => id === usage.id);
-  reading.cursor.recent = [...recent.filter((each) => each !== earlier), usage].slice(-REMEMBERED_REPLIES);
+  const { thread: _, ...reply } = usage;
+  reading.cursor.recent = [...recent.filter((each) => each !== earlier), reply].slice(-REMEMBERED_REPLIES);
   reading.tokens ??= 0;
   if (isOld) return;
   reading.tokens += usage.tokens - (earlier?.tokens ?? 0);
