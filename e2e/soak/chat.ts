@@ -8,6 +8,8 @@ import { Sender } from './sender.ts';
 
 const RENEW = { renewalOnly: true };
 
+const isMessage = ({ result }) => result?.content[0].text.startsWith('[USER_MESSAGE]');
+
 /** An agent in its loop: it reports, waits and reads, and after a failed call does whatever a model might. */
 export class Chat {
   ledger;
@@ -27,15 +29,17 @@ export class Chat {
   #renewals = 0;
   /** The server that has the report. Its next result answers for it. */
   #reportedTo;
-  /** Calls that the client gave up with no sign of it. */
-  #dropped = [];
+  /** Whether its model names the last message that it read. */
+  #namesMessages;
+  #lastId;
 
   constructor(world, server, name) {
     this.#world = world;
     this.#random = world.random.fork();
+    this.#namesMessages = this.#random.chance(0.5);
     this.server = server;
     this.sender = new Sender(world, this, world.random.fork());
-    this.ledger = { name, sent: [], read: [], untraceable: [], reports: [], stored: [] };
+    this.ledger = { name, sent: [], read: [], reports: [], stored: [] };
   }
 
   /** One is on the wire to the hub, or is the answer that the open call is about to get. */
@@ -81,7 +85,8 @@ export class Chat {
     }
     const calledAt = world.tick();
     const renewal = args === RENEW ? ++this.#renewals : undefined;
-    const call = connection.wait(this.token, { ...args, renewal }, this.#meta());
+    const seen = this.#namesMessages ? this.#lastId : undefined;
+    const call = connection.wait(this.token, { ...args, renewal, seen }, this.#meta());
     let gaveUp = false;
     const giveUp = () => {
       gaveUp = true;
@@ -98,9 +103,7 @@ export class Chat {
 
     if (result.cancelled || result.died) {
       world.count(gaveUp ? 'silent time-outs' : result.died ? 'calls cut by a kill' : 'cancels');
-      // A client that cancels everything is believed only until it has answered the ping ahead of a result.
-      const leftNoTrace = gaveUp || (client.cancelsAfterReply && connection.lastReadPing);
-      return this.#afterFailure(connection, { id: call.id, args, gaveUp, leftNoTrace });
+      return this.#afterFailure(connection, { id: call.id, args, gaveUp });
     }
     if (client.cancelsAfterReply) call.cancel();
     return this.#read(result, { calledAt, answersReport: this.#reportedTo === connection });
@@ -115,6 +118,7 @@ export class Chat {
     if (marker !== 'USER_MESSAGE' && marker !== 'AUTO_CONTINUE')
       throw new Error(`${this.ledger.name} was told: ${result.text.slice(0, 300)}`);
     this.#report.entry.acknowledged ||= answersReport;
+    this.#lastId = id;
     if (marker === 'USER_MESSAGE') {
       const body = bodyOf(result);
       const file = /bytes are in: (.*)/.exec(result.text.slice(0, -body.length))?.[1];
@@ -128,29 +132,19 @@ export class Chat {
   }
 
   /** The agent is told to repeat its call. A model may as well renew, or say something new. */
-  async #afterFailure(connection, { id, args, gaveUp, leftNoTrace }) {
+  async #afterFailure(connection, { id, args, gaveUp }) {
     // A message that comes now goes to the call that nobody is listening to.
     if (gaveUp && !this.#world.resting) {
       this.sender.sendOne();
       await sleep(this.#random.below(2000));
     }
-    if (leftNoTrace) this.#dropped.push({ connection, id, reports: this.ledger.reports.length });
-    const next = this.#random.pick([args, args, RENEW, undefined]);
-    if (next) return next;
-    for (const call of this.#dropped) call.isCovered ||= call.reports === this.ledger.reports.length;
-    return this.#newReport();
-  }
-
-  /**
-   * A dropped result leaves no trace once a new report follows it. The same goes for a result that was itself
-   * a repeat, since the hub resends on suspicion only once.
-   */
-  noteUntraceable() {
-    this.ledger.untraceable = this.#dropped.flatMap(({ connection, id, isCovered }) => {
-      const text = connection.ignored.find((answer) => answer.id === id)?.result?.content[0].text;
-      const [, message, repeat] = /^\[USER_MESSAGE\] id=(\S+)( repeat)?/.exec(text) ?? [];
-      return message && (isCovered || repeat) ? [message] : [];
-    });
+    const isDropped = gaveUp && connection.ignored.some((answer) => answer.id === id && isMessage(answer));
+    const next = this.#random.pick(
+      gaveUp ? [args, RENEW, undefined, undefined] : [args, args, RENEW, undefined],
+    );
+    if (isDropped)
+      this.#world.count(`messages dropped in silence, then ${next ? 'a retry' : 'a new report'}`);
+    return next ?? this.#newReport();
   }
 
   #newReport() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { judge, knownLimits } from './judge.ts';
+import { countAbandonedReports, judge } from './judge.ts';
 
 const sent = (id, fields) => ({ id, text: id, images: '', steer: false, acknowledgedAt: 1, ...fields });
 const read = (id, fields) => ({ id, text: id, images: '', repeat: false, calledAt: 2, ...fields });
@@ -15,7 +15,7 @@ const STEER = sent('b', { steer: true });
 
 /** The kinds of violation in a session where two messages went well, but for `change`. */
 function verdict(change) {
-  const ledger = { name: 's', sent: [A, B], read: READ, stored: STORED, reports: [], untraceable: [] };
+  const ledger = { name: 's', sent: [A, B], read: READ, stored: STORED, reports: [] };
   return judge([{ ...ledger, ...change }]).map(({ kind }) => kind);
 }
 
@@ -25,7 +25,6 @@ test.each([
   ['a refused message that never shows', { sent: [A, REFUSED, B] }],
   ['steering that overtakes', { sent: [A, STEER], read: READ.toReversed(), stored: STORED.toReversed() }],
   ['steering that came after the call', { sent: [A, { ...STEER, acknowledgedAt: 3 }] }],
-  ['a result dropped with no trace', { read: [read('b')], untraceable: ['a'] }],
   ['a report whose call failed', { reports: [report('r', { acknowledged: false })] }],
   [
     'a report made twice',
@@ -59,6 +58,6 @@ test.each([
 
 test('counts what it excuses', () => {
   const reports = [report('r', { acknowledged: false }), report('s')];
-  const ledger = { read: [read('b')], untraceable: ['a', 'b'], reports, stored: [kept('s')] };
-  expect(Object.values(knownLimits([ledger]))).toEqual([1, 1]);
+  const ledger = { reports, stored: [kept('s')] };
+  expect(countAbandonedReports([ledger])).toBe(1);
 });

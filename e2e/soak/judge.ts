@@ -7,8 +7,6 @@ export interface Ledger {
   sent: { id: string; text: string; images: string; steer: boolean; acknowledgedAt?: number }[];
   /** What the agent read, in order, and when it made the call that returned it. */
   read: { id: string; text: string; images: string; repeat: boolean; calledAt: number }[];
-  /** Results that the client threw away with no sign of it on the wire, which only a hook could report. */
-  untraceable: string[];
   /** `times` counts the calls that carried it. */
   reports: { text: string; times: number; acknowledged: boolean }[];
   /** The history as a new hub lists it, oldest first. */
@@ -32,23 +30,16 @@ export function judge(ledgers: Ledger[]): Violation[] {
 }
 
 /** The acknowledged messages that the agent has yet to read. */
-export function unread({ sent, read, untraceable }: Ledger): Ledger['sent'] {
-  const settled = new Set([...read.map(({ id }) => id), ...untraceable]);
+export function unread({ sent, read }: Ledger): Ledger['sent'] {
+  const settled = new Set(read.map(({ id }) => id));
   return sent.filter(({ id, acknowledgedAt }) => acknowledgedAt !== undefined && !settled.has(id));
 }
 
-/** The losses that the product cannot prevent. They fail no run, and are counted so that none is hidden. */
-export function knownLimits(ledgers: Ledger[]): Record<string, number> {
-  const total = (lost: (ledger: Ledger) => unknown[]) => ledgers.flatMap(lost).length;
-  return {
-    'known limit: never read, as the client dropped the result without a trace': total(
-      ({ untraceable, read }) =>
-        [...new Set(untraceable)].filter((id) => !read.some((each) => each.id === id)),
-    ),
-    'known limit: reports not kept, as their call failed and was not repeated': total(({ reports, stored }) =>
-      reports.filter(({ text, times }) => times > 0 && !stored.some((each) => each.text === text)),
-    ),
-  };
+/** Reports whose call failed, as the agent saw, before any hub had them, and that it chose not to make again. */
+export function countAbandonedReports(ledgers: Ledger[]): number {
+  return ledgers.flatMap(({ reports, stored }) =>
+    reports.filter(({ text, times }) => times > 0 && !stored.some((each) => each.text === text)),
+  ).length;
 }
 
 function* judgeReads(ledger: Ledger): Generator<Finding> {
@@ -66,10 +57,10 @@ function* judgeReads(ledger: Ledger): Generator<Finding> {
 }
 
 /** Nothing overtakes an earlier message, except that steering overtakes what does not steer, and must. */
-function* judgeOrder({ sent, read, untraceable }: Ledger): Generator<Finding> {
+function* judgeOrder({ sent, read }: Ledger): Generator<Finding> {
   // What is never read is lost, which is said once and not again for each message that follows.
   const coming = new Set(read.map(({ id }) => id));
-  let waiting = sent.filter(({ id }) => coming.has(id) && !untraceable.includes(id));
+  let waiting = sent.filter(({ id }) => coming.has(id));
   for (const { id, calledAt } of read) {
     const place = waiting.findIndex((message) => message.id === id);
     if (place < 0) continue;

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { seeded } from '../../core/random.testing.ts';
 import { Disk } from './disk.ts';
-import { judge, knownLimits } from './judge.ts';
+import { countAbandonedReports, judge } from './judge.ts';
 import { fillReplyIds, lookForLeaks } from './leaks.ts';
-import { storm } from './storm.ts';
+import { dropInSilence, storm } from './storm.ts';
 import { World } from './world.ts';
 
 const SIZES = {
@@ -46,6 +46,7 @@ async function underKills(world) {
     say(`${kills} kills, ${world.counts.acknowledged} messages acknowledged`);
   };
   await storm(world, { ...size, onProgress });
+  await dropInSilence(world);
   return [...(await verdict(world, 'Under kills')), ...tooEasy(world)];
 }
 
@@ -67,7 +68,10 @@ async function verdict(world, title) {
   const ledgers = world.chats.map(({ ledger }) => ledger);
   const violations = judge(ledgers).map(({ kind, session, what }) => `${kind}: ${session}: ${what}`);
   say(`${title}, ${violations.length} violations:`);
-  const counts = { ...world.counts, ...knownLimits(ledgers) };
+  const counts = {
+    ...world.counts,
+    'reports that failed and were not made again': countAbandonedReports(ledgers),
+  };
   for (const name of Object.keys(counts).sort()) console.log(`${String(counts[name]).padStart(14)} ${name}`);
   return [...stuck, ...violations];
 }
@@ -77,6 +81,7 @@ function tooEasy({ counts, disk }) {
   const hits = ['hub', 'server'].map((name) => counts[`${name} kills with a message in flight`] ?? 0);
   return [
     ...(hits[0] + hits[1] < size.kills / 2 ? ['too easy: most kills hit nothing'] : []),
+    ...(counts['messages dropped in silence, then a new report'] ? [] : ['too easy: no message was dropped']),
     ...(disk.canFill && !counts['refused with 507'] ? ['too easy: the full disk refused nothing'] : []),
   ];
 }

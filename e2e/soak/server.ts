@@ -15,7 +15,7 @@ export const CLIENTS = {
   /** Its holds end while the hub is away. */
   hasty: { name: 'hasty', hold: '1500', chats: 2 },
   /** It has been told to hold past its own limit, and gives up on a call without a word. */
-  silent: { name: 'silent', hold: HOURS, givesUpMs: 21_000 },
+  silent: { name: 'silent', hold: HOURS, givesUpMs: 21_000, chats: 3 },
 };
 
 /** A client's MCP server, which the client starts again when it dies. */

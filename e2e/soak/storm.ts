@@ -56,6 +56,12 @@ export async function storm(world, { messages, kills, fullDisks, longestFullMs, 
   send(world, messages - counts.acknowledged);
 }
 
+/** Kills leave few calls open for long, so the silent clients are left alone until one has gone on past a drop. */
+export async function dropInSilence(world) {
+  const name = 'messages dropped in silence, then a new report';
+  if (!world.counts[name]) await world.next(name, 180_000);
+}
+
 function countKill(world, name, chats) {
   world.count(name);
   if (chats.some((chat) => chat.hasMessageInFlight)) world.count(`${name} with a message in flight`);

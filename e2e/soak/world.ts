@@ -109,7 +109,6 @@ export class World {
   async drain(left = 0) {
     let [least, since] = [Number.POSITIVE_INFINITY, Date.now()];
     for (; Date.now() - since < STUCK_MS; await sleep(100)) {
-      for (const chat of this.chats) chat.noteUntraceable();
       const backlog = this.backlog();
       if (backlog <= left) return true;
       if (backlog < least) [least, since] = [backlog, Date.now()];
@@ -128,7 +127,6 @@ export class World {
         chat.sender.owed > 0 || (await this.home.messages(chat.token, { limit: 3 })).some(isPending);
       while ((await isBusy()) && Date.now() < deadline) await sleep(100);
       await chat.stop();
-      chat.noteUntraceable();
     }
   }
 

@@ -5,7 +5,7 @@ import { Simulation } from './simulation.testing.ts';
 const { SIM_SEED, SIM_RUNS = 150 } = process.env;
 const seeds = SIM_SEED ? [Number(SIM_SEED)] : Array.from({ length: Number(SIM_RUNS) }, (_, seed) => seed);
 
-test('the five rules hold under random sends, waits, cancels, crashes, torn writes and clock jumps', async () => {
+test('the five rules hold under random sends, waits, cancels, silent drops, crashes, torn writes and clock jumps', async () => {
   const happened = new Set();
   for (const seed of seeds) {
     const simulation = new Simulation(seed);
@@ -14,6 +14,16 @@ test('the five rules hold under random sends, waits, cancels, crashes, torn writ
     });
     for (const name of Object.keys(simulation.counts)) happened.add(name);
   }
-  const hardCases = ['torn', 'repeat', 'timeOut', 'cancel', 'fillDisk', 'AUTO_CONTINUE', 'RENEWAL', 'ENDED'];
+  const hardCases = [
+    'torn',
+    'repeat',
+    'timeOut',
+    'dropResult',
+    'cancel',
+    'fillDisk',
+    'AUTO_CONTINUE',
+    'RENEWAL',
+    'ENDED',
+  ];
   if (!SIM_SEED) expect([...happened]).toEqual(expect.arrayContaining(hardCases));
 }, 3_600_000);

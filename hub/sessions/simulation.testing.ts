@@ -26,7 +26,9 @@ class Chat {
   typingUntil = 0;
   ended = false;
   toldToEnd = false;
-  timedOut = false;
+  /** Whether its model names the last message that it read. */
+  namesMessages = false;
+  lastId;
 
   constructor(token, conversationId) {
     Object.assign(this, { token, conversationId });
@@ -52,6 +54,7 @@ export class Simulation {
     for (const conversationId of ['chat-a', 'chat-b', 'chat-c']) {
       this.#chats.push(new Chat(await this.#loop.select({}, { conversationId }), conversationId));
     }
+    for (const chat of this.#chats) chat.namesMessages = this.#random() < 0.5;
     this.#watchHub();
     // The seed also picks how often each thing happens, so that some runs are all crashes and some have none.
     const actions = Object.entries(this.#actions).flatMap(([name, [weight, act]]) =>
@@ -77,6 +80,7 @@ export class Simulation {
     jump: [1, () => this.#loop.clock.jump(this.#random.pick([-3_600_000, 6 * 3_600_000]))],
     cancel: [2, (chat) => this.#cancel(chat)],
     timeOut: [2, (chat) => this.#timeOut(chat)],
+    dropResult: [3, (chat) => this.#dropResult(chat)],
     killServer: [1, (chat) => this.#killServer(chat)],
     crash: [1.2, () => this.#crash()],
     fillDisk: [2, () => Object.assign(this.#loop.platter, { full: this.#random() < 0.25 }).full],
@@ -147,7 +151,8 @@ export class Simulation {
       if (asks) chat.question = { askedAt: this.#tick };
     }
     const openedAt = this.#loop.clock.elapsed;
-    chat.current = { callId: `sim${this.#tick}`, sequence: this.#tick, args: chat.nextArgs, openedAt };
+    const args = { ...chat.nextArgs, seen: chat.namesMessages ? chat.lastId : undefined };
+    chat.current = { callId: `sim${this.#tick}`, sequence: this.#tick, args, openedAt };
     chat.latest = chat.current;
     chat.calls.add(chat.current);
     this.#relay(chat, chat.current);
@@ -199,7 +204,7 @@ export class Simulation {
     this.#count(repeat ? 'repeat' : marker);
     chat.nextArgs = marker === 'RENEWAL' ? { renewalOnly: true } : undefined;
     chat.toldToEnd = marker === 'ENDED';
-    chat.timedOut = false;
+    chat.lastId = id ?? chat.lastId;
     check(marker !== 'RELEASED', '1: a live wait was let go');
     check(marker !== 'AUTO_CONTINUE' || !chat.question, '4: an automatic message answered a question');
     if (marker !== 'USER_MESSAGE') return;
@@ -223,10 +228,10 @@ export class Simulation {
     });
   }
 
-  /** After a failed call an agent may say something new, unless it is still after an answer or a lost result. */
+  /** After a failed call an agent may say something new, unless it is still after an answer. */
   #afterFailedCall(chat, call) {
     chat.current = undefined;
-    chat.nextArgs = chat.question || chat.timedOut ? call.args : undefined;
+    chat.nextArgs = chat.question ? call.args : undefined;
   }
 
   #cancel(chat) {
@@ -241,11 +246,23 @@ export class Simulation {
     return true;
   }
 
-  /** The client gives up without a word, and the agent makes the same call again. */
+  /** The client gives up without a word, and the agent makes the same call again or goes on. */
   #timeOut(chat) {
     const call = chat.current;
     if (!call || call.result || this.#loop.clock.elapsed - call.openedAt < 30_000) return false;
-    Object.assign(chat, { current: undefined, nextArgs: call.args, timedOut: true });
+    this.#afterFailedCall(chat, call);
+    if (this.#random() < 0.5) chat.nextArgs = call.args;
+    return true;
+  }
+
+  /** The server writes a message to a call that its client gave up at 21 s, and the agent goes on without it. */
+  #dropResult(chat) {
+    const call = chat.current;
+    const ageMs = call && this.#loop.clock.elapsed - call.openedAt;
+    if (!call?.result?.wantsReceipt || ageMs < 21_000) return false;
+    chat.calls.delete(call);
+    chat.receipts.push({ callId: call.callId, outcome: 'written', ageMs });
+    this.#afterFailedCall(chat, call);
     return true;
   }
 
@@ -287,7 +304,11 @@ export class Simulation {
 
   #hook({ conversationId, calls }) {
     if (calls.size > 0) return false;
-    const event = this.#random.pick([{ kind: 'after-tool' }, { kind: 'stop', outcome: 'completed' }]);
+    const event = this.#random.pick([
+      { kind: 'before-tool' },
+      { kind: 'after-tool' },
+      { kind: 'stop', outcome: 'completed' },
+    ]);
     const answer = this.#loop.sessions.hooks.handle({ client: 'test', conversationId, ...event });
     check(!JSON.stringify(answer).includes('secret words'), "2: a hook carried the person's words");
     return true;
