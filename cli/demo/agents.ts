@@ -59,16 +59,19 @@ async function play(
 ): Promise<void> {
   const remaining = [...reports];
   let heard: string | undefined;
+  let seen: string | undefined;
   for (;;) {
     const next: DemoReport = remaining.shift() ?? { prompt: DEMO[language].nothingLeft, status: 'done' };
     narrate(`→ ${next.prompt}`);
     let result = await wait({
       ...next,
+      seen,
       prompt: heard ? `${DEMO[language].heard(heard)}\n\n${next.prompt}` : next.prompt,
     });
     while (result.startsWith('[RENEWAL]')) result = await wait({ renewalOnly: true });
     narrate(`← ${result.split(' ', 1)[0]}`);
     if (!/^\[(USER_MESSAGE|AUTO_CONTINUE|KEEPALIVE|VERIFIER|EVENT)\]/.test(result)) return;
+    seen = /id=(\S+)/.exec(result)?.[1];
     heard = result.startsWith('[USER_MESSAGE]')
       ? oneLine(result.slice(result.indexOf('\n\n'))).slice(0, 200)
       : undefined;

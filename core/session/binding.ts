@@ -48,6 +48,8 @@ export function claim(turn: Turn, caller: Caller): boolean {
     return false;
   }
   if (caller.conversation && !session.conversation?.trusted) session.conversation = caller.conversation;
+  // One client's hooks must not vouch for another that has taken the session over.
+  if (session.serverId && caller.client && caller.client !== session.client) session.hooks = undefined;
   session.client = caller.client ?? session.client;
   // The old server may have died with a cancel to report, while no hub could note that it had gone.
   if (session.serverId !== caller.serverId) doubtOutgoing(session);

@@ -142,3 +142,21 @@ test('a check from another server does not take the session with it when it leav
   expect(text).toMatch(/^\[MCP_LINK\] PASS/);
   expect(loop.view(token)).toMatchObject({ linked: true, badge: 'working' });
 });
+
+test("a client with no hooks that has taken over a session is not bound by another chat's hook", async () => {
+  const loop = await Loop.start();
+  const announce = (conversationId) =>
+    loop.sessions.hooks.handle({
+      kind: 'before-tool',
+      client: 'claude',
+      conversationId,
+      chatTool: { name: 'select_conversation', arguments: { cursorTitle: 'A chat' } },
+    });
+  const stranger = { client: 'stranger', serverId: 'stranger' };
+  announce('a');
+  await loop.select({ token: await loop.select({}, { client: 'claude' }) }, stranger);
+  announce('b');
+  const token = await loop.select({}, { client: 'claude' });
+  announce('b');
+  expect(await loop.select({}, stranger)).not.toBe(token);
+});
