@@ -35,14 +35,18 @@ export async function writeFileAtomically(
 
 /**
  * Writes a file that the person has named. An earlier one stays until the new one is whole, and passes on its
- * mode. A link is followed, and a pipe or a device such as `/dev/stdout` is written to as it is.
+ * mode unless one is given. A link is followed, and a pipe or a device such as `/dev/stdout` is written to as it is.
  */
-export async function writeNamedFile(path: string, content: Content): Promise<void> {
+export async function writeNamedFile(
+  path: string,
+  content: Content,
+  { mode }: { mode?: number } = {},
+): Promise<void> {
   const earlier = await stat(path).catch(() => undefined);
-  if (!earlier) return writeFileAtomically(path, content);
+  if (!earlier) return writeFileAtomically(path, content, { mode });
   if (!earlier.isFile() || /^\/dev\/(std|fd\/)/.test(path)) return writeFile(path, content, { flag: 'a' });
   await access(path, constants.W_OK);
-  await writeFileAtomically(await realpath(path), content, { mode: earlier.mode & 0o777 });
+  await writeFileAtomically(await realpath(path), content, { mode: mode ?? earlier.mode & 0o777 });
 }
 
 /** Makes a new name in a folder durable. Windows has no such call, and needs none. */

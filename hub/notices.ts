@@ -80,11 +80,6 @@ export class Notices {
     if (!this.#all.has(idOf(text))) this.addLoss(code, text);
   }
 
-  /** When the latest stored notice with this code came, dismissed or not. 0 for none. */
-  latestAt(code: string): number {
-    return [...this.#all.values()].reduce((at, row) => (row.code === code ? Math.max(at, row.at) : at), 0);
-  }
-
   /** By default, those that are shown. Gives the ids that it dismissed. */
   dismiss(ids = this.list().map(({ id }) => id)): string[] {
     const open = [...this.#all].filter(([id, { dismissed }]) => !dismissed && ids.includes(id));

@@ -33,10 +33,14 @@ export function restoredText(done: Restored, words: BackupWords): string {
 }
 
 /** What the person has to do to get each thing going again. */
-export function stepsAfter({ tables, places, brokenSnapshots }: Restored, words: BackupWords): string[] {
+export function stepsAfter(
+  { tables, places, brokenSnapshots, stricter }: Restored,
+  words: BackupWords,
+): string[] {
   const has = (table: string): boolean => !!tables.get(table)?.size;
   const triggers = [...(tables.get('triggers')?.values() ?? [])];
   const steps = [
+    stricter.length > 0 && words.stricter(stricter),
     has('sessions') && words.sessionsPaused,
     ...triggers.map((row) => triggerStep(row, words)),
     JSON.stringify(triggers).includes('://REMOVED@') && words.passwordRemoved,

@@ -17,11 +17,14 @@ export function define(command: Command): void {
       const stop = new AbortController();
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
       const done = await backUp(homeFolder(), resolve(given), stop.signal);
-      const { file, bytes, skipped } = done;
+      const { file, bytes, skipped, damaged, kept } = done;
       const said = inEachLanguage((words) =>
-        [words.wrote(file, Math.ceil(bytes / 1024), words.holds(done)), ...skipped.map(words.skipped)].join(
-          '\n',
-        ),
+        [
+          words.wrote(file, Math.ceil(bytes / 1024), words.holds(done)),
+          ...skipped.map(words.skipped),
+          ...damaged.map(words.partlyLost),
+          ...(kept ? [words.earlierKept(kept)] : []),
+        ].join('\n'),
       );
       await tell(options, done, said);
     });

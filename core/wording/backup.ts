@@ -21,8 +21,8 @@ const en = {
   fileExists: (file: string) => `${file} exists and is not a backup. Give the name of a new file.`,
   otherData: (file: string, sessions: number, home: string) =>
     `${file} is a backup of other data: ${plural(sessions, 'session')} from ${home}. Give the name of a new file.`,
-  nowEmpty: (file: string, sessions: number) =>
-    `${file} holds ${plural(sessions, 'session')}, and this home has none. To get them back, use "pchat restore". Else give the name of a new file.`,
+  noneLeft: (file: string, sessions: number) =>
+    `${file} holds ${plural(sessions, 'session')}, and this home has none of them. To get them back, use "pchat restore". Else give the name of a new file.`,
   insideHome: (file: string) => `${file} is inside the home, and would be lost with it. Put it elsewhere.`,
   diskFull: (path: string) => `The disk of ${path} is full.`,
   swapPending: 'A restore has not finished. Start the hub, which finishes it.',
@@ -32,7 +32,10 @@ const en = {
   holds: ({ sessions, entries, files }: Tally) =>
     `${plural(sessions, 'session')}, ${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
   wrote: (file: string, kib: number, holds: string) => `Wrote ${file} (${kib} KiB), with ${holds}.`,
-  skipped: (path: string) => `Left out, since it could not be read: ${path}`,
+  skipped: (path: string) => `Left out, since it is missing or could not be read: ${path}`,
+  partlyLost: (path: string) => `Damaged in the home, so the backup lacks part of it: ${path}`,
+  earlierKept: (file: string) =>
+    `The earlier backup holds something that this one lacks, so it is kept as ${file}`,
 
   hubIsRunning: 'The hub is running, and has to stop for a restore.',
   hasNewer: 'This home has data that is not in the backup, or differs from it:',
@@ -51,6 +54,8 @@ const en = {
 
   restored: (at: string, holds: string) => `Restored the state of ${at}, with ${holds}.`,
   kept: (folder: string) => `What it replaced is kept in ${folder}`,
+  stricter: (names: string[]) =>
+    `These safety settings stay stricter than in the backup: ${names.join(', ')}.`,
   startHub: 'Start the hub with "pchat open".',
   sessionsPaused: 'Sessions are paused. A reply resumes one, and "pchat pause --resume" all of them.',
   triggerPaused: (name: string, id: string) => `Trigger "${name}" is paused: "pchat trigger resume ${id}".`,
@@ -87,8 +92,8 @@ const zh: typeof en = {
   fileExists: (file) => `${file} 已存在，而且不是备份。请换一个文件名。`,
   otherData: (file, sessions, home) =>
     `${file} 是另一份数据的备份：来自 ${home} 的 ${sessions} 个对话。请换一个文件名。`,
-  nowEmpty: (file, sessions) =>
-    `${file} 里有 ${sessions} 个对话，而现在的数据里一个也没有。要找回它们，请用 "pchat restore"；否则请换一个文件名。`,
+  noneLeft: (file, sessions) =>
+    `${file} 里有 ${sessions} 个对话，而现在的数据里一个也不剩。要找回它们，请用 "pchat restore"；否则请换一个文件名。`,
   insideHome: (file) => `${file} 在数据目录里面，会随它一起丢失。请放到别处。`,
   diskFull: (path) => `${path} 所在的磁盘已满。`,
   swapPending: '上一次恢复还没完成。启动 Hub 即可完成它。',
@@ -97,7 +102,9 @@ const zh: typeof en = {
 
   holds: ({ sessions, entries, files }) => `${sessions} 个对话、${entries} 条历史记录和 ${files} 个文件`,
   wrote: (file, kib, holds) => `已写入 ${file}（${kib} KiB），包含 ${holds}。`,
-  skipped: (path) => `无法读取，未包含：${path}`,
+  skipped: (path) => `文件缺失或无法读取，未包含：${path}`,
+  partlyLost: (path) => `文件已损坏，备份里缺少其中一部分：${path}`,
+  earlierKept: (file) => `原来的备份里有这次没有的内容，已另存为 ${file}`,
 
   hubIsRunning: 'Hub 正在运行，恢复前必须先停止。',
   hasNewer: '当前数据里有备份里没有、或与备份不同的内容：',
@@ -116,6 +123,7 @@ const zh: typeof en = {
 
   restored: (at, holds) => `已恢复到 ${at} 的状态，包含 ${holds}。`,
   kept: (folder) => `被替换的内容保留在 ${folder}`,
+  stricter: (names) => `以下安全设置比备份里的更严格，保持不变：${names.join('、')}。`,
   startHub: '用“pchat open”启动 Hub。',
   sessionsPaused: '对话都已暂停。回复即可继续某一个，“pchat pause --resume”可继续全部。',
   triggerPaused: (name, id) => `触发器“${name}”已暂停，用“pchat trigger resume ${id}”开启。`,

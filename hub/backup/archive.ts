@@ -7,7 +7,7 @@ import { extract, pack } from 'tar-stream';
 import * as z from 'zod';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
-import { writeFileAtomically } from '../../host/write-file.ts';
+import { writeNamedFile } from '../../host/write-file.ts';
 import { type About, isCarried, type Piece, readAbout, type Source } from './contents.ts';
 
 const FIRST_ENTRY = 'persistent-chat-backup.json';
@@ -51,7 +51,7 @@ export async function writeArchive(
   const zipped = createGzip();
   // The writer meets any failure of these. As their last stage, its own would be reported as an abort.
   pipeline(Readable.from(tar), zipped).catch(() => {});
-  await writeFileAtomically(file, zipped).finally(() => zipped.destroy());
+  await writeNamedFile(file, zipped, { mode: 0o600 }).finally(() => zipped.destroy());
 }
 
 export function archiveSource(file: string): Source {

@@ -44,7 +44,7 @@ test('a backup replaces an earlier one of the same data, and no other file', asy
   await expect(backUp(await homeWith(['another home']), file)).rejects.toThrow(/other data: 1 session/);
   retired.erase(TOKEN);
   await store.close();
-  await expect(backUp(home, file)).rejects.toThrow(/holds 1 session, and this home has none/);
+  await expect(backUp(home, file)).rejects.toThrow(/holds 1 session, and this home has none of them/);
   expect(readFileSync(file)).toEqual(before);
 
   writeFileSync(file, 'Some notes');

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { isAbsolute, relative } from 'node:path';
+import { realpath, rm, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { backupRefusal, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
-import { aboutArchive, type Entry, writeArchive } from './archive.ts';
+import { listedFiles } from '../recovery/lost-attachments.ts';
+import { digestOf } from '../sessions/digest.ts';
+import { fileOf } from '../store/history.ts';
+import { type Entry, writeArchive } from './archive.ts';
 import {
-  type About,
   aboutCut,
   carriedContent,
   carriedEntry,
@@ -16,6 +18,7 @@ import {
   listFiles,
 } from './contents.ts';
 import { Cut } from './cut.ts';
+import { aboutEarlier, holdsMore, keepEarlier } from './earlier.ts';
 import { isOvertaken } from './overtaken.ts';
 import { isSwapPending } from './swap.ts';
 import { explainWrite } from './write-errors.ts';
@@ -27,6 +30,10 @@ export interface BackedUp extends Tally {
   bytes: number;
   /** Files that could not be read, or were deleted meanwhile. */
   skipped: string[];
+  /** Files of which only a part is left in the home, and so in the backup. */
+  damaged: string[];
+  /** Where the backup that it replaced is now, if that holds something more. */
+  kept?: string;
 }
 
 /** Writes the home as it is now to one file. It only reads the home, so a hub may run or not. */
@@ -51,8 +58,15 @@ async function cutOf(home: string): Promise<Cut> {
 async function writeOnce(home: string, file: string, signal: AbortSignal | undefined): Promise<BackedUp> {
   const cut = await cutOf(home);
   const about = aboutCut(home, cut);
-  await checkTarget(file, about);
-  const tally = { sessions: about.sessions, entries: 0, files: 0, skipped: [] as string[] };
+  await refuseInside(home, file);
+  const earlier = await aboutEarlier(file, home);
+  const tally: Omit<BackedUp, 'file' | 'bytes'> = {
+    sessions: about.sessions,
+    entries: 0,
+    files: 0,
+    skipped: [],
+    damaged: [],
+  };
 
   async function* body(): AsyncGenerator<Entry> {
     for (const [table, rows] of carriedTables(cut))
@@ -64,35 +78,61 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
       });
     }
     // After the cut, since a file is written before the record that names it.
-    for (const path of await listFiles(home)) {
+    const paths = await listFiles(home);
+    for (const path of paths) {
       const content = await carriedContent(home, path);
       if (content) {
         tally.files += 1;
+        if (isAltered(path, content)) tally.damaged.push(path);
         yield { name: `files/${path}`, content };
       } else tally.skipped.push(path);
     }
     const now = await cutOf(home);
     if (isOvertaken(cut, (table, key) => now.tables.get(table)?.get(key)))
       throw backupRefusal('too_busy', (words) => words.busy(home));
+    tally.skipped.push(...missingAttachments([cut, now], new Set(paths)));
+    for (const log of new Set([...cut.damagedLogs, ...(await now.shortLogs())]))
+      tally.damaged.push(`data/${fileOf(log)}`);
+    // Last, so that whatever has gone from the home meanwhile counts as lacking.
+    if (earlier && (await holdsMore(file, home, cut))) tally.kept = await keepEarlier(file, earlier);
   }
 
-  await writeArchive(file, about, body(), signal);
+  const before = await stat(file).catch(() => undefined);
+  await writeArchive(file, about, body(), signal).catch(async (error: unknown) => {
+    const isUntouched = before?.ino === (await stat(file).catch(() => undefined))?.ino;
+    if (tally.kept && isUntouched) await rm(tally.kept);
+    throw error;
+  });
   return { file, bytes: (await stat(file)).size, ...tally };
 }
 
-async function checkTarget(file: string, { home, sessions }: About): Promise<void> {
-  const way = relative(home, file);
+/** An attachment is named by its content. */
+function isAltered(path: string, content: Buffer): boolean {
+  const digest = /^attachments\/[^/]+\/([0-9a-f]{24})\./.exec(path)?.[1];
+  return digest !== undefined && digest !== digestOf(content);
+}
+
+/** Those that the store named both before and after the files were listed. */
+function missingAttachments(cuts: Cut[], present: Set<string>): string[] {
+  const [before = [], after = []] = cuts.map(({ tables }) =>
+    [...(tables.get('attachments') ?? [])].flatMap(([token, row]) =>
+      listedFiles(row).map((file) => `attachments/${token}/${file}`),
+    ),
+  );
+  return before.filter((path) => !present.has(path) && after.includes(path));
+}
+
+async function refuseInside(home: string, file: string): Promise<void> {
+  const way = relative(await realpath(home), await withoutLinks(file));
   if (!/^\.\.([\\/]|$)/.test(way) && !isAbsolute(way))
     throw backupRefusal('inside_home', (words) => words.insideHome(file));
-  const existing = await stat(file).catch(() => undefined);
-  if (!existing || (existing.isFile() && existing.size === 0)) return;
-  const earlier = existing.isFile() && (await aboutArchive(file));
-  if (!earlier) throw backupRefusal('file_exists', (words) => words.fileExists(file));
-  // As when "backup" is typed for "restore" on a new machine, or runs by the clock after the home was lost.
-  if (earlier.home !== home)
-    throw backupRefusal('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
-  if (earlier.sessions > 0 && sessions === 0)
-    throw backupRefusal('file_exists', (words) => words.nowEmpty(file, earlier.sessions));
+}
+
+/** Also for a path whose end does not exist yet. */
+function withoutLinks(path: string): Promise<string> {
+  return realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await withoutLinks(dirname(path)), basename(path)),
+  );
 }
 
 async function* partsOf<Item>(

@@ -62,15 +62,16 @@ export class Cut {
     return [...new Set([...stored, ...this.#state.recent.keys()])];
   }
 
-  /** Whether the log's file is missing or shorter than it was. */
-  async isCutShort(log: string): Promise<boolean> {
-    const expected = this.#state.removed.has(log) ? 0 : (this.#state.logBytes.get(log) ?? 0);
-    return expected > ((await stat(join(this.#folder, fileOf(log))).catch(ifMissing))?.size ?? 0);
+  /** Whether its file is missing or shorter than it was, or has been found damaged. */
+  async hasLostPartOf(log: string): Promise<boolean> {
+    if (this.#state.removed.has(log)) return false;
+    const size = (await stat(join(this.#folder, fileOf(log))).catch(ifMissing))?.size ?? 0;
+    return this.damagedLogs.has(log) || size < (this.#state.logBytes.get(log) ?? 0);
   }
 
   async shortLogs(): Promise<string[]> {
     const short: string[] = [];
-    for (const log of this.#state.logBytes.keys()) if (await this.isCutShort(log)) short.push(log);
+    for (const log of this.#state.logBytes.keys()) if (await this.hasLostPartOf(log)) short.push(log);
     return short;
   }
 

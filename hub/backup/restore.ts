@@ -8,6 +8,7 @@ import { stopHubOf } from '../lifecycle/stop-running.ts';
 import { calmTables, relocator } from './calm.ts';
 import { type About, LOCAL_TABLES, type Source, tokensIn } from './contents.ts';
 import { Cut, type Tables } from './cut.ts';
+import { keepStricterBrain, keepStricterRows } from './keep-safe.ts';
 import { compare } from './newer.ts';
 import { rebuildSnapshots } from './snapshots.ts';
 import { keepOtherFiles, STATE_PLACES, type Staged, stage, writeTables } from './stage.ts';
@@ -31,6 +32,8 @@ export interface Restored extends Tally {
   /** Those of the person's own files that were replaced. */
   places: string[];
   brokenSnapshots: number;
+  /** The safety settings that stay as the home had them. */
+  stricter: string[];
   /** Where the data that was replaced is now. */
   kept?: string;
 }
@@ -61,8 +64,13 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
     tables,
     relocator(about.home, home),
   );
+  const stricter: string[] = [];
   const look = async () => {
     const current = await Cut.read(data);
+    stricter.push(
+      ...(await keepStricterRows(home, current, calmed)),
+      ...(await keepStricterBrain(home, staged)),
+    );
     return { current, ...(await compare({ home, current, staged, calmed })) };
   };
 
@@ -88,6 +96,7 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
     ...tally,
     places,
     brokenSnapshots,
+    stricter,
     kept: existsSync(kept) ? kept : undefined,
   };
 }

@@ -1,10 +1,20 @@
 import { join } from 'node:path';
+import { isRecord } from '../../core/json.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import type { Notices } from '../notices.ts';
 import type { Damage } from '../store/damage.ts';
+import type { Store } from '../store/store.ts';
 
 /** The code of a notice that says that the home may lack something which it had. */
 export const DATA_LOST = 'damaged';
+
+/** Of a loss that has been told of, dismissed or not. */
+export function latestLossAt(store: Store): number | undefined {
+  const times = [...store.uncheckedTable('notices').values()].flatMap((row) =>
+    isRecord(row) && row.code === DATA_LOST ? Number(row.at) : [],
+  );
+  return times.length > 0 ? Math.max(...times) : undefined;
+}
 
 /** `folder` is the store's. */
 export function tellOfDamage(notices: Notices, folder: string, damage: Damage): void {

@@ -7,7 +7,7 @@ import type { Cancel } from '../../kit/clock.ts';
 import type { Table } from '../../store/table.ts';
 import { LOCAL_TABLES } from '../contents.ts';
 import { Cut } from '../cut.ts';
-import { claimCopy } from './claim.ts';
+import { claimCopy, hasLostData } from './claim.ts';
 import { Copy } from './copy.ts';
 import type { Database } from './database.ts';
 import type { MirrorRow } from './settings.ts';
@@ -115,8 +115,11 @@ export class Mirror {
   async #send(): Promise<void> {
     const { home, store, clock, events, log } = this.#hub;
     try {
-      const isFirst = !this.#copy;
-      this.#copy ??= await Copy.open(this.#database, await claimCopy(this.#database, store, this.#rows));
+      let isFirst = false;
+      while (!this.#copy || hasLostData(store, this.#rows)) {
+        this.#copy = await Copy.open(this.#database, await claimCopy(this.#database, store, this.#rows));
+        isFirst = true;
+      }
       const changes = this.#changes;
       this.#changes = new Changes();
       [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];

@@ -7,6 +7,8 @@ export const mirrorRow = z.object({
   id: z.string().optional(),
   claim: z.string().optional(),
   nextClaim: z.string().optional(),
+  /** The time of the home's latest loss of data when the copy began. */
+  lossAt: z.number().optional(),
 });
 export type MirrorRow = z.infer<typeof mirrorRow>;
 

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { homePaths } from '../../../host/home.ts';
+import { listedFiles } from '../../recovery/lost-attachments.ts';
 import { entriesOf } from '../../retention/files.ts';
 import type { JournalLine } from '../../store/journal.ts';
 import {
@@ -89,7 +91,8 @@ export async function sync(
   const paths = await listFiles(home, changes?.allFiles === false ? [...changes.folders] : undefined);
   await addFiles(home, copy, paths);
   const present = new Set(paths);
-  for (const [, path] of heldOf('file')) if (!present.has(path)) await copy.drop(nameOf('file', path));
+  for (const [, path] of heldOf('file'))
+    if (!present.has(path) && !isLost(home, cut, path)) await copy.drop(nameOf('file', path));
 
   const tables = new Map(carriedTables(cut));
   const allRows = (): string[] => [
@@ -108,6 +111,13 @@ export async function sync(
   await copy.commit(aboutCut(home, cut));
   for (const [log, first] of firsts) await copy.removeEntries(log, first);
   return true;
+}
+
+/** As against removed on purpose. The mirror may then have the only copy. */
+function isLost(home: string, { tables }: Cut, path: string): boolean {
+  const [place = '', token = '', file = ''] = path.split('/');
+  if (place === 'attachments') return listedFiles(tables.get('attachments')?.get(token)).includes(file);
+  return (place === 'playbooks' || place === 'modes') && !existsSync(join(home, place));
 }
 
 async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void> {
@@ -156,7 +166,8 @@ async function syncLog(copy: Copy, cut: Cut, log: string, changes: Changes | und
     if (span) span.max = 0;
     extent = undefined;
   }
-  if (extent && (!changes || changes.trimmed.has(log)) && (await firstSeq(cut, log)) !== extent.first)
+  const mayBeTrimmed = extent && (!changes || changes.trimmed.has(log));
+  if (mayBeTrimmed && (await firstSeq(cut, log)) !== extent?.first && !(await cut.hasLostPartOf(log)))
     extent = undefined;
 
   for await (const entry of cut.entries(log, extent?.last)) {

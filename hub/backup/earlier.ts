@@ -1,0 +1,160 @@
+// The file that a backup is about to replace, which may be the only copy of something.
+import { createReadStream, existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { Refusal } from '../../core/errors.ts';
+import { isRecord } from '../../core/json.ts';
+import { isFromPerson, type Message } from '../../core/session/message.ts';
+import { pendingMessages } from '../../core/session/queue.ts';
+import { session } from '../../core/session/session.ts';
+import { backupRefusal } from '../../core/wording/backup.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
+import type { HistoryEntry } from '../store/history.ts';
+import { aboutArchive, archiveSource } from './archive.ts';
+import {
+  type About,
+  BRAIN_SETTINGS,
+  carriedContent,
+  carriedEntry,
+  type Piece,
+  tokensIn,
+} from './contents.ts';
+import type { Cut } from './cut.ts';
+
+/** What the person has made. The rows of other tables come and go as the hub works. */
+const MADE_BY_PERSON = ['settings', 'goals', 'runs', 'triggers', 'alertChannels'];
+
+/** Undefined if there is nothing to replace. Refuses a file that is not a backup of this home. */
+export async function aboutEarlier(file: string, home: string): Promise<About | undefined> {
+  const existing = await stat(file).catch(() => undefined);
+  if (!existing || (existing.isFile() && existing.size === 0)) return undefined;
+  const earlier = existing.isFile() && (await aboutArchive(file));
+  if (!earlier) throw backupRefusal('file_exists', (words) => words.fileExists(file));
+  // As when "backup" is typed for "restore" on a new machine.
+  if (earlier.home !== home)
+    throw backupRefusal('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
+  return earlier;
+}
+
+/**
+ * Whether the backup in `file` holds anything that `cut` lacks, or cannot be read to its end. Refuses if none of
+ * its sessions is left, as when a backup runs by the clock after the home was lost.
+ */
+export async function holdsMore(file: string, home: string, cut: Cut): Promise<boolean> {
+  const comparison = new Comparison(home, cut);
+  try {
+    await archiveSource(file)((piece) => comparison.take(piece));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    comparison.hasFound = true;
+  } finally {
+    await comparison.close();
+  }
+  const { sessions, shared } = comparison;
+  if (sessions > 0 && shared === 0)
+    throw backupRefusal('file_exists', (words) => words.noneLeft(file, sessions));
+  return comparison.hasFound;
+}
+
+/** Copies it to a name with its time in it, and gives that. */
+export async function keepEarlier(file: string, { createdAt }: About): Promise<string> {
+  const time = new Date(createdAt).toISOString().slice(0, 19).replaceAll(':', '-');
+  for (let count = 1; ; count++) {
+    const kept = file.replace(/(\.tar\.gz|\.tgz)?$/i, `.${time}${count > 1 ? `-${count}` : ''}$1`);
+    if (existsSync(kept)) continue;
+    await writeFileAtomically(kept, createReadStream(file));
+    return kept;
+  }
+}
+
+/** Takes the pieces of a backup in order, and holds one of them and one entry of the home at a time. */
+class Comparison {
+  hasFound = false;
+  sessions = 0;
+  shared = 0;
+  readonly #home: string;
+  readonly #cut: Cut;
+  readonly #tokens: Set<string>;
+  #reading: { log: string; entries: AsyncGenerator<HistoryEntry>; reached?: HistoryEntry } | undefined;
+
+  constructor(home: string, cut: Cut) {
+    this.#home = home;
+    this.#cut = cut;
+    this.#tokens = new Set(tokensIn(cut.tables));
+  }
+
+  async take(piece: Piece): Promise<void> {
+    if (piece.kind === 'rows' && (piece.table === 'sessions' || piece.table === 'retired')) {
+      const shared = piece.rows.filter(([token]) => this.#tokens.has(token)).length;
+      this.sessions += piece.rows.length;
+      this.shared += shared;
+      this.hasFound ||= shared < piece.rows.length;
+    }
+    if (this.hasFound) return;
+    if (piece.kind === 'rows') this.hasFound = await this.#lacksRows(piece.table, piece.rows);
+    else if (piece.kind === 'entries') this.hasFound = await this.#lacksEntries(piece.log, piece.entries);
+    else if (piece.path !== BRAIN_SETTINGS && !piece.path.startsWith('snapshots/'))
+      this.hasFound = !(await carriedContent(this.#home, piece.path))?.equals(piece.content);
+  }
+
+  async close(): Promise<void> {
+    await this.#reading?.entries.return(undefined);
+  }
+
+  async #lacksRows(table: string, rows: [string, unknown][]): Promise<boolean> {
+    for (const [key, row] of rows) {
+      if (table === 'sessions' && (await this.#lacksQueued(key, row))) return true;
+      if (MADE_BY_PERSON.includes(table) && (await this.#rowNow(table, key)) === undefined) return true;
+    }
+    return false;
+  }
+
+  async #rowNow(table: string, key: string): Promise<unknown> {
+    const { tables } = this.#cut;
+    if (!tables.get('retired')?.has(key)) return tables.get(table)?.get(key);
+    let row: unknown;
+    for await (const entry of this.#cut.entries(`retired-${key}`)) row = retiredRow(entry, table);
+    return row;
+  }
+
+  /** A message that was queued is still queued, or has reached the history. */
+  async #lacksQueued(token: string, earlier: unknown): Promise<boolean> {
+    const missing = queuedIds(earlier);
+    if (missing.size > 0)
+      for (const id of queuedIds(await this.#rowNow('sessions', token))) missing.delete(id);
+    if (missing.size === 0) return false;
+    for await (const entry of this.#cut.entries(token)) missing.delete((entry as Partial<Message>).id ?? '');
+    return missing.size > 0;
+  }
+
+  async #lacksEntries(log: string, entries: HistoryEntry[]): Promise<boolean> {
+    // The record goes when its session comes back.
+    const token = /^retired-(.+)/.exec(log)?.[1];
+    if (token) return this.#lacksQueued(token, retiredRow(entries.at(-1), 'sessions'));
+    if (this.#reading?.log !== log) {
+      await this.close();
+      this.#reading = { log, entries: this.#cut.entries(log) };
+    }
+    const reading = this.#reading;
+    for (const entry of entries) {
+      while ((reading.reached?.seq ?? 0) < entry.seq) {
+        reading.reached = (await reading.entries.next()).value;
+        if (!reading.reached) return true;
+      }
+      const ours = reading.reached && carriedEntry(log, reading.reached);
+      // A trigger's oldest events go by themselves.
+      const wasTrimmed = log.startsWith('trigger-') && ours?.seq !== entry.seq;
+      if (!wasTrimmed && !isDeepStrictEqual(JSON.parse(JSON.stringify(ours)), entry)) return true;
+    }
+    return false;
+  }
+}
+
+function retiredRow(entry: unknown, table: string): unknown {
+  return isRecord(entry) && isRecord(entry.rows) ? entry.rows[table] : undefined;
+}
+
+function queuedIds(row: unknown): Set<string> {
+  const found = session.safeParse(row).data;
+  return new Set((found ? pendingMessages(found) : []).filter(isFromPerson).map(({ id }) => id));
+}
