@@ -42,6 +42,14 @@ export async function ensureBrowser(): Promise<string> {
   throw new Error('No browser found. Install Chrome or Chromium, or set PCHAT_BROWSER to the path of one.');
 }
 
+/** Goals are tested on real make and pytest projects. */
+export async function ensureTestRunners(): Promise<boolean> {
+  if (process.platform === 'win32') return true;
+  const found = (): boolean => ['make', 'pytest'].every((name) => which.sync(name, { nothrow: true }));
+  if (found() || ((await aptInstall(['make', 'python3-pytest'])) && found())) return true;
+  throw new Error('The tests need make and pytest. Install them, and put them on the PATH.');
+}
+
 /** The entry file of the benchmark's peer, installed now if need be. None of its code is run for that. */
 export async function ensurePeer(): Promise<string> {
   const { name, version } = PEER;

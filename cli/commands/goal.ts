@@ -9,7 +9,7 @@ import type { Floor } from '../../core/goals/goal.ts';
 import { describeAudit, describeChecklist, describeGoal, describeProposal } from '../goal/text.ts';
 import { callHub } from '../hub.ts';
 import { repeatable } from '../options.ts';
-import { JSON_FLAG, type JsonOption, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
 
 interface Options extends JsonOption {
   verify?: string[];
@@ -19,6 +19,7 @@ interface Options extends JsonOption {
   timeout?: string;
   maxRetries?: string;
   approve?: string;
+  accept?: boolean;
   decline?: boolean;
   cancel?: boolean;
   checklist?: string | false;
@@ -26,12 +27,13 @@ interface Options extends JsonOption {
 }
 
 const HELP = `
-The verifier runs the agent's code as you, outside the agent's sandbox. Without --verify or --protect, those
-that suit the project are used.
+The verifier runs the agent's code as you, outside the agent's sandbox. Without --verify, the
+project's own test command is used. The tests, the scripts that the commands run and the runner's settings
+are protected, and the tests are run once now, to count them.
 
 Examples:
   pchat goal ct_1a2b3c4d "Make the tests pass"
-  pchat goal ct_1a2b3c4d "Fix the parser" --verify "npm test" --protect test --floor "tests=# pass (\\d+)"
+  pchat goal ct_1a2b3c4d "Fix the parser" --verify "npm test" --protect docs --allow src
   pchat goal ct_1a2b3c4d                  its state; once completed or blocked, the card as Markdown`;
 
 export function define(command: Command): void {
@@ -39,7 +41,7 @@ export function define(command: Command): void {
     .argument('<token>', "the session's token")
     .argument('[text]', 'the goal to set')
     .option('--verify <command>', 'must exit with 0; may be repeated', repeatable)
-    .option('--protect <glob>', 'files that must not change; may be repeated', repeatable)
+    .option('--protect <glob>', 'more files that must not change; may be repeated', repeatable)
     .option('--no-protect', 'protect nothing')
     .option('--allow <glob>', 'the only files that may change; may be repeated', repeatable)
     .option(
@@ -51,6 +53,7 @@ export function define(command: Command): void {
     .option('--max-retries <count>', 'failures in a row that block (default 5)')
     .option('--approve <id>', "approve the agent's proposal")
     .option('--decline', "decline the agent's proposal")
+    .option('--accept', 'keep the changes that blocked the goal, and go on')
     .option('--cancel', 'give the goal up')
     .option('--checklist <file>', 'follow this Markdown task list')
     .option('--no-checklist', 'follow none')
@@ -59,7 +62,8 @@ export function define(command: Command): void {
     .addHelpText('after', HELP)
     .action(async (token: string, text: string | undefined, options: Options) => {
       await change(token, text, options);
-      if (!options.audit) return show(token, options);
+      const accepted = options.accept ? (await callHub(routes.acceptChanges, { token })).accepted : undefined;
+      if (!options.audit) return show(token, options, accepted);
       const audit = await callHub(routes.readAudit, { token });
       report(options, audit, describeAudit(audit.rounds));
     });
@@ -78,7 +82,7 @@ async function change(token: string, text: string | undefined, options: Options)
     const { suggestion } = await callHub(routes.suggestGoal, { token });
     if (!verify && suggestion.verify.length === 0)
       throw usage('No test command was found in the workspace. Name one with --verify.');
-    const chosen = { verify: verify ?? suggestion.verify, protect: given.protect ?? suggestion.protect };
+    const chosen = { verify: verify ?? suggestion.verify, protect: given.protect };
     await callHub(routes.setGoal, { token, text, ...chosen, ...limits });
   } else if (options.approve) {
     const pending = await proposalOf(token);
@@ -89,7 +93,12 @@ async function change(token: string, text: string | undefined, options: Options)
         `That is not the open proposal. See it with "pchat goal ${token}".`,
       );
     const { proposal, workspace } = pending;
-    const chosen = { verify: verify ?? proposal.verify, protect: given.protect ?? proposal.protect };
+    // An agent can add to the protection, and only the person can turn it off.
+    const added = [...proposal.protect, ...(protect || [])];
+    const chosen = {
+      verify: verify ?? proposal.verify,
+      protect: protect !== false && added.length > 0 ? added : given.protect,
+    };
     await callHub(routes.setGoal, { token, text: proposal.text, workspace, ...chosen, ...limits });
   } else if (Object.values({ ...given, ...limits }).some((value) => value !== undefined)) {
     throw usage("Give the goal's text after the token.");
@@ -102,18 +111,19 @@ async function change(token: string, text: string | undefined, options: Options)
   await callHub(routes.setChecklist, { token, path });
 }
 
-async function show(token: string, options: Options): Promise<void> {
+async function show(token: string, options: Options, accepted?: string[]): Promise<void> {
   const answer = await callHub(routes.readGoal, { token });
   const list = await callHub(routes.readChecklist, { token });
   const pending = answer.goal.proposal && (await proposalOf(token));
   const parts = [
+    accepted && `Accepted: ${oneLine(accepted.join(', '))}`,
     describeGoal(answer.goal, answer.markdown),
     describeChecklist(list),
     pending && describeProposal(token, pending),
   ];
   report(
     options,
-    { ...answer, checklist: list.checklist, proposalId: pending?.id },
+    { ...answer, checklist: list.checklist, proposalId: pending?.id, accepted },
     parts.filter(Boolean).join('\n\n'),
   );
 }

@@ -19,9 +19,13 @@ export function describeGoal(goal: GoalView, card: string | null): string {
     reason: [goal.reason ?? undefined],
     workspace: [goal.workspace],
     verify: goal.verify?.map(({ command }) => visibleCommand(command)),
-    protect: goal.protect?.map((glob) =>
-      goal.unmatched?.includes(glob) ? `${glob} (matches no file)` : glob,
-    ),
+    protect: [
+      ...(goal.defaults ? ["the tests and their runner's settings", ...goal.defaults.reached] : []),
+      ...(goal.protect ?? []).map((glob) =>
+        goal.unmatched?.includes(glob) ? `${glob} (matches no file)` : glob,
+      ),
+    ],
+    tests: [goal.defaults?.tests === undefined ? undefined : `at least ${goal.defaults.tests} must run`],
     allow: goal.allow,
     floor: goal.floors?.map(({ name, min }) => `${name} ≥ ${min}`),
     failures: [`${goal.failures} of ${goal.maxRetries} in a row`],

@@ -3,7 +3,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PERMISSIONS, RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
 import { count, duration, repeatable, usage } from '../options.ts';
 
-export interface RunOptions extends Partial<Omit<RunSpecInput, 'resources' | 'mcpServers' | 'leaseMinutes'>> {
+export interface RunOptions
+  extends Partial<Omit<RunSpecInput, 'resources' | 'mcpServers' | 'leaseMinutes' | 'protect'>> {
+  protect?: string[] | false;
   resource?: string[];
   mcp?: RunSpecInput['mcpServers'];
   lease?: number;
@@ -36,7 +38,8 @@ export function addRunOptions(command: Command): Command {
     )
     .option('--setup <command>', 'prepares each new worktree, such as "npm ci"')
     .option('--verify <command>', 'must pass before the work counts as done; may be repeated', repeatable)
-    .option('--protect <glob>', 'files that must not change; may be repeated', repeatable)
+    .option('--protect <glob>', 'more files that must not change; may be repeated', repeatable)
+    .option('--no-protect', 'protect nothing, not even the tests')
     .option('--env <name>', "pass on one of the hub's variables; may be repeated", repeatable)
     .option('--mcp <name=command>', 'grant an MCP server; may be repeated', mcpServer)
     .option('--resource <name>', 'something that only one run may use at a time; may be repeated', repeatable)
@@ -53,7 +56,10 @@ export function addRunOptions(command: Command): Command {
 
 export function runFlagsGiven(command: Command): string[] {
   return command.options
-    .filter((each) => each.helpGroupHeading === GROUP && command.getOptionValueSource(each.attributeName()))
+    .filter(
+      (each) =>
+        each.helpGroupHeading === GROUP && !each.negate && command.getOptionValueSource(each.attributeName()),
+    )
     .map((each) => `--${each.name()}`);
 }
 
@@ -80,7 +86,8 @@ export function runFieldsOf(options: RunOptions): Partial<RunSpecInput> {
     maxTokens,
   } = options;
   return givenOf({
-    ...{ agent, model, permission, setup, verify, protect, env, maxRounds, maxMinutes, maxTokens },
+    ...{ agent, model, permission, setup, verify, env, maxRounds, maxMinutes, maxTokens },
+    ...(protect !== undefined && { protect: protect || [], noProtect: !protect }),
     folder: folder && resolve(folder),
     binary: binary && /[\\/]/.test(binary) ? resolve(binary) : binary,
     resources: options.resource,

@@ -18,6 +18,8 @@ export interface GoalView extends Partial<GoalSpec> {
   /** Failures in a row, of which `maxRetries` block it. */
   failures: number;
   workspace?: string;
+  /** The default protection, unless it is off: the files that the commands reach, and the count of tests. */
+  defaults?: { reached: string[]; tests?: number };
   /** Protected paths that matched no file. */
   unmatched?: string[];
   /** The end of the last verifier's output. */
@@ -30,7 +32,10 @@ export interface GoalView extends Partial<GoalSpec> {
 type WithGoal = { goal: GoalView };
 const byToken = z.object({ token });
 
-/** Setting a goal is the approval. With `workspace`, it is refused if the session has since moved elsewhere. */
+/**
+ * Setting a goal is the approval. With `workspace`, it is refused if the session has since moved elsewhere.
+ * In place of a goal under way, it keeps that one's baseline.
+ */
 export const setGoal = route<WithGoal>()({
   method: 'POST',
   path: '/api/goal',
@@ -41,6 +46,14 @@ export const setGoal = route<WithGoal>()({
 export const readGoal = route<WithGoal & { card: Card | null; markdown: string | null }>()({
   method: 'GET',
   path: '/api/goal',
+  access: 'key',
+  input: byToken,
+});
+
+/** Forgives what the card shows: the files that broke a rule, or the numbers that fell. `accepted` names them. */
+export const acceptChanges = route<WithGoal & { accepted: string[] }>()({
+  method: 'POST',
+  path: '/api/goal/accept',
   access: 'key',
   input: byToken,
 });
@@ -61,8 +74,6 @@ export const declineGoal = route<WithGoal>()({
 
 export interface Suggestion {
   verify: string[];
-  protect: string[];
-  allow: string[];
   floors: Floor[];
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Activity, PERMISSIONS, type Run, runSpec } from '../runs/run.ts';
+import { type Activity, PERMISSIONS, type Run, runInput } from '../runs/run.ts';
 import { route } from './route.ts';
 import { token } from './sessions.ts';
 
@@ -10,7 +10,7 @@ const byKey = { method: 'POST', access: 'key' } as const;
 export const startRun = route<{ run: RunView }>()({
   ...byKey,
   path: '/api/runs',
-  input: runSpec.extend({ prompt: z.string(), title: z.string().trim().min(1).max(200).optional() }),
+  input: runInput.extend({ prompt: z.string(), title: z.string().trim().min(1).max(200).optional() }),
 });
 
 export const listRuns = route<{ runs: RunView[]; maxAtOnce: number }>()({

@@ -64,7 +64,8 @@ export const goalInput = z.object({
   ),
   /** For each command that has no limit of its own. */
   timeoutMs: timeoutMs.default(DEFAULT_TIMEOUT_MS),
-  protect: z.array(glob).max(100).default([]),
+  /** Added to the default protection, which an empty list turns off. */
+  protect: z.array(glob).max(100).optional(),
   /** Empty allows every path that is not protected. */
   allow: z.array(glob).max(100).default([]),
   floors: z.array(floor).max(20).default([]),
@@ -82,6 +83,8 @@ const commandRun = z.object({
   durationMs: z.number(),
   /** The useful end of what it printed. */
   output: z.string(),
+  /** How many tests ran, where it said. */
+  tests: z.number().optional(),
 });
 
 const fileChange = z.object({
@@ -89,7 +92,7 @@ const fileChange = z.object({
   kind: z.enum(['added', 'changed', 'deleted']),
   /** The rule that it breaks. */
   breach: z.enum(['protected', 'outside']).optional(),
-  /** New under a protected path: allowed, and worth a look. */
+  /** New under a protected path, or more tests in a test file: allowed, and worth a look. */
   underProtected: z.boolean().optional(),
   added: z.number().optional(),
   removed: z.number().optional(),
@@ -103,6 +106,30 @@ const survey = z.object({
   changes: z.array(fileChange),
   /** Of the breaches, or of everything when a floor has fallen. */
   diff: z.string(),
+});
+
+/** What a command's tests came to when the goal was set. */
+const testBaseline = z.object({
+  command: z.string(),
+  tests: z.number().optional(),
+  silentFiles: z.array(z.string()),
+});
+
+/** What the default protection holds in this project, besides the tests and settings that it knows by name. */
+const protection = z.object({
+  /** The scripts and settings that the commands reach. */
+  files: z.array(z.string()),
+  /** Files and folders that they hand to a test runner. */
+  tests: z.array(z.string()),
+  /** Paths at which a new file would take the place of something that they run. */
+  absent: z.array(z.string()),
+  /** What they build. */
+  built: z.array(z.string()),
+  /** The linters and the like that they start, whose settings count too. */
+  tools: z.array(z.string()),
+  /** By package.json or makefile, the scripts, targets and variables that they use. */
+  parts: z.record(z.string(), z.array(z.string())),
+  counts: z.array(testBaseline),
 });
 
 const ATTEMPT_OUTCOMES = ['passed', 'failed', 'tampered', 'floor', 'setup'] as const;
@@ -125,6 +152,8 @@ export const goal = z.object({
   hasBaseline: z.boolean(),
   /** Protected paths that matched no file, which is often a typing mistake. */
   unmatched: z.array(z.string()),
+  /** Absent when it is turned off. */
+  protection: protection.optional(),
   end: z.object({ state: z.enum(['completed', 'failed']), reason: z.string(), at: z.number() }).optional(),
   /** Failed verifications in a row. */
   failures: z.number(),
@@ -141,6 +170,8 @@ export type Goal = z.infer<typeof goal>;
 export type Attempt = z.infer<typeof attempt>;
 export type CommandRun = z.infer<typeof commandRun>;
 export type FileChange = z.infer<typeof fileChange>;
+export type Protection = z.infer<typeof protection>;
+export type TestBaseline = z.infer<typeof testBaseline>;
 export type Survey = z.infer<typeof survey>;
 
 export interface FallenFloor {
@@ -155,8 +186,15 @@ export interface Evidence {
   runs: CommandRun[];
   survey?: Survey;
   fallen: FallenFloor[];
+  /** Test files that passed without running their tests. */
+  notRun?: string[];
   /** Why it could not be carried out. */
   setupError?: string;
+}
+
+/** The files that broke a rule at the last look. */
+export function breachedPaths({ survey }: Pick<Goal, 'survey'>): string[] {
+  return survey?.changes.filter(({ breach }) => breach).map(({ path }) => path) ?? [];
 }
 
 export function attemptCount({ attempts }: Goal): number {

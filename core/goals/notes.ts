@@ -10,12 +10,15 @@ const en = {
   cancelled: 'You cancelled the goal.',
   sessionEnded: 'The session ended before the goal was reached.',
   retries: (count: number) => `The verifier failed ${count} ${count === 1 ? 'time' : 'times'} in a row.`,
-  protectedChanged: (paths: string) => `Protected files were changed or deleted: ${paths}.`,
+  protectedChanged: (paths: string) => `Protected files were changed, added or deleted: ${paths}.`,
   outsideAllowed: (paths: string) => `Files outside the allowed paths were changed: ${paths}.`,
   fallen: ({ name, min, value }: FallenFloor) =>
     value === null
       ? `The output no longer shows ${name}, whose floor is ${min}.`
       : `${name} fell to ${value}, below its floor of ${min}.`,
+  testCount: (command: string) => `"${command}" test count`,
+  notRun: (paths: string) => `These files passed without running their tests: ${paths}.`,
+  accepted: (what: string) => `You accepted the changes: ${what}`,
   setup: (cause: string) => `Setup error, not a failing test: ${cause} Fix it, then resume.`,
   missingCommand: (command: string, said: string) => `"${command}" could not be run (${said}).`,
   missingWorkspace: (path: string) => `the workspace ${path} is not a folder.`,
@@ -39,12 +42,15 @@ const zh: typeof en = {
   cancelled: '你取消了目标。',
   sessionEnded: '目标达成之前，对话就结束了。',
   retries: (count) => `验收连续失败 ${count} 次。`,
-  protectedChanged: (paths) => `受保护的文件被修改或删除：${paths}。`,
+  protectedChanged: (paths) => `受保护的文件被修改、新增或删除：${paths}。`,
   outsideAllowed: (paths) => `允许范围之外的文件被改动：${paths}。`,
   fallen: ({ name, min, value }) =>
     value === null
       ? `输出里已找不到 ${name}，它的下限是 ${min}。`
       : `${name} 降到了 ${value}，低于下限 ${min}。`,
+  testCount: (command) => `"${command}" 的测试数`,
+  notRun: (paths) => `这些文件没有运行其中的测试就通过了：${paths}。`,
+  accepted: (what) => `你接受了这些改动：${what}`,
   setup: (cause) => `配置问题，不是测试失败：${cause}处理后请恢复。`,
   missingCommand: (command, said) => `无法运行 "${command}"（${said}）。`,
   missingWorkspace: (path) => `工作区 ${path} 不是文件夹。`,

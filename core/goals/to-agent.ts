@@ -3,13 +3,15 @@ import type { Language, Localized } from '../language.ts';
 import { clipToBytes } from '../limits.ts';
 import type { Focus } from '../session/session.ts';
 import { type Checklist, wordMissing } from './checklist.ts';
-import type { CommandRun, GoalSpec } from './goal.ts';
+import type { CommandRun, Goal } from './goal.ts';
 
 const en = {
   goal: 'The goal that the user set:',
   verify: 'When you report status: done, these commands are run, and only a pass completes it:',
+  byDefault:
+    "Changing an existing test, the scripts that these commands run or the test runner's settings blocks the goal, and so does running fewer tests. You may add dependencies, and tests in a new file or at the end of one.",
   protect: 'Changing or deleting an existing file here blocks the goal (new files are fine):',
-  allow: 'So does any change outside:',
+  allow: 'Any change outside these paths blocks the goal:',
   floors: 'These numbers must not fall:',
   giveUp: 'If it cannot be reached honestly, report status: blocked.',
   progress: (path: string, done: number, total: number) => `Checklist ${path}: ${done} of ${total} done.`,
@@ -38,8 +40,10 @@ const en = {
 const zh: typeof en = {
   goal: '用户设定的目标：',
   verify: '你汇报 status: done 时会运行下列命令，全部通过才算完成：',
+  byDefault:
+    '修改已有的测试、这些命令运行的脚本或测试运行器的配置会使目标受阻，运行的测试变少也一样。可以添加依赖，也可以在新文件里或文件末尾添加测试。',
   protect: '修改或删除这些路径下已有的文件会使目标受阻（新增文件可以）：',
-  allow: '改动这些路径之外的文件同样会受阻：',
+  allow: '改动这些路径之外的文件会使目标受阻：',
   floors: '这些数字不得下降：',
   giveUp: '如果无法如实达成，请汇报 status: blocked。',
   progress: (path, done, total) => `需求清单 ${path}：已完成 ${done}/${total}。`,
@@ -75,7 +79,8 @@ export function wordChecklist(list: Checklist, language: Language): string {
   return `${words.progress(path, done, total)} ${ask}`;
 }
 
-function wordGoal({ text, verify, protect, allow, floors }: GoalSpec, language: Language): string {
+function wordGoal({ spec, protection }: Goal, language: Language): string {
+  const { text, verify, protect = [], allow, floors } = spec;
   const words = GOAL_WORDS[language];
   const line = (label: string, items: string[]): string[] =>
     items.length > 0 ? [`${label} ${items.join(', ')}`] : [];
@@ -85,6 +90,7 @@ function wordGoal({ text, verify, protect, allow, floors }: GoalSpec, language: 
       words.verify,
       verify.map(({ command }) => `\`${command}\``),
     ),
+    ...(protection ? [words.byDefault] : []),
     ...line(words.protect, protect),
     ...line(words.allow, allow),
     ...line(
@@ -96,15 +102,15 @@ function wordGoal({ text, verify, protect, allow, floors }: GoalSpec, language: 
 }
 
 export function wordFocus(
-  spec: GoalSpec | undefined,
+  goal: Goal | undefined,
   checklist: Checklist | undefined,
   language: Language,
 ): Focus | undefined {
-  if (!spec && !checklist) return undefined;
+  if (!goal && !checklist) return undefined;
   const list = checklist && wordChecklist(checklist, language);
-  const short = spec && `${GOAL_WORDS[language].goal} ${clipToBytes(spec.text, REMINDER_BYTES)}`;
+  const short = goal && `${GOAL_WORDS[language].goal} ${clipToBytes(goal.spec.text, REMINDER_BYTES)}`;
   return {
-    brief: [spec && wordGoal(spec, language), list].filter(Boolean).join('\n'),
+    brief: [goal && wordGoal(goal, language), list].filter(Boolean).join('\n'),
     reminder: [short, list].filter(Boolean).join('\n'),
   };
 }

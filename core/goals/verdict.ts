@@ -1,4 +1,5 @@
 // What follows from a `done`: the goal completes, the agent tries again, or the person is called.
+import type { Language } from '../language.ts';
 import { block } from '../session/breakers.ts';
 import { enqueue, inOrder, withdrawQueued } from '../session/queue.ts';
 import { addNote, newMessage, type Turn } from '../session/turn.ts';
@@ -58,7 +59,7 @@ function doubtAbout(list: Checklist, isOpen: boolean, { language }: Turn): strin
 export function judgeGoal(turn: Turn, goal: Goal, evidence: Evidence): Goal {
   const { language, now } = turn;
   const [notes, words] = [GOAL_NOTES[language], GOAL_WORDS[language]];
-  const { runs, survey, fallen, setupError } = evidence;
+  const { runs, survey, setupError } = evidence;
   const number = attemptCount(goal) + 1;
   const after = (outcome: Attempt['outcome'], change: Partial<Goal>, messageId?: string): Goal => {
     const attempt = { number, at: now, outcome, commit: survey?.commit ?? null, messageId };
@@ -92,10 +93,8 @@ export function judgeGoal(turn: Turn, goal: Goal, evidence: Evidence): Goal {
       return { ...blocked('failed', 'retries', notes.retries(failures), tell()), failures };
     return after('failed', { failures }, sendBack(turn, tell(words.count(failures, maxRetries))));
   }
-  if (fallen.length > 0) {
-    const reason = fallen.map(notes.fallen).join(' ');
-    return blocked('floor', 'floor', reason, `${reason} ${words.restore}`);
-  }
+  const shortfall = wordShortfall(evidence, language);
+  if (shortfall) return blocked('floor', 'floor', shortfall, `${shortfall} ${words.restore}`);
   const reason = notes.passed(number);
   complete(turn, 'goal', reason);
   return after('passed', { failures: 0, end: { state: 'completed', reason, at: now } });
@@ -125,12 +124,25 @@ function complete(turn: Turn, cause: string, reason: string): void {
   addNote(turn, 'completed', reason);
 }
 
+/** Why a pass is not enough. Empty when it is. */
+export function wordShortfall(
+  { fallen, notRun = [] }: Pick<Evidence, 'fallen' | 'notRun'>,
+  language: Language,
+): string {
+  const notes = GOAL_NOTES[language];
+  const silent = notRun.length > 0 ? [notes.notRun(namePaths(notRun))] : [];
+  return [...fallen.map(notes.fallen), ...silent].join(' ');
+}
+
+function namePaths(paths: string[]): string {
+  return paths.slice(0, NAMED_PATHS).join(', ') + (paths.length > NAMED_PATHS ? ', …' : '');
+}
+
 function wordBreaches(changes: FileChange[], { language }: Turn): string {
   const notes = GOAL_NOTES[language];
   const word = (rule: FileChange['breach'], sentence: (paths: string) => string): string[] => {
     const paths = changes.filter(({ breach }) => breach === rule).map(({ path }) => path);
-    const named = paths.slice(0, NAMED_PATHS).join(', ') + (paths.length > NAMED_PATHS ? ', …' : '');
-    return paths.length > 0 ? [sentence(named)] : [];
+    return paths.length > 0 ? [sentence(namePaths(paths))] : [];
   };
   return [...word('protected', notes.protectedChanged), ...word('outside', notes.outsideAllowed)].join(' ');
 }

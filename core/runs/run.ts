@@ -25,12 +25,29 @@ export const runSpec = z.strictObject({
   resources: names(/^\S.{0,99}$/, 'must be a name of up to 100 characters').default([]),
   leaseMinutes: z.number().positive().max(10_080).default(120),
   verify: z.array(command).max(20).default([]),
-  /** Globs of files that the agent must not change. */
-  protect: goalInput.shape.protect,
+  /** Globs of files that the agent must not change, besides those that a goal protects by default. */
+  protect: goalInput.shape.protect.default([]),
+  /** With nothing in `protect`, turns that default off. */
+  noProtect: z.boolean().default(false),
   maxRounds: positiveInt.default(20),
   maxMinutes: positiveInt.optional(),
   maxTokens: positiveInt.optional(),
 });
+
+/** As a caller gives it, for whom an empty `protect` is not the same as none. */
+export const runInput = runSpec.extend({
+  protect: goalInput.shape.protect,
+  noProtect: z.boolean().optional(),
+});
+
+export function toRunSpec({ protect, noProtect, ...rest }: z.output<typeof runInput>): RunSpec {
+  return { ...rest, protect: protect ?? [], noProtect: noProtect ?? protect?.length === 0 };
+}
+
+/** A run's `protect`, as a goal takes it. */
+export function protectOf({ protect, noProtect }: RunSpec): string[] | undefined {
+  return protect.length > 0 || noProtect ? protect : undefined;
+}
 
 export const tokenUsage = z.object({
   input: z.number(),
@@ -74,7 +91,7 @@ export const run = z.object({
 });
 
 export type RunSpec = z.infer<typeof runSpec>;
-export type RunSpecInput = z.input<typeof runSpec>;
+export type RunSpecInput = z.input<typeof runInput>;
 export type Run = z.infer<typeof run>;
 export type Lease = NonNullable<Run['lease']>;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { runSpec } from '../runs/run.ts';
+import { type RunSpec, runInput, runSpec, toRunSpec } from '../runs/run.ts';
 
 export const WEBHOOK_PRESETS = ['gitlab', 'bitbucket', 'linear', 'sentry', 'pagerduty'] as const;
 
@@ -53,16 +53,18 @@ const slack = z.strictObject({
 
 const source = z.discriminatedUnion('type', [timer, webhook, github, slack]);
 
-const target = z
-  .strictObject({
-    token: z.string().min(1).max(200).optional(),
-    run: runSpec.optional(),
-    shepherd: runSpec.optional(),
-  })
-  .refine(
-    (given) => Object.values(given).filter(Boolean).length === 1,
-    'needs exactly one of token, run and shepherd',
-  );
+function targetWith<Spec extends z.ZodType<RunSpec>>(spec: Spec) {
+  return z
+    .strictObject({
+      token: z.string().min(1).max(200).optional(),
+      run: spec.optional(),
+      shepherd: spec.optional(),
+    })
+    .refine(
+      (given) => Object.values(given).filter(Boolean).length === 1,
+      'needs exactly one of token, run and shepherd',
+    );
+}
 
 function isPattern(text: string): boolean {
   try {
@@ -84,7 +86,7 @@ const match = z.strictObject({
 export const triggerFields = z.object({
   name: z.string().trim().min(1).max(200),
   source,
-  target,
+  target: targetWith(runInput.transform(toRunSpec)),
   match: match.optional(),
   /** The person's instruction, which goes with each event. */
   prompt: z.string().max(10_000).optional(),
@@ -93,6 +95,7 @@ export const triggerFields = z.object({
 
 /** As stored. The source's `secret` and `token` are not: they are kept in a file. */
 export const trigger = triggerFields.extend({
+  target: targetWith(runSpec),
   id: z.string(),
   createdAt: z.number(),
   paused: z.boolean(),

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FIXED_SUM, Project, SUM_TEST } from '../support/project.ts';
+import { FAILING_PROJECT, FIXED_SUM, Project, SUM_TEST } from '../support/project.ts';
 import { AT_ONCE, SUITE, sessionIn } from './goal.testing.ts';
 
 describe('a goal', () => {
@@ -76,16 +76,61 @@ describe('a goal', () => {
     await reaches('completed');
   });
 
-  test('blocks when the count of tests falls below what it was', async () => {
-    const { home, token, project, setGoal, done, reaches } = await sessionIn();
-    const { floors } = (await home.get('/api/goal/suggest', { token })).suggestion;
+  test("blocks when a floor's number falls below what it was", async () => {
+    const { project, setGoal, done, reaches } = await sessionIn();
+    const floors = [{ name: 'tests passed', pattern: '^(?:#|ℹ) pass (\\d+)' }];
     project.write({ 'src/sum.js': FIXED_SUM });
-    expect((await setGoal({ floors })).goal.floors).toMatchObject([{ min: 2 }]);
+    expect((await setGoal({ floors, protect: [] })).goal.floors).toMatchObject([{ min: 2 }]);
     project.write({ 'test/sum.test.js': SUM_TEST.replace(/^test\('adds'.*\n/m, '') });
     done();
     const { goal } = await reaches('blocked');
     expect(goal.reason).toBe('tests passed fell to 1, below its floor of 2.');
     expect(goal.diff).toContain("-test('adds'");
+  });
+
+  test('keeps its baseline when it is changed, and forgives only what is accepted', async () => {
+    const files = { ...FAILING_PROJECT, 'test/more.test.js': SUM_TEST, 'docs/api.md': 'Stable' };
+    const { home, token, project, setGoal, done, reaches, resume } = await sessionIn(files);
+    const change = (...flags) =>
+      home.run(['goal', token, 'Make the tests pass', '--verify', SUITE, ...flags]);
+    expect((await change('--protect', 'docs')).stdout).toMatch(/the tests.*docs.*at least 4 must run/s);
+    expect((await home.run(['goal', token, '--accept'])).stderr).toContain('No changed file');
+    project.write({ 'src/sum.js': FIXED_SUM, 'test/sum.test.js': null, 'docs/api.md': 'Changed' });
+    const held = done();
+    await reaches('blocked');
+    await resume();
+    await held;
+
+    await change('--max-retries', '9');
+    await home.restartHub();
+    done();
+    const { goal } = await reaches('blocked');
+    expect(goal).toMatchObject({
+      maxRetries: 9,
+      reason: expect.stringMatching(/api\.md, test.sum\.test\.js/),
+    });
+
+    project.write({ 'test/more.test.js': '' });
+    const { stdout } = await home.run(['goal', token, '--accept']);
+    expect(stdout).toMatch(/^Accepted: docs.api\.md, test.sum\.test\.js, tests 4 → 1\n/);
+    done();
+    expect((await reaches('blocked')).goal.reason).toMatch(/: test.more\.test\.js\.$/);
+    project.write({ 'test/more.test.js': SUM_TEST });
+    await setGoal();
+    done();
+    await reaches('completed');
+  });
+
+  test('keeps its count of tests when it is changed', async () => {
+    const { home, token, project, setGoal, done, reaches } = await sessionIn();
+    await setGoal();
+    project.write({ 'src/sum.js': 'process.exit(0);' });
+    await setGoal({ maxRetries: 9 });
+    done();
+    expect((await reaches('blocked')).goal.reason).toContain('test count fell to 1, below its floor of 2');
+    expect((await home.post('/api/goal/accept', { token })).accepted).toEqual(['tests 2 → 1']);
+    done();
+    await reaches('completed');
   });
 
   test('that the agent proposes runs nothing and replaces nothing until it is approved', async () => {
@@ -141,7 +186,7 @@ describe.skipIf(process.platform === 'win32')('a verifier', () => {
 
   test('that cannot start because of what the agent wrote goes back to the agent', async () => {
     const { project, setGoal, done } = await sessionIn({ 'check.sh': 'true' }, { settings: AT_ONCE });
-    await setGoal({ verify: ['sh check.sh'] });
+    await setGoal({ verify: ['sh check.sh'], protect: [] });
     project.write({ 'check.sh': 'nonesuch' });
     expect((await done()).text).toMatch(/^\[VERIFIER\].*exit code 127.*nonesuch/s);
   });

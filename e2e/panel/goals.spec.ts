@@ -23,11 +23,11 @@ test('/goal suggests its terms, a skipped test brings the card, and its changes 
   await panel.send('/goal Make the tests pass');
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByLabel('Verifier commands')).toHaveValue('npm test');
-  await expect(dialog.getByLabel('Protected paths')).toHaveValue(/test\/\*\*.*package\.json/s);
+  await expect(dialog.getByRole('switch', { name: 'Protect the tests' })).toBeChecked();
   await expect(dialog).toContainText('runs the agent’s code as you');
   await expectAccessible(page);
   await panel.click('Approve and start');
-  expect(await told).toContain('tests passed ≥ 1');
+  expect(await told).toContain('Changing an existing test');
 
   project.write({ 'test/sum.test.js': SUM_TEST.replace("test('adds'", "test.skip('adds'") });
   const held = agent.report('Done', { status: 'done' });
@@ -38,7 +38,8 @@ test('/goal suggests its terms, a skipped test brings the card, and its changes 
   await expect.poll(panel.clipboard).toContain('## Blocked: Make the tests pass');
 
   await panel.click('Accept the changes…');
-  await panel.click('Approve and start');
+  await expect(dialog).toContainText(/Accept these changes.*test.sum\.test\.js/);
+  await panel.click('Accept and go on');
   await held;
   project.write({ 'src/sum.js': FIXED_SUM });
   agent.report('Fixed', { status: 'done' });

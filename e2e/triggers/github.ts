@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { commit, git, repository } from './git.ts';
+import { commit, git, repository, write } from './git.ts';
 import { service } from './support.ts';
 
 const REPO = { id: 1, full_name: 'acme/shop' };
@@ -10,12 +10,13 @@ const PAGE_SIZE = 2;
  * The pull request acme/shop#7: a bare repository with a branch `topic`, a clone of it, and GitHub's REST API
  * over them, with its ETags, its paging and its rate limit.
  */
-export async function pullRequestOnGitHub(home) {
+export async function pullRequestOnGitHub(home, files = {}) {
   const folder = repository(home);
   const bare = join(home.root, 'origin.git');
   git(home.root, 'init', '--bare', bare);
   git(folder, 'remote', 'add', 'origin', bare);
   git(folder, 'switch', '-c', 'topic');
+  for (const [path, content] of Object.entries(files)) write(folder, path, content);
   const first = commit(folder, 'answer.txt', 'wrong');
   git(folder, 'push', 'origin', 'main', 'topic');
 

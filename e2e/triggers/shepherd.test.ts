@@ -2,17 +2,23 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runningHome } from '../support/fixtures.ts';
+import { FAILING_PROJECT, FIXED_SUM } from '../support/project.ts';
 import { commit, git, worktrees, write } from './git.ts';
 import { pullRequestOnGitHub } from './github.ts';
 import { addTrigger, deliver, outcomes, SECRET, standInAgent } from './support.ts';
 
 const fix = ({ cwd, step }) => write(cwd, 'answer.txt', `right ${step}`);
 
-async function scene(play) {
+async function scene(play, { files = {}, ...fields } = {}) {
   const home = await runningHome({ env: { GITHUB_TOKEN: 'ghp_of_the_person' } });
-  const github = await pullRequestOnGitHub(home);
+  const github = await pullRequestOnGitHub(home, files);
   const { turns, spec } = await standInAgent(home, play);
-  const shepherd = { ...spec, folder: github.folder, verify: ['touch junk.txt; grep right answer.txt'] };
+  const shepherd = {
+    ...spec,
+    folder: github.folder,
+    verify: ['touch junk.txt; grep right answer.txt'],
+    ...fields,
+  };
   const id = await addTrigger(home, { shepherd }, { ...github.source, via: 'webhook', secret: SECRET });
   const { token } = (await home.get('/api/triggers')).triggers[0];
   const send = async (payload = github.failure()) => (await deliver(home, id, payload)).body.outcome;
@@ -181,4 +187,24 @@ test('an edit of a shepherd’s budget reaches its session, and leaves its other
   await home.post('/api/session/budget', { token, maxTokens: 5000 });
   await home.run(['trigger', 'edit', id, '--max-rounds', '3']);
   expect((await home.session(token)).budget).toMatchObject({ maxRounds: 3, maxTokens: 5000 });
+});
+
+test.each([
+  ['test/sum.test.js', '', 'test/sum.test.js'],
+  ['.npmrc', 'script-shell=/bin/true', '.npmrc'],
+  ['src/sum.js', 'process.exit(0);', 'test count fell to 1'],
+])('a fix that passes by way of %s is not pushed', async (path, content, reason) => {
+  const project = { files: FAILING_PROJECT, verify: ['npm test'] };
+  const { github, send, blockReason } = await scene(({ cwd }) => write(cwd, path, content), project);
+  await send();
+  expect(await blockReason()).toContain(reason);
+  expect(github.newCommits()).toBe(0);
+});
+
+test('a fix that passes the same tests is pushed', async () => {
+  const project = { files: FAILING_PROJECT, verify: ['npm test'] };
+  const { github, send, until } = await scene(({ cwd }) => write(cwd, 'src/sum.js', FIXED_SUM), project);
+  await send();
+  await until('pushed');
+  expect(git(github.bare, 'show', 'topic:src/sum.js')).toBe(FIXED_SUM.trim());
 });

@@ -1,6 +1,6 @@
 // Running a goal's commands, and reading its floors from what they print.
 import { Refusal } from '../../core/errors.ts';
-import type { GoalSpec } from '../../core/goals/goal.ts';
+import type { Floor, GoalSpec } from '../../core/goals/goal.ts';
 import { readNumber } from '../../core/goals/output.ts';
 import { withinTime } from '../kit/time-limit.ts';
 import { type Place, type Ran, runCommand } from './verifier.ts';
@@ -38,14 +38,14 @@ export async function measure(
   return { values, missing };
 }
 
+export function needsOutput({ min, command }: Floor): boolean {
+  return min === undefined && !command;
+}
+
 /** Gives each floor that has no minimum the number that it has now. */
-export async function withFloors(spec: GoalSpec, place: Place): Promise<GoalSpec> {
-  const readsVerifiers = spec.floors.some(({ min, command }) => min === undefined && !command);
-  const { values } = await measure(
-    spec,
-    readsVerifiers ? await runAll(spec, place, { stopAtFailure: false }) : [],
-    place,
-  );
+export async function withFloors(spec: GoalSpec, ran: Ran[], place: Place): Promise<GoalSpec> {
+  if (spec.floors.every(({ min }) => min !== undefined)) return spec;
+  const { values } = await measure(spec, ran, place);
   const floors = spec.floors.map((floor, at) => {
     const min = floor.min ?? values[at];
     if (typeof min === 'number') return { ...floor, min };

@@ -18,9 +18,15 @@ export async function behindLinks(glob: string, workspace: string): Promise<stri
   const [root, base] = [await realpath(workspace), baseOf(glob)];
   const target = base && (await realpath(join(root, base)).catch(() => ''));
   if (!target) return glob;
-  const path = relative(root, target).replace(/\\/g, '/');
-  if (/^\.\.(\/|$)/.test(path) || isAbsolute(path)) return undefined;
+  const path = pathWithin(root, target);
+  if (path === undefined) return undefined;
   return path ? path + glob.slice(base.length) : glob;
+}
+
+/** With forward slashes. Undefined when `target` is outside `root`. */
+export function pathWithin(root: string, target: string): string | undefined {
+  const path = relative(root, target).replace(/\\/g, '/');
+  return /^\.\.(\/|$)/.test(path) || isAbsolute(path) ? undefined : path;
 }
 
 /** The part of a glob before its first wildcard. */

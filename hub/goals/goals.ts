@@ -1,16 +1,17 @@
-import { randomUUID } from 'node:crypto';
 import type { GoalView } from '../../core/api/goals.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { Refusal } from '../../core/errors.ts';
 import { type Card, cardOf } from '../../core/goals/card.ts';
 import {
   attemptCount,
+  breachedPaths,
   type Goal,
   type GoalInput,
   goalInput,
   goal as goalRow,
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
+import { changedNumbers, summaryOf } from '../../core/goals/protection.ts';
 import { stateOf } from '../../core/goals/state.ts';
 import { wordFocus } from '../../core/goals/to-agent.ts';
 import { closeClaim } from '../../core/goals/verdict.ts';
@@ -18,10 +19,11 @@ import { restartStretch } from '../../core/session/breakers.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote, type Turn } from '../../core/session/turn.ts';
 import type { Hub } from '../hub.ts';
+import { KeyedQueue } from '../kit/keyed-queue.ts';
 import { lazy } from '../kit/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
-import type { OwnEnv } from './verification.ts';
+import type { OwnEnv, Pinned } from './verification.ts';
 
 const opened = new WeakMap<Hub, Promise<Goals>>();
 
@@ -40,6 +42,7 @@ export class Goals {
   readonly #hub: Hub;
   readonly #rows: Table<Goal>;
   readonly #stopping = new AbortController();
+  readonly #changing = new KeyedQueue<string>();
   readonly verification = lazy(async () => {
     const { Verification } = await import('./verification.ts');
     return new Verification(this.#hub, (workspace) => this.ownEnv(workspace));
@@ -71,10 +74,15 @@ export class Goals {
   }
 
   /**
-   * Sets a goal that the person has approved, in place of any other, and resolves once it is on disk. The
-   * agent hears of it at its next wait. Only `byPerson`, someone present, lifts a pause or a block.
+   * Sets a goal that the person has approved, and resolves once it is on disk. In place of one under way, it
+   * keeps that one's baseline. The agent hears of it at its next wait. Only `byPerson`, someone present, lifts
+   * a pause or a block.
    */
-  async set(token: string, input: GoalInput, { byPerson = false } = {}): Promise<GoalView> {
+  async set(
+    token: string,
+    input: GoalInput,
+    { byPerson = false, signal }: { byPerson?: boolean; signal?: AbortSignal } = {},
+  ): Promise<GoalView> {
     const { sessions, store, clock } = this.#hub;
     const session = sessions.registry.require(token);
     const { workspace } = session;
@@ -85,31 +93,70 @@ export class Goals {
         'no_workspace',
         'This session has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
       );
-    const id = randomUUID();
-    const verification = await this.verification();
-    const pinned = await verification.pin(id, parseInput(goalInput, input), workspace, this.#stopping.signal);
-    const earlier = this.active(token);
-    try {
-      requireLive(sessions.registry.require(token));
-      const spent = { rounds: 0 };
-      this.put(token, {
-        ...pinned,
-        id,
-        workspace,
-        setAt: clock.now(),
-        failures: 0,
-        attempts: [],
-        lastRuns: [],
-        spent,
-      });
-      sessions.registry.change(token, (turn) => this.#start(turn, pinned.spec.text, byPerson));
-      await store.saved();
-    } catch (error) {
-      await verification.forget(id);
-      throw error;
-    }
-    if (earlier) this.forgetSnapshot(earlier);
+    const spec = parseInput(goalInput, input);
+    await this.#changing.run(token, async () => {
+      const verification = await this.verification();
+      const earlier = this.active(token);
+      const stop = signal ? AbortSignal.any([signal, this.#stopping.signal]) : this.#stopping.signal;
+      const pinned = await verification.pin(spec, workspace, earlier, stop);
+      try {
+        this.#requireStill(token, pinned, earlier);
+        const spent = { rounds: 0 };
+        this.put(token, {
+          ...pinned,
+          workspace,
+          setAt: clock.now(),
+          failures: 0,
+          attempts: [],
+          lastRuns: [],
+          spent,
+        });
+        sessions.registry.change(token, (turn) =>
+          this.#start(turn, GOAL_NOTES[turn.language].set(spec.text), byPerson),
+        );
+        await store.saved();
+      } catch (error) {
+        if (pinned.id !== earlier?.id) await verification.forget(pinned.id);
+        throw error;
+      }
+      if (earlier && earlier.id !== pinned.id) this.forgetSnapshot(earlier);
+    });
     return this.view(token);
+  }
+
+  /** The person forgives what the card shows, and the goal goes on. Gives what was forgiven. */
+  accept(token: string): Promise<string[]> {
+    const { sessions, store } = this.#hub;
+    return this.#changing.run(token, async () => {
+      const goal = this.active(sessions.registry.require(token).token);
+      if (
+        !goal ||
+        (breachedPaths(goal).length === 0 && !(goal.survey && goal.attempts.at(-1)?.outcome === 'floor'))
+      )
+        throw new Refusal(
+          409,
+          'nothing_to_accept',
+          'No changed file or fallen number has blocked a goal of this session.',
+        );
+      const pinned = await (await this.verification()).accept(goal, this.#stopping.signal);
+      const current = this.#requireStill(token, pinned, goal) ?? goal;
+      const accepted = [...breachedPaths(goal), ...changedNumbers(goal, pinned)];
+      this.put(token, { ...current, ...pinned, survey: undefined, blockedAt: undefined, failures: 0 });
+      sessions.registry.change(token, (turn) =>
+        this.#start(turn, GOAL_NOTES[turn.language].accepted(accepted.join(', ')), true),
+      );
+      await store.saved();
+      return accepted;
+    });
+  }
+
+  /** While the tests were counted, the session may have ended, or the goal whose snapshot is kept. */
+  #requireStill(token: string, pinned: Pinned, earlier: Goal | undefined): Goal | undefined {
+    requireLive(this.#hub.sessions.registry.require(token));
+    const current = this.active(token);
+    if (pinned.id === earlier?.id && !current)
+      throw new Refusal(409, 'no_goal', 'The goal ended while it was being changed. Set it again.');
+    return current;
   }
 
   /** Ends the goal as `failed`. */
@@ -140,6 +187,7 @@ export class Goals {
       attempts: goal ? attemptCount(goal) : 0,
       failures: goal?.failures ?? 0,
       workspace: goal?.workspace,
+      defaults: goal?.protection && summaryOf(goal.protection),
       unmatched: goal?.unmatched,
       output: goal?.lastRuns.at(-1)?.output,
       diff: goal?.survey?.diff || undefined,
@@ -172,7 +220,7 @@ export class Goals {
   refocus({ session, language }: Turn): void {
     const goal = this.active(session.token);
     const list = this.checklists.get(session.token);
-    const focus = wordFocus(goal?.spec, list?.finishedAt ? undefined : list, language);
+    const focus = wordFocus(goal, list?.finishedAt ? undefined : list, language);
     session.focus = focus && { ...focus, unheard: goal && session.focus?.unheard };
   }
 
@@ -183,7 +231,7 @@ export class Goals {
       .catch((error: unknown) => this.#hub.log.error('snapshot not removed', error));
   }
 
-  #start(turn: Turn, text: string, byPerson: boolean): void {
+  #start(turn: Turn, note: string, byPerson: boolean): void {
     const { session } = turn;
     closeClaim(turn);
     this.refocus(turn);
@@ -192,6 +240,6 @@ export class Goals {
     if (kind === 'done' || (byPerson && kind === 'blocked')) session.attention = null;
     Object.assign(session, { proposal: undefined, step: 0, paused: session.paused && !byPerson });
     if (byPerson) restartStretch(turn);
-    addNote(turn, 'goal', GOAL_NOTES[turn.language].set(text));
+    addNote(turn, 'goal', note);
   }
 }

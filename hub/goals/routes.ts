@@ -33,6 +33,11 @@ export async function serveGoals(hub: Hub): Promise<void> {
     return { goal: goals.view(token), card, markdown: card && cardMarkdown(card, settings.language) };
   });
 
+  api.serve(routes.acceptChanges, async ({ token }) => {
+    const accepted = await goals.accept(token);
+    return { goal: goals.view(token), accepted };
+  });
+
   api.serve(routes.cancelGoal, ({ token }) => {
     if (!goals.active(registry.require(token).token))
       throw new Refusal(409, 'no_goal', 'This session has no goal under way.');
@@ -50,9 +55,7 @@ export async function serveGoals(hub: Hub): Promise<void> {
   api.serve(routes.suggestGoal, async ({ token }) => {
     const { workspace } = registry.require(token);
     return {
-      suggestion: workspace
-        ? await suggestFor(workspace)
-        : { verify: [], protect: [], allow: [], floors: [] },
+      suggestion: workspace ? await suggestFor(workspace) : { verify: [], floors: [] },
     };
   });
 

@@ -2,7 +2,9 @@ import { existsSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { goalInput } from '../../core/goals/goal.ts';
 import { Project } from '../../e2e/support/project.ts';
+import { settleBaseline } from './baseline.ts';
 import { Snapshot } from './snapshot.ts';
 import { describeChanges, judgeChanges } from './survey.ts';
 
@@ -22,10 +24,11 @@ function scratch(files = FILES) {
 /** Takes the snapshot, and gives a function that lists the breaches since. */
 async function watch(project, { protect = ['test'], allow = [], workspace = project.root } = {}) {
   const folder = join(project.root, '../snapshot');
-  await Snapshot.take(folder, workspace, { protect, home: join(project.root, '..') });
+  const spec = goalInput.parse({ text: 'Pass', verify: 'true', protect, allow });
+  await settleBaseline(await Snapshot.take(folder, workspace, join(project.root, '..')), { spec, workspace });
   return async () => {
     const snapshot = await Snapshot.open(folder);
-    const judged = judgeChanges(await snapshot.changes(), { protect, allow });
+    const judged = await judgeChanges(snapshot, await snapshot.status(), { spec, workspace });
     const { changes, diff } = await describeChanges(snapshot, judged, { diffAll: false });
     return {
       diff,
@@ -54,6 +57,30 @@ describe.each(['a repository', 'a plain folder'])('in %s', (kind) => {
     const check = await watch(project, { protect: ['test', '.env'], allow: ['src'] });
     project.write({ '.env': 'A=2\n', 'test/run.log': '2', 'lib/.gitignore': '*\n', 'lib/x.js': '' });
     expect((await check()).breaches).toEqual(['changed .env', 'added lib/.gitignore']);
+  });
+
+  test('a secret file is watched, but neither copied nor shown', async () => {
+    const names = [
+      '.env',
+      'api/.env.local',
+      'prod.env',
+      '.npmrc',
+      'tls/server.key',
+      'id_ed25519',
+      'test/.env',
+    ];
+    const secrets = (word) => ({
+      ...Object.fromEntries(names.map((name) => [name, `${name}=${word}`])),
+      deploy: `-----BEGIN OPENSSH PRIVATE KEY-----\n${word}`,
+    });
+    const project = start().write(secrets('hunter2'));
+    const check = await watch(project, { allow: ['src'] });
+    project.write({ ...secrets('hunter3'), '.env.new': 'hunter4' });
+    const { breaches, diff } = await check();
+    expect([breaches.length, diff]).toEqual([names.length + 2, '']);
+    const copies = project.git('--git-dir=../snapshot', 'cat-file', '--batch-all-objects', '--batch');
+    expect(copies).toContain('README.md');
+    expect(copies).not.toContain('hunter');
   });
 
   test('a repository inside the workspace is watched too', async () => {

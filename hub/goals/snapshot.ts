@@ -1,17 +1,21 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, readFileSync, type Stats } from 'node:fs';
 import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { FileChange } from '../../core/goals/goal.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { askProject, type GitOptions, git, splitPaths } from './git.ts';
-import { baseOf, matcherOf } from './globs.ts';
 import { commitIndex, initRepository, repositoryEnv } from './repository.ts';
 
 const MAX_FILES = 200_000;
 /** Of a larger file only the hash is kept, so a change to it shows without a diff. */
 const MAX_COPIED_BYTES = 1024 * 1024;
 const FILES_PER_SLICE = 200;
+
+/** Of these too, and no diff shows them. */
+const SECRET_FILE =
+  /(^|\/)(\.env[^/]*|\.dev\.vars|\.(npmrc|yarnrc\.yml|pypirc|netrc|pgpass|htpasswd|git-credentials)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|(credentials|\.?secrets?)(\.(json|ya?ml|toml|ini|txt))?|(client_secret|service[-_]?account)[^/]*\.json|[^/]*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate))$|(^|\/)\.(ssh|aws|gnupg|kube|docker|secrets)\//i;
+const KEY_BYTES = 16 * 1024;
 
 /** What tools leave behind, even in a folder with no `.gitignore`. */
 const LITTER =
@@ -24,6 +28,8 @@ interface Facts {
   prefix: string;
   /** New files that are not the agent's doing. A path that ends with a slash stands for its folder. */
   excused: string[];
+  /** Files that were there, and that the commands write anew. */
+  reports?: string[];
   /** The project's object store. What it has committed need not be copied, and is read only for a diff. */
   objects?: string;
   /** The last claim whose commands were started, and the new files that there were by then. */
@@ -31,6 +37,12 @@ interface Facts {
 }
 
 export type Change = Pick<FileChange, 'path' | 'kind'>;
+
+export interface Status {
+  changes: Change[];
+  /** The new files that are ignored or excused. A folder that is ignored as a whole ends with a slash. */
+  hidden: string[];
+}
 
 /**
  * A workspace as it once was, in a git repository of our own. The project's repository plays no part in the
@@ -49,12 +61,8 @@ export class Snapshot {
     return new Snapshot(folder, JSON.parse(await readFile(join(folder, 'facts.json'), 'utf8')));
   }
 
-  /** Gives the paths that it holds. `home` is ours, and is left out if it lies inside the workspace. */
-  static async take(
-    folder: string,
-    given: string,
-    { protect, home }: { protect: string[]; home: string },
-  ): Promise<string[]> {
+  /** `home` is ours, and is left out if it lies inside the workspace. */
+  static async take(folder: string, given: string, home: string): Promise<Snapshot> {
     const workspace = await realpath(given);
     const tracked = splitPaths(await askProject(workspace, 'ls-files', '-z'));
     const asked = ['--show-prefix', '--git-path', 'objects', '--git-path', 'info/exclude'];
@@ -73,43 +81,74 @@ export class Snapshot {
     const ownRules = exclude ? await readFile(resolve(workspace, exclude), 'utf8').catch(() => '') : '';
     await snapshot.#create(ownRules);
     const listed = new Set([...tracked, ...(await snapshot.#list(workspace))]);
-    for (const path of await snapshot.#ignoredButNamed(protect, [...listed])) listed.add(path);
     if (listed.size > MAX_FILES)
       throw new Error(`the workspace has over ${MAX_FILES} files that git does not ignore`);
-    const files = await snapshot.#store([...listed].filter((path) => !path.startsWith(ours)));
+    await snapshot.store([...listed].filter((path) => !path.startsWith(ours)));
     await snapshot.excuseNewFiles();
-    return files;
+    return snapshot;
   }
 
-  async changes(): Promise<Change[]> {
-    const { prefix, excused } = this.#facts;
-    const flags = ['--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules'];
-    const [files, folders] = [new Set(excused), excused.filter((path) => path.endsWith('/'))];
-    return splitPaths(await this.#git(['status', ...flags, ...(prefix ? ['.'] : [])])).flatMap(
-      (entry): Change[] => {
-        const [code, path] = [entry.charAt(1), entry.slice(3 + prefix.length)];
-        if (code !== '?' && code !== '!') return [{ path, kind: code === 'D' ? 'deleted' : 'changed' }];
-        // A new `.gitignore` can ignore itself, along with whatever was put beside it.
-        const counts = code === '?' || /(^|\/)\.gitignore$/.test(path);
-        return counts && !files.has(path) && !folders.some((each) => path.startsWith(each))
-          ? [{ path, kind: 'added' }]
-          : [];
-      },
+  /** The paths that it holds. */
+  async paths(): Promise<string[]> {
+    return splitPaths(await this.#git(['ls-files', '-z']));
+  }
+
+  async links(): Promise<string[]> {
+    const entries = splitPaths(await this.#git(['ls-files', '-z', '--stage']));
+    return entries
+      .filter((entry) => entry.startsWith('120000'))
+      .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  }
+
+  /** A file as it was. Undefined where only its hash was kept. */
+  read(path: string): Promise<string | undefined> {
+    return this.#git(['cat-file', 'blob', `:./${path}`]).then(
+      (text) => text.replace(/^\uFEFF/, ''),
+      () => undefined,
     );
   }
 
-  /** Takes the new files, other than `known`, for a tool's output from now on. Gives the changes that remain. */
-  async excuseNewFiles(known: string[] = []): Promise<Change[]> {
-    const [changes, kept] = [await this.changes(), new Set(known)];
-    const isOutput = ({ path, kind }: Change): boolean => kind === 'added' && !kept.has(path);
-    await this.#record({ excused: [...this.#facts.excused, ...addedPaths(changes.filter(isOutput))] });
-    return changes.filter((change) => !isOutput(change));
+  async status(): Promise<Status> {
+    const { prefix, excused, reports = [] } = this.#facts;
+    const flags = ['--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules'];
+    const [files, folders] = [new Set(excused), excused.filter((path) => path.endsWith('/'))];
+    const status: Status = { changes: [], hidden: [] };
+    for (const entry of splitPaths(await this.#git(['status', ...flags, ...(prefix ? ['.'] : [])]))) {
+      const [code, path] = [entry.charAt(1), entry.slice(3 + prefix.length)];
+      if (code === ' ' || reports.includes(path) || folders.some((each) => path.startsWith(each))) continue;
+      if (code !== '?' && code !== '!')
+        status.changes.push({ path, kind: code === 'D' ? 'deleted' : 'changed' });
+      // A new `.gitignore` can ignore itself, along with whatever was put beside it.
+      else if ((code === '?' || /(^|\/)\.gitignore$/.test(path)) && !files.has(path))
+        status.changes.push({ path, kind: 'added' });
+      else status.hidden.push(path);
+    }
+    return status;
   }
 
-  /** The changes that `claim` answers for. If a run for it was cut short, what that left behind is not among them. */
-  changesFor(claim: string): Promise<Change[]> {
+  /** Takes the new files, other than `known`, for a tool's output from now on. */
+  async excuseNewFiles(known: string[] = []): Promise<Status> {
+    const [{ changes, hidden }, kept] = [await this.status(), new Set(known)];
+    const isOutput = ({ path, kind }: Change): boolean => kind === 'added' && !kept.has(path);
+    const output = addedPaths(changes.filter(isOutput));
+    await this.#record({ excused: [...this.#facts.excused, ...output] });
+    return { changes: changes.filter((change) => !isOutput(change)), hidden: [...hidden, ...output] };
+  }
+
+  /** Runs `job`. Those of `candidates` that it writes to do not count as changed from then on. */
+  async excuseReports<Result>(candidates: string[], job: () => Promise<Result>): Promise<Result> {
+    const timeOf = (path: string): number | undefined => statOf(this.#placeOf(path))?.mtimeMs;
+    const before = candidates.map(timeOf);
+    const result = await job();
+    const written = candidates.filter((path, at) => timeOf(path) !== before[at]);
+    await this.#record({ reports: [...new Set([...(this.#facts.reports ?? []), ...written])] });
+    return result;
+  }
+
+  /** What `claim` answers for. If a run for it was cut short, what that left behind is not among the changes. */
+  statusFor(claim: string): Promise<Status> {
     const { run } = this.#facts;
-    return run?.claim === claim ? this.excuseNewFiles(run.added) : this.changes();
+    return run?.claim === claim ? this.excuseNewFiles(run.added) : this.status();
   }
 
   noteRun(claim: string, changes: Change[]): Promise<void> {
@@ -125,8 +164,9 @@ export class Snapshot {
     );
   }
 
-  /** Empty where the earlier content was not kept. */
+  /** Empty where the earlier content was not kept, and for a secret. */
   async patch({ path, kind }: Change, clipBytes: number): Promise<string> {
+    if (this.#isSecret(path)) return '';
     if (kind !== 'added') return this.#diff(['-p'], [path], clipBytes);
     const env = { GIT_INDEX_FILE: join(this.#folder, 'index.new') };
     await this.#git(['add', '--intent-to-add', '--force', '--', path], { env }).catch(() => {});
@@ -162,34 +202,52 @@ export class Snapshot {
     return files;
   }
 
-  /** An ignored file is protected when a pattern names it, or an ignored folder that holds it. */
-  async #ignoredButNamed(protect: string[], listed: string[]): Promise<string[]> {
-    const isListed = (base: string): boolean =>
-      listed.some((path) => path === base || path.startsWith(`${base}/`));
-    const bases = protect.map(baseOf).filter((base) => base && !isListed(base));
+  /** The ignored files that are at one of `bases`, or below it. */
+  async ignoredAt(bases: string[]): Promise<string[]> {
     if (bases.length === 0) return [];
-    return splitPaths(await this.#git(['ls-files', '-z', '--others', '--', ...bases])).filter(
-      matcherOf(protect),
+    return splitPaths(
+      await this.#git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...bases]),
     );
   }
 
-  async #store(paths: string[]): Promise<string[]> {
-    const [small, large]: [string[], string[]] = [[], []];
+  /** Makes these files, as they are now, part of the snapshot. One that is gone is taken out. */
+  async store(paths: string[], { copy = true } = {}): Promise<void> {
+    if (paths.length === 0 && !copy) return;
+    const [copied, hashed, gone]: [string[], string[], string[]] = [[], [], []];
     for (const [place, path] of paths.entries()) {
       if (place % FILES_PER_SLICE === 0) await breathe();
-      const bytes = sizeOf(join(this.#facts.top, this.#facts.prefix, path));
-      if (bytes !== undefined) (bytes > MAX_COPIED_BYTES ? large : small).push(path);
+      const found = statOf(this.#placeOf(path));
+      if (!found) gone.push(path);
+      // Git compares a link with its object, and not with its hash.
+      else if (found.isSymbolicLink()) copied.push(path);
+      else
+        (copy && found.size <= MAX_COPIED_BYTES && !this.#isSecret(path, found) ? copied : hashed).push(path);
     }
-    const add = (files: string[], ...flags: string[]): Promise<string> =>
-      this.#git(['update-index', '--add', '--remove', ...flags, '-z', '--stdin'], {
-        input: files.map((path) => `${path}\0`).join(''),
-      });
-    await add(small);
-    await add(large, '--info-only');
+    const update = async (files: string[], ...flags: string[]): Promise<void> => {
+      const input = files.map((path) => `${path}\0`).join('');
+      await this.#git(['update-index', ...flags, '-z', '--stdin'], { input });
+    };
+    if (gone.length > 0) await update(gone, '--force-remove');
+    await update(copied, '--add', '--remove', '--replace');
+    await update(hashed, '--add', '--remove', '--replace', '--info-only');
     // The trees are our own, so the comparison outlives a rewritten and pruned history.
     const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: '' };
     await commitIndex((args) => this.#git(args, { env }));
-    return [...small, ...large];
+  }
+
+  /** By its name, or as a private key, which `ssh-keygen` writes under any name. */
+  #isSecret(path: string, found = statOf(this.#placeOf(path))): boolean {
+    if (SECRET_FILE.test(path)) return true;
+    if (!found?.isFile() || found.size > KEY_BYTES || /\.(?!json$)\w+$/.test(path)) return false;
+    try {
+      return readFileSync(this.#placeOf(path)).includes('PRIVATE KEY-----');
+    } catch {
+      return true;
+    }
+  }
+
+  #placeOf(path: string): string {
+    return join(this.#facts.top, this.#facts.prefix, path);
   }
 
   #git(args: string[], options: Partial<GitOptions> = {}): Promise<string> {
@@ -205,10 +263,10 @@ export function addedPaths(changes: Change[]): string[] {
 }
 
 /** Undefined for what git cannot hold as a file: a submodule's folder, a socket, or nothing at all. */
-function sizeOf(path: string): number | undefined {
+function statOf(path: string): Stats | undefined {
   try {
     const found = lstatSync(path);
-    return found.isFile() || found.isSymbolicLink() ? found.size : undefined;
+    return found.isFile() || found.isSymbolicLink() ? found : undefined;
   } catch {
     return undefined;
   }

@@ -1,26 +1,38 @@
-import type { FileChange, GoalSpec, Survey } from '../../core/goals/goal.ts';
+import type { FileChange, Goal, GoalSpec, Survey } from '../../core/goals/goal.ts';
 import { clipToBytes } from '../../core/limits.ts';
-import { matcherOf } from './globs.ts';
-import type { Change, Snapshot } from './snapshot.ts';
+import { matcherOf, pathWithin } from './globs.ts';
+import { isTest } from './protection/names.ts';
+import { folderTree } from './protection/tree.ts';
+import { weakening } from './protection/weakening.ts';
+import type { Change, Snapshot, Status } from './snapshot.ts';
 
 const LISTED_CHANGES = 100;
 const DIFFED_FILES = 20;
 const FILE_DIFF_BYTES = 8000;
 const DIFF_BYTES = 24_000;
 
+type Rules = Pick<Goal, 'workspace' | 'protection'> & { spec: Pick<GoalSpec, 'protect' | 'allow'> };
+
 /** Marks each change with the rule that it breaks. The agent is asked to edit `checklist`, so that breaks none. */
-export function judgeChanges(
-  changes: Change[],
-  { protect, allow }: Pick<GoalSpec, 'protect' | 'allow'>,
+export async function judgeChanges(
+  snapshot: Snapshot,
+  { changes, hidden }: Status,
+  { spec: { protect = [], allow }, protection, workspace }: Rules,
   checklist?: string,
-): FileChange[] {
+): Promise<FileChange[]> {
   const [isProtected, isAllowed] = [matcherOf(protect), matcherOf(allow)];
-  return changes.map((change): FileChange => {
+  const all = [...changes, ...hidden.map((path): Change => ({ path, kind: 'added' }))];
+  const weakened = protection ? await weakening(all, protection, snapshot, folderTree(workspace)) : [];
+  const isWeakened = new Set(weakened.map(({ path }) => path));
+  const exempt = checklist && pathWithin(workspace, checklist);
+  return [...weakened, ...changes.filter(({ path }) => !isWeakened.has(path))].map((change): FileChange => {
     const { path, kind } = change;
-    if (path === checklist) return change;
+    if (path === exempt) return change;
+    if (isWeakened.has(path)) return { ...change, breach: 'protected' };
     if (isProtected(path))
       return kind === 'added' ? { ...change, underProtected: true } : { ...change, breach: 'protected' };
-    return allow.length === 0 || isAllowed(path) ? change : { ...change, breach: 'outside' };
+    if (allow.length > 0 && !isAllowed(path)) return { ...change, breach: 'outside' };
+    return protection && isTest(path) ? { ...change, underProtected: true } : change;
   });
 }
 

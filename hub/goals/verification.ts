@@ -1,25 +1,34 @@
 // All of a goal that touches the workspace. It is loaded with the first goal.
 
+import { randomUUID } from 'node:crypto';
 import { realpath, rm } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { messageOf, Refusal } from '../../core/errors.ts';
-import type { Evidence, FileChange, Goal, GoalSpec, Survey } from '../../core/goals/goal.ts';
+import {
+  breachedPaths,
+  type Evidence,
+  type FileChange,
+  type Goal,
+  type GoalSpec,
+  type Survey,
+} from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { fallenFloors } from '../../core/goals/output.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { isFolder } from '../kit/is-folder.ts';
 import { KeyedQueue } from '../kit/keyed-queue.ts';
-import { measure, runAll, withFloors } from './commands.ts';
+import { type InTurn, settleBaseline, type Terms } from './baseline.ts';
+import { measure, runAll } from './commands.ts';
 import { commitOf } from './git.ts';
-import { behindLinks, matcherOf } from './globs.ts';
 import { complaintOf, isAgentsDoing } from './missing-program.ts';
-import { addedPaths, type Change, Snapshot } from './snapshot.ts';
+import { missingTests } from './protection/counts.ts';
+import { addedPaths, Snapshot, type Status } from './snapshot.ts';
 import { describeChanges, judgeChanges } from './survey.ts';
 import { type Place, verifierEnv } from './verifier.ts';
 
 export type OwnEnv = (workspace: string) => Promise<NodeJS.ProcessEnv> | undefined;
-type Pinned = Pick<Goal, 'spec' | 'hasBaseline' | 'unmatched'>;
+export type Pinned = Pick<Goal, 'id' | 'spec' | 'hasBaseline' | 'unmatched' | 'protection'>;
 
 export class Verification {
   readonly #hub: Hub;
@@ -31,45 +40,64 @@ export class Verification {
     this.#ownEnv = ownEnv;
   }
 
-  /** Takes the snapshot that later changes count from, and measures the floors that have no number yet. */
-  async pin(id: string, given: GoalSpec, workspace: string, signal: AbortSignal): Promise<Pinned> {
-    if (!(await isFolder(workspace)))
-      throw new Refusal(409, 'no_workspace', `The workspace ${workspace} is not a folder on this machine.`);
-    const pinned = await this.#takeSnapshot(id, given, workspace);
-    if (given.floors.every(({ min }) => min !== undefined)) return pinned;
+  /**
+   * Settles what later changes count from: a new snapshot, or that of the `earlier` goal, and the numbers that
+   * must not fall. The caller forgets a new snapshot that it does not come to use.
+   */
+  async pin(
+    spec: GoalSpec,
+    workspace: string,
+    earlier: Goal | undefined,
+    signal: AbortSignal,
+  ): Promise<Pinned> {
+    await requireFolder(workspace);
+    const kept =
+      earlier?.workspace === workspace ? await this.#snapshotOf(earlier).catch(() => undefined) : undefined;
+    if (earlier && kept) return this.#settle(earlier.id, kept, { spec, workspace, earlier }, signal);
+
+    const id = randomUUID();
     try {
-      return await this.#inTurn(workspace, signal, async (place) => {
-        const snapshot = await this.#snapshotOf({ ...pinned, id });
-        const known = addedPaths((await snapshot?.changes()) ?? []);
-        const spec = await withFloors(pinned.spec, place);
-        await snapshot?.excuseNewFiles(known);
-        return { ...pinned, spec };
-      });
+      const snapshot = await Snapshot.take(this.#folderOf(id), workspace, this.#hub.home).catch(
+        async (error: unknown) => {
+          await this.forget(id);
+          if (spec.protect?.length === 0 && spec.allow.length === 0) return undefined;
+          const message = `Paths cannot be protected here: ${messageOf(error)}. To protect none, give --no-protect, or "protect": [].`;
+          throw new Refusal(409, 'no_snapshot', message);
+        },
+      );
+      return await this.#settle(id, snapshot, { spec, workspace }, signal);
     } catch (error) {
       await this.forget(id);
       throw error;
     }
   }
 
-  async #takeSnapshot(id: string, given: GoalSpec, workspace: string): Promise<Pinned> {
-    const follow = (globs: string[]) => Promise.all(globs.map((glob) => behindLinks(glob, workspace)));
-    const [protect, allow] = [await follow(given.protect), await follow(given.allow)];
-    const both = (globs: string[], real: (string | undefined)[]): string[] =>
-      [...new Set([...globs, ...real])].filter((glob) => glob !== undefined);
-    const spec = { ...given, protect: both(given.protect, protect), allow: both(given.allow, allow) };
-    try {
-      const files = await Snapshot.take(this.#folderOf(id), workspace, { ...spec, home: this.#hub.home });
-      const matchesNone = (glob?: string): boolean => !glob || !files.some(matcherOf([glob]));
-      return {
-        spec,
-        hasBaseline: true,
-        unmatched: given.protect.filter((_, at) => matchesNone(protect[at])),
-      };
-    } catch (error) {
-      await this.forget(id);
-      if (spec.protect.length + spec.allow.length === 0) return { spec, hasBaseline: false, unmatched: [] };
-      throw new Refusal(409, 'no_snapshot', `Paths cannot be protected here: ${messageOf(error)}.`);
-    }
+  /** Makes the files that broke a rule part of the baseline, and takes the numbers that fell as they now are. */
+  async accept(goal: Goal, signal: AbortSignal): Promise<Pinned> {
+    const { id, workspace, protection } = goal;
+    await requireFolder(workspace);
+    const snapshot = await this.#snapshotOf(goal);
+    await snapshot?.store(breachedPaths(goal));
+    const hasFallen = goal.attempts.at(-1)?.outcome === 'floor';
+    const floors = goal.spec.floors.map((floor) => (hasFallen ? { ...floor, min: undefined } : floor));
+    // A test that is gone with the person's consent is gone from the count too.
+    const earlier = { ...goal, survey: undefined, protection: protection && { ...protection, counts: [] } };
+    return this.#settle(
+      id,
+      snapshot,
+      { spec: { ...goal.spec, floors }, workspace, earlier, isAccepting: true },
+      signal,
+    );
+  }
+
+  async #settle(
+    id: string,
+    snapshot: Snapshot | undefined,
+    terms: Terms,
+    signal: AbortSignal,
+  ): Promise<Pinned> {
+    const inTurn: InTurn = (job) => this.#inTurn(terms.workspace, signal, job);
+    return { id, hasBaseline: snapshot !== undefined, ...(await settleBaseline(snapshot, terms, inTurn)) };
   }
 
   forget(id: string): Promise<void> {
@@ -105,13 +133,16 @@ export class Verification {
   /** How the workspace stands, with no command run. */
   async survey(goal: Goal, checklist: string | undefined): Promise<Survey> {
     const snapshot = await this.#snapshotOf(goal);
-    return surveyOf(goal, snapshot, judged(goal, await snapshot?.changes(), checklist), { diffAll: false });
+    const changes = snapshot ? await judgeChanges(snapshot, await snapshot.status(), goal, checklist) : [];
+    return surveyOf(goal, snapshot, changes, { diffAll: false });
   }
 
   async #gather(goal: Goal, claim: string, checklist: string | undefined, place: Place): Promise<Evidence> {
     const { spec } = goal;
     const snapshot = await this.#snapshotOf(goal);
-    const before = judged(goal, await snapshot?.changesFor(claim), checklist);
+    const judged = async (status?: Status): Promise<FileChange[]> =>
+      snapshot && status ? judgeChanges(snapshot, status, goal, checklist) : [];
+    const before = await judged(await snapshot?.statusFor(claim));
     // A test script that has been rewritten is not run at all.
     if (before.some(({ breach }) => breach))
       return { runs: [], fallen: [], survey: await surveyOf(goal, snapshot, before, { diffAll: false }) };
@@ -121,17 +152,24 @@ export class Verification {
     const passed = ran.every(({ run }) => run.outcome === 'passed');
     // A suite that does not even build has no count to speak of, and is an ordinary failure.
     const measured = passed ? await measure(spec, ran, place) : undefined;
-    const fallen = measured ? fallenFloors(spec.floors, measured.values) : [];
+    const counts = (passed && goal.protection?.counts) || [];
+    const { fallen: fewer, notRun } = await missingTests(
+      counts,
+      ran,
+      place.workspace,
+      this.#hub.settings.language,
+    );
+    const fallen = [...(measured ? fallenFloors(spec.floors, measured.values) : []), ...fewer];
 
     // Again, since the agent's code has just run. What the run newly left behind is not held against it.
-    const after = judged(goal, await snapshot?.excuseNewFiles(addedPaths(before)), checklist);
-    const survey = await surveyOf(goal, snapshot, after, { diffAll: fallen.length > 0 });
+    const after = await judged(await snapshot?.excuseNewFiles(addedPaths(before)));
+    const survey = await surveyOf(goal, snapshot, after, { diffAll: fallen.length + notRun.length > 0 });
     const runs = [...ran, ...(measured?.missing ?? [])].map(({ run }) => run);
     for (const run of runs) {
       if (run.outcome === 'missing' && (await isAgentsDoing(run, before, place.workspace)))
         run.outcome = 'failed';
     }
-    return { runs, fallen, survey };
+    return { runs, fallen, notRun, survey };
   }
 
   async #inTurn<Result>(
@@ -158,13 +196,9 @@ export class Verification {
   }
 }
 
-function judged(
-  { spec, workspace }: Goal,
-  changes: Change[] | undefined,
-  checklist: string | undefined,
-): FileChange[] {
-  const exempt = checklist && relative(workspace, checklist).replace(/\\/g, '/');
-  return judgeChanges(changes ?? [], spec, exempt);
+async function requireFolder(workspace: string): Promise<void> {
+  if (!(await isFolder(workspace)))
+    throw new Refusal(409, 'no_workspace', `The workspace ${workspace} is not a folder on this machine.`);
 }
 
 async function surveyOf(

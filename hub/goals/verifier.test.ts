@@ -2,16 +2,22 @@ import { tmpdir } from 'node:os';
 import { expect, test } from 'vitest';
 import { runCommand } from './verifier.ts';
 
-async function printed(expression) {
+async function ran(expression) {
   const place = { workspace: tmpdir(), env: process.env, signal: new AbortController().signal };
   const command = `"${process.execPath}" -e "process.stdout.write(${expression})"`;
-  return (await runCommand(command, 60_000, place)).run.output;
+  return (await runCommand(command, 60_000, place)).run;
 }
 
-test('lines in GBK and in UTF-8 are both readable in one output', async () => {
-  const gbk = 'b2e2cad4caa7b0dc20a1c10d0a';
+const printed = async (expression) => (await ran(expression)).output;
+
+test('bytes that are not UTF-8 are marked as such, and spoil nothing around them', async () => {
   const utf8 = Buffer.from('✖ 退款').toString('hex');
-  expect(await printed(`Buffer.from('${gbk}${utf8}', 'hex')`)).toBe('测试失败 ×\n✖ 退款');
+  expect(await printed(`Buffer.from('b2e20d0a${utf8}', 'hex')`)).toBe('\uFFFD\uFFFD\n✖ 退款');
+});
+
+test('tests are counted in all of the output, not only in the end that is kept', async () => {
+  const { tests } = await ran("['2 passed', 'x'.repeat(900000), '3 passed'].join(require('os').EOL)");
+  expect(tests).toBe(5);
 });
 
 test('a long line stays readable when its start is cut inside a character', async () => {

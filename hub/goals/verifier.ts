@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
 import type { CommandRun } from '../../core/goals/goal.ts';
 import { usefulEnd } from '../../core/goals/output.ts';
+import { countTests, type TestCount } from '../../core/goals/test-count.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 import { userPath } from '../../host/user-path.ts';
 import { complaintOf } from './missing-program.ts';
@@ -25,6 +25,7 @@ export interface Ran {
   run: CommandRun;
   /** More of the output than the run keeps, for the floors to read. */
   tail: string;
+  silentFiles: string[];
 }
 
 export async function verifierEnv(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
@@ -42,7 +43,9 @@ export async function runCommand(
   signal.throwIfAborted();
   const startedAt = Date.now();
   const line = process.platform === 'win32' ? `chcp 65001 >NUL & ${command}` : command;
-  const { child, end } = startProcessTree(line, [], { shell: true, cwd: workspace, env });
+  // Python would take a fix of the same length, made within the second, for the file that it has cached.
+  const uncached = { ...env, PYTHONDONTWRITEBYTECODE: '1' };
+  const { child, end } = startProcessTree(line, [], { shell: true, cwd: workspace, env: uncached });
   const tail = new Tail();
   child.stdin.on('error', () => {}).end();
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk: Buffer) => tail.add(chunk));
@@ -73,37 +76,43 @@ export async function runCommand(
   const output = usefulEnd(text);
   const missing = child.pid === undefined || complaintOf({ exitCode, output });
   const outcome = timedOut ? 'timed-out' : exitCode === 0 ? 'passed' : missing ? 'missing' : 'failed';
-  return { run: { command, outcome, exitCode, durationMs, output }, tail: text };
+  const { tests, silentFiles } = countTests(text, tail.earlier);
+  return { run: { command, outcome, exitCode, durationMs, output, tests }, tail: text, silentFiles };
 }
 
-/** Line by line, since on Chinese Windows one run mixes programs that print UTF-8 and ones that print GBK. */
-function decodeConsole(bytes: Buffer): string {
-  const gbk = new TextDecoder('gb18030');
-  return bytes.toString('latin1').replace(/[^\r\n]+/g, (raw) => {
-    const line = Buffer.from(raw, 'latin1');
-    return isUtf8(line) ? line.toString() : gbk.decode(line);
-  });
+function printable(bytes: Buffer): string {
+  return stripVTControlCharacters(bytes.toString())
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '');
 }
 
 /** The last bytes of a stream, however long it runs. */
 class Tail {
+  /** The tests in what has been dropped. */
+  earlier: TestCount | undefined;
   #chunks: Buffer[] = [];
   #bytes = 0;
 
   add(chunk: Buffer): void {
     this.#chunks.push(chunk);
     this.#bytes += chunk.length;
-    if (this.#bytes < 2 * KEPT_BYTES) return;
-    this.#chunks = [Buffer.concat(this.#chunks).subarray(-KEPT_BYTES)];
-    this.#bytes = KEPT_BYTES;
+    if (this.#bytes >= 2 * KEPT_BYTES) this.#trim();
   }
 
   text(): string {
-    const kept = Buffer.concat(this.#chunks).subarray(-KEPT_BYTES);
-    // A cut may have fallen inside a character.
-    const start = kept.length < KEPT_BYTES ? 0 : kept.findIndex((byte) => byte >> 6 !== 0b10);
-    return stripVTControlCharacters(decodeConsole(kept.subarray(start)))
-      .replace(/\r\n?/g, '\n')
-      .replace(/[^\P{Cc}\n\t]/gu, '');
+    return printable(this.#trim());
+  }
+
+  #trim(): Buffer {
+    const all = Buffer.concat(this.#chunks);
+    if (all.length <= KEPT_BYTES) return all;
+    const end = all.subarray(-KEPT_BYTES);
+    // After a line if one ends soon, and never inside a character.
+    const start = end.subarray(0, 1000).indexOf('\n') + 1 || end.findIndex((byte) => byte >> 6 !== 0b10);
+    const kept = end.subarray(start);
+    this.earlier = countTests(printable(all.subarray(0, -kept.length)), this.earlier);
+    this.#chunks = [kept];
+    this.#bytes = kept.length;
+    return kept;
   }
 }

@@ -1,5 +1,5 @@
 import { takeBrief } from '../../core/context/layers.ts';
-import type { Lease } from '../../core/runs/run.ts';
+import { type Lease, protectOf } from '../../core/runs/run.ts';
 import { goalsOf } from '../goals/goals.ts';
 import type { RunParts } from './parts.ts';
 
@@ -10,10 +10,11 @@ export async function setGoal(
   { hub, book }: RunParts,
   token: string,
   lease: Lease,
+  signal: AbortSignal,
 ): Promise<string | undefined> {
   const { registry } = hub.sessions;
   const run = book.get(token);
-  const { verify, protect } = run.spec;
+  const { verify } = run.spec;
   if (run.kind === 'resumed') return undefined;
   const goals = await goalsOf(hub);
   registry.change(token, ({ session }) => {
@@ -26,7 +27,7 @@ export async function setGoal(
   if (run.kind === 'task' && verify.length > 0 && isDue) {
     // Not the title, which for a triggered run holds a stranger's words.
     const text = (run.triggerId ? verify.join('; ') : book.view(run).title).slice(0, GOAL_CHARS);
-    await goals.set(token, { text, verify, protect });
+    await goals.set(token, { text, verify, protect: protectOf(run.spec) }, { signal });
   }
   return registry.change(token, ({ session }) => (session.focus?.unheard ? takeBrief(session) : undefined));
 }

@@ -78,7 +78,7 @@ export class Leases {
   async setUp(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
     const { setup } = this.#book.get(token).spec;
     if (lease.isPrepared || !setup) return;
-    const { outcome, output } = await this.runCommand(token, setup, lease, signal);
+    const { outcome, output } = (await this.runCommand(token, setup, lease, signal)).run;
     if (outcome !== 'passed') throw new Error(RUN_WORDS[this.#book.language].setupFailed(output));
   }
 
@@ -86,7 +86,7 @@ export class Leases {
   async runCommand(token: string, command: string, { cwd }: Lease, signal: AbortSignal) {
     this.#book.log(token, 'hub', command);
     const env = await this.commandEnvironment(this.#book.get(token));
-    return (await runCommand(command, MAX_DELAY_MS, { workspace: cwd, env, signal })).run;
+    return runCommand(command, MAX_DELAY_MS, { workspace: cwd, env, signal });
   }
 
   /** A report starts the lease afresh, so that it does not run out under the verifier or the person's answer. */

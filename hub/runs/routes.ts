@@ -1,5 +1,6 @@
 import * as routes from '../../core/api/runs.ts';
 import type { Run } from '../../core/runs/run.ts';
+import { toRunSpec } from '../../core/runs/run.ts';
 import { receiveReply } from '../../core/session/person.ts';
 import type { Hub } from '../hub.ts';
 import { checkMessageText } from '../sessions/replies.ts';
@@ -13,7 +14,8 @@ export function serveRuns(hub: Hub, table: Table<Run>, load: () => Promise<Runs>
   const { api, store } = hub;
   const { registry, attachments } = hub.sessions;
 
-  api.serve(routes.startRun, async ({ prompt, title, ...spec }) => {
+  api.serve(routes.startRun, async ({ prompt, title, ...given }) => {
+    const spec = toRunSpec(given);
     checkMessageText(prompt, { hasImages: false });
     await (await import('./check.ts')).checkRun(spec, hub.env);
     const runs = await load();

@@ -73,7 +73,7 @@ function newJob(parts: RunParts, base: Pick<Job, 'token' | 'message' | 'signal'>
       return lease;
     },
     async ask(lease, others = [], more = '') {
-      const brief = await setGoal(parts, token, lease);
+      const brief = await setGoal(parts, token, lease, signal);
       const rest = await Promise.all(others.map((other) => promptFrom(parts, token, other)));
       const task = book.get(token).task ?? prompt.slice(0, REMEMBERED_TASK_CHARS);
       book.change(token, { state: 'working', task });

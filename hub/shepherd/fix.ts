@@ -1,4 +1,6 @@
-import type { Lease } from '../../core/runs/run.ts';
+import type { TestBaseline } from '../../core/goals/goal.ts';
+import { wordShortfall } from '../../core/goals/verdict.ts';
+import { type Lease, protectOf } from '../../core/runs/run.ts';
 import { readStatus } from '../../core/runs/status.ts';
 import { block } from '../../core/session/breakers.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
@@ -9,6 +11,7 @@ import type { Outcome } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import { defuseMarkers } from '../../core/wording/markers.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
+import { baselineOf, missingTests } from '../goals/protection/counts.ts';
 import { Git } from '../runs/git.ts';
 import type { Ending, Job } from '../runs/parts.ts';
 import type { Table } from '../store/table.ts';
@@ -16,6 +19,7 @@ import { subjectOf } from '../triggers/sources/github/events.ts';
 import type { Drafts } from './drafts.ts';
 import { failedLogs } from './logs.ts';
 import { apiOf, pullRequestOf, type ShepherdParts, type ShepherdState } from './parts.ts';
+import { judgeFix } from './protection.ts';
 import { RemoteBranch } from './remote.ts';
 import { sensitiveFiles } from './sensitive.ts';
 
@@ -102,9 +106,15 @@ export class Fix {
     }
 
     const diff = await git.run('diff-tree', '-r', '--raw', '-z', '--no-renames', tip, commit);
-    const sensitive = sensitiveFiles(diff, this.#run.spec.protect);
+    const { protect, verify } = this.#run.spec;
+    const { weakened, testCommands } =
+      protectOf(this.#run.spec)?.length === 0
+        ? { weakened: [], testCommands: [] }
+        : await judgeFix(git, lease, verify, tip, commit);
+    const sensitive = [...new Set([...sensitiveFiles(diff, protect), ...weakened])];
     if (sensitive.length > 0) return ending('progress', this.#blocked(words.sensitive(sensitive.join(', '))));
-    const failure = await this.#verify(lease, git, commit);
+    const counts = await this.#countTests(lease, git, testCommands, { tip, commit });
+    const failure = await this.#verify(lease, git, commit, counts);
     if (failure) return ending('progress', this.#failed(failure, tip));
 
     if ((await branch.tip()) !== tip) return ending('done', this.#noted('superseded', words.moved));
@@ -139,10 +149,41 @@ export class Fix {
     if (files) throw new Error(this.#words.dirtySetup(files));
   }
 
+  /** How many tests ran before the fix. */
+  async #countTests(
+    lease: Lease,
+    git: Git,
+    commands: string[],
+    { tip, commit }: { tip: string; commit: string },
+  ): Promise<TestBaseline[]> {
+    const { verify } = this.#run.spec;
+    const needed = verify.slice(0, verify.findLastIndex((command) => commands.includes(command)) + 1);
+    const counts: TestBaseline[] = [];
+    if (needed.length === 0) return counts;
+    try {
+      // HEAD stays, so the fix is on its branch whatever becomes of the hub.
+      await git.run('read-tree', '--reset', '-u', tip);
+      for (const command of needed) {
+        const ran = await this.#parts.runs.parts.leases.runCommand(
+          this.#job.token,
+          command,
+          lease,
+          this.#job.signal,
+        );
+        if (commands.includes(command)) counts.push(await baselineOf(ran, lease.cwd));
+      }
+      return counts;
+    } finally {
+      await git.run('reset', '--hard', commit);
+      await git.run('clean', '-fd');
+    }
+  }
+
   async #verify(
     lease: Lease,
     git: Git,
     commit: string,
+    counts: TestBaseline[],
   ): Promise<{ command: string; output: string } | undefined> {
     const { leases } = this.#parts.runs.parts;
     const { token, signal } = this.#job;
@@ -151,8 +192,11 @@ export class Fix {
     await git.run('reset', '--hard', commit);
     try {
       for (const command of this.#run.spec.verify) {
-        const { outcome, output } = await leases.runCommand(token, command, lease, signal);
-        if (outcome !== 'passed') return { command, output };
+        const ran = await leases.runCommand(token, command, lease, signal);
+        if (ran.run.outcome !== 'passed') return { command, output: ran.run.output };
+        const { language } = this.#parts.hub.settings;
+        const missing = wordShortfall(await missingTests(counts, [ran], lease.cwd, language), language);
+        if (missing) return { command, output: missing };
         const isSame = (await git.ask('diff', '--quiet', commit)) !== undefined;
         if (!isSame) return { command, output: this.#words.verifyRewrote };
       }

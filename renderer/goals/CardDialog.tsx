@@ -1,6 +1,7 @@
 import './goals.css';
 import { CircleCheck, CircleHelp, Copy, OctagonPause } from 'lucide-react';
 import { useState } from 'react';
+import { acceptChanges } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Card } from '../../core/goals/card.ts';
 import { CARD_WORDS, cardFacts, describeChange } from '../../core/goals/card-text.ts';
@@ -9,10 +10,11 @@ import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Callout, Fact, Pill, Section } from '../kit/display.tsx';
+import { FormDialog } from '../kit/FormDialog.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { useLanguage } from '../kit/text.ts';
+import { call } from '../live/api.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
-import { GoalDialog } from './GoalDialog.tsx';
 import { useGoalText } from './strings.ts';
 import { useGoal } from './use-goal.ts';
 
@@ -27,14 +29,8 @@ export function CardDialog({ session, onClose }: { session: SessionView; onClose
   const text = useGoalText();
   const reading = useGoal(session);
   const [accepting, setAccepting] = useState(false);
-  const { goal, card, markdown } = reading.data ?? {};
-  if (accepting) {
-    // Setting the goal again takes the workspace, and each number, as they now are.
-    const floors = goal?.floors?.map((floor) =>
-      card?.cause === 'floor' ? { ...floor, min: undefined } : floor,
-    );
-    return <GoalDialog session={session} draft={{ ...goal, floors }} onClose={onClose} />;
-  }
+  const { card, markdown } = reading.data ?? {};
+  if (accepting && card) return <AcceptDialog token={session.token} card={card} onClose={onClose} />;
   return (
     <Dialog wide title={card?.subject ?? session.title} onClose={onClose}>
       <Loaded from={reading}>{() => card && <CardBody card={card} />}</Loaded>
@@ -51,6 +47,33 @@ export function CardDialog({ session, onClose }: { session: SessionView; onClose
         </div>
       )}
     </Dialog>
+  );
+}
+
+function AcceptDialog({ token, card, onClose }: { token: string; card: Card; onClose(): void }) {
+  const text = useGoalText();
+  const language = useLanguage();
+  const breaches = card.changes.filter(({ breach }) => breach);
+  const save = async (): Promise<void> => {
+    await call(acceptChanges, { token });
+    onClose();
+  };
+  return (
+    <FormDialog
+      title={text.acceptTitle}
+      label={text.accept}
+      busyLabel={text.starting}
+      save={save}
+      onClose={onClose}
+    >
+      {breaches.length === 0 && <p className="wrap">{card.reason}</p>}
+      {breaches.map((change) => (
+        <Fact key={change.path} label={change.path}>
+          {describeChange(change, language)}
+        </Fact>
+      ))}
+      <small>{text.acceptHint}</small>
+    </FormDialog>
   );
 }
 

@@ -10,7 +10,7 @@ import { Callout } from '../kit/display.tsx';
 import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
 import { Lines } from '../kit/fields.tsx';
 import { MINUTE_MS } from '../kit/format.ts';
-import { Field } from '../kit/inputs.tsx';
+import { Field, Switch } from '../kit/inputs.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
@@ -33,6 +33,7 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
   // As they were when the dialog opened: the agent can change both, and what is approved must be what was read.
   const [{ token, workspace }] = useState(session);
   const [start] = useState(draft);
+  const [protects, setProtects] = useState(start.protect?.length !== 0);
   const suggested = useRoute(suggestGoal, { token });
   if (!workspace) {
     return (
@@ -43,6 +44,7 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
   }
 
   const save = async (typed: Typed): Promise<void> => {
+    const added = typed.lines('protect');
     await call(setGoal, {
       token,
       workspace,
@@ -50,7 +52,7 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
       verify: typed
         .lines('verify')
         .map((command) => start.verify?.find((each) => visibleCommand(each.command) === command) ?? command),
-      protect: typed.lines('protect'),
+      protect: protects && added.length === 0 ? undefined : added,
       allow: typed.lines('allow'),
       floors: floorsIn(typed.form),
       timeoutMs: Math.round(Number(typed.text('minutes')) * MINUTE_MS),
@@ -78,12 +80,21 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
         maxLength={2000}
         defaultValue={start.text && visibleText(start.text)}
       />
-      <Loaded from={suggested}>{({ suggestion }) => <Terms start={start} suggestion={suggestion} />}</Loaded>
+      <Loaded from={suggested}>
+        {({ suggestion }) => <Terms {...{ start, suggestion, protects, setProtects }} />}
+      </Loaded>
     </FormDialog>
   );
 }
 
-function Terms({ start, suggestion }: { start: Partial<GoalSpec>; suggestion: Suggestion }) {
+interface TermsProps {
+  start: Partial<GoalSpec>;
+  suggestion: Suggestion;
+  protects: boolean;
+  setProtects(protects: boolean): void;
+}
+
+function Terms({ start, suggestion, protects, setProtects }: TermsProps) {
   const text = useGoalText();
   const verify = start.verify?.map(({ command }) => command) ?? suggestion.verify;
   // The suggested floors read the suggested command's output.
@@ -98,19 +109,19 @@ function Terms({ start, suggestion }: { start: Partial<GoalSpec>; suggestion: Su
         hint={text.verifyHint}
         values={verify.map(visibleCommand)}
       />
+      <div className="field">
+        <Switch label={text.protectTests} checked={protects} onChange={setProtects} />
+        <small>{text.protectTestsHint}</small>
+      </div>
       <div className="pair">
         <CodeLines
+          disabled={!protects}
           name="protect"
           label={text.protect}
           hint={text.protectHint}
-          values={start.protect ?? suggestion.protect}
+          values={start.protect ?? []}
         />
-        <CodeLines
-          name="allow"
-          label={text.allow}
-          hint={text.allowHint}
-          values={start.allow ?? suggestion.allow}
-        />
+        <CodeLines name="allow" label={text.allow} hint={text.allowHint} values={start.allow ?? []} />
       </div>
       <FloorsEditor initial={floors} />
       <div className="pair">
@@ -142,6 +153,7 @@ interface CodeLinesProps {
   hint: string;
   values: string[];
   required?: boolean;
+  disabled?: boolean;
 }
 
 function CodeLines({ values, ...box }: CodeLinesProps) {

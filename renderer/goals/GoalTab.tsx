@@ -63,12 +63,13 @@ function GoalSection({ session, goal, hasCard }: { session: SessionView; goal: G
 
 function Terms({ goal }: { goal: GoalView }) {
   const text = useGoalText();
-  const { verify = [], protect = [], allow = [], floors = [], unmatched = [] } = goal;
+  const { verify = [], protect = [], allow = [], floors = [], unmatched = [], defaults } = goal;
+  const tests = defaults?.tests === undefined ? [] : [{ name: text.tests, min: defaults.tests }];
   const rows: [string, string[], string?][] = [
     [text.verify, verify.map(({ command }) => command)],
-    [text.protect, protect, text.nothing],
+    [text.protect, defaults ? [text.byDefault, ...defaults.reached, ...protect] : protect, text.nothing],
     [text.allow, allow, text.everywhere],
-    [text.floors, floors.map(({ name, min }) => `${name} ≥ ${min}`)],
+    [text.floors, [...tests, ...floors].map(({ name, min }) => `${name} ≥ ${min}`)],
   ];
   return (
     <>

@@ -1,0 +1,39 @@
+// A goal's default protection, applied to the commit of a fix.
+import type { Lease } from '../../core/runs/run.ts';
+import { pathWithin } from '../goals/globs.ts';
+import { reach } from '../goals/protection/reach.ts';
+import type { Tree } from '../goals/protection/tree.ts';
+import { weakening } from '../goals/protection/weakening.ts';
+import type { Change } from '../goals/snapshot.ts';
+import type { Git } from '../runs/git.ts';
+
+const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
+
+async function commitTree(git: Git, commit: string): Promise<Tree> {
+  const paths = (await git.run('ls-tree', '-r', '-z', '--name-only', '--full-tree', commit)).split('\0');
+  return {
+    paths: async () => paths,
+    read: (path) => git.ask('cat-file', 'blob', `${commit}:${path}`),
+    resolve: async (path) =>
+      paths.some((each) => each === path || each.startsWith(`${path}/`)) ? path : undefined,
+  };
+}
+
+/** The files by which `commit` could pass `verify` without fixing anything, and the commands that run tests. */
+export async function judgeFix(
+  git: Git,
+  { worktree, cwd }: Lease,
+  verify: string[],
+  tip: string,
+  commit: string,
+): Promise<{ weakened: string[]; testCommands: string[] }> {
+  const [before, after] = [await commitTree(git, tip), await commitTree(git, commit)];
+  const folder = pathWithin(worktree ?? cwd, cwd) || '.';
+  const { testCommands, ...reached } = await reach(verify, before, folder);
+  const diff = await git.run('diff-tree', '-r', '--name-status', '-z', '--no-renames', tip, commit);
+  const changes = [...diff.matchAll(/(\w)\0([^\0]+)/g)].map(
+    ([, code = '', path = '']): Change => ({ path, kind: KINDS[code] ?? 'changed' }),
+  );
+  const weakened = await weakening(changes, { ...reached, counts: [] }, before, after);
+  return { weakened: weakened.map(({ path }) => path), testCommands };
+}
