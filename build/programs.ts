@@ -45,9 +45,9 @@ export async function ensureBrowser(): Promise<string> {
 /** Goals are tested on real make and pytest projects. */
 export async function ensureTestRunners(): Promise<boolean> {
   if (process.platform === 'win32') return true;
-  const found = (): boolean => ['make', 'pytest'].every((name) => which.sync(name, { nothrow: true }));
-  if (found() || ((await aptInstall(['make', 'python3-pytest'])) && found())) return true;
-  throw new Error('The tests need make and pytest. Install them, and put them on the PATH.');
+  const found = (): boolean => ['make', 'cc', 'pytest'].every((name) => which.sync(name, { nothrow: true }));
+  if (found() || ((await aptInstall(['make', 'gcc', 'libc6-dev', 'python3-pytest'])) && found())) return true;
+  throw new Error('The tests need make, cc and pytest. Install them, and put them on the PATH.');
 }
 
 /** The entry file of the benchmark's peer, installed now if need be. None of its code is run for that. */

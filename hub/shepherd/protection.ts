@@ -1,5 +1,6 @@
 // A goal's default protection, applied to the commit of a fix.
 import type { Lease } from '../../core/runs/run.ts';
+import { splitPaths } from '../goals/git.ts';
 import { pathWithin } from '../goals/globs.ts';
 import { reach } from '../goals/protection/reach.ts';
 import type { Tree } from '../goals/protection/tree.ts';
@@ -34,6 +35,18 @@ export async function judgeFix(
   const changes = [...diff.matchAll(/(\w)\0([^\0]+)/g)].map(
     ([, code = '', path = '']): Change => ({ path, kind: KINDS[code] ?? 'changed' }),
   );
+  // The commands also see a file that the fix has made git ignore.
+  if (changes.some(({ path }) => path.endsWith('.gitignore'))) {
+    const ignored = await git.run(
+      'ls-files',
+      '-z',
+      '--others',
+      '--ignored',
+      '--exclude-standard',
+      '--directory',
+    );
+    for (const path of splitPaths(ignored)) changes.push({ path, kind: 'added' });
+  }
   const weakened = await weakening(changes, { ...reached, counts: [] }, before, after);
   return { weakened: weakened.map(({ path }) => path), testCommands };
 }
