@@ -29,7 +29,7 @@ async function watch(project, { protect = ['test'], allow = [], workspace = proj
   return async () => {
     const snapshot = await Snapshot.open(folder);
     const judged = await judgeChanges(snapshot, await snapshot.status(), { spec, workspace });
-    const { changes, diff } = await describeChanges(snapshot, judged, { diffAll: false });
+    const { changes, diff } = await describeChanges(snapshot, judged, { diffAll: false, secrets: [] });
     return {
       diff,
       breaches: changes.filter(({ breach }) => breach).map(({ kind, path }) => `${kind} ${path}`),

@@ -1,5 +1,6 @@
 import type { FileChange, Goal, GoalSpec, Survey } from '../../core/goals/goal.ts';
 import { clipToBytes } from '../../core/limits.ts';
+import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { matcherOf, pathWithin } from './globs.ts';
 import { isTest } from './protection/names.ts';
 import { folderTree } from './protection/tree.ts';
@@ -9,6 +10,8 @@ import type { Change, Snapshot, Status } from './snapshot.ts';
 const LISTED_CHANGES = 100;
 const DIFFED_FILES = 20;
 const FILE_DIFF_BYTES = 8000;
+/** Far more than is shown, so that no secret is cut in two before it is masked. */
+const READ_DIFF_BYTES = 32_000;
 const DIFF_BYTES = 24_000;
 
 type Rules = Pick<Goal, 'workspace' | 'protection'> & { spec: Pick<GoalSpec, 'protect' | 'allow'> };
@@ -39,14 +42,15 @@ export async function judgeChanges(
 export async function describeChanges(
   snapshot: Snapshot,
   all: FileChange[],
-  { diffAll }: { diffAll: boolean },
+  { diffAll, secrets }: { diffAll: boolean; secrets: string[] },
 ): Promise<Omit<Survey, 'commit'>> {
   const weight = ({ breach, underProtected }: FileChange): number => (breach ? 0 : underProtected ? 1 : 2);
   const listed = all.toSorted((a, b) => weight(a) - weight(b)).slice(0, LISTED_CHANGES);
   const counting = snapshot.lineCounts(listed.filter(({ kind }) => kind !== 'added').map(({ path }) => path));
   const patches: string[] = [];
   for (const change of listed.filter(({ breach }) => breach || diffAll).slice(0, DIFFED_FILES)) {
-    patches.push((await snapshot.patch(change, FILE_DIFF_BYTES)).trimEnd());
+    const patch = withoutSecrets(await snapshot.patch(change, READ_DIFF_BYTES), secrets);
+    patches.push(clipToBytes(patch, FILE_DIFF_BYTES).trimEnd());
   }
   const counts = await counting;
   return {

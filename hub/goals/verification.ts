@@ -14,6 +14,7 @@ import {
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { fallenFloors } from '../../core/goals/output.ts';
+import { secretsIn } from '../../core/text/without-secrets.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { isFolder } from '../kit/is-folder.ts';
@@ -134,7 +135,7 @@ export class Verification {
   async survey(goal: Goal, checklist: string | undefined): Promise<Survey> {
     const snapshot = await this.#snapshotOf(goal);
     const changes = snapshot ? await judgeChanges(snapshot, await snapshot.status(), goal, checklist) : [];
-    return surveyOf(goal, snapshot, changes, { diffAll: false });
+    return this.#surveyOf(goal, snapshot, changes, { diffAll: false });
   }
 
   async #gather(goal: Goal, claim: string, checklist: string | undefined, place: Place): Promise<Evidence> {
@@ -145,7 +146,11 @@ export class Verification {
     const before = await judged(await snapshot?.statusFor(claim));
     // A test script that has been rewritten is not run at all.
     if (before.some(({ breach }) => breach))
-      return { runs: [], fallen: [], survey: await surveyOf(goal, snapshot, before, { diffAll: false }) };
+      return {
+        runs: [],
+        fallen: [],
+        survey: await this.#surveyOf(goal, snapshot, before, { diffAll: false }),
+      };
 
     await snapshot?.noteRun(claim, before);
     const ran = await runAll(spec, place, { stopAtFailure: true });
@@ -163,13 +168,29 @@ export class Verification {
 
     // Again, since the agent's code has just run. What the run newly left behind is not held against it.
     const after = await judged(await snapshot?.excuseNewFiles(addedPaths(before)));
-    const survey = await surveyOf(goal, snapshot, after, { diffAll: fallen.length + notRun.length > 0 });
+    const survey = await this.#surveyOf(goal, snapshot, after, {
+      diffAll: fallen.length + notRun.length > 0,
+    });
     const runs = [...ran, ...(measured?.missing ?? [])].map(({ run }) => run);
     for (const run of runs) {
       if (run.outcome === 'missing' && (await isAgentsDoing(run, before, place.workspace)))
         run.outcome = 'failed';
     }
     return { runs, fallen, notRun, survey };
+  }
+
+  async #surveyOf(
+    { workspace }: Goal,
+    snapshot: Snapshot | undefined,
+    changes: FileChange[],
+    { diffAll }: { diffAll: boolean },
+  ): Promise<Survey> {
+    const secrets = [this.#hub.key, ...secretsIn({ ...this.#hub.env, ...(await this.#ownEnv(workspace)) })];
+    const [commit, described] = await Promise.all([
+      commitOf(workspace),
+      snapshot && describeChanges(snapshot, changes, { diffAll, secrets }),
+    ]);
+    return { commit, ...(described ?? { files: 0, changes: [], diff: '' }) };
   }
 
   async #inTurn<Result>(
@@ -199,17 +220,4 @@ export class Verification {
 async function requireFolder(workspace: string): Promise<void> {
   if (!(await isFolder(workspace)))
     throw new Refusal(409, 'no_workspace', `The workspace ${workspace} is not a folder on this machine.`);
-}
-
-async function surveyOf(
-  { workspace }: Goal,
-  snapshot: Snapshot | undefined,
-  changes: FileChange[],
-  options: { diffAll: boolean },
-): Promise<Survey> {
-  const [commit, described] = await Promise.all([
-    commitOf(workspace),
-    snapshot && describeChanges(snapshot, changes, options),
-  ]);
-  return { commit, ...(described ?? { files: 0, changes: [], diff: '' }) };
 }

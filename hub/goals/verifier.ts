@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { CommandRun } from '../../core/goals/goal.ts';
 import { usefulEnd } from '../../core/goals/output.ts';
 import { countTests, type TestCount } from '../../core/goals/test-count.ts';
+import { secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 import { userPath } from '../../host/user-path.ts';
 import { complaintOf } from './missing-program.ts';
@@ -23,7 +24,7 @@ export interface Place {
 
 export interface Ran {
   run: CommandRun;
-  /** More of the output than the run keeps, for the floors to read. */
+  /** More of the output than the run keeps, for the floors to read. It is not masked, so never stored. */
   tail: string;
   silentFiles: string[];
 }
@@ -73,7 +74,7 @@ export async function runCommand(
   signal.throwIfAborted();
 
   const text = tail.text();
-  const output = usefulEnd(text);
+  const output = usefulEnd(withoutSecrets(text, secretsIn(env)));
   const missing = child.pid === undefined || complaintOf({ exitCode, output });
   const outcome = timedOut ? 'timed-out' : exitCode === 0 ? 'passed' : missing ? 'missing' : 'failed';
   const { tests, silentFiles } = countTests(text, tail.earlier);
