@@ -10,6 +10,9 @@ export const RULE_FILES = {
   agents: 'AGENTS.md',
   /** Codex reads this in place of `agents` where it exists. */
   codexOverride: 'AGENTS.override.md',
-  /** We write no rule here, but a person may. */
+  /** OpenCode reads this where there is no `agents`, and Codex can be set to. */
   claudeMemory: 'CLAUDE.md',
 };
+
+/** Opens our section of a file that the person also writes in. */
+export const SECTION_START = '<!-- persistent-chat:start -->';

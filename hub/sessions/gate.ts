@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { RULE_FILES } from '../../clients/rule-files.ts';
+import { RULE_FILES, SECTION_START } from '../../clients/rule-files.ts';
 import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
 import { defuseMarkers } from '../../core/wording/markers.ts';
@@ -24,12 +24,14 @@ export type GateCheck = (
 ) => Promise<Finding | undefined>;
 
 const checkRule: GateCheck = async (_, workspace, language) => {
-  const rules = await Promise.all(
-    Object.values(RULE_FILES).map((file) => readFile(join(workspace, file), 'utf8').catch(() => '')),
-  );
-  return rules.some((rule) => rule.includes('wait_for_user_input'))
-    ? undefined
-    : { text: TO_AGENT[language].gate.noRule };
+  const anyHas = async (files: string[], words: string): Promise<boolean> => {
+    const texts = files.map((file) => readFile(join(workspace, file), 'utf8').catch(() => ''));
+    return (await Promise.all(texts)).some((text) => text.includes(words));
+  };
+  if (await anyHas(Object.values(RULE_FILES), 'wait_for_user_input')) return undefined;
+  // A client can be set to read a file of any name.
+  const others = (await readdir(workspace).catch(() => [])).filter((name) => /\.md$/i.test(name));
+  return (await anyHas(others, SECTION_START)) ? undefined : { text: TO_AGENT[language].gate.noRule };
 };
 
 /** The preflight of a session whose binding is already known to be right. */

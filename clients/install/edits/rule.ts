@@ -1,4 +1,5 @@
 import type { Language, Localized } from '../../../core/language.ts';
+import { SECTION_START as START } from '../../rule-files.ts';
 import { gapAfter, lineEndOf, splice, Unusable } from '../formats/format.ts';
 import type { FileEdit } from './file-edit.ts';
 
@@ -27,7 +28,6 @@ Write titles and replies in my language. Subagents never call these tools. If I 
 标题和回复都用我的语言。子代理一律不调用这些工具。如果我说这个对话不用持久，就不用这些工具，照常回答。`,
 };
 
-const START = '<!-- persistent-chat:start -->';
 const END = '<!-- persistent-chat:end -->';
 /** With the blank line that sets it apart: the one above it, or else the one below. */
 const SECTION = `${START}[\\s\\S]*?${END}[ \\t]*`;
