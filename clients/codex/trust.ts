@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { ourHandlers } from '../install/edits/hooks.ts';
 import { entriesAt, valueAt } from '../install/formats/format.ts';
@@ -6,18 +7,29 @@ import { toml } from '../install/formats/toml.ts';
 import { readUserFile } from '../install/user-file.ts';
 import { codexHooks } from './hooks.ts';
 
-/** Our events with no trust record in Codex's config. The records are only ever read. */
+/** What Codex trusts: a hash of the hook as it understands it, in JSON with sorted keys. */
+function hashOf(event: string, handler: unknown): string {
+  const [command, timeout] = [valueAt(handler, ['command']), valueAt(handler, ['timeout'])];
+  const identity = { event_name: event, hooks: [{ async: false, command, timeout, type: 'command' }] };
+  return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
+}
+
+/** Our events whose hooks, as they are today, have no trust record in Codex's config. The records are only ever read. */
 export async function untrustedEvents(folder: string): Promise<string[]> {
   const hooks = jsonc.parse((await readUserFile(join(folder, 'hooks.json'))).text ?? '');
   const config = toml.parse((await readUserFile(join(folder, 'config.toml'))).text ?? '');
-  const trusted = entriesAt(config, ['hooks', 'state'])
-    .filter(([, record]) => valueAt(record, ['trusted_hash']) && valueAt(record, ['enabled']) !== false)
-    .map(([key]) => key);
+  const records = entriesAt(config, ['hooks', 'state']).filter(
+    ([, record]) => valueAt(record, ['enabled']) !== false,
+  );
 
   return Object.keys(codexHooks.events).filter((event) => {
-    const [, , group, , index] = ourHandlers(hooks, event)[0] ?? [];
+    const path = ourHandlers(hooks, event)[0] ?? [];
+    const [, , group, , index] = path;
     const snakeCase = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
     const place = `${join(basename(folder), 'hooks.json')}:${snakeCase}:${group}:${index}`;
-    return !trusted.some((key) => key.endsWith(place));
+    const hash = hashOf(snakeCase, valueAt(hooks, path));
+    return !records.some(
+      ([key, record]) => key.endsWith(place) && valueAt(record, ['trusted_hash']) === hash,
+    );
   });
 }
