@@ -10,6 +10,8 @@ test.each([
   CLEAN.replace('description', 'globs: *.ts,**/*.tsx\nDescription'),
   CLEAN.replace('Ship it: tag, publish', '"Ship it: tag, publish" # why'),
   CLEAN.replace('Ship it: tag, publish', '>\n  Ship it:\n  tag, publish'),
+  CLEAN.replace('description', '\x1b[32mdescription\x1b[0m'),
+  CLEAN.replace('[发布, ship]', '发布；ship'),
   CLEAN.replace('[发布, ship]', '\n- 发布\n- ship'),
 ])('%j reads as the clean file does', (file) => {
   expect(read(file)).toEqual({

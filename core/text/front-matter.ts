@@ -1,4 +1,5 @@
 import { parseDocument } from 'yaml';
+import { plainLines } from './markdown.ts';
 
 const BLOCK = /^\s*-{3,9}\n(.*?\n)??[ \t]{0,8}(?:-{3,9}|\.\.\.)(?:\n|$)/s;
 const OPENING = /^\s*(?:-{3,9}|\+{3})\n\s*[\w-]+[ \t]*[:：=]/;
@@ -8,10 +9,7 @@ const HEADER_CHARS = 16_000;
 
 /** A Markdown file's fields, and the rest of it. A field's name is in lower case, with no `-` or `_`. */
 export function splitFrontMatter(file: string): { fields: Record<string, string>; body: string } {
-  const text = file
-    .split(/\r\n?|\n/)
-    .map((line) => line.trimEnd())
-    .join('\n');
+  const text = plainLines(file).join('\n');
   const [block = '', source = ''] = BLOCK.exec(text) ?? [];
   if (!block && OPENING.test(text))
     throw new Error('its front matter must be YAML, between two lines of "---"');

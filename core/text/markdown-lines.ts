@@ -1,5 +1,6 @@
 // The library is large, so reach this file only through `import()`.
 import MarkdownIt, { type Token } from 'markdown-it';
+import { plainLines } from './markdown.ts';
 
 /** One line of the source, and what it is part of. */
 export interface Line {
@@ -20,7 +21,7 @@ export const unescaped = parser.utils.unescapeAll;
 
 /** Line by line, since people also write lists and steps in ways that Markdown takes for one paragraph. */
 export function markdownLines(markdown: string): Line[] {
-  const lines = markdown.split(/\r\n?|\n/).map((text): Line => ({ text: text.trimEnd(), kind: 'text' }));
+  const lines = plainLines(markdown).map((text): Line => ({ text, kind: 'text' }));
   const lists: number[] = [];
   let isFenceOpen = false;
   // A no-break space, as pasted from a web page, would not indent.

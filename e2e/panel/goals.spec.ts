@@ -55,7 +55,7 @@ test("the agent's proposal waits for approval, and an unclear checklist for a ch
   panel,
   page,
 }) => {
-  const { agent } = await agentIn(hub, {
+  const { agent, project } = await agentIn(hub, {
     'a_进行中_1.md': '- [x] Cart\n- [ ] Refunds\n',
     'b_进行中_1.md': '- [ ] Other\n',
   });
@@ -72,6 +72,13 @@ test("the agent's proposal waits for approval, and an unclear checklist for a ch
   await panel.details.getByRole('button', { name: 'Follow', exact: true }).first().click();
   await expect(panel.details).toContainText(/1 \/ 2.*Next · Refunds/);
   await expectAccessible(page);
+
+  project.write({ 'a_进行中_1.md': '- [x] Cart\n' });
+  await page.reload();
+  await page.getByRole('tab', { name: 'Goal' }).click();
+  await expect(panel.details).toContainText('deleted or reworded: "Refunds"');
+  await panel.click('Accept the list as it is');
+  await expect(panel.details).not.toContainText('deleted or reworded');
 });
 
 test('a custom mode stands beside the others, and the context tab shows what was sent', async ({

@@ -80,7 +80,7 @@ export class Playbooks {
     Object.assign(
       shelf,
       { digest, library: undefined, faults: [] },
-      files.length > 0 && (await shelve(files)),
+      files.length > 0 && (await shelve(files, workspace)),
     );
   }
 
@@ -105,18 +105,26 @@ export class Playbooks {
   }
 }
 
-async function shelve(files: Reading[]): Promise<Pick<Shelf, 'library' | 'faults'>> {
+async function shelve(
+  files: Reading[],
+  workspace: string | null,
+): Promise<Pick<Shelf, 'library' | 'faults'>> {
   const [{ parsePlaybook }, { libraryOf }] = await Promise.all([
     import('../../core/context/parse-playbook.ts'),
     import('../../core/context/selector.ts'),
   ]);
   const byName = new Map<string, Playbook>();
+  const isProjects = (path: string): boolean => workspace !== null && path.startsWith(join(workspace, '/'));
   const faults = files.filter((file) => 'cause' in file);
   for (const { path, text } of files.filter((file) => 'text' in file)) {
     const fileName = isSkill(basename(path)) ? basename(dirname(path)) : basename(path, extname(path));
     try {
       const playbook = parsePlaybook(text, path, fileName);
-      if (playbook.use && !byName.has(playbook.name)) byName.set(playbook.name, playbook);
+      const first = byName.get(playbook.name);
+      if (!first && playbook.use) byName.set(playbook.name, playbook);
+      // A copy for another client is no loss, and the project's may take the place of the person's.
+      else if (first && first.use !== playbook.use && isProjects(first.path) === isProjects(path))
+        faults.push({ path, cause: `${first.path} has the same name` });
     } catch (error) {
       faults.push({ path, cause: messageOf(error) });
     }

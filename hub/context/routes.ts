@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { moveToNewChat, readContext, type SentResult } from '../../core/api/context.ts';
 import { followTask, noteChat, noteResumed } from '../../core/context/layers.ts';
 import { FILE_NOTES } from '../../core/context/wording.ts';
@@ -5,6 +6,7 @@ import { Refusal } from '../../core/errors.ts';
 import { moveTo } from '../../core/session/binding.ts';
 import type { Message } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
+import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
 import { resultParts } from '../../core/wording/results.ts';
@@ -14,10 +16,12 @@ import { serveModes } from './modes.ts';
 import { Playbooks } from './playbooks.ts';
 
 const SHOWN_RESULTS = 10;
+/** A workspace on a dead network drive must not keep the hub from starting. */
+const FIRST_READ_MS = 2000;
 const NAMED_FAULTS = 5;
 const SEARCHED_MESSAGES = 200;
 
-export function serveLayers(hub: Hub): void {
+export async function serveLayers(hub: Hub): Promise<void> {
   const { api, store, sessions } = hub;
   const { registry, waits, gate, attachments } = sessions;
   const playbooks = new Playbooks(hub);
@@ -104,4 +108,11 @@ export function serveLayers(hub: Hub): void {
     });
     return { session: sessions.view(registry.require(token)) };
   });
+
+  // A message that is already queued goes out as soon as a wait opens.
+  const queued = registry
+    .all()
+    .filter((session) => session.dialogueState !== 'ENDED' && pendingMessages(session).length > 0);
+  const reads = queued.map(({ workspace }) => playbooks.refresh(workspace));
+  await Promise.race([Promise.all(reads), sleep(FIRST_READ_MS, undefined, { ref: false })]);
 }
