@@ -14,8 +14,8 @@ const UNDER_WAY =
   '[🚧⏳⌛🔄🔁❌❎✗✘✖⛔🚫🛑⏸🔜⭕]|:(?:construction|hourglass\\w{0,15}|x|white_large_square|arrows_counterclockwise):';
 const DONE_WORDS = 'done|completed?|finished|已完成|完成';
 const OPEN_WORDS =
-  'to[ -]?do|doing|wip|tbd|in[ -]progress|in review|not (?:yet|started|done|finished|completed?)|incomplete|unfinished|pending|blocked|on hold|partial(?:ly)?|' +
-  '待(?:办|开始|开发|完成|处理|测试|验收|确认|定)|未(?:开始|完成|通过)|(?:进行|开发|测试|处理)中|部分完成|阻塞';
+  'to[ -]?do|doing|wip|tbd|in[ -]progress|in review|not (?:yet|started|done|finished|completed?)|incomplete|unfinished|pending|blocked|on hold|partial(?:ly)?|skip(?:ped)?|deferred|' +
+  '待(?:办|开始|开发|完成|处理|测试|验收|确认|定)|未(?:开始|开发|实现|完成|测试|验证|通过)|(?:进行|开发|测试|处理)中|部分完成|阻塞|跳过|搁置|暂缓';
 
 const pattern = (source: string, flags = ''): RegExp => new RegExp(source, `iu${flags}`);
 const boxed = (inside: string): string => `[\\[［【]\\s{0,3}(?:${inside})\\s{0,3}[\\]］】]`;
@@ -24,7 +24,7 @@ const TICKED = `${boxed(`[xｘ]|${TICK}|${DONE_WORDS}`)}(?!\\()|${TICK}`;
 const UNTICKED = `${boxed('\\s')}|${EMPTY_BOX}`;
 const MARK = `${TICKED}|${UNTICKED}|${boxed(`[-~/]|${UNDER_WAY}|${OPEN_WORDS}`)}|${UNDER_WAY}`;
 /** At the start, brackets around any one character but a digit are a box, unless they are a link. */
-const FIRST_MARK = `${MARK}|${boxed('[^\\d\\]］】]?|\\d{1,3}%')}(?!\\()|[(（][ x][)）]`;
+const FIRST_MARK = `${MARK}|${boxed('[^\\d\\]］】]?|\\d{1,3}%')}(?!\\()|[(（][ x][)）]|(?:todo|done|待办)[:：]`;
 
 const LEADING = pattern(`^((?:[*_~\`]|<\\w{1,9}>){0,4})\\s{0,3}(${FIRST_MARK})`);
 const TRAILING = pattern(
@@ -33,7 +33,7 @@ const TRAILING = pattern(
 const INNER_BOX = pattern(`(?<![\\w\\]])(?:${boxed('\\s|x')}|${EMPTY_BOX}|☑)(?![([])`, 'g');
 const SECOND_MARK = pattern(`^(?:${MARK})`);
 const ANY_MARK = pattern(MARK, 'g');
-const IS_TICK = pattern(`^(?:${TICKED}|[(（]x[)）])`);
+const IS_TICK = pattern(`^(?:${TICKED}|[(（]x[)）]|done)`);
 const WORD = pattern(`^[^\\p{L}\\d]{0,8}(?:(${DONE_WORDS})|${OPEN_WORDS})[^\\p{L}\\d?？]{0,8}$`);
 const ANY_WORD = pattern(`${OPEN_WORDS}|${DONE_WORDS}|open|legend|图例|说明|状态|表示`, 'g');
 const DOUBT = pattern(`(?<![a-z])(?:${OPEN_WORDS})(?![a-z])|^[^\\p{L}\\d]{1,8}\\d{1,2}%`);
@@ -68,10 +68,13 @@ export function laterMark(written: string, isListed: boolean): Marked | undefine
     remarks.map((remark) => statusOf(remark.trim()) ?? (isListed ? wordState(remark) : undefined)),
   );
   const last = TRAILING.exec(written);
-  const boxes = isListed ? marksIn(written, INNER_BOX) : [];
+  const boxes = isListed || said ? marksIn(written, INNER_BOX) : [];
   if (!said && !last && boxes.length === 0) return undefined;
   const state = together([said, ...boxes, ...marksIn(written)]) ?? 'open';
-  const text = said ? written.slice(0, name.length) : written.slice(0, last?.index).replace(INNER_BOX, '');
+  const text =
+    said && boxes.length === 0
+      ? written.slice(0, name.length)
+      : written.slice(0, last?.index).replace(INNER_BOX, '').replaceAll('  ', ' ');
   return { state, text: text.trim() };
 }
 

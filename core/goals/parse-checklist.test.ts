@@ -49,6 +49,7 @@ test.each([
     (lead) => `${lead} [ ] b`,
   ),
   ...['- **[ ] b**', '**[ ] b**', '- **[ ]** b', '- <b>[ ] b</b>', '- <input type="checkbox"> b'],
+  ...['1.1[ ] b', '1.2.3 **[ ] b**', 'Step 1 [ ] b', '第一步 ☐ b', '- TODO: b', '- b ⏳ waits', '- [跳过] b'],
   ...['- b ⏳', '- b: ⏳ waits for Li', '- b（进行中）', '- b - TODO', '- b [ ]', 'b 🚧', '## ⏳ b'],
   ...['- [ ]\n  b', '\n        - [ ] b', '<!-- why --> - [ ] b', '<details>\n- [ ] b\n</details>'],
   ...['\n## To do\n- b', '\n## 优化沉淀功能\n- [ ] b', '<!-- left open\n- [ ] b'],
@@ -65,6 +66,10 @@ test.each([
   '- a: front ⏳ back ✅',
   '- a: ✅ 部分完成',
   '| a | ✅ 50% |',
+  '| a | ✅ | 🟡 |',
+  '| a | ✅ 未测试 |',
+  '- [x] a (skipped)',
+  '- 🟡 a',
   '| a | ✅ | - [ ] |',
   '• [ ] a | b',
   '| 退款 | ✅ | ☐ | ☐ |',
@@ -73,9 +78,15 @@ test.each([
   expect(parseChecklist(text)).toMatchObject([{ done: false }]);
 });
 
+test('a box that we do not know is open among those that we do', () => {
+  expect(shown('- [x] a\n- [dropped] b\n- 🐢 c')).toEqual(['x a', '  [dropped] b', '  🐢 c']);
+});
+
 test.each([
   '- ✅ a\n- b',
   '- a ✅\n- b',
+  '- a ✅ in v2\n- b',
+  '| Task | Done |\n|-|-|\n| a | x |\n| b | |',
   '✅ 完成 ｜ ⏳ 进行中\n\n- ✅ a\n- ⏳ b',
   '## Legend\n- ✅ shipped\n- ⏳ waits\n## Work\n- ✅ a\n- ⏳ b',
   '## 🚧 This week\n- Shop\n  - ✅ a\n    - a note\n  - b',
@@ -95,6 +106,8 @@ test.each([
 test.each([
   '- [x] Accept `[ ]` and string[] in <Input>',
   '- [x] Show ❌ on failure',
+  '- [x] Show ⏳ while it loads',
+  '| Task | Status | Priority |\n|-|-|-|\n| a | ✅ | 🔴 |',
   '- [X][P0] a | b',
   '| Task | Web | App | Notes |\n|-|-|-|-|\n| 🔴 a | ✅ tested | N/A | |',
   '---\ntags: []\n---\n| Code | Means |\n|-|-|\n| 1 | pending |\n\n- [x] a\n\n[x]: https://example.com',

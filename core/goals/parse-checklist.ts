@@ -1,30 +1,28 @@
 import { type Line, markdownLines, unescaped } from '../text/markdown-lines.ts';
 import type { Item } from './checklist.ts';
 import {
-  boxesState,
   isLegend,
   laterMark,
   leadingMark,
   type Marked,
   namesNothing,
-  type State,
-  statusOf,
   together,
-  withoutMarks,
   wordState,
 } from './item-marks.ts';
+import { tableItems } from './table-items.ts';
 
 const ITEM_CHARS = 300;
 
 /** A bullet, a number such as `1.1`, `a.`, `(2)`, `三、` or `REQ-4`, or a heading's `#`. */
 const BULLET =
-  /^(?:[-+•·●▪◦‣–—－＊①-⑳]|\*(?![*[\p{So}])|\*(?=\[[^*]*$)|#{1,6}|[(（]?(?:\d{1,9}(?:\.\d{1,9}){0,5}|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})[.)、．）](?!\d)|[a-z]{0,9}-?\d[\d.]{0,12}(?=\s+[[［【\p{So}]))\s*/iu;
+  /^(?:[-+•·●▪◦‣–—－＊①-⑳]|\*(?![*[\p{So}])|\*(?=\[[^*]*$)|#{1,6}|[(（]?(?:\d{1,9}(?:\.\d{1,9}){0,5}|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})[.)、．）](?!\d)|(?:\p{L}{0,9}[- ]?\d[\d.]{0,12}|第.{1,3}[步项条])(?=\s*[*_]{0,3}[[［【\p{So}]))\s*/iu;
 const NO_TASKS =
   /^[^\p{L}]*(?:[一二三四五六七八九十]+、\s*)?(?:优化沉淀(?:记录|区)?|图例|legend)(?:\s*$|\s*[^\p{L}\s])/iu;
 const LINK_TARGET = /^\[.\]: *[\w:]*[/#.]\S*$/;
-const STATUS_HEADER = /^\W*(?:status|state|done|progress)\W*$|状态|进度|完成/i;
-const NOT_APPLICABLE = /^(?:n\/?a|不适用|不涉及)$/i;
-const ID = /^[\W_]*[a-z]{0,9}[-_#]?\d[\d.\W_]*$/i;
+/** These may rank an item too, so they count only where nothing else gives its state. */
+const DOT = /^[🔴🟠🟡🔵⚪○◯◐]/u;
+/** Among boxes: a sign that we do not know, or `[dropped]`. */
+const OTHER_MARK = /^(?:\p{So}|\[(?![1-9])[^\]]{1,12}\](?![([]))/u;
 
 /** A line that may be an item. */
 interface Entry extends Partial<Marked> {
@@ -45,7 +43,7 @@ export function parseChecklist(markdown: string): Item[] {
     if (isRow(line)) table.push(line);
     else if (line.text.trim()) entries.push(entryOf(line, lines[place + 1]));
     if (table.length > 0 && !isRow(lines[place + 1])) {
-      for (const entry of tableEntries(table)) entries.push(entry);
+      for (const row of tableItems(table)) entries.push({ ...row, depth: 0 });
       table = [];
     }
   }
@@ -89,7 +87,10 @@ function entryOf({ text: written, level, list }: Line, next: Line | undefined): 
   // As in `- 1. [ ] a`.
   for (let count = 0; count < 3 && !leadingMark(text); count++) text = text.replace(BULLET, '');
   const first = leadingMark(text);
-  const later = laterMark(first?.text ?? text, Boolean(first) || (text !== whole && !level));
+  const isListed = text !== whole && !level;
+  const later = first
+    ? laterMark(first.text, true)
+    : (laterMark(text, isListed) ?? (isListed ? looseMark(text) : undefined));
   // `[x] a (in progress)` does not plainly say done, and is the same item once the remark has gone.
   const marked = first
     ? { ...first, state: together([first.state, later?.state]), name: later?.text || undefined }
@@ -101,47 +102,10 @@ function entryOf({ text: written, level, list }: Line, next: Line | undefined): 
   return entry;
 }
 
-/** In a table that has marks, every row is an item, and is done once each of its status columns says so. */
-function tableEntries(lines: Line[]): Entry[] {
-  const cellsOf = ({ text }: Line): string[] =>
-    text
-      .replace(/^[\s>]*[|｜]?/, '')
-      .split(/[|｜]/)
-      .map((cell) => cell.trim().replace(/^- (?=\[)/, ''));
-  const markIn = (cell: string): State | undefined => statusOf(cell) ?? boxesState(cell);
-  const header = lines[0]?.kind === 'header' ? cellsOf(lines[0]) : [];
-  const hasMarks = lines.some((line) => line.kind !== 'header' && cellsOf(line).some(markIn));
-  // A header with an open mark is the first row of a table that has no header.
-  const rows = lines
-    .filter((line) => line.kind !== 'header' || cellsOf(line).some((cell) => markIn(cell) === 'open'))
-    .filter(({ text }) => /[^-:|｜\s>]/.test(text))
-    .map(cellsOf);
-  const isTitled = (column: number): boolean => STATUS_HEADER.test(header[column] ?? '');
-  const stateOf = (cell: string, column: number): State | undefined =>
-    markIn(cell) ?? (column > 0 && (hasMarks || isTitled(column)) ? wordState(cell) : undefined);
-
-  const statusColumns = new Set<number>();
-  for (const cells of rows) {
-    for (const [column, cell] of cells.entries())
-      if (stateOf(cell, column) && (namesNothing(cell) || isTitled(column))) statusColumns.add(column);
-  }
-  if (!hasMarks && statusColumns.size === 0) return [];
-
-  return rows.flatMap((cells): Entry[] => {
-    const said = cells.map(stateOf);
-    const filled = cells.filter(
-      (cell, column) => statusColumns.has(column) && (said[column] || NOT_APPLICABLE.test(cell)),
-    );
-    const state = filled.length < statusColumns.size ? 'open' : (together(said) ?? 'open');
-    const words = cells
-      .filter((cell, column) => !(said[column] && namesNothing(cell)))
-      .map(withoutMarks)
-      .filter(Boolean);
-    const isSubheading = !said.some(Boolean) && words.length === 1 && /^\*\*.*\*\*$/.test(words[0] ?? '');
-    if (isSubheading) return [];
-    const text = words.join(' ') || cells.join(' ').trim();
-    return [{ text, name: words.find((word) => !ID.test(word)), state, depth: 0 }];
-  });
+/** `a ⏳ why` and `🟡 a`. */
+function looseMark(text: string): Marked | undefined {
+  const withColon = text.replace(/ (?=[✅⏳🚧🔄])/u, ': ');
+  return laterMark(withColon, true) ?? (DOT.test(text) ? { state: 'open', text } : undefined);
 }
 
 /**
@@ -164,7 +128,7 @@ function itemsAmong(entries: Entry[]): Entry[] {
     if (depth < 0) return entry.state && (isBox || !(groups.has(entry) || namesNothing(text)));
     if (entry.state) return true;
     if (list === undefined || groups.has(entry) || (parent?.state && parent.depth >= 0)) return false;
-    if (boxLists.has(list) && !signLists.has(list)) return /^\p{Extended_Pictographic}/u.test(text);
+    if (boxLists.has(list) && !signLists.has(list)) return OTHER_MARK.test(text);
     return signLists.has(list) || (parent && parent.depth < 0 && wordState(parent.text) === 'open');
   });
 }

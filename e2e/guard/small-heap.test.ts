@@ -7,8 +7,9 @@ import { Readable } from 'node:stream';
 import { json, text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { MIB } from '../../core/fuzz.testing.ts';
+import { play, serveBrain } from '../brain/brain.ts';
 import { Home } from '../support/home.ts';
-import { bearer } from './ask.ts';
+import { ask, bearer } from './ask.ts';
 
 const home = new Home({ NODE_OPTIONS: '--max-old-space-size=256' });
 const FILLER = Buffer.alloc(MIB, 'A');
@@ -75,6 +76,22 @@ test('a body that is not UTF-8 is refused with the cause', async () => {
   const gbk = [`{"token":"${token}","text":"`, Buffer.from('cdcbbfee', 'hex'), '"}'];
   expect(await send(gbk)).toMatch(/^400.*encoding is not UTF-8/);
 });
+
+test('the brain refuses what would wait beyond its memory', async () => {
+  const { url, apiKey } = await serveBrain(home, { settings: { maxConcurrent: 1 } });
+  const body = JSON.stringify({
+    messages: [{ role: 'user', content: play({ hang: true }) }],
+    junk: `字${'x'.repeat(9 * MIB)}`,
+  });
+  const asked = Array.from({ length: 30 }, () =>
+    ask(`${url}/chat/completions`, { method: 'POST', headers: bearer(apiKey), body }).catch(() => {}),
+  );
+  const answers = [];
+  for (const each of asked) each.then((answer) => answers.push(answer));
+  await expect.poll(() => answers.length, { timeout: 60_000 }).toBe(26);
+  for (const answer of answers)
+    expect(answer).toMatchObject({ status: 429, error: { message: expect.stringContaining('40 MiB') } });
+}, 120_000);
 
 const PIPED = [
   ['reply', 'ct_00000000', '-'],
