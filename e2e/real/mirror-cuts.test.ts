@@ -78,6 +78,20 @@ testWith(
   },
 );
 
+testWith(['mongod'], 'what has gone from the home with no one yet told stays in the mirror', async () => {
+  const { home, uri, store, send } = await scene();
+  store.uncheckedTable('attachments').set('ct_1', { 'a.txt': true });
+  for (const path of ['attachments/ct_1/a.txt', 'playbooks/a.md']) writeIn(home, path, 'keep me');
+  store.append('log', { at: 1, text: 'keep me' });
+  await store.compact();
+  await send();
+  const before = (await dump(uri)).match(/keep me/g);
+  for (const name of ['attachments', 'playbooks', 'data/history'])
+    rmSync(join(home, name), { recursive: true });
+  await send();
+  expect([before.length, (await dump(uri)).match(/keep me/g)]).toEqual([3, before]);
+});
+
 testWith(['mongod'], 'records past 16 MiB and odd keys come back, in order', async () => {
   const { home, store, rows, send, restored } = await scene();
   const large = '😀'.repeat(4_500_000);

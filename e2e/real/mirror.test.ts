@@ -158,6 +158,22 @@ for (const name of FROZEN_HOMES) {
   });
 }
 
+test('what a home loses stays in the copy that it had, and it starts another', async (uri) => {
+  const scene = await mirrored(uri);
+  const { home, token } = scene;
+  await exchange(scene, 'only here', {
+    images: [{ mimeType: 'image/png', data: png(3, 3).toString('base64') }],
+  });
+  const { copy } = await until(home, 'synced');
+  await killAndWait(home.hub, 'SIGTERM');
+  for (const name of ['attachments', 'data/history']) rmSync(join(home.folder, name), { recursive: true });
+
+  expect((await until(await home.startHub(), 'synced')).copy).not.toBe(copy);
+  const other = await (await restoredFrom(uri, copy)).startHub();
+  expect(await personsMessages(other, token)).toEqual(['only here']);
+  expect(Object.keys(filesIn(join(other.folder, 'attachments')))).toHaveLength(1);
+});
+
 test('a new home and a copied one each get a copy of their own', async (uri) => {
   const scene = await mirrored(uri);
   const { home, token } = scene;

@@ -1,6 +1,6 @@
 // Homes that earlier versions wrote. If one no longer opens whole, add a migration: never edit the home.
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { terminalRecord } from '../../hub/terminals/record.ts';
@@ -20,7 +20,7 @@ const noticesOf = async (home) => (await home.get('/api/state')).notices.map(({ 
 const contentsOf = ({ folder }) =>
   new Map(
     filesIn(folder)
-      .filter((path) => !/^data.(state|journal|\.)/.test(path))
+      .filter((path) => !/^(data.(state|journal|acknowledged|\.)|safety)/.test(path))
       .map((path) => [path, readFileSync(join(folder, path), 'latin1')]),
   );
 
@@ -68,6 +68,28 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
     await expect
       .poll(async () => (await home.get('/api/goal', { token: goal })).goal.diff)
       .toMatch(/-strict\n\+lax/);
+  });
+
+  test.each([
+    ['its last byte', 1, false],
+    ['its last tenth', undefined, true],
+  ])('keeps its sessions and queues when its checkpoint loses %s', async (_, bytes, mayPause) => {
+    const home = emptyHome();
+    unpack(read('files.json'), home, '127.0.0.1:0');
+    const path = join(home.folder, 'data/state.json');
+    const { size } = statSync(path);
+    truncateSync(path, size - (bytes ?? Math.floor(size / 10)));
+    await home.startHub(withClock(writtenAt));
+    const state = await home.get('/api/state');
+    const kept = sessions.map(({ token, title, queued, paused }) => ({
+      token,
+      title,
+      queued,
+      ...(!mayPause && { paused }),
+    }));
+    expect(state.sessions).toEqual(expect.arrayContaining(kept.map((each) => expect.objectContaining(each))));
+    expect(state.settings).toMatchObject({ theme: 'dark', sessionAutoContinue: false });
+    expect(state.notices[0].text).toContain('state.json was damaged');
   });
 
   test('has lost no message or file ten years and a sweep later', async () => {

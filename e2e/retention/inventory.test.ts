@@ -29,7 +29,7 @@ test('the page lists exactly the tables that the hub opens', () => {
 test('the page names the fields of records, and what is in the home', () => {
   expect(unnamedIn(lineOf('sessions'), Object.keys(session.shape))).toEqual([]);
   expect(unnamedIn(`${lineOf('TOKEN')} \`at\``, Object.keys(message.shape))).toEqual([]);
-  for (const table of tables.filter((name) => !['settings', 'transcripts'].includes(name))) {
+  for (const table of tables.filter((name) => !['settings', 'transcripts', 'attachments'].includes(name))) {
     const rows = homes.flatMap(({ rows }) => Object.values(rows[table] ?? {}));
     expect(unnamedIn(lineOf(table), rows.flatMap(Object.keys)), table).toEqual([]);
   }

@@ -34,7 +34,7 @@ test('reply ids are forgotten after a week', async () => {
   const { sessions, store, clock } = await Loop.start();
   const { token } = sessions.registry.create({ title: 'Ids' });
   for (const id of ['a', 'b', 'c']) {
-    await sessions.replies.send({ token, id, text: id, source: 'script' });
+    await sessions.replies.send({ token, id, text: id, source: 'user' });
     clock.jump(4 * DAY_MS);
   }
   expect([...store.uncheckedTable('replyIds').entries()].map(([key]) => key.at(-1))).toEqual(['b', 'c']);
