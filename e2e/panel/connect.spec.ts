@@ -84,3 +84,16 @@ test('the demo has scripted agents that can be answered, and leads back to a pan
   await expect(page.getByRole('button', { name: 'Try the demo' })).toBeVisible();
   expect([page.url(), (await hub.get('/api/state')).sessions]).toEqual([own, []]);
 });
+
+test('a demo in a tab of its own, as the tray app opens it, says when it is over', async ({
+  hub,
+  page,
+  context,
+}) => {
+  const { url } = await hub.post('/api/demo');
+  const opened = context.waitForEvent('page');
+  await page.evaluate((link) => void window.open(link, '_blank', 'noopener'), url);
+  const tab = await opened;
+  await tab.getByRole('button', { name: 'Leave the demo' }).click();
+  await expect(tab.getByRole('heading', { name: 'The demo is over' })).toBeVisible();
+});

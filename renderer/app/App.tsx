@@ -1,4 +1,6 @@
 import './app.css';
+import { DemoOver } from '../connect/DemoBanner.tsx';
+import { useIsDemo } from '../connect/demo.ts';
 import { Slot } from '../kit/Loaded.tsx';
 import { Toaster } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
@@ -13,6 +15,8 @@ export function App() {
   const ready = useHub((live) => live.epoch > 0) && connection !== 'signed-out';
   const pageId = useNavigation((navigation) => navigation.page);
   const page = PAGES.find(({ id }) => id === pageId) ?? PAGES[0];
+  // A demo's hub does not come back.
+  if (useIsDemo() && connection !== 'live') return <DemoOver />;
   if (!ready || !page) return <Entrance />;
   return (
     <div className="app" data-connection={connection}>

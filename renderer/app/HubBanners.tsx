@@ -1,7 +1,6 @@
 import { Info, Sparkles, Unplug, X } from 'lucide-react';
 import { useState } from 'react';
 import { dismissNotices } from '../../core/api/notices.ts';
-import { useIsDemo } from '../connect/demo.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { useKitText } from '../kit/strings.ts';
@@ -13,9 +12,7 @@ import { useAppText } from './strings.ts';
 
 export function OfflineBanner() {
   const text = useAppText();
-  // A demo's hub does not come back, and its own banner says so.
-  const isDemo = useIsDemo();
-  if (useHub((live) => live.connection) !== 'offline' || isDemo) return null;
+  if (useHub((live) => live.connection) !== 'offline') return null;
   const retry = (
     <Button small onClick={reconnectNow}>
       {text.retryNow}

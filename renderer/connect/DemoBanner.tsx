@@ -1,13 +1,11 @@
 import { LogOut, Sparkles } from 'lucide-react';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
-import { useHub } from '../live/store.ts';
 import { leaveDemo, useIsDemo } from './demo.ts';
 import { useConnectText } from './strings.ts';
 
 export function DemoBanner() {
   const text = useConnectText();
-  const isOver = useHub((live) => live.connection) === 'offline';
   if (!useIsDemo()) return null;
   const leave = (
     <Button small icon={LogOut} onClick={leaveDemo}>
@@ -15,13 +13,21 @@ export function DemoBanner() {
     </Button>
   );
   return (
-    <Callout
-      tone="purple"
-      icon={Sparkles}
-      title={isOver ? text.demoOver : text.inDemo}
-      actions={!isOver && leave}
-    >
-      <span>{isOver ? text.demoOverLead : text.inDemoLead}</span>
+    <Callout tone="purple" icon={Sparkles} title={text.inDemo} actions={leave}>
+      <span>{text.inDemoLead}</span>
     </Callout>
+  );
+}
+
+export function DemoOver() {
+  const text = useConnectText();
+  return (
+    <main className="entrance">
+      <div className="glass stack">
+        <img src="/icon.svg" alt="" width={44} height={44} />
+        <h1>{text.demoOver}</h1>
+        <p className="muted">{text.demoOverLead}</p>
+      </div>
+    </main>
   );
 }
