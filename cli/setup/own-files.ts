@@ -22,13 +22,19 @@ const RECORDS: Layout = {
 const CHROMIUM =
   '(Code |GPU|Dawn\\w*|GrShader|Shader)?Cache|blob_storage|(Local|Session|Web|Shared) ?Storage(-\\w+)?|Shared Dictionary|Network( Persistent State)?|(Cookies|Trust Tokens|DIPS)(-\\w+)?|Preferences|Local State|Singleton\\w+|lockfile|Crashpad|Dictionaries|TransportSecurity|IndexedDB';
 
-/** What a backup holds, and so what a restore unpacks and sets aside. */
+/** What a restore can unpack, or set aside. */
 const STORED: Layout = {
   data: {
     '(state|state\\.spare|acknowledged)\\.json|journal-\\d+\\.jsonl': true,
     history: { [`((run-|retired-)?${TOKEN}|trigger-tr_[0-9a-f]{12})\\.jsonl`]: true },
     damaged: { '[0-9a-f]{8}-.+': true },
   },
+  secrets: {
+    'alerts|triggers': { '(al|tr)_[0-9a-f]+\\.json': true },
+    mirror: { 'database\\.json': true },
+    panel: { 'sign-ins\\.json': true },
+  },
+  'safety\\.json': true,
   attachments: { [`${TOKEN}|received`]: { '[0-9a-f]{24}\\.\\w+': true } },
   snapshots: { '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}': true },
 };
@@ -37,6 +43,7 @@ const BRAIN: Layout = {
   '(settings|conversations|process)\\.json|api\\.key': true,
   images: { 'chatcmpl-\\w+': true },
   locks: LOCK,
+  'locks\\.holder': true,
 };
 const LAUNCHER = { 'bin/pchat': /# Starts Persistent Chat/, 'bin/pchat.cmd': /PCHAT_HOME=/ };
 
@@ -48,14 +55,9 @@ const GROUPS: { signs: Record<string, RegExp>; layout: Layout }[] = [
     signs: { 'hub.key': /^[0-9a-f]{64}\s*$/, 'data/state.json': /^\{"format":\d+,"(journal|sha256)"/ },
     layout: {
       ...STORED,
-      'hub\\.(json|key|quit)': true,
-      locks: { ...LOCK, restore: LOCK },
+      'hub\\.(json|key|quit)|locks\\.holder': true,
+      locks: { ...LOCK, restore: LOCK, 'restore\\.holder': true },
       logs: { 'hub\\.log(\\.\\d)?': true },
-      secrets: {
-        'alerts|triggers': { '(al|tr)_[0-9a-f]+\\.json': true },
-        mirror: { 'database\\.json': true },
-        panel: { 'sign-ins\\.json': true },
-      },
       'unheard-reports': { '\\d+-\\d{10}-.+\\.json': true },
       terminals: { 't[0-9a-f]{12}|tmux\\.sock': true },
       restoring: { ...STORED, brain: BRAIN, 'swap\\.json': true },
