@@ -26,6 +26,10 @@ export interface Job {
   direction: 'install' | 'uninstall';
   /** The mode of the file if it has to be created. */
   newMode: number;
+  /** Given this, an entry that runs us by any other command is the person's own, and an uninstall puts it back. */
+  launcher?: string;
+  /** A later job on the same file needs its receipt too. */
+  keepsReceipt?: boolean;
 }
 
 interface Outcome {
@@ -38,22 +42,25 @@ export function reasonOf(error: unknown, { language }: Site): string {
   return error instanceof Unusable ? error.reason[language] : messageOf(error);
 }
 
-function withoutUs(edit: FileEdit, current: string | null, receipt: Receipt | undefined): Outcome {
-  if (current === null) return { text: null, details: [] };
+function withoutUs({ edit }: Job, current: string | null, receipt: Receipt | undefined): Outcome {
+  if (current === null || current === receipt?.original) return { text: current, details: [] };
   const { text, details } = edit.withdraw(current, receipt && (receipt.original ?? ''));
   if (receipt?.written === digestOf(current)) return { text: receipt.original, details };
   const isLeftEmpty = text !== current && /^\s*(\{\s*\}\s*)?$/.test(text);
   return { text: isLeftEmpty && typeof receipt?.original !== 'string' ? null : text, details };
 }
 
-function withUs(edit: FileEdit, current: string | null, receipt: Receipt | undefined): Outcome {
-  const { text, details } = edit.apply(current ?? '');
+/** The file shows no sign of an earlier install, whose receipt might have been lost. */
+function isUntouched({ edit, launcher }: Job, text: string | null): boolean {
+  const slashed = (path: string): string => path.replace(/\\+/g, '/');
+  return !!launcher && edit.roles[0] !== 'rule' && !slashed(text ?? '').includes(slashed(launcher));
+}
+
+function withUs(job: Job, current: string | null, receipt: Receipt | undefined): Outcome {
+  const { text, details } = job.edit.apply(current ?? '');
   if (text === (current ?? '')) return { text: current, details: [], receipt };
-  return {
-    text,
-    details,
-    receipt: { original: withoutUs(edit, current, receipt).text, written: digestOf(text) },
-  };
+  const original = !receipt && isUntouched(job, current) ? current : withoutUs(job, current, receipt).text;
+  return { text, details, receipt: { original, written: digestOf(text) } };
 }
 
 function missingFolders(path: string): string[] {
@@ -94,7 +101,7 @@ export async function changeFile(site: Site, job: Job, dryRun: boolean): Promise
   try {
     const file = await readUnderFirstName(site.home, path);
     const decide = job.direction === 'install' && !edit.isUnwanted ? withUs : withoutUs;
-    const outcome = decide(edit, file.text, readReceipt(site.home, file.target));
+    const outcome = decide(job, file.text, readReceipt(site.home, file.target));
     const change = { ...unchanged };
 
     if (outcome.text !== file.text) {
@@ -105,7 +112,8 @@ export async function changeFile(site: Site, job: Job, dryRun: boolean): Promise
       if (!dryRun && file.text !== null) change.backup = await backUp(site.home, file.target, file.text);
       if (!dryRun) await save(site.home, job, file, outcome);
     }
-    if (!dryRun && !outcome.receipt) await saveReceipt(site.home, file.target, undefined);
+    if (!dryRun && !outcome.receipt && !job.keepsReceipt)
+      await saveReceipt(site.home, file.target, undefined);
     return change;
   } catch (error) {
     if (job.direction === 'uninstall' && !(await mayHoldOurs(site.home, path))) return unchanged;

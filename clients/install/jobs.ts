@@ -1,4 +1,5 @@
 import type { FileChange } from '../../core/api/setup.ts';
+import { launcherPath } from '../../host/launcher.ts';
 import { changeFile, type Job } from './change-file.ts';
 import type { FileEdit } from './edits/file-edit.ts';
 import { ruleBlock } from './edits/rule.ts';
@@ -19,8 +20,8 @@ export function userJobs(
   direction: Job['direction'],
   projects: string[] = [],
 ): Job[] {
-  const client = installer.client.id;
-  return installer.userFiles(site, projects).map((edit) => ({ client, edit, direction, newMode: 0o600 }));
+  const job = { client: installer.client.id, direction, launcher: launcherPath(site.home, site.platform) };
+  return installer.userFiles(site, projects).map((edit) => ({ ...job, edit, newMode: 0o600 }));
 }
 
 /** A project can share a file with the user's settings, by its place or by a link. Those come first. */
@@ -48,20 +49,21 @@ export function projectJobs(
   project: string,
   direction: Job['direction'],
 ): Job[] {
-  const client = installer.client.id;
+  const job = { client: installer.client.id, direction, launcher: launcherPath(site.home, site.platform) };
   const former = direction === 'uninstall' ? formerFiles(site, installer, project) : [];
   return [...projectFiles(site, installer, project), ...former].map((edit) => ({
-    client,
+    ...job,
     edit,
-    direction,
     newMode: 0o644,
   }));
 }
 
 export async function runJobs(site: Site, jobs: Job[], dryRun: boolean): Promise<FileChange[]> {
   const changes: FileChange[] = [];
-  for (const job of jobs) {
-    const change = await changeFile(site, job, dryRun);
+  const files = jobs.map(({ edit }) => identityOf(edit.path));
+  for (const [index, job] of jobs.entries()) {
+    const keepsReceipt = files.lastIndexOf(files[index] ?? '') > index;
+    const change = await changeFile(site, { ...job, keepsReceipt }, dryRun);
     // Clients can share a file, and then a dry run finds the same change for each.
     const earlier = changes.filter(({ path }) => identityOf(path) === identityOf(change.path));
     if (earlier.some(({ details }) => change.details.every((detail) => details.includes(detail)))) continue;

@@ -194,3 +194,22 @@ test.skipIf(process.platform === 'win32')(
     expect(site.json('.cursor/mcp.json').mcpServers).toHaveProperty('persistent-chat');
   },
 );
+
+test('an entry that the person wrote for pchat comes back, also where two clients share the file', async () => {
+  const own = '{"mcpServers": {"chat": {"command": "pchat", "args": ["mcp"], "env": {"A": "1"}}}}';
+  const files = { '.cursor/mcp.json': own, 'project/.mcp.json': own };
+  const site = scratchSite(files);
+  await site.install(['cursor', 'claude', 'vscode'], ['project']);
+  await site.uninstall();
+  expect(site.files()).toEqual(files);
+});
+
+test('a file that two clients changed, and the person since, gets back what each replaced', async () => {
+  const config = { mcp: { 'persistent-chat': { command: ['old'] } } };
+  const site = scratchSite({ 'project/CLAUDE.md': 'Mine.', 'project/opencode.json': JSON.stringify(config) });
+  await site.install(['opencode'], ['project']);
+  await site.install(['codex'], ['project']);
+  site.write('project/opencode.json', `// Mine.\n${site.read('project/opencode.json')}`);
+  await site.uninstall();
+  expect(site.json('project/opencode.json')).toEqual(config);
+});
