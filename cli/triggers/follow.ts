@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { state } from '../../core/api/hub.ts';
 import { showRun } from '../../core/api/runs.ts';
 import { Refusal } from '../../core/errors.ts';
+import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { callHub } from '../hub.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 
@@ -35,11 +36,12 @@ export async function followRun(token: string, options: JsonOption): Promise<voi
 
     const reason = attention && attention.cause !== 'agent' ? `: ${oneLine(attention.reason)}` : '.';
     const work = run?.lease?.worktree ?? (run?.checkout && `the branch ${run.checkout.branch}`);
+    const kept = run?.kept ? `\n${oneLine(RUN_WORDS.en.keptFiles(run.kept))}` : '';
     const next = outcome === 'done' ? '' : `\nGo on with: pchat reply ${token} TEXT`;
     report(
       options,
       { run, outcome, attention },
-      `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${next}`,
+      `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${kept}${next}`,
     );
     if (outcome !== 'done') process.exitCode = 1;
     return;

@@ -78,6 +78,8 @@ export const run = z.object({
   unheard: z.string().optional(),
   /** Where its work is. It outlives a lease for as long as the branch holds anything. */
   checkout: z.object({ branch: z.string(), base: z.string() }).optional(),
+  /** What it made and git ignores, while it has no worktree. `files` are the first of `count`. */
+  kept: z.object({ folder: z.string(), files: z.array(z.string()), count: z.number() }).optional(),
   lease: z
     .object({
       /** The top of its worktree. A resumed conversation has none. */
@@ -93,6 +95,7 @@ export const run = z.object({
 export type RunSpec = z.infer<typeof runSpec>;
 export type RunSpecInput = z.input<typeof runInput>;
 export type Run = z.infer<typeof run>;
+export type Kept = NonNullable<Run['kept']>;
 export type Lease = NonNullable<Run['lease']>;
 
 export interface Activity {

@@ -1,5 +1,6 @@
 // What a headless run's agent is told, and what the person is told about it.
 import type { Localized } from '../language.ts';
+import type { Kept } from '../runs/run.ts';
 
 const en = {
   preamble:
@@ -11,8 +12,12 @@ const en = {
   stopped: 'You stopped the run. A reply or Resume lets it go on.',
   outOfTime: 'The run was stopped because its lease or its time budget ran out.',
   queued: 'Waiting for a free place, or for a resource that another run holds.',
+  allPaused: 'All is paused, so the run waits for Resume all.',
   setupFailed: (output: string) => `The set-up command failed.\n${output}`,
   keptBranch: (branch: string, folder: string) => `The work is on the branch ${branch} of ${folder}.`,
+  notCommitted: (path: string) => `The work could not be put on the run's branch. It is in ${path}`,
+  keptFiles: ({ folder, files, count }: Kept) =>
+    `Git ignores ${files.join(', ')}${count > files.length ? ` and ${count - files.length} more` : ''}, which the run made. Kept in ${folder}`,
   keptWorktree: (path: string, cause: string) => `The worktree ${path} was kept: ${cause}`,
 };
 
@@ -26,8 +31,12 @@ const zh: typeof en = {
   stopped: '你停止了这次运行。回复或点「恢复」可以让它继续。',
   outOfTime: '租约或时间预算已到期，运行已停止。',
   queued: '正在等待空位，或等待其他运行占用的资源。',
+  allPaused: '已全部暂停，点「全部恢复」后才会开始运行。',
   setupFailed: (output) => `准备命令失败。\n${output}`,
   keptBranch: (branch, folder) => `改动保存在 ${folder} 的分支 ${branch} 上。`,
+  notCommitted: (path) => `改动未能提交到这次运行的分支，仍在 ${path}`,
+  keptFiles: ({ folder, files, count }) =>
+    `运行生成的 ${files.join('、')}${count > files.length ? ` 等 ${count} 个文件` : ' '}被 git 忽略，已保留在 ${folder}`,
   keptWorktree: (path, cause) => `工作树 ${path} 已保留：${cause}`,
 };
 

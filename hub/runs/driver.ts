@@ -97,28 +97,43 @@ export class Driver {
     const answer = hub.sessions.waits
       .open({ token, call: { id, openedAt: hub.clock.now() }, holdMs: HOLD_MS, signal })
       .catch((error: unknown) => void (signal.aborted || hub.log.error('run could not wait', error)));
+    const isHandedBack = lease && this.#needsPerson();
+    if (isHandedBack) await leases.save(token);
     if (hub.sessions.waits.callOf(token)) book.change(token, { state: lease ? 'waiting' : 'resting' });
-    if (lease && (await this.#isDoneWith(lease.expiresAt, answer))) await leases.release(token);
+    if (!lease) return answer;
+
+    // A clock that was set back must not make the lease longer.
+    const leftMs = Math.min(lease.expiresAt - hub.clock.now(), book.get(token).spec.leaseMinutes * 60_000);
+    if (await this.#isDoneWith(leftMs, answer, isHandedBack)) await leases.release(token);
     return answer;
   }
 
+  /** Until then nothing is committed, since a verifier may ask whether the agent has committed. */
+  #needsPerson(): boolean {
+    const { paused, attention } = this.#session;
+    return paused || (attention !== null && attention.kind !== 'done');
+  }
+
   /** True when the task is done or the lease runs out before there is an answer. */
-  async #isDoneWith(expiresAt: number, answer: Promise<unknown>): Promise<boolean> {
-    const { clock, sessions } = this.#parts.hub;
+  async #isDoneWith(leftMs: number, answer: Promise<unknown>, wasSaved = false): Promise<boolean> {
+    const { hub, leases } = this.#parts;
+    const { clock, sessions } = hub;
     const undos: Cancel[] = [];
+    let saving = wasSaved ? Promise.resolve() : undefined;
     const isDone = await new Promise<boolean>((resolve) => {
       const look = (): void => {
         const session = sessions.registry.get(this.#token);
-        if (session?.attention?.kind === 'done' && session.dialogueState === 'WAITING') resolve(true);
+        if (session?.dialogueState !== 'WAITING') return;
+        if (session.attention?.kind === 'done') resolve(true);
+        else if (this.#needsPerson()) saving ??= leases.save(this.#token);
       };
       undos.push(sessions.registry.changed.subscribe(look));
-      undos.push(
-        clock.after(expiresAt - clock.now(), () => resolve(sessions.waits.callOf(this.#token) !== undefined)),
-      );
+      undos.push(clock.after(leftMs, () => resolve(sessions.waits.callOf(this.#token) !== undefined)));
       void answer.then(() => resolve(false));
       look();
     });
     for (const undo of undos) undo();
+    await saving;
     return isDone;
   }
 

@@ -12,8 +12,11 @@ import { listenNear } from '../http/listen.ts';
 import type { Hub } from '../hub.ts';
 import type { RunBook } from './book.ts';
 import { Git } from './git.ts';
+import { keptFiles, moveBack, notingSetup } from './kept-files.ts';
 import type { Places } from './places.ts';
-import { addWorktree, removeWorktree } from './worktree.ts';
+import { addWorktree, removeWorktree, saveWorktree, type Worktree } from './worktree.ts';
+
+const FILES_NAMED = 20;
 
 /** The same each time, since a CLI finds a conversation by its folder. */
 export function worktreeOf(home: string, id: string, { folder }: Run['spec']): string {
@@ -61,25 +64,23 @@ export class Leases {
       this.#book.change(token, { lease });
       // Written first, so that a crash leaves no worktree that nobody knows of.
       await this.#hub.store.saved();
-      const run = this.#book.get(token);
-      const { checkout, spec } = run;
-      if (lease.worktree && checkout) {
-        await addWorktree({
-          folder: spec.folder,
-          path: lease.worktree,
-          checkout,
-          env: await this.environment(run),
-        });
-      }
+      const worktree = await this.#worktreeOf(token);
+      if (worktree) await addWorktree(worktree);
       return lease;
     });
   }
 
+  /** Readies a new worktree: the set-up command, and then the files that were kept from the last one. */
   async setUp(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
     const { setup } = this.#book.get(token).spec;
-    if (lease.isPrepared || !setup) return;
-    const { outcome, output } = (await this.runCommand(token, setup, lease, signal)).run;
-    if (outcome !== 'passed') throw new Error(RUN_WORDS[this.#book.language].setupFailed(output));
+    const worktree = await this.#worktreeOf(token);
+    if (lease.isPrepared || !worktree) return;
+    if (setup) {
+      const { run } = await notingSetup(worktree, () => this.runCommand(token, setup, lease, signal));
+      if (run.outcome !== 'passed') throw new Error(RUN_WORDS[this.#book.language].setupFailed(run.output));
+    }
+    await moveBack(worktree.keptIn, worktree.path);
+    this.#book.change(token, { kept: undefined });
   }
 
   /** One of the person's commands, in the run's worktree. The lease is its time limit. */
@@ -96,33 +97,56 @@ export class Leases {
     if (lease) this.#book.change(token, { lease: { ...lease, expiresAt } });
   }
 
-  /** The work stays, on a branch. */
-  async release(token: string): Promise<void> {
-    const run = this.#book.get(token);
-    const { lease, checkout, spec } = run;
-    const words = RUN_WORDS[this.#book.language];
-    let hasWork = true;
-    if (lease?.worktree && checkout) {
-      const worktree = {
-        folder: spec.folder,
-        path: lease.worktree,
-        checkout,
-        env: await this.environment(run),
-      };
-      try {
-        const branch = await this.#inTurn(() => removeWorktree(worktree, this.#book.view(run).title));
-        if (branch) this.#book.note(token, words.keptBranch(branch, spec.folder));
-        hasWork = branch !== undefined;
-      } catch (error) {
-        this.#book.note(token, words.keptWorktree(lease.worktree, messageOf(error)));
-      }
-    }
-    this.#book.change(token, {
-      state: 'resting',
-      lease: undefined,
-      checkout: hasWork ? checkout : undefined,
+  /** Puts the work so far on the run's branch, since the person is about to look. The lease goes on. */
+  save(token: string): Promise<void> {
+    return this.#inTurn(async () => {
+      const worktree = await this.#worktreeOf(token);
+      const run = this.#book.find(token);
+      if (!worktree || !run?.lease?.isPrepared) return;
+      const words = RUN_WORDS[this.#book.language];
+      const place = await saveWorktree(worktree, this.#book.view(run).title).catch(() => 'worktree');
+      if (place === 'branch')
+        this.#book.note(token, words.keptBranch(worktree.checkout.branch, worktree.folder));
+      if (place === 'worktree') this.#book.note(token, words.notCommitted(worktree.path));
     });
+  }
+
+  /** The work stays: on a branch, and in a folder for what git ignores. */
+  async release(token: string): Promise<void> {
+    const worktree = await this.#worktreeOf(token);
+    const left = worktree && (await this.#putAway(token, worktree));
+    this.#book.change(token, { state: 'resting', lease: undefined, ...left });
     this.#places.admit();
+  }
+
+  async #putAway(token: string, worktree: Worktree): Promise<Pick<Run, 'checkout' | 'kept'>> {
+    const { folder, path, keptIn } = worktree;
+    const words = RUN_WORDS[this.#book.language];
+    const { title } = this.#book.view(this.#book.get(token));
+    let checkout: Run['checkout'] = worktree.checkout;
+    try {
+      const branches = await this.#inTurn(() => removeWorktree(worktree, title));
+      for (const branch of branches) this.#book.note(token, words.keptBranch(branch, folder));
+      checkout = branches[0] ? { ...checkout, branch: branches[0] } : undefined;
+    } catch (error) {
+      this.#book.note(token, words.keptWorktree(path, messageOf(error)));
+    }
+    const files = await keptFiles(keptIn).catch(() => []);
+    if (files.length === 0) return { checkout, kept: undefined };
+    const kept = { folder: keptIn, files: files.slice(0, FILES_NAMED), count: files.length };
+    this.#book.note(token, words.keptFiles(kept));
+    return { checkout, kept };
+  }
+
+  async #worktreeOf(token: string): Promise<Worktree | undefined> {
+    const run = this.#book.find(token);
+    const path = run?.lease?.worktree;
+    if (!path || !run.checkout) return undefined;
+    const { checkout, spec, kind } = run;
+    // What a shepherd made for one commit must not be there when it verifies another.
+    const name = kind === 'shepherd' ? basename(checkout.branch) : run.id;
+    const keptIn = join(this.#hub.home, 'worktrees', 'kept', name);
+    return { folder: spec.folder, path, checkout, keptIn, env: await this.environment(run) };
   }
 
   async #newLease(token: string): Promise<Omit<Lease, 'expiresAt'>> {

@@ -2,12 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Run } from '../../core/runs/run.ts';
 import { Git } from './git.ts';
+import { moveAside } from './kept-files.ts';
 
 export interface Worktree {
   /** The person's own folder, which is never changed. */
   folder: string;
   path: string;
   checkout: NonNullable<Run['checkout']>;
+  /** Where the files that git ignores go when the worktree does. */
+  keptIn: string;
   env: NodeJS.ProcessEnv;
 }
 
@@ -25,11 +28,27 @@ export async function addWorktree({
 }
 
 /**
- * Commits what the worktree holds and removes it. Gives the branch that has the work, if there is any.
+ * Commits what the worktree holds, and leaves it as it is. Gives where the work is, unless there is none
+ * that the branch lacked. Another branch, and a merge that is under way, are the agent's to go on with.
+ */
+export async function saveWorktree(
+  { path, checkout, env }: Worktree,
+  message: string,
+): Promise<'branch' | 'worktree' | undefined> {
+  if (!existsSync(join(path, '.git'))) return undefined;
+  const git = new Git({ cwd: path, env });
+  const isOnBranch = (await git.ask('symbolic-ref', '--short', 'HEAD')) === checkout.branch;
+  if (!isOnBranch || (await git.ask('rev-parse', '--verify', 'MERGE_HEAD'))) return 'worktree';
+  const before = await git.run('rev-parse', 'HEAD');
+  return (await git.commitAll('HEAD', message)) === before ? undefined : 'branch';
+}
+
+/**
+ * Commits what the worktree holds and removes it. Gives the branches that have work, the latest first.
  * Nothing is forced, so git itself refuses where something would be lost.
  */
-export async function removeWorktree(worktree: Worktree, message: string): Promise<string | undefined> {
-  const { folder, path, checkout, env } = worktree;
+export async function removeWorktree(worktree: Worktree, message: string): Promise<string[]> {
+  const { folder, path, checkout, keptIn, env } = worktree;
   const git = new Git({ cwd: folder, env });
   let kept: string | undefined;
   if (existsSync(join(path, '.git'))) {
@@ -41,9 +60,10 @@ export async function removeWorktree(worktree: Worktree, message: string): Promi
       await inside.run('switch', '--create', kept);
     }
     await inside.commitAll('HEAD', message);
+    await moveAside(worktree, keptIn);
     await git.run('worktree', 'remove', path);
   }
   const ahead = await git.ask('rev-list', '--count', `${checkout.base}..refs/heads/${checkout.branch}`);
   if (ahead === '0') await git.ask('branch', '-D', checkout.branch);
-  return kept ?? (Number(ahead) > 0 ? checkout.branch : undefined);
+  return [...(kept ? [kept] : []), ...(Number(ahead) > 0 ? [checkout.branch] : [])];
 }

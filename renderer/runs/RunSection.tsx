@@ -37,10 +37,11 @@ export function RunSection({ session: { token } }: { session: SessionView }) {
   const { data } = useRoute(showRun, { token }, { topic: 'runs' });
   if (!data?.run) return null;
   const { run, activity, saying } = data;
-  const { checkout, lease, spec, costUsd } = run;
+  const { checkout, kept, lease, spec, costUsd } = run;
   return (
     <Section title={text.run} action={<RunState run={run} />}>
       {checkout && <Fact label={text.branch}>{checkout.branch}</Fact>}
+      {kept && <Fact label={text.kept}>{kept.folder}</Fact>}
       {lease && <Fact label={text.port}>{lease.port}</Fact>}
       {lease && <Fact label={text.leaseEnds}>{formatTime(lease.expiresAt)}</Fact>}
       {lease && spec.resources.length > 0 && <Fact label={text.resources}>{spec.resources.join(', ')}</Fact>}

@@ -1,0 +1,114 @@
+// What a run made and git ignores. No commit holds it, so it is moved aside before the worktree goes.
+import { existsSync } from 'node:fs';
+import { lstat, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { parseRecord } from '../../core/json.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
+import { Git } from './git.ts';
+
+/** Dependencies and caches, which the next install or build makes again. */
+const DISPOSABLE = [
+  /^(node_modules|bower_components|Pods|__pycache__|\.DS_Store|\.eslintcache)$/,
+  /^\.(cache|gradle|nox|parcel-cache|pnpm-store|tox|turbo|venv|(mypy|pytest|ruff)_cache)$/,
+  /\.(pyc|tsbuildinfo)$/,
+];
+/** In the worktree's own folder inside `.git`, which goes with it. */
+const SETUP_RECORD = 'pchat-setup.json';
+
+interface Place {
+  /** The top of the worktree. */
+  path: string;
+  env: NodeJS.ProcessEnv;
+}
+
+type Stamps = Record<string, unknown>;
+
+/** Runs `setUp`, and notes what it wrote. That is not the run's work, unless the run changes it. */
+export async function notingSetup<Result>(place: Place, setUp: () => Promise<Result>): Promise<Result> {
+  const before = await stampsOf(place);
+  try {
+    return await setUp();
+  } finally {
+    const written = Object.entries(await stampsOf(place)).filter(([name, stamp]) => before[name] !== stamp);
+    const { file, stamps } = await setupRecordOf(place);
+    await writeFileAtomically(file, JSON.stringify({ ...stamps, ...Object.fromEntries(written) }));
+  }
+}
+
+/** Call it once all else is committed. It overwrites nothing in `keptIn`. */
+export async function moveAside(place: Place, keptIn: string): Promise<void> {
+  const { stamps } = await setupRecordOf(place);
+  const isWork = (name: string, stamp: string): boolean => stamps[name] !== stamp;
+  for (const name of await findUntracked(place, isWork)) {
+    let target = join(keptIn, name);
+    for (let copy = 2; existsSync(target); copy++) target = join(keptIn, `${name}.${copy}`);
+    await mkdir(dirname(target), { recursive: true, mode: 0o700 });
+    await rename(join(place.path, name), target);
+  }
+}
+
+/** The run's own files take the place of what the set-up command has written anew. */
+export async function moveBack(from: string, to: string): Promise<void> {
+  const [source, target] = await Promise.all([from, to].map((path) => lstat(path).catch(() => undefined)));
+  if (!source) return;
+  if (source.isDirectory() && target?.isDirectory()) {
+    for (const name of await readdir(from)) await moveBack(join(from, name), join(to, name));
+    return rm(from, { recursive: true });
+  }
+  await rm(to, { recursive: true, force: true });
+  await rename(from, to);
+}
+
+/** Every file in the folder, by its path from there. */
+export async function keptFiles(keptIn: string): Promise<string[]> {
+  if (!existsSync(keptIn)) return [];
+  const files: string[] = [];
+  await find(keptIn, '', (name) => files.push(name) > 0);
+  const depth = (name: string): number => name.split('/').length;
+  return files.sort((a, b) => depth(a) - depth(b));
+}
+
+async function setupRecordOf({ path, env }: Place): Promise<{ file: string; stamps: Stamps }> {
+  const file = join(await new Git({ cwd: path, env }).run('rev-parse', '--absolute-git-dir'), SETUP_RECORD);
+  return { file, stamps: parseRecord(await readFile(file, 'utf8').catch(() => '')) ?? {} };
+}
+
+async function stampsOf(place: Place): Promise<Stamps> {
+  const stamps: [string, string][] = [];
+  await findUntracked(place, (name, stamp) => stamps.push([name, stamp]) > 0);
+  return Object.fromEntries(stamps);
+}
+
+type IsWanted = (name: string, stamp: string) => boolean;
+
+async function findUntracked({ path, env }: Place, isWanted: IsWanted): Promise<string[]> {
+  // With -t each name follows "? ", so one that starts with a space stays whole.
+  const listed = await new Git({ cwd: path, env }).run('ls-files', '--others', '--directory', '-t', '-z');
+  const found: string[] = [];
+  for (const entry of listed.split('\0').filter(Boolean))
+    found.push(...(await find(path, entry.slice(2).replace(/\/$/, ''), isWanted)).names);
+  return found;
+}
+
+/** The wanted files under `name`. A folder that holds no others is given as one name. */
+async function find(
+  root: string,
+  name: string,
+  isWanted: IsWanted,
+): Promise<{ names: string[]; isWhole: boolean }> {
+  const path = join(root, name);
+  const isPythonEnvironment = existsSync(join(path, 'pyvenv.cfg'));
+  if (isPythonEnvironment || DISPOSABLE.some((pattern) => pattern.test(basename(name))))
+    return { names: [], isWhole: false };
+  const stats = await lstat(path);
+  if (!stats.isDirectory()) {
+    const isWhole = isWanted(name, `${stats.size} ${stats.mtimeMs}`);
+    return { names: isWhole ? [name] : [], isWhole };
+  }
+  const inside = [];
+  for (const child of await readdir(path))
+    inside.push(await find(root, name ? `${name}/${child}` : child, isWanted));
+  const names = inside.flatMap((each) => each.names);
+  const isWhole = inside.every((each) => each.isWhole);
+  return { names: isWhole && names.length > 0 ? [name] : names, isWhole };
+}
