@@ -28,6 +28,8 @@ const fields = z.object({
   maxMinutes: positiveInt,
   maxTokens: positiveInt,
 
+  /** Pause all is in force: new sessions begin paused, triggers' events are held, and no run starts. */
+  allPaused: z.boolean(),
   maxDailyRounds: positiveInt,
   /** Renewals and keep-alives in a row before a wait is released. 0 = never. */
   maxIdleCalls: z.int().min(0),
@@ -58,6 +60,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxRounds: 500,
   maxMinutes: 12 * 60,
   maxTokens: 20_000_000,
+  allPaused: false,
   maxDailyRounds: 2000,
   maxIdleCalls: 2000,
   offAfterMs: 10 * 60_000,

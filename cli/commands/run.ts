@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { state as hubState } from '../../core/api/hub.ts';
 import * as routes from '../../core/api/runs.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
 import { callHub } from '../hub.ts';
@@ -68,6 +69,10 @@ export function define(run: Command): void {
 }
 
 async function started({ run }: { run: routes.RunView }, options: Options): Promise<void> {
-  if (!options.wait || !options.json) report(options, { token: run.token, run }, `Started as ${run.token}.`);
+  const { allPaused } = (await callHub(hubState, {})).settings;
+  const said = allPaused
+    ? `Queued as ${run.token}. All is paused, so it starts after "pchat pause --resume".`
+    : `Started as ${run.token}.`;
+  if (!options.wait || !options.json) report(options, { token: run.token, run }, said);
   if (options.wait) await followRun(run.token, options);
 }

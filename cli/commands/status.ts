@@ -4,6 +4,7 @@ import { dismissNotices } from '../../core/api/notices.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
+import { CONTROL_LABELS } from '../../core/wording/controls.ts';
 import { BADGE_LABELS } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
@@ -38,11 +39,21 @@ async function status(options: JsonOption & { dismiss?: boolean }): Promise<void
   const textIn = (language: Language): string =>
     [
       heading[language],
+      ...(settings.allPaused ? [`! ${CONTROL_LABELS[language].allPaused} (pchat pause --resume)`] : []),
       ...notices.map(({ text }) => `! ${text}`),
       ...(notices.length > 0 && !options.dismiss ? [HOW_TO_DISMISS[language]] : []),
       ...(sessions.length ? sessions.map((session) => describe(session, language)) : [NO_SESSIONS[language]]),
     ].join('\n');
-  const result = { running: true, url, pid, version, sessions, notices, totals };
+  const result = {
+    running: true,
+    url,
+    pid,
+    version,
+    sessions,
+    notices,
+    totals,
+    allPaused: settings.allPaused,
+  };
   await tell(options, result, { en: textIn('en'), zh: textIn('zh') });
 }
 

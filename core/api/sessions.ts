@@ -109,11 +109,12 @@ export const repair = route<{ repaired: string[] }>()({
   input: z.object({ token: token.optional() }),
 });
 
-export const pause = route()({
+/** `stillPaused` are the tokens that resuming all has left alone. */
+export const pause = route<{ stillPaused?: string[] }>()({
   method: 'POST',
   path: '/api/session/pause',
   access: 'key',
-  input: z.object({ token: token.optional(), paused: z.boolean() }),
+  input: z.object({ token: token.optional(), paused: z.boolean(), keepBlocked: z.boolean().default(false) }),
 });
 
 export const setBudget = route<{ budget: Budget }>()({

@@ -38,6 +38,8 @@ export interface SessionView extends LinkStatus, SessionConfig {
   /** How many of the person's messages wait in the queue. */
   queued: number;
   paused: boolean;
+  /** Only Pause all has paused it. */
+  pausedWithAll?: boolean;
   archived: boolean;
   attention: Attention | null;
   conflict: { composerId: string; title: string | null; at: number } | null;
@@ -61,7 +63,7 @@ export interface SessionView extends LinkStatus, SessionConfig {
   compactions?: number;
   budget: Budget;
   /** `tokens` is null where the client reports none, and that budget is then not enforced. */
-  spent: { since: number; rounds: number; tokens: number | null; costUsd?: number };
+  spent: { since: number; timeMs: number; rounds: number; tokens: number | null; costUsd?: number };
   totalRounds: number;
   renewalsToday: number;
 }

@@ -1,6 +1,7 @@
 // What stops the spending: budgets, and rounds that get nowhere.
 import { type Breaker, NOTES } from '../wording/notes.ts';
 import { freshProgress } from './create.ts';
+import { openClaim } from './report.ts';
 import type { Session } from './session.ts';
 import { addNote, type Turn, type World } from './turn.ts';
 
@@ -16,10 +17,23 @@ export function trippedBreaker(
 ): Breaker | undefined {
   const isRound = message === 'round';
   if (isRound && stretch.rounds >= budget.maxRounds) return 'rounds';
-  if (world.now - stretch.startedAt >= budget.maxMinutes * 60_000) return 'minutes';
+  if ((stretch.spentMs ?? 0) >= budget.maxMinutes * 60_000) return 'minutes';
   if ((stretch.tokens ?? 0) >= budget.maxTokens) return 'tokens';
   if (isRound && world.roundsToday >= world.settings.maxDailyRounds) return 'daily';
   return isRound && progress.sameRounds >= STALL_ROUNDS ? 'stall' : undefined;
+}
+
+/** Time is spent while the agent or its verifier works, and on the countdown to an automatic message. */
+export function isSpendingTime(session: Session): boolean {
+  const { dialogueState, paused, attention, config, report } = session;
+  if (paused || attention) return false;
+  if (dialogueState !== 'WAITING') return dialogueState === 'WORKING';
+  const isAsleep = report?.sleeps && session.wakeAt !== undefined;
+  return (config.sessionAutoContinue && !isAsleep) || openClaim(session) !== undefined;
+}
+
+export function addTime({ stretch }: Session, spentMs: number): void {
+  if (spentMs > 0) stretch.spentMs = (stretch.spentMs ?? 0) + spentMs;
 }
 
 export function block(turn: Turn, cause: string, reason: string): void {

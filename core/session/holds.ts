@@ -22,7 +22,7 @@ export type HoldMemory = z.infer<typeof holdMemory>;
 
 export function limitedHoldMs(wantedMs: number, memory: HoldMemory | undefined, now: number): number {
   const limit = memory?.limit;
-  return limit && now - limit.learnedAt < REMEMBER_MS ? Math.min(wantedMs, limit.holdMs) : wantedMs;
+  return limit && Math.abs(now - limit.learnedAt) < REMEMBER_MS ? Math.min(wantedMs, limit.holdMs) : wantedMs;
 }
 
 export function grownHoldMs(survivedMs: number): number {

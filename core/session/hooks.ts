@@ -134,7 +134,12 @@ function onStop(turn: Turn, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'st
 }
 
 function stopByPerson(turn: Turn, mayHaveLostResult: boolean): HookAnswer {
-  Object.assign(turn.session, { paused: true, continueAsked: false, resumedBy: undefined });
+  Object.assign(turn.session, {
+    paused: true,
+    continueAsked: false,
+    resumedBy: undefined,
+    pausedWithAll: undefined,
+  });
   if (mayHaveLostResult) doubtOutgoing(turn.session);
   return letTurnEnd(turn, 'stopped');
 }

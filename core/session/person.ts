@@ -122,6 +122,7 @@ export function setPaused(turn: Turn, paused: boolean): void {
   else if (session.attention?.kind === 'blocked') takeCharge(turn);
   else if (session.paused) restartStretch(turn);
   session.paused = paused;
+  session.pausedWithAll = undefined;
 }
 
 export function repair(turn: Turn): void {

@@ -113,6 +113,8 @@ export const session = z.object({
   offReason: z.enum(OFF_REASONS).optional(),
   lastContactAt: z.number(),
   paused: z.boolean(),
+  /** Only Pause all has paused it, so Resume all resumes it. */
+  pausedWithAll: z.boolean().optional(),
   attention: attention.nullable(),
   /** The person's queued messages that lift the pause or block once they go out, and not if they are withdrawn. */
   resumedBy: z.array(z.string()).optional(),
@@ -127,6 +129,7 @@ export const session = z.object({
   /** What has been spent since the person last spoke. `tokens` is absent where the client reports none. */
   stretch: z.object({
     startedAt: z.number(),
+    spentMs: z.number().optional(),
     rounds: z.number(),
     tokens: z.number().optional(),
     costUsd: z.number().optional(),

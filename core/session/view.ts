@@ -43,6 +43,7 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
     hooksActive: session.hooks !== undefined,
     queued: countQueuedByPerson(session),
     paused,
+    pausedWithAll: session.pausedWithAll,
     archived: session.archived ?? false,
     attention,
     conflict: conflict ? { composerId: conflict.id, title: conflict.title ?? null, at: conflict.at } : null,
@@ -60,6 +61,7 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
     budget: session.budget,
     spent: {
       since: stretch.startedAt,
+      timeMs: stretch.spentMs ?? 0,
       rounds: stretch.rounds,
       tokens: stretch.tokens ?? null,
       costUsd: stretch.costUsd,

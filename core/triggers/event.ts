@@ -29,6 +29,7 @@ export interface TriggerEvent {
 export type Outcome =
   | Ignored
   | 'queued'
+  | 'held'
   | 'duplicate'
   | 'filtered'
   | 'paused'

@@ -61,8 +61,9 @@ test('each row tells the truth about its agent', async ({ hub, panel, page }) =>
   await expect(panel.title).toHaveText('Chat 1');
   await panel.click('Pause all');
   await expect(panel.rows.getByRole('img', { name: 'Paused' })).toHaveCount(5);
+  await expect(page.getByText('All is paused.')).toBeVisible();
   await panel.click('Resume all');
-  await expect(panel.rows.getByRole('img', { name: 'Paused' })).toHaveCount(1);
+  await expect(panel.rows.getByRole('img', { name: 'Paused' })).toHaveCount(0);
   await expect(panel.row('Chat 2')).toContainText('Auto');
   await expect(panel.row('Chat 4')).toContainText('Blocked');
 });

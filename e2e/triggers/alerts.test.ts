@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { withClock } from '../retention/fixture/packing.ts';
 import { runningHome, runningSession } from '../support/fixtures.ts';
 import { killAndWait } from '../support/home.ts';
 import { hmac, SECRET, service } from './support.ts';
@@ -63,4 +64,15 @@ test('an alert holds the first 500 characters of a long question', async () => {
   await expect.poll(() => requests.map(({ body }) => body)).toEqual(['问'.repeat(500)]);
   await home.reply(token, 'Go on');
   await waiting;
+});
+
+test('a channel that was added while the clock was a year ahead still alerts', async () => {
+  const home = await runningHome({ env: withClock('now() + 365 * 86_400_000') });
+  const { url, requests } = await service();
+  await home.post('/api/alerts', { service: 'ntfy', url, afterMs: 0 });
+  await home.killHub();
+  await home.startHub({ NODE_OPTIONS: '' });
+  const { token } = (await home.post('/api/session/create', { title: 'A chat' })).session;
+  await home.post('/api/wait/poll', { token, status: 'question', prompt: 'Which?', timeoutMs: 1 });
+  await expect.poll(() => requests.map(({ body }) => body)).toEqual(['Which?']);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { placeStandIn, play } from '../brain/brain.ts';
 import { runningHome } from '../support/fixtures.ts';
-import { git, repository, worktrees, write } from './git.ts';
+import { commit, git, repository, worktrees, write } from './git.ts';
 import { addTrigger, deliver, isAlive, never, outcomes, standInAgent } from './support.ts';
 
 async function scene(play, options = {}) {
@@ -82,7 +82,7 @@ test('a run with a verifier is done only once that passes, in its worktree and w
   ]);
 });
 
-test('Stop ends the whole process tree and nothing follows, and End keeps the work', async () => {
+test('Stop ends the whole process tree and nothing follows, and the branch has the work', async () => {
   const { home, folder, turns, start, show, untilState, untilTurns, untilAllGone } = await scene(
     ({ cwd }) => {
       write(cwd, 'work.txt', 'half');
@@ -92,6 +92,7 @@ test('Stop ends the whole process tree and nothing follows, and End keeps the wo
   const token = await start('Run a server for ever');
   await untilTurns(1);
   expect((await home.run(['run', 'stop', token])).code).toBe(0);
+  expect(git(folder, 'show', `${(await show(token)).run.checkout.branch}:work.txt`)).toBe('half');
   await untilAllGone();
   expect(await home.untilWaiting(token)).toMatchObject({ paused: true, autoDueAt: null });
 
@@ -199,4 +200,54 @@ test.each([
   await untilState(await start(task, { permission, binary: placeStandIn(home) }), 'resting');
   const inside = git(folder, 'log', '--all', '--name-only').includes('inside.txt');
   expect({ inside, outside: existsSync(outside) }).toEqual(expected);
+});
+
+test('what a run made and git ignores is kept and named, and is back for its next turn', async () => {
+  const { home, folder, spec, show, untilState } = await scene(({ cwd, step }) => {
+    if (step > 0)
+      return `Still ${readFileSync(join(cwd, 'results.csv'))}, ${readFileSync(join(cwd, 'b.log'))}`;
+    for (const path of ['results.csv', 'b.log', 'out/ 报告.html', 'out/node_modules/a.js', 'env/pyvenv.cfg'])
+      write(cwd, path, 'made');
+  });
+  commit(folder, '.gitignore', '*.csv\n*.log\nout/\nenv/\n');
+  const setup = 'echo set up > a.log; echo set up > b.log';
+  const args = ['run', '--agent', spec.agent, '--binary', spec.binary, '--setup', setup, '--wait', 'Measure'];
+  const { stdout } = await home.run(args, { cwd: folder });
+  const [token] = /ct_\w+/.exec(stdout);
+  const { kept } = (await show(token)).run;
+  expect(kept.files.toSorted()).toEqual(['b.log', 'out/ 报告.html', 'results.csv']);
+  expect(readdirSync(kept.folder, { recursive: true })).toHaveLength(4);
+  for (const told of [stdout, (await home.messages(token)).at(-1).text])
+    for (const name of ['results.csv', kept.folder]) expect(told).toContain(name);
+
+  await home.reply(token, 'And now?');
+  await home.until(token, ({ summary }) => summary === 'Still made, made');
+  await home.run(['end', token]);
+  await untilState(token, 'resting');
+  expect([readFileSync(join(kept.folder, 'results.csv'), 'utf8'), worktrees(folder)]).toEqual(['made', 0]);
+});
+
+test.each([
+  ['asks', 'Which?\nSTATUS: question'],
+  ['crashes', { fail: 'Out of memory' }],
+  ['spends its budget', 'More.\nSTATUS: progress'],
+])('when a run %s, its branch holds the work so far', async (_, said) => {
+  const { home, folder, start, show, untilState } = await scene(({ cwd }) => {
+    write(cwd, 'work.txt', 'half');
+    return said;
+  });
+  const token = await start('Begin', { maxRounds: 1 });
+  await home.until(token, ({ attention }) => attention);
+  await untilState(token, 'waiting');
+  expect(git(folder, 'show', `${(await show(token)).run.checkout.branch}:work.txt`)).toBe('half');
+});
+
+test('a run that went to another branch names the one that has its work', async () => {
+  const { folder, start, show, untilState } = await scene(({ cwd }) => {
+    git(cwd, 'switch', '--detach');
+    write(cwd, 'work.txt', 'all');
+  });
+  const token = await start('Begin');
+  await untilState(token, 'resting');
+  expect(git(folder, 'show', `${(await show(token)).run.checkout.branch}:work.txt`)).toBe('all');
 });

@@ -3,7 +3,7 @@ import { changeSettings } from '../../core/api/hub.ts';
 import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { isResumable } from '../../core/session/offers.ts';
+import { RESUME_ALL } from '../../core/session/offers.ts';
 import { projectLink } from '../../core/session/project-link.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
 import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
@@ -61,6 +61,7 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
     showLogs: action(() => shell.showItemInFolder(homePaths(hub.home).logFile)),
     continueNow: action((token: string) => client.call(sessions.askContinue, { token })),
     pauseAll: action(() => client.call(sessions.pause, { paused: true })),
+    resumeAll: action(() => client.call(sessions.pause, RESUME_ALL)),
     configure: action((token: string, change: Partial<SessionConfig>) =>
       client.call(sessions.configure, { token, ...change }),
     ),
@@ -68,12 +69,6 @@ export function createActions({ hub, client, live, panel, link }: Parts) {
     configureAll: action(async (change: Partial<SessionConfig>) => {
       await client.call(changeSettings, change);
       for (const { token } of live.sessions) await client.call(sessions.configure, { token, ...change });
-    }),
-
-    resumeAll: action(async () => {
-      for (const { token } of live.sessions.filter(isResumable)) {
-        await client.call(sessions.pause, { token, paused: false });
-      }
     }),
 
     repair: action(async (token?: string) => {

@@ -5,7 +5,7 @@ import { INSTALLERS } from '../../clients/install/installers.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
-import { isResumable } from '../../core/session/offers.ts';
+import { offersForAll } from '../../core/session/offers.ts';
 import { isRepairable } from '../../core/session/standing.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
 import type { LinkState } from '../link/supervisor.ts';
@@ -67,6 +67,7 @@ function itemsForAll({ sessions, settings, language }: MenuState, actions: Actio
   const allContinue = configs.every(({ sessionAutoContinue }) => sessionAutoContinue);
   const hasCustom = sessions.some(({ customMode }) => customMode);
   const repairable = sessions.filter(isRepairable).length;
+  const offers = offersForAll(sessions, settings);
   const resume: Item = { id: 'all/resume', label: words.resumeAll, click: () => actions.resumeAll() };
   return [
     {
@@ -96,9 +97,9 @@ function itemsForAll({ sessions, settings, language }: MenuState, actions: Actio
     {
       id: 'all/pause',
       label: words.pauseAll,
-      enabled: sessions.some(({ paused }) => !paused),
+      enabled: offers.pause,
       click: () => actions.pauseAll(),
     },
-    ...(sessions.some(isResumable) ? [resume] : []),
+    ...(offers.resume ? [resume] : []),
   ];
 }

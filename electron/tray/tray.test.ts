@@ -37,14 +37,14 @@ test('ticks nothing for all when the sessions differ, and offers to repair only 
   expect(forAll.find(({ id }) => id === 'all/repair').label).toBe('修复 OFF 会话（1）');
 });
 
-test('offers to resume when some are paused, as after a new session has joined', () => {
+test('offers to resume all only when that would resume something', () => {
   const offered = (...sessions) =>
     menuWith(sessions)
       .filter(({ id, enabled }) => /pause|resume/.test(id) && enabled !== false)
       .map(({ id }) => id);
-  expect(offered(view({ paused: true }), view())).toEqual(['all/pause', 'all/resume']);
-  expect(offered(view({ paused: true }))).toEqual(['all/resume']);
-  expect(offered(view({ paused: true, attention: { kind: 'blocked' } }), view())).toEqual(['all/pause']);
+  expect(offered(view({ paused: true, pausedWithAll: true }), view())).toEqual(['all/pause', 'all/resume']);
+  expect(offered(view({ paused: true }))).toEqual(['all/pause']);
+  expect(offered()).toEqual(['all/pause']);
 });
 
 test('ticks a custom mode, and not the one whose place it takes', () => {

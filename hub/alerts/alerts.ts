@@ -128,8 +128,12 @@ export class Alerts {
       if (need && this.#timers.get(key)?.since === need.since) continue;
       this.#cancel(key);
       if (!need) this.#sent.delete(key);
-      if (!need || !kinds.includes(need.kind) || need.since <= (this.#sent.get(key) ?? createdAt)) continue;
-      const delaysMs = [need.since + afterMs - this.#hub.clock.now(), ...RETRIES_MS];
+      if (!need || !kinds.includes(need.kind)) continue;
+      // Times that lie ahead are from before the clock was set back, and neither silence nor delay an alert.
+      const now = this.#hub.clock.now();
+      const toldUpTo = this.#sent.get(key) ?? createdAt;
+      if (toldUpTo > now ? need.since === toldUpTo : need.since <= toldUpTo) continue;
+      const delaysMs = [Math.min(need.since - now, 0) + afterMs, ...RETRIES_MS];
       this.#schedule({ id, key, since: need.since, alert: this.#word(session, need) }, delaysMs);
     }
   }

@@ -72,6 +72,7 @@ function stopped(row: Session, at: number): Session {
     ...(isOccupied(row) && { dialogueState: 'OFF', offReason: 'released', stateSince: at }),
     ...{
       paused: true,
+      pausedWithAll: row.paused ? row.pausedWithAll : true,
       continueAsked: false,
       resumedBy: undefined,
       serverId: undefined,

@@ -3,16 +3,18 @@ import type { RunBook } from './book.ts';
 
 const DEFAULT_AT_ONCE = 3;
 
-/** Who may work now: so many runs at once, and never two that name the same resource. */
+/** Who may work now: so many runs at once, none that Pause all holds, and never two that name the same resource. */
 export class Places {
   readonly #book: RunBook;
   readonly #limits: Table<number>;
+  readonly #isPaused: (token: string) => boolean;
   readonly #working = new Set<string>();
   readonly #inLine = new Map<string, () => void>();
 
-  constructor(book: RunBook, limits: Table<number>) {
+  constructor(book: RunBook, limits: Table<number>, isPaused: (token: string) => boolean) {
     this.#book = book;
     this.#limits = limits;
+    this.#isPaused = isPaused;
   }
 
   get maxAtOnce(): number {
@@ -25,13 +27,13 @@ export class Places {
   }
 
   /** Resolves when it is this run's turn. `leave` must follow, even if this rejects. */
-  enter(token: string, signal: AbortSignal, onWait: () => void): Promise<void> {
+  enter(token: string, signal: AbortSignal, onWait: (why: 'allPaused' | 'queued') => void): Promise<void> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason), { once: true });
       this.#inLine.set(token, resolve);
       this.admit();
-      if (this.#inLine.has(token)) onWait();
+      if (this.#inLine.has(token)) onWait(this.#isPaused(token) ? 'allPaused' : 'queued');
     });
   }
 
@@ -44,7 +46,7 @@ export class Places {
   admit(): void {
     for (const [token, start] of this.#inLine) {
       if (this.#working.size >= this.maxAtOnce) return;
-      if (this.#needsWhatIsHeld(token)) continue;
+      if (this.#isPaused(token) || this.#needsWhatIsHeld(token)) continue;
       this.#inLine.delete(token);
       this.#working.add(token);
       start();

@@ -50,7 +50,11 @@ export class Runs {
 
   static async open(hub: Hub, table: Table<Run>): Promise<Runs> {
     const book = new RunBook(hub, table);
-    const places = new Places(book, await hub.store.table('runLimits', z.number()));
+    // A run that has begun is the person's to resume by itself, as any session is.
+    const isPaused = (token: string): boolean =>
+      hub.settings.current.allPaused &&
+      (!book.find(token)?.task || !!hub.sessions.registry.get(token)?.paused);
+    const places = new Places(book, await hub.store.table('runLimits', z.number()), isPaused);
     const leases = new Leases(hub, book, places);
     (await goalsOf(hub)).ownEnv = (workspace) => {
       const run = book.all().find(({ lease }) => lease?.worktree && lease.cwd === workspace);
@@ -65,7 +69,8 @@ export class Runs {
 
   /** Goes on with whatever the last hub left. */
   start(): void {
-    const { hub, book } = this.parts;
+    const { hub, book, places } = this.parts;
+    hub.settings.changed.subscribe(() => places.admit());
     const unsubscribe = hub.sessions.registry.changed.subscribe((change) => this.#follow(change));
     hub.onStop(() => {
       unsubscribe();
@@ -132,6 +137,7 @@ export class Runs {
     if (!book.find(token)) throw new Refusal(409, 'not_a_run', 'This session is not a headless run.');
     hub.sessions.registry.change(token, (turn) => setPaused(turn, true));
     await this.#drivers.get(token)?.interrupt('stopped');
+    await this.parts.leases.save(token);
   }
 
   /** Drops a run that has not begun. False if it has. */
@@ -166,6 +172,7 @@ export class Runs {
     const { token, dialogueState } = after;
     const run = this.parts.book.find(token);
     if (!run) return;
+    if (before?.paused && !after.paused) this.parts.places.admit();
     const driver = this.#drivers.get(token);
     if (dialogueState === 'ENDED' || (run.kind === 'resumed' && after.serverId)) {
       void driver?.interrupt('left');

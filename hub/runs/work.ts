@@ -3,9 +3,10 @@ import { readStatus } from '../../core/runs/status.ts';
 import { block } from '../../core/session/breakers.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteContact } from '../../core/session/liveness.ts';
-import { isFromPerson, type Message } from '../../core/session/message.ts';
+import type { Message } from '../../core/session/message.ts';
 import { addNote } from '../../core/session/turn.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
+import { afterAwake } from '../kit/awake.ts';
 import type { Cancel } from '../kit/clock.ts';
 import { agentTurn, promptFrom } from './agent-turn.ts';
 import { setGoal } from './goal.ts';
@@ -36,11 +37,12 @@ export async function work(
   const undos: Cancel[] = [keepAlive(parts, token)];
   try {
     book.change(token, { state: 'queued' });
-    await places.enter(token, signal, () => book.log(token, 'hub', words.queued));
-    if (message.source === 'event' && isHeldBack(hub.sessions.registry.require(token))) return undefined;
+    const endExemption = hub.sessions.registry.workTime.exempt(token);
+    await places.enter(token, signal, (why) => book.log(token, 'hub', words[why])).finally(endExemption);
+    if (message.round !== undefined && isHeldBack(hub.sessions.registry.require(token))) return undefined;
 
     book.change(token, { state: 'preparing' });
-    undos.push(hub.clock.after(timeLeftMs(parts, token, message), () => stop.abort('out-of-time')));
+    undos.push(afterAwake(hub.clock, timeLeftMs(parts, token), () => stop.abort('out-of-time')));
     const method = parts.methods[book.get(token).kind] ?? plainMethod;
     const ending = await method(newJob(parts, { token, message, signal }, prompt));
     book.change(token, { unheard: ending.isUnheard ? prompt : undefined });
@@ -88,9 +90,9 @@ function newJob(parts: RunParts, base: Pick<Job, 'token' | 'message' | 'signal'>
   };
 }
 
-function timeLeftMs({ hub, book }: RunParts, token: string, message: Message): number {
+function timeLeftMs({ hub, book }: RunParts, token: string): number {
   const { stretch, budget } = hub.sessions.registry.require(token);
-  const spentMs = isFromPerson(message) ? 0 : hub.clock.now() - stretch.startedAt;
+  const spentMs = stretch.spentMs ?? 0;
   return Math.min(book.get(token).spec.leaseMinutes * 60_000, budget.maxMinutes * 60_000 - spentMs);
 }
 

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { setPaused } from '../../core/session/person.ts';
-import { HOUR, started } from './loop.testing.ts';
+import { configure, setPaused } from '../../core/session/person.ts';
+import { enqueue } from '../../core/session/queue.ts';
+import { newMessage } from '../../core/session/turn.ts';
+import { HOUR, MINUTE, started } from './loop.testing.ts';
 
 /** Reports until no automatic message comes, and gives those that came. */
 async function roundsUntilQuiet(
@@ -41,26 +43,52 @@ describe('breakers', () => {
   });
 
   test('the time budget runs on across a restart, and blocks at the first wait after it is spent', async () => {
-    const { loop, token } = await started();
-    loop.clock.jump(12 * HOUR - 60_000);
-    expect(await loop.next(token, 'a', 10_000)).toBeDefined();
+    const { loop, token } = await started({ maxMinutes: 10 });
+    await loop.clock.advance(6 * MINUTE);
     loop.crash();
-    loop.clock.jump(60_000);
+    loop.clock.jump(24 * HOUR);
     await loop.boot();
+    expect(await loop.next(token, 'a', 10_000)).toBeDefined();
+    await loop.clock.advance(4 * MINUTE);
     expect(await loop.next(token, 'b', 10_000)).toBeUndefined();
-    expect(loop.view(token)).toMatchObject({ spent: { rounds: 1 }, attention: { cause: 'minutes' } });
+    expect(loop.view(token)).toMatchObject({
+      spent: { rounds: 1, timeMs: 10 * MINUTE + 10_000 },
+      attention: { cause: 'minutes' },
+    });
   });
 
-  test('the time budget blocks, and a night of sleep brings no burst', async () => {
-    const { loop, token } = await started();
+  test('a night of sleep brings no burst and spends no time, and a clock set back gives none', async () => {
+    const { loop, token } = await started({ maxMinutes: 2 });
     const wait = loop.wait(token, 'a');
-    loop.clock.jump(6 * HOUR);
+    loop.clock.jump(13 * HOUR);
     await loop.clock.advance(10_000);
     expect(wait.text).toMatch(/^\[AUTO_CONTINUE\]/);
     expect(await loop.next(token, 'b', 9999)).toBeUndefined();
-    loop.clock.jump(6 * HOUR);
-    await loop.clock.advance(1);
-    expect(loop.view(token)).toMatchObject({ spent: { rounds: 1 }, attention: { cause: 'minutes' } });
+    loop.clock.jump(-365 * 24 * HOUR);
+    await loop.clock.advance(2 * MINUTE);
+    await loop.next(token, 'c');
+    expect(loop.view(token)).toMatchObject({ spent: { rounds: 2 }, attention: { cause: 'minutes' } });
+  });
+
+  test.each([
+    ['with autocontinue off', { sessionAutoContinue: false }, 'Idle'],
+    ['after done', {}, { prompt: 'All done', status: 'done' }],
+    ['for a wake', {}, { prompt: 'Later', wakeInMinutes: 24 * 60 }],
+    ['while OFF', {}, undefined],
+  ])('waiting %s spends no time, so an event gets through', async (_, settings, report) => {
+    const { loop, token } = await started(settings);
+    const waiting = report && loop.wait(token, report);
+    await loop.clock.advance(13 * HOUR);
+    await loop.act(token, (turn) => enqueue(turn, newMessage(turn, { source: 'event', text: 'Tick' })));
+    expect(waiting?.text ?? (await loop.next(token, 'Back', 0))).toMatch(/^\[EVENT\]/);
+  });
+
+  test('switching autocontinue on after a long wait gives a round', async () => {
+    const { loop, token } = await started({ sessionAutoContinue: false });
+    const wait = loop.wait(token, 'Idle');
+    await loop.clock.advance(13 * HOUR);
+    await loop.act(token, (turn) => configure(turn, { sessionAutoContinue: true }));
+    expect(wait.text).toMatch(/^\[AUTO_CONTINUE\]/);
   });
 
   test('the daily budget is shared by all sessions, and is new the next day', async () => {

@@ -9,6 +9,7 @@ import { isRepairable } from '../../core/session/standing.ts';
 import type { Rule } from '../../core/session/turn.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Hub } from '../hub.ts';
+import { followPauseAll } from './pause-all.ts';
 
 const LONG_OFF_MS = 24 * 60 * 60_000;
 
@@ -75,11 +76,19 @@ export function serveControls(hub: Hub): void {
     return { repaired };
   });
 
-  api.serve(routes.pause, ({ token, paused }, { request }) => {
-    if (!token) refuseTypos({}, request.body, ['paused']);
-    for (const each of chosen(token, () => true))
-      registry.change(each, (turn) => person.setPaused(turn, paused));
-    return {};
+  const setAllPaused = followPauseAll(hub);
+  api.serve(routes.pause, ({ token, paused, keepBlocked }, { request }) => {
+    if (token) {
+      registry.change(token, (turn) => person.setPaused(turn, paused));
+      return {};
+    }
+    refuseTypos({}, request.body, ['paused', 'keepBlocked']);
+    setAllPaused(paused);
+    if (paused) return {};
+    const isBlocked = (each: Session): boolean => !each.paused && each.attention?.kind === 'blocked';
+    for (const each of keepBlocked ? [] : chosen(undefined, isBlocked))
+      registry.change(each, (turn) => person.setPaused(turn, false));
+    return { stillPaused: chosen(undefined, (each) => each.paused) };
   });
 
   api.serve(routes.endSession, ({ token }) => {

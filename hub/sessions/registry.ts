@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { Refusal } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { addTime } from '../../core/session/breakers.ts';
+import { followClockBack, isAheadOf } from '../../core/session/clock-set-back.ts';
 import { createSession, type NewSession } from '../../core/session/create.ts';
 import type { ListedMessage } from '../../core/session/message.ts';
 import { type Session, session } from '../../core/session/session.ts';
@@ -13,6 +15,7 @@ import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 import { TokenIndex } from './token-index.ts';
+import { WorkTime } from './work-time.ts';
 
 /** More than today, for a clock that is set back. */
 const DAYS_OF_ROUNDS = 7;
@@ -40,6 +43,7 @@ export class Registry {
   /** A session has been retired or deleted, so whatever is kept in memory under its token can go. */
   readonly left = new Signal<string>();
   readonly retired: RetiredSessions;
+  readonly workTime: WorkTime;
   /** Answers from memory: a message must never wait for a file. */
   libraryOf: (token: string) => World['library'] = () => undefined;
   readonly #parts: RegistryParts;
@@ -71,6 +75,12 @@ export class Registry {
     this.#roundsByDay = roundsByDay;
     this.#reindex();
     parts.store.rolledBack.subscribe(() => this.#reindex());
+    const bringUpToDate = (token: string): void => {
+      if (sessions.has(token)) this.change(token, () => {});
+      else this.workTime.forget(token);
+    };
+    this.workTime = new WorkTime(parts.clock, bringUpToDate);
+    for (const each of this.all()) if (isAheadOf(parts.clock.now(), each)) bringUpToDate(each.token);
   }
 
   /** In order of creation, without the retired ones. */
@@ -127,7 +137,19 @@ export class Registry {
   change<Result>(token: string, rule: Rule<Result>, language?: Language): Result {
     const before = this.require(token);
     const world = this.world(token, language);
-    const { session: after, history, roundsToday, result } = decide(before, world, rule);
+    const spentMs = this.workTime.unstoredMs(token);
+    const {
+      session: after,
+      history,
+      roundsToday,
+      result,
+    } = decide(before, world, (turn) => {
+      followClockBack(turn);
+      addTime(turn.session, spentMs);
+      return rule(turn);
+    });
+    if (!after.paused) delete after.pausedWithAll;
+    this.workTime.follow(after, spentMs);
     if (roundsToday !== world.roundsToday) this.#countRounds(world.day, roundsToday);
     const added = history.map((message) => this.#parts.store.append(token, message));
     this.#put({ before, after, added });
@@ -145,7 +167,9 @@ export class Registry {
       throw new Refusal(409, 'token_taken', 'A session has this token already.');
     let token = fields.token;
     while (!token || this.get(token)) token = `ct_${this.#parts.randomHex(4)}`;
-    const created = createSession({ ...fields, token }, this.world(token));
+    const isHeld = this.#parts.settings.current.allPaused && !fields.paused;
+    const pause = isHeld && { paused: true, pausedWithAll: true };
+    const created = createSession({ ...fields, ...pause, token }, this.world(token));
     this.#put({ before: undefined, after: created, added: [] });
     return created;
   }

@@ -143,5 +143,7 @@ export class Selection {
 
 function restraintsOf(session: Session): Partial<Session> {
   const { budget, stretch } = session;
-  return { paused: isHeldBack(session) || !!openQuestion(session), budget, stretch };
+  const needsPerson = session.attention?.kind === 'blocked' || !!openQuestion(session);
+  const pausedWithAll = needsPerson ? undefined : session.pausedWithAll;
+  return { paused: isHeldBack(session) || needsPerson, pausedWithAll, budget, stretch };
 }

@@ -77,6 +77,7 @@ export async function openSessions(given: SessionsParts) {
     tools: new Tools({ ...parts, sharing, binding, waiting }),
     stop(reason: 'quit' | 'handover'): void {
       presence.stop();
+      registry.workTime.stop();
       waits.stop({ release: reason === 'quit' });
       sharing.stop();
     },

@@ -11,8 +11,6 @@ import { commitSuffix, Fix } from './fix.ts';
 import { apiOf, pullRequestOf, type ShepherdParts, shepherdState } from './parts.ts';
 import { RemoteBranch } from './remote.ts';
 
-/** A pull request stays open for days, and each turn is bounded by its lease. */
-const DEFAULT_MINUTES = 14 * 24 * 60;
 const FIRST_FETCH_LIMIT_MS = 120_000;
 const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?(TOKEN|PAT)$/i;
 /** Bots also post previews and coverage, which are no work. */
@@ -66,8 +64,8 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
 
     attach(trigger) {
       const { id, name, target } = trigger;
-      if (!target.shepherd) return;
-      const spec = { ...target.shepherd, maxMinutes: target.shepherd.maxMinutes ?? DEFAULT_MINUTES };
+      const spec = target.shepherd;
+      if (!spec) return;
       const known = states.get(id)?.token;
       if (known) return runs.changeSpec(known, spec);
       const { token } = runs.create({

@@ -4,11 +4,13 @@ import type { Run } from '../../core/runs/run.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
+import type { Cancel } from '../kit/clock.ts';
 import { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';
 import { openShepherds } from '../shepherd/shepherds.ts';
 import type { Table } from '../store/table.ts';
 import { noteOwnTokens } from './credentials.ts';
+import { HeldEvents } from './held-events.ts';
 import { Intake } from './intake.ts';
 import { Listener } from './listener.ts';
 import { EventMemory } from './memory.ts';
@@ -16,6 +18,8 @@ import type { Secrets } from './sources/source.ts';
 import { runTarget, sessionTarget, type Target } from './targets.ts';
 import { Triggers } from './triggers.ts';
 import { Watchers } from './watchers.ts';
+
+const RELEASE_AGAIN_MS = 60_000;
 
 export interface EngineTables {
   triggers: Table<Trigger>;
@@ -35,16 +39,34 @@ export async function openEngine(hub: Hub, tables: EngineTables) {
   const targetOf = ({ target }: Trigger): Target =>
     targets[target.shepherd ? 'shepherd' : target.run ? 'run' : 'session'];
   const parts = { hub, runs, memory, secrets, triggers: tables.triggers, targetOf, announce };
-  const intake = new Intake(parts);
+  const intake = new Intake({ ...parts, held: await HeldEvents.open(hub.store) });
   const { target: shepherd, drafts } = await openShepherds({ ...parts, intake });
   const targets = { session: sessionTarget(hub), run: runTarget(hub, runs, tables.triggers), shepherd };
 
   const listener = new Listener(hub, tables.listener, (id, delivery) => triggers.receive(id, delivery));
   const watchers = new Watchers({ ...parts, intake });
   const origin = (): string => listener.view.url ?? hub.url;
-  const triggers: Triggers = new Triggers({ ...parts, intake, watchers, origin });
+  const releaseHeld = releaseOnResume(hub, intake);
+  const triggers: Triggers = new Triggers({ ...parts, intake, watchers, origin, releaseHeld });
   runs.start();
+  await releaseHeld();
   watchers.start();
   await listener.start();
   return { runs, triggers, listener, drafts, announce };
+}
+
+/** Held events go on at Resume all, and whenever the function that this gives is called. */
+function releaseOnResume(hub: Hub, intake: Intake): () => Promise<void> {
+  let cancelRetry: Cancel | undefined;
+  const release = async (): Promise<void> => {
+    const mustRetry = await intake.releaseHeld().catch((error: unknown) => {
+      hub.log.error('held events not released', error);
+      return true;
+    });
+    cancelRetry?.();
+    if (mustRetry) cancelRetry = hub.clock.after(RELEASE_AGAIN_MS, release);
+  };
+  hub.settings.changed.subscribe(() => void release());
+  hub.onStop(() => cancelRetry?.());
+  return release;
 }

@@ -13,6 +13,7 @@ import { withinTime } from '../kit/time-limit.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { MessageFiles } from '../sessions/attachments.ts';
 import type { Table } from '../store/table.ts';
+import type { HeldEvent, HeldEvents } from './held-events.ts';
 import type { EventMemory } from './memory.ts';
 import type { EventBody, Target, Verdict } from './targets.ts';
 
@@ -23,6 +24,7 @@ interface IntakeParts {
   hub: Hub;
   runs: Runs;
   memory: EventMemory;
+  held: HeldEvents;
   triggers: Table<Trigger>;
   targetOf(trigger: Trigger): Target;
   announce(): void;
@@ -56,21 +58,16 @@ export class Intake {
   }
 
   async #take(id: string, event: TriggerEvent, options: IntakeOptions, files: MessageFiles): Promise<Taken> {
-    const { hub, runs, triggers, memory, targetOf } = this.#parts;
-    const before = requireTrigger(triggers, id);
-    const target = targetOf(before);
-    const token = target.session?.(before) ?? runs.newToken();
-    let verdict = this.#screen(before, event, options);
+    const { hub, triggers, memory } = this.#parts;
+    const trigger = requireTrigger(triggers, id);
+    let verdict = this.#screen(trigger, event, options);
     let refusal: Refusal | undefined;
     if (!verdict) {
-      const prompt = [target.instruction?.(before), before.prompt].filter(Boolean).join('\n\n');
-      const text = frameEvent(before.name, prompt, event.text, hub.settings.language);
-      const body = await files.keepText(token, text);
+      const place = await this.#prepare(trigger, event, files);
       try {
         // Asked again, since a repeat may have overtaken this one while its file was being written.
-        verdict = memory.hasSeen(id, event)
-          ? { outcome: 'duplicate' }
-          : this.#place(requireTrigger(triggers, id), event, token, body);
+        if (memory.hasSeen(id, event)) verdict = { outcome: 'duplicate' };
+        else verdict = hub.settings.current.allPaused && !options.isTest ? this.#hold(id, event) : place();
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         refusal = error;
@@ -81,12 +78,46 @@ export class Intake {
     // A source that looks again would have a refusal recorded at every look.
     const mayComeAgain = verdict.outcome === 'paused' || (verdict.outcome === 'refused' && !options.again);
     const isRepeat = verdict.outcome === 'duplicate';
-    if (!mayComeAgain && !isRepeat && (event.key || verdict.outcome === 'queued')) memory.remember(id, event);
+    const isWork = verdict.outcome === 'queued' || verdict.outcome === 'held';
+    if (!mayComeAgain && !isRepeat && (event.key || isWork)) memory.remember(id, event);
     if (options.change) triggers.set(id, { ...requireTrigger(triggers, id), ...options.change });
     const record = { at: hub.clock.now(), ...describe(event), ...verdict };
     if (!isRepeat || !options.again) this.record(id, record);
     await hub.store.saved();
     return { record, refusal };
+  }
+
+  /** Turns held events into work. Resolves to whether any must wait, since its target is at a limit. */
+  async releaseHeld(): Promise<boolean> {
+    const { hub, held } = this.#parts;
+    const atLimit = new Set<string>();
+    for (const [key, event] of held.all()) {
+      if (atLimit.has(event.triggerId)) continue;
+      const outcome = await hub.sessions.attachments.forMessage((files) => this.#release(key, event, files));
+      if (outcome === 'at-limit') atLimit.add(event.triggerId);
+    }
+    return atLimit.size > 0;
+  }
+
+  async #release(key: string, event: HeldEvent, files: MessageFiles): Promise<'at-limit' | undefined> {
+    const { hub, triggers, held } = this.#parts;
+    const id = event.triggerId;
+    const isDue = (): boolean =>
+      held.has(key) && !hub.settings.current.allPaused && triggers.get(id)?.paused === false;
+    if (!triggers.has(id)) held.remove(key);
+    const place = isDue() && (await this.#prepare(requireTrigger(triggers, id), event, files));
+    if (!place || !isDue()) return undefined;
+    try {
+      this.record(id, { ...describe(event), ...place() });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Its sender was told that we have it, and will not send it again.
+      if (error.status === 429) return 'at-limit';
+      this.record(id, { ...describe(event), outcome: 'refused', detail: error.message });
+    }
+    held.remove(key);
+    await hub.store.saved();
+    return undefined;
   }
 
   record(id: string, record: Omit<EventRecord, 'at'>): void {
@@ -97,8 +128,14 @@ export class Intake {
 
   /** Withdraws the work for the version before, unless it has begun. */
   setVersion(id: string, subject: string, version: string): void {
-    const { hub, runs, memory } = this.#parts;
+    const { hub, runs, memory, held } = this.#parts;
     const { registry } = hub.sessions;
+    for (const [key, event] of held.all()) {
+      if (event.triggerId !== id || event.about?.subject !== subject || event.about.version === version)
+        continue;
+      held.remove(key);
+      this.record(id, { ...describe(event), outcome: 'superseded' });
+    }
     for (const { token, messageId, kind, summary } of memory.setVersion(id, subject, version)) {
       const session = registry.get(token);
       const wasOwnRun = runs.parts.book.find(token)?.triggerId === id && runs.cancelQueued(token);
@@ -123,6 +160,25 @@ export class Intake {
     if (trigger.source.type === 'timer') return undefined;
     const detail = failedFilter(event, trigger.match ?? {}, matches);
     return detail && { outcome: 'filtered', detail };
+  }
+
+  /** Writes the event's file, if it needs one, and gives the step that queues it at once. */
+  async #prepare(trigger: Trigger, event: TriggerEvent, files: MessageFiles): Promise<() => Verdict> {
+    const { hub, runs, triggers, targetOf } = this.#parts;
+    const target = targetOf(trigger);
+    const token = target.session?.(trigger) ?? runs.newToken();
+    const prompt = [target.instruction?.(trigger), trigger.prompt].filter(Boolean).join('\n\n');
+    const body = await files.keepText(
+      token,
+      frameEvent(trigger.name, prompt, event.text, hub.settings.language),
+    );
+    return () => this.#place(requireTrigger(triggers, trigger.id), event, token, body);
+  }
+
+  #hold(triggerId: string, event: TriggerEvent): Verdict {
+    this.#parts.held.add({ ...event, ...describe(event), triggerId });
+    if (event.about) this.setVersion(triggerId, event.about.subject, event.about.version);
+    return { outcome: 'held' };
   }
 
   #place(trigger: Trigger, event: TriggerEvent, token: string, body: EventBody): Verdict {

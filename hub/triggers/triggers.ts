@@ -30,6 +30,7 @@ interface TriggersParts {
   targetOf(trigger: Trigger): Target;
   /** Where webhooks reach this hub. */
   origin(): string;
+  releaseHeld(): Promise<void>;
   announce(): void;
 }
 
@@ -161,8 +162,9 @@ export class Triggers {
   }
 
   async #restartWhenSaved(id: string): Promise<void> {
-    const { hub, watchers, announce } = this.#parts;
+    const { hub, watchers, releaseHeld, announce } = this.#parts;
     await hub.store.saved();
+    await releaseHeld();
     await watchers.restart(id);
     announce();
   }

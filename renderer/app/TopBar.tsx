@@ -1,15 +1,15 @@
-import { Pause, Play, Wrench } from 'lucide-react';
-import { pause, repair } from '../../core/api/sessions.ts';
-import { isResumable } from '../../core/session/offers.ts';
+import { Wrench } from 'lucide-react';
+import { repair } from '../../core/api/sessions.ts';
 import { isRepairable, needsPerson } from '../../core/session/standing.ts';
 import { Button } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act, toast } from '../kit/toast.tsx';
-import { allSessions, useHub, useSessionCount } from '../live/store.ts';
+import { useHub, useSessionCount } from '../live/store.ts';
 import { MoreMenu } from './MoreMenu.tsx';
 import { openPage } from './navigation.ts';
+import { PauseAll } from './PauseAll.tsx';
 import { PAGES } from './pages.ts';
 import { jumpToNextInNeed } from './shortcuts.ts';
 import { useAppText } from './strings.ts';
@@ -73,29 +73,6 @@ function RepairAll() {
   return (
     <Button icon={Wrench} title={text.repairOff(count)} onClick={repairAll}>
       <span className="roomy">{text.repairOff(count)}</span>
-    </Button>
-  );
-}
-
-function PauseAll() {
-  const text = useAppText();
-  const open = useSessionCount(({ status }) => status !== 'ended');
-  const allPaused = useSessionCount(({ status, paused }) => status !== 'ended' && paused) === open;
-  const resumable = useSessionCount(isResumable) > 0;
-  const resumeAll = async (): Promise<void> => {
-    for (const { token } of allSessions().filter(isResumable)) {
-      if (!(await act(pause, { token, paused: false }))) return;
-    }
-  };
-  if (open === 0 || (allPaused && !resumable)) return null;
-  const label = allPaused ? text.resumeAll : text.pauseAll;
-  return (
-    <Button
-      icon={allPaused ? Play : Pause}
-      title={label}
-      onClick={allPaused ? resumeAll : () => act(pause, { paused: true })}
-    >
-      <span className="roomy">{label}</span>
     </Button>
   );
 }

@@ -5,7 +5,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import { IconButton } from '../kit/Button.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Fact, Meter, Section } from '../kit/display.tsx';
-import { formatCount, formatSpan, MINUTE_MS, useNow } from '../kit/format.ts';
+import { formatCount, formatSpan, MINUTE_MS } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { act } from '../kit/toast.tsx';
@@ -16,11 +16,9 @@ export const BUDGET_FIELDS = ['maxRounds', 'maxMinutes', 'maxTokens'] as const;
 export function BudgetSection({ session }: { session: SessionView }) {
   const text = useDetailsText();
   const [editing, setEditing] = useState(false);
-  const { budget, spent, status, stateSince } = session;
-  const now = useNow();
-  const elapsedMs = Math.max(0, (status === 'ended' ? stateSince : now) - spent.since);
+  const { budget, spent, status } = session;
   const allowedMs = budget.maxMinutes * MINUTE_MS;
-  const elapsed = elapsedMs < MINUTE_MS ? '0' : formatSpan(elapsedMs);
+  const elapsed = spent.timeMs < MINUTE_MS ? '0' : formatSpan(spent.timeMs);
   const edit = status !== 'ended' && (
     <IconButton small icon={Pencil} label={text.editBudget} onClick={() => setEditing(true)} />
   );
@@ -29,7 +27,7 @@ export function BudgetSection({ session }: { session: SessionView }) {
       <CountMeter label={text.rounds} used={spent.rounds} limit={budget.maxRounds} />
       <Meter
         label={text.time}
-        used={elapsedMs}
+        used={spent.timeMs}
         limit={allowedMs}
         reading={`${elapsed} / ${formatSpan(allowedMs)}`}
       />

@@ -16,6 +16,7 @@ const TONES: Partial<Record<Outcome, Tone>> = {
   pushed: 'green',
   blocked: 'red',
   refused: 'red',
+  held: 'amber',
   superseded: 'amber',
 };
 const PAGE_SIZES = [50, 500, 5000];

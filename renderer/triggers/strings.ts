@@ -37,6 +37,7 @@ export const useTriggersText = defineText({
     readySecret: 'The secret, shown only now:',
     outcomes: {
       queued: 'Queued',
+      held: 'Held',
       duplicate: 'Repeat',
       filtered: 'Filtered out',
       paused: 'Paused',
@@ -108,6 +109,7 @@ export const useTriggersText = defineText({
     readySecret: '密钥，只显示这一次：',
     outcomes: {
       queued: '已入队',
+      held: '已暂存',
       duplicate: '重复',
       filtered: '被过滤',
       paused: '已暂停',
