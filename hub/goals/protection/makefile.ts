@@ -12,7 +12,7 @@ interface Block {
 }
 
 /** Stands for the target of a bare `make`. */
-export const DEFAULT_TARGET = '.DEFAULT_GOAL';
+const DEFAULT_TARGET = '.DEFAULT_GOAL';
 
 const VARIABLE = /^(?:override\s+)?([\w.-]+)\s*[:?+!]*=\s*(.*)$/;
 const RULE =
