@@ -40,7 +40,9 @@ export const setGoal = route<WithGoal>()({
   method: 'POST',
   path: '/api/goal',
   access: 'key',
-  input: goalInput.extend({ token, workspace: z.string().optional() }).strict(),
+  input: goalInput
+    .extend({ token, workspace: z.string().optional(), floors: goalInput.shape.floors.unwrap().optional() })
+    .strict(),
 });
 
 export const readGoal = route<WithGoal & { card: Card | null; markdown: string | null }>()({

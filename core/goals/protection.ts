@@ -1,5 +1,5 @@
-// A goal's default protection, as the person is told of it.
-import type { Goal, Protection } from './goal.ts';
+// What a goal holds the work to: how that is told to the person, and what of it outlasts a change.
+import type { Floor, Goal, GoalSpec, Protection } from './goal.ts';
 
 function totalTests(protection: Protection | undefined): number | undefined {
   const counts = protection?.counts.flatMap(({ tests }) => tests ?? []) ?? [];
@@ -9,6 +9,14 @@ function totalTests(protection: Protection | undefined): number | undefined {
 export function summaryOf(protection: Protection): { reached: string[]; tests?: number } {
   const own = [...protection.files, ...protection.tests].filter((path) => !path.includes('node_modules/'));
   return { reached: own, tests: totalTests(protection) };
+}
+
+/** For a change of goal that says nothing of floors: those whose numbers are still printed. */
+export function floorsKept(earlier: Goal | undefined, { verify }: GoalSpec): Floor[] {
+  const stillRuns = earlier?.spec.verify.every((old) =>
+    verify.some(({ command }) => command === old.command),
+  );
+  return earlier?.spec.floors.filter(({ command }) => command || stillRuns) ?? [];
 }
 
 type Numbers = Pick<Goal, 'spec' | 'protection'>;

@@ -76,12 +76,13 @@ describe('a goal', () => {
     await reaches('completed');
   });
 
-  test("blocks when a floor's number falls below what it was", async () => {
+  test("blocks when a floor's number falls below what it was, also after a change of the goal", async () => {
     const { project, setGoal, done, reaches } = await sessionIn();
     const floors = [{ name: 'tests passed', pattern: '^(?:#|ℹ) pass (\\d+)' }];
     project.write({ 'src/sum.js': FIXED_SUM });
     expect((await setGoal({ floors, protect: [] })).goal.floors).toMatchObject([{ min: 2 }]);
     project.write({ 'test/sum.test.js': SUM_TEST.replace(/^test\('adds'.*\n/m, '') });
+    await setGoal({ protect: [], maxRetries: 9 });
     done();
     const { goal } = await reaches('blocked');
     expect(goal.reason).toBe('tests passed fell to 1, below its floor of 2.');

@@ -11,7 +11,7 @@ import {
   goal as goalRow,
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
-import { changedNumbers, summaryOf } from '../../core/goals/protection.ts';
+import { changedNumbers, floorsKept, summaryOf } from '../../core/goals/protection.ts';
 import { stateOf } from '../../core/goals/state.ts';
 import { wordFocus } from '../../core/goals/to-agent.ts';
 import { closeClaim } from '../../core/goals/verdict.ts';
@@ -93,10 +93,11 @@ export class Goals {
         'no_workspace',
         'This session has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
       );
-    const spec = parseInput(goalInput, input);
+    const given = parseInput(goalInput, input);
     await this.#changing.run(token, async () => {
       const verification = await this.verification();
       const earlier = this.active(token);
+      const spec = { ...given, floors: input.floors ? given.floors : floorsKept(earlier, given) };
       const stop = signal ? AbortSignal.any([signal, this.#stopping.signal]) : this.#stopping.signal;
       const pinned = await verification.pin(spec, workspace, earlier, stop);
       try {

@@ -220,7 +220,8 @@ class Walk {
       const isPlain = context.isTyped && !isScript && !CAN_JUDGE.test(text);
       if (!checks && (isCompared || isPlain || (isSource(path) && !/\bassert\b/.test(text)))) continue;
       this.#metRunner ||= isTest(path) || /test/i.test(nameOf(path));
-      if (!text || /^(dist|out|target)\//.test(path) || text.includes('\0')) continue;
+      const isBuilt = /^(dist|out|target)\//.test(path) || (!isCode(path) && (!text || text.includes('\0')));
+      if (isBuilt) continue;
       if (!isTest(path) || !isCode(path)) await this.#found.keep(path);
       if (isForeign(path) || !this.#isNew(path, context)) continue;
       const inside = {

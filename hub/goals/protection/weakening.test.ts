@@ -105,6 +105,11 @@ describe.skipIf(process.platform === 'win32')('the default protection', () => {
     ],
     ['node go.js', { 'go.js': 'process.exit(sum(2, 3) - 5)' }, { 'go.js': '' }],
     ['make test', { Makefile: 'test: a.c check.c\n\tcc $^ && ./a.out', 'check.c': 'x' }, { 'check.c': '' }],
+    [
+      'sh a.sh',
+      { 'a.sh': Buffer.from('# \xb2\xe2\r\nsh b.sh\r\n', 'latin1'), 'b.sh': 'x' },
+      { 'a.sh': '', 'b.sh': '' },
+    ],
     ['sh check.sh', {}, { 'check.sh': '' }],
     ['sh check.sh', { '.gitignore': 'check.sh', 'check.sh': 'x' }, { 'check.sh': '' }],
     ['sh check.sh', { 'real/a': 'x', 'check.sh': link('real/a') }, { 'real/a': '' }],
