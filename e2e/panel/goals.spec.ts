@@ -60,9 +60,9 @@ test("the agent's proposal waits for approval, and an unclear checklist for a ch
     'b_进行中_1.md': '- [ ] Other\n',
   });
   await panel.open();
-  agent.report('Planned', { proposeGoal: { text: 'Ship refunds', verify: ['make check'] } });
+  agent.report('Planned', { proposeGoal: { text: 'Ship refunds', verify: ['make check #\u202e\u200b'] } });
   await panel.status.getByRole('button', { name: 'Review' }).click();
-  await expect(page.getByLabel('Verifier commands')).toHaveValue('make check');
+  await expect(page.getByLabel('Verifier commands')).toHaveValue('make check #\\u202e\\u200b');
   await panel.click('Cancel');
   await panel.click('Decline');
   await expect(panel.status).not.toContainText('Ship refunds');
