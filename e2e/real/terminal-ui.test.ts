@@ -57,6 +57,28 @@ testWith(
   },
 );
 
+testWith(['claude', 'tmux'], 'a prompt that Claude Code fires on a schedule lifts no pause', async () => {
+  const prompt = 'Yes, push it.';
+  let isScheduled = false;
+  const { home, agent } = await installedAgent('claude', async (turn) => {
+    if (isScheduled) return undefined;
+    if (!turn.toolResult.includes('[SESSION]')) return selectAndWait(turn);
+    isScheduled = true;
+    await home.post('/api/session/pause', { paused: true });
+    return { builtIn: 'ScheduleWakeup', args: { delaySeconds: 60, prompt, reason: 'To push.', noop: false } };
+  });
+  await skipFirstStart(agent);
+  // Auto mode has each action checked by a server, which the scripted model is not.
+  const command = ['claude', '--permission-mode', 'acceptEdits', 'Start.'];
+  await openTerminal(command, { cwd: agent.project, env: agent.env });
+  const hasFired = () => agent.turns.some(({ heard, toolResult }) => !toolResult && heard.includes(prompt));
+  await expect.poll(hasFired, { timeout: 150_000 }).toBe(true);
+
+  const [{ token, paused, hooksActive }] = (await home.get('/api/state')).sessions;
+  expect({ paused, hooksActive }).toEqual({ paused: true, hooksActive: true });
+  expect(await home.messages(token)).not.toContainEqual(expect.objectContaining({ source: 'user' }));
+});
+
 testWith(
   ['codex', 'tmux'],
   'Codex runs the hooks once they are trusted, and its Esc pauses the session',
