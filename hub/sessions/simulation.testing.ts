@@ -1,10 +1,11 @@
 // A seeded world of agents and one person, around the real rules and store. Agents relay as the MCP server does.
 import { seeded } from '../../core/random.testing.ts';
-import { setPaused } from '../../core/session/person.ts';
+import { askRound, setPaused } from '../../core/session/person.ts';
 import { Loop } from './loop.testing.ts';
 
 const MAX_ROUNDS = 2;
 const HOLD_MS = 90_000;
+const SCRIPT_TEXT = 'yes, says a script';
 
 function check(holds, rule) {
   if (!holds) throw new Error(rule);
@@ -84,6 +85,8 @@ export class Simulation {
     killServer: [1, (chat) => this.#killServer(chat)],
     crash: [1.2, () => this.#crash()],
     fillDisk: [2, () => Object.assign(this.#loop.platter, { full: this.#random() < 0.25 }).full],
+    script: [1, (chat) => this.#script(chat)],
+    askAnother: [3, (chat) => this.#askAnother(chat)],
     pause: [1, (chat) => this.#pause(chat)],
     type: [1, (chat) => this.#type(chat)],
     hook: [2, (chat) => this.#hook(chat)],
@@ -122,6 +125,8 @@ export class Simulation {
       ) {
         this.#failure ??= new Error("4: an automatic message overrode the person's pause or typing");
       }
+      if (isNew && after.outgoing.message.source === 'script' && chat.pausedAt)
+        this.#failure ??= new Error("4: a script got past the person's pause");
       if (after.dialogueState === 'ENDED' && !chat.ended)
         this.#failure ??= new Error('1: a session ended by itself');
     });
@@ -143,12 +148,33 @@ export class Simulation {
     return true;
   }
 
+  /** The agent uses its own token, with no key. */
+  #script({ token, ended }) {
+    const { replies, registry } = this.#loop.sessions;
+    if (ended) return false;
+    if (this.#random() < 0.5) registry.change(token, askRound);
+    else this.#onAnswer(replies.send({ token, source: 'script', text: SCRIPT_TEXT, steer: true }), () => {});
+    return true;
+  }
+
+  /** A new agent takes over from one that died after it had asked. */
+  #askAnother(chat) {
+    if (!chat.question || chat.current) return false;
+    this.#killServer(chat);
+    this.#ask(chat);
+    return true;
+  }
+
+  #ask(chat) {
+    chat.question = { askedAt: this.#tick, text: `question ${this.#tick}` };
+    chat.nextArgs = { prompt: chat.question.text, status: 'question' };
+  }
+
   #wait(chat, { mayAsk = true } = {}) {
     if (chat.current || chat.toldToEnd) return false;
     if (!chat.nextArgs) {
-      const asks = mayAsk && this.#random() < 0.15;
-      chat.nextArgs = { prompt: `report ${this.#tick}`, status: asks ? 'question' : 'progress' };
-      if (asks) chat.question = { askedAt: this.#tick };
+      if (mayAsk && this.#random() < 0.15) this.#ask(chat);
+      else chat.nextArgs = { prompt: `report ${this.#tick}` };
     }
     const openedAt = this.#loop.clock.elapsed;
     const args = { ...chat.nextArgs, seen: chat.namesMessages ? chat.lastId : undefined };
@@ -208,12 +234,17 @@ export class Simulation {
     check(marker !== 'RELEASED', '1: a live wait was let go');
     check(marker !== 'AUTO_CONTINUE' || !chat.question, '4: an automatic message answered a question');
     if (marker !== 'USER_MESSAGE') return;
+    if (text.endsWith(SCRIPT_TEXT)) return check(!chat.question, '4: a script answered a question');
     const message = chat.sent.find((each) => each.id === id && text.endsWith(each.text));
     check(message, '5: a message reached the wrong session');
     check(repeat || !chat.seen.includes(id), '3: a message came twice without saying so');
     check(
       !chat.question || message.triedAt > chat.question.askedAt,
       '4: an older message answered a question',
+    );
+    check(
+      !chat.question || text.includes(`"${chat.question.text}"`),
+      '4: an answer landed on another question',
     );
     if (chat.question) message.wasAnswer = true;
     chat.question = undefined;
@@ -332,7 +363,8 @@ export class Simulation {
     Object.assign(platter, { full: false });
     disk.manual = false;
     while (disk.busy) disk.finishWrite();
-    const isDone = (chat) => chat.ended || chat.sent.every(({ id }) => chat.seen.includes(id));
+    const isDone = (chat) =>
+      chat.ended || chat.sent.every(({ id, withdrawn }) => withdrawn || chat.seen.includes(id));
     for (let round = 0; round < 200 && !this.#chats.every(isDone); round++) {
       for (const chat of this.#chats.filter((each) => !isDone(each))) {
         this.#tick += 1;
@@ -342,10 +374,22 @@ export class Simulation {
         this.#wait(chat, { mayAsk: false });
         await this.#settle();
         this.#read(chat);
+        await this.#findWithdrawn(chat);
       }
       await clock.advance(1000);
     }
     await this.#crash();
+  }
+
+  /** The one way for a message not to arrive: it answers a question that is gone, and the person is told. */
+  async #findWithdrawn({ token, sent }) {
+    const history = await this.#loop.history(token);
+    for (const [place, { id, source, state, answerTo }] of history.entries()) {
+      if (source !== 'user' || state !== 'withdrawn') continue;
+      check(answerTo && history[place + 1]?.note === 'answer-withdrawn', `3: ${id} was withdrawn in silence`);
+      sent.find((each) => each.id === id).withdrawn = true;
+      this.#count('withdrawn');
+    }
   }
 
   async #checkOutcome({ token, sent, seen, ended }) {
@@ -354,15 +398,16 @@ export class Simulation {
     const messages = [...(await this.#loop.history(token)), ...pending];
     const stored = messages.map(({ id }) => id);
     let unattendedRounds = 0;
-    for (const { source } of messages) {
-      unattendedRounds = source === 'user' ? 0 : unattendedRounds + Number(source === 'auto');
+    for (const { source, state } of messages) {
+      const isRound = source === 'auto' || (source === 'script' && state !== 'queued');
+      unattendedRounds = source === 'user' ? 0 : unattendedRounds + Number(isRound);
       check(unattendedRounds <= MAX_ROUNDS, '1: the spending did not end');
     }
     check(this.#loop.damaged.length === 0, '3: a torn write was taken for damage');
-    for (const { id, acknowledged } of sent) {
+    for (const { id, acknowledged, withdrawn } of sent) {
       const copies = stored.filter((each) => each === id).length;
       check(acknowledged ? copies === 1 : copies <= 1, `3: ${id} is stored ${copies} times`);
-      check(ended || seen.includes(id), `3: ${id} never reached its agent`);
+      check(ended || withdrawn || seen.includes(id), `3: ${id} never reached its agent`);
     }
     const plain = sent.filter(({ id, steer, wasAnswer }) => !steer && !wasAnswer && seen.includes(id));
     const places = plain.map(({ id }) => seen.indexOf(id));
