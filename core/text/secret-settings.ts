@@ -16,19 +16,18 @@ const IDENTIFIER = /^[!*]*([a-z_]+|\w+(8|16|32|64)Array)[!?.:]?$/i;
 const PROPERTY = /^[!*]*[a-z_]+\d?((\??\.#?|::)[a-z_]+\d?)+!?$/i;
 const SENTENCE = /\b(is|are|must|not|too|the|your?|at|required|invalid|wrong|enter|password)\b/i;
 
-/** Never what a shell would act on: a mask must not hide a command from the person who reads it. */
-const LITERAL = String.raw`(?:[^\s"'\x60\\$;|&<>(){}[\],，。；）]|(?<![\s="'])\$(?![({A-Z_]))`;
-const SETTING = /(?<![\w.-])([\w.-]{2,100})(\\?["']\]?)?( {0,20}(?:=>|:=|=(?!=)|:(?!:))[ \t]{0,20}| |>)/g;
-const BARE_VALUE = new RegExp(`${LITERAL}{1,4096}`, 'y');
-const QUOTED_VALUE = new RegExp(
-  String.raw`(\\?["'])((?:${LITERAL}|(?<=\w)[&;,()[\]]){1,4096}|\w{1,40}(?: \w{1,40}){1,24})(?=\1)`,
-  'y',
-);
+const SETTING =
+  /(?<![\w.-])([\w.-]{2,100})(\\?["']\]?)?((?:: str(?:ing)?)? {0,20}(?:=>|:=|=(?!=)|:(?!:))[ \t]{0,20}| |>)/g;
+/** It ends where a shell would act: a mask must not hide a command from the person who reads it. */
+const BARE_VALUE = /(?:[^\s"'`\\$;|&<>(){}[\],，。；）]|(?<![\s=])\$(?![({A-Z_])|&(?=\d)){1,4096}/y;
+const QUOTED_VALUE = /(\\?["'])((?:(?!\1)(?:\\.|[^\\\n])){1,4096})(?=\1)/y;
+/** An expansion, a template, or a quote that closed a string and did not open one. */
+const NOT_LITERAL = /\$[({]|`|^\$[a-z_]+$|^[\s;|&<>,)+{[]|[;|&]$/i;
 
 export function isSecretName(name: string): boolean {
   if (VARIABLE.test(name) && SECRET_VARIABLE.test(name)) return !ABOUT_A_SECRET.test(name);
   const snake = name.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, '_');
-  return SECRET_ENDING.test(snake.toLowerCase()) && !/^test_/.test(snake);
+  return SECRET_ENDING.test(snake.toLowerCase());
 }
 
 export function isOrdinary(value: string): boolean {
@@ -83,27 +82,34 @@ function isEcho(name: string, value: string): boolean {
 }
 
 function isQuotedSecret({ name, value }: Setting): boolean {
-  if (/^\p{Script=Han}+$/u.test(value) || isEcho(name, value)) return false;
-  if (value.includes(' ')) return isPassword(name) && !SENTENCE.test(value);
+  if (NOT_LITERAL.test(value) || /^[^!-~]+$/.test(value) || isEcho(name, value)) return false;
+  if (/\s/.test(value)) return isPassword(name) && !/[;|&<>/]|\s-/.test(value) && !SENTENCE.test(value);
+  if (/[;|<>]/.test(value)) return isPassword(name);
   if (mayBeSyntax(name)) return value.length >= (IDENTIFIER.test(value) ? 16 : 6);
   return value.length >= 3;
 }
 
-function isBareSecret({ name, separator, value, before, after }: Setting): boolean {
-  if (/^[([]/.test(after) || PROPERTY.test(value) || /^(-|\.{0,2}\/[\w.-]+\/|~\/)/.test(value)) return false;
+function isBareSecret(setting: Setting): boolean {
+  const { name, separator, value, after } = setting;
+  if (/^[([]/.test(after) || /^(process\.env|os\.environ)\b/.test(value)) return false;
+  const isAssigned = separator === '=' || separator === '>';
+  if (isAssigned && VARIABLE.test(name)) return !/^\d{1,3}$/.test(value);
+  if (PROPERTY.test(value) || /^(-|\.{0,2}\/[a-z_.-]+\/|~\/)/.test(value)) return false;
   if (/^[\d.:]+(ms|s|%)?$/.test(value))
     return separator !== ':' && value.length >= (isPassword(name) ? 4 : 12);
-  const isAssigned = separator === '=' || separator === '>';
-  if (isAssigned && VARIABLE.test(name)) return true;
-  if (!IDENTIFIER.test(value)) return isAssigned || (value.length >= 6 && /[\d@#%^!-]|[+/].{12}/.test(value));
+  if (IDENTIFIER.test(value)) return isSecretWord(setting, isAssigned);
+  return isAssigned || (value.length >= 6 && /[\d@#%^!-]|[+/].{12}/.test(value));
+}
 
-  // One word may be a variable, a type or prose, so it counts only where a config would have it.
+/** One word may be a variable, a type or prose, so it counts only where a config or a log would have it. */
+function isSecretWord({ name, separator, value, before, after }: Setting, isAssigned: boolean): boolean {
   const isVariable = /^[a-z]+[A-Z_]/.test(value) && /token|secret|pass|key/i.test(value);
-  if (/^[,)]/.test(after) || isVariable || isEcho(name, value)) return false;
-  if (isAssigned) return value.length >= 4;
+  const isTypeOrConstant = /Token|Credential|_KEY/.test(value);
+  if (isVariable || isTypeOrConstant || isEcho(name, value)) return false;
+  if (isAssigned) return value.length >= (/^[,)]/.test(after) ? 12 : 4);
   if (mayBeSyntax(name) || separator === ' ') return value.length >= (isPassword(name) ? 6 : 20);
-  const fillsLine = /(^|\n)[\s+>-]*"?$/.test(before) && /^( #|\r?\n|$)/.test(after);
-  return (
-    fillsLine && value.length >= 4 && (separator.includes(':') || isPassword(name) || value.length >= 20)
-  );
+  if (!/^( #|\r?\n|$)/.test(after) || name.startsWith('test_')) return false;
+  const startsLine = /(^|\n)[\s+>-]*"?$/.test(before);
+  if (separator.includes('=')) return startsLine && value.length >= (isPassword(name) ? 4 : 20);
+  return value.length >= (startsLine ? 4 : 9);
 }

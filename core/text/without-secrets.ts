@@ -13,8 +13,8 @@ const KEY_BLOCK_CHARS = 16_000;
 
 /** Each matches only the secret, or has what leads up to it as its one group. */
 const SHAPES = [
-  /\b(?:sk-(?:ant|proj|or)-[\w-]{8,}|sk-(?=[\w-]{0,40}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,})/,
-  /\b(?:gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|(?:npm|hf|gsk)_[A-Za-z\d]{30,})/,
+  /\b(?:sk-(?:ant|proj|or)-[\w-]{8,}|sk-(?=[\w-]{0,40}\d|\w{20})[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|whsec_\w{16,})/,
+  /\b(?:gh[pousr]_[A-Za-z\d]{16,}|github_pat_\w{20,}|glpat-[\w-]{16,}|(?:npm|hf|gsk)_[A-Za-z\d]{30,})/,
   /\b(?:xox[a-z]-[\w-]{10,}|xapp-\d-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|ya29\.[\w.-]{20,})/,
   /\b(?:pypi-AgE[\w-]{20,}|xai-[A-Za-z\d]{30,}|SG\.[\w-]{16,64}\.[\w-]{16,})/,
   /(\/#(?:key|ticket)=)[\w-]{32,}|\bpchat_browser_\w{32,}/,
@@ -22,7 +22,7 @@ const SHAPES = [
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?<!\d)\d{8,12}:AA[\w-]{30,}/,
   /(hooks\.slack\.com\/services\/|\/open-apis\/bot\/v2\/hook\/|discord\.com\/api\/webhooks\/)[\w/-]{16,}/,
   /(authorization\\?["']?[:= ]{1,4}\\?["']?(?:bearer|basic|token|bot) )[\w.~+/=-]{6,}/i,
-  /(authorization\\?["']?: ?\\?["']?|\bbearer )(?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{12,}/i,
+  /(authorization\\?["']?: ?\\?["']?|\bbearer )(?=[\w.~+/-]{0,40}\d|\w{20})[\w.~+/=-]{12,}/i,
   /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[\w.@-]{1,100}:)[\w.~+/=@!#%^*-]+/,
   /([?&](?:sig|signature|X-Amz-Signature|key)=)[\w.%+/=-]{20,}/,
   // Go's address of a MySQL server.
