@@ -8,6 +8,7 @@ import type { Turn } from './turn.ts';
 export interface Caller {
   client?: string;
   serverId?: string;
+  isRemote?: boolean;
   conversation?: Conversation;
   workspace?: string | null;
   title?: string;
@@ -54,6 +55,7 @@ export function claim(turn: Turn, caller: Caller): boolean {
   // The old server may have died with a cancel to report, while no hub could note that it had gone.
   if (session.serverId !== caller.serverId) doubtOutgoing(session);
   session.serverId = caller.serverId;
+  session.isRemote = (caller.isRemote ?? session.isRemote) || undefined;
   session.workspace = caller.workspace ?? session.workspace;
   retitle(session, caller.title);
   if (session.offReason === 'not-started') session.stretch.startedAt = turn.now;

@@ -83,8 +83,8 @@ export function takeOver(turn: Turn, later: Session, history: Message[]): void {
   takeAttention(session, later);
   takeMessages(turn, later);
 
-  const { client, serverId, conversation, hooks, agentTitle, lastContactAt } = later;
-  Object.assign(session, { client, serverId, conversation, hooks, agentTitle, lastContactAt });
+  const { client, serverId, isRemote, conversation, hooks, agentTitle, lastContactAt } = later;
+  Object.assign(session, { client, serverId, isRemote, conversation, hooks, agentTitle, lastContactAt });
   Object.assign(session, { conflict: undefined, archived: undefined, idleSince: undefined });
   session.workspace ??= later.workspace;
   session.report = later.report ?? session.report;

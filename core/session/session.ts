@@ -93,6 +93,8 @@ export const session = z.object({
   client: z.string().nullable(),
   /** The MCP server process that last spoke for it. */
   serverId: z.string().optional(),
+  /** That server is on another machine, and so is the workspace. */
+  isRemote: z.boolean().optional(),
   conversation: conversation.optional(),
   /** Another conversation has presented this token. */
   conflict: conversation

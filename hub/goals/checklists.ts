@@ -22,6 +22,7 @@ import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/find-files.ts';
 import { Signal } from '../kit/signal.ts';
 import type { Table } from '../store/table.ts';
+import { requireLocal } from './remote.ts';
 
 const SEARCH_DEPTH = 2;
 const MAX_CANDIDATES = 20;
@@ -76,8 +77,10 @@ export class Checklists {
 
   /** Choosing the file that is already followed accepts it as it now is. */
   async choose(token: string, given: string | null): Promise<void> {
-    const { workspace } = this.#hub.sessions.registry.require(token);
+    const session = this.#hub.sessions.registry.require(token);
+    const { workspace } = session;
     if (given === null) return this.#write(token, { search: 'declined' });
+    requireLocal(session);
     if (!workspace)
       throw new Refusal(409, 'no_workspace', 'This session has no workspace to keep a checklist in.');
     const path = resolve(workspace, given);
@@ -202,8 +205,8 @@ async function itemsOf(path: string): Promise<Item[]> {
   return parseChecklist(text);
 }
 
-async function candidatesIn({ workspace }: Session): Promise<string[]> {
-  return workspace
+async function candidatesIn({ workspace, isRemote }: Session): Promise<string[]> {
+  return workspace && !isRemote
     ? (await findFiles(workspace, SEARCH_DEPTH, isChecklistName)).slice(0, MAX_CANDIDATES)
     : [];
 }

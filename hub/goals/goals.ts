@@ -23,6 +23,7 @@ import { KeyedQueue } from '../kit/keyed-queue.ts';
 import { lazy } from '../kit/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
+import { requireLocal } from './remote.ts';
 import type { OwnEnv, Pinned } from './verification.ts';
 
 const opened = new WeakMap<Hub, Promise<Goals>>();
@@ -87,6 +88,7 @@ export class Goals {
     const session = sessions.registry.require(token);
     const { workspace } = session;
     requireLive(session);
+    requireLocal(session);
     if (!workspace)
       throw new Refusal(
         409,

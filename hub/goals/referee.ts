@@ -10,6 +10,7 @@ import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Goals } from './goals.ts';
+import { requireLocal } from './remote.ts';
 
 /**
  * Verifies each claim that a session has open, and no other. It goes by stored state alone, so Stop, a new
@@ -74,6 +75,7 @@ export class Referee {
       await Promise.all(waits.beforeRound.map((read) => read(token)));
       signal.throwIfAborted();
     };
+    requireLocal(registry.require(token));
     await readAfresh();
     const goal = this.#goals.active(token);
     if (this.#settleByChecklist(token) || !goal) return;

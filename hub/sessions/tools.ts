@@ -51,6 +51,7 @@ export class Tools {
       callId: call.callId,
       client: call.client,
       serverId: call.serverId,
+      isRemote: call.filesFolder !== undefined,
       conversation:
         trustedConversation(announcement?.conversationId ?? call.conversationId) ??
         claimedConversation(composerId),
