@@ -13,6 +13,43 @@ export function normalizeWorkspace(given: string | undefined): string | null {
   return path.startsWith('/') ? `/${segments(path, /\//).join('/')}` : null;
 }
 
+export function isInside(path: string, folder: string): boolean {
+  const withEnd = (each: string): string => each.replaceAll('\\', '/').replace(/\/?$/, '/');
+  return withEnd(path).startsWith(withEnd(folder));
+}
+
+/** Where a hook finds the agent. */
+export interface ReportedWorkspace {
+  workspace?: string;
+  checkout?: { main?: string };
+}
+
+/** The folder that a chat's hooks stand for, after `last`. Only another checkout moves it, and never a `cd`. */
+export function reportedAfter(last: string | undefined, reported: ReportedWorkspace): string | undefined {
+  const folder = normalizeWorkspace(reported.workspace) ?? last;
+  if (!last || !folder) return folder;
+  return reported.checkout && (reported.checkout.main || !isInside(folder, last)) ? folder : last;
+}
+
+/**
+ * A session's workspace once its hooks, which stood for `last`, stand for `now`. A folder that the agent named
+ * is kept as far as it can be: it may be a package of the checkout, or lie apart from it.
+ */
+export function followWorkspace(
+  current: string | null,
+  { last, now, checkout }: { last?: string; now?: string } & Pick<ReportedWorkspace, 'checkout'>,
+): string | null {
+  if (!current || !now) return current ?? now ?? null;
+  const main = normalizeWorkspace(checkout?.main);
+  const isThere = isInside(current, now) && (!last || last === now || !isInside(last, now));
+  if (isThere) return current;
+  if (last && last !== now && isInside(current, last))
+    return main || isInside(last, now) ? now + current.slice(last.length) : now;
+  // An agent in a worktree may still name the main checkout, which its instructions have had from the start.
+  const isLeftBehind = (main && isInside(current, main)) || (last && last !== now && isInside(last, current));
+  return isLeftBehind ? now : current;
+}
+
 function segments(path: string, separator: RegExp): string[] {
   return path.split(separator).filter((segment) => segment !== '' && segment !== '.');
 }

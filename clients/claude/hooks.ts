@@ -62,6 +62,7 @@ export const claudeHooks: Dialect = {
     SessionEnd: () => ({ kind: 'end' }),
   },
   conversation: snakeCaseConversation,
+  projectVariable: 'CLAUDE_PROJECT_DIR',
   // Cursor and VS Code run Claude Code's hooks too. Only the payload tells: their variables leak into terminals.
   isForeign: (payload) =>
     'cursor_version' in payload ||

@@ -2,7 +2,8 @@ import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 
 export type Payload = Record<string, unknown>;
 
-type Common = 'client' | 'conversationId' | 'workspace' | 'transcriptPath' | 'subagent' | 'readOnlyMode';
+type Common =
+  'client' | 'conversationId' | 'workspace' | 'checkout' | 'transcriptPath' | 'subagent' | 'readOnlyMode';
 type Without<Event, Key extends string> = Event extends unknown ? Omit<Event, Key> : never;
 
 /** What is particular to one kind of event. */
@@ -13,6 +14,8 @@ export interface Dialect {
   /** The events that we ask for, by the client's names. Giving nothing ignores that firing. */
   events: Record<string, (payload: Payload) => Happening | undefined>;
   conversation(payload: Payload): Partial<Pick<HookEvent, Exclude<Common, 'client'>>>;
+  /** For a client whose hooks' folder follows its shell: the variable that names where the chat was started. */
+  projectVariable?: string;
   /** Another client ran this one's hook. It has run its own as well, and that one counts. */
   isForeign?(payload: Payload): boolean;
   /** Whether a line of its transcript records the person's Esc, where no hook tells of that. */

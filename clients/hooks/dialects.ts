@@ -4,6 +4,7 @@ import { codexHooks } from '../codex/hooks.ts';
 import { cursorHooks } from '../cursor/hooks.ts';
 import { geminiHooks } from '../gemini/hooks.ts';
 import { vscodeHooks } from '../vscode/hooks.ts';
+import { workspaceOf } from './checkout.ts';
 import { type Dialect, type Payload, text } from './dialect.ts';
 
 export const DIALECTS = new Map<string, Dialect>([
@@ -27,10 +28,11 @@ export function readHook(
   if (!dialect || dialect.isForeign?.(payload) || !Object.hasOwn(dialect.events, name)) return undefined;
 
   const happening = dialect.events[name]?.(payload);
-  const { conversationId = '', ...conversation } = dialect.conversation(payload);
+  const { conversationId = '', workspace, ...conversation } = dialect.conversation(payload);
   if (!happening || NO_ID.test(conversationId.trim())) return undefined;
+  const opened = dialect.projectVariable ? text(process.env[dialect.projectVariable]) : workspace;
   return {
-    event: { client, conversationId, ...conversation, ...happening },
+    event: { client, conversationId, ...conversation, ...workspaceOf(workspace, opened), ...happening },
     reply: (answer) => dialect.reply(answer, name),
   };
 }

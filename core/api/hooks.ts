@@ -8,6 +8,8 @@ const common = z.object({
   conversationId: z.string().min(1).max(200),
   /** As the client spelled it; the hub normalises it. */
   workspace: z.string().optional(),
+  /** Present when the agent is in a git checkout. For a linked worktree, `main` is the repository's main one. */
+  checkout: z.object({ main: z.string().optional() }).optional(),
   transcriptPath: z.string().optional(),
   subagent: z.boolean().optional(),
   /** The chat is in a mode, such as Plan or Ask, in which the agent cannot call our tools. */

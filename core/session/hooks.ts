@@ -3,7 +3,7 @@ import type { HookAnswer, HookEvent } from '../api/hooks.ts';
 import { clipToBytes, LIMITS } from '../limits.ts';
 import { NOTES } from '../wording/notes.ts';
 import { HOOK_MARKER, TO_AGENT } from '../wording/to-agent.ts';
-import { normalizeWorkspace } from '../workspace.ts';
+import { followWorkspace, type ReportedWorkspace, reportedAfter } from '../workspace.ts';
 import { openQuestion } from './answers.ts';
 import { block, trippedBreaker } from './breakers.ts';
 import { isHeldBack, onceResumed } from './held-back.ts';
@@ -21,11 +21,18 @@ const MAX_FAILED_TURNS = 3;
 type Hooks = NonNullable<Session['hooks']>;
 type EventOf<Kind extends HookEvent['kind']> = Extract<HookEvent, { kind: Kind }>;
 
-export function noteHooks({ session }: Turn, event: Pick<HookEvent, 'transcriptPath' | 'workspace'>): Hooks {
+export function noteHooks(turn: Turn, event: ReportedWorkspace & { transcriptPath?: string }): Hooks {
+  const { session } = turn;
   const released = session.offReason === 'released' || session.offReason === 'idle-limit' || undefined;
   session.hooks ??= { toolsRunning: 0, callsBack: 0, failedTurns: 0, compactions: 0, released };
   session.hooks.transcriptPath = event.transcriptPath ?? session.hooks.transcriptPath;
-  session.workspace ??= normalizeWorkspace(event.workspace);
+  const last = session.hooks.workspace;
+  const now = reportedAfter(last, event);
+  const workspace = followWorkspace(session.workspace, { last, now, checkout: event.checkout });
+  if (workspace && session.workspace && workspace !== session.workspace)
+    addNote(turn, 'workspace', NOTES[turn.language].workspaceMoved(workspace));
+  session.workspace = workspace;
+  session.hooks.workspace = now;
   return session.hooks;
 }
 

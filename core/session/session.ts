@@ -216,6 +216,8 @@ export const session = z.object({
       /** The agent was told to end its turn, so it is not called back. */
       released: z.boolean().optional(),
       transcriptPath: z.string().optional(),
+      /** The workspace that they last stood for, which the agent may have named otherwise. */
+      workspace: z.string().optional(),
       compactions: z.number(),
     })
     .optional(),

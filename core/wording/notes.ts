@@ -6,6 +6,7 @@ export type Breaker = 'rounds' | 'minutes' | 'tokens' | 'daily' | 'stall';
 
 interface Notes {
   untitled: string;
+  workspaceMoved(folder: string): string;
   answerWithdrawn(question: string | undefined, maybeSeen: boolean): string;
   breakers: Record<Breaker, (limits: Budget & { maxDailyRounds: number }) => string>;
   failures: Record<'rate-limit' | 'failed-turns', string>;
@@ -15,6 +16,7 @@ interface Notes {
 export const NOTES: Localized<Notes> = {
   en: {
     untitled: 'Untitled chat',
+    workspaceMoved: (folder) => `The agent has moved to another checkout: ${folder}`,
     answerWithdrawn: (question, maybeSeen) =>
       `Your answer ${question ? `to “${question}” ` : ''}was withdrawn, since its question is no longer open. The agent ${maybeSeen ? 'may not have seen' : 'did not get'} it. If it still holds, send it again.`,
     breakers: {
@@ -44,6 +46,7 @@ export const NOTES: Localized<Notes> = {
   },
   zh: {
     untitled: '未命名对话',
+    workspaceMoved: (folder) => `Agent 换到了另一个检出目录：${folder}`,
     answerWithdrawn: (question, maybeSeen) =>
       `你${question ? `对「${question}」` : ''}的回答已撤回，因为那个问题已经不在了。Agent ${maybeSeen ? '可能没有看到' : '没有收到'}它。如果仍然需要，请再发一次。`,
     breakers: {

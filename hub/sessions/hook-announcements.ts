@@ -2,17 +2,17 @@ import { isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall } from '../../core/api/agent.ts';
 import type { HookEvent } from '../../core/api/hooks.ts';
 import { toolArguments } from '../../core/api/tools.ts';
+import type { ReportedWorkspace } from '../../core/workspace.ts';
 import { Signal } from '../kit/signal.ts';
 import { digestOf } from './digest.ts';
 
 const MAX_ANNOUNCEMENTS = 1000;
 
 /** A hook has seen a call of one of our tools, and knows what the MCP server cannot: whose it is. */
-export interface Announcement {
+export interface Announcement extends ReportedWorkspace {
   client: string;
   conversationId: string;
   subagent: boolean;
-  workspace?: string;
   transcriptPath?: string;
   toolUseId?: string;
   /** Of the tool's name and arguments, for clients that give a call no id. */
@@ -30,16 +30,17 @@ export class Announcements {
   #pending: Announcement[] = [];
 
   add(event: Extract<HookEvent, { kind: 'before-tool' }>): void {
-    const { client, conversationId, workspace, transcriptPath, toolUseId, chatTool } = event;
+    const { client, conversationId, workspace, checkout, transcriptPath, toolUseId, chatTool } = event;
     const { data } = toolArguments.safeParse(chatTool?.arguments ?? {});
     if (!data || (toolUseId && this.#pending.some((other) => other.toolUseId === toolUseId))) return;
-    const whose = { client, conversationId, subagent: event.subagent ?? false, workspace, transcriptPath };
+    const whose = { client, conversationId, subagent: event.subagent ?? false };
+    const where = { workspace, checkout, transcriptPath };
     const call = {
       toolUseId,
       digest: digestOf([chatTool?.name, data]),
       isRenewal: data.renewalOnly ?? false,
     };
-    this.#pending = [...this.#pending.slice(1 - MAX_ANNOUNCEMENTS), { ...whose, ...call }];
+    this.#pending = [...this.#pending.slice(1 - MAX_ANNOUNCEMENTS), { ...whose, ...where, ...call }];
     this.added.emit();
   }
 

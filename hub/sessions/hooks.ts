@@ -5,6 +5,7 @@ import { moveTo, trustedConversation } from '../../core/session/binding.ts';
 import { applyHook } from '../../core/session/hooks.ts';
 import { followScheduled, isScheduled } from '../../core/session/scheduled.ts';
 import type { Scheduled, Session } from '../../core/session/session.ts';
+import { reportedAfter } from '../../core/workspace.ts';
 import { Signal } from '../kit/signal.ts';
 import type { Holds } from './holds.ts';
 import type { Announcements } from './hook-announcements.ts';
@@ -34,6 +35,8 @@ export class Hooks {
   readonly #parts: HooksParts;
   /** The last event of each tool call, and of each conversation's turn. */
   readonly #lastEvents = new Map<string, string>();
+  /** By conversation, since its agent may `cd` before it has a session. */
+  readonly #workspaces = new Map<string, string>();
   readonly #readOnlyChats = new Map<string, true>();
   /** By conversation, since a wake-up may be scheduled before it has a session, or under another plan. */
   readonly #scheduled = new Map<string, Scheduled[]>();
@@ -46,7 +49,13 @@ export class Hooks {
     const { registry, announcements, openChats } = this.#parts;
     const conversationId = trustedConversation(given.conversationId)?.id;
     if (!conversationId) return {};
-    const event = { ...given, conversationId, readOnlyMode: this.#isReadOnly(conversationId, given) };
+    const readOnlyMode = this.#isReadOnly(conversationId, given);
+    const event = {
+      ...given,
+      conversationId,
+      readOnlyMode,
+      workspace: this.#workspaceOf(conversationId, given),
+    };
     if (this.#isRepeat(event)) return {};
 
     if (event.kind === 'before-tool' && event.chatTool) announcements.add(event);
@@ -78,6 +87,12 @@ export class Hooks {
     if (session && !isDeepStrictEqual(session.scheduled, scheduled))
       this.#parts.registry.change(session.token, (turn) => Object.assign(turn.session, { scheduled }));
     return isScheduled(known, event);
+  }
+
+  #workspaceOf(conversationId: string, event: HookEvent): string | undefined {
+    const workspace = reportedAfter(this.#workspaces.get(conversationId), event);
+    if (workspace && !event.subagent) remember(this.#workspaces, conversationId, workspace);
+    return workspace;
   }
 
   /** Cursor names the mode with a prompt but not with a stop. A chat that calls our tools has left the mode. */
