@@ -146,8 +146,10 @@ const attempt = z.object({
 export const goal = z.object({
   id: z.string(),
   spec: goalInput,
-  /** Pinned at approval: the agent may name another workspace later, but the commands run here. */
+  /** Where the person has approved that the commands run. */
   workspace: z.string(),
+  /** Another checkout that the agent has moved to, and that the person has been asked about. */
+  movedTo: z.string().optional(),
   setAt: z.number(),
   hasBaseline: z.boolean(),
   /** Protected paths that matched no file, which is often a typing mistake. */

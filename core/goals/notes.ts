@@ -20,6 +20,8 @@ const en = {
   notRun: (paths: string) => `These files passed without running their tests: ${paths}.`,
   accepted: (what: string) => `You accepted the changes: ${what}`,
   setup: (cause: string) => `Setup error, not a failing test: ${cause} Fix it, then resume.`,
+  moved: (from: string, to: string) =>
+    `The goal is verified in ${from}, and the agent now works in ${to}. Resume to verify it there, against the same baseline, or tell the agent to go back.`,
   missingCommand: (command: string, said: string) => `"${command}" could not be run (${said}).`,
   missingWorkspace: (path: string) => `the workspace ${path} is not a folder.`,
   noSurvey: (cause: string) => `the workspace could not be compared with its snapshot (${cause}).`,
@@ -52,6 +54,8 @@ const zh: typeof en = {
   notRun: (paths) => `这些文件没有运行其中的测试就通过了：${paths}。`,
   accepted: (what) => `你接受了这些改动：${what}`,
   setup: (cause) => `配置问题，不是测试失败：${cause}处理后请恢复。`,
+  moved: (from, to) =>
+    `目标在 ${from} 验收，而 Agent 现在在 ${to} 工作。恢复后将在那里按同一基线验收；也可以让 Agent 回去。`,
   missingCommand: (command, said) => `无法运行 "${command}"（${said}）。`,
   missingWorkspace: (path) => `工作区 ${path} 不是文件夹。`,
   noSurvey: (cause) => `无法把工作区与快照比较（${cause}）。`,

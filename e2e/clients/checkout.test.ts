@@ -73,3 +73,60 @@ test('the workspace follows the agent into a worktree and back, and not its suba
   await chat.worksIn(chat.project.path('src'));
   expect(await chat.workspace()).toBe(chat.project.root);
 });
+
+describe('when the agent enters a worktree under a goal', () => {
+  async function movedChat() {
+    const chat = await chatIn({ opened: '.' });
+    await chat.select(chat.project.root);
+    const { home, token } = chat;
+    const setGoal = (fields) => home.post('/api/goal', { token, text: 'Pass', verify: [SUITE], ...fields });
+    await setGoal();
+    const worktree = chat.addWorktree();
+    await chat.worksIn(worktree.root);
+    const goal = async () => (await home.get('/api/goal', { token })).goal;
+    const resume = () => home.post('/api/session/pause', { token, paused: false });
+    return { ...chat, worktree, goal, setGoal, resume };
+  }
+
+  test('the person is asked, and Resume verifies the worktree and not the first checkout', async () => {
+    const { project, worktree, goal, resume, done } = await movedChat();
+    project.write({ 'src/sum.js': FIXED_SUM });
+    const verdict = done();
+    expect(await goal()).toMatchObject({ state: 'blocked', reason: expect.stringContaining(worktree.root) });
+
+    await resume();
+    expect((await verdict).text).toMatch(/\[VERIFIER\]|\[AUTO_CONTINUE\]/);
+    done();
+    await expect.poll(goal).toMatchObject({ state: 'retrying', workspace: worktree.root });
+    worktree.write({ 'src/sum.js': FIXED_SUM });
+    done();
+    await expect.poll(goal).toMatchObject({ state: 'completed' });
+  });
+
+  test.each(['Resume', 'a change of the goal'])('%s keeps the baseline', async (way) => {
+    const { worktree, goal, setGoal, resume, done } = await movedChat();
+    worktree.write({ 'test/sum.test.js': '' });
+    await (way === 'Resume' ? resume() : setGoal({ maxRetries: 9 }));
+    done().then(done, () => {});
+    await expect
+      .poll(goal)
+      .toMatchObject({ state: 'blocked', reason: expect.stringContaining('sum.test.js') });
+  });
+
+  test('going back settles it', async () => {
+    const { project, worksIn, goal } = await movedChat();
+    await worksIn(project.root);
+    expect(await goal()).toMatchObject({ state: 'triggered', workspace: project.root });
+  });
+});
+
+test('a checklist is followed into the worktree', async () => {
+  const chat = await chatIn({ opened: '.', files: { 'TODO.md': '- [ ] Add\n' } });
+  await chat.select(chat.project.root);
+  const { home, token } = chat;
+  await home.run(['goal', token, '--checklist', chat.project.path('TODO.md')]);
+  const worktree = chat.addWorktree().write({ 'TODO.md': '- [x] Add\n' });
+  await chat.worksIn(worktree.root);
+  const { checklist } = await home.get('/api/checklist', { token });
+  expect(checklist).toMatchObject({ path: worktree.path('TODO.md'), done: 1 });
+});

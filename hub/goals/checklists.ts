@@ -1,4 +1,5 @@
-import { basename, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import type { ChecklistView } from '../../core/api/goals.ts';
 import { codeOf, Refusal } from '../../core/errors.ts';
@@ -17,6 +18,7 @@ import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
 import { wordError } from '../../core/wording/errors.ts';
+import { isInside } from '../../core/workspace.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/find-files.ts';
@@ -73,6 +75,13 @@ export class Checklists {
     if (path) await this.#reread(token, path);
     const { list, search } = this.#rows.get(token) ?? {};
     if (search !== 'declined' && (!list || list.finishedAt)) await this.#search(token);
+  }
+
+  /** The agent has moved to another checkout, and ticks the copy there, if there is one. */
+  move(token: string, from: string, to: string): void {
+    const list = this.get(token);
+    const path = list && isInside(list.path, from) && resolve(to, relative(from, list.path));
+    if (path && existsSync(path)) this.put(token, { ...list, path });
   }
 
   /** Choosing the file that is already followed accepts it as it now is. */

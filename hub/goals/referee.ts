@@ -51,6 +51,7 @@ export class Referee {
     if (this.#stopped || !session) return;
     const goal = this.#goals.active(token);
     if (goal && session.dialogueState === 'ENDED') this.#goals.abandon(token, 'sessionEnded');
+    else if (goal && this.#followMove(session, goal)) return;
     else if (goal) this.#followBlock(session, goal);
     this.#noteRegression(session);
 
@@ -116,6 +117,33 @@ export class Referee {
     this.#hub.sessions.registry.change(token, (turn) =>
       block(turn, 'setup', GOAL_NOTES[turn.language].setup(messageOf(error))),
     );
+  }
+
+  /**
+   * Asks the person before the commands run in another checkout, and goes there with the first claim after that.
+   * True when it has changed something, which is then reviewed afresh.
+   */
+  #followMove(session: Session, goal: Goal): boolean {
+    const { registry } = this.#hub.sessions;
+    const { token, attention } = session;
+    const here = session.workspace ?? goal.workspace;
+    const isAsking = attention?.cause === 'moved';
+    if (here === goal.workspace) {
+      if (!isAsking) return false;
+      this.#goals.put(token, { ...goal, movedTo: undefined, blockedAt: undefined });
+      registry.change(token, (turn) => Object.assign(turn.session, { attention: null }));
+    } else if (here === goal.movedTo) {
+      if (!claimToVerify(session)) return false;
+      this.#goals.put(token, { ...goal, workspace: here, movedTo: undefined });
+      this.#review(token);
+    } else {
+      if (attention && attention.kind !== 'done' && !isAsking) return false;
+      this.#goals.put(token, { ...goal, movedTo: here });
+      registry.change(token, (turn) =>
+        block(turn, 'moved', GOAL_NOTES[turn.language].moved(goal.workspace, here)),
+      );
+    }
+    return true;
   }
 
   /** Surveys the workspace for a block that a budget or the agent raised, and starts afresh once the person resumes. */

@@ -61,6 +61,22 @@ export class Snapshot {
     return new Snapshot(folder, JSON.parse(await readFile(join(folder, 'facts.json'), 'utf8')));
   }
 
+  /** The same snapshot, to be compared with `given`, which may be another checkout than it was taken of. */
+  async comparedWith(given: string): Promise<Snapshot> {
+    const workspace = await realpath(given);
+    const { prefix } = this.#facts;
+    const top = resolve(workspace, prefix.replace(/[^/]+/g, '..'));
+    if (resolve(top, prefix) !== workspace)
+      throw new Error(`${given} is not the folder ${prefix} of a checkout`);
+    return new Snapshot(this.#folder, { ...this.#facts, top });
+  }
+
+  /** Whether `workspace` is in the repository that it was taken of, in any of its worktrees. */
+  async isOfRepository(workspace: string): Promise<boolean> {
+    const objects = (await askProject(workspace, 'rev-parse', '--git-path', 'objects')).trim();
+    return !!objects && resolve(await realpath(workspace), objects) === this.#facts.objects;
+  }
+
   /** `home` is ours, and is left out if it lies inside the workspace. */
   static async take(folder: string, given: string, home: string): Promise<Snapshot> {
     const workspace = await realpath(given);

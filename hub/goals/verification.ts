@@ -52,9 +52,9 @@ export class Verification {
     signal: AbortSignal,
   ): Promise<Pinned> {
     await requireFolder(workspace);
-    const kept =
-      earlier?.workspace === workspace ? await this.#snapshotOf(earlier).catch(() => undefined) : undefined;
-    if (earlier && kept) return this.#settle(earlier.id, kept, { spec, workspace, earlier }, signal);
+    const kept = earlier && (await this.#snapshotOf({ ...earlier, workspace }).catch(() => undefined));
+    if (kept && (earlier.workspace === workspace || (await kept.isOfRepository(workspace))))
+      return this.#settle(earlier.id, kept, { spec, workspace, earlier }, signal);
 
     const id = randomUUID();
     try {
@@ -208,8 +208,8 @@ export class Verification {
     });
   }
 
-  async #snapshotOf({ id, hasBaseline }: Pick<Goal, 'id' | 'hasBaseline'>): Promise<Snapshot | undefined> {
-    return hasBaseline ? Snapshot.open(this.#folderOf(id)) : undefined;
+  async #snapshotOf({ id, hasBaseline, workspace }: Goal): Promise<Snapshot | undefined> {
+    return hasBaseline ? (await Snapshot.open(this.#folderOf(id))).comparedWith(workspace) : undefined;
   }
 
   #folderOf(id: string): string {

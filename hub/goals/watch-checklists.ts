@@ -32,8 +32,11 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     return lines.length > 0 ? { text: lines.join('\n') } : undefined;
   });
 
-  registry.changed.subscribe(({ after, added }) => {
+  registry.changed.subscribe(({ before, after, added }) => {
     const { token, workspace } = after;
+    const left = before?.workspace;
+    if (left && workspace && left !== workspace)
+      queueMicrotask(() => checklists.move(token, left, workspace));
     const report = workspace && added.find(({ source }) => source === 'agent');
     // The referee reads the checklist before it verifies a claim.
     if (!report || claimToVerify(after)) return;
