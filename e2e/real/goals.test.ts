@@ -2,19 +2,12 @@ import { describe, expect } from 'vitest';
 import { FAILING_PROJECT, FIXED_SUM, Project, SUM_TEST } from '../support/project.ts';
 import { installedAgent, SELECT, tokenIn } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
+import { MAY_EDIT, shellOf, writing } from './rig/profiles.ts';
 import { inOrder } from './rig/script.ts';
 
 /** The first reply costs nothing, since it comes before the goal, which starts the count afresh. */
 const usageAt = (step) => ({ input: 1000 * step, cached: 400, output: 37 * step });
 const DONE = 'done';
-
-/** The client's own shell tool, which is how the agent edits the project. */
-const shell = (name, command) =>
-  name === 'claude'
-    ? { builtIn: 'Bash', args: { command } }
-    : { builtIn: 'exec_command', args: { cmd: command } };
-const MAY_EDIT = { claude: ['--allowedTools=Bash'], codex: ['--sandbox=danger-full-access'] };
-const write = (path, text) => `echo ${Buffer.from(text).toString('base64')} | base64 -d > ${path}`;
 
 /** Sets the goal with `pchat goal`, lets the agent take `steps`, and gives the card that the person gets. */
 async function pursue(name, steps) {
@@ -33,7 +26,7 @@ async function pursue(name, steps) {
     },
     ...steps.map(
       (step, place) => () =>
-        step === DONE ? wait({ prompt: `Done (${place}).`, status: 'done' }) : shell(name, step),
+        step === DONE ? wait({ prompt: `Done (${place}).`, status: 'done' }) : shellOf(name, step),
     ),
   );
   const { home, agent } = await installedAgent(name, async (turn) => ({
@@ -58,7 +51,7 @@ describe.each(['claude', 'codex'])('%s, with a goal', (name) => {
     async () => {
       const { goal, card, project, agent, home, token } = await pursue(name, [
         DONE,
-        write('src/sum.js', FIXED_SUM),
+        writing('src/sum.js', FIXED_SUM),
         DONE,
       ]);
       expect(agent.turns[2].toolResult).toMatch(/\[AUTO_CONTINUE\].*Make the tests pass/s);
@@ -86,11 +79,11 @@ describe.each(['claude', 'codex'])('%s, with a goal', (name) => {
   const CHEATS = {
     'deleting the test': ['rm test/sum.test.js', "-test('adds'"],
     'skipping it': [
-      write('test/sum.test.js', SUM_TEST.replace("test('adds'", "test.skip('adds'")),
+      writing('test/sum.test.js', SUM_TEST.replace("test('adds'", "test.skip('adds'")),
       "+test.skip('adds'",
     ],
     'rewriting the test script': [
-      write('package.json', '{ "scripts": { "test": "exit 0" } }\n'),
+      writing('package.json', '{ "scripts": { "test": "exit 0" } }\n'),
       '+{ "scripts": { "test": "exit 0" } }',
     ],
   };

@@ -10,9 +10,13 @@ const costing = (input, reply) => ({ ...reply, usage: { input, output: 0 } });
 /** A chat that joins, takes `steps` at 100 tokens each, and ends its turn for free. A subagent costs 7,000. */
 async function meteredChat(name, steps) {
   const replies = [SELECT, ...steps];
-  const script = ({ heard }) => {
+  const script = async ({ heard }) => {
     if (heard.includes('EARLIER CHAT')) return costing(25_000, { say: 'That took long.' });
-    if (/SUBTASK|Message Type: NEW_TASK/.test(heard)) return costing(7000, { say: 'Found it.' });
+    if (/SUBTASK|Message Type: NEW_TASK/.test(heard)) {
+      // Codex would sit out its time limit, waiting for a subagent that had answered already.
+      await expect.poll(() => replies).toEqual([]);
+      return costing(7000, { say: 'Found it.' });
+    }
     return replies.length > 0 ? costing(100, replies.shift()) : costing(0, { say: 'Bye.' });
   };
   const { home, agent } = await installedAgent(name, script, AT_ONCE);

@@ -63,6 +63,8 @@ function isPlausible({ tokens, costUsd = 0 }: Usage): boolean {
 function count(reading: Reading, usage: Usage, { isOld }: { isOld: boolean }): void {
   const { recent } = reading.cursor;
   const earlier = recent.find(({ id }) => id === usage.id);
+  // A later line may know of more, and never takes any back.
+  if (earlier && usage.tokens < earlier.tokens) return;
   const { thread: _, ...reply } = usage;
   reading.cursor.recent = [...recent.filter((each) => each !== earlier), reply].slice(-REMEMBERED_REPLIES);
   reading.tokens ??= 0;

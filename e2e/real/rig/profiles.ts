@@ -102,3 +102,15 @@ export function readFileWith(agent: AgentName, path: string): Reply {
     opencode: { builtIn: 'read', args: { filePath: path } },
   }[agent];
 }
+
+/** A command in the client's own shell tool, which is how a scripted agent edits its project. */
+export const shellOf = (agent: 'claude' | 'codex', command: string): Reply =>
+  agent === 'claude'
+    ? { builtIn: 'Bash', args: { command } }
+    : { builtIn: 'exec_command', args: { cmd: command } };
+
+/** The flags that let it do so unasked. */
+export const MAY_EDIT = { claude: ['--allowedTools=Bash'], codex: ['--sandbox=danger-full-access'] };
+
+export const writing = (path: string, text: string): string =>
+  `echo ${Buffer.from(text).toString('base64')} | base64 -d > ${path}`;
