@@ -38,6 +38,8 @@ export function addTime({ stretch }: Session, spentMs: number): void {
 
 export function block(turn: Turn, cause: string, reason: string): void {
   turn.session.attention = { kind: 'blocked', cause, reason, since: turn.now };
+  // A message from before the block must not lift it.
+  if (!turn.session.paused) turn.session.resumedBy = undefined;
   addNote(turn, 'blocked', reason);
 }
 

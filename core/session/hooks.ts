@@ -125,8 +125,6 @@ function onStop(turn: Turn, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'st
     // An open question holds the session already, and a block in its place would lose it.
     if (openQuestion(session)) addNote(turn, 'blocked', reason);
     else if (session.attention?.cause !== cause) block(turn, cause, reason);
-    // A message from before this failure must not hide it.
-    if (!session.paused) session.resumedBy = undefined;
     return letTurnEnd(turn, 'turn-ended');
   }
   if (readOnlyMode) return letTurnEnd(turn, 'read-only-mode');
