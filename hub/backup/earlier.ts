@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
-import { isFromPerson, type Message } from '../../core/session/message.ts';
+import { isReply, type Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { session } from '../../core/session/session.ts';
 import { backupRefusal } from '../../core/wording/backup.ts';
@@ -156,5 +156,5 @@ function retiredRow(entry: unknown, table: string): unknown {
 
 function queuedIds(row: unknown): Set<string> {
   const found = session.safeParse(row).data;
-  return new Set((found ? pendingMessages(found) : []).filter(isFromPerson).map(({ id }) => id));
+  return new Set((found ? pendingMessages(found) : []).filter(isReply).map(({ id }) => id));
 }
