@@ -1,3 +1,4 @@
+import { onceResumed } from '../session/held-back.ts';
 import { openClaim } from '../session/report.ts';
 import type { Session } from '../session/session.ts';
 import type { Goal } from './goal.ts';
@@ -12,7 +13,8 @@ export function stateOf(
 ): { state: GoalState; reason: string | null } {
   if (!goal) return { state: 'idle', reason: null };
   if (goal.end) return { state: goal.end.state, reason: goal.end.reason };
-  if (session.attention?.kind === 'blocked') return { state: 'blocked', reason: session.attention.reason };
+  const { attention } = onceResumed(session);
+  if (attention?.kind === 'blocked') return { state: 'blocked', reason: attention.reason };
   if (claimToVerify(session)) return { state: 'verifying', reason: null };
   if (goal.failures > 0) return { state: 'retrying', reason: null };
   return { state: session.focus?.unheard ? 'triggered' : 'running', reason: null };
