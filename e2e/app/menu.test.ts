@@ -45,6 +45,18 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     await app.seesItem(token).toBeUndefined();
   });
 
+  test('says before it ends a chat that what is queued will never arrive', async () => {
+    const app = await launch().ready();
+    const token = await (await app.home.connect()).select();
+    await app.home.reply(token, 'One more thing.');
+    const askToEnd = async () => {
+      await app.click(`${token}/end`);
+      return (await app.person.look()).dialogs.at(-1).detail;
+    };
+    await app.seesItem(`${token}/end`).toBeDefined();
+    await expect.poll(askToEnd).toContain('1 queued message will never reach the agent.');
+  });
+
   test('sets, pauses, resumes and repairs them all', async () => {
     const app = await launch().ready();
     const { home, person } = app;

@@ -49,6 +49,9 @@ export class Chat {
 
   async select() {
     this.token = await (await this.server.ready).select('Same title', {}, this.#meta());
+    // An automatic message would end each call before the client gives it up.
+    if (this.server.client.givesUpMs)
+      await this.#world.home.post('/api/session/config', { token: this.token, sessionAutoContinue: false });
   }
 
   start() {

@@ -10,7 +10,7 @@ import { World } from './world.ts';
 
 const SIZES = {
   full: { sessions: 50, messages: 10_000, kills: 1000, fullDisks: 8, longestFullMs: 30_000 },
-  short: { sessions: 20, messages: 800, kills: 80, fullDisks: 2, longestFullMs: 2000 },
+  short: { sessions: 22, messages: 800, kills: 80, fullDisks: 2, longestFullMs: 2000 },
 };
 const LEAK_STRETCH = { warmUp: 3000, messages: 5000 };
 

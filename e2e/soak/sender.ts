@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digest, makeImages, makeText } from './content.ts';
 
-/** A script that writes to one session. It retries under the same id until it has had a yes or a no. */
+/** Writes to one session, with the key and so as the person. It retries under the same id until it has had a yes or a no. */
 export class Sender {
   /** Messages that it has been asked to send, and has no last answer to yet. */
   owed = 0;
@@ -37,7 +37,7 @@ export class Sender {
     if (images.length > 0) world.count('messages with images');
     if (text.length > 5000) world.count('long messages');
 
-    const request = { body: { token: chat.token, id, text, steer, images }, key: random.chance(0.7) };
+    const request = { body: { token: chat.token, id, text, steer, images } };
     const cancels = random.chance(0.06);
     for (;;) {
       this.sending = true;

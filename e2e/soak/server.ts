@@ -15,7 +15,7 @@ export const CLIENTS = {
   /** Its holds end while the hub is away. */
   hasty: { name: 'hasty', hold: '1500', chats: 2 },
   /** It has been told to hold past its own limit, and gives up on a call without a word. */
-  silent: { name: 'silent', hold: HOURS, givesUpMs: 21_000, chats: 3 },
+  silent: { name: 'silent', hold: HOURS, givesUpMs: 21_000, chats: 4 },
 };
 
 /** A client's MCP server, which the client starts again when it dies. */
@@ -28,11 +28,11 @@ export class Server {
   child;
   #world;
   #name;
+  #starts = 0;
 
   constructor(world, client, number) {
     this.#world = world;
     this.client = client;
-    // The hub learns a limit by the client's name, and would soon spare all that share one.
     this.#name = client.givesUpMs ? `${client.name}-${number}` : client.name;
     this.ready = this.#start();
   }
@@ -60,7 +60,8 @@ export class Server {
   async #start() {
     this.child = this.#world.spawn(['mcp'], { PCHAT_HOLD_MS: this.client.hold });
     const connection = new Agent(this.child);
-    await connection.initialize(this.#name);
+    // The hub learns a limit by the client's name, and would soon spare one that kept its own.
+    await connection.initialize(this.client.givesUpMs ? `${this.#name}-${++this.#starts}` : this.#name);
     this.isUp = true;
     return connection;
   }

@@ -5,6 +5,7 @@ const HUB_SHARE = 0.2;
 const MAX_STARTING_SERVERS = 4;
 const MAX_BACKLOG = 150;
 const KILLS_WHILE_FULL = 8;
+const MIN_DROPS = 3;
 
 /** A silent client times out only when it is left alone. */
 export const busyChats = (world) => world.chats.filter(({ server }) => !server.client.givesUpMs);
@@ -56,10 +57,14 @@ export async function storm(world, { messages, kills, fullDisks, longestFullMs, 
   send(world, messages - counts.acknowledged);
 }
 
-/** Kills leave few calls open for long, so the silent clients are left alone until one has gone on past a drop. */
+/** Kills leave few calls open for long, so the silent clients are left alone until some have gone on past a drop. */
 export async function dropInSilence(world) {
-  const name = 'messages dropped in silence, then a new report';
-  if (!world.counts[name]) await world.next(name, 180_000);
+  const drops = () => world.counts['messages dropped in silence, then a new report'] ?? 0;
+  const silent = world.servers.filter(({ client }) => client.givesUpMs);
+  for (let tries = 0; drops() < MIN_DROPS && tries < 10; tries++) {
+    await Promise.all(silent.map(async (server) => (await server.ready) && server.kill()));
+    await sleep(silent[0].client.givesUpMs + 4000);
+  }
 }
 
 function countKill(world, name, chats) {
