@@ -9,7 +9,6 @@ export class Agent {
   /** Results that arrived for a call after it was given up. A real client drops them. */
   ignored = [];
   answersPings = true;
-  lastReadPing = false;
   #pending = new Map();
   #nextId = 1;
 
@@ -17,8 +16,7 @@ export class Agent {
     this.child = child;
     createInterface({ input: child.stdout }).on('line', (line) => {
       const message = JSON.parse(line);
-      this.lastReadPing = this.answersPings && message.method === 'ping';
-      if (this.lastReadPing) this.#write({ id: message.id, result: {} });
+      if (this.answersPings && message.method === 'ping') this.#write({ id: message.id, result: {} });
       else if (!this.#settle(message)) (message.method ? this.notifications : this.ignored).push(message);
     });
     child.on('close', () => {
