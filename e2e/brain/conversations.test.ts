@@ -67,3 +67,24 @@ test('a turn that may have acted unseen is not run again, and the next one start
   const runs = brain.runs();
   expect(runs.map(({ resume }) => resume)).toEqual([undefined, runs[0].session_id, undefined]);
 });
+
+test('a resumed agent is given the system prompt when that has changed', async () => {
+  const brain = await runningBrain();
+  await brain.ask(LATER.slice(0, 2), chat('a'));
+  await brain.ask([{ role: 'system', content: 'Be a butler.' }, ...LATER.slice(1)], chat('a'));
+  const [opened, resumed] = brain.runs();
+  expect(resumed).toMatchObject({ resume: opened.session_id, prompt: expect.stringContaining('butler') });
+});
+
+test('two chats that share a prompt_cache_key never get each other’s past', async () => {
+  const brain = await runningBrain();
+  const shared = { prompt_cache_key: 'one product' };
+  const followUp = (answer) => [
+    { role: 'user', content: 'Hello' },
+    { role: 'assistant', content: answer },
+    { role: 'user', content: play({ say: answer }) },
+  ];
+  for (const name of ['Ann', 'Ann', 'Bob']) await brain.ask(followUp(`Hi ${name}`), shared);
+  const [ann, ...later] = brain.runs();
+  expect(later.map(({ resume }) => resume)).toEqual([ann.session_id, undefined]);
+});

@@ -81,7 +81,13 @@ export class Brain {
 
     const session = key ? `${key.digest.slice(0, 8)} (${key.source})` : 'none';
     log.info('request', { request: reply.id, model: chat.model, session });
-    const turn = { id: reply.id, chat, key: key?.digest, signal: ending.signal };
+    const turn = {
+      id: reply.id,
+      chat,
+      key: key?.digest,
+      isKeyShared: key?.source === 'prompt_cache_key',
+      signal: ending.signal,
+    };
     this.#open.add(ending);
     try {
       await this.#turns.take(turn.key, () => answer(this.#speaker, this.#vitals, turn, reply));

@@ -15,6 +15,9 @@ const conversation = z.object({
   cwd: z.string(),
   /** Its caller sends the earlier answers too, so a request with none starts the chat anew. */
   sendsHistory: z.boolean(),
+  /** Digests of the system prompt that the agent has, and of its last answer. */
+  rules: z.string().optional(),
+  answer: z.object({ chars: z.number(), digest: z.string() }).optional(),
   totals: tokenUsage.optional(),
 });
 export type Conversation = z.infer<typeof conversation>;

@@ -6,6 +6,7 @@ import type { BrainSettings } from '../../../core/api/brain.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
 import type { Language } from '../../../core/language.ts';
 import type { Log } from '../../log.ts';
+import { digestOf } from '../../sessions/digest.ts';
 import { type Agent, AUTO_MODEL } from '../agent.ts';
 import type { Conversation, Conversations } from './conversations.ts';
 import { removeImages, writeImages } from './images.ts';
@@ -27,15 +28,30 @@ export interface Turn {
   id: string;
   chat: ChatRequest;
   key: string | undefined;
+  /** The key is one that other chats may use too. */
+  isKeyShared: boolean;
   signal: AbortSignal;
 }
 
 export const isUnknownModel = (error: unknown): boolean =>
   /cannot use this model|issue with the selected model/i.test(messageOf(error));
 
-function resumable({ agent, conversations }: Speaker, { key, chat }: Turn): Conversation | undefined {
+/** The end of a text, since a caller may keep the thinking before it, or change its spacing. */
+function endOf(text: string, chars = 200): NonNullable<Conversation['answer']> {
+  const end = text.replace(/\s/g, '').slice(-chars);
+  return { chars: end.length, digest: digestOf([end]) };
+}
+
+/** OpenAI lets many chats share a `prompt_cache_key`, so under one the history must end as this chat does. */
+function isOtherChat({ answer }: Conversation, { chat, isKeyShared }: Turn): boolean {
+  const last = chat.history.findLast(({ role }) => role === 'assistant');
+  return isKeyShared && !!answer?.chars && !!last && endOf(last.text, answer.chars).digest !== answer.digest;
+}
+
+function resumable({ agent, conversations }: Speaker, turn: Turn): Conversation | undefined {
+  const { key, chat } = turn;
   const known = key ? conversations.get(key) : undefined;
-  if (known?.agent !== agent.id || !existsSync(known.cwd)) return undefined;
+  if (known?.agent !== agent.id || !existsSync(known.cwd) || isOtherChat(known, turn)) return undefined;
   return known.sendsHistory && chat.history.length === 0 ? undefined : known;
 }
 
@@ -45,10 +61,13 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
   const cwd = resumed?.cwd ?? agent.launch.cwd;
   let id = resumed?.id;
   let isWorthResuming = false;
-  const remember = async (totals: Usage | undefined): Promise<void> => {
+  const rules = digestOf(chat.rules);
+  const remember = async (totals: Usage | undefined, said?: string): Promise<void> => {
     isWorthResuming = false;
     const sendsHistory = chat.history.length > 0;
-    if (key && id) await conversations.remember(key, { agent: agent.id, id, cwd, sendsHistory, totals });
+    const answer = said ? endOf(said) : undefined;
+    if (key && id)
+      await conversations.remember(key, { agent: agent.id, id, cwd, sendsHistory, rules, answer, totals });
   };
   const folder = join(speaker.imagesFolder, turn.id);
   try {
@@ -58,7 +77,12 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
       cwd,
       signal,
       images,
-      prompt: promptFor(chat, { isResumed: resumed !== undefined, images, language }),
+      prompt: promptFor(chat, {
+        isResumed: resumed !== undefined,
+        hasRules: resumed?.rules === rules,
+        images,
+        language,
+      }),
       model: chat.model === AUTO_MODEL ? undefined : chat.model,
       resume: resumed?.id,
       totalsBefore: resumed?.totals,
@@ -67,7 +91,7 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
     })) {
       if (event.type === 'session') id = event.id;
       else isWorthResuming = true;
-      if (event.type === 'result') await remember(event.totals);
+      if (event.type === 'result') await remember(event.totals, event.text);
       if (event.type !== 'session') yield event;
     }
   } finally {

@@ -25,14 +25,18 @@ const WORDS = {
   },
 } satisfies Record<string, Localized>;
 
+interface Setting {
+  isResumed: boolean;
+  hasRules?: boolean;
+  images: string[];
+  language: Language;
+}
+
 /**
- * A resumed agent already has the system prompt and the history. The frame is always there, so a message that
+ * A resumed agent has the history, and maybe the system prompt. The frame is always there, so a message that
  * starts with a slash is no command to the CLI.
  */
-export function promptFor(
-  chat: ChatRequest,
-  { isResumed, images, language }: { isResumed: boolean; images: string[]; language: Language },
-): string {
+export function promptFor(chat: ChatRequest, { isResumed, hasRules, images, language }: Setting): string {
   const layerOf = (name: 'rules' | 'history' | 'unseen'): ResultPart[] => {
     const lines = chat[name].map(({ role, text }) =>
       name === 'rules' ? quoted(text) : `${role}:\n${quoted(text)}`,
@@ -41,9 +45,11 @@ export function promptFor(
       ? [{ kind: 'background', text: [WORDS[name][language], ...lines].join('\n') }]
       : [];
   };
-  const layers = isResumed
-    ? layerOf('unseen')
-    : [...layerOf('rules'), ...layerOf('history'), ...layerOf('unseen')];
+  const layers = [
+    ...(hasRules ? [] : layerOf('rules')),
+    ...(isResumed ? [] : layerOf('history')),
+    ...layerOf('unseen'),
+  ];
   if (images.length > 0)
     layers.push({ kind: 'background', text: [WORDS.images[language], ...images].join('\n') });
   return joinParts([
