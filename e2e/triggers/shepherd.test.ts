@@ -208,3 +208,17 @@ test('a fix that passes the same tests is pushed', async () => {
   await until('pushed');
   expect(git(github.bare, 'show', 'topic:src/sum.js')).toBe(FIXED_SUM.trim());
 });
+
+test('a fix that passes only with a file that git ignores is not pushed', async () => {
+  const { github, send, blockReason } = await scene(
+    (turn) => {
+      fix(turn);
+      write(turn.cwd, 'needed.log', 'x');
+    },
+    { files: { '.gitignore': '*.log\n' }, verify: ['test -f needed.log'] },
+  );
+  const branches = git(github.bare, 'show-ref');
+  await send();
+  expect(await blockReason()).toContain('test -f needed.log');
+  expect(git(github.bare, 'show-ref')).toBe(branches);
+});

@@ -35,16 +35,18 @@ export async function notingSetup<Result>(place: Place, setUp: () => Promise<Res
   }
 }
 
-/** Call it once all else is committed. It overwrites nothing in `keptIn`. */
-export async function moveAside(place: Place, keptIn: string): Promise<void> {
+/** Call it once all else is committed. It overwrites nothing in `keptIn`, and says if anything moved. */
+export async function moveAside(place: Place, keptIn: string): Promise<boolean> {
   const { stamps } = await setupRecordOf(place);
   const isWork = (name: string, stamp: string): boolean => stamps[name] !== stamp;
-  for (const name of await findUntracked(place, isWork)) {
+  const names = await findUntracked(place, isWork);
+  for (const name of names) {
     let target = join(keptIn, name);
     for (let copy = 2; existsSync(target); copy++) target = join(keptIn, `${name}.${copy}`);
     await mkdir(dirname(target), { recursive: true, mode: 0o700 });
     await rename(join(place.path, name), target);
   }
+  return names.length > 0;
 }
 
 /** The run's own files take the place of what the set-up command has written anew. */

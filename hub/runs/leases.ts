@@ -12,7 +12,7 @@ import { listenNear } from '../http/listen.ts';
 import type { Hub } from '../hub.ts';
 import type { RunBook } from './book.ts';
 import { Git } from './git.ts';
-import { keptFiles, moveBack, notingSetup } from './kept-files.ts';
+import { keptFiles, moveAside, moveBack, notingSetup } from './kept-files.ts';
 import type { Places } from './places.ts';
 import { addWorktree, removeWorktree, saveWorktree, type Worktree } from './worktree.ts';
 
@@ -72,15 +72,25 @@ export class Leases {
 
   /** Readies a new worktree: the set-up command, and then the files that were kept from the last one. */
   async setUp(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
-    const { setup } = this.#book.get(token).spec;
     const worktree = await this.#worktreeOf(token);
     if (lease.isPrepared || !worktree) return;
-    if (setup) {
-      const { run } = await notingSetup(worktree, () => this.runCommand(token, setup, lease, signal));
-      if (run.outcome !== 'passed') throw new Error(RUN_WORDS[this.#book.language].setupFailed(run.output));
-    }
+    await this.#runSetup(token, worktree, lease, signal);
     await moveBack(worktree.keptIn, worktree.path);
     this.#book.change(token, { kept: undefined });
+  }
+
+  /** Leaves the worktree as a new checkout of its commit would be after the set-up command. */
+  async setIgnoredAside(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
+    const worktree = await this.#worktreeOf(token);
+    if (worktree && (await moveAside(worktree, worktree.keptIn)))
+      await this.#runSetup(token, worktree, lease, signal);
+  }
+
+  async #runSetup(token: string, worktree: Worktree, lease: Lease, signal: AbortSignal): Promise<void> {
+    const { setup } = this.#book.get(token).spec;
+    if (!setup) return;
+    const { run } = await notingSetup(worktree, () => this.runCommand(token, setup, lease, signal));
+    if (run.outcome !== 'passed') throw new Error(RUN_WORDS[this.#book.language].setupFailed(run.output));
   }
 
   /** One of the person's commands, in the run's worktree. The lease is its time limit. */

@@ -191,6 +191,8 @@ export class Fix {
     await git.run('read-tree', commit);
     await git.run('reset', '--hard', commit);
     try {
+      // What git ignores is not pushed, so no pass may depend on it.
+      await leases.setIgnoredAside(token, lease, signal);
       for (const command of this.#run.spec.verify) {
         const ran = await leases.runCommand(token, command, lease, signal);
         if (ran.run.outcome !== 'passed') return { command, output: ran.run.output };
