@@ -77,5 +77,10 @@ describe.skipIf(process.platform === 'win32')('a headless run', () => {
 
 test('a CLI gets only the common variables, its own and those granted', () => {
   const from = { PATH: 'p', GITHUB_TOKEN: 't', ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'o', DB: 'd' };
-  expect(runnerEnvironment('claude', from, ['DB'])).toEqual({ PATH: 'p', ANTHROPIC_API_KEY: 'a', DB: 'd' });
+  expect(runnerEnvironment('claude', from, ['DB'])).toEqual({
+    PATH: 'p',
+    ANTHROPIC_API_KEY: 'a',
+    DB: 'd',
+    PCHAT_GRANTED_ENV: 'DB',
+  });
 });
