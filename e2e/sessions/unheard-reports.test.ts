@@ -30,7 +30,9 @@ describe('a report that finds no hub', () => {
   test('is kept in order and once, whether its call is cancelled, killed or made again', async () => {
     const { home, agent, token } = await runningSession();
     await home.killHub();
-    agent.wait(token, 'Cancelled.').cancel();
+    const first = agent.wait(token, 'Cancelled.');
+    await expect.poll(() => keptIn(home.folder)).toHaveLength(1);
+    first.cancel();
     agent.call('ask_user_question', { token, question: 'May I push?' });
     await expect.poll(() => keptIn(home.folder)).toHaveLength(2);
     await killAndWait(agent.child);

@@ -30,6 +30,8 @@ class Chat {
   /** Whether its model names the last message that it read. */
   namesMessages = false;
   lastId;
+  /** By the id of the person's message: the rounds that had been charged when it went out. */
+  roundsBefore = new Map();
 
   constructor(token, conversationId) {
     Object.assign(this, { token, conversationId });
@@ -118,6 +120,7 @@ export class Simulation {
     sessions.registry.changed.subscribe(({ before, after }) => {
       const chat = this.#chats.find(({ token }) => token === after.token);
       const isNew = after.outgoing && after.outgoing.callId !== before?.outgoing?.callId;
+      if (isNew) chat.roundsBefore.set(after.outgoing.message.id, after.totalRounds);
       if (
         isNew &&
         after.outgoing.message.source === 'auto' &&
@@ -392,14 +395,16 @@ export class Simulation {
     }
   }
 
-  async #checkOutcome({ token, sent, seen, ended }) {
+  async #checkOutcome({ token, sent, seen, ended, roundsBefore }) {
     const { queue, outgoing } = this.#loop.sessions.registry.require(token);
     const pending = [...Object.values(queue), ...(outgoing ? [outgoing] : [])].map(({ message }) => message);
     const messages = [...(await this.#loop.history(token)), ...pending];
     const stored = messages.map(({ id }) => id);
-    let unattendedRounds = 0;
-    for (const { source, state } of messages) {
-      const isRound = source === 'auto' || (source === 'script' && state !== 'queued');
+    let [unattendedRounds, charged] = [0, 0];
+    for (const { id, source, state, round } of messages) {
+      if (source === 'user') charged = roundsBefore.get(id) ?? charged;
+      // A script's reply that came back and was overtaken has been paid for by the stretch before.
+      const isRound = source === 'auto' || (source === 'script' && state !== 'queued' && !(round <= charged));
       unattendedRounds = source === 'user' ? 0 : unattendedRounds + Number(isRound);
       check(unattendedRounds <= MAX_ROUNDS, '1: the spending did not end');
     }
