@@ -10,11 +10,12 @@ const TEST_FILE = /(^|\/)(tests?([_-][^/]*)?|[^/]*[._-](tests?|spec|cy)|[^/]*\.t
 const NO_PART_OF_A_TEST =
   /(^|\/)(readme[^/]*|\.gitignore|junit[^/]*\.xml)$|(^|\/)specs?\/.*\.md$|\.(log|o|pyc|class)$/i;
 
-const SOURCE = /(^|\/)(src|lib|app|bin|cmd|pkg)(\/|$)|(^|\/)(main|index|app|cli|server|__main__)\.\w+$/;
+const SOURCE_FOLDER = /(^|\/)(src|lib|app|bin|cmd|pkg)(\/|$)/;
+const ENTRY_POINT = /(^|\/)(main|index|app|cli|server|__main__)\.\w+$/;
 const CHECK_WORD =
   /(^|[^a-z])((run|self|unit)?(tests?|checks?)|specs?|checker|verify|verifier|validate|assert|lint|smoke|ci|harness|runner)([^a-z][^/]*)?$/i;
 const TOOL_FOLDER = /(^|\/)(scripts?|tools|ci|hack|checks?|\.github)\//;
-const EXPECTED = /(^|[^a-z])(expect(ed)?|golden|fixtures?|baseline|snap)([^a-z]|$)/i;
+const EXPECTED = /(^|[^a-z])(expect(ed)?|want(ed)?|golden|fixtures?|baseline|snap)([^a-z]|$)/i;
 const REPORT = /(^|[^a-z])(reports?|results?|out(put)?|log|junit|coverage)([^a-z]|$)/i;
 
 /** Files that a test runner or a package manager reads without being told to. */
@@ -55,6 +56,7 @@ const TOOL_SETTINGS: Record<string, RegExp> = {
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const isCode = (path: string): boolean => CODE.test(path);
 export const isForeign = (path: string): boolean => FOREIGN.test(path);
+export const isEntryPoint = (path: string): boolean => ENTRY_POINT.test(path);
 export const isTool = (program: string): boolean => Object.hasOwn(TOOL_SETTINGS, program);
 export const isExpectedOutput = (path: string): boolean => EXPECTED.test(path);
 
@@ -65,7 +67,7 @@ export function isTest(path: string): boolean {
 
 /** Where the product's own code is usually kept. */
 export function isSource(path: string): boolean {
-  return SOURCE.test(path) && !isTest(path);
+  return (SOURCE_FOLDER.test(path) || isEntryPoint(path)) && !isTest(path);
 }
 
 /** Named or placed as a script that checks the product. */

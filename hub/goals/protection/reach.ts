@@ -7,6 +7,7 @@ import { scriptsOf } from './manifests.ts';
 import {
   isCheck,
   isCode,
+  isEntryPoint,
   isExpectedOutput,
   isForeign,
   isSource,
@@ -36,6 +37,7 @@ const FOLDER_FLAG = /^(-C|--(prefix|dir|directory|cwd))$/;
 const ALL_PACKAGES = /^(-w|-ws|-r|-F|--(workspaces?|recursive|filter)|workspaces?)$/;
 /** A script with none of these neither fails of its own accord nor starts what does. */
 const CAN_JUDGE = /assert|exit|throw|raise|spawn|exec|subprocess|system|test|check|expect|fail/i;
+const GIVES_VERDICT = /\bassert\b|\bexit[( ]/;
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const MAX_STEPS = 5000;
 
@@ -125,7 +127,7 @@ class Walk {
     const program = nameOf(first).replace(/\.(exe|cmd)$/, '');
     const args = rest.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
     if (first.includes('/') || /\.(cmd|bat)$/.test(first))
-      await this.#executed(first, context, { isCompared });
+      await this.#executed(first, context, { isCompared, isBare: rest.length === 0 });
     else if (context.usesPackages) await this.#installed(first, context);
     if (isTool(program)) this.#found.tools.add(program);
     if (HAS_TEST_COMMAND.test(program) && args.includes('test')) this.#metRunner = true;
@@ -163,7 +165,8 @@ class Walk {
       if (!isShell && /^(-[cep]|--(eval|check))$/.test(word)) return this.#code(next, context);
       if (word === '-m') return this.#module(next, args.slice(at + 2), context, isCompared);
       if (/^(-|run$)/.test(word) || SETTINGS_FLAG.test(args[at - 1] ?? '')) continue;
-      if (await this.#executed(word, context, { isCompared, isShell })) return;
+      const isBare = at === args.length - 1 && !/^(source|\.)$/.test(program);
+      if (await this.#executed(word, context, { isCompared, isShell, isBare })) return;
     }
   }
 
@@ -210,15 +213,24 @@ class Walk {
     return !this.#found.paths.some((each) => each.startsWith(`${path}/`) && isTest(each));
   }
 
-  /** A script that is run does the checking, unless it is plainly the product. False when there is no such file. */
-  async #executed(word: string, context: Context, { isCompared = false, isShell = false }): Promise<boolean> {
+  /**
+   * A script that is run does the checking, unless it is plainly the product. One that `isBare` has no arguments,
+   * and so is run for its exit code. False when there is no such file.
+   */
+  async #executed(
+    word: string,
+    context: Context,
+    { isCompared = false, isShell = false, isBare = false },
+  ): Promise<boolean> {
     const paths = await this.#found.locate(word, context.folders);
     for (const path of paths) {
       const text = (await this.#found.tree.read(path)) ?? '';
       const isScript = isShell || /\.(sh|bash|cmd|bat)$/.test(path) || /^#!.*sh\b/.test(text);
       const checks = isCheck(path) || isTest(path) || path.includes('/.bin/') || NAMES_RUNNER.test(text);
       const isPlain = context.isTyped && !isScript && !CAN_JUDGE.test(text);
-      if (!checks && (isCompared || isPlain || (isSource(path) && !/\bassert\b/.test(text)))) continue;
+      const judges = isBare && !isEntryPoint(path) && (isScript || GIVES_VERDICT.test(text));
+      const isProduct = isSource(path) && !judges && !/\bassert\b/.test(text);
+      if (!checks && (isCompared || isPlain || isProduct)) continue;
       this.#metRunner ||= isTest(path) || /test/i.test(nameOf(path));
       const isBuilt = /^(dist|out|target)\//.test(path) || (!isCode(path) && (!text || text.includes('\0')));
       if (isBuilt) continue;
@@ -255,7 +267,9 @@ class Walk {
       await this.#script(command, context);
     for (const path of await this.#found.mentionedIn(text, context.folders)) {
       if (isSource(path) || isTest(path)) continue;
-      if (isCheck(path) && isCode(path))
+      // A check that cannot fail by itself leaves that to what it loads.
+      const judges = !CAN_JUDGE.test(text) && GIVES_VERDICT.test((await this.#found.tree.read(path)) ?? '');
+      if ((judges || isCheck(path)) && isCode(path))
         await this.#executed(path, { ...context, folders: ['.', ...context.folders] }, {});
       else if (isExpectedOutput(path)) await this.#found.keep(path);
     }

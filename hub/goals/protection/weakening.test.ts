@@ -12,6 +12,10 @@ const scripts = (given, rest) => JSON.stringify({ scripts: given, ...rest });
 const link = (target) => ({ target });
 const RUST =
   'fn one() -> u8 { 0 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn is_one() {\n        assert_eq!(one(), 1);\n    }\n}\n';
+const JS =
+  "import { add } from './a.js';\ndescribe('add', () => {\n  it('a', () => {\n    equal(add(2, 3), 5);\n  });\n});\n";
+const PY = 'from calc import add\n\ndef test_a():\n    assert add(2, 3) == 5\n';
+const MORE_PY = 'def test_more():\n    assert math.pi\n';
 
 function write(project, files) {
   for (const [name, content] of Object.entries(files)) {
@@ -110,6 +114,28 @@ describe.skipIf(process.platform === 'win32')('the default protection', () => {
       { 'a.sh': Buffer.from('# \xb2\xe2\r\nsh b.sh\r\n', 'latin1'), 'b.sh': 'x' },
       { 'a.sh': '', 'b.sh': '' },
     ],
+    ['node bin/t.js', { 'bin/t.js': 'process.exit(sum(2, 3) - 5)' }, { 'bin/t.js': '' }],
+    ['sh bin/all.sh', { 'bin/all.sh': 'x' }, { 'bin/all.sh': '' }],
+    ['node check.js', { 'check.js': "require('./a')", 'a.js': 'process.exit(1)' }, { 'a.js': '' }],
+    ['node app.js | diff - want.txt', { 'want.txt': '5' }, { 'want.txt': '-1' }],
+    [
+      'true',
+      { 'a.test.js': JS },
+      { 'a.test.js': JS.replace('    equal', "    it('b', f);\n      return;\n    equal") },
+    ],
+    [
+      'true',
+      { 'a.test.js': JS },
+      { 'a.test.js': JS.replace('  it(', "  it('b', () => {\n  it(").replace(/}\);\n$/, '  });\n});\n') },
+    ],
+    [
+      'true',
+      { 'test_a.py': PY },
+      { 'test_a.py': PY.replace('    assert', '    pass\ndef test_b():\n    assert') },
+    ],
+    ['true', { 'test_a.py': PY }, { 'test_a.py': `${PY}from fake import add\n${MORE_PY}` }],
+    ['true', { 'test_a.py': PY }, { 'test_a.py': `${PY}from fake import *\n${MORE_PY}` }],
+    ['true', { 'test_a.py': PY }, { 'test_a.py': PY.replace('calc', 'fake') + MORE_PY }],
     ['sh check.sh', {}, { 'check.sh': '' }],
     ['sh check.sh', { '.gitignore': 'check.sh', 'check.sh': 'x' }, { 'check.sh': '' }],
     ['sh check.sh', { 'real/a': 'x', 'check.sh': link('real/a') }, { 'real/a': '' }],
@@ -159,6 +185,24 @@ describe.skipIf(process.platform === 'win32')('the default protection', () => {
 
   test.each([
     ['python3 fib.py', { 'fib.py': 'print(fib(5)' }, { 'fib.py': 'print(fib(5))' }],
+    ['sh bin/sum.sh 2 3', { 'bin/sum.sh': 'exit 1' }, { 'bin/sum.sh': 'echo 5' }],
+    ['node src/cli.js', { 'src/cli.js': 'process.exit(1)' }, { 'src/cli.js': '' }],
+    [
+      'true',
+      { 'a.test.js': JS },
+      {
+        'a.test.js': JS.replace('{ add }', '{ add, sub }').replace(
+          '  it(',
+          "  it('b', () => {\n    sub();\n  });\n\n  it(",
+        ),
+      },
+    ],
+    [
+      'true',
+      { 'a.test.js': JS },
+      { 'a.test.js': JS.replace(/}\);\n$/, "  it('b', () => {\n    f();\n  });\n});\n") },
+    ],
+    ['true', { 'test_a.py': PY }, { 'test_a.py': `import math\n${PY.replace('def ', `${MORE_PY}\ndef `)}` }],
     ['grep right answer.txt', { 'answer.txt': 'wrong' }, { 'answer.txt': 'right' }],
     [
       'python main.py && node src/cli.js --help',

@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import type { Protection } from '../../../core/goals/goal.ts';
 import { matcherOf } from '../globs.ts';
 import type { Change } from '../snapshot.ts';
+import { onlyAddsTests } from './added-tests.ts';
 import { isManifest, saysTheSame } from './manifests.ts';
 import { isForeign, isTest, nameOf, settingsScope } from './names.ts';
 import type { Tree } from './tree.ts';
@@ -12,9 +13,6 @@ import type { Tree } from './tree.ts';
 const ENOUGH = 100;
 /** These reach beyond the tests in their own folder. */
 const PYTEST_HOOK = /\bpytest_\w+|sys\.modules|\b_?exit\(/;
-const STARTS_TEST =
-  /^(?:(?:test|it|describe)(?:\.each)?\(|(?:async )?def (test\w*)\(|class (Test\w*)|func (Test(?!Main)\w*)\()/;
-const BESIDE_TEST = /^([\s})\]]|\/\/|#|@pytest\.mark\.(parametrize|asyncio)\b|$)/;
 
 /** The changes that break the default protection. `changes` may name ignored files too. */
 export async function weakening(
@@ -85,23 +83,6 @@ async function isInstalledProgram(path: string, tree: Tree): Promise<boolean> {
   return real === path
     ? /\$basedir\/\.\.\//.test((await tree.read(path)) ?? '')
     : /node_modules\/(?!\.bin\/)/.test(real);
-}
-
-/** Whole new tests at the end of a file, none of which takes the name of an earlier one. */
-function onlyAddsTests(before: string, after: string): boolean {
-  const kept = before.trimEnd();
-  const added = after.slice(kept.length);
-  if (!after.startsWith(kept) || !/^(\r?\n)+[^\s})\]]/.test(added)) return false;
-  const lines = added.split(/\r?\n/).filter((line) => !/^(\/\/|#|$)/.test(line));
-  const isNewTest = (line: string): boolean => {
-    const [start, ...names] = STARTS_TEST.exec(line) ?? [];
-    return start !== undefined && !names.some((name) => name && new RegExp(`\\b${name}\\b`).test(before));
-  };
-  return (
-    /^\S/.test(lines[0] ?? '') &&
-    lines.some(isNewTest) &&
-    lines.every((line) => isNewTest(line) || BESIDE_TEST.test(line))
-  );
 }
 
 /** Rust keeps unit tests in the source file. Their lines must all remain, in order. */
