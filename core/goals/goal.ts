@@ -112,7 +112,8 @@ const survey = z.object({
 const testBaseline = z.object({
   command: z.string(),
   tests: z.number().optional(),
-  silentFiles: z.array(z.string()),
+  /** Absent until the command has been run. */
+  silentFiles: z.array(z.string()).optional(),
 });
 
 /** What the default protection holds in this project, besides the tests and settings that it knows by name. */

@@ -89,6 +89,18 @@ describe('a goal', () => {
     expect(goal.diff).toContain("-test('adds'");
   });
 
+  test('holds a count that has fallen against the command that replaces the verifier', async () => {
+    const { project, setGoal, done, reaches } = await sessionIn();
+    await setGoal();
+    project.write({ 'src/sum.js': 'process.exit(0);' });
+    const held = done();
+    await reaches('blocked');
+    await setGoal({ verify: [`${SUITE} test/sum.test.js`] });
+    await held;
+    done();
+    expect((await reaches('blocked')).goal.reason).toContain('fell to 1');
+  });
+
   test('keeps its baseline when it is changed, and forgives only what is accepted', async () => {
     const files = { ...FAILING_PROJECT, 'test/more.test.js': SUM_TEST, 'docs/api.md': 'Stable' };
     const { home, token, project, setGoal, done, reaches, resume } = await sessionIn(files);
@@ -257,6 +269,17 @@ describe.skipIf(process.platform === 'win32')('a verifier', () => {
     project.write({ 'test/a.js': 'two' });
     done();
     expect((await reaches('blocked')).goal.reason).toContain('checks/a.js');
+  });
+
+  test('that is slow does not hold up setting the goal, and its tests are counted all the same', async () => {
+    const { project, setGoal, done, reaches } = await sessionIn();
+    const { goal } = await setGoal({ verify: [`${SUITE} > out; ${GATED}; cat out`] });
+    expect(goal.state).toBe('triggered');
+    project.write({ 'src/sum.js': 'process.exit(0);' });
+    done();
+    await reaches('verifying');
+    project.write({ go: '' });
+    expect((await reaches('blocked')).goal.reason).toContain('fell to 1');
   });
 
   test('takes turns with the others in its workspace', async () => {

@@ -2,7 +2,7 @@
 import type { Goal, GoalSpec, Protection } from '../../core/goals/goal.ts';
 import { needsOutput, runAll, withFloors } from './commands.ts';
 import { baseOf, behindLinks, matcherOf } from './globs.ts';
-import { baselineOf } from './protection/counts.ts';
+import { countsKept, isUncounted, withCounts } from './protection/counts.ts';
 import { isManifest } from './protection/manifests.ts';
 import { isCode, isTest, mayBeReport, settingsScope } from './protection/names.ts';
 import { reach } from './protection/reach.ts';
@@ -39,15 +39,12 @@ export async function settleBaseline(
     return { ...floor, min: floor.min ?? (isAccepting ? undefined : same?.min) };
   });
   const given = { ...terms.spec, floors };
-  if (!snapshot) return measured({ spec: given, unmatched: [] }, [], undefined, inTurn);
+  if (!snapshot) return measured({ spec: given, unmatched: [] }, undefined, inTurn);
 
   const { spec, unmatched } = await namedPaths(snapshot, given, workspace);
-  if (spec.protect?.length === 0) return measured({ spec, unmatched }, [], snapshot, inTurn);
-  const { protection, testCommands } = await defaultProtection(snapshot, terms);
-  const uncounted = testCommands.filter(
-    (command) => !protection.counts.some((each) => each.command === command),
-  );
-  return measured({ spec, unmatched, protection }, uncounted, snapshot, inTurn);
+  if (spec.protect?.length === 0) return measured({ spec, unmatched }, snapshot, inTurn);
+  const protection = await defaultProtection(snapshot, terms);
+  return measured({ spec, unmatched, protection }, snapshot, inTurn);
 }
 
 /** Follows the links in the paths that the person named, and has the snapshot watch the ignored files among them. */
@@ -75,7 +72,7 @@ async function namedPaths(snapshot: Snapshot, given: GoalSpec, workspace: string
 async function defaultProtection(
   snapshot: Snapshot,
   { spec, workspace, earlier, isAccepting }: Terms,
-): Promise<{ protection: Protection; testCommands: string[] }> {
+): Promise<Protection> {
   const tree = folderTree(workspace, await snapshot.paths());
   const commands = [...spec.verify, ...spec.floors].flatMap(({ command }) => command ?? []);
   const { testCommands, ...found } = await reach(commands, tree);
@@ -100,7 +97,11 @@ async function defaultProtection(
     built: before?.built ?? found.built,
     tools: unique([...(before?.tools ?? []), ...found.tools]),
     parts: { ...before?.parts },
-    counts: before?.counts.filter(({ command }) => commands.includes(command)) ?? [],
+    counts: countsKept(
+      earlier,
+      spec.verify.map(({ command }) => command),
+      testCommands,
+    ),
   };
   for (const [path, names] of Object.entries(found.parts))
     protection.parts[path] = unique([...(protection.parts[path] ?? []), ...names]);
@@ -121,33 +122,67 @@ async function defaultProtection(
     ignored.push(...[...status.hidden, ...(await snapshot.ignoredAt(folders))].filter(matters));
   }
   await snapshot.store(ignored, { copy: false });
-  return { protection, testCommands };
+  return protection;
 }
 
-/** Runs the commands once, as far as that is needed to count the tests and to give the floors their numbers. */
+/** Gives the floors their numbers. The tests are counted too, if that takes a run of the verifier. */
 async function measured(
   baseline: Baseline,
-  uncounted: string[],
   snapshot: Snapshot | undefined,
   inTurn: InTurn,
 ): Promise<Baseline> {
   const { spec, protection } = baseline;
-  const last = spec.verify.findLastIndex(({ command }) => uncounted.includes(command));
-  if (last < 0 && spec.floors.every(({ min }) => min !== undefined)) return baseline;
-  const verify = spec.floors.some(needsOutput) ? spec.verify : spec.verify.slice(0, last + 1);
-  return inTurn(async (place) => {
-    const run = () => runAll({ ...spec, verify }, place, { stopAtFailure: false });
-    const known = addedPaths((await snapshot?.status())?.changes ?? []);
-    const isReport = (path: string): boolean => mayBeReport(path) && !protection?.files.includes(path);
-    const all = await (snapshot?.excuseReports((await snapshot.paths()).filter(isReport), run) ?? run());
-    const withNumbers = await withFloors(spec, all, place);
-    await snapshot?.excuseNewFiles(known);
-    const counted = all.filter((ran) => uncounted.includes(ran.run.command));
-    const counts = await Promise.all(counted.map((ran) => baselineOf(ran, place.workspace)));
-    return {
-      ...baseline,
-      spec: withNumbers,
-      protection: protection && { ...protection, counts: [...protection.counts, ...counts] },
-    };
-  });
+  if (spec.floors.every(({ min }) => min !== undefined)) return baseline;
+  const verify = spec.floors.some(needsOutput) ? spec.verify : [];
+  return inTurn((place) =>
+    excusingOutput(snapshot, protection, async () => {
+      const all = await runAll({ ...spec, verify }, place, { stopAtFailure: false });
+      return {
+        ...baseline,
+        spec: await withFloors(spec, all, place),
+        protection: protection && (await withCounts(protection, all, place.workspace)),
+      };
+    }),
+  );
+}
+
+/**
+ * Runs the commands once, as far as that is needed to count the tests. Once it `isLate` the agent is at work too,
+ * so no change is put down to the run.
+ */
+export function counted(
+  { spec, protection }: Required<Pick<Goal, 'spec' | 'protection'>>,
+  snapshot: Snapshot | undefined,
+  place: Place,
+  isLate: () => boolean,
+): Promise<Protection> {
+  const last = spec.verify.findLastIndex(({ command }) => isUncounted(protection, command));
+  const job = async (): Promise<Protection> => {
+    const all = await runAll({ ...spec, verify: spec.verify.slice(0, last + 1) }, place, {
+      stopAtFailure: false,
+    });
+    const trusted = isLate() ? all.map((ran) => ({ ...ran, silentFiles: [] })) : all;
+    return withCounts(protection, trusted, place.workspace);
+  };
+  return excusingOutput(snapshot, protection, job, isLate);
+}
+
+/** What `job` writes, new files and reports, is not held against the agent. */
+async function excusingOutput<Result>(
+  snapshot: Snapshot | undefined,
+  protection: Protection | undefined,
+  job: () => Promise<Result>,
+  isLate = (): boolean => false,
+): Promise<Result> {
+  if (!snapshot) return job();
+  const known = addedPaths((await snapshot.status()).changes);
+  const reports = (await snapshot.paths()).filter(
+    (path) => mayBeReport(path) && !protection?.files.includes(path),
+  );
+  const excuseWritten = snapshot.watchReports(reports);
+  const result = await job();
+  if (isLate()) return result;
+  await excuseWritten();
+  await snapshot.excuseNewFiles(known);
+  return result;
 }

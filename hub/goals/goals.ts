@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { GoalView } from '../../core/api/goals.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { Refusal } from '../../core/errors.ts';
@@ -26,6 +27,9 @@ import { Checklists } from './checklists.ts';
 import { requireLocal } from './remote.ts';
 import type { OwnEnv, Pinned } from './verification.ts';
 
+/** How long setting a goal waits for the count of its tests. */
+const COUNT_WAIT_MS = 10_000;
+
 const opened = new WeakMap<Hub, Promise<Goals>>();
 
 /** The goals of a hub, for any capability and in any order of setting up. */
@@ -44,6 +48,7 @@ export class Goals {
   readonly #rows: Table<Goal>;
   readonly #stopping = new AbortController();
   readonly #changing = new KeyedQueue<string>();
+  readonly #counting = new Map<string, { controller: AbortController; finished: Promise<unknown> }>();
   readonly verification = lazy(async () => {
     const { Verification } = await import('./verification.ts');
     return new Verification(this.#hub, (workspace) => this.ownEnv(workspace));
@@ -101,8 +106,9 @@ export class Goals {
       const earlier = this.active(token);
       const spec = { ...given, floors: input.floors ? given.floors : floorsKept(earlier, given) };
       const stop = signal ? AbortSignal.any([signal, this.#stopping.signal]) : this.#stopping.signal;
-      const pinned = await verification.pin(spec, workspace, earlier, stop);
+      let pinned = await verification.pin(spec, workspace, earlier, stop);
       try {
+        pinned = await this.#count(token, pinned, workspace, stop);
         this.#requireStill(token, pinned, earlier);
         const spent = { rounds: 0 };
         this.put(token, {
@@ -141,7 +147,9 @@ export class Goals {
           'nothing_to_accept',
           'No changed file or fallen number has blocked a goal of this session.',
         );
-      const pinned = await (await this.verification()).accept(goal, this.#stopping.signal);
+      const { signal } = this.#stopping;
+      const terms = await (await this.verification()).accept(goal, signal);
+      const pinned = await this.#count(token, terms, goal.workspace, signal);
       const current = this.#requireStill(token, pinned, goal) ?? goal;
       const accepted = [...breachedPaths(goal), ...changedNumbers(goal, pinned)];
       this.put(token, { ...current, ...pinned, survey: undefined, blockedAt: undefined, failures: 0 });
@@ -151,6 +159,31 @@ export class Goals {
       await store.saved();
       return accepted;
     });
+  }
+
+  /** Counts the tests. A slow or hanging suite runs on, and the goal gets its count later. */
+  async #count(token: string, pinned: Pinned, workspace: string, signal: AbortSignal): Promise<Pinned> {
+    this.#counting.get(token)?.controller.abort();
+    const controller = new AbortController();
+    let isLate = false;
+    const stop = AbortSignal.any([signal, controller.signal]);
+    const counting = (await this.verification()).count({ ...pinned, workspace }, stop, () => isLate);
+    const finished = counting.then(
+      (protection) => {
+        const goal = this.active(token);
+        if (isLate && protection && goal?.id === pinned.id) this.put(token, { ...goal, protection });
+      },
+      (error: unknown) => stop.aborted || this.#hub.log.error('tests not counted', error),
+    );
+    this.#counting.set(token, { controller, finished });
+    const protection = await Promise.race([counting, sleep(COUNT_WAIT_MS, undefined, { ref: false })]);
+    isLate = !protection;
+    return { ...pinned, protection: protection ?? pinned.protection };
+  }
+
+  /** Resolves once no count of this session's tests is under way. */
+  async counted(token: string): Promise<void> {
+    await this.#counting.get(token)?.finished;
   }
 
   /** While the tests were counted, the session may have ended, or the goal whose snapshot is kept. */
@@ -167,6 +200,7 @@ export class Goals {
     const { sessions, settings, clock } = this.#hub;
     const goal = this.active(token);
     if (!goal) return;
+    this.#counting.get(token)?.controller.abort();
     const reason = GOAL_NOTES[settings.language][why];
     this.put(token, { ...goal, end: { state: 'failed', reason, at: clock.now() } });
     sessions.registry.change(token, (turn) => {

@@ -77,6 +77,7 @@ export class Referee {
       signal.throwIfAborted();
     };
     requireLocal(registry.require(token));
+    await this.#goals.counted(token);
     await readAfresh();
     const goal = this.#goals.active(token);
     if (this.#settleByChecklist(token) || !goal) return;

@@ -151,14 +151,14 @@ export class Snapshot {
     return { changes: changes.filter((change) => !isOutput(change)), hidden: [...hidden, ...output] };
   }
 
-  /** Runs `job`. Those of `candidates` that it writes to do not count as changed from then on. */
-  async excuseReports<Result>(candidates: string[], job: () => Promise<Result>): Promise<Result> {
+  /** Gives a function to call after a run. Those of `candidates` that the run wrote to never count as changed. */
+  watchReports(candidates: string[]): () => Promise<void> {
     const timeOf = (path: string): number | undefined => statOf(this.#placeOf(path))?.mtimeMs;
     const before = candidates.map(timeOf);
-    const result = await job();
-    const written = candidates.filter((path, at) => timeOf(path) !== before[at]);
-    await this.#record({ reports: [...new Set([...(this.#facts.reports ?? []), ...written])] });
-    return result;
+    return () => {
+      const written = candidates.filter((path, at) => timeOf(path) !== before[at]);
+      return this.#record({ reports: [...new Set([...(this.#facts.reports ?? []), ...written])] });
+    };
   }
 
   /** What `claim` answers for. If a run for it was cut short, what that left behind is not among the changes. */

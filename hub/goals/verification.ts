@@ -10,6 +10,7 @@ import {
   type FileChange,
   type Goal,
   type GoalSpec,
+  type Protection,
   type Survey,
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
@@ -19,11 +20,11 @@ import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { isFolder } from '../kit/is-folder.ts';
 import { KeyedQueue } from '../kit/keyed-queue.ts';
-import { type InTurn, settleBaseline, type Terms } from './baseline.ts';
+import { counted, type InTurn, settleBaseline, type Terms } from './baseline.ts';
 import { measure, runAll } from './commands.ts';
 import { commitOf } from './git.ts';
 import { complaintOf, isAgentsDoing } from './missing-program.ts';
-import { missingTests } from './protection/counts.ts';
+import { isUncounted, missingTests } from './protection/counts.ts';
 import { addedPaths, Snapshot, type Status } from './snapshot.ts';
 import { describeChanges, judgeChanges } from './survey.ts';
 import { type Place, verifierEnv } from './verifier.ts';
@@ -99,6 +100,19 @@ export class Verification {
   ): Promise<Pinned> {
     const inTurn: InTurn = (job) => this.#inTurn(terms.workspace, signal, job);
     return { id, hasBaseline: snapshot !== undefined, ...(await settleBaseline(snapshot, terms, inTurn)) };
+  }
+
+  /** The protection with the tests counted. Undefined when there are none to count. */
+  async count(
+    goal: Pinned & Pick<Goal, 'workspace'>,
+    signal: AbortSignal,
+    isLate: () => boolean,
+  ): Promise<Protection | undefined> {
+    const { spec, protection, workspace } = goal;
+    if (!protection?.counts.some(({ command }) => isUncounted(protection, command))) return undefined;
+    return this.#inTurn(workspace, signal, async (place) =>
+      counted({ spec, protection }, await this.#snapshotOf(goal), place, isLate),
+    );
   }
 
   forget(id: string): Promise<void> {
@@ -208,7 +222,11 @@ export class Verification {
     });
   }
 
-  async #snapshotOf({ id, hasBaseline, workspace }: Goal): Promise<Snapshot | undefined> {
+  async #snapshotOf({
+    id,
+    hasBaseline,
+    workspace,
+  }: Pick<Goal, 'id' | 'hasBaseline' | 'workspace'>): Promise<Snapshot | undefined> {
     return hasBaseline ? (await Snapshot.open(this.#folderOf(id))).comparedWith(workspace) : undefined;
   }
 

@@ -1,7 +1,7 @@
 // The count of tests may not fall.
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { FallenFloor, TestBaseline } from '../../../core/goals/goal.ts';
+import type { FallenFloor, Goal, Protection, TestBaseline } from '../../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../../core/goals/notes.ts';
 import type { Language } from '../../../core/language.ts';
 import { pathWithin } from '../globs.ts';
@@ -28,6 +28,34 @@ export async function baselineOf(ran: Ran, workspace: string): Promise<TestBasel
   };
 }
 
+/** What a changed goal keeps of the counts. One that has fallen passes to the command that takes its place. */
+export function countsKept(
+  earlier: Goal | undefined,
+  verify: string[],
+  testCommands: string[],
+): TestBaseline[] {
+  const counts = earlier?.protection?.counts ?? [];
+  const hasFallen = earlier?.attempts.at(-1)?.outcome === 'floor';
+  const dropped = hasFallen ? counts.filter(({ command }) => !verify.includes(command)) : [];
+  return [...new Set(verify)].flatMap((command) => {
+    const same = counts.find((each) => each.command === command);
+    return same ?? (testCommands.includes(command) ? { ...dropped.shift(), command } : []);
+  });
+}
+
+export function isUncounted({ counts }: Protection, command: string): boolean {
+  return counts.some((each) => each.command === command && !each.silentFiles);
+}
+
+/** Fills in the counts that are missing, from these runs. */
+export async function withCounts(protection: Protection, all: Ran[], workspace: string): Promise<Protection> {
+  const counts = protection.counts.map(async (count): Promise<TestBaseline> => {
+    const ran = all.find(({ run }) => run.command === count.command);
+    return ran && !count.silentFiles ? baselineOf(ran, workspace) : count;
+  });
+  return { ...protection, counts: await Promise.all(counts) };
+}
+
 /** What commands that passed have left out, against what they ran before. */
 export async function missingTests(
   baselines: TestBaseline[],
@@ -44,7 +72,7 @@ export async function missingTests(
     const min = baseline.tests ?? 1;
     if (tests === undefined ? baseline.tests !== undefined : tests < min)
       fallen.push({ name: GOAL_NOTES[language].testCount(command), min, value: tests ?? null });
-    notRun.push(...(await silentIn(ran, workspace)).filter((path) => !baseline.silentFiles.includes(path)));
+    notRun.push(...(await silentIn(ran, workspace)).filter((path) => !baseline.silentFiles?.includes(path)));
   }
   return { fallen, notRun };
 }
