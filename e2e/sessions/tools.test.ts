@@ -93,7 +93,7 @@ test('a held wait sends progress when it has a token, and is answered in the lan
   await expect.poll(() => agent.notifications[0]?.params).toEqual({ progressToken: 0, progress: 1 });
   expect((await home.session(token)).attention).toMatchObject({ kind: 'question', options: ['甲', '乙'] });
   await home.reply(token, '乙');
-  expect((await waiting).text).toMatch(/用户在面板里.*\n\n乙$/);
+  expect((await waiting).text).toMatch(/用户在面板里.*\n回复的问题："用哪个？"\n\n乙$/);
 });
 
 test('bad arguments get an error that names them, and record nothing', async () => {
