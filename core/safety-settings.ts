@@ -18,7 +18,7 @@ const under = (field: string, rules: Record<string, Looseness>) =>
 const RULES: Record<string, Record<string, Looseness>> = {
   settings: {
     ...{ ...BUDGET, ...AUTO_CONTINUE, requireKey: less, maxDailyRounds: more, removeOldImages: more },
-    ...{ maxIdleCalls: moreOrUnlimited, maxImageMegabytes: moreOrUnlimited },
+    ...{ allPaused: less, maxIdleCalls: moreOrUnlimited, maxImageMegabytes: moreOrUnlimited },
   },
   sessions: { ...under('budget', BUDGET), ...under('config', AUTO_CONTINUE) },
   triggers: { maxRunsPerDay: more },

@@ -101,11 +101,13 @@ test('a restore loosens no safety setting, and says which it has kept', async ()
   await home.post('/api/session/budget', { token, maxRounds: 3 });
   await home.post('/api/runs/limit', { maxAtOnce: 1 });
   await home.post('/api/brain', { skipApprovals: false });
+  await home.post('/api/session/pause', { paused: true });
 
   const { steps } = await pchat(home, ['restore', file, '--force']);
   expect(steps[0]).toContain('requireKey=true');
   const { settings, notices } = await (await home.startHub()).get('/api/state');
   expect(settings).toMatchObject({ requireKey: true, maxDailyRounds: 5, maxMinutes: 30, theme: 'dark' });
+  expect(settings.allPaused).toBe(true);
   expect([notices, (await home.session(token)).budget.maxRounds]).toEqual([[], 3]);
   expect(await home.get('/api/runs')).toMatchObject({ maxAtOnce: 1 });
   expect(await home.get('/api/brain')).toMatchObject({ settings: { skipApprovals: false } });

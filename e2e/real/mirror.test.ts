@@ -135,11 +135,13 @@ test('a deleted chat leaves the mirror, and an idle hub then hangs up', async (u
 test("an edited playbook and an image's removal reach the mirror of an idle hub", async (uri) => {
   const scene = await mirrored(uri);
   const { home, token } = scene;
-  await exchange(scene, 'look', { images: [{ mimeType: 'image/png', data: png(3, 3).toString('base64') }] });
+  // No message has it, so that its removal is no loss.
+  const image = `attachments/${token}/unused.png`;
+  writeIn(home.folder, image, png(3, 3));
+  await exchange(scene, 'look');
   await pchat(home, ['end', token]);
   await until(home, 'synced');
   const patiently = { timeout: 90_000, interval: 1000 };
-  const [image] = Object.keys(filesIn(home.folder)).filter((path) => path.startsWith('attachments'));
   writeIn(home.folder, 'playbooks/release.md', 'How to release');
   await expect.poll(() => dump(uri), patiently).toContain('How to release');
   expect(await dump(uri)).toContain(image);

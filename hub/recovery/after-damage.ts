@@ -43,8 +43,10 @@ export async function makeSafe(parts: Parts, damage: Damage[]): Promise<void> {
 
 /** What was lost may have been a pause, a goal, or the person saying stop. */
 function pauseAll({ store }: Parts): void {
-  for (const table of [store.uncheckedTable('sessions'), store.uncheckedTable('triggers')]) {
-    for (const [key, row] of table.entries())
-      if (isRecord(row) && row.dialogueState !== 'ENDED') table.set(key, { ...row, paused: true });
+  const [sessions, triggers] = [store.uncheckedTable('sessions'), store.uncheckedTable('triggers')];
+  for (const [token, row] of sessions.entries()) {
+    if (isRecord(row) && !row.paused && row.dialogueState !== 'ENDED')
+      sessions.set(token, { ...row, paused: true, pausedWithAll: true });
   }
+  for (const [id, row] of triggers.entries()) if (isRecord(row)) triggers.set(id, { ...row, paused: true });
 }
