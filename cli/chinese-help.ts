@@ -52,7 +52,10 @@ const DETAILS: Record<string, Record<string, string>> = {
       '在浏览器里打开面板，并打印登录链接。没有 Hub 时会启动一个。\n通过 SSH 使用时，先转发端口：ssh -L 13458:127.0.0.1:13458 HOST',
     '--json': '只以 JSON 打印链接',
   },
-  status: { about: '显示 Hub，以及每个对话各一行。Hub 没有运行时退出码为 1。' },
+  status: {
+    about: '显示 Hub，以及每个对话各一行。Hub 没有运行时退出码为 1。',
+    '--dismiss': '显示提示，并将它们关闭',
+  },
   doctor: {
     about: '逐段检查从客户端到 Hub 的链路，并给出修复方法。',
     token: '同时检查这个对话的连接',

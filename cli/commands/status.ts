@@ -22,7 +22,7 @@ const HOW_TO_DISMISS: Localized = {
 export function define(command: Command): void {
   command
     .description('Shows the hub, and one line for each session. Exits with 1 when no hub is running.')
-    .option('--dismiss', 'show the notices for the last time')
+    .option('--dismiss', 'show the notices, and then dismiss them')
     .option(...JSON_FLAG)
     .action(status);
 }
