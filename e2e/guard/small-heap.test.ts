@@ -41,7 +41,7 @@ function largest(start, end = ']}') {
 
 test('a huge text is refused before it has all come, whoever sends it', async () => {
   const huge = (start, headers) => send([start, ...filler(16)], { headers, ends: false });
-  expect(await huge('{"text":"')).toMatch(/^413.*8 MiB.*no credential/);
+  expect(await huge('{"text":"')).toMatch(/^413.*1 MiB of text/);
   expect(await huge('{"token":"ct_00000000","text":"')).toMatch(/^404/);
   expect(await huge(`{"token":"${token}","text":"`)).toMatch(/^413.*1 MiB of text/);
   expect(await huge('{"text":"', bearer(home.address.key))).toMatch(/^413.*1 MiB of text/);
@@ -49,9 +49,13 @@ test('a huge text is refused before it has all come, whoever sends it', async ()
   expect(await send(['{"token":"ct_00000000","text":"'], announced)).toMatch(/^404/);
 });
 
-test('images are not taken in from a caller who has shown no credential', async () => {
-  expect(await send(largest('{"images":['), { ends: false })).toMatch(/^413.*Put "token" first/);
-});
+test('the token may follow the images, as it does with sorted keys', async () => {
+  const sorted = (last) => send(largest('{"images":[', `],"text":"a","token":"${last}"}`));
+  expect(await Promise.all([sorted('ct_00000000'), sorted(token)])).toEqual([
+    expect.stringMatching(/^404/),
+    '200',
+  ]);
+}, 120_000);
 
 test('the largest message is taken by token, also three at once', async () => {
   const start = `{"token":"${token}","text":"${'字'.repeat(MIB / 3)}","images":[`;

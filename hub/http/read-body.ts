@@ -19,7 +19,7 @@ const UNPACKERS = new Map<string, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
-/** How many larger bodies are read at once. Strangers wait apart, so they hold up nobody who has a credential. */
+/** How many larger bodies are read at once. Up to 8 MiB, strangers wait apart and hold up nobody else. */
 const SLOTS = { stranger: pLimit(4), known: pLimit(4), huge: pLimit(1) };
 
 export interface Caller {
@@ -68,11 +68,12 @@ export async function readBody(request: Request, response: Response, reading: Re
       if (received > limit) throw overLimit();
       body.add(chunk);
       const passes = (bytes: number): boolean => before <= bytes && received > bytes;
-      const isHuge = passes(LIMITS.bodyBytes);
-      const willBeHuge = before === 0 && declared > LIMITS.bodyBytes;
-      if ((isHuge || (willBeHuge && tokenSoFar())) && !isKnown()) throw notKnown(tokenSoFar());
+      // The token may come after the images, so only one that is wrong is a reason to stop.
+      const isHuge = passes(LIMITS.bodyBytes) || (before === 0 && declared > LIMITS.bodyBytes);
+      if (isHuge && tokenSoFar() && !isKnown())
+        throw new Refusal(404, 'token_unknown', 'No session has this token. A token matches only in full.');
       if (passes(SMALL_BYTES)) await slots.take(isKnown() ? SLOTS.known : SLOTS.stranger);
-      if (isHuge) await slots.take(SLOTS.huge);
+      if (passes(LIMITS.bodyBytes)) await slots.take(SLOTS.huge);
       slots.noteProgress();
     }
     request.body = body.value();
@@ -87,12 +88,6 @@ export async function readBody(request: Request, response: Response, reading: Re
   } finally {
     slots.release(holdsSlot && !response.destroyed ? response : undefined);
   }
-}
-
-function notKnown(token: string | undefined): Refusal {
-  return token
-    ? new Refusal(404, 'token_unknown', 'No session has this token. A token matches only in full.')
-    : tooLarge('8 MiB for a caller who has shown no credential. Put "token" first, or send the key');
 }
 
 function unpacked(request: Request): Readable {
@@ -119,7 +114,7 @@ class Slots {
   async take(slot: LimitFunction): Promise<void> {
     clearTimeout(this.#timer);
     this.#held.push(await new Promise((taken) => slot(() => new Promise<void>((free) => taken(free)))));
-    this.#isStranger = slot === SLOTS.stranger;
+    this.#isStranger ||= slot === SLOTS.stranger;
     this.#timer = setTimeout(() => this.#request.destroy(), PATIENCE_MS).unref();
   }
 
