@@ -34,6 +34,7 @@ test.each([
   ['.cursor/mcp.json', '{\n  "mcpServers": {\n    "a": {}\n    "b": {}\n  }\n}', 'line 4 does not parse'],
   ['.cursor/mcp.json', '{\n  "mcpServers": []\n}', 'line 2 should hold {…}'],
   ['.cursor/mcp.json', Buffer.from('\uFEFF{}', 'utf16le'), 'not saved as UTF-8'],
+  ['project/AGENTS.md', Buffer.from('Mine.', 'utf16le'), 'not saved as UTF-8'],
   ['.codex/config.toml', 'a = 1\n\n[mcp_servers\n', 'line 3 does not parse'],
   ['project/AGENTS.md', '<!-- persistent-chat:start -->\nMine.\n', 'do not pair up'],
 ])('%s is left alone when it cannot be used: %#', async (path, content, reason) => {

@@ -1,9 +1,10 @@
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../core/errors.ts';
 import { WordedRefusal } from '../../core/wording/errors.ts';
 import { expandTilde } from '../../host/home.ts';
+import { readTextFile } from '../../host/text.ts';
 import { itemsAt, valueAt } from './formats/format.ts';
 import { jsonc } from './formats/jsonc.ts';
 import type { Site } from './installer.ts';
@@ -12,7 +13,7 @@ const refuse = (en: string, zh: string): WordedRefusal => new WordedRefusal(400,
 
 /** The local folders of a VS Code or Cursor workspace file. */
 async function workspaceFolders(file: string): Promise<string[]> {
-  const workspace = await readFile(file, 'utf8')
+  const workspace = await readTextFile(file)
     .then(jsonc.parse)
     .catch((error: unknown) => {
       throw refuse(`${file} cannot be read: ${messageOf(error)}`, `无法读取 ${file}：${messageOf(error)}`);

@@ -2,6 +2,7 @@ import { constants, lstatSync, readlinkSync, realpathSync, statSync } from 'node
 import { access, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
+import { decodeText } from '../../host/text.ts';
 import { Unusable } from './formats/format.ts';
 
 /** One of the person's files, as it is on disk. */
@@ -37,12 +38,15 @@ export function identityOf(path: string): string {
   }
 }
 
-function decode(bytes: Uint8Array): string {
+/** With its byte order mark, since it is written back. No client reads its files as UTF-16. */
+function decode(bytes: Buffer): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    const text = decodeText(bytes, { keepsMark: true });
+    if (Buffer.from(text).equals(bytes)) return text;
   } catch {
-    throw new Unusable({ en: 'it is not saved as UTF-8', zh: '文件不是 UTF-8 编码' });
+    // Refused below.
   }
+  throw new Unusable({ en: 'it is not saved as UTF-8', zh: '文件不是 UTF-8 编码' });
 }
 
 export async function readUserFile(path: string): Promise<UserFile> {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { jsonc } from '../../clients/install/formats/jsonc.ts';
 import { readUserFile } from '../../clients/install/user-file.ts';
@@ -11,6 +11,7 @@ import {
 } from '../../core/api/brain.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { readTextFile, unreadable } from '../../host/text.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { brainPaths } from './paths.ts';
 
@@ -77,7 +78,7 @@ export async function loadApiKey(home: string, env: NodeJS.ProcessEnv): Promise<
       if (codeOf(error) !== 'EEXIST') throw error;
     },
   );
-  const key = (await readFile(path, 'utf8')).trim();
+  const key = (await readTextFile(path).catch(unreadable(path))).trim();
   if (key) return key;
   throw new Refusal(422, 'empty_key', `${path} is empty. Put a key in it, or delete it to get a new one.`);
 }
