@@ -60,7 +60,10 @@ export function withItems(list: Checklist, items: Item[]): Checklist {
     items.filter(({ done }) => done === state).map(({ name, text }) => (name ?? text).slice(0, NAME_CHARS));
   const seen = { open: namesOf(false), done: namesOf(true) };
   const { missing: before = [], dropped = 0 } = list;
-  const missing = list.seen ? vanished({ ...list.seen, open: [...before, ...list.seen.open] }, seen) : [];
+  const missing =
+    list.seen && JSON.stringify(list.seen) !== JSON.stringify(seen)
+      ? vanished({ ...list.seen, open: [...before, ...list.seen.open] }, seen)
+      : before;
   const isOpen = progress.done < progress.total || missing.length > 0;
   return {
     ...list,
@@ -75,29 +78,30 @@ export function withItems(list: Checklist, items: Item[]): Checklist {
 
 /** The items that were open, and are now neither open nor done. Words added at the end leave it the same item. */
 function vanished(before: Seen, now: Seen): string[] {
-  const [open, done] = [now.open.map(spaced).sort(), now.done.map(spaced).sort()];
-  const take = (names: string[], name: string, isWhole = true): boolean => {
-    const key = spaced(name);
-    const place = sortedIndex(names, key);
-    const found = isWhole ? names[place] === key : names[place]?.startsWith(key);
-    return Boolean(found) && names.splice(place, 1).length > 0;
-  };
   // Each line stands for one item, and what was done before cannot stand for another of its name.
-  const notOpen = before.open.filter((name) => !take(open, name));
-  const changed = before.done.filter((name) => !take(done, name));
-  const notTicked = notOpen.filter((name) => !take(done, name));
-  for (const name of changed) take(done, name, false);
-  return notTicked.filter((name) => !take(open, name, false) && !take(done, name, false));
+  const [notOpen, opened] = unpaired(before.open, now.open);
+  const [changed, ticked] = unpaired(before.done, now.done);
+  const [notTicked, strays] = unpaired(notOpen, ticked);
+  const [, longer] = unpaired(changed, strays, true);
+  return unpaired(notTicked, [...opened, ...longer], true)[0];
 }
 
-function sortedIndex(sorted: string[], key: string): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? '') < key) low = middle + 1;
-    else high = middle;
+/** What is left of both, once each old name has taken a new one that has its words, or starts with them. */
+function unpaired(old: string[], now: string[], mayGrow = false): [string[], string[]] {
+  const sorted = (names: string[]) =>
+    names.map((name, place) => ({ key: spaced(name), place })).sort((a, b) => (a.key < b.key ? 1 : -1));
+  const [takenOld, takenNow] = [new Set<number>(), new Set<number>()];
+  const [waiting, passed] = [sorted(now).reverse(), sorted([])];
+  // From the last, so that "a b" chooses before "a".
+  for (const { key, place } of sorted(old)) {
+    while ((waiting.at(-1)?.key ?? '') >= key) passed.push(...waiting.splice(-1));
+    const nearest = passed.at(-1);
+    if (!nearest || !(mayGrow ? nearest.key.startsWith(key) : nearest.key === key)) continue;
+    passed.pop();
+    takenOld.add(place);
+    takenNow.add(nearest.place);
   }
-  return low;
+  return [old.filter((_, place) => !takenOld.has(place)), now.filter((_, place) => !takenNow.has(place))];
 }
 
 /** The first few of the open items that have gone. */

@@ -208,10 +208,18 @@ export class Checklists {
   }
 }
 
+/** By path. A file is read at every report, and one at the size limit takes a second to parse. */
+const parsed = new Map<string, { text: string; items: Item[] }>();
+
 async function itemsOf(path: string): Promise<Item[]> {
   const text = await readTextFile(path);
+  const known = parsed.get(path);
+  if (known?.text === text) return known.items;
   const { parseChecklist } = await import('../../core/goals/parse-checklist.ts');
-  return parseChecklist(text);
+  const items = parseChecklist(text);
+  if (parsed.size > MAX_CANDIDATES) parsed.clear();
+  parsed.set(path, { text, items });
+  return items;
 }
 
 async function candidatesIn({ workspace, isRemote }: Session): Promise<string[]> {
