@@ -33,6 +33,8 @@ test.each([
   [LIST, '- [ ] Full refunds'],
   [LIST, '1. ✅ **full refunds**, see abc123\n2. ✅ Cart'],
   [LIST, '- [ ] Full refunds (in progress)', '- [x] Full refunds'],
+  ['- Phase 2 ⏳ 进行中', '- Phase 2 ✅ 完成'],
+  ['| 2期退款 | ⏳ | 等接口 |', '| 2期退款 | ✅ | 已上线 |'],
   ['- a ✅\n- b', '- a ✅\n- b ✅'],
   ['| 1 | 退款 | ⏳ 待开始 | 等接口 |', '| 2 | 退款 | ✅ 完成 | 已上线 |'],
 ])('ticking, annotating, reordering and tidying lose nothing: %j, %j', (...versions) => {

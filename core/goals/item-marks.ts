@@ -14,8 +14,8 @@ const UNDER_WAY =
   '[🚧⏳⌛🔄🔁❌❎✗✘✖⛔🚫🛑⏸🔜⭕]|:(?:construction|hourglass\\w{0,15}|x|white_large_square|arrows_counterclockwise):';
 const DONE_WORDS = 'done|completed?|finished|已完成|完成';
 const OPEN_WORDS =
-  'to[ -]?do|doing|wip|tbd|in[ -]progress|in review|not (?:yet|started|done|finished|completed?)|incomplete|unfinished|pending|blocked|on hold|partial(?:ly)?|skip(?:ped)?|deferred|' +
-  '待(?:办|开始|开发|完成|处理|测试|验收|确认|定)|未(?:开始|开发|实现|完成|测试|验证|通过)|(?:进行|开发|测试|处理)中|部分完成|阻塞|跳过|搁置|暂缓';
+  'to[ -]?do|doing|wip|tbd|in[ -]progress|in review|not (?:yet|started|done|finished|completed?)|incomplete|unfinished|pending|blocked|on hold|partial(?:ly)?|skip(?:ped)?|deferred|backlog|remaining|ongoing|untested|' +
+  '待(?:办|开始|开发|完成|处理|测试|验收|确认|定)|未(?:开始|开发|实现|完成|测试|验证|通过)|(?:进行|开发|测试|处理|计划)中|剩余(?:工作|任务)?|部分完成|阻塞|跳过|搁置|暂缓';
 
 const pattern = (source: string, flags = ''): RegExp => new RegExp(source, `iu${flags}`);
 const boxed = (inside: string): string => `[\\[［【]\\s{0,3}(?:${inside})\\s{0,3}[\\]］】]`;
@@ -37,6 +37,7 @@ const IS_TICK = pattern(`^(?:${TICKED}|[(（]x[)）]|done)`);
 const WORD = pattern(`^[^\\p{L}\\d]{0,8}(?:(${DONE_WORDS})|${OPEN_WORDS})[^\\p{L}\\d?？]{0,8}$`);
 const ANY_WORD = pattern(`${OPEN_WORDS}|${DONE_WORDS}|open|legend|图例|说明|状态|表示`, 'g');
 const DOUBT = pattern(`(?<![a-z])(?:${OPEN_WORDS})(?![a-z])|^[^\\p{L}\\d]{1,8}\\d{1,2}%`);
+const HEDGE = /\b(?:not|only|except|but|needs?|mostly|almost)\b|[待未仅?？]/i;
 const SEPARATOR = /[:：—–→(（]\s?(?![a-z_]+:)| - /;
 const CODE = /`[^`]*`/g;
 
@@ -65,7 +66,9 @@ export function leadingMark(written: string): (Marked & { isBox: boolean }) | un
 export function laterMark(written: string, isListed: boolean): Marked | undefined {
   const [name = '', ...remarks] = written.replace(CODE, (code) => '`'.repeat(code.length)).split(SEPARATOR);
   const said = together(
-    remarks.map((remark) => statusOf(remark.trim()) ?? (isListed ? wordState(remark) : undefined)),
+    remarks.map(
+      (remark) => hedged(statusOf(remark.trim()), remark) ?? (isListed ? wordState(remark) : undefined),
+    ),
   );
   const last = TRAILING.exec(written);
   const boxes = isListed || said ? marksIn(written, INNER_BOX) : [];
@@ -83,6 +86,11 @@ export function statusOf(text: string): State | undefined {
   const first = leadingMark(text);
   if (!first && !TRAILING.test(text)) return undefined;
   return DOUBT.test(text) ? 'open' : together([first?.state, ...marksIn(text)]);
+}
+
+/** For a text that gives a state and names nothing: `✅ not tested` and `✅ web only` are open. */
+export function hedged(state: State | undefined, text: string): State | undefined {
+  return state && HEDGE.test(text) ? 'open' : state;
 }
 
 /** What the boxes anywhere in it say. */

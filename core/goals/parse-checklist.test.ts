@@ -55,6 +55,9 @@ test.each([
   ...['\n## To do\n- b', '\n## 优化沉淀功能\n- [ ] b', '<!-- left open\n- [ ] b'],
   ...['  ```\n  code\n- [ ] b', '  ```\n  - [ ] b', '```\n- [ ] b', '  ```\n  code\n```\n- [ ] b'],
   ...['```js\n- [ ] b\n```sh\n- [ ] code\n```', '  ```\ncode\n  ```\n- [ ] b\n  ```\ncode\n  ```'],
+  ...['**1.** [ ] b', 'aa. [ ] b', 'Task A [ ] b', '\n## Remaining\n- b'],
+  ...['  ~~~\n  - [ ] b\n  ~~~\n  code\n  ~~~', '~~~\n- [ ] b\n\n~~~\ncode\n~~~'],
+  ...['\n| Task | Status |\n|-|-|\n| b | Planned |', '\n| 需求 | 开发状态 |\n|-|-|\n| b | |'],
 ])('%j is open after a finished item', (text) => {
   expect(shown(`- [x] a\n${text}\n`)).toEqual(['x a', '  b']);
 });
@@ -74,6 +77,8 @@ test.each([
   '• [ ] a | b',
   '| 退款 | ✅ | ☐ | ☐ |',
   '| 需求 | 前端 |\n|-|-|\n| 退款 | ✅ | ☐ |',
+  ...['- OAuth2 ⏳', '- Phase 2 [ ]', '## Phase 2 🚧', '- 🔨 a', '- a: ✅ web only', '| a | ✅ | ❓ |'],
+  ...['not tested', '待联调', '?'].map((doubt) => `| Task | Status |\n|-|-|\n| a | ✅ ${doubt} |`),
 ])('%j does not plainly say done', (text) => {
   expect(parseChecklist(text)).toMatchObject([{ done: false }]);
 });
@@ -111,6 +116,8 @@ test.each([
   '- [X][P0] a | b',
   '| Task | Web | App | Notes |\n|-|-|-|-|\n| 🔴 a | ✅ tested | N/A | |',
   '---\ntags: []\n---\n| Code | Means |\n|-|-|\n| 1 | pending |\n\n- [x] a\n\n[x]: https://example.com',
+  '| 需求 | 完成标准 | 状态 | 完成时间 |\n|-|-|-|-|\n| 未读消息 | 能显示 | ✅ | 6月5日 |',
+  '| Route | Status |\n|-|-|\n| /a | 404 |\n\n| State | Means |\n|-|-|\n| idle | waits |\n\n- [x] a',
 ])('%j is one finished item', (text) => {
   expect(parseChecklist(text)).toMatchObject([{ done: true }]);
 });

@@ -13,14 +13,17 @@ import { tableItems } from './table-items.ts';
 
 const ITEM_CHARS = 300;
 
-/** A bullet, a number such as `1.1`, `a.`, `(2)`, `三、` or `REQ-4`, or a heading's `#`. */
+/** A bullet, a number such as `1.1`, `a.`, `(2)` or `三、`, or a heading's `#`. */
 const BULLET =
-  /^(?:[-+•·●▪◦‣–—－＊①-⑳]|\*(?![*[\p{So}])|\*(?=\[[^*]*$)|#{1,6}|[(（]?(?:\d{1,9}(?:\.\d{1,9}){0,5}|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})[.)、．）](?!\d)|(?:\p{L}{0,9}[- ]?\d[\d.]{0,12}|第.{1,3}[步项条])(?=\s*[*_]{0,3}[[［【\p{So}]))\s*/iu;
+  /^(?:[-+•·●▪◦‣–—－＊①-⑳]|\*(?![*[\p{So}])|\*(?=\[[^*]*$)|#{1,6}|[(（]?(?:\d{1,9}(?:\.\d{1,9}){0,5}|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})[.)、．）](?!\d))\s*/iu;
+/** `REQ-4`, `**1.**` or `Task A`, before a mark. */
+const LABEL =
+  /^[*_]{0,2}(?:\p{L}{0,9}[- ]?\d[\d.)]{0,12}|第.{1,3}[步项条]|[a-z]{2}[.)]|(?:task|step|phase) \w{1,5})[*_]{0,2}\s*(?=[*_]{0,3}[[［【\p{So}])/iu;
 const NO_TASKS =
   /^[^\p{L}]*(?:[一二三四五六七八九十]+、\s*)?(?:优化沉淀(?:记录|区)?|图例|legend)(?:\s*$|\s*[^\p{L}\s])/iu;
 const LINK_TARGET = /^\[.\]: *[\w:]*[/#.]\S*$/;
-/** These may rank an item too, so they count only where nothing else gives its state. */
-const DOT = /^[🔴🟠🟡🔵⚪○◯◐]/u;
+/** These may rank or illustrate an item too, so they count only where nothing else gives its state. */
+const WEAK_SIGN = /^[🔴🟠🟡🔵⚪○◯◐🔨🛠🏗⏰⏱🕐-🕧❓❔]/u;
 /** Among boxes: a sign that we do not know, or `[dropped]`. */
 const OTHER_MARK = /^(?:\p{So}|\[(?![1-9])[^\]]{1,12}\](?![([]))/u;
 
@@ -69,7 +72,8 @@ function taskLines(markdown: string): Line[] {
       .replace(/<\/?(?:tr|ul|ol|li|details|summary)>/gi, '');
     const level = line.kind === 'code' ? undefined : (line.level ?? /^#{2,6}/.exec(text)?.[0].length);
     if (level && level <= (skippedLevel ?? 6)) skippedLevel = NO_TASKS.test(text) ? level : undefined;
-    const isSkipped = skippedLevel || line.kind === 'code' || isLegend(text) || LINK_TARGET.test(text);
+    const isSkipped =
+      skippedLevel || (line.kind === 'code' && !line.mayBeText) || isLegend(text) || LINK_TARGET.test(text);
     return { ...line, level, text: isSkipped ? '' : text };
   });
 }
@@ -85,7 +89,11 @@ function entryOf({ text: written, level, list }: Line, next: Line | undefined): 
   let text = written.slice(indent.length).trim();
   const whole = text;
   // As in `- 1. [ ] a`.
-  for (let count = 0; count < 3 && !leadingMark(text); count++) text = text.replace(BULLET, '');
+  for (let count = 0; count < 3 && BULLET.test(text) && !leadingMark(text); count++)
+    text = text.replace(BULLET, '');
+  const label = LABEL.exec(text)?.[0];
+  // In `Phase 2 ⏳` it is the item itself.
+  if (label && !namesNothing(text.slice(label.length))) text = text.slice(label.length);
   const first = leadingMark(text);
   const isListed = text !== whole && !level;
   const later = first
@@ -105,7 +113,7 @@ function entryOf({ text: written, level, list }: Line, next: Line | undefined): 
 /** `a ⏳ why` and `🟡 a`. */
 function looseMark(text: string): Marked | undefined {
   const withColon = text.replace(/ (?=[✅⏳🚧🔄])/u, ': ');
-  return laterMark(withColon, true) ?? (DOT.test(text) ? { state: 'open', text } : undefined);
+  return laterMark(withColon, true) ?? (WEAK_SIGN.test(text) ? { state: 'open', text } : undefined);
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Line } from '../text/markdown-lines.ts';
 import {
   boxesState,
+  hedged,
   type Marked,
   namesNothing,
   type State,
@@ -10,17 +11,18 @@ import {
   wordState,
 } from './item-marks.ts';
 
-const STATUS_HEADER = /^\W*(?:status|state|done|progress)\W*$|状态|进度|完成/i;
-const YES_OR_NO_HEADER = /^\W*(?:done|completed?|(?:是否|已)?完成)\W*$/i;
+const STATUS_HEADER =
+  /^\P{L}*(?:(?:\w+ )?(?:status|state)|progress|.{0,4}(?:状态|进度|完成情况|完成度))\P{L}*$/iu;
+const YES_OR_NO_HEADER = /^\P{L}*(?:done|completed?|(?:是否|已)?完成)\P{L}*$/iu;
 const YES = /^(?:x|y|yes|是)$/i;
-const RANK_HEADER = /priority|risk|severity|优先|风险|级/i;
-const UNFINISHED_CELL = /^(?:[🔴🟠🟡🔵⚪○◯◐⚠]|\d{1,2}%)$/u;
+const RANK_HEADER = /priority|risk|severity|importance|type|优先|风险|级|重要|难度|类型/i;
+const UNFINISHED_CELL = /^(?:(?![🟢⭐★])\p{So}|[?？]|\d{1,2}%)$/u;
 const NOT_APPLICABLE = /^(?:n\/?a|不适用|不涉及)$/i;
-const ID = /^[\W_]*[a-z]{0,9}[-_#]?\d[\d.\W_]*$/i;
+const ID = /^[^\p{L}\d]*[a-z]{0,9}[-_#]?\d\P{L}*$/iu;
 
 type Row = Marked & { name?: string };
 
-/** In a table that has marks, every row is an item, and is done once each of its status columns says so. */
+/** In a table that has marks or a status column, every row is an item, and is done once each of its status columns says so. */
 export function tableItems(lines: Line[]): Row[] {
   const cellsOf = ({ text }: Line): string[] =>
     text
@@ -48,9 +50,11 @@ export function tableItems(lines: Line[]): Row[] {
     return isLate ? 'open' : wordState(cell);
   };
 
-  const statusColumns = new Set(
-    header.flatMap((title, column) => (YES_OR_NO_HEADER.test(title) ? column : [])),
-  );
+  // A "Status" of numbers alone is HTTP's, and one that leads a table is what the table explains.
+  const isStatus = (title: string, column: number): boolean =>
+    YES_OR_NO_HEADER.test(title) ||
+    (column > 0 && isTitled(column) && !rows.every((cells) => /^\W*\d{3}\b/.test(cells[column] ?? '')));
+  const statusColumns = new Set(header.flatMap((title, column) => (isStatus(title, column) ? column : [])));
   for (const cells of rows) {
     for (const [column, cell] of cells.entries())
       if (stateOf(cell, column) && (namesNothing(cell) || isTitled(column))) statusColumns.add(column);
@@ -58,13 +62,19 @@ export function tableItems(lines: Line[]): Row[] {
   if (!hasMarks && statusColumns.size === 0) return [];
 
   return rows.flatMap((cells): Row[] => {
-    const said = cells.map(stateOf);
+    const said = cells
+      .map(stateOf)
+      .map((state, column) => (statusColumns.has(column) ? hedged(state, cells[column] ?? '') : state));
     const filled = cells.filter(
       (cell, column) => statusColumns.has(column) && (said[column] || NOT_APPLICABLE.test(cell)),
     );
     const state = filled.length < statusColumns.size ? 'open' : (together(said) ?? 'open');
     const words = cells
-      .filter((cell, column) => !(said[column] && (namesNothing(cell) || YES.test(cell))))
+      .filter(
+        (cell, column) =>
+          !(column > 0 && statusColumns.has(column)) &&
+          !(said[column] && (namesNothing(cell) || YES.test(cell))),
+      )
       .map(withoutMarks)
       .filter(Boolean);
     const isSubheading = !said.some(Boolean) && words.length === 1 && /^\*\*.*\*\*$/.test(words[0] ?? '');

@@ -1,4 +1,4 @@
-// The library is large, so reach this file only through `import()`.
+// markdown-it reads a mebibyte in 0.1 s, and remark in over 3 s. It is large, so reach this file through `import()`.
 import MarkdownIt, { type Token } from 'markdown-it';
 import { plainLines } from './markdown.ts';
 
@@ -7,6 +7,8 @@ export interface Line {
   /** As written, less its comments. */
   text: string;
   kind: 'text' | 'code' | 'heading' | 'underline' | 'header' | 'row';
+  /** Of code whose fences do not pair up. */
+  mayBeText?: boolean;
   /** Of a heading. */
   level?: number;
   /** For a line that starts a list's item: the number of the line that starts the list. */
@@ -24,6 +26,8 @@ export function markdownLines(markdown: string): Line[] {
   const lines = plainLines(markdown).map((text): Line => ({ text, kind: 'text' }));
   const lists: number[] = [];
   let isFenceOpen = false;
+  /** The code since the last item began. */
+  let code: Line[][] = [];
   // A no-break space, as pasted from a web page, would not indent.
   const source = lines.map(({ text }) => text.replace(/[\u00A0\uFEFF]/g, ' ')).join('\n');
   for (const token of parser.parse(`${source}\n`, {})) {
@@ -33,7 +37,7 @@ export function markdownLines(markdown: string): Line[] {
     const [first] = own;
     if (!first) continue;
     if (token.type.endsWith('_list_open')) lists.push(token.map[0]);
-    else if (token.type === 'list_item_open') [first.list, isFenceOpen] = [lists.at(-1), false];
+    else if (token.type === 'list_item_open') [first.list, isFenceOpen, code] = [lists.at(-1), false, []];
     else if (token.type === 'thead_open') first.kind = 'header';
     else if (token.type === 'tbody_open') setKind(own, 'row');
     else if (token.type === 'heading_open') markHeading(own, Number(token.tag.slice(1)));
@@ -41,8 +45,11 @@ export function markdownLines(markdown: string): Line[] {
     else if (token.type === 'fence') {
       // A bare fence after one that was left open is its end, indented wrongly.
       const start: number = isFenceOpen && !token.info ? own.length : startOfCode(token, own);
+      code.push(own.slice(start));
       setKind(own.slice(start), 'code');
       isFenceOpen = start === own.length;
+      // A bare one that is left over may be the end of a block whose start an earlier one took for its end.
+      if (isFenceOpen && !token.info) for (const line of code.splice(0).flat()) line.mayBeText = true;
     }
   }
   return lines;
