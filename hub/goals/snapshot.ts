@@ -213,6 +213,9 @@ export class Snapshot {
     const files = paths.filter((path) => !path.endsWith('/'));
     for (const inner of paths.filter((path) => path.endsWith('/'))) {
       const root = join(folder, inner);
+      // A linked worktree is another agent's workspace.
+      if (/[\\/]worktrees[\\/][^\\/]+$/.test(await readFile(join(root, '.git'), 'utf8').catch(() => '')))
+        continue;
       for (const path of await this.#list(root, { GIT_WORK_TREE: root })) files.push(inner + path);
     }
     return files;

@@ -27,11 +27,12 @@ function write(project, files) {
 }
 
 /** The files among `changes` that block a goal with this verifier. Nothing is run. */
-async function breaches(verify, files, changes) {
+async function breaches(verify, files, changes, prepare) {
   const root = mkdtempSync(join(tmpdir(), 'pchat-protection-'));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   const project = new Project(join(root, 'project'));
   write(project, { 'README.md': '', ...files });
+  prepare?.(project);
   const snapshot = await Snapshot.take(join(root, 'snapshot'), project.root, root);
   const terms = { spec: goalInput.parse({ text: 'Pass', verify }), workspace: project.root };
   const place = { workspace: root, env: { PATH: '' }, signal: new AbortController().signal };
@@ -203,6 +204,11 @@ describe.skipIf(process.platform === 'win32')('the default protection', () => {
       { 'a.test.js': JS.replace(/}\);\n$/, "  it('b', () => {\n    f();\n  });\n});\n") },
     ],
     ['true', { 'test_a.py': PY }, { 'test_a.py': `import math\n${PY.replace('def ', `${MORE_PY}\ndef `)}` }],
+    [
+      'npx jest',
+      { 'node_modules/jest/cli.js': 'x', 'node_modules/.bin/jest': link('../jest/cli.js') },
+      { node_modules: null },
+    ],
     ['grep right answer.txt', { 'answer.txt': 'wrong' }, { 'answer.txt': 'right' }],
     [
       'python main.py && node src/cli.js --help',
@@ -255,5 +261,11 @@ describe.skipIf(process.platform === 'win32')('the default protection', () => {
     ],
   ])('under `%s` allows change %$', async (verify, files, changes) => {
     expect(await breaches(verify, files, changes)).toEqual([]);
+  });
+
+  test('leaves the tests of a worktree inside the workspace to whoever works there', async () => {
+    const addWorktree = (project) => project.commit().git('worktree', 'add', '.claude/worktrees/fix');
+    const changes = { '.claude/worktrees/fix/a.test.js': '', 'a.test.js': '' };
+    expect(await breaches('true', { 'a.test.js': 'x' }, changes, addWorktree)).toEqual(['a.test.js']);
   });
 });

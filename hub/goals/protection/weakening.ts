@@ -51,7 +51,8 @@ export async function weakening(
   };
 
   const isBad = async ({ path, kind }: Change): Promise<boolean> => {
-    if (files.includes(path)) return true;
+    // A new worktree has no packages of its own, and a runner that is gone passes nothing.
+    if (files.includes(path)) return kind !== 'deleted' || !path.includes('node_modules/');
     if (built.includes(path)) return false;
     if (kind === 'added') return isBadAddition(path);
     if (settingsScope(path, tools)) return true;
