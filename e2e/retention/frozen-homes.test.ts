@@ -45,10 +45,11 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
 
     await Promise.all([once(home.hub, 'exit'), home.post('/api/hub/stop', { reason: 'handover' })]);
     const after = await storedRows(home);
-    const { deletions, terminals, ...lasting } = rows;
+    const { deletions, terminals, notices = {}, ...lasting } = rows;
     expect(after).toMatchObject(lasting);
     for (const [table, kept] of Object.entries(lasting))
       expect(Object.keys(after[table]), table).toEqual(Object.keys(kept));
+    expect(after.notices).toMatchObject(notices);
     expect(after.deletions).toEqual({});
     expect(terminalRecord.parse(terminals.build)).toMatchObject(terminals.build);
   });
