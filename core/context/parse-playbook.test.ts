@@ -27,3 +27,7 @@ test.each([
 test('one with no description is known by its first line', () => {
   expect(read('---\n---\n# How we ship\nText').use).toBe('How we ship');
 });
+
+test('a list of keywords may be indented with tabs', () => {
+  expect(parsePlaybook('---\nkeywords:\n\t- a\n\t- b\n---\nText', '/a.md', 'a').keywords).toEqual(['a', 'b']);
+});

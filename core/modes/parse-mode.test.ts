@@ -33,8 +33,18 @@ test.each(['on_done: cycle', 'On-Done：Cycle', '  onDone: cycle', '"onDone": "c
 
 test.each([
   ['---\nonDone: cycle\n## a', 'between two lines'],
-  ['+++\nonDone = "cycle"\n+++\n## a', 'must be YAML'],
+  ['+++\nonDone = "cycle"\n+++\n## a', 'front matter must be'],
   ['### Red\n- a\n- b\n### Green\n- c', 'both headings and lists'],
 ])('%j is refused', (file, cause) => {
   expect(() => read(file)).toThrow(cause);
 });
+
+test('front matter is read under a comment, and rules around a step are none', () => {
+  expect(read('<!-- MIT -->\n---\nonDone: cycle\n---\n## a').onDone).toBe('cycle');
+  expect(read('---\n## a\nOne.\n\n---\n## b').steps).toHaveLength(2);
+});
+
+test.each(['---\n# why\nonDone: cycle\n## a', '---\n{onDone: cycle}\n---\n## a'])(
+  'the front matter of %j is not passed over',
+  (text) => expect(() => read(text)).toThrow('front matter must be'),
+);
