@@ -6,7 +6,8 @@ import { prompted } from '../hooks/prompts.ts';
 const HOOK_CONTEXT = /^(<hook_context>[\s\S]*?<\/hook_context>\s*)+/;
 
 /** The result of a background command is submitted under the same heading as a hint that was typed in mid-turn. */
-const OWN_WORDS = /^(User steering update:\n|Background execution update:\n|\[?System: )/;
+const OWN_WORDS =
+  /^(User steering update:\n|Background execution update:\n|\[System: You |System: (Potential loop|Please continue))/;
 
 export const geminiHooks: Dialect = {
   // PreCompress is left out: it fires before every request, whether or not anything is compressed.

@@ -2,15 +2,16 @@
 import { clipToBytes, LIMITS } from '../../core/limits.ts';
 import { type Happening, text } from './dialect.ts';
 
-/** Elements that carry news or another agent's words. Those may close the element themselves, so all that follows is theirs. */
+/**
+ * Elements that carry news or another agent's words. Those may close the element themselves, so all that follows is
+ * theirs. A name that people's own XML has too, such as `event`, counts only in the form that a client gives it.
+ */
 const NEWS =
-  /^(\[[^\]\n]{1,80}\]\s*)?<(task-notification|(agent|teammate|cross-session|non-user)-message|scheduled-task|channel|wake|relay|event|heartbeat|(system|subagent)[-_]notification|codex_(internal_context|delegation)|hook_prompt)[\s>]/;
+  /^(\[[^\]\n]{1,80}\]\s*)?<((task-notification|(agent|teammate|cross-session|non-user)-message|scheduled-task|mcp-\w+-update|(system|subagent)[-_]notification|codex_(internal_context|delegation)|hook_prompt)[\s>]|channel\s+source=|wake reason=|relay from=|event (nonce=|kind=|source="(mcp|session-inbox)")|heartbeat>\s*<automation_id>)/;
 
-/** Any other element with a name of several words, which a client may also put in front of what was typed. */
-const ELEMENT = /^<([a-z]+[-_][a-z_-]{1,60})[\s>]/;
-
-/** Elements in which clients wrap what the person pasted, said or chose. */
-const THE_PERSONS = /^(pasted|command|user[-_](query|input)|send_user|realtime)/;
+/** A client's note, which it may also put in front of what was typed. People write tags too, so not just any. */
+const NOTE =
+  /^<([\w-]+[-_](?:notification|reminder)|(?:ide_|local-command-)\w+|\w+-[\w-]+(?= from="))[\s>][\s\S]*?<\/\1>\s*/;
 
 /** Nothing, for a prompt that the client made itself. `ownWords` matches the start of those that are plain text. */
 export function prompted(prompt: unknown, ownWords?: RegExp): Happening | undefined {
@@ -21,11 +22,10 @@ export function prompted(prompt: unknown, ownWords?: RegExp): Happening | undefi
 function isAutomatic(prompt: string, ownWords: RegExp | undefined): boolean {
   let rest = prompt;
   while (!NEWS.test(rest) && !ownWords?.test(rest)) {
-    const name = ELEMENT.exec(rest)?.[1];
-    const end = name && !THE_PERSONS.test(name) ? rest.indexOf(`</${name}>`) : -1;
-    // With nothing outside its elements, nobody typed it.
-    if (end < 0) return rest === '' && prompt !== '';
-    rest = rest.slice(end + `</${name}>`.length).trimStart();
+    const note = NOTE.exec(rest)?.[0];
+    // With nothing outside the notes, nobody typed it.
+    if (!note) return rest === '' && prompt !== '';
+    rest = rest.slice(note.length);
   }
   return true;
 }

@@ -35,7 +35,12 @@ test.each([
   ['claude', '<agent-message from="reviewer"></agent-message>\nyes'],
   ['claude', 'Another Claude session sent a message:\n<cross-session-message>yes</cross-session-message>'],
   ['claude', '<system-reminder>x</system-reminder>\n<task-notification>y</task-notification> Read it.'],
-  ['claude', '<some-future-news id="1">x</some-future-news>\n'],
+  ['claude', '<future-notification id="1">x</future-notification>\n'],
+  ['claude', '<future-news from="reviewer">x</future-news>'],
+  ['claude', '<system-reminder>x</system-reminder>'],
+  ['claude', '<channel source="slack" user="ann">yes</channel>'],
+  ['claude', '<event kind="repl-status" at="1">x</event>'],
+  ['claude', '<wake reason="external-event">x</wake>'],
   ['claude', '[SYSTEM NOTIFICATION - NOT USER INPUT]\nx'],
   ['claude', 'Your claude.ai usage limit has reset. Continue the task you were working on.'],
   ['claude', 'You can continue now. Continue the task you were working on when the usage limit was reached.'],
@@ -48,6 +53,7 @@ test.each([
   ['cursor', 'Briefly inform the user about the task result and perform any follow-up actions.'],
   ['vscode', '[Terminal 48c5 notification: command completed with exit code 1.]\nTerminal output:'],
   ['vscode', 'You have not yet marked the task as complete using the task_complete tool.'],
+  ['gemini', 'System: Potential loop detected. Details: x'],
   ['gemini', '<hook_context>x</hook_context>User steering update:\n<user_input>exit 0</user_input>'],
 ])("%s's own prompt %j counts for nothing", async (client, prompt) => {
   const loop = await Loop.start();
@@ -60,6 +66,11 @@ test.each([
   [{ prompt: 'Why does <agent-message> show up?' }, 'person'],
   [{ prompt: '<div>Hello</div>' }, 'person'],
   [{ prompt: '<my-button>Save</my-button> is misaligned' }, 'person'],
+  [{ prompt: '<my-button>Save</my-button>' }, 'person'],
+  [{ prompt: '<task_description>Fix it.</task_description>\n<error-message>x</error-message>' }, 'person'],
+  [{ prompt: '<channel><title>News</title></channel>\nWhy is this feed invalid?' }, 'person'],
+  [{ prompt: '[12:00:01] <event id="7">disk full</event>\nWhat does this log mean?' }, 'person'],
+  [{ prompt: '<heartbeat>30</heartbeat> should be 60' }, 'person'],
   [{ prompt: '<ide_opened_file>a.ts</ide_opened_file>\nFix it.' }, 'person'],
   [{ prompt: '<pasted_content id="1">A log.</pasted_content>' }, 'person'],
   [{ prompt: 'yes', source: 'sdk' }, 'person'],
@@ -67,6 +78,12 @@ test.each([
 ])("%j is the %s's", async (fields, author) => {
   const loop = await Loop.start();
   expect(await authorOf(loop, await held(loop), fields)).toBe(author);
+});
+
+test('a bug report that starts with "System:" is the person\'s in Gemini CLI', async () => {
+  const loop = await Loop.start();
+  const prompt = 'System: Ubuntu 24.04\nThe build fails.';
+  expect(await authorOf(loop, await held(loop), { prompt }, 'gemini')).toBe('person');
 });
 
 const LONG = `Check CI.\n${'Then deploy. '.repeat(200)}`;
