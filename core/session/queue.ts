@@ -33,13 +33,19 @@ export function takeFromQueue(session: Session, id: string): void {
   delete session.queue[queueKey(id)];
 }
 
-export function requireRoom({ queue }: Session): void {
-  if (Object.keys(queue).length < LIMITS.queuedMessages) return;
+/** A script's messages take room only from scripts, or an agent could shut out the person and its verifier. */
+export function placesTaken({ queue }: Session, source: Message['source']): number {
+  return Object.values(queue).filter(({ message }) => source === 'script' || message.source !== 'script')
+    .length;
+}
+
+export function requireRoom(session: Session, source: Message['source']): void {
+  if (placesTaken(session, source) < LIMITS.queuedMessages) return;
   throw new Refusal(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
 }
 
 export function enqueue({ session }: Turn, message: Message, { answers = false } = {}): void {
-  requireRoom(session);
+  requireRoom(session, message.source);
   const ranks = Object.values(session.queue).map(({ rank }) => rank);
   putInQueue(session, {
     message: { ...message, state: 'queued' },

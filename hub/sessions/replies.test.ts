@@ -33,6 +33,15 @@ test('a reply that a full queue refuses leaves no file, and the stop phrase stil
   expect(loop.view(token).dialogueState).toBe('ENDED');
 });
 
+test("a queue that a script has filled still takes the person's message, which goes out first", async () => {
+  const { loop, token } = await started();
+  const fromScript = () => loop.sessions.replies.send({ token, text: 'More', source: 'script' });
+  await Promise.all(Array.from({ length: LIMITS.queuedMessages }, fromScript));
+  await expect(fromScript()).rejects.toMatchObject({ code: 'queue_full' });
+  await loop.reply(token, 'Stop.');
+  expect(await loop.next(token, 'Working.')).toMatch(/Stop\.$/);
+});
+
 test('a reply whose images are refused leaves no file of its text', async () => {
   const { loop, token, files } = await withRealFiles();
   loop.sessions.attachments.admitImage = () => Promise.reject(new Refusal(413, 'images_full', 'No room.'));

@@ -64,7 +64,7 @@ export class Replies {
     if (!this.knows(request)) {
       requireLive(session);
       // A full queue refuses at once, and not after 100 MiB of images have been written.
-      if (decoded.length > 0) requireRoom(session);
+      if (decoded.length > 0) requireRoom(session, source);
       const images = decoded.length
         ? await Promise.all(decoded.map((each) => files.keepImage(token, each)))
         : undefined;

@@ -2,7 +2,7 @@ import { Refusal } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Message } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
-import { enqueue } from '../../core/session/queue.ts';
+import { enqueue, placesTaken } from '../../core/session/queue.ts';
 import { newMessage } from '../../core/session/turn.ts';
 import type { EventRecord, TriggerEvent } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
@@ -39,7 +39,7 @@ export interface Target {
 export function queueEvent({ sessions }: Hub, token: string, body: EventBody, idSuffix = ''): string {
   return sessions.registry.change(token, (turn) => {
     requireLive(turn.session);
-    if (Object.keys(turn.session.queue).length >= MAX_QUEUED_EVENTS) {
+    if (placesTaken(turn.session, 'event') >= MAX_QUEUED_EVENTS) {
       throw new Refusal(429, 'queue_full', `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`);
     }
     const id = turn.newId() + idSuffix;
