@@ -15,9 +15,9 @@ type WithSession = { session: SessionView };
 /** How many queued messages the end of a session has left, which will never reach its agent. */
 type Undelivered = { undelivered: number };
 
-/** `ended` and `undelivered` come when the session is over, as after the stop phrase. */
+/** `ended` and `undelivered` come when the session is over, as after the stop phrase. A script's gets `ended: false`. */
 export const reply = route<
-  { id: string; queued: boolean; withdrawn?: true; ended?: true } & Partial<Undelivered>
+  { id: string; queued: boolean; withdrawn?: true; ended?: boolean } & Partial<Undelivered>
 >()({
   method: 'POST',
   path: '/api/reply',

@@ -33,12 +33,8 @@ export type Reply = Pick<Message, 'id' | 'text' | 'overflow' | 'images' | 'steer
 export function receiveReply(turn: Turn, { question, ...reply }: Reply): { withdrawn?: true } {
   requireLive(turn.session);
   const message = newMessage(turn, reply);
-  const ends = isStopPhrase(reply.text) && !reply.images;
-  if (ends && reply.source === 'script')
-    throw new Refusal(401, 'key_required', 'Only the person ends a session, so that phrase needs the key.');
-
-  if (ends) endSession(turn, message);
-  else if (reply.source === 'script') enqueue(turn, message);
+  if (reply.source === 'script') enqueue(turn, message);
+  else if (isStopPhrase(reply.text) && !reply.images) endSession(turn, message);
   else if (question && question !== openQuestion(turn.session)?.id)
     return keepLateAnswer(turn, message, question);
   else queueFromPerson(turn, message, { mayAnswer: question !== null });

@@ -74,10 +74,15 @@ test('a poll that was open before the server joined is refused then', async () =
   expect((await poll).status).toBe(401);
 });
 
-test("it ends no session, takes no id of the person's, and binds to no other session's chat", async () => {
-  const { home, token, byToken } = await joined();
-  expect((await byToken('/api/reply', { text: 'end persistent chat' })).status).toBe(401);
+test('its stop phrase is a reply like any other, and the answer says that it ended nothing', async () => {
+  const { byToken, next } = await joined();
+  const { body } = await byToken('/api/reply', { text: 'end persistent chat' });
+  expect(body).toMatchObject({ ok: true, queued: true, ended: false });
+  expect(await next('Working.')).toMatch(/A script .* not the user.*\n\nend persistent chat$/);
+});
 
+test("it takes no id of the person's, and binds to no other session's chat", async () => {
+  const { home, token, byToken } = await joined();
   const body = { token, id: 'deploy-2', text: 'Do not deploy.' };
   for (const text of ['Deploy.', 'A retry.']) await byToken('/api/reply', { id: body.id, text });
   expect((await home.request('POST', '/api/reply', { body })).body.error.code).toBe('id_taken');

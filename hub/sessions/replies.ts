@@ -2,7 +2,7 @@ import type { OutputOf } from '../../core/api/route.ts';
 import type { reply } from '../../core/api/sessions.ts';
 import { Refusal } from '../../core/errors.ts';
 import { checkTextSize } from '../../core/limits.ts';
-import { type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
+import { isStopPhrase, type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
 import { countQueuedByPerson, pendingMessages, requireRoom } from '../../core/session/queue.ts';
 import type { Clock } from '../kit/clock.ts';
 import type { Store } from '../store/store.ts';
@@ -83,8 +83,9 @@ export class Replies {
     const after = registry.require(token);
     const queued = pendingMessages(after).some((each) => each.id === id && each.state === 'queued');
     await this.#whenSaved(request);
-    if (after.dialogueState !== 'ENDED') return { id, queued, withdrawn };
-    return { id, queued, ended: true, undelivered: countQueuedByPerson(after) };
+    if (after.dialogueState === 'ENDED')
+      return { id, queued, ended: true, undelivered: countQueuedByPerson(after) };
+    return { id, queued, withdrawn, ended: isStopPhrase(request.text) ? false : undefined };
   }
 
   /** A retry must not be told that nothing was saved, when the write that failed was another's. */
