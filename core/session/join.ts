@@ -6,11 +6,11 @@ import { LIMITS } from '../limits.ts';
 import { JOINING } from '../wording/joining.ts';
 import type { Caller } from './binding.ts';
 import { block } from './breakers.ts';
-import { isHeldBack } from './held-back.ts';
-import type { Message } from './message.ts';
+import { isAutomatic, type Message } from './message.ts';
+import { pauseWithAll } from './pause-all.ts';
 import { requireLive, setPaused } from './person.ts';
 import { inOrder, pendingMessages, putInQueue } from './queue.ts';
-import { recallOutgoing } from './receipts.ts';
+import { doubtOutgoing, settleByNextWait } from './receipts.ts';
 import type { Session } from './session.ts';
 import { LOOKALIKE } from './standing.ts';
 import { addNote, enterState, type Turn } from './turn.ts';
@@ -30,17 +30,23 @@ export function looksLike(session: Session, caller: Caller, { pendingWait, linke
   if (conversation && conversation.id === caller.conversation?.id) return false;
   if (session.planLabel && caller.planLabel && session.planLabel !== caller.planLabel) return false;
   if (workspace && caller.workspace && workspace !== caller.workspace) return false;
-  if (![session.agentTitle, session.title].some((title) => wordsOf(title) === wordsOf(caller.title)))
-    return false;
+  const title = wordsOf(caller.title);
+  if (title !== wordsOf(session.agentTitle) && title !== wordsOf(session.title)) return false;
 
-  const hasOrders = isHeldBack(session) || Object.keys(session.queue).length > 0;
+  const isSameServer = serverId === caller.serverId;
   // A wait shows that its agent is elsewhere, unless the client has dropped the call. That is not worth a pause.
-  if (pendingWait) return hasOrders && serverId === caller.serverId;
-  const isUnfinished = hasOrders || session.focus !== undefined || session.attention?.kind === 'question';
+  if (pendingWait) return isSameServer && hasOrders(session);
   // A client that starts again brings a new server. One that is still attached is another window's.
-  return serverId === caller.serverId
-    ? isUnfinished || session.report !== undefined
-    : isUnfinished && !linked;
+  if (!isSameServer && linked) return false;
+  if (hasOrders(session) || session.focus || session.attention?.kind === 'question') return true;
+  // With only a budget to lose, it takes a real title, and work that was still going on.
+  return isSameServer && title !== '' && !!session.report && session.attention?.kind !== 'done';
+}
+
+/** Whether a fresh session would escape something. Pause all holds that one too. */
+function hasOrders({ paused, pausedWithAll, attention, queue, outgoing }: Session): boolean {
+  const hasMessages = Object.keys(queue).length > 0 || (!!outgoing && !isAutomatic(outgoing.message));
+  return hasMessages || (paused && !pausedWithAll) || attention?.kind === 'blocked';
 }
 
 function wordsOf(title = ''): string {
@@ -57,8 +63,11 @@ export function holdAsLookalike(turn: Turn, earlier: Session[]): void {
 }
 
 export function keepApart(turn: Turn): void {
+  const { attention, pausedWithAll } = turn.session;
   turn.session.lookalikes = undefined;
-  if (turn.session.attention?.cause === LOOKALIKE) setPaused(turn, false);
+  if (attention?.cause !== LOOKALIKE) return;
+  setPaused(turn, false);
+  if (pausedWithAll) pauseWithAll(turn);
 }
 
 export function requireJoinable(later: Session, earlier: Session): void {
@@ -77,7 +86,8 @@ export function requireJoinable(later: Session, earlier: Session): void {
 /** The earlier session, with all that it has, takes over the later one's agent, `history` and queue. */
 export function takeOver(turn: Turn, later: Session, history: Message[]): void {
   const { session } = turn;
-  recallOutgoing(turn);
+  if (session.serverId !== later.serverId) doubtOutgoing(session);
+  settleByNextWait(turn, { renewalOnly: false, repeatsReport: false });
   turn.history.push(...history);
   addNote(turn, 'joined', JOINING[turn.language].tookOver);
   takeAttention(session, later);

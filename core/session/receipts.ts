@@ -81,12 +81,6 @@ export function doubtOutgoing({ outgoing }: Session): void {
   if (outgoing) outgoing.stage = 'cancelled';
 }
 
-/** Its agent has forgotten the last result, if it ever read it. */
-export function recallOutgoing(turn: Turn): void {
-  doubtOutgoing(turn.session);
-  settleByNextWait(turn, { renewalOnly: false, repeatsReport: false });
-}
-
 export function confirmDelivered({ session, history }: Turn): void {
   if (!session.outgoing) return;
   const { message } = session.outgoing;

@@ -27,8 +27,7 @@ test('joining gives the agent its queue, pause, budget, goal and history back, u
   expect((await home.run(['status'])).stdout).toContain(`pchat join ${later}`);
 
   expect((await home.run(['join', later])).stdout).toContain(`goes on as ${earlier}, and is paused`);
-  expect((await waiting).text).toMatch(/^\S+ id=\S+ repeat\n.*Ship it safely.*Start\.$/s);
-  expect(bodyOf(await agent.wait(later, 'Seen before.'))).toBe('STOP');
+  expect((await waiting).text).toMatch(/Ship it safely.*\n\nSTOP$/s);
   await home.restartHub();
   agent.wait(later, 'Stopped.');
   expect(await home.untilWaiting(earlier)).toMatchObject({
@@ -38,7 +37,7 @@ test('joining gives the agent its queue, pause, budget, goal and history back, u
   });
   expect((await home.get('/api/state')).sessions).toHaveLength(1);
   const reports = (await home.messages(earlier)).filter(({ source }) => source === 'agent');
-  expect(reports.map(({ text }) => text)).toEqual(['Ready.', report, 'Seen before.', 'Stopped.']);
+  expect(reports.map(({ text }) => text)).toEqual(['Ready.', report, 'Stopped.']);
 });
 
 test('what was queued in the later session follows, with its image, though it has the same id', async () => {
@@ -49,9 +48,9 @@ test('what was queued in the later session follows, with its image, though it ha
   await home.run(['delete', later, '--yes']);
 
   const results = [];
-  while (results.length < 3) results.push(await agent.wait(later, `Report ${results.length}`));
-  expect(results.map(bodyOf)).toEqual(['Start.', 'STOP', 'Look.']);
-  expect(results[2].content[1].data).toBe(data);
+  while (results.length < 2) results.push(await agent.wait(later, `Report ${results.length}`));
+  expect(results.map(bodyOf)).toEqual(['STOP', 'Look.']);
+  expect(results[1].content[1].data).toBe(data);
   expect(await agent.select('Deploy', { token: later })).toBe(earlier);
 });
 
@@ -76,4 +75,27 @@ test('kept apart, the later session goes on by itself and the earlier stays as i
   expect(await home.session(later)).toMatchObject({ paused: false, attention: null });
   expect((await agent.wait(later, 'Another task.')).text).toMatch(/^\[AUTO_CONTINUE\]/);
   expect(await home.session(earlier)).toMatchObject({ paused: true, queued: 1 });
+});
+
+test('Resume all does not make the choice, and the choice does not undo Pause all', async () => {
+  const home = await runningHome();
+  const agent = await home.connect();
+  await home.reply(await agent.select('Deploy'), 'STOP');
+  const later = await agent.select('Deploy');
+  await home.run(['pause', '--resume']);
+  expect((await home.session(later)).attention).toMatchObject({ cause: 'lookalike' });
+
+  await home.run(['pause']);
+  await home.run(['join', later, '--keep-apart']);
+  expect(await home.session(later)).toMatchObject({ paused: true, attention: null });
+  await home.run(['pause', '--resume']);
+  expect(await home.session(later)).toMatchObject({ paused: false });
+});
+
+test('Pause all makes no lookalike of a chat that has nothing else to lose', async () => {
+  const home = await runningHome();
+  const agent = await home.connect();
+  await agent.select('Deploy');
+  await home.run(['pause']);
+  expect(await home.session(await agent.select('Deploy'))).toMatchObject({ paused: true, attention: null });
 });

@@ -5,7 +5,7 @@ import { belongsElsewhere, retitle, trustedConversation } from '../../core/sessi
 import { isOccupied } from '../../core/session/liveness.ts';
 import * as person from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
-import { isRepairable } from '../../core/session/standing.ts';
+import { isRepairable, LOOKALIKE } from '../../core/session/standing.ts';
 import type { Rule } from '../../core/session/turn.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Hub } from '../hub.ts';
@@ -85,7 +85,9 @@ export function serveControls(hub: Hub): void {
     refuseTypos({}, request.body, ['paused', 'keepBlocked']);
     setAllPaused(paused);
     if (paused) return {};
-    const isBlocked = (each: Session): boolean => !each.paused && each.attention?.kind === 'blocked';
+    // A lookalike waits for a choice that this does not make.
+    const isBlocked = ({ paused, attention }: Session): boolean =>
+      !paused && attention?.kind === 'blocked' && attention.cause !== LOOKALIKE;
     for (const each of keepBlocked ? [] : chosen(undefined, isBlocked))
       registry.change(each, (turn) => person.setPaused(turn, false));
     return { stillPaused: chosen(undefined, (each) => each.paused) };

@@ -12,12 +12,19 @@ const stop = async (loop, token) => {
 const leaveAlone = () => {};
 
 /** Whether a second session, selected after `before` was done to the first, gets an automatic message. */
-async function secondGoesOn({ before = stop, args, caller, firstCaller, tool = 'select_conversation' }) {
+async function secondGoesOn({
+  before = stop,
+  chat = CHAT,
+  args,
+  caller,
+  firstCaller,
+  tool = 'select_conversation',
+}) {
   const loop = await Loop.start();
-  const first = await loop.select(CHAT, firstCaller);
+  const first = /ct_\w+/.exec((await loop.call('select_conversation', chat, firstCaller)).text)[0];
   await loop.next(first, 'Working.', 10_000, firstCaller);
   await before(loop, first);
-  const { text } = await loop.call(tool, { ...CHAT, ...args }, caller);
+  const { text } = await loop.call(tool, { ...chat, ...args }, caller);
   expect(text).not.toContain(first);
   const second = /ct_\w+/.exec(text)[0];
   const result = await loop.next(second, 'Deploying.', HOUR, caller);
@@ -33,6 +40,17 @@ test.each([
   ['with no workspace', { args: { workspace: undefined } }],
   ['with an id that the model made up', { args: { composerId: UUID } }],
   ['after its client was restarted', { caller: { serverId: 'restarted' } }],
+  ['with no title either time', { chat: {} }],
+  [
+    'after a restart that may have cut off STOP',
+    {
+      caller: { serverId: 'restarted' },
+      before: async (loop, token) => {
+        await loop.reply(token, 'STOP');
+        await loop.next(token, 'Still working.');
+      },
+    },
+  ],
   [
     'past a paused wait that its client dropped',
     {
@@ -52,6 +70,16 @@ test.each([
   ['another client', { caller: { client: 'other', serverId: 'other' } }],
   ['another conversation id', { firstCaller: { conversationId: 'a' }, caller: { conversationId: 'b' } }],
   ['a new server, and nothing left unfinished', { before: leaveAlone, caller: { serverId: 'restarted' } }],
+  ['no title, like the first', { chat: {}, before: leaveAlone }],
+  [
+    'the first one done and released',
+    {
+      before: async (loop, token) => {
+        await loop.next(token, { prompt: 'Done.', status: 'done' });
+        loop.sessions.waits.release(token, 'person');
+      },
+    },
+  ],
   ['the first one ended', { before: (loop, token) => loop.act(token, endSession) }],
   [
     'the first one waiting',

@@ -97,7 +97,7 @@ export class Selection {
     const [retried] = callId ? this.#registry.findBy('creatingCall', callId) : [];
     const fields = { title: title ?? NOTES[language].untitled, agentTitle: title ?? '', planLabel, client };
     if (retried) return this.join({ ...seeker, token: retried.token });
-    const lookalikes = this.#lookalikes({ ...seeker, title: fields.title });
+    const lookalikes = this.#lookalikes(seeker);
     const { token } = this.#registry.create({ ...fields, ...this.#restraints(seeker), createdBy: callId });
     if (lookalikes.length > 0) this.#registry.change(token, (turn) => holdAsLookalike(turn, lookalikes));
     return this.join({ ...seeker, token });
