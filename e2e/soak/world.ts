@@ -40,6 +40,8 @@ export class World {
 
   async open(sessions) {
     await this.hub.start();
+    // A script's messages are rounds, and nobody is there to resume a spent budget.
+    await this.home.post('/api/settings', { maxRounds: 1_000_000, maxDailyRounds: 1_000_000 });
     const clients = Object.values(CLIENTS);
     while (this.chats.length < sessions) {
       const client = clients[this.servers.length % clients.length];
