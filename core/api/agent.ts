@@ -44,6 +44,8 @@ const toolCall = z.object({
   language: z.enum(LANGUAGES).optional(),
   /** Set by a server on another machine: the folder there in which it will save `files`. */
   filesFolder: z.string().optional(),
+  /** Set with it: the server's working folder, by which the hub tells whether they see the same files after all. */
+  workingFolder: z.object({ path: z.string(), id: z.string().optional() }).optional(),
   /** Those not yet acknowledged, so that no call can overtake the receipt of the one before. */
   receipts,
 });

@@ -5,7 +5,7 @@ import { WordedRefusal } from '../../core/wording/errors.ts';
 export function requireLocal({ isRemote }: Session): void {
   if (!isRemote) return;
   throw new WordedRefusal(409, 'remote_workspace', {
-    en: 'This agent reaches the hub through PCHAT_URL, so the hub cannot see its files. For a goal or a checklist, run the hub beside the agent.',
-    zh: '这个 Agent 通过 PCHAT_URL 连接 Hub，Hub 看不到它的文件。要使用目标或清单，请在 Agent 所在的机器上运行 Hub。',
+    en: 'This agent is on another machine, so the hub cannot see its files. For a goal or a checklist, run the hub beside the agent.',
+    zh: '这个 Agent 在另一台机器上，Hub 看不到它的文件。要使用目标或清单，请在 Agent 所在的机器上运行 Hub。',
   });
 }

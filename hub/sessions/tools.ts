@@ -6,6 +6,7 @@ import { claimedConversation, trustedConversation } from '../../core/session/bin
 import { applyReceipt, type Receipt } from '../../core/session/receipts.ts';
 import { wordRelease } from '../../core/wording/results.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
+import { folderId } from '../../host/folder-id.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
 import type { BindingTools } from './binding-tools.ts';
@@ -51,7 +52,7 @@ export class Tools {
       callId: call.callId,
       client: call.client,
       serverId: call.serverId,
-      isRemote: call.filesFolder !== undefined,
+      isRemote: isRemote(call),
       conversation:
         trustedConversation(announcement?.conversationId ?? call.conversationId) ??
         claimedConversation(composerId),
@@ -129,4 +130,9 @@ export class Tools {
       return error.result;
     }
   }
+}
+
+/** PCHAT_URL can also name a hub on the server's own machine. */
+function isRemote({ filesFolder, workingFolder: folder }: ToolCall): boolean {
+  return filesFolder !== undefined && !(folder?.id && folder.id === folderId(folder.path));
 }

@@ -11,6 +11,7 @@ import { checkTextSize } from '../../core/limits.ts';
 import { claimedConversation } from '../../core/session/binding.ts';
 import { wordRelease, wordRenewal } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
+import { folderId } from '../../host/folder-id.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { HubLink } from '../hub-link.ts';
@@ -50,6 +51,7 @@ class ChatToolset implements Toolset {
   readonly #holdMs: number | undefined;
   /** Set when the hub is on another machine, whose files the agent cannot open. */
   readonly #filesFolder: string | undefined;
+  readonly #folder: string;
   /** Each chat's latest wait. The client has probably given up on any earlier one, in silence. */
   readonly #latestWait = new Map<string, Wait>();
   /** Since when no wait has had an answer. A hub that hangs, or cannot write, still looks attached. */
@@ -64,6 +66,7 @@ class ChatToolset implements Toolset {
     this.#reports = new ReportOutbox(link);
     this.#holdMs = parseHoldMs(env.PCHAT_HOLD_MS);
     this.#filesFolder = env.PCHAT_URL ? join(homePaths(homeFolder(env)).attachments, 'received') : undefined;
+    this.#folder = env.PCHAT_URL ? process.cwd() : '';
   }
 
   async close(): Promise<void> {
@@ -180,6 +183,7 @@ class ChatToolset implements Toolset {
       holdMs: this.#holdMs,
       language: parseLanguage(this.#link.env.PCHAT_LANG),
       filesFolder: this.#filesFolder,
+      workingFolder: this.#filesFolder ? { path: this.#folder, id: folderId(this.#folder) } : undefined,
     };
   }
 
