@@ -30,14 +30,18 @@ test('rounds are counted for the last seven days', async () => {
   expect([...store.uncheckedTable('roundsByDay').values()]).toEqual([4, 5, 6, 7, 8, 9, 10]);
 });
 
-test('reply ids are forgotten after a week', async () => {
-  const { sessions, store, clock } = await Loop.start();
+test('a reply id is free after a week, but not for good if the clock was ahead', async () => {
+  const { sessions, clock } = await Loop.start();
   const { token } = sessions.registry.create({ title: 'Ids' });
   for (const id of ['a', 'b', 'c']) {
     await sessions.replies.send({ token, id, text: id, source: 'user' });
     clock.jump(4 * DAY_MS);
   }
-  expect([...store.uncheckedTable('replyIds').entries()].map(([key]) => key.at(-1))).toEqual(['b', 'c']);
+  sessions.registry.change(token, ({ session }) => Object.assign(session, { queue: [] }));
+  const known = () => ['a', 'b', 'c'].filter((id) => sessions.replies.knows({ token, id }));
+  expect(known()).toEqual(['b', 'c']);
+  clock.jump(-12 * DAY_MS);
+  expect(known()).toEqual(['a', 'b', 'c']);
 });
 
 test("a trigger's memory is bounded by age and by count", async () => {

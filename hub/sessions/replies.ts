@@ -12,6 +12,8 @@ import type { Registry } from './registry.ts';
 
 const REMEMBER_IDS_MS = 7 * 24 * 60 * 60_000;
 export const MAX_REMEMBERED_IDS = 20_000;
+/** So many stay whatever their age, since the clock may be ahead and then be set back. */
+const ALWAYS_KEPT = 1000;
 
 interface RepliesParts {
   registry: Registry;
@@ -78,7 +80,7 @@ export class Replies {
       }
     }
     // Taken for a retry, the person's message would be dropped by an agent that had guessed its id.
-    if (source === 'user' && this.#parts.usedIds.get(`${token} ${id}${BY_SCRIPT}`) !== undefined)
+    if (source === 'user' && this.#isUsed(`${token} ${id}${BY_SCRIPT}`))
       throw new Refusal(409, 'id_taken', 'id: a caller without the key has used it in this session.');
     const after = registry.require(token);
     const queued = pendingMessages(after).some((each) => each.id === id && each.state === 'queued');
@@ -100,16 +102,24 @@ export class Replies {
   /** Whether a caller has given a message of this session this id. */
   knows({ token, id }: Pick<ReplyRequest, 'token' | 'id'>): boolean {
     if (id === undefined) return false;
-    const { registry, usedIds } = this.#parts;
-    if (['', BY_SCRIPT].some((mark) => usedIds.get(`${token} ${id}${mark}`) !== undefined)) return true;
-    return pendingMessages(registry.require(token)).some((each) => each.id === id);
+    if (['', BY_SCRIPT].some((mark) => this.#isUsed(`${token} ${id}${mark}`))) return true;
+    return pendingMessages(this.#parts.registry.require(token)).some((each) => each.id === id);
+  }
+
+  /** An id is free again once it is old both by the clock and beside a later id. */
+  #isUsed(key: string): boolean {
+    const { usedIds, clock } = this.#parts;
+    const usedAt = usedIds.get(key);
+    if (usedAt === undefined) return false;
+    return Math.min(clock.now(), Math.max(...usedIds.values())) - usedAt < REMEMBER_IDS_MS;
   }
 
   #remember(key: string): void {
     const { usedIds, clock } = this.#parts;
+    usedIds.delete(key);
     usedIds.set(key, clock.now());
     for (const [old, usedAt] of usedIds.entries()) {
-      if (usedIds.size <= MAX_REMEMBERED_IDS && clock.now() - usedAt < REMEMBER_IDS_MS) break;
+      if (usedIds.size <= (clock.now() - usedAt < REMEMBER_IDS_MS ? MAX_REMEMBERED_IDS : ALWAYS_KEPT)) break;
       usedIds.delete(old);
     }
   }
