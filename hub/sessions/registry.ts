@@ -80,7 +80,21 @@ export class Registry {
       else this.workTime.forget(token);
     };
     this.workTime = new WorkTime(parts.clock, bringUpToDate);
+    this.#markOldPauses();
     for (const each of this.all()) if (isAheadOf(parts.clock.now(), each)) bringUpToDate(each.token);
+  }
+
+  /** A stored pause may not say whose it is. Where that is so of every live session, it was Pause all's. */
+  #markOldPauses(): void {
+    const live = this.#live();
+    const unmarked = live.filter(({ paused, pausedWithAll }) => paused && pausedWithAll === undefined);
+    const pausedWithAll = unmarked.length > 1 && unmarked.length === live.length;
+    for (const { token } of unmarked)
+      this.change(token, ({ session }) => Object.assign(session, { pausedWithAll }));
+  }
+
+  #live(): Session[] {
+    return this.all().filter((each) => each.dialogueState !== 'ENDED' && !each.archived);
   }
 
   /** In order of creation, without the retired ones. */
@@ -148,7 +162,8 @@ export class Registry {
       addTime(turn.session, spentMs);
       return rule(turn);
     });
-    if (!after.paused) delete after.pausedWithAll;
+    if (after.paused) after.pausedWithAll ??= false;
+    else delete after.pausedWithAll;
     this.workTime.follow(after, spentMs);
     if (roundsToday !== world.roundsToday) this.#countRounds(world.day, roundsToday);
     const added = history.map((message) => this.#parts.store.append(token, message));
@@ -157,9 +172,7 @@ export class Registry {
   }
 
   create(fields: Omit<NewSession, 'token'> & { token?: string }): Session {
-    const live = (): Session[] =>
-      this.all().filter((each) => each.dialogueState !== 'ENDED' && !each.archived);
-    if (this.#sessions.size >= LIMITS.liveSessions && live().length >= LIMITS.liveSessions) {
+    if (this.#sessions.size >= LIMITS.liveSessions && this.#live().length >= LIMITS.liveSessions) {
       const message = `The hub is at its limit of ${LIMITS.liveSessions} live sessions. End or clean up some first.`;
       throw new Refusal(429, 'too_many_sessions', message);
     }
@@ -170,6 +183,7 @@ export class Registry {
     const isHeld = this.#parts.settings.current.allPaused && !fields.paused;
     const pause = isHeld && { paused: true, pausedWithAll: true };
     const created = createSession({ ...fields, ...pause, token }, this.world(token));
+    if (created.paused) created.pausedWithAll ??= false;
     this.#put({ before: undefined, after: created, added: [] });
     return created;
   }
