@@ -1,3 +1,7 @@
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { glob } from 'tinyglobby';
 import { HEADLESS_MARK, SERVER_NAME } from '../names.ts';
 import { type Ask, flag, type Reading, type Runner, type RunOptions, type Usage } from '../runners/runner.ts';
 
@@ -40,8 +44,7 @@ export const codexRunner: Runner = {
 
   args: async (options, ask) => [
     ...['exec', '--json', '--skip-git-repo-check', `--sandbox=${SANDBOXES[options.permission ?? 'read']}`],
-    // A command that a rule allows would run outside the sandbox.
-    ...(options.permission === 'full' ? [] : ['--ignore-rules']),
+    ...((await heedsRules(options)) ? [] : ['--ignore-rules']),
     ...(await serverFlags(options, ask)),
     ...flag('--model', options.model),
     ...(options.resume ? ['resume'] : []),
@@ -89,6 +92,23 @@ export const codexRunner: Runner = {
       .map(({ slug, display_name }) => ({ id: slug, label: display_name }));
   },
 };
+
+/**
+ * A command that a rule allows runs outside the sandbox, and Codex takes all rules or none. So an agent that
+ * may edit gets them only if one of them holds something back.
+ */
+async function heedsRules({ permission, cwd, env }: RunOptions): Promise<boolean> {
+  if (permission !== 'edit') return permission === 'full';
+  const folders = [env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex')];
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder))
+    folders.push(join(folder, '.codex'));
+  for (const folder of folders) {
+    for (const file of await glob('rules/*.rules', { cwd: folder, absolute: true, dot: true })) {
+      if (/^[^#\n]*["'](forbidden|prompt)["']/m.test(await readFile(file, 'utf8'))) return true;
+    }
+  }
+  return false;
+}
 
 /** Its counts are the whole thread's. */
 function readUsage(counts: NonNullable<Line['usage']>, before: Usage | undefined): Reading {

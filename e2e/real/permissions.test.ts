@@ -67,3 +67,8 @@ for (const name of ['claude', 'codex']) {
     expect(await placesWritten(name, 'edit', settings)).toEqual(['project']);
   });
 }
+
+testWith(['codex'], 'under "edit" codex runs no command that a rule forbids', async () => {
+  const rule = 'prefix_rule(pattern=["touch"], decision="forbidden")\n';
+  expect(await placesWritten('codex', 'edit', ['.codex/rules/mine.rules', rule])).toEqual([]);
+});
