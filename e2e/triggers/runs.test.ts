@@ -227,6 +227,19 @@ test('what a run made and git ignores is kept and named, and is back for its nex
   expect([readFileSync(join(kept.folder, 'results.csv'), 'utf8'), worktrees(folder)]).toEqual(['made', 0]);
 });
 
+test("a clone that a run made is kept whole, and its git files do not crowd out the others' names", async () => {
+  const { folder, start, show, untilState } = await scene(({ cwd }) => {
+    write(cwd, 'out/clone/deep/er/results.csv', 'made');
+    git(join(cwd, 'out/clone'), 'init');
+  });
+  commit(folder, '.gitignore', 'out/\n');
+  const token = await start('Measure');
+  await untilState(token, 'resting');
+  const { kept } = (await show(token)).run;
+  expect(kept.files).toEqual(['out/clone/.git', 'out/clone/deep/er/results.csv']);
+  expect(existsSync(join(kept.folder, 'out/clone/.git/refs/heads'))).toBe(true);
+});
+
 test.each([
   ['asks', 'Which?\nSTATUS: question'],
   ['crashes', { fail: 'Out of memory' }],

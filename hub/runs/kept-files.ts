@@ -61,13 +61,13 @@ export async function moveBack(from: string, to: string): Promise<void> {
   await rename(from, to);
 }
 
-/** Every file in the folder, by its path from there. */
+/** Every file in the folder, by its path from there. A repository's own files count as one. */
 export async function keptFiles(keptIn: string): Promise<string[]> {
   if (!existsSync(keptIn)) return [];
-  const files: string[] = [];
-  await find(keptIn, '', (name) => files.push(name) > 0);
+  const files = new Set<string>();
+  await find(keptIn, '', (name) => files.add(name.replace(/(?<=\/\.git)\/.*/s, '')).size > 0);
   const depth = (name: string): number => name.split('/').length;
-  return files.sort((a, b) => depth(a) - depth(b));
+  return [...files].sort((a, b) => depth(a) - depth(b));
 }
 
 async function setupRecordOf({ path, env }: Place): Promise<{ file: string; stamps: Stamps }> {
