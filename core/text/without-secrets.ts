@@ -24,12 +24,16 @@ const SHAPES = [
   /(authorization\\?["']?[:= ]{1,4}\\?["']?(?:bearer|basic|token|bot) )[\w.~+/=-]{6,}/i,
   /(authorization\\?["']?: ?\\?["']?|\bbearer )(?=[\w.~+/-]{0,40}\d|\w{20})[\w.~+/=-]{12,}/i,
   /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[\w.@-]{1,100}:)[\w.~+/=@!#%^*-]+/,
+  /(\b(?:mysql|mariadb)\w{0,5} (?:[^\n;|&]{0,200}? )?-p["']?)[\w.~+/=@!#%^*-]+/,
   /([?&](?:sig|signature|X-Amz-Signature|key)=)[\w.%+/=-]{20,}/,
   // Go's address of a MySQL server.
   /(\b\w{1,64}:)[\w.~+=!#%^*-]{1,200}(?=@tcp\()/,
 ].map(({ source, flags }) => new RegExp(source, `${flags}g`));
 
-const AFTER_SCHEME = /(?<=:\/\/)(?:[^\s"'`<>\\:]|:(?!\/\/)){1,4096}/g;
+/** JSON may escape the slashes, and URL encoders leave an apostrophe in a password as it is. */
+const AFTER_SCHEME = /(?<=:\/\/|:\\\/\\\/)(?:[^\s"'`<>\\:]|:(?!\/\/)|'(?=[\w%!~*.-]{0,64}@)){1,4096}/g;
+/** What a shell or a template has yet to fill in. */
+const PLACEHOLDER = /^\$\w+$|\$[({]|^\{.*\}$|^%(\(\w+\))?s$/;
 const COOKIES = /\bcookie["']?: ["']?[\w.%+/=:; -]+/gi;
 const KEY_MARKER = /(-----(?:BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----)/;
 
@@ -117,8 +121,7 @@ function percentDecoded(text: string): string {
 /** In what follows `://`. A long name with no password is a token, where `git@` names an account. */
 function secretOfUrl(rest: string): { at: number; secret: string } | undefined {
   const [, user, password] = /^([^/:[]*:)(?!\d+[/,?#])([^/]+|[^@]+)@/.exec(rest) ?? [];
-  if (user && password)
-    return /^\$\w+$|\$[({]|^[{%].*[}s]$/.test(password) ? undefined : { at: user.length, secret: password };
+  if (user && password) return PLACEHOLDER.test(password) ? undefined : { at: user.length, secret: password };
   const token = /^[\w-]{21,}(?=@)/.exec(rest)?.[0];
   return token ? { at: 0, secret: token } : undefined;
 }
