@@ -3,7 +3,6 @@
 import { existsSync } from 'node:fs';
 import { open, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { DEFAULT_BRAIN_SETTINGS } from '../../core/api/brain.ts';
 
 /** The entries of a folder that are ours, by a pattern for the whole name: `true` for all that is in one. */
 interface Layout {
@@ -14,6 +13,7 @@ const TOKEN = 'ct_[0-9a-f]{8}';
 const TIME = '[\\d-]{10}T[\\d.-]{12}Z';
 const TEMPORARY = /^\.(.+)\.[0-9a-f]{8}\.tmp$/;
 
+const ATTACHMENTS: Layout = { '[0-9a-f]{24}\\.\\w+': true };
 const LOCK: Layout = { '\\d+|draft-[0-9a-f]{12}|reserve': true };
 const RECORDS: Layout = {
   '.+-[0-9a-f]{8}': { [`receipt\\.json|${TIME}\\.bak`]: true },
@@ -35,7 +35,7 @@ const STORED: Layout = {
     panel: { 'sign-ins\\.json': true },
   },
   'safety\\.json': true,
-  attachments: { [`${TOKEN}|received`]: { '[0-9a-f]{24}\\.\\w+': true } },
+  attachments: { [`${TOKEN}|received`]: ATTACHMENTS },
   snapshots: { '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}': true },
 };
 
@@ -46,26 +46,30 @@ const BRAIN: Layout = {
   'locks\\.holder': true,
 };
 const LAUNCHER = { 'bin/pchat': /# Starts Persistent Chat/, 'bin/pchat.cmd': /PCHAT_HOME=/ };
+const HUB = { 'hub.key': /^[0-9a-f]{64}\s*$/, 'data/state.json': /^\{"format":\d+,"(journal|sha256)"/ };
 
-const BRAIN_SETTING = new RegExp(`"(${Object.keys(DEFAULT_BRAIN_SETTINGS).join('|')})"`);
+/** An MCP server writes these where no hub may ever have run. Their names are like nobody else's. */
+const FROM_AGENTS: Layout = {
+  'unheard-reports': { '\\d+-\\d{10}-.+\\.json': true },
+  attachments: { received: ATTACHMENTS },
+};
 
 /** Each group is ours only where one of its signs shows that we were there: a file, and how it starts. */
 const GROUPS: { signs: Record<string, RegExp>; layout: Layout }[] = [
   {
-    signs: { 'hub.key': /^[0-9a-f]{64}\s*$/, 'data/state.json': /^\{"format":\d+,"(journal|sha256)"/ },
+    signs: HUB,
     layout: {
       ...STORED,
       'hub\\.(json|key|quit)|locks\\.holder': true,
       locks: { ...LOCK, restore: LOCK, 'restore\\.holder': true },
       logs: { 'hub\\.log(\\.\\d)?': true },
-      'unheard-reports': { '\\d+-\\d{10}-.+\\.json': true },
       terminals: { 't[0-9a-f]{12}|tmux\\.sock': true },
       restoring: { ...STORED, brain: BRAIN, 'swap\\.json': true },
       replaced: { [TIME]: { ...STORED, brain: BRAIN } },
     },
   },
   {
-    signs: { 'brain/api.key': /^pchat-/, 'brain/settings.json': BRAIN_SETTING },
+    signs: { 'brain/api.key': /^pchat-/, ...HUB },
     layout: { brain: BRAIN, logs: { 'brain\\.log(\\.\\d)?': true } },
   },
   {
@@ -80,7 +84,6 @@ const GROUPS: { signs: Record<string, RegExp>; layout: Layout }[] = [
     signs: {
       'app/desktop.json': /"(bounds|maximized|staysOutsideApplications)"/,
       'app/Local State': /^\{/,
-      'app/Preferences': /^\{/,
     },
     layout: { app: { [`desktop\\.json|${CHROMIUM}`]: true } },
   },
@@ -125,7 +128,7 @@ async function sort(home: string, folder: string, layouts: Layout[], found: Inve
 export async function takeInventory(home: string): Promise<Inventory> {
   const found: Inventory = { ours: [], folders: [], others: [] };
   if (!existsSync(home)) return found;
-  const layouts: Layout[] = [];
+  const layouts = [FROM_AGENTS];
   for (const { signs, layout } of GROUPS) {
     const seen = Object.entries(signs).map(async ([path, start]) =>
       start.test(await startOf(join(home, path)).catch(() => '')),

@@ -1,6 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { takeInventory } from '../../cli/setup/own-files.ts';
+import { homePaths } from '../../host/home.ts';
+import { brainPaths } from '../../hub/brain/paths.ts';
 import { emptyHome, runningSession } from '../support/fixtures.ts';
 
 const THEIRS = [
@@ -91,11 +94,37 @@ test('a folder that we never used loses nothing, even to a name like ours', asyn
     'bin/pchat',
     'brain/settings.json',
   ];
-  const theirs = [...THEIRS, ...alike, 'locks/1', 'app/Cache/x', 'app/desktop.json'].sort();
-  put(home.folder, theirs);
+  const theirs = [
+    ...THEIRS,
+    ...alike,
+    'locks/1',
+    'app/Cache/x',
+    'app/desktop.json',
+    'app/Preferences',
+  ].sort();
+  put(home.folder, theirs, () => '{"port": 80}');
   const { code, stdout } = await home.run(['uninstall', '--purge', '--yes']);
   expect([code, stdout]).toEqual([0, expect.stringContaining('no data of ours')]);
   expect(filesIn(home.folder)).toEqual(theirs);
+});
+
+test('what an MCP server kept goes, on a machine where no hub ever ran', async () => {
+  const home = emptyHome();
+  put(home.folder, [`attachments/received/${'a'.repeat(24)}.txt`, 'unheard-reports/1-0000000001-a.json']);
+  await home.run(['uninstall', '--purge', '--yes']);
+  expect(existsSync(home.folder)).toBe(false);
+});
+
+test("the purge knows every place in the home but the agent's own workspace", async () => {
+  const home = emptyHome();
+  const { workspace: _, ...brain } = brainPaths(home.folder);
+  const { appData, ...hub } = homePaths(home.folder);
+  put(home.folder, ['bin/pchat'], () => '# Starts Persistent Chat');
+  put(home.folder, ['hub.key', 'hub.json'], () => '1'.repeat(64));
+  put(appData, ['desktop.json'], () => '{"bounds": {}}');
+  for (const path of [...Object.values(hub), ...Object.values(brain)])
+    if (!existsSync(path)) mkdirSync(path, { recursive: true });
+  expect((await takeInventory(home.folder)).others).toEqual([]);
 });
 
 const FROZEN = join(import.meta.dirname, '../retention/homes');
