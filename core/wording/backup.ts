@@ -34,6 +34,7 @@ const en = {
   wrote: (file: string, kib: number, holds: string) => `Wrote ${file} (${kib} KiB), with ${holds}.`,
   skipped: (path: string) => `Left out, since it is missing or could not be read: ${path}`,
   partlyLost: (path: string) => `Damaged in the home, so the backup lacks part of it: ${path}`,
+  noFolder: (file: string) => `Cannot write ${file}: its folder does not exist.`,
   earlierKept: (file: string) =>
     `The earlier backup holds something that this one lacks, so it is kept as ${file}`,
 
@@ -104,6 +105,7 @@ const zh: typeof en = {
   wrote: (file, kib, holds) => `已写入 ${file}（${kib} KiB），包含 ${holds}。`,
   skipped: (path) => `文件缺失或无法读取，未包含：${path}`,
   partlyLost: (path) => `文件已损坏，备份里缺少其中一部分：${path}`,
+  noFolder: (file) => `无法写入 ${file}：所在的文件夹不存在。`,
   earlierKept: (file) => `原来的备份里有这次没有的内容，已另存为 ${file}`,
 
   hubIsRunning: 'Hub 正在运行，恢复前必须先停止。',
