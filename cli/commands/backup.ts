@@ -26,6 +26,9 @@ export function define(command: Command): void {
           ...(kept ? [words.earlierKept(kept)] : []),
         ].join('\n'),
       );
-      await tell(options, done, said);
+      // Nobody reads the output of a backup that runs by the clock.
+      const isWhole = skipped.length + damaged.length === 0;
+      if (!isWhole) process.exitCode = 1;
+      await tell(options, { ok: isWhole, ...done }, said);
     });
 }

@@ -50,13 +50,27 @@ test.each([
     '.jsonl',
   ],
   ['a history that is cut short', ({ log }) => truncateSync(log, statSync(log).size - 30), '.jsonl'],
+  [
+    'a damaged last line end',
+    ({ log }) => writeFileSync(log, readFileSync(log, 'utf8').replace(/\n$/, '?')),
+    '.jsonl',
+  ],
+  [
+    'a line of zeros',
+    ({ log }) =>
+      writeFileSync(
+        log,
+        readFileSync(log, 'utf8').replace(/.*"Delivered".*/, (line) => '\0'.repeat(line.length)),
+      ),
+    '.jsonl',
+  ],
   ['a missing history', ({ log }) => rmSync(log), '.jsonl'],
   ['a missing image', ({ home }) => rmSync(join(home.folder, 'attachments'), { recursive: true }), '.png'],
-])('a backup names %s, and keeps the earlier one', async (_, harm, name) => {
+])('a backup names %s, fails, and keeps the earlier one', async (_, harm, name) => {
   const scene = await backedUp();
   harm(scene);
   const { code, stdout } = await scene.home.run(['backup', scene.file]);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(new RegExp(`${scene.token}.*${name}`))]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(new RegExp(`${scene.token}.*${name}`))]);
   expect(readFileSync(/kept as (.*\.tar\.gz)/.exec(stdout)[1])).toEqual(scene.before);
 });
 

@@ -159,6 +159,17 @@ test('damage inside a history or a long text is told of when it is read', async 
   ]);
 });
 
+test('a history whose end is overwritten is told of, and what is left of that line stays', async () => {
+  const { home, token, log } = await usedHome();
+  await stop(home);
+  const damaged = readFileSync(log, 'utf8').replace(/.\n$/, '\0\0');
+  writeFileSync(log, damaged);
+  await deliverTo(await home.startHub(), token, 'Afterwards');
+  await stop(home);
+  expect(await noticesOf(await home.startHub())).toContain(log);
+  expect(readFileSync(log, 'utf8')).toContain(`${damaged}\n`);
+});
+
 describe('under a running hub', () => {
   test('removing locks/ lets no second hub start', async () => {
     const { home, token, remove } = await usedHome();

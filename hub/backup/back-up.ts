@@ -28,7 +28,7 @@ const ATTEMPTS = 5;
 export interface BackedUp extends Tally {
   file: string;
   bytes: number;
-  /** Files that could not be read, or were deleted meanwhile. */
+  /** Files that are missing, or could not be read. */
   skipped: string[];
   /** Files of which only a part is left in the home, and so in the backup. */
   damaged: string[];
@@ -85,7 +85,7 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
         tally.files += 1;
         if (isAltered(path, content)) tally.damaged.push(path);
         yield { name: `files/${path}`, content };
-      } else tally.skipped.push(path);
+      } else if (existsSync(join(home, path))) tally.skipped.push(path);
     }
     const now = await cutOf(home);
     if (isOvertaken(cut, (table, key) => now.tables.get(table)?.get(key)))

@@ -98,12 +98,16 @@ export class Cut {
     try {
       const start = after && (await offsetBefore(file, after));
       const lines = new LineSplitter(Number.POSITIVE_INFINITY);
+      let end = start;
       for await (const chunk of file.createReadStream({ start, autoClose: false })) {
+        end += chunk.length;
         for (const { bytes } of lines.push(chunk)) {
           const entry = parseEntry(String(bytes), () => this.damagedLogs.add(log));
           if (entry) yield entry;
         }
       }
+      // Only past the length on record can an unfinished line be one that the hub is writing.
+      if (lines.takeRest().length > 0 && end === this.#state.logBytes.get(log)) this.damagedLogs.add(log);
     } finally {
       await file.close();
     }

@@ -59,6 +59,17 @@ export class HistoryFiles {
     if (files.length > 0) this.#onDamage({ kind: 'logs', files: files.sort() });
   }
 
+  /** Also finds an end that has been overwritten, which would pass for a torn append and be cut off. */
+  async checkEnd(log: string): Promise<void> {
+    await this.check([log]);
+    const [name, expected] = [fileOf(log), this.#bytes.get(log)];
+    if (!expected || expected !== (await this.#disk.size(name))) return;
+    const isOverwritten = await this.#endsInLine(name, expected).catch(() => false);
+    if (!isOverwritten || this.#bytes.get(log) !== expected) return;
+    this.#onDamage({ kind: 'line', file: name });
+    await appendOnce(this.#disk, name, '\n').catch(() => {});
+  }
+
   async #endsInLine(name: string, size: number): Promise<boolean> {
     return size > 0 && (await this.#disk.read(name, size - 1, size))[0] !== LINE_END;
   }
@@ -66,7 +77,7 @@ export class HistoryFiles {
   /** Entries with a `seq` below `before`, newest first. Damaged lines stay where they are and are skipped. */
   async *newestFirst(log: string, before: number): AsyncGenerator<HistoryEntry> {
     const name = fileOf(log);
-    await this.check([log]);
+    await this.checkEnd(log);
     let below = before;
     for (let known: Promise<unknown> | undefined; known !== this.#removal; ) {
       known = this.#removal;
@@ -132,7 +143,7 @@ export class HistoryFiles {
   /** Safe to repeat: entries that the file already has are left out. */
   async append(log: string, entries: HistoryEntry[]): Promise<void> {
     const name = fileOf(log);
-    await this.check([log]);
+    await this.checkEnd(log);
     const size = (await this.#disk.size(name)) ?? 0;
     let wholeBytes: number | undefined;
     let lastSeq: number | undefined;

@@ -233,7 +233,8 @@ export class Store {
 
   async close(): Promise<void> {
     // While a loss can still be stored.
-    await this.#history.check(this.#state.recent.keys()).catch(this.#options.onCheckpointError);
+    for (const log of [...this.#state.recent.keys()])
+      await this.#history.checkEnd(log).catch(this.#options.onCheckpointError);
     if (this.#hasLostCheckpoint()) this.#report({ kind: 'removed' });
     this.#closed = true;
     await this.#flushing;
