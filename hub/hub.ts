@@ -5,6 +5,7 @@ import type { SignIns } from './http/sign-ins.ts';
 import type { Clock } from './kit/clock.ts';
 import type { Log } from './log.ts';
 import type { Notices } from './notices.ts';
+import type { LoopHooks } from './sessions/loop-hooks.ts';
 import type { Sessions } from './sessions/sessions.ts';
 import type { SettingsStore } from './settings.ts';
 import type { Store } from './store/store.ts';
@@ -24,6 +25,7 @@ export interface Hub {
   clock: Clock;
   events: EventBus;
   log: Log;
+  loopHooks: Required<LoopHooks>;
   notices: Notices;
   sessions: Sessions;
   settings: SettingsStore;
@@ -35,5 +37,18 @@ export interface Hub {
   stopped: Promise<StopReason>;
 }
 
-/** Adds routes and whatever stands behind them. It should cost nothing until it is used. */
-export type Capability = (hub: Hub) => void | Promise<void>;
+export interface Started<Service> {
+  /** What the capabilities that need this one are given. */
+  service?: Service;
+  hooks?: LoopHooks;
+  /** Goes on with what the last hub left, once every capability has started. */
+  resume?(): unknown;
+}
+
+/** One thing that the hub can do. It should cost nothing until it is used. */
+export interface Capability<Service = unknown, Needs = unknown> {
+  /** The capabilities whose service it uses, which stand before it in `capabilities.ts`. */
+  needs?: { [Name in keyof Needs]: Capability<Needs[Name]> };
+  /** Adds its routes, and whatever stands behind them. */
+  start(hub: Hub, needs: Needs): Promise<Started<Service>> | Started<Service> | Promise<void> | void;
+}

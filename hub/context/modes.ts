@@ -9,11 +9,12 @@ import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../kit/find-files.ts';
+import type { LoopHooks } from '../sessions/loop-hooks.ts';
 
 const MAX_MODES = 50;
 
 /** Modes that are Markdown files, in the project or in the home. */
-export function serveModes(hub: Hub): void {
+export function serveModes(hub: Hub): LoopHooks {
   const { api, home, log, sessions, store } = hub;
   const { registry, waits } = sessions;
 
@@ -80,9 +81,9 @@ export function serveModes(hub: Hub): void {
   }
   const refresh = (token: string): Promise<void> =>
     reread(token).catch((error: unknown) => log.error('mode not read', error));
-  waits.beforeRound.push(refresh);
   // Nothing is read before the round of a session that has no workspace.
   waits.opened.subscribe((token) => void (registry.get(token)?.workspace || refresh(token)));
+  return { beforeRound: refresh };
 }
 
 async function readMode(path: string): Promise<CustomMode> {

@@ -11,7 +11,7 @@ import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/turn.ts';
 import { resultParts } from '../../core/wording/results.ts';
 import { HOOK_MARKER } from '../../core/wording/to-agent.ts';
-import type { Hub } from '../hub.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
 import { serveModes } from './modes.ts';
 import { Playbooks } from './playbooks.ts';
 
@@ -21,15 +21,14 @@ const FIRST_READ_MS = 2000;
 const NAMED_FAULTS = 5;
 const SEARCHED_MESSAGES = 200;
 
-export async function serveLayers(hub: Hub): Promise<void> {
+export const contextCapability: Capability = { start };
+
+async function start(hub: Hub): Promise<Started<void>> {
   const { api, store, sessions } = hub;
-  const { registry, waits, gate, attachments } = sessions;
+  const { registry, waits, attachments } = sessions;
   const playbooks = new Playbooks(hub);
   const workspaceOf = (token: string): string | null => registry.get(token)?.workspace ?? null;
-  serveModes(hub);
 
-  registry.libraryOf = (token) => playbooks.of(workspaceOf(token));
-  gate.checks.push((_, workspace) => playbooks.refresh(workspace).then(() => undefined));
   waits.opened.subscribe((token) => {
     playbooks
       .refresh(workspaceOf(token))
@@ -115,4 +114,11 @@ export async function serveLayers(hub: Hub): Promise<void> {
     .filter((session) => session.dialogueState !== 'ENDED' && pendingMessages(session).length > 0);
   const reads = queued.map(({ workspace }) => playbooks.refresh(workspace));
   await Promise.race([Promise.all(reads), sleep(FIRST_READ_MS, undefined, { ref: false })]);
+  return {
+    hooks: {
+      ...serveModes(hub),
+      playbooksOf: (token) => playbooks.of(workspaceOf(token)),
+      preflight: (_, workspace) => playbooks.refresh(workspace).then(() => undefined),
+    },
+  };
 }

@@ -25,25 +25,14 @@ import { lazy } from '../kit/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
 import { requireLocal } from './remote.ts';
-import type { OwnEnv, Pinned } from './verification.ts';
+import type { Pinned } from './verification.ts';
 
 /** How long setting a goal waits for the count of its tests. */
 const COUNT_WAIT_MS = 10_000;
 
-const opened = new WeakMap<Hub, Promise<Goals>>();
-
-/** The goals of a hub, for any capability and in any order of setting up. */
-export function goalsOf(hub: Hub): Promise<Goals> {
-  const goals = opened.get(hub) ?? Goals.open(hub);
-  opened.set(hub, goals);
-  return goals;
-}
-
 /** Each session's goal. `Referee` is what moves them on. */
 export class Goals {
   readonly checklists: Checklists;
-  /** The environment of a workspace that has its own, as a headless run's worktree does. */
-  ownEnv: OwnEnv = () => undefined;
   readonly #hub: Hub;
   readonly #rows: Table<Goal>;
   readonly #stopping = new AbortController();
@@ -51,7 +40,7 @@ export class Goals {
   readonly #counting = new Map<string, { controller: AbortController; finished: Promise<unknown> }>();
   readonly verification = lazy(async () => {
     const { Verification } = await import('./verification.ts');
-    return new Verification(this.#hub, (workspace) => this.ownEnv(workspace));
+    return new Verification(this.#hub);
   });
 
   static async open(hub: Hub): Promise<Goals> {

@@ -70,10 +70,10 @@ export class Referee {
   }
 
   async #verify(token: string, claim: string, signal: AbortSignal): Promise<void> {
-    const { registry, waits } = this.#hub.sessions;
+    const { registry } = this.#hub.sessions;
     const { checklists } = this.#goals;
     const readAfresh = async (): Promise<void> => {
-      await Promise.all(waits.beforeRound.map((read) => read(token)));
+      await this.#hub.loopHooks.beforeRound(token);
       signal.throwIfAborted();
     };
     requireLocal(registry.require(token));

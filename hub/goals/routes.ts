@@ -4,8 +4,8 @@ import { auditTrail } from '../../core/goals/audit.ts';
 import { cardMarkdown } from '../../core/goals/card-text.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Hub } from '../hub.ts';
-import { goalsOf } from './goals.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
+import { Goals } from './goals.ts';
 import { recentMessages, whileAway } from './recap.ts';
 import { Referee } from './referee.ts';
 import { suggestFor } from './suggest.ts';
@@ -13,13 +13,13 @@ import { watchChecklists } from './watch-checklists.ts';
 
 const AUDITED_MESSAGES = 1000;
 
-export async function serveGoals(hub: Hub): Promise<void> {
+export const goalsCapability: Capability<Goals> = { start };
+
+async function start(hub: Hub): Promise<Started<Goals>> {
   const { api, store, settings } = hub;
   const { registry } = hub.sessions;
-  const goals = await goalsOf(hub);
+  const goals = await Goals.open(hub);
   const { checklists } = goals;
-  watchChecklists(hub, checklists);
-  new Referee(hub, goals);
 
   api.serve(routes.setGoal, async ({ token, workspace, ...spec }) => {
     const current = registry.require(token).workspace;
@@ -79,4 +79,6 @@ export async function serveGoals(hub: Hub): Promise<void> {
   api.serve(routes.readAway, async ({ since }) => ({
     sessions: await whileAway(store, registry.all(), since),
   }));
+
+  return { service: goals, hooks: watchChecklists(hub, checklists), resume: () => new Referee(hub, goals) };
 }

@@ -29,17 +29,14 @@ import { addedPaths, Snapshot, type Status } from './snapshot.ts';
 import { describeChanges, judgeChanges } from './survey.ts';
 import { type Place, verifierEnv } from './verifier.ts';
 
-export type OwnEnv = (workspace: string) => Promise<NodeJS.ProcessEnv> | undefined;
 export type Pinned = Pick<Goal, 'id' | 'spec' | 'hasBaseline' | 'unmatched' | 'protection'>;
 
 export class Verification {
   readonly #hub: Hub;
-  readonly #ownEnv: OwnEnv;
   readonly #byWorkspace = new KeyedQueue<string>();
 
-  constructor(hub: Hub, ownEnv: OwnEnv) {
+  constructor(hub: Hub) {
     this.#hub = hub;
-    this.#ownEnv = ownEnv;
   }
 
   /**
@@ -199,7 +196,10 @@ export class Verification {
     changes: FileChange[],
     { diffAll }: { diffAll: boolean },
   ): Promise<Survey> {
-    const secrets = [this.#hub.key, ...secretsIn({ ...this.#hub.env, ...(await this.#ownEnv(workspace)) })];
+    const secrets = [
+      this.#hub.key,
+      ...secretsIn({ ...this.#hub.env, ...(await this.#hub.loopHooks.verifierEnv(workspace)) }),
+    ];
     const [commit, described] = await Promise.all([
       commitOf(workspace),
       snapshot && describeChanges(snapshot, changes, { diffAll, secrets }),
@@ -214,7 +214,7 @@ export class Verification {
   ): Promise<Result> {
     const [key, env] = await Promise.all([
       realpath(workspace),
-      this.#ownEnv(workspace) ?? verifierEnv(this.#hub.env),
+      this.#hub.loopHooks.verifierEnv(workspace) ?? verifierEnv(this.#hub.env),
     ]);
     return this.#byWorkspace.run(key, () => {
       signal.throwIfAborted();

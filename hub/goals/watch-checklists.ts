@@ -2,23 +2,23 @@ import { claimToVerify } from '../../core/goals/state.ts';
 import { GOAL_WORDS, wordChecklist } from '../../core/goals/to-agent.ts';
 import { claimDone } from '../../core/session/report.ts';
 import type { Hub } from '../hub.ts';
+import type { LoopHooks } from '../sessions/loop-hooks.ts';
 import type { Checklists } from './checklists.ts';
 
 /** A session that has no checklist is not searched for one after every report. */
 const SEARCH_EVERY_MS = 30_000;
 
 /** Reads a session's checklist when it starts, when its agent reports, and before each round. */
-export function watchChecklists({ sessions, clock, log }: Hub, checklists: Checklists): void {
-  const { registry, waits, gate } = sessions;
+export function watchChecklists({ sessions, clock, log }: Hub, checklists: Checklists): LoopHooks {
+  const { registry } = sessions;
   const readAt = new Map<string, number>();
   const refresh = (token: string): Promise<void> => {
     readAt.set(token, clock.now());
     return checklists.refresh(token).catch((error: unknown) => log.error('checklist not read', error));
   };
-  waits.beforeRound.push(refresh);
   registry.left.subscribe((token) => readAt.delete(token));
 
-  gate.checks.push(async (session, _, language) => {
+  const preflight: LoopHooks['preflight'] = async (session, _, language) => {
     await refresh(session.token);
     const words = GOAL_WORDS[language];
     const list = checklists.get(session.token);
@@ -29,8 +29,8 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
       checklists.isUnclear(session.token) && words.gateUnclear,
       isAtStake && rivals.length > 0 && words.gateShared(rivals.length),
     ].filter(Boolean);
-    return lines.length > 0 ? { text: lines.join('\n') } : undefined;
-  });
+    return lines.join('\n');
+  };
 
   registry.changed.subscribe(({ before, after, added }) => {
     const { token, workspace } = after;
@@ -50,4 +50,6 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     const { focus, attention } = registry.get(token) ?? {};
     if (focus && attention?.kind === 'done' && attention.since === at) registry.change(token, claimDone);
   }
+
+  return { beforeRound: refresh, preflight };
 }

@@ -33,7 +33,12 @@ export type HubOptions = Pick<Hub, 'env' | 'host'>;
 export async function assemble(
   home: string,
   options: HubOptions,
-  { lifetime, lock, server }: { lifetime: Lifetime; lock: Lock; server: Server },
+  {
+    lifetime,
+    lock,
+    server,
+    loopHooks,
+  }: { lifetime: Lifetime; lock: Lock; server: Server } & Pick<Hub, 'loopHooks'>,
 ): Promise<Hub> {
   const paths = homePaths(home);
   const clock = systemClock;
@@ -58,7 +63,7 @@ export async function assemble(
   const settings = await SettingsStore.open(store, options.env);
   await notices.storeIn(store);
   notices.language = () => settings.language;
-  const attachments = new Attachments(paths.attachments);
+  const attachments = new Attachments(paths.attachments, loopHooks.beforeImage);
   const sessions = await openSessions({
     store,
     settings,
@@ -66,6 +71,7 @@ export async function assemble(
     events,
     log,
     attachments,
+    loopHooks,
     fingerprintOf,
     randomHex,
   });
@@ -100,6 +106,7 @@ export async function assemble(
     clock,
     events,
     log,
+    loopHooks,
     notices,
     sessions,
     settings,

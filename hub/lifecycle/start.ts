@@ -8,8 +8,9 @@ import { finishSwap } from '../backup/swap.ts';
 import { CAPABILITIES } from '../capabilities.ts';
 import { createAppServer } from '../http/app-server.ts';
 import { isOldHub, listenNear, wantedPort } from '../http/listen.ts';
-import type { Hub } from '../hub.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
 import { NOTICES } from '../notices.ts';
+import { combineHooks, type LoopHooks } from '../sessions/loop-hooks.ts';
 import { assemble, type HubOptions } from './assemble.ts';
 import { newLifetime } from './lifetime.ts';
 import { type Lock, lockHome } from './lock.ts';
@@ -29,8 +30,9 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   try {
     await finishSwap(home);
     const { server, mount } = createAppServer();
-    const hub = await assemble(home, options, { lifetime, lock, server });
-    for (const capability of CAPABILITIES) await capability(hub);
+    const hooks: LoopHooks[] = [];
+    const hub = await assemble(home, options, { lifetime, lock, server, loopHooks: combineHooks(hooks) });
+    await startCapabilities(hub, hooks);
     mount(hub.api.app);
     await goOnline(hub, server, port, lock);
     // Not sooner: on a full disk it would take the room that was kept for going online.
@@ -40,6 +42,20 @@ export async function startHub(options: HubOptions): Promise<Hub> {
     await lifetime.stop('handover');
     throw error;
   }
+}
+
+async function startCapabilities(hub: Hub, hooks: LoopHooks[]): Promise<void> {
+  const started = new Map<Capability, Started<unknown>>();
+  for (const capability of CAPABILITIES) {
+    const needs = Object.entries<Capability>(capability.needs ?? {}).map(([name, needed]) => [
+      name,
+      started.get(needed)?.service,
+    ]);
+    const given = (await capability.start(hub, Object.fromEntries(needs))) ?? {};
+    started.set(capability, given);
+    if (given.hooks) hooks.push(given.hooks);
+  }
+  for (const { resume } of started.values()) await resume?.();
 }
 
 async function goOnline(hub: Hub, server: Server, wanted: number, lock: Lock): Promise<void> {

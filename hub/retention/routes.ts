@@ -3,20 +3,21 @@ import { deleteSessions, type Swept, sweepNow } from '../../core/api/retention.t
 import { listArchived } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
-import type { Hub } from '../hub.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
 import { pacer } from '../kit/pacer.ts';
 import { Deletions } from './delete.ts';
 import { ImageRoom } from './images.ts';
 import { sweepAfterActivity } from './schedule.ts';
 
 /** The archive, deleting from it, and the sweeps that keep the home within its bounds. */
-export async function serveRetention(hub: Hub): Promise<void> {
+export const retentionCapability: Capability = { start };
+
+async function start(hub: Hub): Promise<Started<void>> {
   const { api, log } = hub;
   const deletions = await Deletions.open(hub);
   await deletions.finish().catch((error: unknown) => log.error('deletion not finished', error));
 
   const room = new ImageRoom(hub);
-  hub.sessions.attachments.admitImage = (bytes) => room.admit(bytes);
 
   const inTurn = pLimit(1);
   const sweep = (): Promise<Swept> => {
@@ -35,6 +36,7 @@ export async function serveRetention(hub: Hub): Promise<void> {
         : deletions.olderThan(olderThanDays, tokens);
     return { sessions: dryRun ? chosen : await deletions.delete(chosen) };
   });
+  return { hooks: { beforeImage: (bytes) => room.admit(bytes) } };
 }
 
 async function readArchive(hub: Hub, query: string, limit = Number.POSITIVE_INFINITY) {

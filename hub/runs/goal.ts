@@ -1,13 +1,12 @@
 import { takeBrief } from '../../core/context/layers.ts';
 import { type Lease, protectOf } from '../../core/runs/run.ts';
-import { goalsOf } from '../goals/goals.ts';
 import type { RunParts } from './parts.ts';
 
 const GOAL_CHARS = 2000;
 
 /** Makes a run's verify commands the goal of its session, and gives what the agent must hear of that. */
 export async function setGoal(
-  { hub, book }: RunParts,
+  { hub, book, goals }: RunParts,
   token: string,
   lease: Lease,
   signal: AbortSignal,
@@ -16,7 +15,6 @@ export async function setGoal(
   const run = book.get(token);
   const { verify } = run.spec;
   if (run.kind === 'resumed') return undefined;
-  const goals = await goalsOf(hub);
   registry.change(token, ({ session }) => {
     session.workspace = lease.cwd;
   });

@@ -2,6 +2,7 @@ import type { Lease, Run } from '../../core/runs/run.ts';
 import type { RunReport } from '../../core/runs/status.ts';
 import type { Message } from '../../core/session/message.ts';
 import type { Rule } from '../../core/session/turn.ts';
+import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import type { RunBook } from './book.ts';
 import type { Leases } from './leases.ts';
@@ -28,6 +29,7 @@ export interface Job {
 
 export interface RunParts {
   hub: Hub;
+  goals: Goals;
   book: RunBook;
   leases: Leases;
   places: Places;

@@ -16,7 +16,7 @@ import {
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
 import { enterState } from '../../core/session/turn.ts';
-import { goalsOf } from '../goals/goals.ts';
+import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Table } from '../store/table.ts';
@@ -48,7 +48,7 @@ export class Runs {
   readonly parts: RunParts;
   readonly #drivers = new Map<string, Driver>();
 
-  static async open(hub: Hub, table: Table<Run>): Promise<Runs> {
+  static async open(hub: Hub, table: Table<Run>, goals: Goals): Promise<Runs> {
     const book = new RunBook(hub, table);
     // A run that has begun is the person's to resume by itself, as any session is.
     const isPaused = (token: string): boolean =>
@@ -56,11 +56,7 @@ export class Runs {
       (!book.find(token)?.task || !!hub.sessions.registry.get(token)?.paused);
     const places = new Places(book, await hub.store.table('runLimits', z.number()), isPaused);
     const leases = new Leases(hub, book, places);
-    (await goalsOf(hub)).ownEnv = (workspace) => {
-      const run = book.all().find(({ lease }) => lease?.worktree && lease.cwd === workspace);
-      return run && leases.commandEnvironment(run);
-    };
-    return new Runs({ hub, book, places, leases, methods: {} });
+    return new Runs({ hub, goals, book, places, leases, methods: {} });
   }
 
   private constructor(parts: RunParts) {
@@ -81,6 +77,13 @@ export class Runs {
       if (session && (isOccupied(session) || hasWork(session) || lease || state !== 'resting'))
         this.#drive(token);
     }
+  }
+
+  /** What commands get in a run's worktree. Nothing for any other folder. */
+  environmentOf(workspace: string): Promise<NodeJS.ProcessEnv> | undefined {
+    const { book, leases } = this.parts;
+    const run = book.all().find(({ lease }) => lease?.worktree && lease.cwd === workspace);
+    return run && leases.commandEnvironment(run);
   }
 
   /** For a run whose first message needs a place for its files before the session exists. */

@@ -8,6 +8,7 @@ import { writeFileAtomically } from '../../host/write-file.ts';
 import { Signal } from '../kit/signal.ts';
 import { storageRefusal } from '../store/store.ts';
 import { digestOf } from './digest.ts';
+import type { LoopHooks } from './loop-hooks.ts';
 import { type Release, UnclaimedFiles } from './unclaimed-files.ts';
 
 /** The formats that models read, each with a test that the file has not been cut short. */
@@ -34,14 +35,14 @@ export type MessageFiles = Pick<Attachments, 'keepText' | 'keepImage'>;
 
 /** Images and long texts, kept as files so that the journal and the checkpoint stay small. */
 export class Attachments {
-  /** Throws if there is no room for an image of that size. */
-  admitImage: (bytes: number) => Promise<void> = async () => {};
+  readonly #beforeImage: LoopHooks['beforeImage'];
   readonly unclaimed = new UnclaimedFiles();
   /** A file is missing, or is not what its name says. `isNamed` when a message is known to name it. */
   readonly unreadable = new Signal<{ token: string; file: string; isNamed: boolean }>();
   readonly #folder: string;
 
-  constructor(folder: string) {
+  constructor(folder: string, beforeImage?: LoopHooks['beforeImage']) {
+    this.#beforeImage = beforeImage;
     this.#folder = folder;
   }
 
@@ -82,7 +83,7 @@ export class Attachments {
 
   /** Goes by the bytes, not by the type that the sender claims. What is no readable image is kept all the same. */
   async keepImage(token: string, bytes: Buffer, held?: Release[]): Promise<StoredImage> {
-    await this.admitImage(bytes.length);
+    await this.#beforeImage?.(bytes.length);
     const { type = 'bin', width, height } = measure(bytes);
     const format = READABLE[type];
     const fits =

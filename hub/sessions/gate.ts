@@ -7,6 +7,7 @@ import { defuseMarkers } from '../../core/wording/markers.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Clock } from '../kit/clock.ts';
 import { isFolder } from '../kit/is-folder.ts';
+import type { LoopHooks } from './loop-hooks.ts';
 import type { Registry } from './registry.ts';
 
 const PASS_LIFE_MS = 10 * 60_000;
@@ -17,13 +18,7 @@ interface Finding {
   fails?: boolean;
 }
 
-export type GateCheck = (
-  session: Session,
-  workspace: string,
-  language: Language,
-) => Promise<Finding | undefined>;
-
-const checkRule: GateCheck = async (_, workspace, language) => {
+async function checkRule(workspace: string, language: Language): Promise<string | undefined> {
   const anyHas = async (files: string[], words: string): Promise<boolean> => {
     const texts = files.map((file) => readFile(join(workspace, file), 'utf8').catch(() => ''));
     return (await Promise.all(texts)).some((text) => text.includes(words));
@@ -31,17 +26,21 @@ const checkRule: GateCheck = async (_, workspace, language) => {
   if (await anyHas(Object.values(RULE_FILES), 'wait_for_user_input')) return undefined;
   // A client can be set to read a file of any name.
   const others = (await readdir(workspace).catch(() => [])).filter((name) => /\.md$/i.test(name));
-  return (await anyHas(others, SECTION_START)) ? undefined : { text: TO_AGENT[language].gate.noRule };
-};
+  return (await anyHas(others, SECTION_START)) ? undefined : TO_AGENT[language].gate.noRule;
+}
 
 /** The preflight of a session whose binding is already known to be right. */
 export class Gate {
-  /** What to check in a workspace that exists. A capability may add its own. */
-  readonly checks: GateCheck[] = [checkRule];
+  readonly #loopHooks: Required<LoopHooks>;
   readonly #clock: Clock;
   readonly #passes = new Map<string, { at: number; subject: string; text: string }>();
 
-  constructor({ clock, registry }: { clock: Clock; registry: Registry }) {
+  constructor({
+    clock,
+    registry,
+    loopHooks,
+  }: { clock: Clock; registry: Registry; loopHooks: Required<LoopHooks> }) {
+    this.#loopHooks = loopHooks;
     this.#clock = clock;
     registry.left.subscribe((token) => this.#passes.delete(token));
   }
@@ -67,7 +66,10 @@ export class Gate {
     const words = TO_AGENT[language].gate;
     if (!workspace) return [{ text: words.noWorkspace }];
     if (!(await isFolder(workspace))) return [{ text: words.badWorkspace(workspace), fails: true }];
-    const findings = await Promise.all(this.checks.map((check) => check(session, workspace, language)));
-    return findings.filter((finding) => finding !== undefined);
+    const lines = await Promise.all([
+      checkRule(workspace, language),
+      this.#loopHooks.preflight(session, workspace, language),
+    ]);
+    return lines.flatMap((text) => (text ? { text } : []));
   }
 }

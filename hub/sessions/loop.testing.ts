@@ -5,6 +5,7 @@ import { SettingsStore } from '../settings.ts';
 import { MemoryDisk, Platter } from '../store/memory-disk.testing.ts';
 import { Store } from '../store/store.ts';
 import { Attachments } from './attachments.ts';
+import { combineHooks } from './loop-hooks.ts';
 import { openSessions } from './sessions.ts';
 
 /** The real rules, store and sessions, on a fake clock and a disk in memory. */
@@ -12,6 +13,7 @@ export class Loop {
   clock = new FakeClock();
   platter = new Platter();
   damaged = [];
+  hooks = [];
   /** What every workspace looks like now. */
   fingerprint = 'unchanged';
   disk;
@@ -38,13 +40,15 @@ export class Loop {
     });
     this.store.foldReplayed();
     this.settings = await SettingsStore.open(this.store, { PCHAT_LANG: 'en' });
+    const loopHooks = combineHooks(this.hooks);
     this.sessions = await openSessions({
       store: this.store,
       settings: this.settings,
       clock: this.clock,
       events: new EventBus(),
       log: { info() {}, error() {} },
-      attachments: new Attachments('unused'),
+      attachments: new Attachments('unused', loopHooks.beforeImage),
+      loopHooks,
       fingerprintOf: async () => this.fingerprint,
       randomHex: (bytes) => (++this.#counter).toString(16).padStart(bytes * 2, '0'),
     });

@@ -14,6 +14,7 @@ import { RetiredSessions } from '../retention/retired.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
+import type { LoopHooks } from './loop-hooks.ts';
 import { TokenIndex } from './token-index.ts';
 import { WorkTime } from './work-time.ts';
 
@@ -24,6 +25,7 @@ export interface RegistryParts {
   store: Store;
   settings: SettingsStore;
   clock: Clock;
+  loopHooks: Required<LoopHooks>;
   randomHex(bytes: number): string;
 }
 
@@ -44,8 +46,6 @@ export class Registry {
   readonly left = new Signal<string>();
   readonly retired: RetiredSessions;
   readonly workTime: WorkTime;
-  /** Answers from memory: a message must never wait for a file. */
-  libraryOf: (token: string) => World['library'] = () => undefined;
   readonly #parts: RegistryParts;
   readonly #sessions: Table<Session>;
   readonly #roundsByDay: Table<number>;
@@ -142,7 +142,7 @@ export class Registry {
       settings: settings.current,
       roundsToday: this.#roundsByDay.get(day) ?? 0,
       typingUntil: this.#typingUntil.get(token) ?? 0,
-      library: this.libraryOf(token),
+      library: this.#parts.loopHooks.playbooksOf(token),
       newId: () => `m_${randomHex(6)}`,
     };
   }

@@ -44,7 +44,7 @@ test("a queue that a script has filled still takes the person's message, which g
 
 test('a reply whose images are refused leaves no file of its text', async () => {
   const { loop, token, files } = await withRealFiles();
-  loop.sessions.attachments.admitImage = () => Promise.reject(new Refusal(413, 'images_full', 'No room.'));
+  loop.hooks.push({ beforeImage: () => Promise.reject(new Refusal(413, 'images_full', 'No room.')) });
   await expect(loop.reply(token, LONG, { images })).rejects.toMatchObject({ code: 'images_full' });
   expect(files()).toEqual([]);
   await loop.reply(token, LONG);

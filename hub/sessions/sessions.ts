@@ -69,7 +69,6 @@ export async function openSessions(given: SessionsParts) {
     presence,
     selection,
     attachments,
-    gate,
     openChats,
     view,
     replies: new Replies({ ...parts, usedIds }),

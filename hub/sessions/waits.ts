@@ -16,6 +16,7 @@ import {
 import type { Cancel, Clock } from '../kit/clock.ts';
 import { Signal } from '../kit/signal.ts';
 import type { Store } from '../store/store.ts';
+import type { LoopHooks } from './loop-hooks.ts';
 import type { Registry } from './registry.ts';
 
 const REPLACED: Answer = { kind: 'released', reason: 'replaced' };
@@ -54,6 +55,7 @@ export interface WaitsParts {
   registry: Registry;
   store: Store;
   clock: Clock;
+  loopHooks: Required<LoopHooks>;
   /** Changes whenever the commit or a file does. Null when the folder cannot be read. */
   fingerprintOf(workspace: string): Promise<string | null>;
 }
@@ -62,8 +64,6 @@ export interface WaitsParts {
 export class Waits {
   readonly opened = new Signal<string>();
   readonly closed = new Signal<{ token: string; call: Call; holdMs: number; ending: Ending }>();
-  /** What capabilities read afresh before each automatic round in a workspace. None may reject. */
-  readonly beforeRound: ((token: string) => Promise<void>)[] = [];
   readonly #parts: WaitsParts;
   readonly #open = new Map<string, OpenWait>();
   readonly #newest = new Map<string, Origin>();
@@ -184,8 +184,8 @@ export class Waits {
   async #inspect(wait: OpenWait, workspace: string): Promise<void> {
     if (wait.inspecting) return;
     wait.inspecting = true;
-    const reads = this.beforeRound.map((read) => read(wait.token));
-    const [fingerprint] = await Promise.all([this.#parts.fingerprintOf(workspace), ...reads]);
+    const read = this.#parts.loopHooks.beforeRound(wait.token);
+    const [fingerprint] = await Promise.all([this.#parts.fingerprintOf(workspace), read]);
     wait.inspecting = false;
     // A slow look still counts after a renewal, but not once the agent has gone back to work.
     if (this.#stopped || this.#parts.registry.get(wait.token)?.dialogueState !== 'WAITING') return;

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { listenerAddress } from '../../core/api/triggers.ts';
 import type { Run } from '../../core/runs/run.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
+import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
 import type { Cancel } from '../kit/clock.ts';
@@ -30,9 +31,9 @@ export interface EngineTables {
 export type Engine = Awaited<ReturnType<typeof openEngine>>;
 
 /** Wires triggers to runs and shepherds, and goes on with what the last hub left. */
-export async function openEngine(hub: Hub, tables: EngineTables) {
+export async function openEngine(hub: Hub, tables: EngineTables, goals: Goals) {
   const announce = announcer(hub, 'triggers');
-  const runs = await Runs.open(hub, tables.runs);
+  const runs = await Runs.open(hub, tables.runs, goals);
   const memory = await EventMemory.open(hub);
   const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');
   await noteOwnTokens(tables.triggers, secrets);

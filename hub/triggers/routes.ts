@@ -2,22 +2,36 @@ import * as routes from '../../core/api/triggers.ts';
 import { run } from '../../core/runs/run.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../hub.ts';
+import type { Goals } from '../goals/goals.ts';
+import { goalsCapability } from '../goals/routes.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
 import { lazy } from '../kit/lazy.ts';
 import { serveRuns } from '../runs/routes.ts';
 import type { Engine } from './engine.ts';
 
 /** Triggers and headless runs. All that stands behind the routes is loaded when it is first needed. */
-export async function serveTriggersAndRuns(hub: Hub): Promise<void> {
+export const triggersCapability: Capability<void, { goals: Goals }> = {
+  needs: { goals: goalsCapability },
+  start,
+};
+
+async function start(hub: Hub, { goals }: { goals: Goals }): Promise<Started<void>> {
   const tables = {
     triggers: await hub.store.table('triggers', trigger),
     runs: await hub.store.table('runs', run),
     listener: await hub.store.table('webhookListener', routes.listenerAddress),
   };
-  const load = lazy(async () => (await import('./engine.ts')).openEngine(hub, tables));
+  let loaded: Engine | undefined;
+  const load = lazy(async () => {
+    loaded = await (await import('./engine.ts')).openEngine(hub, tables, goals);
+    return loaded;
+  });
   serveTriggers(hub, load);
   serveRuns(hub, tables.runs, async () => (await load()).runs);
-  if (Object.values(tables).some(({ size }) => size > 0)) await load();
+  return {
+    hooks: { verifierEnv: (workspace) => loaded?.runs.environmentOf(workspace) },
+    resume: () => Object.values(tables).some(({ size }) => size > 0) && load(),
+  };
 }
 
 function serveTriggers({ api, store }: Hub, load: () => Promise<Engine>): void {

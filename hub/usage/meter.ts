@@ -1,14 +1,16 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { USAGE_READERS } from '../../clients/usage/readers.ts';
-import type { Hub } from '../hub.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
 import { cursor, type Reading, readTranscript } from './transcript.ts';
 
 /** The reply that starts a session is written a moment before the session exists. */
 const LEAD_MS = 60_000;
 
 /** Keeps each session's `stretch.tokens` up with its client's transcript. No wait or reply waits for it. */
-export async function meterUsage(hub: Hub): Promise<void> {
+export const usageCapability: Capability = { start };
+
+async function start(hub: Hub): Promise<Started<void>> {
   const { registry, hooks, waits } = hub.sessions;
   /** By transcript, so that two plans in one chat do not both pay for a reply. */
   const cursors = await hub.store.table('transcripts', z.record(z.string(), cursor));
@@ -65,7 +67,6 @@ export async function meterUsage(hub: Hub): Promise<void> {
     cursors.set(to, Object.fromEntries(Object.entries(counted).map(([path, at]) => [moved(path), at])));
   }
 
-  waits.beforeRound.push(refresh);
   waits.opened.subscribe((token) => void refresh(token));
   hooks.applied.subscribe(({ token, event }) => event.kind !== 'before-tool' && void refresh(token));
   registry.changed.subscribe(({ before, after }) => {
@@ -73,4 +74,5 @@ export async function meterUsage(hub: Hub): Promise<void> {
     if (earlier && transcript && earlier !== transcript) followMove(earlier, transcript);
     if (transcript && after.archived && !before?.archived) cursors.delete(transcript);
   });
+  return { hooks: { beforeRound: refresh } };
 }

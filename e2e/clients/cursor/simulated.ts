@@ -4,6 +4,7 @@ import { callTool } from '../../../core/api/agent.ts';
 import { EventBus } from '../../../hub/events.ts';
 import { systemClock } from '../../../hub/kit/clock.ts';
 import { Attachments } from '../../../hub/sessions/attachments.ts';
+import { combineHooks } from '../../../hub/sessions/loop-hooks.ts';
 import { openSessions } from '../../../hub/sessions/sessions.ts';
 import { SettingsStore } from '../../../hub/settings.ts';
 import { Store } from '../../../hub/store/store.ts';
@@ -26,6 +27,7 @@ export async function simulatedHub({ clock = systemClock, client = 'cursor', hol
   settings.change({ sessionAutoContinue: false });
   const sessions = await openSessions({
     ...{ store, settings, clock, events: new EventBus(), log: { info() {}, error() {} } },
+    loopHooks: combineHooks([]),
     attachments: new Attachments('unused'),
     fingerprintOf: async () => null,
     randomHex: (bytes) => randomBytes(bytes).toString('hex'),
