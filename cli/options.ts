@@ -1,6 +1,6 @@
 // How the text of an option becomes a value.
 import { InvalidArgumentError } from 'commander';
-import { Refusal } from '../core/errors.ts';
+import { ApiError } from '../core/errors.ts';
 import { parseDuration } from '../core/triggers/duration.ts';
 
 /** Collects an option that may be given more than once. Its `--no-` form, if any, starts the list afresh. */
@@ -9,7 +9,7 @@ export function repeatable(value: string, earlier: string[] | false = []): strin
 }
 
 export function usage(message: string): never {
-  throw new Refusal(400, 'invalid_input', message);
+  throw new ApiError(400, 'invalid_input', message);
 }
 
 /** For an option that does nothing, but that a script may already be passing. */

@@ -2,7 +2,7 @@ import { fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { format } from 'node:util';
-import { codeOf, messageOf, Refusal } from '../core/errors.ts';
+import { ApiError, codeOf, messageOf } from '../core/errors.ts';
 import type { Language, Localized } from '../core/language.ts';
 import { visibleText } from '../core/text/visible.ts';
 import { wordError } from '../core/wording/errors.ts';
@@ -61,7 +61,7 @@ export async function reportFailure(error: unknown): Promise<void> {
     );
   console.error(`pchat: ${wordError(error, await languageFor({ json }))}`);
   // The hub checks values for us, and a value that it calls malformed is wrong usage.
-  process.exitCode = error instanceof Refusal && error.status === 400 ? 2 : 1;
+  process.exitCode = error instanceof ApiError && error.status === 400 ? 2 : 1;
 }
 
 /** An agent's text, made safe for one line of a terminal. */

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Refusal } from '../core/errors.ts';
+import { ApiError } from '../core/errors.ts';
 import { fuzz, mutated, neverHangs, SEARCH } from '../core/fuzz.testing.ts';
 import { parseAssignments } from './brain/assignments.ts';
 import { parseAssignment } from './commands/config.ts';
@@ -15,7 +15,7 @@ const orRefused = (split) => (text) => {
   try {
     return split(text);
   } catch (error) {
-    if (!(error instanceof Refusal || error instanceof InvalidArgumentError)) throw error;
+    if (!(error instanceof ApiError || error instanceof InvalidArgumentError)) throw error;
   }
 };
 

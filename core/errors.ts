@@ -1,5 +1,5 @@
 /** A failure that the caller can act on. Over HTTP it is `{ok: false, error: {code, message}}`. */
-export class Refusal extends Error {
+export class ApiError extends Error {
   readonly status: number;
   readonly code: string;
 

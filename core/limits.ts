@@ -1,4 +1,4 @@
-import { Refusal } from './errors.ts';
+import { ApiError } from './errors.ts';
 
 const MIB = 1024 * 1024;
 
@@ -35,5 +35,5 @@ export function utf8Length(text: string): number {
 export function checkTextSize(text: string, what: string): void {
   const bytes = utf8Length(text);
   if (bytes <= LIMITS.textBytes) return;
-  throw new Refusal(413, 'text_too_large', `The ${what} has ${bytes} bytes, over the limit of 1 MiB.`);
+  throw new ApiError(413, 'text_too_large', `The ${what} has ${bytes} bytes, over the limit of 1 MiB.`);
 }

@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { Refusal } from '../core/errors.ts';
+import { ApiError } from '../core/errors.ts';
 import { readText, unreadable } from './text.ts';
 
 /** The text at a dotted path in a JSON file. The file holds secrets, so no error quotes from it. */
 export async function readConfigValue(file: string, keyPath: string | undefined): Promise<string> {
-  const refuse = (problem: string): Refusal => new Refusal(422, 'bad_config', `${file} ${problem}.`);
+  const refuse = (problem: string): ApiError => new ApiError(422, 'bad_config', `${file} ${problem}.`);
   if (!keyPath) throw refuse('needs a key, such as servers.db.password');
   const text = await readText(createReadStream(file)).catch(unreadable(file, 'bad_config'));
 

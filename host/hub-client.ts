@@ -1,7 +1,7 @@
 import { Agent, type IncomingMessage, request } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { encodeRequest, type InputOf, type OutputOf, type Route } from '../core/api/route.ts';
-import { messageOf, Refusal } from '../core/errors.ts';
+import { ApiError, messageOf } from '../core/errors.ts';
 import { type HubAddress, readHubAddress } from './hub-address.ts';
 import { openProvenSocket } from './proven-socket.ts';
 
@@ -40,7 +40,7 @@ export class HubClient {
     this.env = env;
   }
 
-  /** Throws a `Refusal` when the hub says no, and `HubUnreachable` when it says nothing. */
+  /** Throws a `ApiError` when the hub says no, and `HubUnreachable` when it says nothing. */
   async call<R extends Route>(
     route: Target<R>,
     input: InputOf<R>,
@@ -98,7 +98,7 @@ export class HubClient {
 async function accepted(response: IncomingMessage): Promise<IncomingMessage> {
   if (response.statusCode === 200) return response;
   const { error } = (await readJson(response)) as { error: { code: string; message: string } };
-  throw new Refusal(response.statusCode ?? 500, error.code, error.message);
+  throw new ApiError(response.statusCode ?? 500, error.code, error.message);
 }
 
 function readJson(response: IncomingMessage): Promise<unknown> {

@@ -2,7 +2,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { UnheardReport } from '../core/api/agent.ts';
-import { Refusal } from '../core/errors.ts';
+import { ApiError } from '../core/errors.ts';
 import { writeFileAtomically } from './write-file.ts';
 
 export function saveUnheardReport(folder: string, report: UnheardReport): Promise<void> {
@@ -31,7 +31,7 @@ export async function handOverUnheardReports(
       await take({ ...saved.report, ageMs: Math.max(0, Date.now() - saved.madeAt) });
       await rm(path, { force: true });
     } catch (error) {
-      if (!(error instanceof Refusal && error.status < 500)) throw error;
+      if (!(error instanceof ApiError && error.status < 500)) throw error;
     }
   }
 }

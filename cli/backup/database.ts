@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type BackupWords, backupRefusal } from '../../core/wording/backup.ts';
+import { type BackupWords, backupError } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
 import { uriFile } from '../../hub/backup/mirror/settings.ts';
 import type { CopyView } from '../../hub/backup/mirror/source.ts';
@@ -20,7 +20,7 @@ export function withUriOption(command: Command): Command {
 export async function uriOf({ uriEnv }: UriOption): Promise<string> {
   const uri = uriEnv?.trim() ?? (await uriFile(homeFolder()).read());
   if (uri) return uri;
-  throw backupRefusal('no_mirror', (words) => words.noMirror);
+  throw backupError('no_mirror', (words) => words.noMirror);
 }
 
 export function copiesText(copies: CopyView[], words: BackupWords): string {
@@ -35,6 +35,6 @@ export function copiesText(copies: CopyView[], words: BackupWords): string {
 export function onlyCopy(copies: CopyView[], place: string): string {
   const [only, another] = copies.filter(({ sessions }) => sessions);
   if (only && !another) return only.id;
-  if (copies.length === 0) throw backupRefusal('copy_unknown', (words) => words.noCopy(place));
-  throw backupRefusal('which_copy', (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`);
+  if (copies.length === 0) throw backupError('copy_unknown', (words) => words.noCopy(place));
+  throw backupError('which_copy', (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`);
 }

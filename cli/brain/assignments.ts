@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type BrainChange, brainChange, DEFAULT_BRAIN_SETTINGS } from '../../core/api/brain.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { absoluteIfPath } from '../../hub/brain/settings.ts';
 
 /** The type of a setting's default says how to read its text. */
@@ -17,7 +17,7 @@ function valueFor(name: string, usual: unknown, text: string): unknown {
 export function parseAssignments(words: string[]): BrainChange {
   const entries = words.map((word) => {
     const [, given, text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-    if (!given) throw new Refusal(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
+    if (!given) throw new ApiError(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
     const [name = given, usual] =
       Object.entries(DEFAULT_BRAIN_SETTINGS).find(([known]) => known.toLowerCase() === given.toLowerCase()) ??
       [];

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { BrainStatus } from '../../core/api/brain.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { homeFolder } from '../../host/home.ts';
 import { superviseBrain } from '../../hub/brain/control.ts';
 import { brainPaths } from '../../hub/brain/paths.ts';
@@ -66,7 +66,7 @@ export function define(command: Command): void {
 }
 
 function reportRunning(options: JsonOption, status: BrainStatus): void {
-  if (status.process?.phase !== 'running') throw new Refusal(503, 'brain_not_running', statusText(status));
+  if (status.process?.phase !== 'running') throw new ApiError(503, 'brain_not_running', statusText(status));
   report(options, { url: status.process.url, ...status }, statusText(status));
 }
 
@@ -77,10 +77,10 @@ async function serve(options: JsonOption): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
   const supervisor = await superviseBrain(home, 'alone', process.env);
-  if (!supervisor) throw new Refusal(409, 'already_running', `A brain is already running for ${home}.`);
+  if (!supervisor) throw new ApiError(409, 'already_running', `A brain is already running for ${home}.`);
   try {
     const state = await supervisor.settled();
-    if (state.problem) throw new Refusal(503, 'brain_not_running', state.problem);
+    if (state.problem) throw new ApiError(503, 'brain_not_running', state.problem);
     reportRunning(options, { settings, process: state });
     await stopped;
   } finally {
@@ -90,7 +90,7 @@ async function serve(options: JsonOption): Promise<void> {
 
 async function printLog(options: JsonOption & { lines: string }): Promise<void> {
   if (!/^[1-9]\d*$/.test(options.lines)) {
-    throw new Refusal(400, 'invalid_input', `-n must be a positive number, not "${options.lines}".`);
+    throw new ApiError(400, 'invalid_input', `-n must be a positive number, not "${options.lines}".`);
   }
   const { log } = brainPaths(homeFolder());
   const texts = await Promise.all([`${log}.1`, log].map((path) => readFile(path, 'utf8').catch(() => '')));

@@ -4,7 +4,7 @@ import { chooseMode } from '../../core/api/context.ts';
 import { changeSettings, state } from '../../core/api/hub.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { configure, setBudget } from '../../core/api/sessions.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { settingsChange } from '../../core/settings.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
@@ -94,7 +94,7 @@ const SWITCHES = new Map(Object.entries({ on: true, true: true, off: false, fals
 
 export function parseAssignment(word: string): [string, unknown] {
   const [, given = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-  if (!given) throw new Refusal(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
+  if (!given) throw new ApiError(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase()) ?? given;
   if (name === 'customMode') return [name, text];
   try {

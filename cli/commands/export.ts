@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat, exportSession } from '../../core/api/panel.ts';
 import { codeOf } from '../../core/errors.ts';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { backupError } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
 import { explainWrite } from '../../hub/backup/write-errors.ts';
 import { explainUnreachable, hub } from '../hub.ts';
@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .option('-o, --output <file>', 'write to this file, replacing it once the new one is whole')
     .action(async (token: string, { format, json, output }: ExportOptions) => {
       if (output && !existsSync(dirname(output)))
-        throw backupRefusal('no_folder', (words) => words.noFolder(output));
+        throw backupError('no_folder', (words) => words.noFolder(output));
       const chosen = format ?? (json || /\.json$/i.test(output ?? '') ? 'json' : 'md');
       const exported = await hub.open(exportSession, { token, format: chosen }).catch(explainUnreachable);
       const written = output ? writeNamedFile(output, exported) : printStream(exported);

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import * as routes from '../../core/api/goals.ts';
 import { state } from '../../core/api/hub.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Floor } from '../../core/goals/goal.ts';
 import { describeAudit, describeChecklist, describeGoal, describeProposal } from '../goal/text.ts';
 import { callHub } from '../hub.ts';
@@ -87,7 +87,7 @@ async function change(token: string, text: string | undefined, options: Options)
   } else if (options.approve) {
     const pending = await proposalOf(token);
     if (pending?.id !== options.approve)
-      throw new Refusal(
+      throw new ApiError(
         409,
         'proposal_changed',
         `That is not the open proposal. See it with "pchat goal ${token}".`,
@@ -150,6 +150,6 @@ function positive(flag: string, given: string): number {
   return Number(given);
 }
 
-function usage(message: string): Refusal {
-  return new Refusal(400, 'invalid_input', message);
+function usage(message: string): ApiError {
+  return new ApiError(400, 'invalid_input', message);
 }

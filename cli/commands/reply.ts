@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { Command } from 'commander';
 import type { InputOf } from '../../core/api/route.ts';
 import { reply } from '../../core/api/sessions.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
@@ -54,7 +54,7 @@ async function send(token: string, words: string[], options: Options): Promise<v
 
 async function readImages(files: string[]): Promise<Buffer[]> {
   if (files.length > LIMITS.imagesPerMessage)
-    throw new Refusal(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
+    throw new ApiError(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
   const read = (file: string) =>
     readBytes(createReadStream(file), LIMITS.imageBytes, 'image_too_large').catch(unreadable(file));
   return Promise.all(files.map(read));

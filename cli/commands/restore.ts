@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { BACKUP_WORDS, backupRefusal, inEachLanguage } from '../../core/wording/backup.ts';
+import { BACKUP_WORDS, backupError, inEachLanguage } from '../../core/wording/backup.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
@@ -21,13 +21,13 @@ async function consent(obstacles: Obstacles, { force, json }: Options): Promise<
   if (force) return;
   if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
     const code = obstacles.newer.length > 0 ? 'newer_data' : 'hub_running';
-    throw backupRefusal(code, (words) => `${obstaclesText(obstacles, words)}\n${words.useForce}`);
+    throw backupError(code, (words) => `${obstaclesText(obstacles, words)}\n${words.useForce}`);
   }
   const words = BACKUP_WORDS[await personsLanguage()];
   console.log(obstaclesText(obstacles, words));
   const { confirm } = await import('@clack/prompts');
   if ((await confirm({ message: words.confirm, initialValue: false })) !== true)
-    throw backupRefusal('cancelled', ({ cancelled }) => cancelled);
+    throw backupError('cancelled', ({ cancelled }) => cancelled);
 }
 
 async function restoreFrom(file: string | undefined, options: Options): Promise<Restored> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { stopHub } from '../../core/api/hub.ts';
 import { listTerminals } from '../../core/api/terminals.ts';
-import { WordedRefusal } from '../../core/wording/errors.ts';
+import { WordedError } from '../../core/wording/errors.ts';
 import { plural } from '../../core/wording/plural.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { isHubUp } from '../../host/start-hub.ts';
@@ -33,7 +33,7 @@ async function stop(options: JsonOption): Promise<void> {
   await callHub(stopHub, { reason: 'quit' });
   const deadline = Date.now() + STOP_WITHIN_MS;
   while (!process.env.PCHAT_URL && (await isHomeLocked(homePaths(homeFolder()).locks))) {
-    if (Date.now() > deadline) throw new WordedRefusal(500, 'failed', STILL_RUNNING);
+    if (Date.now() > deadline) throw new WordedError(500, 'failed', STILL_RUNNING);
     await sleep(25);
   }
   await tell(

@@ -6,7 +6,7 @@ import { uninstall } from '../../clients/install/uninstall.ts';
 import { isBridgeRecorded } from '../../clients/openclaw/bridge.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
 import type { Localized } from '../../core/language.ts';
-import { WordedRefusal } from '../../core/wording/errors.ts';
+import { WordedError } from '../../core/wording/errors.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
@@ -67,7 +67,7 @@ async function isConfirmed(site: Site, { json, yes }: Options): Promise<boolean>
       (language) =>
         `${describe({ ...site, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`,
     ) as [string, string];
-    throw new WordedRefusal(400, 'not_confirmed', { en, zh });
+    throw new WordedError(400, 'not_confirmed', { en, zh });
   }
   console.log(describe(site, WORDS.would, found));
   const { confirm } = await import('@clack/prompts');

@@ -2,14 +2,14 @@ import type { Site } from '../../clients/install/installer.ts';
 import type { ModelChoice } from '../../clients/openclaw/provider.ts';
 import type { Model } from '../../clients/runners/runner.ts';
 import type { BrainSettings } from '../../core/api/brain.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { Agent, AUTO_MODEL } from '../../hub/brain/agent.ts';
 
 export async function listModels(site: Site, settings: BrainSettings): Promise<Model[]> {
   const agent = await Agent.open(site.home, settings, site.env);
   const models = await agent.models();
   if (!agent.modelsError) return models;
-  throw new Refusal(
+  throw new ApiError(
     503,
     'no_models',
     `${agent.modelsError}\nTo use another agent, add --agent claude or --agent codex.`,
@@ -25,7 +25,7 @@ export function choiceFrom(
   const ids = models.map(({ id }) => id);
   const unknown = [options.primary ?? [], options.fallback ?? []].flat().find((id) => !ids.includes(id));
   if (unknown !== undefined) {
-    throw new Refusal(
+    throw new ApiError(
       400,
       'unknown_model',
       `There is no model "${unknown}". Choose from: ${ids.join(', ')}.`,

@@ -1,7 +1,7 @@
 import { confirm, isCancel, multiselect, select } from '@clack/prompts';
 import type { ModelChoice } from '../../clients/openclaw/provider.ts';
 import type { Model } from '../../clients/runners/runner.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 
 const WORDS = {
@@ -13,7 +13,7 @@ const WORDS = {
 };
 
 function answered<Value>(answer: Value): Exclude<Value, symbol> {
-  if (isCancel(answer)) throw new Refusal(409, 'cancelled', 'Cancelled. Nothing was changed.');
+  if (isCancel(answer)) throw new ApiError(409, 'cancelled', 'Cancelled. Nothing was changed.');
   return answer as Exclude<Value, symbol>;
 }
 

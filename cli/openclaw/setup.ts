@@ -6,7 +6,7 @@ import { readConfig, textAt, workspaceOf } from '../../clients/openclaw/config.t
 import { type ModelChoice, providerEdit, providerIn } from '../../clients/openclaw/provider.ts';
 import type { BrainSettings } from '../../core/api/brain.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { isNewerVersion, VERSION } from '../../core/version.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import { isHubUp } from '../../host/start-hub.ts';
@@ -61,7 +61,7 @@ async function checkDowngrade(earlier: Earlier, options: SetupOptions, { languag
     zh: `现有配置来自 Persistent Chat ${earlier.version}，当前是较旧的 ${VERSION}。要降级吗？`,
   };
   if (mayAsk(options) && (await askWhether(question[language]))) return;
-  throw new Refusal(409, 'downgrade', `${fact} Nothing was changed; add --yes to downgrade.`);
+  throw new ApiError(409, 'downgrade', `${fact} Nothing was changed; add --yes to downgrade.`);
 }
 
 /** All that can be refused is asked before anything is changed. An upgrade is a setup that keeps the choices. */
@@ -72,16 +72,16 @@ export async function setUp(
 ): Promise<SetupResult & ModelChoice> {
   const { home, env, language } = site;
   if (options.allow?.length === 0)
-    throw new Refusal(400, 'invalid_input', "--allow needs the names of tools, or '*' for all of them.");
+    throw new ApiError(400, 'invalid_input', "--allow needs the names of tools, or '*' for all of them.");
   const bridge = await findBridge(env);
   if (!existsSync(bridge.configPath)) {
     const fix = 'Run "openclaw onboard" first, or name the file in OPENCLAW_CONFIG_PATH.';
-    throw new Refusal(404, 'no_openclaw', `There is no ${bridge.configPath}. ${fix}`);
+    throw new ApiError(404, 'no_openclaw', `There is no ${bridge.configPath}. ${fix}`);
   }
   const config = await readConfig(bridge);
   const earlier = providerIn(config);
   if (isUpgrade && !earlier)
-    throw new Refusal(409, 'not_set_up', 'Nothing is set up yet. Run "pchat openclaw setup".');
+    throw new ApiError(409, 'not_set_up', 'Nothing is set up yet. Run "pchat openclaw setup".');
   await checkDowngrade(earlier, options, site);
 
   const saved = await readSettings(home);
@@ -97,7 +97,7 @@ export async function setUp(
   const mayStartHub = env.PCHAT_AUTOSTART?.trim() !== '0';
   const takesAnyPort = (change.port ?? saved.port) === 0;
   if (takesAnyPort && !mayStartHub && !(await isHubUp(hub)) && !(await currentStatus()).process)
-    throw new Refusal(409, 'no_port', NO_PORT);
+    throw new ApiError(409, 'no_port', NO_PORT);
   const named = installersNamed([...bridge.clients, agent.replace('-agent', ''), ...(options.client ?? [])]);
   const clients = [...new Set(named.map(({ client }) => client.id))];
   const models = await listModels(site, { ...saved, ...change });
@@ -108,8 +108,8 @@ export async function setUp(
   if (isUpgrade && !earlier?.primary) choice = { primary: '', fallbacks: [] };
 
   const brain = await turnOn(change, { mayStartHub });
-  if (brain.process?.problem) throw new Refusal(503, 'brain_not_running', brain.process.problem);
-  if (takesAnyPort && !brain.process?.url) throw new Refusal(409, 'no_port', NO_PORT);
+  if (brain.process?.problem) throw new ApiError(503, 'brain_not_running', brain.process.problem);
+  if (takesAnyPort && !brain.process?.url) throw new ApiError(409, 'no_port', NO_PORT);
   await writeLauncher(home);
   const { allow = bridge.allow } = options;
   await recordBridge(env, { ...bridge, clients, allow: allow.includes('*') ? [] : allow });

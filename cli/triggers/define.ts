@@ -1,7 +1,7 @@
 // The subcommands that make and change triggers.
 import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { callHub } from '../hub.ts';
 import { ignored, usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
@@ -60,7 +60,7 @@ async function add(fields: TriggerInput, options: JsonOption): Promise<void> {
 
 async function edit(id: string, options: Options): Promise<void> {
   const before = (await callHub(routes.listTriggers, {})).triggers.find((each) => each.id === id);
-  if (!before) throw new Refusal(404, 'trigger_unknown', 'No trigger has this id.');
+  if (!before) throw new ApiError(404, 'trigger_unknown', 'No trigger has this id.');
   const { run, shepherd, token } = before.target;
   const change = runFieldsOf(options);
   if (token ? Object.keys(change).length > 0 : options.session) {

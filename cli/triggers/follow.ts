@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { state } from '../../core/api/hub.ts';
 import { showRun } from '../../core/api/runs.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { callHub } from '../hub.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
@@ -16,7 +16,7 @@ async function look(token: string) {
       const session = (await callHub(state, {})).sessions.find((each) => each.token === token);
       return { session, ...(await callHub(showRun, { token })) };
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status !== 503 || Date.now() > deadline) throw error;
+      if (!(error instanceof ApiError) || error.status !== 503 || Date.now() > deadline) throw error;
     }
   }
 }

@@ -1,4 +1,4 @@
-import { WordedRefusal } from '../../core/wording/errors.ts';
+import { WordedError } from '../../core/wording/errors.ts';
 import { claudeInstaller } from '../claude/install.ts';
 import { codexInstaller } from '../codex/install.ts';
 import { cursorInstaller } from '../cursor/install.ts';
@@ -22,7 +22,7 @@ export function installersNamed(names: string[]): Installer[] {
   const named = names.map((name) => {
     const installer = INSTALLERS.find(({ client }) => client.id === name.toLowerCase());
     if (installer) return installer;
-    throw new WordedRefusal(400, 'unknown_client', {
+    throw new WordedError(400, 'unknown_client', {
       en: `There is no client "${name}". Choose from: ${CLIENT_IDS}.`,
       zh: `没有名为“${name}”的客户端，可选：${CLIENT_IDS}。`,
     });

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { itemsAt, type Path, valueAt } from '../install/formats/format.ts';
 import { json5 } from '../install/formats/json5.ts';
@@ -23,7 +23,7 @@ export async function readJson5(path: string): Promise<unknown> {
   try {
     return json5.parse((await readUserFile(path)).text ?? '');
   } catch (error) {
-    throw new Refusal(422, 'unreadable_config', `${path} cannot be read: ${messageOf(error)}`);
+    throw new ApiError(422, 'unreadable_config', `${path} cannot be read: ${messageOf(error)}`);
   }
 }
 

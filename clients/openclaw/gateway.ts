@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
-import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
 import { isRecord, parseRecord } from '../../core/json.ts';
 import { piecesOf, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { valueAt } from '../install/formats/format.ts';
@@ -26,13 +26,13 @@ export interface Gateway {
 }
 
 /** A failure before the tool could start: the only kind that is safe to try again. */
-class NotRun extends Refusal {}
+class NotRun extends ApiError {}
 
 function wholeNumber(env: NodeJS.ProcessEnv, name: string, usual: number): number {
   const given = env[name]?.trim();
   if (!given) return usual;
   if (/^\d{1,9}$/.test(given)) return Number(given);
-  throw new Refusal(400, 'invalid_variable', `${name} must be a whole number, not "${given}".`);
+  throw new ApiError(400, 'invalid_variable', `${name} must be a whole number, not "${given}".`);
 }
 
 /** A secret is written out, or as `${NAME}`, or as a reference to a variable. */
@@ -55,7 +55,7 @@ export async function findGateway(bridge: Bridge, config: unknown, env: NodeJS.P
     .replace(/^ws/, 'http')
     .replace(/\/+$/, '');
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
-    throw new Refusal(
+    throw new ApiError(
       400,
       'invalid_variable',
       `The Gateway's address must start with http:// or https://: ${url}`,
@@ -88,7 +88,7 @@ function post(
       const cause = timeout.aborted ? `no answer in ${timeoutMs} ms` : (codeOf(error) ?? messageOf(error));
       const start = `The Gateway at ${url} is not reachable (${cause}). Start it with "openclaw gateway run".`;
       if (!connected) reject(new NotRun(503, 'gateway_unreachable', start));
-      else reject(new Refusal(504, 'no_answer', `The Gateway did not finish (${cause}). ${MAY_HAVE_RUN}`));
+      else reject(new ApiError(504, 'no_answer', `The Gateway did not finish (${cause}). ${MAY_HAVE_RUN}`));
     };
     // A new connection each time: on a reused one, a reset cannot tell whether the call had arrived.
     const options = { method: 'POST', agent: false, headers, signal };
@@ -120,7 +120,7 @@ function resultOf({ status, body }: { status: number; body: string }, secret: st
   const mayHaveRun = !wasTurnedAway && (status < 300 || status >= 500);
   const advice = mayHaveRun ? MAY_HAVE_RUN : (ADVICE[status] ?? '');
   const message = `The Gateway answered ${status}: ${cause}\n${advice}`.trim();
-  throw new (wasTurnedAway ? NotRun : Refusal)(status, type, message);
+  throw new (wasTurnedAway ? NotRun : ApiError)(status, type, message);
 }
 
 export async function invokeTool(

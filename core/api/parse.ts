@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { Refusal } from '../errors.ts';
+import { ApiError } from '../errors.ts';
 
 /** Parses `given`, or refuses it with the name of each field that is wrong. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
@@ -8,5 +8,5 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, given: unkn
   const problems = error.issues
     .slice(0, 5)
     .map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`);
-  throw new Refusal(400, 'invalid_input', problems.join('; ').slice(0, 1000));
+  throw new ApiError(400, 'invalid_input', problems.join('; ').slice(0, 1000));
 }

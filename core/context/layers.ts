@@ -3,7 +3,7 @@ import type { Language } from '../language.ts';
 import { clipToBytes, utf8Length } from '../limits.ts';
 import type { Layer, Message } from '../session/message.ts';
 import type { Checkpoint, Session } from '../session/session.ts';
-import type { Turn } from '../session/turn.ts';
+import type { Transaction } from '../session/transaction.ts';
 import { quoted } from '../wording/results.ts';
 import type { Library } from './playbook.ts';
 import { LAYER_WORDS } from './wording.ts';
@@ -24,7 +24,7 @@ export function noteChat(session: Session): Context {
 }
 
 /** An agent that selects a session which is already under way is new to it, or has forgotten it. */
-export function noteResumed({ session }: Turn): void {
+export function noteResumed({ session }: Transaction): void {
   if (session.context) session.context.resumed = true;
 }
 
@@ -40,8 +40,8 @@ export function takeBrief({ focus }: Session): string | undefined {
 }
 
 /** The message as it goes out. One that is sent again keeps the layers that it had. */
-export function withLayers(turn: Turn, message: Message): Message {
-  const { session, language } = turn;
+export function withLayers(tx: Transaction, message: Message): Message {
+  const { session, language } = tx;
   if (message.source === 'keepalive') return { ...message, language };
   const lost = mayLackContext(session);
   const context = noteChat(session);
@@ -50,8 +50,8 @@ export function withLayers(turn: Turn, message: Message): Message {
     background: lost ? wordBackground(session.checkpoint, language) : undefined,
     goal:
       brief && !message.text.includes(brief) ? `${LAYER_WORDS[language].goal}\n${quoted(brief)}` : undefined,
-    catalog: catalogLayer(turn, context, lost),
-    playbooks: playbooksLayer(turn, context, message, lost),
+    catalog: catalogLayer(tx, context, lost),
+    playbooks: playbooksLayer(tx, context, message, lost),
   };
   const compactions = session.hooks?.compactions ?? 0;
   Object.assign(context, { chat: session.conversation?.id, compactions, resumed: undefined });
@@ -82,7 +82,11 @@ function wordBackground(checkpoint: Checkpoint | undefined, language: Language):
   return listOf(words.background, shown, lines.length, language);
 }
 
-function catalogLayer({ library, language }: Turn, context: Context, lost: boolean): string | undefined {
+function catalogLayer(
+  { library, language }: Transaction,
+  context: Context,
+  lost: boolean,
+): string | undefined {
   if (lost) context.catalog = undefined;
   if (!library?.playbooks.length || context.catalog === library.digest) return undefined;
   context.catalog = library.digest;
@@ -91,8 +95,13 @@ function catalogLayer({ library, language }: Turn, context: Context, lost: boole
   return listOf(LAYER_WORDS[language].catalog, shown, lines.length, language);
 }
 
-function playbooksLayer(turn: Turn, context: Context, message: Message, lost: boolean): string | undefined {
-  const { library, language } = turn;
+function playbooksLayer(
+  tx: Transaction,
+  context: Context,
+  message: Message,
+  lost: boolean,
+): string | undefined {
+  const { library, language } = tx;
   if (!library) return undefined;
   const words = LAYER_WORDS[language];
   const known = lost ? [] : (context.workingSet?.names ?? []);

@@ -2,7 +2,7 @@
 import type { Language } from '../language.ts';
 import { block } from '../session/breakers.ts';
 import { enqueue, inOrder, withdrawQueued } from '../session/queue.ts';
-import { addNote, newMessage, type Turn } from '../session/turn.ts';
+import { addNote, newMessage, type Transaction } from '../session/transaction.ts';
 import { quoted } from '../wording/results.ts';
 import { type Checklist, wordMissing } from './checklist.ts';
 import {
@@ -20,35 +20,39 @@ const KEPT_ATTEMPTS = 50;
 const NAMED_PATHS = 10;
 
 /** Settles a claim by the checklist alone. Undefined when that leaves the last word to the goal's verifier. */
-export function judgeChecklist(turn: Turn, list: Checklist, goal: Goal | undefined): Checklist | undefined {
-  const { language, now } = turn;
+export function judgeChecklist(
+  tx: Transaction,
+  list: Checklist,
+  goal: Goal | undefined,
+): Checklist | undefined {
+  const { language, now } = tx;
   const notes = GOAL_NOTES[language];
   const isOpen = list.done < list.total || list.total === 0;
-  const doubt = doubtAbout(list, isOpen, turn);
+  const doubt = doubtAbout(list, isOpen, tx);
   if (!isOpen && !doubt && goal) return undefined;
-  closeClaim(turn);
+  closeClaim(tx);
   if (doubt) {
-    block(turn, 'checklist', doubt);
+    block(tx, 'checklist', doubt);
     return list;
   }
   if (isOpen) {
     // An agent that says done after each item is making progress, not failing.
     const times = list.sentBack && list.done <= list.sentBack.done ? list.sentBack.times + 1 : 1;
     const spent = times >= (goal?.spec.maxRetries ?? DEFAULT_MAX_RETRIES) && times > 1;
-    if (spent) block(turn, 'retries', notes.stillOpen(times));
-    else sendBack(turn, `${GOAL_WORDS[language].notDone} ${wordChecklist(list, language)}`);
+    if (spent) block(tx, 'retries', notes.stillOpen(times));
+    else sendBack(tx, `${GOAL_WORDS[language].notDone} ${wordChecklist(list, language)}`);
     return { ...list, sentBack: spent ? undefined : { done: list.done, times } };
   }
   if (!list.regressionAsked) {
-    sendBack(turn, wordChecklist(list, language));
+    sendBack(tx, wordChecklist(list, language));
     return { ...list, regressionAsked: true };
   }
-  complete(turn, 'checklist', notes.unverified);
+  complete(tx, 'checklist', notes.unverified);
   return { ...list, finishedAt: now };
 }
 
 /** Why only the person can say whether the list is finished. Items that have gone wait until the rest are done. */
-function doubtAbout(list: Checklist, isOpen: boolean, { language }: Turn): string | undefined {
+function doubtAbout(list: Checklist, isOpen: boolean, { language }: Transaction): string | undefined {
   const notes = GOAL_NOTES[language];
   if (list.fault) return notes.checklistUnreadable(list.path, list.fault);
   if (isOpen) return list.unreadable ? notes.checklistGone(list.path) : undefined;
@@ -56,8 +60,8 @@ function doubtAbout(list: Checklist, isOpen: boolean, { language }: Turn): strin
 }
 
 /** Settles a claim by what the verification found, and gives the goal as it then stands. */
-export function judgeGoal(turn: Turn, goal: Goal, evidence: Evidence): Goal {
-  const { language, now } = turn;
+export function judgeGoal(tx: Transaction, goal: Goal, evidence: Evidence): Goal {
+  const { language, now } = tx;
   const [notes, words] = [GOAL_NOTES[language], GOAL_WORDS[language]];
   const { runs, survey, setupError } = evidence;
   const number = attemptCount(goal) + 1;
@@ -72,15 +76,15 @@ export function judgeGoal(turn: Turn, goal: Goal, evidence: Evidence): Goal {
     };
   };
   const blocked = (outcome: Attempt['outcome'], cause: string, reason: string, feedback?: string): Goal => {
-    block(turn, cause, reason);
+    block(tx, cause, reason);
     // It stays queued until the person resumes.
-    return after(outcome, { blockedAt: now }, feedback && sendBack(turn, feedback));
+    return after(outcome, { blockedAt: now }, feedback && sendBack(tx, feedback));
   };
 
-  const breaches = wordBreaches(survey?.changes ?? [], turn);
+  const breaches = wordBreaches(survey?.changes ?? [], tx);
   // The claim stays open, so Resume verifies again and the agent never hears of it.
   if (setupError && !breaches) return blocked('setup', 'setup', notes.setup(setupError));
-  closeClaim(turn);
+  closeClaim(tx);
   if (breaches) return blocked('tampered', 'tampered', breaches, `${breaches} ${words.restore}`);
 
   const failed = runs.find(({ outcome }) => outcome !== 'passed');
@@ -91,37 +95,37 @@ export function judgeGoal(turn: Turn, goal: Goal, evidence: Evidence): Goal {
       `${[words.notDone, words.failed(failed), ...extra, words.tryAgain].join(' ')}${failed.output && `\n${words.output}\n${quoted(failed.output)}`}`;
     if (failures >= maxRetries)
       return { ...blocked('failed', 'retries', notes.retries(failures), tell()), failures };
-    return after('failed', { failures }, sendBack(turn, tell(words.count(failures, maxRetries))));
+    return after('failed', { failures }, sendBack(tx, tell(words.count(failures, maxRetries))));
   }
   const shortfall = wordShortfall(evidence, language);
   if (shortfall) return blocked('floor', 'floor', shortfall, `${shortfall} ${words.restore}`);
   const reason = notes.passed(number);
-  complete(turn, 'goal', reason);
+  complete(tx, 'goal', reason);
   return after('passed', { failures: 0, end: { state: 'completed', reason, at: now } });
 }
 
-function sendBack(turn: Turn, text: string): string {
-  const message = newMessage(turn, { source: 'verifier', text });
-  enqueue(turn, message);
+function sendBack(tx: Transaction, text: string): string {
+  const message = newMessage(tx, { source: 'verifier', text });
+  enqueue(tx, message);
   return message.id;
 }
 
 /** A verdict that has not gone out yet is about work, or a goal, that has since been overtaken. */
-export function withdrawVerdicts(turn: Turn): void {
-  for (const { message } of inOrder(turn.session)) {
-    if (message.source === 'verifier') withdrawQueued(turn, message.id);
+export function withdrawVerdicts(tx: Transaction): void {
+  for (const { message } of inOrder(tx.session)) {
+    if (message.source === 'verifier') withdrawQueued(tx, message.id);
   }
 }
 
-export function closeClaim(turn: Turn): void {
-  if (turn.session.report) turn.session.report.claim = undefined;
-  withdrawVerdicts(turn);
+export function closeClaim(tx: Transaction): void {
+  if (tx.session.report) tx.session.report.claim = undefined;
+  withdrawVerdicts(tx);
 }
 
-function complete(turn: Turn, cause: string, reason: string): void {
-  turn.session.focus = undefined;
-  turn.session.attention = { kind: 'done', cause, reason, since: turn.now };
-  addNote(turn, 'completed', reason);
+function complete(tx: Transaction, cause: string, reason: string): void {
+  tx.session.focus = undefined;
+  tx.session.attention = { kind: 'done', cause, reason, since: tx.now };
+  addNote(tx, 'completed', reason);
 }
 
 /** Why a pass is not enough. Empty when it is. */
@@ -138,7 +142,7 @@ function namePaths(paths: string[]): string {
   return paths.slice(0, NAMED_PATHS).join(', ') + (paths.length > NAMED_PATHS ? ', …' : '');
 }
 
-function wordBreaches(changes: FileChange[], { language }: Turn): string {
+function wordBreaches(changes: FileChange[], { language }: Transaction): string {
   const notes = GOAL_NOTES[language];
   const word = (rule: FileChange['breach'], sentence: (paths: string) => string): string[] => {
     const paths = changes.filter(({ breach }) => breach === rule).map(({ path }) => path);

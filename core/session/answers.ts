@@ -4,7 +4,7 @@ import { NOTES } from '../wording/notes.ts';
 import type { Message } from './message.ts';
 import { putInQueue, withdrawQueued } from './queue.ts';
 import type { Attention, Queued, Session } from './session.ts';
-import { addNote, type Turn } from './turn.ts';
+import { addNote, type Transaction } from './transaction.ts';
 
 /** Enough to tell which question is meant, in a result that stays within 300 bytes of its message. */
 const QUOTE_BYTES = 90;
@@ -26,27 +26,27 @@ export function isAnswer(session: Session, { answers, message }: Queued): boolea
   return !!answers && !!question && message.answerTo?.id === question.id;
 }
 
-export function noteAnswerWithdrawn(turn: Turn, { answerTo, repeat }: Message): void {
-  addNote(turn, 'answer-withdrawn', NOTES[turn.language].answerWithdrawn(answerTo?.text, !!repeat));
+export function noteAnswerWithdrawn(tx: Transaction, { answerTo, repeat }: Message): void {
+  addNote(tx, 'answer-withdrawn', NOTES[tx.language].answerWithdrawn(answerTo?.text, !!repeat));
 }
 
-export function withdrawStaleAnswers(turn: Turn): void {
-  for (const entry of Object.values(turn.session.queue)) {
-    if (entry.answers && !isAnswer(turn.session, entry)) withdrawAnswer(turn, entry.message);
+export function withdrawStaleAnswers(tx: Transaction): void {
+  for (const entry of Object.values(tx.session.queue)) {
+    if (entry.answers && !isAnswer(tx.session, entry)) withdrawAnswer(tx, entry.message);
   }
 }
 
 /** The first answer wins. What else the person wrote meanwhile follows it, unless that only answers again. */
-export function settleOtherAnswers(turn: Turn, { options = [] }: Attention, first: Message): void {
+export function settleOtherAnswers(tx: Transaction, { options = [] }: Attention, first: Message): void {
   const choices = new Set([...options, ...first.text.split('\n')]);
-  for (const entry of Object.values(turn.session.queue).filter(({ answers }) => answers)) {
+  for (const entry of Object.values(tx.session.queue).filter(({ answers }) => answers)) {
     const { text, images } = entry.message;
-    if (!images && text.split('\n').every((line) => choices.has(line))) withdrawAnswer(turn, entry.message);
-    else putInQueue(turn.session, { ...entry, answers: undefined });
+    if (!images && text.split('\n').every((line) => choices.has(line))) withdrawAnswer(tx, entry.message);
+    else putInQueue(tx.session, { ...entry, answers: undefined });
   }
 }
 
-function withdrawAnswer(turn: Turn, message: Message): void {
-  withdrawQueued(turn, message.id);
-  noteAnswerWithdrawn(turn, message);
+function withdrawAnswer(tx: Transaction, message: Message): void {
+  withdrawQueued(tx, message.id);
+  noteAnswerWithdrawn(tx, message);
 }

@@ -2,7 +2,7 @@
 import { noteContact } from './liveness.ts';
 import { doubtOutgoing } from './receipts.ts';
 import type { Conversation, Session } from './session.ts';
-import type { Turn } from './turn.ts';
+import type { Transaction } from './transaction.ts';
 
 /** Who is calling a tool, as far as anyone can tell. */
 export interface Caller {
@@ -41,11 +41,11 @@ export function belongsElsewhere(session: Session, { conversation, serverId }: C
 }
 
 /** Makes the caller the session's agent, or records a conflict and returns false. */
-export function claim(turn: Turn, caller: Caller): boolean {
-  const { session } = turn;
+export function claim(tx: Transaction, caller: Caller): boolean {
+  const { session } = tx;
   if (belongsElsewhere(session, caller)) {
     const { conversation, title, serverId } = caller;
-    if (conversation) session.conflict = { ...conversation, title, serverId, at: turn.now };
+    if (conversation) session.conflict = { ...conversation, title, serverId, at: tx.now };
     return false;
   }
   if (caller.conversation && !session.conversation?.trusted) session.conversation = caller.conversation;
@@ -58,8 +58,8 @@ export function claim(turn: Turn, caller: Caller): boolean {
   session.isRemote = (caller.isRemote ?? session.isRemote) || undefined;
   session.workspace = caller.workspace ?? session.workspace;
   retitle(session, caller.title);
-  if (session.offReason === 'not-started') session.stretch.startedAt = turn.now;
-  noteContact(turn);
+  if (session.offReason === 'not-started') session.stretch.startedAt = tx.now;
+  noteContact(tx);
   return true;
 }
 
@@ -71,7 +71,7 @@ export function retitle(session: Session, title: string | undefined): void {
 }
 
 /** Gives the session to another conversation, whose hooks have yet to show themselves. */
-export function moveTo({ session }: Turn, conversation: Conversation | undefined): void {
+export function moveTo({ session }: Transaction, conversation: Conversation | undefined): void {
   session.conversation = conversation && { id: conversation.id, trusted: conversation.trusted };
   Object.assign(session, { conflict: undefined, hooks: undefined, grownHoldMs: undefined });
 }

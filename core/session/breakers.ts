@@ -3,7 +3,7 @@ import { type Breaker, NOTES } from '../wording/notes.ts';
 import { freshProgress } from './create.ts';
 import { openClaim } from './report.ts';
 import type { Session } from './session.ts';
-import { addNote, type Turn, type World } from './turn.ts';
+import { addNote, type RuleContext, type Transaction } from './transaction.ts';
 
 const STALL_ROUNDS = 3;
 const BACK_OFF_AFTER_ROUNDS = 5;
@@ -12,14 +12,14 @@ const MAX_BACK_OFF_MS = 10 * 60_000;
 /** The breaker that forbids another automatic message. A keep-alive is no round, but costs time and tokens. */
 export function trippedBreaker(
   { stretch, budget, progress }: Session,
-  world: World,
+  context: RuleContext,
   message: 'round' | 'keepalive' = 'round',
 ): Breaker | undefined {
   const isRound = message === 'round';
   if (isRound && stretch.rounds >= budget.maxRounds) return 'rounds';
   if ((stretch.spentMs ?? 0) >= budget.maxMinutes * 60_000) return 'minutes';
   if ((stretch.tokens ?? 0) >= budget.maxTokens) return 'tokens';
-  if (isRound && world.roundsToday >= world.settings.maxDailyRounds) return 'daily';
+  if (isRound && context.roundsToday >= context.settings.maxDailyRounds) return 'daily';
   return isRound && progress.sameRounds >= STALL_ROUNDS ? 'stall' : undefined;
 }
 
@@ -36,20 +36,20 @@ export function addTime({ stretch }: Session, spentMs: number): void {
   if (spentMs > 0) stretch.spentMs = (stretch.spentMs ?? 0) + spentMs;
 }
 
-export function block(turn: Turn, cause: string, reason: string): void {
-  turn.session.attention = { kind: 'blocked', cause, reason, since: turn.now };
+export function block(tx: Transaction, cause: string, reason: string): void {
+  tx.session.attention = { kind: 'blocked', cause, reason, since: tx.now };
   // A message from before the block must not lift it.
-  if (!turn.session.paused) turn.session.resumedBy = undefined;
-  addNote(turn, 'blocked', reason);
+  if (!tx.session.paused) tx.session.resumedBy = undefined;
+  addNote(tx, 'blocked', reason);
 }
 
-export function trip(turn: Turn, breaker: Breaker): void {
-  const limits = { ...turn.session.budget, maxDailyRounds: turn.settings.maxDailyRounds };
-  block(turn, breaker, NOTES[turn.language].breakers[breaker](limits));
+export function trip(tx: Transaction, breaker: Breaker): void {
+  const limits = { ...tx.session.budget, maxDailyRounds: tx.settings.maxDailyRounds };
+  block(tx, breaker, NOTES[tx.language].breakers[breaker](limits));
 }
 
 /** The person is back, so the budgets start afresh. */
-export function restartStretch({ session, now }: Turn): void {
+export function resetSpending({ session, now }: Transaction): void {
   session.stretch = {
     startedAt: now,
     rounds: 0,
@@ -60,9 +60,9 @@ export function restartStretch({ session, now }: Turn): void {
 }
 
 /** Counts a round against every budget, and gives its number. */
-export function chargeRound(turn: Turn): number {
-  const { session } = turn;
-  turn.roundsToday += 1;
+export function chargeRound(tx: Transaction): number {
+  const { session } = tx;
+  tx.roundsToday += 1;
   session.stretch.rounds += 1;
   session.totalRounds += 1;
   session.progress.roundOpen = true;
@@ -70,7 +70,7 @@ export function chargeRound(turn: Turn): number {
 }
 
 /** Judges the last round by the workspace's `fingerprint`, which is null when there is none to look at. */
-export function judgeProgress({ session }: Turn, fingerprint: string | null): void {
+export function judgeProgress({ session }: Transaction, fingerprint: string | null): void {
   const { progress, report } = session;
   if (progress.roundOpen) {
     const unchanged = fingerprint === progress.fingerprint;

@@ -1,5 +1,5 @@
 import type { Session } from './session.ts';
-import type { Turn } from './turn.ts';
+import type { Transaction } from './transaction.ts';
 
 export function isAheadOf(now: number, session: Session): boolean {
   const { lastContactAt, stateSince, stretch, idleSince = 0, revivedAt = 0 } = session;
@@ -7,7 +7,7 @@ export function isAheadOf(now: number, session: Session): boolean {
 }
 
 /** After the clock is set back, what has happened seems still to come, and whatever counts from it would wait. */
-export function followClockBack({ session, now }: Turn): void {
+export function followClockBack({ session, now }: Transaction): void {
   if (!isAheadOf(now, session)) return;
   if (session.wakeAt !== undefined) session.wakeAt -= Math.max(0, session.lastContactAt - now);
   session.stretch.startedAt = Math.min(session.stretch.startedAt, now);

@@ -1,5 +1,5 @@
 import type { Session } from './session.ts';
-import type { World } from './turn.ts';
+import type { RuleContext } from './transaction.ts';
 
 export type NewSession = Pick<Session, 'token' | 'title'> & Partial<Session>;
 
@@ -8,7 +8,7 @@ export function freshProgress(): Session['progress'] {
 }
 
 /** A session that no agent has joined yet. */
-export function createSession(fields: NewSession, { now, day, settings }: World): Session {
+export function createSession(fields: NewSession, { now, day, settings }: RuleContext): Session {
   const { continueMode, sessionAutoContinue, timedReplyIntervalMs, autoContinueDelayMs } = settings;
   const { maxRounds, maxMinutes, maxTokens } = settings;
   return {

@@ -13,7 +13,7 @@ import { receiveTypedPrompt } from './person.ts';
 import { countQueuedByPerson, inOrder } from './queue.ts';
 import { confirmIfShown, confirmUnlessLate, doubtOutgoing } from './receipts.ts';
 import type { Session } from './session.ts';
-import { addNote, enterState, type Turn } from './turn.ts';
+import { addNote, enterState, type Transaction } from './transaction.ts';
 
 const MAX_CALLS_BACK = 3;
 const MAX_FAILED_TURNS = 3;
@@ -21,8 +21,8 @@ const MAX_FAILED_TURNS = 3;
 type Hooks = NonNullable<Session['hooks']>;
 type EventOf<Kind extends HookEvent['kind']> = Extract<HookEvent, { kind: Kind }>;
 
-export function noteHooks(turn: Turn, event: ReportedWorkspace & { transcriptPath?: string }): Hooks {
-  const { session } = turn;
+export function noteHooks(tx: Transaction, event: ReportedWorkspace & { transcriptPath?: string }): Hooks {
+  const { session } = tx;
   const released = session.offReason === 'released' || session.offReason === 'idle-limit' || undefined;
   session.hooks ??= { toolsRunning: 0, callsBack: 0, failedTurns: 0, compactions: 0, released };
   session.hooks.transcriptPath = event.transcriptPath ?? session.hooks.transcriptPath;
@@ -30,137 +30,137 @@ export function noteHooks(turn: Turn, event: ReportedWorkspace & { transcriptPat
   const now = reportedAfter(last, event);
   const workspace = followWorkspace(session.workspace, { last, now, checkout: event.checkout });
   if (workspace && session.workspace && workspace !== session.workspace)
-    addNote(turn, 'workspace', NOTES[turn.language].workspaceMoved(workspace));
+    addNote(tx, 'workspace', NOTES[tx.language].workspaceMoved(workspace));
   session.workspace = workspace;
   session.hooks.workspace = now;
   return session.hooks;
 }
 
-export function applyHook(turn: Turn, event: HookEvent): HookAnswer {
+export function applyHook(tx: Transaction, event: HookEvent): HookAnswer {
   if (event.subagent) {
     // Its parent is busy for as long as it is, and that is all that a subagent may tell us.
-    if (turn.session.dialogueState === 'WORKING') noteContact(turn);
+    if (tx.session.dialogueState === 'WORKING') noteContact(tx);
     return {};
   }
-  const hooks = noteHooks(turn, event);
+  const hooks = noteHooks(tx, event);
   switch (event.kind) {
     case 'prompt':
-      return onPrompt(turn, hooks, event);
+      return onPrompt(tx, hooks, event);
     case 'before-tool':
-      return beforeTool(turn, hooks, event);
+      return beforeTool(tx, hooks, event);
     case 'after-tool':
-      return afterTool(turn, hooks, event);
+      return afterTool(tx, hooks, event);
     case 'stop':
-      return onStop(turn, hooks, event);
+      return onStop(tx, hooks, event);
     case 'compact':
       hooks.compactions += 1;
       return {};
     case 'end':
-      goOff(turn, 'client-left');
+      goOff(tx, 'client-left');
       return {};
     case 'start':
       return {};
   }
 }
 
-function onPrompt(turn: Turn, hooks: Hooks, { text }: EventOf<'prompt'>): HookAnswer {
+function onPrompt(tx: Transaction, hooks: Hooks, { text }: EventOf<'prompt'>): HookAnswer {
   // Some clients pass our own call-back through the prompt hook, and it must not pose as the person.
   if (text.includes(HOOK_MARKER)) return {};
-  const context = invitation(turn);
+  const context = invitation(tx);
   // Had the agent seen the last result, the hook after that call would have confirmed it.
-  doubtOutgoing(turn.session);
+  doubtOutgoing(tx.session);
   Object.assign(hooks, { toolsRunning: 0, released: undefined });
-  showWork(turn);
-  receiveTypedPrompt(turn, clipToBytes(text, LIMITS.inlineTextBytes));
-  return turn.session.dialogueState === 'ENDED'
-    ? { context: TO_AGENT[turn.language].endedInClient(countQueuedByPerson(turn.session)) }
+  showWork(tx);
+  receiveTypedPrompt(tx, clipToBytes(text, LIMITS.inlineTextBytes));
+  return tx.session.dialogueState === 'ENDED'
+    ? { context: TO_AGENT[tx.language].endedInClient(countQueuedByPerson(tx.session)) }
     : { context };
 }
 
-function beforeTool(turn: Turn, hooks: Hooks, { chatTool }: EventOf<'before-tool'>): HookAnswer {
+function beforeTool(tx: Transaction, hooks: Hooks, { chatTool }: EventOf<'before-tool'>): HookAnswer {
   if (chatTool) {
-    if (!invitation(turn)) noteContact(turn);
+    if (!invitation(tx)) noteContact(tx);
     return {};
   }
   hooks.toolsRunning += 1;
-  confirmUnlessLate(turn);
-  showWork(turn);
+  confirmUnlessLate(tx);
+  showWork(tx);
   return {};
 }
 
-function afterTool(turn: Turn, hooks: Hooks, event: EventOf<'after-tool'>): HookAnswer {
-  const { session } = turn;
-  if (event.failure === 'interrupt') return stopByPerson(turn, event.chatTool !== undefined);
+function afterTool(tx: Transaction, hooks: Hooks, event: EventOf<'after-tool'>): HookAnswer {
+  const { session } = tx;
+  if (event.failure === 'interrupt') return stopByPerson(tx, event.chatTool !== undefined);
   if (event.chatTool) {
     if (event.failure) doubtOutgoing(session);
-    else confirmIfShown(turn, event.resultText);
+    else confirmIfShown(tx, event.resultText);
     return {};
   }
   hooks.toolsRunning = Math.max(0, hooks.toolsRunning - 1);
-  const invited = invitation(turn);
-  showWork(turn);
-  return { context: invited ?? steering(turn) };
+  const invited = invitation(tx);
+  showWork(tx);
+  return { context: invited ?? steering(tx) };
 }
 
 /** Calls the agent to a steering message, if its next wait would return that. */
-function steering(turn: Turn): string | undefined {
-  const { session, language } = turn;
+function steering(tx: Transaction): string | undefined {
+  const { session, language } = tx;
   const next = inOrder(session)[0]?.message;
   if (!next?.steer || openQuestion(session)) return undefined;
   if (isFromPerson(next)) return TO_AGENT[language].steerWaiting(session.token);
-  const isHeld = isHeldBack(session) || trippedBreaker(session, turn);
+  const isHeld = isHeldBack(session) || trippedBreaker(session, tx);
   return isHeld ? undefined : TO_AGENT[language].scriptWaiting(session.token);
 }
 
-function onStop(turn: Turn, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'stop'>): HookAnswer {
-  const { session, language } = turn;
+function onStop(tx: Transaction, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'stop'>): HookAnswer {
+  const { session, language } = tx;
   hooks.toolsRunning = 0;
-  if (outcome === 'aborted') return stopByPerson(turn, true);
-  if (onceResumed(session).paused || hooks.released) return letTurnEnd(turn, 'turn-ended');
+  if (outcome === 'aborted') return stopByPerson(tx, true);
+  if (onceResumed(session).paused || hooks.released) return letTurnEnd(tx, 'turn-ended');
 
   hooks.failedTurns = outcome === 'completed' ? 0 : hooks.failedTurns + 1;
   if (outcome === 'rate-limit' || hooks.failedTurns >= MAX_FAILED_TURNS) {
     const cause = outcome === 'rate-limit' ? outcome : 'failed-turns';
     const reason = NOTES[language].failures[cause];
     // An open question holds the session already, and a block in its place would lose it.
-    if (openQuestion(session)) addNote(turn, 'blocked', reason);
-    else if (session.attention?.cause !== cause) block(turn, cause, reason);
-    return letTurnEnd(turn, 'turn-ended');
+    if (openQuestion(session)) addNote(tx, 'blocked', reason);
+    else if (session.attention?.cause !== cause) block(tx, cause, reason);
+    return letTurnEnd(tx, 'turn-ended');
   }
-  if (readOnlyMode) return letTurnEnd(turn, 'read-only-mode');
-  if (hooks.callsBack >= MAX_CALLS_BACK) return letTurnEnd(turn, 'turn-ended');
+  if (readOnlyMode) return letTurnEnd(tx, 'read-only-mode');
+  if (hooks.callsBack >= MAX_CALLS_BACK) return letTurnEnd(tx, 'turn-ended');
 
   hooks.callsBack += 1;
-  const continueWith = invitation(turn) ?? TO_AGENT[language].callBack(session.token);
+  const continueWith = invitation(tx) ?? TO_AGENT[language].callBack(session.token);
   // Most clients ignore a call-back after a failed turn, so the agent is OFF until it shows otherwise.
-  if (outcome === 'error') goOff(turn, 'turn-ended');
-  else showWork(turn);
+  if (outcome === 'error') goOff(tx, 'turn-ended');
+  else showWork(tx);
   return { continueWith };
 }
 
-function stopByPerson(turn: Turn, mayHaveLostResult: boolean): HookAnswer {
-  Object.assign(turn.session, {
+function stopByPerson(tx: Transaction, mayHaveLostResult: boolean): HookAnswer {
+  Object.assign(tx.session, {
     paused: true,
     continueAsked: false,
     resumedBy: undefined,
     pausedWithAll: undefined,
   });
-  if (mayHaveLostResult) doubtOutgoing(turn.session);
-  return letTurnEnd(turn, 'stopped');
+  if (mayHaveLostResult) doubtOutgoing(tx.session);
+  return letTurnEnd(tx, 'stopped');
 }
 
-function letTurnEnd(turn: Turn, reason: 'turn-ended' | 'read-only-mode' | 'stopped'): HookAnswer {
-  goOff(turn, reason);
+function letTurnEnd(tx: Transaction, reason: 'turn-ended' | 'read-only-mode' | 'stopped'): HookAnswer {
+  goOff(tx, reason);
   return {};
 }
 
 /** An adopted chat stays OFF until its agent has really joined. */
-function showWork(turn: Turn): void {
-  if (invitation(turn)) return;
-  noteContact(turn);
-  enterState(turn, 'WORKING');
+function showWork(tx: Transaction): void {
+  if (invitation(tx)) return;
+  noteContact(tx);
+  enterState(tx, 'WORKING');
 }
 
-function invitation({ session, language }: Turn): string | undefined {
+function invitation({ session, language }: Transaction): string | undefined {
   return session.offReason === 'not-started' ? TO_AGENT[language].join(session.token) : undefined;
 }

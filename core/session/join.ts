@@ -1,7 +1,7 @@
 // An agent that loses its token, in a client that gives no conversation id, starts a second session for its chat.
 // A title proves nothing, so the new one waits for the person, who alone can join the two.
 import { noteResumed } from '../context/layers.ts';
-import { Refusal } from '../errors.ts';
+import { ApiError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { JOINING } from '../wording/joining.ts';
 import type { Caller } from './binding.ts';
@@ -13,7 +13,7 @@ import { inOrder, pendingMessages, putInQueue } from './queue.ts';
 import { doubtOutgoing, settleByNextWait } from './receipts.ts';
 import type { Session } from './session.ts';
 import { LOOKALIKE } from './standing.ts';
-import { addNote, enterState, type Turn } from './turn.ts';
+import { addNote, enterState, type Transaction } from './transaction.ts';
 
 /** What only a running hub knows of the earlier session. */
 interface Attendance {
@@ -56,27 +56,28 @@ function wordsOf(title = ''): string {
     .replace(/[\p{P}\s]/gu, '');
 }
 
-export function holdAsLookalike(turn: Turn, earlier: Session[]): void {
-  turn.session.lookalikes = earlier.map(({ token }) => token);
-  turn.session.paused ||= earlier.some(({ paused }) => paused);
-  block(turn, LOOKALIKE, JOINING[turn.language].held);
+export function holdAsLookalike(tx: Transaction, earlier: Session[]): void {
+  tx.session.lookalikes = earlier.map(({ token }) => token);
+  tx.session.paused ||= earlier.some(({ paused }) => paused);
+  block(tx, LOOKALIKE, JOINING[tx.language].held);
 }
 
-export function keepApart(turn: Turn): void {
-  const { attention, pausedWithAll } = turn.session;
-  turn.session.lookalikes = undefined;
+export function keepApart(tx: Transaction): void {
+  const { attention, pausedWithAll } = tx.session;
+  tx.session.lookalikes = undefined;
   if (attention?.cause !== LOOKALIKE) return;
-  setPaused(turn, false);
-  if (pausedWithAll) pauseWithAll(turn);
+  setPaused(tx, false);
+  if (pausedWithAll) pauseWithAll(tx);
 }
 
 export function requireJoinable(later: Session, earlier: Session): void {
   for (const each of [later, earlier]) requireLive(each);
-  if (later.token === earlier.token) throw new Refusal(400, 'invalid_input', 'into: must be another session');
+  if (later.token === earlier.token)
+    throw new ApiError(400, 'invalid_input', 'into: must be another session');
   if (later.focus)
-    throw new Refusal(409, 'has_goal', 'The later session has a goal or a checklist. Cancel that first.');
+    throw new ApiError(409, 'has_goal', 'The later session has a goal or a checklist. Cancel that first.');
   if (pendingMessages(later).length + pendingMessages(earlier).length > LIMITS.queuedMessages)
-    throw new Refusal(
+    throw new ApiError(
       429,
       'queue_full',
       `Together they pass the limit of ${LIMITS.queuedMessages} queued messages.`,
@@ -84,14 +85,14 @@ export function requireJoinable(later: Session, earlier: Session): void {
 }
 
 /** The earlier session, with all that it has, takes over the later one's agent, `history` and queue. */
-export function takeOver(turn: Turn, later: Session, history: Message[]): void {
-  const { session } = turn;
+export function takeOver(tx: Transaction, later: Session, history: Message[]): void {
+  const { session } = tx;
   if (session.serverId !== later.serverId) doubtOutgoing(session);
-  settleByNextWait(turn, { renewalOnly: false, repeatsReport: false });
-  turn.history.push(...history);
-  addNote(turn, 'joined', JOINING[turn.language].tookOver);
+  settleByNextWait(tx, { renewalOnly: false, repeatsReport: false });
+  tx.history.push(...history);
+  addNote(tx, 'joined', JOINING[tx.language].tookOver);
   takeAttention(session, later);
-  takeMessages(turn, later);
+  takeMessages(tx, later);
 
   const { client, serverId, isRemote, conversation, hooks, agentTitle, lastContactAt } = later;
   Object.assign(session, { client, serverId, isRemote, conversation, hooks, agentTitle, lastContactAt });
@@ -101,17 +102,17 @@ export function takeOver(turn: Turn, later: Session, history: Message[]): void {
   session.checkpoint = later.checkpoint ?? session.checkpoint;
   session.stretch.rounds += later.stretch.rounds;
   session.joinedTokens = [...(session.joinedTokens ?? []), ...(later.joinedTokens ?? []), later.token];
-  enterState(turn, later.dialogueState, later.offReason);
-  noteResumed(turn);
+  enterState(tx, later.dialogueState, later.offReason);
+  noteResumed(tx);
 }
 
 /** The later session has given all it had to the earlier. */
-export function closeAsJoined(turn: Turn): void {
-  const { session } = turn;
-  enterState(turn, 'ENDED');
+export function closeAsJoined(tx: Transaction): void {
+  const { session } = tx;
+  enterState(tx, 'ENDED');
   Object.assign(session, { queue: {}, outgoing: undefined, attention: null, paused: false, archived: true });
   Object.assign(session, { conversation: undefined, lookalikes: undefined, joinedTokens: undefined });
-  addNote(turn, 'joined', JOINING[turn.language].closed);
+  addNote(tx, 'joined', JOINING[tx.language].closed);
 }
 
 /** Whatever held either of them back holds, but for the wait for this very choice. */
@@ -124,7 +125,7 @@ function takeAttention(session: Session, later: Session): void {
   session.attention = later.attention;
 }
 
-function takeMessages({ session, newId }: Turn, later: Session): void {
+function takeMessages({ session, newId }: Transaction, later: Session): void {
   const own = inOrder(session);
   const lastRank = Math.max(0, ...own.map(({ rank }) => rank));
   // Senders choose ids, which are unique only within a session.

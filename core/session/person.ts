@@ -1,16 +1,16 @@
 // What the person, or a script that holds the token, can do to a session.
 import type { Shortcut } from '../api/sessions.ts';
-import { Refusal } from '../errors.ts';
+import { ApiError } from '../errors.ts';
 import { modeOf } from '../modes/modes.ts';
 import { wordEnd } from '../wording/ending.ts';
 import { nameOf, noteAnswerWithdrawn, openQuestion, withdrawStaleAnswers } from './answers.ts';
-import { restartStretch } from './breakers.ts';
+import { resetSpending } from './breakers.ts';
 import { isHeldBack } from './held-back.ts';
 import type { Message } from './message.ts';
 import { enqueue } from './queue.ts';
 import { confirmUnlessLate } from './receipts.ts';
 import type { Budget, Session, SessionConfig } from './session.ts';
-import { addNote, enterState, newMessage, type Turn } from './turn.ts';
+import { addNote, enterState, newMessage, type Transaction } from './transaction.ts';
 
 const STOP_PHRASE =
   /^[\s"'`“”‘’「」『』]*(结束持久对话|end\s+persistent\s+chat)[\s"'`“”‘’「」『』.。!！~～…]*$/i;
@@ -20,7 +20,7 @@ export function isStopPhrase(text: string): boolean {
 }
 
 export function requireLive({ dialogueState }: Session): void {
-  if (dialogueState === 'ENDED') throw new Refusal(409, 'session_ended', 'This session has ended.');
+  if (dialogueState === 'ENDED') throw new ApiError(409, 'session_ended', 'This session has ended.');
 }
 
 export type Reply = Pick<Message, 'id' | 'text' | 'overflow' | 'images' | 'steer'> & {
@@ -30,76 +30,76 @@ export type Reply = Pick<Message, 'id' | 'text' | 'overflow' | 'images' | 'steer
 };
 
 /** `withdrawn` means that it answers a question which is gone. */
-export function receiveReply(turn: Turn, { question, ...reply }: Reply): { withdrawn?: true } {
-  requireLive(turn.session);
-  const message = newMessage(turn, reply);
-  if (reply.source === 'script') enqueue(turn, message);
-  else if (isStopPhrase(reply.text) && !reply.images) endSession(turn, message);
-  else if (question && question !== openQuestion(turn.session)?.id)
-    return keepLateAnswer(turn, message, question);
-  else queueFromPerson(turn, message, { mayAnswer: question !== null });
+export function receiveReply(tx: Transaction, { question, ...reply }: Reply): { withdrawn?: true } {
+  requireLive(tx.session);
+  const message = newMessage(tx, reply);
+  if (reply.source === 'script') enqueue(tx, message);
+  else if (isStopPhrase(reply.text) && !reply.images) endSession(tx, message);
+  else if (question && question !== openQuestion(tx.session)?.id)
+    return keepLateAnswer(tx, message, question);
+  else queueFromPerson(tx, message, { mayAnswer: question !== null });
   return {};
 }
 
-function keepLateAnswer(turn: Turn, message: Message, question: string): { withdrawn: true } {
-  turn.history.push({ ...message, state: 'withdrawn', answerTo: { id: question } });
-  noteAnswerWithdrawn(turn, message);
+function keepLateAnswer(tx: Transaction, message: Message, question: string): { withdrawn: true } {
+  tx.history.push({ ...message, state: 'withdrawn', answerTo: { id: question } });
+  noteAnswerWithdrawn(tx, message);
   return { withdrawn: true };
 }
 
 /** It lifts nothing until it goes out, so that withdrawing it leaves the session as it was. */
-function queueFromPerson(turn: Turn, message: Message, { mayAnswer }: { mayAnswer: boolean }): void {
-  const { session } = turn;
+function queueFromPerson(tx: Transaction, message: Message, { mayAnswer }: { mayAnswer: boolean }): void {
+  const { session } = tx;
   const question = mayAnswer ? openQuestion(session) : undefined;
-  enqueue(turn, { ...message, answerTo: question && nameOf(question) }, { answers: !!question });
+  enqueue(tx, { ...message, answerTo: question && nameOf(question) }, { answers: !!question });
   if (isHeldBack(session) || session.attention?.kind === 'done')
     session.resumedBy = [...(session.resumedBy ?? []), message.id];
   forgetFailedTurns(session);
 }
 
 /** A message of the person's goes out. A pause that came after it stays. */
-export function resumeByMessage(turn: Turn, id: string): void {
-  const { session } = turn;
-  if (session.resumedBy?.includes(id)) takeCharge(turn);
-  else restartStretch(turn);
+export function resumeByMessage(tx: Transaction, id: string): void {
+  const { session } = tx;
+  if (session.resumedBy?.includes(id)) takeCharge(tx);
+  else resetSpending(tx);
   session.attention = null;
 }
 
 /** A prompt that the person typed in the client, which the agent therefore has already. */
-export function receiveTypedPrompt(turn: Turn, text: string): void {
-  const message = newMessage(turn, { source: 'user', text, typedInClient: true });
+export function receiveTypedPrompt(tx: Transaction, text: string): void {
+  const message = newMessage(tx, { source: 'user', text, typedInClient: true });
   if (isStopPhrase(text)) {
-    endSession(turn, message);
+    endSession(tx, message);
     return;
   }
-  turn.history.push(message);
-  takeCharge(turn);
-  const { session } = turn;
+  tx.history.push(message);
+  takeCharge(tx);
+  const { session } = tx;
   Object.assign(session, { attention: null, step: 0, idleSince: undefined });
   if (session.outgoing) session.outgoing.closed = undefined;
   if (session.report) session.report.fresh = false;
-  withdrawStaleAnswers(turn);
+  withdrawStaleAnswers(tx);
 }
 
-export function endSession(turn: Turn, phrase?: Message): void {
-  const { session } = turn;
+export function endSession(tx: Transaction, phrase?: Message): void {
+  const { session } = tx;
   if (session.dialogueState === 'ENDED') return;
-  confirmUnlessLate(turn);
-  if (phrase) turn.history.push(phrase);
-  enterState(turn, 'ENDED');
+  confirmUnlessLate(tx);
+  if (phrase) tx.history.push(phrase);
+  enterState(tx, 'ENDED');
   Object.assign(session, { attention: null, paused: false, continueAsked: false, conflict: undefined });
   session.roundAsked = undefined;
-  addNote(turn, 'ended', wordEnd(session, turn.language));
+  addNote(tx, 'ended', wordEnd(session, tx.language));
 }
 
-export function askContinue({ session }: Turn, shortcut?: Shortcut): void {
+export function askContinue({ session }: Transaction, shortcut?: Shortcut): void {
   followShortcut(session, shortcut);
   session.continueAsked = true;
   if (session.attention?.kind === 'done') session.attention = null;
 }
 
 /** A script's continue, which waits for whatever holds back a round. */
-export function askRound({ session }: Turn, shortcut?: Shortcut): void {
+export function askRound({ session }: Transaction, shortcut?: Shortcut): void {
   followShortcut(session, shortcut);
   session.roundAsked = true;
 }
@@ -111,24 +111,24 @@ function followShortcut(session: Session, shortcut: Shortcut | undefined): void 
 }
 
 /** Resuming a session that was paused or blocked starts its budgets afresh. */
-export function setPaused(turn: Turn, paused: boolean): void {
-  const { session } = turn;
+export function setPaused(tx: Transaction, paused: boolean): void {
+  const { session } = tx;
   if (session.dialogueState === 'ENDED') return;
   if (paused) Object.assign(session, { continueAsked: false, resumedBy: undefined });
-  else if (session.attention?.kind === 'blocked') takeCharge(turn);
-  else if (session.paused) restartStretch(turn);
+  else if (session.attention?.kind === 'blocked') takeCharge(tx);
+  else if (session.paused) resetSpending(tx);
   session.paused = paused;
   session.pausedWithAll = undefined;
 }
 
-export function repair(turn: Turn): void {
-  configure(turn, { continueMode: 'turbo', sessionAutoContinue: true });
-  takeCharge(turn);
-  askContinue(turn);
+export function repair(tx: Transaction): void {
+  configure(tx, { continueMode: 'turbo', sessionAutoContinue: true });
+  takeCharge(tx);
+  askContinue(tx);
 }
 
 export function configure(
-  { session }: Turn,
+  { session }: Transaction,
   change: Partial<SessionConfig>,
   { byScript = false } = {},
 ): void {
@@ -140,18 +140,18 @@ export function configure(
   Object.assign(session.config, change);
 }
 
-export function setBudget({ session }: Turn, change: Partial<Budget>): void {
+export function setBudget({ session }: Transaction, change: Partial<Budget>): void {
   Object.assign(session.budget, change);
 }
 
 /** The person is in charge again. An open question stays open until its answer is delivered. */
-function takeCharge(turn: Turn): void {
-  const { session } = turn;
+function takeCharge(tx: Transaction): void {
+  const { session } = tx;
   session.paused = false;
   session.resumedBy = undefined;
   if (session.attention?.kind !== 'question') session.attention = null;
   forgetFailedTurns(session);
-  restartStretch(turn);
+  resetSpending(tx);
 }
 
 function forgetFailedTurns({ hooks }: Session): void {

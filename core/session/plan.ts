@@ -6,7 +6,7 @@ import { isFromPerson } from './message.ts';
 import { inOrder } from './queue.ts';
 import { openClaim } from './report.ts';
 import type { Queued, Session } from './session.ts';
-import type { World } from './turn.ts';
+import type { RuleContext } from './transaction.ts';
 
 export type Plan =
   | { action: 'end' | 'continue' | 'brief' | 'inspect' | 'round' | 'keepalive' | 'wake' }
@@ -16,7 +16,7 @@ export type Plan =
   | { action: 'hold'; wakeAt?: number };
 
 /** What an open wait should do now. The order of these lines is the product's order of precedence. */
-export function planWait(session: Session, world: World): Plan {
+export function planWait(session: Session, context: RuleContext): Plan {
   if (session.dialogueState === 'ENDED') return { action: 'end' };
 
   const queue = inOrder(session);
@@ -30,23 +30,23 @@ export function planWait(session: Session, world: World): Plan {
   if (session.continueAsked) return { action: 'continue' };
   if (isHeldBack(session) || openClaim(session)) return { action: 'hold' };
   if (session.focus?.unheard && !entry) return { action: 'brief' };
-  if (session.wakeAt !== undefined && session.wakeAt <= world.now) return { action: 'wake' };
+  if (session.wakeAt !== undefined && session.wakeAt <= context.now) return { action: 'wake' };
 
-  const dueAt = session.roundAsked ? world.typingUntil : automaticDueAt(session, world);
+  const dueAt = session.roundAsked ? context.typingUntil : automaticDueAt(session, context);
   const keepsAlive = session.config.timedReplyIntervalMs > 0 && !session.roundAsked;
   const next = keepsAlive && !entry && !session.intervalByScript ? 'keepalive' : 'round';
-  const breaker = entry || dueAt !== undefined ? trippedBreaker(session, world, next) : undefined;
+  const breaker = entry || dueAt !== undefined ? trippedBreaker(session, context, next) : undefined;
   if (breaker) return { action: 'trip', breaker };
   if (entry) return { action: 'deliver', entry };
 
   if (dueAt === undefined) return { action: 'hold', wakeAt: session.wakeAt };
-  if (dueAt > world.now) return { action: 'hold', wakeAt: Math.min(dueAt, session.wakeAt ?? dueAt) };
+  if (dueAt > context.now) return { action: 'hold', wakeAt: Math.min(dueAt, session.wakeAt ?? dueAt) };
   if (keepsAlive) return { action: 'keepalive' };
   return { action: session.roundAsked || session.progress.inspected ? 'round' : 'inspect' };
 }
 
 /** When an agent that goes on waiting gets its next automatic message, if it gets one at all. */
-export function automaticDueAt(session: Session, world: World): number | undefined {
+export function automaticDueAt(session: Session, context: RuleContext): number | undefined {
   const { config, attention, progress } = session;
   const intervalMs = config.timedReplyIntervalMs;
   const needsPerson = attention !== null && !(attention.kind === 'done' && intervalMs > 0);
@@ -54,5 +54,5 @@ export function automaticDueAt(session: Session, world: World): number | undefin
   if (session.report?.sleeps && session.wakeAt !== undefined) return session.wakeAt;
   // The back-off applies only once the last round has been judged, since progress cancels it.
   const delayMs = intervalMs || (progress.inspected ? roundDelayMs(session) : config.autoContinueDelayMs);
-  return Math.max((session.idleSince ?? world.now) + delayMs, world.typingUntil);
+  return Math.max((session.idleSince ?? context.now) + delayMs, context.typingUntil);
 }

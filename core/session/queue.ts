@@ -1,8 +1,8 @@
-import { Refusal } from '../errors.ts';
+import { ApiError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { isFromPerson, isReply, type Message } from './message.ts';
 import type { Queued, Session } from './session.ts';
-import type { Turn } from './turn.ts';
+import type { Transaction } from './transaction.ts';
 
 /** Ids come from callers, and a bare `__proto__` would be no key at all. */
 function queueKey(id: string): string {
@@ -41,10 +41,10 @@ export function placesTaken({ queue }: Session, source: Message['source']): numb
 
 export function requireRoom(session: Session, source: Message['source']): void {
   if (placesTaken(session, source) < LIMITS.queuedMessages) return;
-  throw new Refusal(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
+  throw new ApiError(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
 }
 
-export function enqueue({ session }: Turn, message: Message, { answers = false } = {}): void {
+export function enqueue({ session }: Transaction, message: Message, { answers = false } = {}): void {
   requireRoom(session, message.source);
   const ranks = Object.values(session.queue).map(({ rank }) => rank);
   putInQueue(session, {
@@ -58,22 +58,26 @@ export function enqueue({ session }: Turn, message: Message, { answers = false }
 function requireQueued(session: Session, id: string): Queued {
   const entry = session.queue[queueKey(id)];
   if (entry) return entry;
-  throw new Refusal(409, 'not_queued', `Message ${id} is not in the queue; it may have been sent already.`);
+  throw new ApiError(409, 'not_queued', `Message ${id} is not in the queue; it may have been sent already.`);
 }
 
-export function editQueued({ session }: Turn, id: string, body: Pick<Message, 'text' | 'overflow'>): void {
+export function editQueued(
+  { session }: Transaction,
+  id: string,
+  body: Pick<Message, 'text' | 'overflow'>,
+): void {
   const entry = requireQueued(session, id);
-  if (!isReply(entry.message)) throw new Refusal(409, 'not_yours', 'Only your own messages can be edited.');
+  if (!isReply(entry.message)) throw new ApiError(409, 'not_yours', 'Only your own messages can be edited.');
   putInQueue(session, { ...entry, message: { ...entry.message, text: body.text, overflow: body.overflow } });
 }
 
-export function withdrawQueued({ session, history }: Turn, id: string): void {
+export function withdrawQueued({ session, history }: Transaction, id: string): void {
   history.push({ ...requireQueued(session, id).message, state: 'withdrawn' });
   takeFromQueue(session, id);
   session.resumedBy &&= session.resumedBy.filter((each) => each !== id);
 }
 
-export function reorderQueued({ session }: Turn, ids: string[]): void {
+export function reorderQueued({ session }: Transaction, ids: string[]): void {
   const entries = [...new Set(ids)].map((id) => requireQueued(session, id));
   const ranks = entries.map(({ rank }) => rank).sort((a, b) => a - b);
   for (const [place, entry] of entries.entries()) {

@@ -2,7 +2,7 @@
 import { isAutomatic, isFromPerson } from './message.ts';
 import { putInQueue } from './queue.ts';
 import type { Outgoing, Session } from './session.ts';
-import type { Turn } from './turn.ts';
+import type { Transaction } from './transaction.ts';
 
 /** No client is known to give up on a call sooner than this. */
 export const SILENT_TIMEOUT_FLOOR_MS = 20_000;
@@ -19,11 +19,11 @@ export interface Receipt {
   ageMs?: number;
 }
 
-export function applyReceipt(turn: Turn, { callId, outcome, ageMs = 0 }: Receipt): void {
-  const { outgoing } = turn.session;
+export function applyReceipt(tx: Transaction, { callId, outcome, ageMs = 0 }: Receipt): void {
+  const { outgoing } = tx.session;
   if (outgoing?.callId !== callId || outgoing.stage === 'cancelled') return;
   outgoing.late ||= ageMs > SILENT_TIMEOUT_FLOOR_MS;
-  if (outcome === 'unwritten') takeBack(turn, outgoing, { maybeSeen: false });
+  if (outcome === 'unwritten') takeBack(tx, outgoing, { maybeSeen: false });
   else outgoing.stage = outcome;
 }
 
@@ -36,19 +36,19 @@ interface NextWait {
 }
 
 /** The agent has called again, which shows whether it saw the last result. */
-export function settleByNextWait(turn: Turn, call: NextWait): void {
-  confirmIfNamed(turn, call.seen);
-  const { outgoing } = turn.session;
+export function settleByNextWait(tx: Transaction, call: NextWait): void {
+  confirmIfNamed(tx, call.seen);
+  const { outgoing } = tx.session;
   if (!outgoing) return;
   // A resend that goes out at once is believed, or a careless model would get it for ever.
   const mayResend = !outgoing.resent || outgoing.late;
   // An automatic message needs no receipt, unless the same report shows that the call is only being retried.
   const isUnconfirmed = outgoing.stage !== 'written';
-  if (isAutomatic(outgoing.message) && !(isUnconfirmed && call.repeatsReport)) confirmDelivered(turn);
-  else if (isUnconfirmed) takeBack(turn, outgoing, { maybeSeen: true });
+  if (isAutomatic(outgoing.message) && !(isUnconfirmed && call.repeatsReport)) confirmDelivered(tx);
+  else if (isUnconfirmed) takeBack(tx, outgoing, { maybeSeen: true });
   else if (mayResend && mayBeDropped(outgoing, call))
-    takeBack(turn, { ...outgoing, resent: true }, { maybeSeen: true });
-  else confirmDelivered(turn);
+    takeBack(tx, { ...outgoing, resent: true }, { maybeSeen: true });
+  else confirmDelivered(tx);
 }
 
 /** For a result that was written, and that the next wait does not name. */
@@ -60,20 +60,20 @@ function mayBeDropped({ late, message }: Outgoing, call: NextWait): boolean {
 }
 
 /** Only one who has read a result knows its id. */
-export function confirmIfNamed(turn: Turn, id: string | undefined): void {
-  if (id !== undefined && id === turn.session.outgoing?.message.id) confirmDelivered(turn);
+export function confirmIfNamed(tx: Transaction, id: string | undefined): void {
+  if (id !== undefined && id === tx.session.outgoing?.message.id) confirmDelivered(tx);
 }
 
 /** A hook has shown the start of what a call returned to the agent. */
-export function confirmIfShown(turn: Turn, resultText = ''): void {
-  confirmIfNamed(turn, /\[[A-Z_]+\] id=(\S+)/.exec(resultText)?.[1]);
+export function confirmIfShown(tx: Transaction, resultText = ''): void {
+  confirmIfNamed(tx, /\[[A-Z_]+\] id=(\S+)/.exec(resultText)?.[1]);
 }
 
 /** The agent has gone on. It would after a time-out too, so that says nothing of a late result. */
-export function confirmUnlessLate(turn: Turn): void {
-  const { outgoing } = turn.session;
+export function confirmUnlessLate(tx: Transaction): void {
+  const { outgoing } = tx.session;
   if (outgoing?.stage === 'written' && (!outgoing.late || isAutomatic(outgoing.message)))
-    confirmDelivered(turn);
+    confirmDelivered(tx);
 }
 
 /** The last result may never have been read, so the next wait sends its message again, marked. */
@@ -81,7 +81,7 @@ export function doubtOutgoing({ outgoing }: Session): void {
   if (outgoing) outgoing.stage = 'cancelled';
 }
 
-export function confirmDelivered({ session, history }: Turn): void {
+export function confirmDelivered({ session, history }: Transaction): void {
   if (!session.outgoing) return;
   const { message } = session.outgoing;
   history.push({ ...message, state: 'delivered' });
@@ -92,7 +92,7 @@ export function confirmDelivered({ session, history }: Turn): void {
 }
 
 function takeBack(
-  { session, history }: Turn,
+  { session, history }: Transaction,
   outgoing: Outgoing,
   { maybeSeen }: { maybeSeen: boolean },
 ): void {

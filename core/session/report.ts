@@ -4,7 +4,7 @@ import { containsReview } from '../modes/standard.ts';
 import { openQuestion } from './answers.ts';
 import type { Message, ReportStatus } from './message.ts';
 import type { Checkpoint, Proposal, Session } from './session.ts';
-import { addNote, newMessage, type Turn } from './turn.ts';
+import { addNote, newMessage, type Transaction } from './transaction.ts';
 
 /** What an agent says when it starts to wait. */
 export interface Report extends Pick<Message, 'text' | 'overflow' | 'nextStep' | 'options' | 'multiple'> {
@@ -34,44 +34,44 @@ export function openClaim({ focus, report, outgoing }: Session): string | undefi
   return focus && report?.fresh && !outgoing ? report.claim : undefined;
 }
 
-export function recordProposal(turn: Turn, proposal: Proposal): void {
-  if (JSON.stringify(proposal) === JSON.stringify(turn.session.proposal)) return;
-  turn.session.proposal = proposal;
-  addNote(turn, 'proposal', GOAL_NOTES[turn.language].proposed);
+export function recordProposal(tx: Transaction, proposal: Proposal): void {
+  if (JSON.stringify(proposal) === JSON.stringify(tx.session.proposal)) return;
+  tx.session.proposal = proposal;
+  addNote(tx, 'proposal', GOAL_NOTES[tx.language].proposed);
 }
 
-export function recordReport(turn: Turn, report: Report): void {
-  const { session } = turn;
+export function recordReport(tx: Transaction, report: Report): void {
+  const { session } = tx;
   const { text, overflow, status, options, multiple, digest } = report;
   const nextStep = (report.nextStep ?? nextStepIn(text))?.slice(0, NEXT_STEP_CHARS);
   const summary = firstLine(text) ?? session.report?.summary ?? '';
   // An agent that chats while its claim is being verified has not withdrawn it.
   const claim = status === 'progress' || status === 'done' ? openClaim(session) : undefined;
   session.report = { digest, summary, nextStep, hasReview: containsReview(text), fresh: true, claim };
-  session.idleSince = turn.now;
-  noteWake(turn, report);
+  session.idleSince = tx.now;
+  noteWake(tx, report);
   if (session.hooks) session.hooks.failedTurns = 0;
   if (saysNothing(report)) return;
 
   const round = session.progress.roundOpen ? session.totalRounds : undefined;
-  turn.history.push(
-    newMessage(turn, { source: 'agent', text, overflow, status, nextStep, options, multiple, round }),
+  tx.history.push(
+    newMessage(tx, { source: 'agent', text, overflow, status, nextStep, options, multiple, round }),
   );
-  if (status === 'done' && session.focus) claimDone(turn);
-  else if (status !== 'progress') callPerson(turn, status, report);
+  if (status === 'done' && session.focus) claimDone(tx);
+  else if (status !== 'progress') callPerson(tx, status, report);
 }
 
 /** An agent whose session the person has ended still gets to say what it did, once. */
-export function keepLastReport(turn: Turn, { text, overflow, status, digest }: Report): void {
-  const { report } = turn.session;
+export function keepLastReport(tx: Transaction, { text, overflow, status, digest }: Report): void {
+  const { report } = tx.session;
   const isRetry = report?.fresh && report.digest === digest;
   if (report?.afterEnd || isRetry || !text.trim()) return;
-  turn.session.report = { summary: '', ...report, digest, hasReview: false, fresh: true, afterEnd: true };
-  turn.history.push(newMessage(turn, { source: 'agent', text, overflow, status }));
+  tx.session.report = { summary: '', ...report, digest, hasReview: false, fresh: true, afterEnd: true };
+  tx.history.push(newMessage(tx, { source: 'agent', text, overflow, status }));
 }
 
 /** A wake outlasts a chat with the person in between, but not the end of the task. */
-function noteWake({ session, now }: Turn, { status, wakeInMinutes }: Report): void {
+function noteWake({ session, now }: Transaction, { status, wakeInMinutes }: Report): void {
   if (wakeInMinutes && session.report) {
     session.wakeAt = now + Math.round(wakeInMinutes * 60_000);
     session.report.sleeps = true;
@@ -80,7 +80,7 @@ function noteWake({ session, now }: Turn, { status, wakeInMinutes }: Report): vo
   }
 }
 
-export function claimDone({ session, newId }: Turn): void {
+export function claimDone({ session, newId }: Transaction): void {
   const open = session.attention?.kind;
   if (!session.report || open === 'question' || open === 'blocked') return;
   session.attention = null;
@@ -88,7 +88,7 @@ export function claimDone({ session, newId }: Turn): void {
 }
 
 function callPerson(
-  { session, now, newId }: Turn,
+  { session, now, newId }: Transaction,
   kind: Exclude<ReportStatus, 'progress'>,
   report: Report,
 ): void {

@@ -6,7 +6,7 @@ import { automaticDueAt } from './plan.ts';
 import { countQueuedByPerson } from './queue.ts';
 import { openClaim } from './report.ts';
 import type { Session } from './session.ts';
-import type { World } from './turn.ts';
+import type { RuleContext } from './transaction.ts';
 
 /** What only a running hub knows about a session. */
 export interface Presence {
@@ -21,10 +21,10 @@ function linkStatusOf(session: Session, { pendingWait, linked }: Presence): Link
   return { pendingWait, connectionHeld, linked, cursorOccupied: isOccupied(session), dialogueState };
 }
 
-export function viewOf(session: Session, world: World, presence: Presence): SessionView {
+export function viewOf(session: Session, context: RuleContext, presence: Presence): SessionView {
   const { dialogueState, conflict, stretch, renewals, customMode } = session;
   const { paused, attention } = onceResumed(session);
-  const autoDueAt = dialogueState === 'WAITING' ? (automaticDueAt(session, world) ?? null) : null;
+  const autoDueAt = dialogueState === 'WAITING' ? (automaticDueAt(session, context) ?? null) : null;
   return {
     token: session.token,
     title: session.title,
@@ -67,7 +67,7 @@ export function viewOf(session: Session, world: World, presence: Presence): Sess
       costUsd: stretch.costUsd,
     },
     totalRounds: session.totalRounds,
-    renewalsToday: renewals.day === world.day ? renewals.count : 0,
+    renewalsToday: renewals.day === context.day ? renewals.count : 0,
   };
 }
 

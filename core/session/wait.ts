@@ -11,7 +11,7 @@ import { putInQueue, takeFromQueue } from './queue.ts';
 import { confirmIfNamed, SILENT_TIMEOUT_FLOOR_MS, settleByNextWait } from './receipts.ts';
 import { isNews, keepLastReport, type Report, recordProposal, recordReport } from './report.ts';
 import type { OffReason, Outgoing, Queued, Session } from './session.ts';
-import { enterState, newMessage, type Turn } from './turn.ts';
+import { enterState, newMessage, type Transaction } from './transaction.ts';
 
 /** One call of the wait tool. A server that retries it, after losing the hub, keeps its id. */
 export interface Call {
@@ -33,123 +33,123 @@ export type Answer =
 export type WaitState = { answer: Answer } | { inspect: string } | { wakeAt: number | undefined };
 
 /** Starts a wait. With no `report` it is a renewal. */
-export function openWait(turn: Turn, call: Call, report: Report | undefined): WaitState {
-  const { session } = turn;
-  noteContact(turn);
+export function openWait(tx: Transaction, call: Call, report: Report | undefined): WaitState {
+  const { session } = tx;
+  noteContact(tx);
   noteChat(session);
   if (session.outgoing?.callId === call.id) {
     // The answer to this very call was lost on its way to the server, so no agent has seen it.
     return { answer: { kind: 'message', message: session.outgoing.message } };
   }
 
-  hearCall(turn, call, report);
+  hearCall(tx, call, report);
   if (session.hooks) Object.assign(session.hooks, { toolsRunning: 0, released: undefined });
-  session.idleSince ??= turn.now;
-  enterState(turn, 'WAITING');
-  return advanceWait(turn, call);
+  session.idleSince ??= tx.now;
+  enterState(tx, 'WAITING');
+  return advanceWait(tx, call);
 }
 
 /** Takes in what a call says: whether the last result was read, and the report. */
-export function hearCall(turn: Turn, call: Call, report: Report | undefined): void {
-  const { session } = turn;
+export function hearCall(tx: Transaction, call: Call, report: Report | undefined): void {
+  const { session } = tx;
   const { hidesCancels, seen } = call;
   if (session.dialogueState === 'ENDED') {
-    confirmIfNamed(turn, seen);
-    if (report) keepLastReport(turn, report);
+    confirmIfNamed(tx, seen);
+    if (report) keepLastReport(tx, report);
     return;
   }
   const repeatsReport = report?.digest === session.report?.digest;
-  settleByNextWait(turn, { renewalOnly: !report, repeatsReport, hidesCancels, seen });
+  settleByNextWait(tx, { renewalOnly: !report, repeatsReport, hidesCancels, seen });
   if (report?.checkpoint) session.checkpoint = report.checkpoint;
-  if (report && isNews(session, report)) recordReport(turn, report);
-  if (report?.proposal) recordProposal(turn, report.proposal);
+  if (report && isNews(session, report)) recordReport(tx, report);
+  if (report?.proposal) recordProposal(tx, report.proposal);
 }
 
-export function advanceWait(turn: Turn, call: Call): WaitState {
-  const { session } = turn;
+export function advanceWait(tx: Transaction, call: Call): WaitState {
+  const { session } = tx;
   // A clock that was set back must not push the next message out by as much.
-  if (session.idleSince !== undefined && session.idleSince > turn.now) session.idleSince = turn.now;
+  if (session.idleSince !== undefined && session.idleSince > tx.now) session.idleSince = tx.now;
 
-  withdrawStaleAnswers(turn);
-  const plan = planWait(session, turn);
+  withdrawStaleAnswers(tx);
+  const plan = planWait(session, tx);
   switch (plan.action) {
     case 'end':
       return { answer: { kind: 'ended' } };
     case 'hold':
       return { wakeAt: plan.wakeAt };
     case 'trip':
-      trip(turn, plan.breaker);
-      return advanceWait(turn, call);
+      trip(tx, plan.breaker);
+      return advanceWait(tx, call);
     case 'inspect':
       if (session.workspace) return { inspect: session.workspace };
-      judgeProgress(turn, null);
-      return advanceWait(turn, call);
+      judgeProgress(tx, null);
+      return advanceWait(tx, call);
     case 'deliver':
-      return { answer: deliver(turn, call, plan.entry) };
+      return { answer: deliver(tx, call, plan.entry) };
     case 'continue':
       session.continueAsked = false;
-      return { answer: sendStep(turn, call, undefined) };
+      return { answer: sendStep(tx, call, undefined) };
     case 'brief':
-      return { answer: sendBrief(turn, call) };
+      return { answer: sendBrief(tx, call) };
     case 'wake':
-      return wake(turn, call);
+      return wake(tx, call);
     case 'round':
-      return { answer: sendStep(turn, call, chargeRound(turn)) };
+      return { answer: sendStep(tx, call, chargeRound(tx)) };
     case 'keepalive':
-      return { answer: spendIdleCall(turn) ?? sendKeepalive(turn, call) };
+      return { answer: spendIdleCall(tx) ?? sendKeepalive(tx, call) };
   }
 }
 
 /** The hold is over, and nothing has come. */
-export function renewWait(turn: Turn): Answer {
-  const { session, day } = turn;
-  noteContact(turn);
-  const released = spendIdleCall(turn);
+export function renewWait(tx: Transaction): Answer {
+  const { session, day } = tx;
+  noteContact(tx);
+  const released = spendIdleCall(tx);
   if (released) return released;
   session.renewals = { day, count: (session.renewals.day === day ? session.renewals.count : 0) + 1 };
   return { kind: 'renewal', count: session.idleCalls };
 }
 
 /** The call went away unanswered: a time-out, the person's Esc, or a dead server. */
-export function abandonWait(turn: Turn): void {
-  if (turn.session.dialogueState !== 'WAITING') return;
-  turn.session.lastContactAt = turn.now;
-  enterState(turn, 'WORKING');
+export function abandonWait(tx: Transaction): void {
+  if (tx.session.dialogueState !== 'WAITING') return;
+  tx.session.lastContactAt = tx.now;
+  enterState(tx, 'WORKING');
 }
 
 /** The agent is told to end its turn, and no hook calls it back. */
-export function letGo(turn: Turn, reason: OffReason): void {
-  if (turn.session.hooks) turn.session.hooks.released = true;
-  goOff(turn, reason);
+export function letGo(tx: Transaction, reason: OffReason): void {
+  if (tx.session.hooks) tx.session.hooks.released = true;
+  goOff(tx, reason);
 }
 
-function spendIdleCall(turn: Turn): Answer | undefined {
-  const { session, settings } = turn;
+function spendIdleCall(tx: Transaction): Answer | undefined {
+  const { session, settings } = tx;
   if (settings.maxIdleCalls === 0 || session.idleCalls < settings.maxIdleCalls) {
     session.idleCalls += 1;
     return undefined;
   }
   session.idleCalls = 0;
-  letGo(turn, 'idle-limit');
+  letGo(tx, 'idle-limit');
   return { kind: 'released', reason: 'idle-limit' };
 }
 
-function deliver(turn: Turn, call: Call, entry: Queued): Answer {
-  const { session } = turn;
+function deliver(tx: Transaction, call: Call, entry: Queued): Answer {
+  const { session } = tx;
   const { message } = entry;
   takeFromQueue(session, message.id);
   if (isReply(message)) session.step = 0;
   if (!isFromPerson(message)) {
     clearDone(session);
-    return handOver(turn, call, {
+    return handOver(tx, call, {
       ...entry,
-      message: { ...message, round: message.round ?? chargeRound(turn) },
+      message: { ...message, round: message.round ?? chargeRound(tx) },
     });
   }
   const closed = openQuestion(session);
-  if (closed) settleOtherAnswers(turn, closed, message);
-  resumeByMessage(turn, message.id);
-  return handOver(turn, call, { ...entry, closed });
+  if (closed) settleOtherAnswers(tx, closed, message);
+  resumeByMessage(tx, message.id);
+  return handOver(tx, call, { ...entry, closed });
 }
 
 /** A message gives the agent new work, whatever it had said before it saw it. */
@@ -157,50 +157,50 @@ function clearDone(session: Session): void {
   if (session.attention?.kind === 'done') session.attention = null;
 }
 
-function sendStep(turn: Turn, call: Call, round: number | undefined): Answer {
-  const { session } = turn;
+function sendStep(tx: Transaction, call: Call, round: number | undefined): Answer {
+  const { session } = tx;
   const { steps } = modeOf(session);
   const step = comingStep(session);
   const lead = round === undefined ? takeBrief(session) : session.focus?.reminder;
-  const text = [lead, step.instruction[turn.language](session.report)].filter(Boolean).join('\n\n');
-  const message = newMessage(turn, { source: 'auto', round, text });
+  const text = [lead, step.instruction[tx.language](session.report)].filter(Boolean).join('\n\n');
+  const message = newMessage(tx, { source: 'auto', round, text });
   const before = session.step;
   session.step = (steps.findIndex(({ id }) => id === step.id) + 1) % steps.length;
   const asked = session.roundAsked;
   session.roundAsked = undefined;
   clearDone(session);
-  return handOver(turn, call, { message, rank: 0, step: before, asked });
+  return handOver(tx, call, { message, rank: 0, step: before, asked });
 }
 
 /** As an event, so that it counts as a round and waits out a spent budget. */
-function wake(turn: Turn, call: Call): WaitState {
-  const { session, language } = turn;
+function wake(tx: Transaction, call: Call): WaitState {
+  const { session, language } = tx;
   session.wakeAt = undefined;
-  const message = newMessage(turn, { source: 'event', state: 'queued', text: TO_AGENT[language].woken });
+  const message = newMessage(tx, { source: 'event', state: 'queued', text: TO_AGENT[language].woken });
   putInQueue(session, { message, rank: 0 });
-  return advanceWait(turn, call);
+  return advanceWait(tx, call);
 }
 
-function sendBrief(turn: Turn, call: Call): Answer {
-  const message = newMessage(turn, { source: 'auto', text: takeBrief(turn.session) ?? '' });
-  return handOver(turn, call, { message, rank: 0 });
+function sendBrief(tx: Transaction, call: Call): Answer {
+  const message = newMessage(tx, { source: 'auto', text: takeBrief(tx.session) ?? '' });
+  return handOver(tx, call, { message, rank: 0 });
 }
 
-function sendKeepalive(turn: Turn, call: Call): Answer {
-  const round = turn.session.intervalByScript ? chargeRound(turn) : undefined;
-  const message = newMessage(turn, { source: 'keepalive', round, text: TO_AGENT[turn.language].keepalive });
-  return handOver(turn, call, { message, rank: 0 });
+function sendKeepalive(tx: Transaction, call: Call): Answer {
+  const round = tx.session.intervalByScript ? chargeRound(tx) : undefined;
+  const message = newMessage(tx, { source: 'keepalive', round, text: TO_AGENT[tx.language].keepalive });
+  return handOver(tx, call, { message, rank: 0 });
 }
 
-function handOver(turn: Turn, call: Call, entry: Omit<Outgoing, 'callId' | 'stage' | 'late'>): Answer {
-  const { session, now } = turn;
-  const message: Message = { ...withLayers(turn, entry.message), state: 'sent' };
+function handOver(tx: Transaction, call: Call, entry: Omit<Outgoing, 'callId' | 'stage' | 'late'>): Answer {
+  const { session, now } = tx;
+  const message: Message = { ...withLayers(tx, entry.message), state: 'sent' };
   const late = now - call.openedAt > SILENT_TIMEOUT_FLOOR_MS;
   session.outgoing = { ...entry, message, callId: call.id, stage: 'handed', late };
   session.idleSince = undefined;
   session.lastContactAt = now;
   if (message.source !== 'keepalive') session.idleCalls = 0;
   if (session.hooks) session.hooks.callsBack = 0;
-  enterState(turn, 'WORKING');
+  enterState(tx, 'WORKING');
   return { kind: 'message', message };
 }

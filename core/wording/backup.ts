@@ -1,6 +1,6 @@
 // What `pchat backup` and `pchat restore` say.
 import type { Language, Localized } from '../language.ts';
-import { WordedRefusal } from './errors.ts';
+import { WordedError } from './errors.ts';
 import { plural } from './plural.ts';
 
 /** How much a backup holds. `entries` are those of its logs. */
@@ -161,8 +161,8 @@ export function inEachLanguage(word: (words: BackupWords) => string): Record<Lan
   return { en: word(en), zh: word(zh) };
 }
 
-export function backupRefusal(code: string, word: (words: BackupWords) => string): WordedRefusal {
-  return new WordedRefusal(
+export function backupError(code: string, word: (words: BackupWords) => string): WordedError {
+  return new WordedError(
     409,
     code,
     inEachLanguage((words) => word(words) + words.unchanged),

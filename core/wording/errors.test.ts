@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Refusal } from '../errors.ts';
+import { ApiError } from '../errors.ts';
 import { wordError } from './errors.ts';
 
 test.each([
@@ -7,6 +7,6 @@ test.each([
   ['no_such_folder', 'There is no folder /x.', '找不到这个文件夹：There is no folder /x.'],
   ['of_a_later_version', 'Something new.', 'Something new.'],
 ])('%s loses none of its particulars in Chinese', (code, en, zh) => {
-  const refusal = new Refusal(400, code, en);
+  const refusal = new ApiError(400, code, en);
   expect([wordError(refusal, 'en'), wordError(refusal, 'zh')]).toEqual([en, zh]);
 });

@@ -1,10 +1,10 @@
 // What a person reads of a failure. Scripts and agents get its code and its English message.
-import { codeOf, messageOf, Refusal } from '../errors.ts';
+import { ApiError, codeOf, messageOf } from '../errors.ts';
 import type { Language, Localized } from '../language.ts';
 import { LIMITS } from '../limits.ts';
 
 /** A refusal that is worded in every language where it is thrown. Over HTTP only its English travels. */
-export class WordedRefusal extends Refusal {
+export class WordedError extends ApiError {
   readonly words: Localized;
 
   constructor(status: number, code: string, words: Localized) {
@@ -74,7 +74,7 @@ const GIST_IN_CHINESE = new Map(
 );
 
 export function wordError(error: unknown, language: Language): string {
-  if (error instanceof WordedRefusal) return error.words[language];
+  if (error instanceof WordedError) return error.words[language];
   const [code = '', message] = [codeOf(error), messageOf(error)];
   if (language === 'en') return message;
   const gist = GIST_IN_CHINESE.get(code);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import type { AlertChannel, AlertKind } from '../../core/api/alerts.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { withoutSecrets, withoutTokens } from '../../core/text/without-secrets.ts';
 import { NOTES } from '../../core/wording/notes.ts';
@@ -86,7 +86,7 @@ export class Alerts {
   }: Address & Pick<AlertChannel, 'service' | 'kinds' | 'afterMs'>): Promise<string> {
     const { host, username, password } = new URL(url);
     if (username || password)
-      throw new Refusal(
+      throw new ApiError(
         400,
         'invalid_input',
         'url: must hold no user name or password; give a token as the secret',
@@ -96,7 +96,7 @@ export class Alerts {
     // Counted only now, since others may have been added meanwhile.
     if (this.#channels.size >= MAX_CHANNELS) {
       await this.#addresses.remove(id);
-      throw new Refusal(
+      throw new ApiError(
         429,
         'too_many_channels',
         `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
@@ -174,7 +174,7 @@ export class Alerts {
   async #send(channel: AlertChannel, alert: Alert): Promise<void> {
     try {
       const { url, secret } = await this.#addresses.read(channel.id);
-      if (!url) throw new Refusal(409, 'no_address', NO_ADDRESS);
+      if (!url) throw new ApiError(409, 'no_address', NO_ADDRESS);
       await sendAlert(channel, { url, secret }, alert);
       this.#problems.delete(channel.id);
     } catch (error) {
@@ -188,7 +188,7 @@ export class Alerts {
   #require(id: string): AlertChannel {
     const found = this.#channels.get(id);
     if (found) return found;
-    throw new Refusal(404, 'channel_unknown', 'No alert channel has this id.');
+    throw new ApiError(404, 'channel_unknown', 'No alert channel has this id.');
   }
 
   async #announce(): Promise<void> {

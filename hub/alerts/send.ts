@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { AlertChannel } from '../../core/api/alerts.ts';
-import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
 import { piecesOf, withoutSecrets } from '../../core/text/without-secrets.ts';
 
 export interface Alert {
@@ -71,7 +71,7 @@ export async function sendAlert(
   const { query = {}, headers, body } = SERVICES[service](alert, address.secret);
   const url = new URL(address.url);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
-  const failure = (cause: string): Refusal => new Refusal(502, 'alert_failed', `${host} ${cause}`);
+  const failure = (cause: string): ApiError => new ApiError(502, 'alert_failed', `${host} ${cause}`);
   const response = await fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },

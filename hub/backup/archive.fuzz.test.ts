@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { pack } from 'tar-stream';
 import { describe, expect, test } from 'vitest';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { fuzz, mutated, reshaped, SEARCH } from '../../core/fuzz.testing.ts';
 import { archiveSource } from './archive.ts';
 import { contentsOf, openStore, scratchFolder } from './homes.testing.ts';
@@ -48,7 +48,7 @@ async function restored(bytes) {
   const [file, home] = [join(folder, 'backup'), join(folder, 'home')];
   writeFileSync(file, bytes);
   const done = await restore(home, archiveSource(file), async () => {}).catch((error) => {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ApiError)) throw error;
     expect(readdirSync(home)).toEqual(['locks']);
   });
   expect(readdirSync(folder)).toEqual(['backup', 'home']);

@@ -5,8 +5,8 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
 import * as z from 'zod';
-import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
+import { backupError } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
 import { type About, isCarried, type Piece, readAbout, type Source } from './contents.ts';
 
@@ -40,7 +40,7 @@ export async function writeArchive(
     let entries = 0;
     await add({ name: FIRST_ENTRY, content: JSON.stringify(about) });
     for await (const entry of body) {
-      if (signal?.aborted) throw backupRefusal('cancelled', (words) => words.cancelled);
+      if (signal?.aborted) throw backupError('cancelled', (words) => words.cancelled);
       await add(entry);
       entries += 1;
     }
@@ -61,7 +61,7 @@ export function archiveSource(file: string): Source {
       about = read.about;
       if (read.piece) await take(read.piece, about);
     }
-    if (!about) throw backupRefusal('not_a_backup', (words) => words.foreign(file));
+    if (!about) throw backupError('not_a_backup', (words) => words.foreign(file));
     return about;
   };
 }
@@ -93,7 +93,7 @@ async function* readArchive(file: string): AsyncGenerator<{ about: About; piece?
   } catch (error) {
     throw explain(file, error, about !== undefined);
   }
-  if (about && count !== promised) throw backupRefusal('backup_damaged', (words) => words.cutShort(file));
+  if (about && count !== promised) throw backupError('backup_damaged', (words) => words.cutShort(file));
 }
 
 /** Nothing for an archive that does not start as ours do. */
@@ -139,20 +139,20 @@ function pieceOf(file: string, name: string, content: Buffer): Piece {
       };
 }
 
-function stray(file: string, name: string): Refusal {
-  return backupRefusal('backup_damaged', (words) => words.strayEntry(file, JSON.stringify(name)));
+function stray(file: string, name: string): ApiError {
+  return backupError('backup_damaged', (words) => words.strayEntry(file, JSON.stringify(name)));
 }
 
 /** A parser's own message would only quote the damage. */
-function explain(file: string, error: unknown, isOurs: boolean): Refusal {
+function explain(file: string, error: unknown, isOurs: boolean): ApiError {
   const code = codeOf(error);
-  if (error instanceof Refusal) return error;
-  if (code === 'ENOENT') return backupRefusal('no_such_file', (words) => words.noFile(file));
+  if (error instanceof ApiError) return error;
+  if (code === 'ENOENT') return backupError('no_such_file', (words) => words.noFile(file));
   if (code && /^E[A-Z]+$/.test(code))
-    return backupRefusal('unreadable', (words) => words.unreadable(file, code));
-  if (code === 'Z_BUF_ERROR') return backupRefusal('backup_damaged', (words) => words.cutShort(file));
-  if (isOurs || startsAsGzip(error)) return backupRefusal('backup_damaged', (words) => words.damaged(file));
-  return backupRefusal('not_a_backup', (words) => words.foreign(file));
+    return backupError('unreadable', (words) => words.unreadable(file, code));
+  if (code === 'Z_BUF_ERROR') return backupError('backup_damaged', (words) => words.cutShort(file));
+  if (isOurs || startsAsGzip(error)) return backupError('backup_damaged', (words) => words.damaged(file));
+  return backupError('not_a_backup', (words) => words.foreign(file));
 }
 
 function startsAsGzip(error: unknown): boolean {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { backupRefusal, type Tally } from '../../core/wording/backup.ts';
+import { backupError, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { listedFiles } from '../recovery/lost-attachments.ts';
 import { digestOf } from '../sessions/digest.ts';
@@ -48,10 +48,10 @@ export async function backUp(home: string, file: string, signal?: AbortSignal): 
 }
 
 async function cutOf(home: string): Promise<Cut> {
-  if (isSwapPending(home)) throw backupRefusal('restoring', (words) => words.swapPending);
-  if (!existsSync(homePaths(home).data)) throw backupRefusal('no_data', (words) => words.noData(home));
+  if (isSwapPending(home)) throw backupError('restoring', (words) => words.swapPending);
+  if (!existsSync(homePaths(home).data)) throw backupError('no_data', (words) => words.noData(home));
   const cut = await Cut.read(homePaths(home).data);
-  if (cut.isDamaged) throw backupRefusal('home_damaged', (words) => words.homeDamaged(home));
+  if (cut.isDamaged) throw backupError('home_damaged', (words) => words.homeDamaged(home));
   return cut;
 }
 
@@ -89,7 +89,7 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
     }
     const now = await cutOf(home);
     if (isOvertaken(cut, (table, key) => now.tables.get(table)?.get(key)))
-      throw backupRefusal('too_busy', (words) => words.busy(home));
+      throw backupError('too_busy', (words) => words.busy(home));
     tally.skipped.push(...missingAttachments([cut, now], new Set(paths)));
     for (const log of new Set([...cut.damagedLogs, ...(await now.shortLogs())]))
       tally.damaged.push(`data/${fileOf(log)}`);
@@ -125,7 +125,7 @@ function missingAttachments(cuts: Cut[], present: Set<string>): string[] {
 async function refuseInside(home: string, file: string): Promise<void> {
   const way = relative(await realpath(home), await withoutLinks(file));
   if (!/^\.\.([\\/]|$)/.test(way) && !isAbsolute(way))
-    throw backupRefusal('inside_home', (words) => words.insideHome(file));
+    throw backupError('inside_home', (words) => words.insideHome(file));
 }
 
 /** Also for a path whose end does not exist yet. */

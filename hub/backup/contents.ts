@@ -6,7 +6,7 @@ import { glob } from 'tinyglobby';
 import * as z from 'zod';
 import { isRecord } from '../../core/json.ts';
 import { VERSION } from '../../core/version.ts';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { backupError } from '../../core/wording/backup.ts';
 import { readSettings } from '../brain/settings.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
@@ -58,7 +58,7 @@ export function aboutCut(home: string, { historySeq, tables }: Cut): About {
 export function readAbout(name: string, given: unknown): About {
   const { layout, format } = isRecord(given) ? given : { layout: 0, format: 0 };
   if (Number(layout) > LAYOUT || Number(format) > FORMAT)
-    throw backupRefusal('newer_format', (words) => words.newerRelease(name));
+    throw backupError('newer_format', (words) => words.newerRelease(name));
   return about.parse(given);
 }
 

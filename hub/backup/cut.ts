@@ -1,7 +1,7 @@
 import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { backupError } from '../../core/wording/backup.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
@@ -45,7 +45,7 @@ export class Cut {
       // Damage stays, where a read that met a write half-way does not.
       if (!isDamaged || attempt > 0) return Object.assign(new Cut(folder, recovered.state), { isDamaged });
     }
-    throw backupRefusal('too_busy', (words) => words.busy(folder));
+    throw backupError('too_busy', (words) => words.busy(folder));
   }
 
   constructor(folder: string, state: LiveState) {

@@ -2,12 +2,12 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { isReply, type Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { session } from '../../core/session/session.ts';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { backupError } from '../../core/wording/backup.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import { aboutArchive, archiveSource } from './archive.ts';
@@ -29,10 +29,10 @@ export async function aboutEarlier(file: string, home: string): Promise<About | 
   const existing = await stat(file).catch(() => undefined);
   if (!existing || (existing.isFile() && existing.size === 0)) return undefined;
   const earlier = existing.isFile() && (await aboutArchive(file));
-  if (!earlier) throw backupRefusal('file_exists', (words) => words.fileExists(file));
+  if (!earlier) throw backupError('file_exists', (words) => words.fileExists(file));
   // As when "backup" is typed for "restore" on a new machine.
   if (earlier.home !== home)
-    throw backupRefusal('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
+    throw backupError('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
   return earlier;
 }
 
@@ -45,14 +45,14 @@ export async function holdsMore(file: string, home: string, cut: Cut): Promise<b
   try {
     await archiveSource(file)((piece) => comparison.take(piece));
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ApiError)) throw error;
     comparison.hasFound = true;
   } finally {
     await comparison.close();
   }
   const { sessions, shared } = comparison;
   if (sessions > 0 && shared === 0)
-    throw backupRefusal('file_exists', (words) => words.noneLeft(file, sessions));
+    throw backupError('file_exists', (words) => words.noneLeft(file, sessions));
   return comparison.hasFound;
 }
 

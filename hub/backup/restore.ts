@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { backupRefusal, type Difference, type Tally } from '../../core/wording/backup.ts';
+import { backupError, type Difference, type Tally } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { isHomeLocked, lockHome } from '../lifecycle/lock.ts';
 import { stopHubOf } from '../lifecycle/stop-running.ts';
@@ -43,7 +43,7 @@ export async function restore(home: string, source: Source, consent: Consent): P
   const { locks, restoring } = homePaths(home);
   await mkdir(home, { recursive: true, mode: 0o700 });
   const lock = await lockHome(join(locks, 'restore'));
-  if (!lock) throw backupRefusal('restoring', (words) => words.otherRestore);
+  if (!lock) throw backupError('restoring', (words) => words.otherRestore);
   try {
     if (isSwapPending(home)) await withoutHub(home, () => finishSwap(home));
     return await replaceWith(home, await stage(home, source), consent);
@@ -115,5 +115,5 @@ async function withoutHub<Result>(home: string, work: () => Promise<Result>): Pr
     if (lock) return work().finally(lock.release);
     await stopHubOf(home);
   }
-  throw backupRefusal('hub_running', (words) => words.hubKeepsStarting);
+  throw backupError('hub_running', (words) => words.hubKeepsStarting);
 }

@@ -1,7 +1,7 @@
 import { isOutOfSpace } from '../../core/errors.ts';
-import { backupRefusal } from '../../core/wording/backup.ts';
+import { backupError } from '../../core/wording/backup.ts';
 
 /** The system's own message names a temporary file, or nothing at all. */
 export function explainWrite(path: string, error: unknown): unknown {
-  return isOutOfSpace(error) ? backupRefusal('disk_full', (words) => words.diskFull(path)) : error;
+  return isOutOfSpace(error) ? backupError('disk_full', (words) => words.diskFull(path)) : error;
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrainChange, BrainProcess, BrainStatus } from '../../core/api/brain.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { parseOrUndefined } from '../../core/json.ts';
 import { pchatInvocation } from '../../host/program.ts';
 import { systemClock } from '../kit/clock.ts';
@@ -35,7 +35,7 @@ async function signalAndWait(home: string, pid: number, isDone: (now: BrainProce
   for (const deadline = Date.now() + OBEY_WITHIN_MS; Date.now() < deadline; await sleep(LOOK_EVERY_MS)) {
     if (isDone(await readProcess(home))) return;
   }
-  throw new Refusal(504, 'brain_stuck', `The brain (pid ${pid}) does not respond.`);
+  throw new ApiError(504, 'brain_stuck', `The brain (pid ${pid}) does not respond.`);
 }
 
 /** Saves a change, and has a `pchat brain serve` stop or restart for it. */

@@ -10,7 +10,7 @@ import {
   DEFAULT_BRAIN_SETTINGS,
 } from '../../core/api/brain.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { codeOf, messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
 import { readTextFile, unreadable } from '../../host/text.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { brainPaths } from './paths.ts';
@@ -21,7 +21,7 @@ async function readSaved(home: string): Promise<{ text: string; saved: BrainChan
     const text = (await readUserFile(path)).text ?? '';
     return { text, saved: parseInput(brainChange, jsonc.parse(text)) };
   } catch (error) {
-    throw new Refusal(422, 'unreadable_settings', `${path} cannot be used: ${messageOf(error)}`);
+    throw new ApiError(422, 'unreadable_settings', `${path} cannot be used: ${messageOf(error)}`);
   }
 }
 
@@ -43,7 +43,7 @@ export function fromVariables(agent: BrainSettings['agent'], env: NodeJS.Process
   const { CURSOR_PATH, CURSOR_WORKSPACE_DIR } = env;
   const port = env.CURSOR_PROXY_PORT?.trim();
   if (port && !(/^\d+$/.test(port) && Number(port) <= 65535)) {
-    throw new Refusal(
+    throw new ApiError(
       400,
       'invalid_port',
       `CURSOR_PROXY_PORT must be a number from 0 to 65535, not "${port}".`,
@@ -80,5 +80,5 @@ export async function loadApiKey(home: string, env: NodeJS.ProcessEnv): Promise<
   );
   const key = (await readTextFile(path).catch(unreadable(path))).trim();
   if (key) return key;
-  throw new Refusal(422, 'empty_key', `${path} is empty. Put a key in it, or delete it to get a new one.`);
+  throw new ApiError(422, 'empty_key', `${path} is empty. Put a key in it, or delete it to get a new one.`);
 }

@@ -1,10 +1,10 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { chooseMode, listModes, type ModeList } from '../../core/api/context.ts';
 import { FILE_NOTES } from '../../core/context/wording.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
 import { requireLive } from '../../core/session/person.ts';
-import { addNote } from '../../core/session/turn.ts';
+import { addNote } from '../../core/session/transaction.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
@@ -48,7 +48,7 @@ export function serveModes(hub: Hub): LoopHooks {
     const mode = modes.find((each) => each.name.toLowerCase() === name.toLowerCase());
     if (!mode) {
       const causes = faults.map(({ path, cause }) => ` ${path} is not a mode: ${cause}.`).join('');
-      throw new Refusal(
+      throw new ApiError(
         400,
         'mode_unknown',
         `There is no mode "${name}" in ${folders.join(' or ')}.${causes}`,
@@ -72,9 +72,9 @@ export function serveModes(hub: Hub): LoopHooks {
     if (!path) return;
     const read = await readMode(path).catch((error: unknown) => wordError(error, hub.settings.language));
     if (registry.get(token)?.customMode?.path !== path || read === told.get(token)) return;
-    registry.change(token, (turn) => {
-      if (typeof read === 'string') addNote(turn, 'mode', FILE_NOTES[turn.language].mode(path, read));
-      else turn.session.customMode = read;
+    registry.change(token, (tx) => {
+      if (typeof read === 'string') addNote(tx, 'mode', FILE_NOTES[tx.language].mode(path, read));
+      else tx.session.customMode = read;
     });
     if (typeof read === 'string') told.set(token, read);
     else told.delete(token);

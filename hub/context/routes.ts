@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { moveToNewChat, readContext, type SentResult } from '../../core/api/context.ts';
 import { followTask, noteChat, noteResumed } from '../../core/context/layers.ts';
 import { FILE_NOTES } from '../../core/context/wording.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { moveTo } from '../../core/session/binding.ts';
 import type { Message } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
-import { addNote } from '../../core/session/turn.ts';
+import { addNote } from '../../core/session/transaction.ts';
 import { resultParts } from '../../core/wording/results.ts';
 import { HOOK_MARKER } from '../../core/wording/to-agent.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
@@ -61,7 +61,7 @@ async function start(hub: Hub): Promise<Started<void>> {
     const text = faults.map(({ path, cause }) => word(path, cause)).join('\n');
     if (text === (told.get(token) ?? '')) return;
     told.set(token, text);
-    if (text) registry.change(token, (turn) => addNote(turn, 'playbook', text));
+    if (text) registry.change(token, (tx) => addNote(tx, 'playbook', text));
   }
 
   async function sentTo({ token, outgoing }: Session): Promise<SentResult[]> {
@@ -96,14 +96,14 @@ async function start(hub: Hub): Promise<Started<void>> {
     requireLive(session);
     // An agent at work would come back with the token, and two chats would share one plan.
     if (session.dialogueState !== 'OFF' && !waits.release(token, 'person'))
-      throw new Refusal(
+      throw new ApiError(
         409,
         'agent_working',
         'The agent is working. Pause the session, and move it once the agent waits.',
       );
-    registry.change(token, (turn) => {
-      moveTo(turn, undefined);
-      noteResumed(turn);
+    registry.change(token, (tx) => {
+      moveTo(tx, undefined);
+      noteResumed(tx);
     });
     return { session: sessions.view(registry.require(token)) };
   });

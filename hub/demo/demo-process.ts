@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { signedInLink } from '../../host/browser.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import { pchatInvocation } from '../../host/program.ts';
@@ -40,7 +40,7 @@ export class DemoProcess {
   /** Opens its panel, signed in. */
   async link(): Promise<string> {
     const started = await this.#started;
-    if (!started) throw new Refusal(503, 'no_demo', 'The demo did not start. Run "pchat demo" to see why.');
+    if (!started) throw new ApiError(503, 'no_demo', 'The demo did not start. Run "pchat demo" to see why.');
     const hub = new HubClient({ PCHAT_HOME: started.home });
     const link = await signedInLink(hub, new URL(started.url).origin).finally(() => hub.close());
     return `${link}&page=chats`;

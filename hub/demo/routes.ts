@@ -6,7 +6,7 @@ import { resumeHeadless, startRun } from '../../core/api/runs.ts';
 import { doctor, install, uninstall } from '../../core/api/setup.ts';
 import { createTerminal } from '../../core/api/terminals.ts';
 import { addTrigger, setListener } from '../../core/api/triggers.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Hub } from '../hub.ts';
 import { DemoProcess } from './demo-process.ts';
 
@@ -35,7 +35,7 @@ export function serveDemo(hub: Hub): void {
   if (hub.host === 'demo') {
     for (const route of [startDemo, ...OUTLASTING]) {
       hub.api.serve(route, () => {
-        throw new Refusal(409, 'demo', NOT_IN_DEMO[hub.settings.language]);
+        throw new ApiError(409, 'demo', NOT_IN_DEMO[hub.settings.language]);
       });
     }
     return;

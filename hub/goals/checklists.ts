@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import type { ChecklistView } from '../../core/api/goals.ts';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
 import {
   type Checklist,
   checklist,
@@ -16,7 +16,7 @@ import {
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
-import { addNote } from '../../core/session/turn.ts';
+import { addNote } from '../../core/session/transaction.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { isInside } from '../../core/workspace.ts';
 import { readTextFile } from '../../host/text.ts';
@@ -91,14 +91,14 @@ export class Checklists {
     if (given === null) return this.#write(token, { search: 'declined' });
     requireLocal(session);
     if (!workspace)
-      throw new Refusal(409, 'no_workspace', 'This session has no workspace to keep a checklist in.');
+      throw new ApiError(409, 'no_workspace', 'This session has no workspace to keep a checklist in.');
     const path = resolve(workspace, given);
     const items = await itemsOf(path).catch((error: unknown) => {
       const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : wordError(error, 'en');
-      throw new Refusal(400, 'bad_checklist', `${path} cannot be read: ${cause}.`);
+      throw new ApiError(400, 'bad_checklist', `${path} cannot be read: ${cause}.`);
     });
     if (items.length === 0)
-      throw new Refusal(400, 'bad_checklist', `${path} has no task items, such as "- [ ] …".`);
+      throw new ApiError(400, 'bad_checklist', `${path} has no task items, such as "- [ ] …".`);
     const owner = this.#ownerOf(path);
     if (owner && owner.token !== token) this.#write(owner.token, {});
     this.#follow(token, { path, items });
@@ -146,7 +146,7 @@ export class Checklists {
   }
 
   #note(token: string, text: string): void {
-    this.#hub.sessions.registry.change(token, (turn) => addNote(turn, 'checklist', text));
+    this.#hub.sessions.registry.change(token, (tx) => addNote(tx, 'checklist', text));
   }
 
   async #search(token: string): Promise<void> {

@@ -1,5 +1,5 @@
 // Running a goal's commands, and reading its floors from what they print.
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Floor, GoalSpec } from '../../core/goals/goal.ts';
 import { readNumber } from '../../core/goals/output.ts';
 import { withinTime } from '../kit/time-limit.ts';
@@ -50,7 +50,7 @@ export async function withFloors(spec: GoalSpec, ran: Ran[], place: Place): Prom
     const min = floor.min ?? values[at];
     if (typeof min === 'number') return { ...floor, min };
     const message = `floors: the output has no number for "${floor.name}" (${floor.pattern}). Correct the pattern, give a minimum, or leave the floor out.`;
-    throw new Refusal(400, 'floor_not_found', message);
+    throw new ApiError(400, 'floor_not_found', message);
   });
   return { ...spec, floors };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GoalView } from '../../core/api/goals.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { type Card, cardOf } from '../../core/goals/card.ts';
 import {
   attemptCount,
@@ -16,9 +16,9 @@ import { changedNumbers, floorsKept, summaryOf } from '../../core/goals/protecti
 import { stateOf } from '../../core/goals/state.ts';
 import { wordFocus } from '../../core/goals/to-agent.ts';
 import { closeClaim } from '../../core/goals/verdict.ts';
-import { restartStretch } from '../../core/session/breakers.ts';
+import { resetSpending } from '../../core/session/breakers.ts';
 import { requireLive } from '../../core/session/person.ts';
-import { addNote, type Turn } from '../../core/session/turn.ts';
+import { addNote, type Transaction } from '../../core/session/transaction.ts';
 import type { Hub } from '../hub.ts';
 import { KeyedQueue } from '../kit/keyed-queue.ts';
 import { lazy } from '../kit/lazy.ts';
@@ -51,9 +51,9 @@ export class Goals {
     this.#hub = hub;
     this.#rows = rows;
     this.checklists = checklists;
-    hub.onStop(() => this.#stopping.abort(new Refusal(503, 'stopping', 'The hub is stopping.')));
+    hub.onStop(() => this.#stopping.abort(new ApiError(503, 'stopping', 'The hub is stopping.')));
     checklists.changed.subscribe((token) => {
-      hub.sessions.registry.change(token, (turn) => this.refocus(turn));
+      hub.sessions.registry.change(token, (tx) => this.refocus(tx));
       this.announce(token);
     });
   }
@@ -84,7 +84,7 @@ export class Goals {
     requireLive(session);
     requireLocal(session);
     if (!workspace)
-      throw new Refusal(
+      throw new ApiError(
         409,
         'no_workspace',
         'This session has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
@@ -109,8 +109,8 @@ export class Goals {
           lastRuns: [],
           spent,
         });
-        sessions.registry.change(token, (turn) =>
-          this.#start(turn, GOAL_NOTES[turn.language].set(spec.text), byPerson),
+        sessions.registry.change(token, (tx) =>
+          this.#start(tx, GOAL_NOTES[tx.language].set(spec.text), byPerson),
         );
         await store.saved();
       } catch (error) {
@@ -131,7 +131,7 @@ export class Goals {
         !goal ||
         (breachedPaths(goal).length === 0 && !(goal.survey && goal.attempts.at(-1)?.outcome === 'floor'))
       )
-        throw new Refusal(
+        throw new ApiError(
           409,
           'nothing_to_accept',
           'No changed file or fallen number has blocked a goal of this session.',
@@ -142,8 +142,8 @@ export class Goals {
       const current = this.#requireStill(token, pinned, goal) ?? goal;
       const accepted = [...breachedPaths(goal), ...changedNumbers(goal, pinned)];
       this.put(token, { ...current, ...pinned, survey: undefined, blockedAt: undefined, failures: 0 });
-      sessions.registry.change(token, (turn) =>
-        this.#start(turn, GOAL_NOTES[turn.language].accepted(accepted.join(', ')), true),
+      sessions.registry.change(token, (tx) =>
+        this.#start(tx, GOAL_NOTES[tx.language].accepted(accepted.join(', ')), true),
       );
       await store.saved();
       return accepted;
@@ -180,7 +180,7 @@ export class Goals {
     requireLive(this.#hub.sessions.registry.require(token));
     const current = this.active(token);
     if (pinned.id === earlier?.id && !current)
-      throw new Refusal(409, 'no_goal', 'The goal ended while it was being changed. Set it again.');
+      throw new ApiError(409, 'no_goal', 'The goal ended while it was being changed. Set it again.');
     return current;
   }
 
@@ -192,14 +192,14 @@ export class Goals {
     this.#counting.get(token)?.controller.abort();
     const reason = GOAL_NOTES[settings.language][why];
     this.put(token, { ...goal, end: { state: 'failed', reason, at: clock.now() } });
-    sessions.registry.change(token, (turn) => {
-      const { session, now } = turn;
+    sessions.registry.change(token, (tx) => {
+      const { session, now } = tx;
       // The agent had said done, and must not be sent back to work because nobody checks that any more.
       if (session.report?.claim && session.report.fresh)
         session.attention ??= { kind: 'done', cause: 'agent', reason: session.report.summary, since: now };
-      closeClaim(turn);
-      this.refocus(turn);
-      if (why === 'cancelled') addNote(turn, 'goal-cancelled', reason);
+      closeClaim(tx);
+      this.refocus(tx);
+      if (why === 'cancelled') addNote(tx, 'goal-cancelled', reason);
     });
     this.forgetSnapshot(goal);
   }
@@ -243,7 +243,7 @@ export class Goals {
   }
 
   /** Words the goal and the checklist for the session's next automatic message. */
-  refocus({ session, language }: Turn): void {
+  refocus({ session, language }: Transaction): void {
     const goal = this.active(session.token);
     const list = this.checklists.get(session.token);
     const focus = wordFocus(goal, list?.finishedAt ? undefined : list, language);
@@ -257,15 +257,15 @@ export class Goals {
       .catch((error: unknown) => this.#hub.log.error('snapshot not removed', error));
   }
 
-  #start(turn: Turn, note: string, byPerson: boolean): void {
-    const { session } = turn;
-    closeClaim(turn);
-    this.refocus(turn);
+  #start(tx: Transaction, note: string, byPerson: boolean): void {
+    const { session } = tx;
+    closeClaim(tx);
+    this.refocus(tx);
     if (session.focus) session.focus.unheard = true;
     const kind = session.attention?.kind;
     if (kind === 'done' || (byPerson && kind === 'blocked')) session.attention = null;
     Object.assign(session, { proposal: undefined, step: 0, paused: session.paused && !byPerson });
-    if (byPerson) restartStretch(turn);
-    addNote(turn, 'goal', note);
+    if (byPerson) resetSpending(tx);
+    addNote(tx, 'goal', note);
   }
 }

@@ -92,7 +92,7 @@ export class Referee {
     await readAfresh();
     // The person may have added an item while the commands ran.
     if (this.#settleByChecklist(token)) return;
-    const after = registry.change(token, (turn) => judgeGoal(turn, this.#goals.get(token) ?? goal, evidence));
+    const after = registry.change(token, (tx) => judgeGoal(tx, this.#goals.get(token) ?? goal, evidence));
     // A retry that went out at once has been counted in the meantime.
     this.#goals.put(token, { ...after, spent: this.#goals.get(token)?.spent ?? after.spent });
     if (after.end) {
@@ -106,7 +106,7 @@ export class Referee {
     const { checklists } = this.#goals;
     const [list, goal] = [checklists.get(token), this.#goals.active(token)];
     if (!list || list.finishedAt) return false;
-    const judged = this.#hub.sessions.registry.change(token, (turn) => judgeChecklist(turn, list, goal));
+    const judged = this.#hub.sessions.registry.change(token, (tx) => judgeChecklist(tx, list, goal));
     if (judged) checklists.put(token, judged);
     return judged !== undefined;
   }
@@ -115,8 +115,8 @@ export class Referee {
   #giveUp(token: string, signal: AbortSignal, error: unknown): void {
     if (signal.aborted) return;
     this.#hub.log.error('verification failed', error);
-    this.#hub.sessions.registry.change(token, (turn) =>
-      block(turn, 'setup', GOAL_NOTES[turn.language].setup(messageOf(error))),
+    this.#hub.sessions.registry.change(token, (tx) =>
+      block(tx, 'setup', GOAL_NOTES[tx.language].setup(messageOf(error))),
     );
   }
 
@@ -132,7 +132,7 @@ export class Referee {
     if (here === goal.workspace) {
       if (!isAsking) return false;
       this.#goals.put(token, { ...goal, movedTo: undefined, blockedAt: undefined });
-      registry.change(token, (turn) => Object.assign(turn.session, { attention: null }));
+      registry.change(token, (tx) => Object.assign(tx.session, { attention: null }));
     } else if (here === goal.movedTo) {
       if (!claimToVerify(session)) return false;
       this.#goals.put(token, { ...goal, workspace: here, movedTo: undefined });
@@ -140,9 +140,7 @@ export class Referee {
     } else {
       if (attention && attention.kind !== 'done' && !isAsking) return false;
       this.#goals.put(token, { ...goal, movedTo: here });
-      registry.change(token, (turn) =>
-        block(turn, 'moved', GOAL_NOTES[turn.language].moved(goal.workspace, here)),
-      );
+      registry.change(token, (tx) => block(tx, 'moved', GOAL_NOTES[tx.language].moved(goal.workspace, here)));
     }
     return true;
   }

@@ -1,5 +1,5 @@
 import * as routes from '../../core/api/goals.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { auditTrail } from '../../core/goals/audit.ts';
 import { cardMarkdown } from '../../core/goals/card-text.ts';
 import { requireLive } from '../../core/session/person.ts';
@@ -24,7 +24,11 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   api.serve(routes.setGoal, async ({ token, workspace, ...spec }) => {
     const current = registry.require(token).workspace;
     if (workspace !== undefined && normalizeWorkspace(workspace) !== current)
-      throw new Refusal(409, 'workspace_changed', `The session's workspace is ${current}, not ${workspace}.`);
+      throw new ApiError(
+        409,
+        'workspace_changed',
+        `The session's workspace is ${current}, not ${workspace}.`,
+      );
     return { goal: await goals.set(token, spec, { byPerson: true }) };
   });
 
@@ -40,7 +44,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
 
   api.serve(routes.cancelGoal, ({ token }) => {
     if (!goals.active(registry.require(token).token))
-      throw new Refusal(409, 'no_goal', 'This session has no goal under way.');
+      throw new ApiError(409, 'no_goal', 'This session has no goal under way.');
     goals.abandon(token, 'cancelled');
     return { goal: goals.view(token) };
   });

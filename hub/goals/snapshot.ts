@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, type Stats } from 'node:fs';
 import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { FileChange } from '../../core/goals/goal.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { askProject, type GitOptions, git, splitPaths } from './git.ts';
@@ -234,7 +234,7 @@ export class Snapshot {
     if (paths.length === 0 && !copy) return;
     const [copied, hashed, gone]: [string[], string[], string[]] = [[], [], []];
     for (const [place, path] of paths.entries()) {
-      if (place % FILES_PER_SLICE === 0) await breathe();
+      if (place % FILES_PER_SLICE === 0) await yieldToEventLoop();
       const found = statOf(this.#placeOf(path));
       if (!found) gone.push(path);
       // Git compares a link with its object, and not with its hash.

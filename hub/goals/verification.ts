@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import {
   breachedPaths,
   type Evidence,
@@ -61,7 +61,7 @@ export class Verification {
           await this.forget(id);
           if (spec.protect?.length === 0 && spec.allow.length === 0) return undefined;
           const message = `Paths cannot be protected here: ${messageOf(error)}. To protect none, give --no-protect, or "protect": [].`;
-          throw new Refusal(409, 'no_snapshot', message);
+          throw new ApiError(409, 'no_snapshot', message);
         },
       );
       return await this.#settle(id, snapshot, { spec, workspace }, signal);
@@ -237,5 +237,5 @@ export class Verification {
 
 async function requireFolder(workspace: string): Promise<void> {
   if (!(await isFolder(workspace)))
-    throw new Refusal(409, 'no_workspace', `The workspace ${workspace} is not a folder on this machine.`);
+    throw new ApiError(409, 'no_workspace', `The workspace ${workspace} is not a folder on this machine.`);
 }

@@ -1,7 +1,7 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
 import { parseInput } from '../../core/api/parse.ts';
 import type { OutputOf, ParsedInputOf, Route } from '../../core/api/route.ts';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
 import type { Log } from '../log.ts';
 import type { Guard } from './guard.ts';
 import { readInput } from './read-body.ts';
@@ -59,7 +59,11 @@ export class Api {
     this.app.use(express.static(panelFolder));
     this.app.use((request) => {
       guard.admit(request, /^\/api\b/i.test(request.path) ? 'key' : 'open');
-      throw new Refusal(404, 'no_such_route', `There is no ${request.method} ${request.path.slice(0, 200)}.`);
+      throw new ApiError(
+        404,
+        'no_such_route',
+        `There is no ${request.method} ${request.path.slice(0, 200)}.`,
+      );
     });
     this.app.use((error: unknown, _: Request, response: Response, _next: NextFunction) =>
       sendFailure(response, error, options.log),

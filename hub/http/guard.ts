@@ -2,7 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { Request } from 'express';
 import type { Access } from '../../core/api/route.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?$/i;
@@ -38,14 +38,14 @@ export class Guard {
   checkSource({ headers, url = '' }: IncomingMessage): void {
     const { host = '', origin } = headers;
     if (!LOOPBACK_HOST.test(host)) {
-      throw new Refusal(403, 'foreign_host', 'The Host header must be localhost, 127.0.0.1 or [::1].');
+      throw new ApiError(403, 'foreign_host', 'The Host header must be localhost, 127.0.0.1 or [::1].');
     }
     if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
-      throw new Refusal(403, 'foreign_origin', 'Requests from another Origin are refused.');
+      throw new ApiError(403, 'foreign_origin', 'Requests from another Origin are refused.');
     }
     // A page on another port of localhost is "same-site", and no more welcome.
     if (/-site$/.test(headers['sec-fetch-site'] ?? '') && /^\/api\b/i.test(url)) {
-      throw new Refusal(403, 'cross_site', 'Cross-site requests are refused.');
+      throw new ApiError(403, 'cross_site', 'Cross-site requests are refused.');
     }
   }
 
@@ -58,7 +58,7 @@ export class Guard {
     if (access === 'key' || this.#options.requiresKey()) {
       const problem = given.length > 0 ? 'That key is wrong' : 'This route needs the key';
       const message = `${problem}. Send "Authorization: Bearer KEY"; the key is in ${this.#options.keyPlace}.`;
-      throw new Refusal(401, 'key_required', message);
+      throw new ApiError(401, 'key_required', message);
     }
     this.checkLockout();
     return false;
@@ -68,7 +68,7 @@ export class Guard {
   checkLockout(): void {
     if (Math.abs(this.#options.now() - this.#lockedAt) >= MINUTE_MS) return;
     const message = `${LIMITS.unknownTokensPerMinute} unknown tokens came within a minute. Wait a minute, or send the key.`;
-    throw new Refusal(429, 'too_many_unknown_tokens', message);
+    throw new ApiError(429, 'too_many_unknown_tokens', message);
   }
 
   noteUnknownToken(): void {

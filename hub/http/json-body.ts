@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { decodeText } from '../../host/text.ts';
 
@@ -110,8 +110,8 @@ export class JsonBody extends RawBody {
   }
 }
 
-export function tooLarge(limit: string): Refusal {
-  return new Refusal(413, 'body_too_large', `The body is over this route's limit of ${limit}.`);
+export function tooLarge(limit: string): ApiError {
+  return new ApiError(413, 'body_too_large', `The body is over this route's limit of ${limit}.`);
 }
 
 function isEscaped(bytes: Buffer, quote: number): boolean {
@@ -124,6 +124,6 @@ function wellFormed<Value>(parse: () => Value): Value {
   try {
     return parse();
   } catch (error) {
-    throw new Refusal(400, 'malformed_json', `The body is not valid JSON: ${messageOf(error)}`);
+    throw new ApiError(400, 'malformed_json', `The body is not valid JSON: ${messageOf(error)}`);
   }
 }

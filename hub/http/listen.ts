@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { get, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
 
 const DEFAULT_PORT = 13458;
 /** Tried in order, so that a moved hub lands on the same port each time and the browser stays signed in. */
@@ -11,7 +11,7 @@ const NEXT_PORTS = 10;
 export function wantedPort({ PCHAT_PORT }: NodeJS.ProcessEnv): number {
   const text = PCHAT_PORT?.trim() || String(DEFAULT_PORT);
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new Refusal(400, 'invalid_port', `PCHAT_PORT must be a number from 0 to 65535, not "${text}".`);
+  throw new ApiError(400, 'invalid_port', `PCHAT_PORT must be a number from 0 to 65535, not "${text}".`);
 }
 
 /** Listens on loopback, at `wanted` or nearby. A port may be taken, or reserved by the system as Hyper-V does. */

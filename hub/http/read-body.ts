@@ -4,7 +4,7 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Request, Response } from 'express';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Route } from '../../core/api/route.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { JsonBody, RawBody, tooLarge } from './json-body.ts';
 
@@ -53,7 +53,7 @@ interface Reading extends Caller {
 export async function readBody(request: Request, response: Response, reading: Reading): Promise<unknown> {
   const { body, limit, hasKey, knowsToken, holdsSlot } = reading;
   const declared = Number(request.headers['content-length'] ?? 0);
-  const overLimit = (): Refusal => tooLarge(`${limit / 2 ** 20} MiB`);
+  const overLimit = (): ApiError => tooLarge(`${limit / 2 ** 20} MiB`);
   if (declared > limit) throw overLimit();
 
   const tokenSoFar = (): string | undefined => knowsToken && TOKEN.exec(body.bytes.toString('latin1'))?.[1];
@@ -71,7 +71,7 @@ export async function readBody(request: Request, response: Response, reading: Re
       // The token may come after the images, so only one that is wrong is a reason to stop.
       const isHuge = passes(LIMITS.bodyBytes) || (before === 0 && declared > LIMITS.bodyBytes);
       if (isHuge && tokenSoFar() && !isKnown())
-        throw new Refusal(404, 'token_unknown', 'No session has this token. A token matches only in full.');
+        throw new ApiError(404, 'token_unknown', 'No session has this token. A token matches only in full.');
       if (passes(SMALL_BYTES)) await slots.take(isKnown() ? SLOTS.known : SLOTS.stranger);
       if (passes(LIMITS.bodyBytes)) await slots.take(SLOTS.huge);
       slots.noteProgress();
@@ -82,9 +82,9 @@ export async function readBody(request: Request, response: Response, reading: Re
     // The rest is thrown away as it comes, since many clients read no answer until they have sent it all.
     request.unpipe().resume();
     if (source !== request) source.destroy();
-    throw error instanceof Refusal
+    throw error instanceof ApiError
       ? error
-      : new Refusal(400, 'bad_request', `The body cannot be read: ${messageOf(error)}.`);
+      : new ApiError(400, 'bad_request', `The body cannot be read: ${messageOf(error)}.`);
   } finally {
     slots.release(holdsSlot && !response.destroyed ? response : undefined);
   }
@@ -94,7 +94,7 @@ function unpacked(request: Request): Readable {
   const encoding = request.headers['content-encoding']?.toLowerCase() ?? 'identity';
   if (encoding === 'identity') return request;
   const unpacker = UNPACKERS.get(encoding)?.();
-  if (!unpacker) throw new Refusal(415, 'bad_request', 'Content-Encoding must be gzip, deflate or br.');
+  if (!unpacker) throw new ApiError(415, 'bad_request', 'Content-Encoding must be gzip, deflate or br.');
   request.once('close', () => request.complete || unpacker.destroy());
   // It may fail while it waits for a slot, and is then found to have failed at the next read.
   return request.pipe(unpacker).on('error', () => {});

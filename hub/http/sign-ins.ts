@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import type { Request, Response } from 'express';
 import * as z from 'zod';
 import { BROWSER_KEY_PREFIX, type Browser, TICKET_MINUTES } from '../../core/api/sign-in.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Hub } from '../hub.ts';
 import { SecretFiles } from '../secrets.ts';
 import { bearerOf } from './guard.ts';
@@ -72,7 +72,7 @@ export class SignIns {
     const found = this.#state.tickets.find((each) => each.hash === hash && each.expiresAt >= now);
     if (!found) {
       const message = `This link has been used, or is over ${TICKET_MINUTES} minutes old. Run "pchat open" for a new one.`;
-      throw new Refusal(401, 'ticket_spent', message);
+      throw new ApiError(401, 'ticket_spent', message);
     }
     this.#state.tickets = this.#state.tickets.filter((each) => each !== found);
     const key = this.#browserOf(request) ? bearerOf(request) : this.#addBrowser(name, now);
@@ -109,7 +109,7 @@ export class SignIns {
     const revoked = this.#state.browsers.map((browser) => browser.id).filter(isMeant);
     if (id !== undefined && revoked.length === 0) {
       const message = 'No browser with that id is signed in. "pchat browser list" shows those that are.';
-      throw new Refusal(404, 'browser_unknown', message);
+      throw new ApiError(404, 'browser_unknown', message);
     }
     this.#state.browsers = this.#state.browsers.filter((browser) => !isMeant(browser.id));
     this.#state.tickets = this.#state.tickets.filter(({ issuedBy }) => !isMeant(issuedBy));

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import { distPath } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
@@ -119,7 +119,11 @@ export async function assemble(
 function stopUnlessHeld(lock: Lock, lifetime: Lifetime): void {
   if (lock.isHeld()) return;
   void lifetime.stop('handover');
-  throw new Refusal(507, 'not_saved', 'Nothing was saved: the home was removed or moved, so this hub stops.');
+  throw new ApiError(
+    507,
+    'not_saved',
+    'Nothing was saved: the home was removed or moved, so this hub stops.',
+  );
 }
 
 async function closeConnections(server: Server, store: Store): Promise<void> {

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { storageRefusal } from '../store/store.ts';
+import { storageError } from '../store/store.ts';
 
 const RESERVE_BYTES = 64 * 1024;
 
 function isDiskFull(error: unknown): boolean {
-  return storageRefusal(error).code === 'disk_full';
+  return storageError(error).code === 'disk_full';
 }
 
 /**
@@ -22,7 +22,7 @@ export async function withReserve<Result>(folder: string, write: () => Promise<R
       return write();
     });
   } catch (error) {
-    throw isDiskFull(error) ? storageRefusal(error) : error;
+    throw isDiskFull(error) ? storageError(error) : error;
   } finally {
     const { size } = await stat(reserve).catch(() => ({ size: 0 }));
     // Random, since some file systems store zeros in no space. As much as fits will do.

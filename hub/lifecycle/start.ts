@@ -1,6 +1,6 @@
 import { chmod, mkdir, rm } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { VERSION } from '../../core/version.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
@@ -23,7 +23,7 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   await mkdir(home, { recursive: true, mode: 0o700 });
   await chmod(home, 0o700);
   const lock = await lockHome(homePaths(home).locks);
-  if (!lock) throw new Refusal(409, 'already_running', `A hub is already running for ${home}.`);
+  if (!lock) throw new ApiError(409, 'already_running', `A hub is already running for ${home}.`);
 
   const lifetime = newLifetime();
   lifetime.onStop(lock.release);

@@ -47,7 +47,7 @@ function fromRecord({ store }: Parts, token: string): Session | undefined {
 /** The journal may still have its latest queued messages and its title. */
 function fromPatches({ sessions, settings }: Parts, token: string, patches: Patch[]): Session {
   const title = LOSSES.recoveredTitle[settings.language];
-  const blank = createSession({ token, title }, sessions.registry.world(''));
+  const blank = createSession({ token, title }, sessions.registry.contextOf(''));
   const rows = new Map<string, unknown>([[token, structuredClone(blank)]]);
   for (const patch of patches.filter(([[, key]]) => key === token))
     applyPatch(new Map([['sessions', rows]]), patch);

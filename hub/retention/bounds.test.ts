@@ -25,7 +25,7 @@ test('rounds are counted for the last seven days', async () => {
   const { token } = sessions.registry.create({ title: 'Daily' });
   for (let day = 1; day <= 10; day++) {
     clock.jump(DAY_MS);
-    sessions.registry.change(token, (turn) => Object.assign(turn, { roundsToday: day }));
+    sessions.registry.change(token, (tx) => Object.assign(tx, { roundsToday: day }));
   }
   expect([...store.uncheckedTable('roundsByDay').values()]).toEqual([4, 5, 6, 7, 8, 9, 10]);
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { DeletedSession } from '../../core/api/retention.ts';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
@@ -45,7 +45,7 @@ export class Deletions {
     return [...new Set(tokens)].map((token) => {
       const { title } = registry.retired.get(token) ?? registry.require(token);
       const obstacle = this.#obstacleTo(token);
-      if (obstacle) throw new Refusal(409, obstacle.code, `${token} ${obstacle.reason}`);
+      if (obstacle) throw new ApiError(409, obstacle.code, `${token} ${obstacle.reason}`);
       return { token, title };
     });
   }
@@ -108,7 +108,7 @@ export class Deletions {
     await store.saved();
     for (const { token, snapshot } of rows) {
       // A restore may be about to put these very files back. If not, the next start removes them.
-      if (this.#isStopping) throw new Refusal(503, 'stopping', 'The hub is stopping.');
+      if (this.#isStopping) throw new ApiError(503, 'stopping', 'The hub is stopping.');
       // The person may have given the token to a new plan.
       if (!sessions.registry.get(token)) await removeAttachments(join(attachments, token));
       if (snapshot) await remove(join(snapshots, snapshot));

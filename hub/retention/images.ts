@@ -1,6 +1,6 @@
 import { lstat, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import { homePaths } from '../../host/home.ts';
@@ -48,7 +48,7 @@ export class ImageRoom {
     const room = limit > 0 && !removeOldImages ? limit * MEGABYTE : undefined;
     if (room && (await (this.#bytesAtMost < room ? this.#bytesAtMost : this.#count())) >= room) {
       const message = `Images have reached their limit of ${limit} MB, so the message was not sent. Delete old chats, or raise the limit in Settings → Storage (maxImageMegabytes).`;
-      throw new Refusal(413, 'images_full', message);
+      throw new ApiError(413, 'images_full', message);
     }
     this.#bytesAtMost += bytes;
     if (room && this.#bytesAtMost >= room * WARN_AT_SHARE)

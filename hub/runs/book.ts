@@ -1,7 +1,7 @@
 import type { RunView } from '../../core/api/runs.ts';
 import type { Language } from '../../core/language.ts';
 import type { Activity, Run } from '../../core/runs/run.ts';
-import { addNote } from '../../core/session/turn.ts';
+import { addNote } from '../../core/session/transaction.ts';
 import { secretsIn, withoutSecrets, withoutSecretsSoFar } from '../../core/text/without-secrets.ts';
 import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
@@ -63,7 +63,7 @@ export class RunBook {
 
   /** Tells the person, in the conversation. */
   note(token: string, text: string): void {
-    this.#hub.sessions.registry.change(token, (turn) => addNote(turn, 'run', text));
+    this.#hub.sessions.registry.change(token, (tx) => addNote(tx, 'run', text));
   }
 
   /** The values that nothing of this run may show. */

@@ -1,14 +1,14 @@
 // Refuses what could only fail later, with nobody there to see it.
 import { findBinary } from '../../clients/runners/launch.ts';
 import { RUNNERS } from '../../clients/runners/runners.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/runs/run.ts';
 import { userPath } from '../../host/user-path.ts';
 import { isFolder } from '../kit/is-folder.ts';
 import { Git } from './git.ts';
 
 function refuse(message: string): never {
-  throw new Refusal(409, 'cannot_run', message);
+  throw new ApiError(409, 'cannot_run', message);
 }
 
 /** Whether the agent's CLI can be started in that folder. */

@@ -71,7 +71,7 @@ export class Driver {
         break;
       } else if (this.#session.attention && !book.get(token).lease && book.get(token).kind !== 'shepherd') {
         // It has waited a day for the person. A reply starts it again.
-        hub.sessions.registry.change(token, (turn) => letGo(turn, 'released'));
+        hub.sessions.registry.change(token, (tx) => letGo(tx, 'released'));
         break;
       }
     }
@@ -145,13 +145,13 @@ export class Driver {
       prompt: clipToBytes(ending.report.prompt, LIMITS.textBytes),
     };
     const report = said && (await reportFrom(said, this.#token, attachments));
-    registry.change(this.#token, (turn) => {
-      const isEnded = turn.session.dialogueState === 'ENDED';
-      if (!ending && !isEnded) return applyReceipt(turn, { callId, outcome: 'unwritten' });
-      confirmDelivered(turn);
+    registry.change(this.#token, (tx) => {
+      const isEnded = tx.session.dialogueState === 'ENDED';
+      if (!ending && !isEnded) return applyReceipt(tx, { callId, outcome: 'unwritten' });
+      confirmDelivered(tx);
       if (isEnded) return;
-      if (report) recordReport(turn, report);
-      ending?.after?.(turn);
+      if (report) recordReport(tx, report);
+      ending?.after?.(tx);
     });
   }
 }

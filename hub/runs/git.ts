@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { text } from 'node:stream/consumers';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 
@@ -29,7 +29,7 @@ export class Git {
   async run(...args: string[]): Promise<string> {
     const { output, complaint } = await this.#start(args);
     if (output !== undefined) return output;
-    throw new Refusal(409, 'git_failed', `git ${args[0]} failed in ${this.#place.cwd}: ${complaint}`);
+    throw new ApiError(409, 'git_failed', `git ${args[0]} failed in ${this.#place.cwd}: ${complaint}`);
   }
 
   /** For a question to which failing is an answer. */

@@ -1,7 +1,7 @@
 import type { Lease, Run } from '../../core/runs/run.ts';
 import type { RunReport } from '../../core/runs/status.ts';
 import type { Message } from '../../core/session/message.ts';
-import type { Rule } from '../../core/session/turn.ts';
+import type { Rule } from '../../core/session/transaction.ts';
 import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import type { RunBook } from './book.ts';

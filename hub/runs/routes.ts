@@ -24,7 +24,7 @@ export function serveRuns(hub: Hub, table: Table<Run>, load: () => Promise<Runs>
       const body = await files.keepText(token, prompt);
       const firstLine = prompt.trim().split('\n', 1).join('').slice(0, TITLE_CHARS).trim();
       const run = runs.create({ token, spec, kind: 'task', title: title ?? firstLine });
-      registry.change(token, (turn) => receiveReply(turn, { id: turn.newId(), source: 'user', ...body }));
+      registry.change(token, (tx) => receiveReply(tx, { id: tx.newId(), source: 'user', ...body }));
       await store.saved();
       return { run: runs.parts.book.view(run) };
     });

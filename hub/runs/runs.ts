@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
@@ -15,7 +15,7 @@ import {
 } from '../../core/session/person.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
-import { enterState } from '../../core/session/turn.ts';
+import { enterState } from '../../core/session/transaction.ts';
 import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
@@ -99,11 +99,11 @@ export class Runs {
     const id = newRunId();
     const workspace = worktreeOf(hub.home, id, fields.spec);
     registry.create({ token, title, workspace, client: CLIENT_OF_AGENT[fields.spec.agent] });
-    registry.change(token, (turn) => {
-      enterState(turn, 'WORKING');
+    registry.change(token, (tx) => {
+      enterState(tx, 'WORKING');
       const sessionAutoContinue = fields.kind !== 'shepherd';
-      configure(turn, { continueMode: 'turbo', sessionAutoContinue, timedReplyIntervalMs: 0 });
-      setBudget(turn, budgetIn(fields.spec));
+      configure(tx, { continueMode: 'turbo', sessionAutoContinue, timedReplyIntervalMs: 0 });
+      setBudget(tx, budgetIn(fields.spec));
     });
     return this.#begin({ ...fields, id, token });
   }
@@ -113,8 +113,7 @@ export class Runs {
     const { hub, book } = this.parts;
     const change = budgetIn(spec, book.get(token).spec);
     book.change(token, { spec });
-    if (Object.keys(change).length > 0)
-      hub.sessions.registry.change(token, (turn) => setBudget(turn, change));
+    if (Object.keys(change).length > 0) hub.sessions.registry.change(token, (tx) => setBudget(tx, change));
   }
 
   async resume(token: string, grants: Partial<Pick<RunSpec, 'permission' | 'env'>>): Promise<Run> {
@@ -124,11 +123,11 @@ export class Runs {
     await checkAgent(spec, hub.env);
     // Again, since its client may have come back meanwhile.
     const { conversationId } = this.#requireResumable(token);
-    hub.sessions.registry.change(token, (turn) => {
-      repair(turn);
-      turn.session.serverId = undefined;
+    hub.sessions.registry.change(token, (tx) => {
+      repair(tx);
+      tx.session.serverId = undefined;
       // What is queued gets it going, and a continue behind that would be a turn for nothing.
-      if (Object.keys(turn.session.queue).length > 0) turn.session.continueAsked = false;
+      if (Object.keys(tx.session.queue).length > 0) tx.session.continueAsked = false;
     });
     return this.#begin({ id: newRunId(), token, spec, kind: 'resumed', conversationId });
   }
@@ -137,8 +136,8 @@ export class Runs {
   async stop(token: string): Promise<void> {
     const { hub, book } = this.parts;
     hub.sessions.registry.require(token);
-    if (!book.find(token)) throw new Refusal(409, 'not_a_run', 'This session is not a headless run.');
-    hub.sessions.registry.change(token, (turn) => setPaused(turn, true));
+    if (!book.find(token)) throw new ApiError(409, 'not_a_run', 'This session is not a headless run.');
+    hub.sessions.registry.change(token, (tx) => setPaused(tx, true));
     await this.#drivers.get(token)?.interrupt('stopped');
     await this.parts.leases.save(token);
   }
@@ -148,9 +147,9 @@ export class Runs {
     const { hub, book } = this.parts;
     const run = book.find(token);
     if (run?.kind !== 'task' || run.state !== 'queued' || run.task) return false;
-    hub.sessions.registry.change(token, (turn) => {
-      endSession(turn);
-      turn.session.archived = true;
+    hub.sessions.registry.change(token, (tx) => {
+      endSession(tx);
+      tx.session.archived = true;
     });
     return true;
   }
@@ -161,7 +160,7 @@ export class Runs {
     if (way) return way;
     const needs =
       'a Claude Code, Codex or Cursor CLI conversation with a known id and folder, whose turn is over';
-    throw new Refusal(409, 'not_resumable', `Only ${needs}, can be resumed headless.`);
+    throw new ApiError(409, 'not_resumable', `Only ${needs}, can be resumed headless.`);
   }
 
   #begin(fields: Omit<Run, 'createdAt' | 'state' | 'tokens' | 'turns'>): Run {

@@ -4,7 +4,7 @@ import { block } from '../../core/session/breakers.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteContact } from '../../core/session/liveness.ts';
 import type { Message } from '../../core/session/message.ts';
-import { addNote } from '../../core/session/turn.ts';
+import { addNote } from '../../core/session/transaction.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { afterAwake } from '../kit/awake.ts';
 import type { Cancel } from '../kit/clock.ts';
@@ -54,8 +54,8 @@ export async function work(
     const run = book.get(token);
     const wasHeard = run.turns > turns || (why && run.state === 'working' && run.conversationId);
     book.change(token, { unheard: wasHeard ? undefined : message.source === 'auto' ? unheard : prompt });
-    if (why === 'stopped') return { after: (turn) => addNote(turn, 'run', words.stopped) };
-    return { after: (turn) => block(turn, 'run', why ? words.outOfTime : messageOf(error)) };
+    if (why === 'stopped') return { after: (tx) => addNote(tx, 'run', words.stopped) };
+    return { after: (tx) => block(tx, 'run', why ? words.outOfTime : messageOf(error)) };
   } finally {
     for (const undo of undos) undo();
     places.leave(token);

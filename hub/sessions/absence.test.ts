@@ -71,16 +71,16 @@ describe('a long absence', () => {
 
   test('a long pause does not use up the time budget', async () => {
     const { loop, token } = await started();
-    await loop.act(token, (turn) => setPaused(turn, true));
+    await loop.act(token, (tx) => setPaused(tx, true));
     const wait = loop.wait(token, 'Ready.');
     await loop.clock.advance(13 * HOUR);
-    await loop.act(token, (turn) => setPaused(turn, false));
+    await loop.act(token, (tx) => setPaused(tx, false));
     expect(wait.text).toMatch(/^\[AUTO_CONTINUE\]/);
   });
 
   test('a result that the client dropped in silence is sent once more, marked', async () => {
     const { loop, token } = await started();
-    await loop.act(token, (turn) => configure(turn, { sessionAutoContinue: false }));
+    await loop.act(token, (tx) => configure(tx, { sessionAutoContinue: false }));
     await loop.next(token, 'Ready.', MINUTE);
     const { id } = await loop.reply(token, 'Lost on the way.');
     expect(await loop.next(token, { prompt: 'Ready.', seen: null }, 0)).toMatch(

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as agent from '../../core/api/agent.ts';
 import * as hookRoutes from '../../core/api/hooks.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { callerGone } from '../http/api.ts';
 import type { Hub } from '../hub.ts';
@@ -61,7 +61,7 @@ function hasOwnAgent({ client }: Session): boolean {
   return client !== null;
 }
 
-function notYourMessages(): Refusal {
+function notYourMessages(): ApiError {
   const message = 'This session has an agent of its own, so polling for its messages needs the key.';
-  return new Refusal(401, 'key_required', message);
+  return new ApiError(401, 'key_required', message);
 }

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { imageSize } from 'image-size';
-import { codeOf, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
 import { clipToBytes, LIMITS } from '../../core/limits.ts';
 import type { Message, StoredImage } from '../../core/session/message.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { Signal } from '../kit/signal.ts';
-import { storageRefusal } from '../store/store.ts';
+import { storageError } from '../store/store.ts';
 import { digestOf } from './digest.ts';
 import type { LoopHooks } from './loop-hooks.ts';
 import { type Release, UnclaimedFiles } from './unclaimed-files.ts';
@@ -21,12 +21,12 @@ const READABLE: Record<string, { mimeType: string; isWhole(bytes: Buffer): boole
 
 export function decodeImages(images: { data: string }[]): Buffer[] {
   if (images.length > LIMITS.imagesPerMessage) {
-    throw new Refusal(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
+    throw new ApiError(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
   }
   return images.map(({ data }, index) => {
     const bytes = Buffer.from(data.replace(/^data:[^,]{0,100},/, ''), 'base64');
     if (bytes.length <= LIMITS.imageBytes) return bytes;
-    throw new Refusal(413, 'image_too_large', `Image ${index + 1} is over the limit of 10 MiB.`);
+    throw new ApiError(413, 'image_too_large', `Image ${index + 1} is over the limit of 10 MiB.`);
   });
 }
 
@@ -112,7 +112,7 @@ export class Attachments {
     try {
       await written;
     } catch (error) {
-      throw storageRefusal(error);
+      throw storageError(error);
     } finally {
       if (!held) this.unclaimed.claim(path);
     }

@@ -17,7 +17,7 @@ async function held(loop) {
   const token = await loop.select({}, { conversationId: ID });
   await loop.next(token, 'Working.');
   await loop.next(token, { prompt: 'May I push?', status: 'question' });
-  await loop.act(token, (turn) => setPaused(turn, true));
+  await loop.act(token, (tx) => setPaused(tx, true));
   return token;
 }
 

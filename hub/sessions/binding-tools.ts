@@ -1,6 +1,6 @@
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import { noteResumed } from '../../core/context/layers.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { belongsElsewhere } from '../../core/session/binding.ts';
 import { countQueuedByPerson } from '../../core/session/queue.ts';
 import { LOOKALIKE } from '../../core/session/standing.ts';
@@ -41,7 +41,7 @@ export class BindingTools {
   applyChoice(call: ToolCall, seeker: Seeker): Promise<ToolResult> {
     const { selection } = this.#parts;
     const { choice } = call.arguments;
-    if (!choice) throw new Refusal(400, 'invalid_input', 'choice: must be keep, move or new');
+    if (!choice) throw new ApiError(400, 'invalid_input', 'choice: must be keep, move or new');
     const token = selection.settle(selection.requireLive(seeker).token, choice, seeker);
     if (token) return this.#introduce(call, seeker, token);
     return this.#whenSaved(`[BINDING] OK ${TO_AGENT[seeker.language].kept}`);

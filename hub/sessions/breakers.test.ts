@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { configure, setPaused } from '../../core/session/person.ts';
 import { enqueue } from '../../core/session/queue.ts';
-import { newMessage } from '../../core/session/turn.ts';
+import { newMessage } from '../../core/session/transaction.ts';
 import { HOUR, MINUTE, started } from './loop.testing.ts';
 
 /** Reports until no automatic message comes, and gives those that came. */
@@ -37,7 +37,7 @@ describe('breakers', () => {
     expect(
       await roundsUntilQuiet(loop, token, (round) => ({ prompt: `${round}`, maxRounds: 99 })),
     ).toHaveLength(0);
-    await loop.act(token, (turn) => setPaused(turn, false));
+    await loop.act(token, (tx) => setPaused(tx, false));
     await loop.clock.advance(10_000);
     expect(await roundsUntilQuiet(loop, token)).toHaveLength(2);
   });
@@ -79,7 +79,7 @@ describe('breakers', () => {
     const { loop, token } = await started(settings);
     const waiting = report && loop.wait(token, report);
     await loop.clock.advance(13 * HOUR);
-    await loop.act(token, (turn) => enqueue(turn, newMessage(turn, { source: 'event', text: 'Tick' })));
+    await loop.act(token, (tx) => enqueue(tx, newMessage(tx, { source: 'event', text: 'Tick' })));
     expect(waiting?.text ?? (await loop.next(token, 'Back', 0))).toMatch(/^\[EVENT\]/);
   });
 
@@ -87,7 +87,7 @@ describe('breakers', () => {
     const { loop, token } = await started({ sessionAutoContinue: false });
     const wait = loop.wait(token, 'Idle');
     await loop.clock.advance(13 * HOUR);
-    await loop.act(token, (turn) => configure(turn, { sessionAutoContinue: true }));
+    await loop.act(token, (tx) => configure(tx, { sessionAutoContinue: true }));
     expect(wait.text).toMatch(/^\[AUTO_CONTINUE\]/);
   });
 

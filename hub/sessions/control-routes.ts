@@ -1,12 +1,12 @@
 import * as routes from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { belongsElsewhere, retitle, trustedConversation } from '../../core/session/binding.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import * as person from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { isRepairable, LOOKALIKE } from '../../core/session/standing.ts';
-import type { Rule } from '../../core/session/turn.ts';
+import type { Rule } from '../../core/session/transaction.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Hub } from '../hub.ts';
 import { followPauseAll } from './pause-all.ts';
@@ -29,18 +29,18 @@ export function serveControls(hub: Hub): void {
 
   api.serve(routes.askContinue, ({ token, shortcut }, { hasKey }) => {
     const ask = hasKey ? person.askContinue : person.askRound;
-    const { session } = changed(token, (turn) => ask(turn, shortcut));
+    const { session } = changed(token, (tx) => ask(tx, shortcut));
     return { queued: session.continueAsked };
   });
 
   api.serve(routes.configure, ({ token, ...change }, { request, hasKey }) => {
     refuseTypos(change, request.body);
-    return changed(token, (turn) => person.configure(turn, change, { byScript: !hasKey }));
+    return changed(token, (tx) => person.configure(tx, change, { byScript: !hasKey }));
   });
 
   api.serve(routes.setBudget, ({ token, ...change }, { request }) => {
     refuseTypos(change, request.body);
-    return { budget: changed(token, (turn) => person.setBudget(turn, change)).session.budget };
+    return { budget: changed(token, (tx) => person.setBudget(tx, change)).session.budget };
   });
 
   api.serve(routes.linkStatus, ({ token }) => {
@@ -56,12 +56,12 @@ export function serveControls(hub: Hub): void {
       // A script's word binds an unbound session, but a hook may still correct it.
       const conversation = id ? { id, trusted: false } : undefined;
       if (belongsElsewhere(session, { conversation })) {
-        throw new Refusal(409, 'binding_conflict', 'This token belongs to another conversation.');
+        throw new ApiError(409, 'binding_conflict', 'This token belongs to another conversation.');
       }
       // Bound to another's chat, this session would take what the person types there as said to it.
       const plans = id && !hasKey && !session.conversation ? registry.findBy('conversation', id) : [];
       if (plans.some(({ dialogueState }) => dialogueState !== 'ENDED'))
-        throw new Refusal(409, 'binding_conflict', 'That conversation has another session. Send the key.');
+        throw new ApiError(409, 'binding_conflict', 'That conversation has another session. Send the key.');
       session.conversation ??= conversation;
       session.agentTitle ??= '';
       retitle(session, cursorTitle.trim().slice(0, 200));
@@ -79,7 +79,7 @@ export function serveControls(hub: Hub): void {
   const setAllPaused = followPauseAll(hub);
   api.serve(routes.pause, ({ token, paused, keepBlocked }, { request }) => {
     if (token) {
-      registry.change(token, (turn) => person.setPaused(turn, paused));
+      registry.change(token, (tx) => person.setPaused(tx, paused));
       return {};
     }
     refuseTypos({}, request.body, ['paused', 'keepBlocked']);
@@ -89,7 +89,7 @@ export function serveControls(hub: Hub): void {
     const isBlocked = ({ paused, attention }: Session): boolean =>
       !paused && attention?.kind === 'blocked' && attention.cause !== LOOKALIKE;
     for (const each of keepBlocked ? [] : chosen(undefined, isBlocked))
-      registry.change(each, (turn) => person.setPaused(turn, false));
+      registry.change(each, (tx) => person.setPaused(tx, false));
     return { stillPaused: chosen(undefined, (each) => each.paused) };
   });
 
@@ -114,7 +114,7 @@ export function serveControls(hub: Hub): void {
 
   api.serve(routes.settleConflict, ({ token, choice }) => {
     if (!registry.require(token).conflict)
-      throw new Refusal(409, 'no_conflict', 'This session has no binding conflict.');
+      throw new ApiError(409, 'no_conflict', 'This session has no binding conflict.');
     selection.settle(token, choice, { language: hub.settings.language });
     return { session: view(registry.require(token)) };
   });
@@ -122,7 +122,7 @@ export function serveControls(hub: Hub): void {
   api.serve(routes.createPlan, ({ token, title, planLabel = null, workspace: given }) => {
     const workspace = normalizeWorkspace(given);
     if (given?.trim() && !workspace)
-      throw new Refusal(400, 'invalid_input', 'workspace: must be an absolute path');
+      throw new ApiError(400, 'invalid_input', 'workspace: must be an absolute path');
     return { session: view(registry.create({ token, title, planLabel, workspace })) };
   });
 
@@ -131,7 +131,7 @@ export function serveControls(hub: Hub): void {
       dialogueState === 'ENDED' || (dialogueState === 'OFF' && clock.now() - stateSince > LONG_OFF_MS);
     const tokens = named ?? (archived ? chosen(undefined, isStale) : []);
     if (tokens.map((token) => registry.require(token)).some((session) => archived && isOccupied(session))) {
-      throw new Refusal(
+      throw new ApiError(
         409,
         'session_in_use',
         'A session whose agent is waiting or working cannot be archived.',
@@ -151,5 +151,5 @@ export function serveControls(hub: Hub): void {
 function refuseTypos(understood: object, body: object, besides = ['token']): void {
   const unknown = Object.keys(body).filter((name) => !besides.includes(name));
   if (Object.keys(understood).length > 0 || unknown.length === 0) return;
-  throw new Refusal(400, 'invalid_input', `${unknown.join(', ').slice(0, 200)}: not a field of this route`);
+  throw new ApiError(400, 'invalid_input', `${unknown.join(', ').slice(0, 200)}: not a field of this route`);
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 
 const MAX_FILES = 200_000;
 const MAX_FILES_OUTSIDE_GIT = 20_000;
@@ -23,7 +23,7 @@ export async function fingerprintOf(workspace: string): Promise<string | null> {
       : await walk(workspace);
     const hash = createHash('sha256').update(listed && (await git(workspace, 'rev-parse', 'HEAD')));
     for (const [index, file] of files.entries()) {
-      if (index % FILES_PER_SLICE === 0) await breathe();
+      if (index % FILES_PER_SLICE === 0) await yieldToEventLoop();
       const path = join(workspace, file);
       // Git lists a submodule, or a repository inside this one, as a bare folder.
       hash.update(`${file}\0${stampOf(path) ?? (await fingerprintOf(path))}\0`);

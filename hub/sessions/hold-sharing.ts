@@ -96,7 +96,7 @@ export class HoldSharing {
     const dueAt = new Map<string, number>(announcements.newCalls(server.client).map((id) => [id, now]));
     for (const session of sessions) {
       if (session.dialogueState !== 'WAITING' || waits.callOf(session.token)) continue;
-      const plan = planWait(session, registry.world(session.token));
+      const plan = planWait(session, registry.contextOf(session.token));
       const at = plan.action === 'hold' ? plan.wakeAt : now;
       if (at !== undefined) dueAt.set(session.token, at);
     }

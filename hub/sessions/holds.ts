@@ -70,8 +70,8 @@ export class Holds {
     // A hold past the limit may end the turn, so it is tried only where a hook would bring the agent back.
     const grows = client.id === 'cursor' && configuredMs === undefined && session.hooks !== undefined;
     if (grows && last?.ending === 'held' && !report) {
-      registry.change(token, (turn) => {
-        turn.session.grownHoldMs = grownHoldMs(last.holdMs);
+      registry.change(token, (tx) => {
+        tx.session.grownHoldMs = grownHoldMs(last.holdMs);
       });
     }
     return limitedHoldMs((grows && registry.require(token).grownHoldMs) || baseMs, memory.get(key), now);

@@ -73,7 +73,7 @@ export class Hooks {
       return {};
     }
     if (!event.subagent) this.#closeDeadWait(token, event);
-    const answer = registry.change(token, (turn) => applyHook(turn, event));
+    const answer = registry.change(token, (tx) => applyHook(tx, event));
     this.applied.emit({ token, event });
     return answer;
   }
@@ -85,7 +85,7 @@ export class Hooks {
     if (known.length + scheduled.length === 0) return false;
     remember(this.#scheduled, event.conversationId, scheduled);
     if (session && !isDeepStrictEqual(session.scheduled, scheduled))
-      this.#parts.registry.change(session.token, (turn) => Object.assign(turn.session, { scheduled }));
+      this.#parts.registry.change(session.token, (tx) => Object.assign(tx.session, { scheduled }));
     return isScheduled(known, event);
   }
 
@@ -123,7 +123,7 @@ export class Hooks {
     const token = /^\[SESSION\] (ct_\w+)/.exec(event.resultText ?? '')?.[1];
     const session = token && this.#parts.registry.get(token);
     if (!session || session.conversation?.trusted) return;
-    this.#parts.registry.change(token, (turn) => moveTo(turn, { id: event.conversationId, trusted: true }));
+    this.#parts.registry.change(token, (tx) => moveTo(tx, { id: event.conversationId, trusted: true }));
   }
 
   /** Of a conversation's plans, the one that its agent last spoke for. Once that has ended, the chat is free. */

@@ -1,5 +1,5 @@
 import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/joining.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { closeAsJoined, keepApart, requireJoinable, takeOver } from '../../core/session/join.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
@@ -34,7 +34,7 @@ function onlyOneOf(lookalikes: Session[]): string {
   const tokens = lookalikes.map(({ token }) => token);
   if (tokens[0] && tokens.length === 1) return tokens[0];
   const choices = tokens.length > 0 ? `, one of ${tokens.join(', ')}` : '';
-  throw new Refusal(400, 'invalid_input', `into: name the earlier session${choices}`);
+  throw new ApiError(400, 'invalid_input', `into: name the earlier session${choices}`);
 }
 
 async function join(hub: Hub, token: string, into: string, files: MessageFiles): Promise<void> {
@@ -52,11 +52,11 @@ async function join(hub: Hub, token: string, into: string, files: MessageFiles):
 
   requireJoinable(later, registry.require(into));
   if (isRunning(hub, token) || isRunning(hub, into))
-    throw new Refusal(409, 'run_not_over', 'A session with a headless run cannot be joined.');
+    throw new ApiError(409, 'run_not_over', 'A session with a headless run cannot be joined.');
   waits.release(into, 'person');
   // Its server makes the call again, which then finds the earlier session.
   waits.drop(token, 'cut');
-  registry.change(into, (turn) => takeOver(turn, registry.require(token), history));
+  registry.change(into, (tx) => takeOver(tx, registry.require(token), history));
   registry.change(token, closeAsJoined);
   await hub.store.saved();
 }

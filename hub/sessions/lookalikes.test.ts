@@ -7,7 +7,7 @@ const UUID = '3f2b8c1e-6a4d-4e0b-9c57-1d2e3f4a5b6c';
 
 const stop = async (loop, token) => {
   await loop.reply(token, 'STOP');
-  await loop.act(token, (turn) => setPaused(turn, true));
+  await loop.act(token, (tx) => setPaused(tx, true));
 };
 const leaveAlone = () => {};
 
@@ -55,7 +55,7 @@ test.each([
     'past a paused wait that its client dropped',
     {
       before: async (loop, token) => {
-        await loop.act(token, (turn) => setPaused(turn, true));
+        await loop.act(token, (tx) => setPaused(tx, true));
         await loop.next(token, 'Dropped.');
       },
     },

@@ -1,5 +1,5 @@
 import * as routes from '../../core/api/sessions.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { editQueued, pendingMessages, reorderQueued, withdrawQueued } from '../../core/session/queue.ts';
 import type { Hub } from '../hub.ts';
@@ -21,7 +21,7 @@ export function serveMessages(hub: Hub): void {
   api.serve(routes.readAttachment, async ({ token, file }, { response }) => {
     registry.require(token);
     const bytes = await attachments.read(token, file).catch(() => {
-      throw new Refusal(404, 'no_such_attachment', `The session has no attachment ${file}.`);
+      throw new ApiError(404, 'no_such_attachment', `The session has no attachment ${file}.`);
     });
     const extension = /\.(png|jpg|gif|webp|txt)$/.exec(file)?.[1] ?? 'bin';
     response.type(extension).set('cache-control', 'private, max-age=86400').end(bytes);
@@ -33,19 +33,19 @@ export function serveMessages(hub: Hub): void {
     checkMessageText(text, { hasImages: queued?.images !== undefined });
     await attachments.forMessage(async (files) => {
       const body = await files.keepText(token, text);
-      registry.change(token, (turn) => editQueued(turn, id, body));
+      registry.change(token, (tx) => editQueued(tx, id, body));
       await store.saved();
     });
     return {};
   });
 
   api.serve(routes.withdrawQueued, ({ token, id }) => {
-    registry.change(token, (turn) => withdrawQueued(turn, id));
+    registry.change(token, (tx) => withdrawQueued(tx, id));
     return {};
   });
 
   api.serve(routes.reorderQueued, ({ token, ids }) => {
-    registry.change(token, (turn) => reorderQueued(turn, ids));
+    registry.change(token, (tx) => reorderQueued(tx, ids));
     return {};
   });
 }
@@ -75,6 +75,6 @@ async function readPage(hub: Hub, token: string, before: string | undefined, lim
       messages.push(message.overflow ? await hub.sessions.attachments.expand(token, message) : message);
     }
   }
-  if (skipping) throw new Refusal(400, 'invalid_input', 'before: no message of this session has that id.');
+  if (skipping) throw new ApiError(400, 'invalid_input', 'before: no message of this session has that id.');
   return { messages: messages.reverse(), hasMore: false };
 }

@@ -1,6 +1,6 @@
 import { clientById } from '../../clients/clients.ts';
 import type { HookEvent, OpenChat } from '../../core/api/hooks.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
@@ -42,7 +42,7 @@ export class OpenChats {
   adopt(conversationId: string): Session {
     const { registry, settings, events } = this.#parts;
     const chat = this.list().find((each) => each.conversationId === conversationId);
-    if (!chat) throw new Refusal(404, 'chat_unknown', 'No open chat without a session has this id.');
+    if (!chat) throw new ApiError(404, 'chat_unknown', 'No open chat without a session has this id.');
     const session = registry.create({
       title: chat.title ?? NOTES[settings.language].untitled,
       client: chat.client,

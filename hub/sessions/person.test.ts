@@ -78,7 +78,7 @@ test('the report of an agent that was at work when its session ended is kept', a
 });
 
 describe.each([
-  ['paused', (loop, token) => loop.act(token, (turn) => setPaused(turn, true))],
+  ['paused', (loop, token) => loop.act(token, (tx) => setPaused(tx, true))],
   ['blocked', (loop, token) => loop.next(token, { prompt: 'I have no key.', status: 'blocked' })],
   ['done', (loop, token) => loop.next(token, { prompt: 'Finished.', status: 'done' })],
 ])('a chat that is %s, with no wait open', (_, stop) => {
@@ -87,7 +87,7 @@ describe.each([
     await loop.next(token, 'Working.');
     await stop(loop, token);
     loop.sessions.waits.drop(token, 'cut');
-    const withdraw = (id) => loop.act(token, (turn) => withdrawQueued(turn, id));
+    const withdraw = (id) => loop.act(token, (tx) => withdrawQueued(tx, id));
     return { loop, token, withdraw };
   }
 
@@ -116,7 +116,7 @@ describe.each([
   test('keeps a pause that came after the message', async () => {
     const { loop, token } = await stopped();
     await loop.reply(token, 'One more thing.');
-    await loop.act(token, (turn) => setPaused(turn, true));
+    await loop.act(token, (tx) => setPaused(tx, true));
     expect(await loop.next(token, 'Anything?', 0)).toMatch(/One more thing\.$/);
     expect(await loop.next(token, 'Did it.', HOUR)).toBeUndefined();
   });

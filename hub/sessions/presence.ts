@@ -84,7 +84,7 @@ export class Presence {
     this.#timers.delete(token);
     const session = registry.get(token);
     const dueAt =
-      session && !this.#stopped && !waits.callOf(token) && silentAt(session, registry.world(token));
+      session && !this.#stopped && !waits.callOf(token) && silentAt(session, registry.contextOf(token));
     if (!dueAt) return;
     this.#timers.set(
       token,
@@ -97,6 +97,6 @@ export class Presence {
     const session = registry.get(token);
     if (!session || waits.callOf(token)) return;
     if (sharing.isInLine(session)) this.#watch(token, RECHECK_MS);
-    else registry.change(token, (turn) => goOff(turn, 'silent'));
+    else registry.change(token, (tx) => goOff(tx, 'silent'));
   }
 }

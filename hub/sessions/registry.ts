@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { addTime } from '../../core/session/breakers.ts';
@@ -7,7 +7,7 @@ import { followClockBack, isAheadOf } from '../../core/session/clock-set-back.ts
 import { createSession, type NewSession } from '../../core/session/create.ts';
 import type { ListedMessage } from '../../core/session/message.ts';
 import { type Session, session } from '../../core/session/session.ts';
-import { decide, type Rule, type World } from '../../core/session/turn.ts';
+import { decide, type Rule, type RuleContext } from '../../core/session/transaction.ts';
 import { type Clock, localDay } from '../kit/clock.ts';
 import { Signal } from '../kit/signal.ts';
 import { RetiredSessions } from '../retention/retired.ts';
@@ -119,7 +119,7 @@ export class Registry {
   require(token: string): Session {
     const found = this.get(token);
     if (found) return found;
-    throw new Refusal(404, 'token_unknown', 'No session has this token. A token matches only in full.');
+    throw new ApiError(404, 'token_unknown', 'No session has this token. A token matches only in full.');
   }
 
   findBy(index: 'conversation' | 'server' | 'outgoingCall' | 'creatingCall', key: string): Session[] {
@@ -131,7 +131,7 @@ export class Registry {
     return this.#roundsByDay.get(localDay(this.#parts.clock.now())) ?? 0;
   }
 
-  world(token: string, language: Language = this.#parts.settings.language): World {
+  contextOf(token: string, language: Language = this.#parts.settings.language): RuleContext {
     const { clock, settings, randomHex } = this.#parts;
     const now = clock.now();
     const day = localDay(now);
@@ -150,22 +150,22 @@ export class Registry {
   /** A rule that throws changes nothing. `store.saved()` tells when the change is on disk. */
   change<Result>(token: string, rule: Rule<Result>, language?: Language): Result {
     const before = this.require(token);
-    const world = this.world(token, language);
+    const context = this.contextOf(token, language);
     const spentMs = this.workTime.unstoredMs(token);
     const {
       session: after,
       history,
       roundsToday,
       result,
-    } = decide(before, world, (turn) => {
-      followClockBack(turn);
-      addTime(turn.session, spentMs);
-      return rule(turn);
+    } = decide(before, context, (tx) => {
+      followClockBack(tx);
+      addTime(tx.session, spentMs);
+      return rule(tx);
     });
     if (after.paused) after.pausedWithAll ??= false;
     else delete after.pausedWithAll;
     this.workTime.follow(after, spentMs);
-    if (roundsToday !== world.roundsToday) this.#countRounds(world.day, roundsToday);
+    if (roundsToday !== context.roundsToday) this.#countRounds(context.day, roundsToday);
     const added = history.map((message) => this.#parts.store.append(token, message));
     this.#put({ before, after, added });
     return result;
@@ -174,15 +174,15 @@ export class Registry {
   create(fields: Omit<NewSession, 'token'> & { token?: string }): Session {
     if (this.#sessions.size >= LIMITS.liveSessions && this.#live().length >= LIMITS.liveSessions) {
       const message = `The hub is at its limit of ${LIMITS.liveSessions} live sessions. End or clean up some first.`;
-      throw new Refusal(429, 'too_many_sessions', message);
+      throw new ApiError(429, 'too_many_sessions', message);
     }
     if (fields.token && this.get(fields.token))
-      throw new Refusal(409, 'token_taken', 'A session has this token already.');
+      throw new ApiError(409, 'token_taken', 'A session has this token already.');
     let token = fields.token;
     while (!token || this.get(token)) token = `ct_${this.#parts.randomHex(4)}`;
     const isHeld = this.#parts.settings.current.allPaused && !fields.paused;
     const pause = isHeld && { paused: true, pausedWithAll: true };
-    const created = createSession({ ...fields, ...pause, token }, this.world(token));
+    const created = createSession({ ...fields, ...pause, token }, this.contextOf(token));
     if (created.paused) created.pausedWithAll ??= false;
     this.#put({ before: undefined, after: created, added: [] });
     return created;
@@ -224,7 +224,7 @@ export class Registry {
     const times = { createdAt: lastContactAt, stateSince: lastContactAt, lastContactAt };
     const fields = { token, title, archived: true, archivedByAge, offReason: undefined, ...times };
     // The library is found through this very session.
-    return createSession({ ...fields, dialogueState: 'ENDED' }, this.world(''));
+    return createSession({ ...fields, dialogueState: 'ENDED' }, this.contextOf(''));
   }
 
   #countRounds(day: string, rounds: number): void {

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { endSession } from '../../core/session/person.ts';
 import { digestOf } from './digest.ts';
@@ -44,7 +44,7 @@ test("a queue that a script has filled still takes the person's message, which g
 
 test('a reply whose images are refused leaves no file of its text', async () => {
   const { loop, token, files } = await withRealFiles();
-  loop.hooks.push({ beforeImage: () => Promise.reject(new Refusal(413, 'images_full', 'No room.')) });
+  loop.hooks.push({ beforeImage: () => Promise.reject(new ApiError(413, 'images_full', 'No room.')) });
   await expect(loop.reply(token, LONG, { images })).rejects.toMatchObject({ code: 'images_full' });
   expect(files()).toEqual([]);
   await loop.reply(token, LONG);

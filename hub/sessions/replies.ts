@@ -1,6 +1,6 @@
 import type { OutputOf } from '../../core/api/route.ts';
 import type { reply } from '../../core/api/sessions.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import { isStopPhrase, type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
 import { countQueuedByPerson, pendingMessages, requireRoom } from '../../core/session/queue.ts';
@@ -38,7 +38,7 @@ const BY_SCRIPT = ' script';
 export function checkMessageText(text: string, { hasImages }: { hasImages: boolean }): void {
   checkTextSize(text, 'message');
   if (!text.trim() && !hasImages)
-    throw new Refusal(400, 'empty_message', 'text: a message needs text or an image.');
+    throw new ApiError(400, 'empty_message', 'text: a message needs text or an image.');
 }
 
 /** Takes the messages of the person and of scripts. A retry with the same id adds nothing. */
@@ -60,7 +60,7 @@ export class Replies {
     const session = registry.require(token);
     const decoded = decodeImages(request.images ?? []);
     checkMessageText(request.text, { hasImages: decoded.length > 0 });
-    const id = request.id ?? registry.world(token).newId();
+    const id = request.id ?? registry.contextOf(token).newId();
 
     let withdrawn: true | undefined;
     if (!this.knows(request)) {
@@ -74,14 +74,14 @@ export class Replies {
       // Asked again, since the retry may have overtaken this request while its files were being written.
       if (!this.knows(request)) {
         const fields = { id, source, question, steer: steer || undefined, images, ...body };
-        ({ withdrawn } = registry.change(token, (turn) => receiveReply(turn, fields)));
+        ({ withdrawn } = registry.change(token, (tx) => receiveReply(tx, fields)));
         if (source === 'user') registry.setTyping(token, undefined);
         if (request.id) this.#remember(`${token} ${id}${source === 'script' ? BY_SCRIPT : ''}`);
       }
     }
     // Taken for a retry, the person's message would be dropped by an agent that had guessed its id.
     if (source === 'user' && this.#isUsed(`${token} ${id}${BY_SCRIPT}`))
-      throw new Refusal(409, 'id_taken', 'id: a caller without the key has used it in this session.');
+      throw new ApiError(409, 'id_taken', 'id: a caller without the key has used it in this session.');
     const after = registry.require(token);
     const queued = pendingMessages(after).some((each) => each.id === id && each.state === 'queued');
     await this.#whenSaved(request);

@@ -83,7 +83,7 @@ describe('modes', () => {
   test('continues that were asked for are one flag, and a shortcut picks the step', async () => {
     const { loop, token } = await started({ sessionAutoContinue: false });
     await loop.act(token, askContinue);
-    await loop.act(token, (turn) => askContinue(turn, 'develop'));
+    await loop.act(token, (tx) => askContinue(tx, 'develop'));
     expect(await loop.next(token, 'a', 0)).toContain('Execute the next step');
     expect(await loop.next(token, 'b', HOUR)).toBeUndefined();
   });

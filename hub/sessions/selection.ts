@@ -86,9 +86,9 @@ export class Selection {
   join(seeker: Seeker): string {
     const { token } = this.requireLive(seeker);
     const { announcement, language } = seeker;
-    if (!this.#registry.change(token, (turn) => claim(turn, seeker)))
+    if (!this.#registry.change(token, (tx) => claim(tx, seeker)))
       throw new NoSession(`[TOKEN_TITLE_MISMATCH] ${TO_AGENT[language].conflict}`);
-    if (announcement) this.#registry.change(token, (turn) => noteHooks(turn, announcement));
+    if (announcement) this.#registry.change(token, (tx) => noteHooks(tx, announcement));
     return token;
   }
 
@@ -99,7 +99,7 @@ export class Selection {
     if (retried) return this.join({ ...seeker, token: retried.token });
     const lookalikes = this.#lookalikes(seeker);
     const { token } = this.#registry.create({ ...fields, ...this.#restraints(seeker), createdBy: callId });
-    if (lookalikes.length > 0) this.#registry.change(token, (turn) => holdAsLookalike(turn, lookalikes));
+    if (lookalikes.length > 0) this.#registry.change(token, (tx) => holdAsLookalike(tx, lookalikes));
     return this.join({ ...seeker, token });
   }
 
@@ -126,7 +126,7 @@ export class Selection {
     const conversation = seeker.conversation ?? (conflict && { id: conflict.id, trusted: conflict.trusted });
     if (choice === 'move') {
       this.#waits.release(token, 'person');
-      this.#registry.change(token, (turn) => moveTo(turn, conversation));
+      this.#registry.change(token, (tx) => moveTo(tx, conversation));
       return token;
     }
     this.#registry.change(token, ({ session }) => {

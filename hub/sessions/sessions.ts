@@ -52,7 +52,7 @@ export async function openSessions(given: SessionsParts) {
   const waiting = new WaitTool({ ...parts, selection, holds });
 
   const view = (session: Session): SessionView =>
-    viewOf(session, registry.world(session.token), {
+    viewOf(session, registry.contextOf(session.token), {
       pendingWait: waits.callOf(session.token) !== undefined,
       linked: presence.isLinked(session),
       clientLabel: session.client && clientById(session.client).label,

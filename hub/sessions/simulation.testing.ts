@@ -325,7 +325,7 @@ export class Simulation {
   #pause(chat) {
     const askedAt = this.#tick;
     chat.pauseAskedAt = askedAt;
-    this.#loop.sessions.registry.change(chat.token, (turn) => setPaused(turn, true));
+    this.#loop.sessions.registry.change(chat.token, (tx) => setPaused(tx, true));
     this.#onAnswer(this.#loop.store.saved(), () => {
       if (chat.pauseAskedAt === askedAt) chat.pausedAt = askedAt;
     });

@@ -1,7 +1,7 @@
 import { isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { claimedConversation, trustedConversation } from '../../core/session/binding.ts';
 import { applyReceipt, type Receipt } from '../../core/session/receipts.ts';
 import { wordRelease } from '../../core/wording/results.ts';
@@ -78,7 +78,7 @@ export class Tools {
     const { registry } = this.#parts;
     for (const receipt of receipts) {
       for (const { token } of registry.findBy('outgoingCall', receipt.callId)) {
-        registry.change(token, (turn) => applyReceipt(turn, receipt));
+        registry.change(token, (tx) => applyReceipt(tx, receipt));
       }
     }
   }
@@ -104,7 +104,7 @@ export class Tools {
         return waiting.wait(call, seeker, signal);
       case 'ask_user_question':
         if (!args.prompt && !args.renewalOnly)
-          throw new Refusal(400, 'invalid_input', 'question: is required');
+          throw new ApiError(400, 'invalid_input', 'question: is required');
         return waiting.wait({ ...call, arguments: { ...args, status: 'question' } }, seeker, signal);
       case 'select_conversation':
         return binding.select(call, seeker);

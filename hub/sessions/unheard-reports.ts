@@ -1,11 +1,11 @@
 import { clientById } from '../../clients/clients.ts';
 import { handInReport, type UnheardReport } from '../../core/api/agent.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { claim, claimedConversation, trustedConversation } from '../../core/session/binding.ts';
 import type { Message } from '../../core/session/message.ts';
 import type { Report } from '../../core/session/report.ts';
-import { newMessage, type Turn } from '../../core/session/turn.ts';
+import { newMessage, type Transaction } from '../../core/session/transaction.ts';
 import { hearCall, letGo } from '../../core/session/wait.ts';
 import { homePaths } from '../../host/home.ts';
 import { handOverUnheardReports } from '../../host/unheard-reports.ts';
@@ -52,24 +52,24 @@ async function take(hub: Hub, call: UnheardReport): Promise<void> {
   });
 }
 
-function hear(turn: Turn, call: UnheardReport, seeker: Seeker, report: Report): void {
-  const wasHeard = turn.session.outgoing?.callId === call.callId;
-  if (wasHeard || !claim(turn, seeker)) return;
+function hear(tx: Transaction, call: UnheardReport, seeker: Seeker, report: Report): void {
+  const wasHeard = tx.session.outgoing?.callId === call.callId;
+  if (wasHeard || !claim(tx, seeker)) return;
   const { cancelsAfterReply: hidesCancels } = clientById(call.client).mcp;
-  hearCall(turn, { id: call.callId, openedAt: turn.now, hidesCancels, seen: call.arguments.seen }, report);
-  if (call.released) letGo(turn, 'released');
+  hearCall(tx, { id: call.callId, openedAt: tx.now, hidesCancels, seen: call.arguments.seen }, report);
+  if (call.released) letGo(tx, 'released');
 }
 
 /** The session has gone on since, so the report is only for the person to read. */
-function addToHistory(turn: Turn, { text, overflow, status }: Report): void {
-  turn.history.push(newMessage(turn, { source: 'agent', text, overflow, status }));
+function addToHistory(tx: Transaction, { text, overflow, status }: Report): void {
+  tx.history.push(newMessage(tx, { source: 'agent', text, overflow, status }));
 }
 
 function requireSession({ sessions }: Hub, seeker: Seeker) {
   try {
     return sessions.selection.require(seeker);
   } catch (error) {
-    throw error instanceof NoSession ? new Refusal(404, 'token_unknown', error.message) : error;
+    throw error instanceof NoSession ? new ApiError(404, 'token_unknown', error.message) : error;
   }
 }
 

@@ -82,7 +82,7 @@ export class WaitTool {
     const read = () => reportFrom(args, token, files, session.report?.digest);
     if (session.dialogueState === 'ENDED' && !belongsElsewhere(session, seeker)) {
       const last = await read();
-      registry.change(token, (turn) => hearCall(turn, call, last));
+      registry.change(token, (tx) => hearCall(tx, call, last));
     }
     selection.join(seeker);
     const joined = store.saved();

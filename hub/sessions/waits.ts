@@ -1,8 +1,8 @@
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { judgeProgress } from '../../core/session/breakers.ts';
 import type { Report } from '../../core/session/report.ts';
-import type { Rule } from '../../core/session/turn.ts';
+import type { Rule } from '../../core/session/transaction.ts';
 import {
   type Answer,
   abandonWait,
@@ -95,7 +95,7 @@ export class Waits {
       const wait: OpenWait = { ...request, resolve, cancelHold };
       this.#open.set(token, wait);
       signal.addEventListener('abort', () => this.#drop(wait, 'died'), { once: true });
-      this.#decide(wait, (turn) => openWait(turn, call, report));
+      this.#decide(wait, (tx) => openWait(tx, call, report));
       if (this.#open.get(token) === wait) this.opened.emit(token);
     });
   }
@@ -129,8 +129,8 @@ export class Waits {
   release(token: string, reason: 'person' | 'quit'): boolean {
     const wait = this.#open.get(token);
     if (!wait) return false;
-    this.#decide(wait, (turn) => {
-      letGo(turn, 'released');
+    this.#decide(wait, (tx) => {
+      letGo(tx, 'released');
       return { answer: { kind: 'released', reason } };
     });
     return true;
@@ -151,14 +151,13 @@ export class Waits {
 
   #review(token: string): void {
     const wait = this.#open.get(token);
-    if (wait && !wait.deciding) this.#decide(wait, (turn) => advanceWait(turn, wait.call));
+    if (wait && !wait.deciding) this.#decide(wait, (tx) => advanceWait(tx, wait.call));
   }
 
   #renew(wait: OpenWait, ending: Ending): void {
     // A hold that ends just as a message falls due gives the message.
     if (ending === 'held') this.#review(wait.token);
-    if (this.#open.get(wait.token) === wait)
-      this.#decide(wait, (turn) => ({ answer: renewWait(turn) }), ending);
+    if (this.#open.get(wait.token) === wait) this.#decide(wait, (tx) => ({ answer: renewWait(tx) }), ending);
   }
 
   #decide(wait: OpenWait, rule: Rule<WaitState>, ending: Ending = 'cut'): void {
@@ -189,7 +188,7 @@ export class Waits {
     wait.inspecting = false;
     // A slow look still counts after a renewal, but not once the agent has gone back to work.
     if (this.#stopped || this.#parts.registry.get(wait.token)?.dialogueState !== 'WAITING') return;
-    this.#parts.registry.change(wait.token, (turn) => judgeProgress(turn, fingerprint));
+    this.#parts.registry.change(wait.token, (tx) => judgeProgress(tx, fingerprint));
   }
 
   #drop(wait: OpenWait, ending: Ending): void {
@@ -208,6 +207,6 @@ export class Waits {
   }
 }
 
-function interrupted(): Refusal {
-  return new Refusal(503, 'interrupted', 'The wait was interrupted. Call again.');
+function interrupted(): ApiError {
+  return new ApiError(503, 'interrupted', 'The wait was interrupted. Call again.');
 }

@@ -7,7 +7,7 @@ import { readLedger } from '../../clients/install/records.ts';
 import { describeClient } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
 import type { Check, ClientSetup, SetupResult } from '../../core/api/setup.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../hub.ts';
 import { runChecks } from './doctor/checks.ts';
@@ -17,7 +17,7 @@ const siteOf = ({ settings, home, env }: Hub): Site => ({ ...thisSite(settings.l
 /** The hub's own folder means nothing to whoever is asking. */
 function requireAbsolute({ projects }: Selection): void {
   const relative = projects.find((path) => !isAbsolute(path.trim()) && !path.trim().startsWith('~'));
-  if (relative !== undefined) throw new Refusal(400, 'bad_project', `Give the full path of "${relative}".`);
+  if (relative !== undefined) throw new ApiError(400, 'bad_project', `Give the full path of "${relative}".`);
 }
 
 function announce(hub: Hub, { dryRun }: Selection, result: SetupResult): SetupResult {

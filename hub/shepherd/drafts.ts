@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Draft } from '../../core/api/triggers.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { OWN_MARK } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Table } from '../store/table.ts';
@@ -41,7 +41,7 @@ export class Drafts {
   async settle(id: string, post: boolean, text?: string): Promise<void> {
     const { hub, triggers, secrets, announce } = this.#parts;
     const draft = this.#drafts.get(id);
-    if (!draft || this.#posting.has(id)) throw new Refusal(404, 'draft_unknown', 'No draft has this id.');
+    if (!draft || this.#posting.has(id)) throw new ApiError(404, 'draft_unknown', 'No draft has this id.');
     if (post) {
       const trigger = requireTrigger(triggers, draft.triggerId);
       this.#posting.add(id);

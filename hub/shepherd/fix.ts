@@ -6,7 +6,7 @@ import { block } from '../../core/session/breakers.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { enqueue, inOrder, takeFromQueue } from '../../core/session/queue.ts';
-import { addNote, newMessage, type Rule } from '../../core/session/turn.ts';
+import { addNote, newMessage, type Rule } from '../../core/session/transaction.ts';
 import type { Outcome } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import { defuseMarkers } from '../../core/wording/markers.ts';
@@ -215,8 +215,8 @@ export class Fix {
     this.#change({ failedVerifications: failures % MAX_FAILURES });
     if (failures >= MAX_FAILURES) return this.#blocked(this.#words.failedTwice(command, output));
     const text = this.#words.verifyFailed(command, defuseMarkers(output));
-    return (turn) =>
-      enqueue(turn, newMessage(turn, { id: turn.newId() + commitSuffix(tip), source: 'verifier', text }));
+    return (tx) =>
+      enqueue(tx, newMessage(tx, { id: tx.newId() + commitSuffix(tip), source: 'verifier', text }));
   }
 
   #pushed(branch: RemoteBranch, commit: string, said: string): Ending {
@@ -234,12 +234,12 @@ export class Fix {
 
   #noted(outcome: Outcome, text: string): Rule<void> {
     this.#record(outcome, text);
-    return (turn) => addNote(turn, 'run', text);
+    return (tx) => addNote(tx, 'run', text);
   }
 
   #blocked(reason: string): Rule<void> {
     this.#record('blocked', reason);
-    return (turn) => block(turn, 'shepherd', reason);
+    return (tx) => block(tx, 'shepherd', reason);
   }
 
   #record(outcome: Outcome, text: string): void {

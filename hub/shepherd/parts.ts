@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
 import type { Runs } from '../runs/runs.ts';
@@ -34,7 +34,7 @@ export interface ShepherdParts {
 export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: number; name: string } {
   if (source.type === 'github' && source.pr)
     return { ...source, pr: source.pr, name: `${source.repo}#${source.pr}` };
-  throw new Refusal(400, 'invalid_input', 'source: a shepherd needs a GitHub source with one pull request');
+  throw new ApiError(400, 'invalid_input', 'source: a shepherd needs a GitHub source with one pull request');
 }
 
 export async function apiOf({ hub }: ShepherdParts, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {

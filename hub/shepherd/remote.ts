@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import { userPath } from '../../host/user-path.ts';
 import { Git } from '../runs/git.ts';
@@ -24,7 +24,7 @@ export class RemoteBranch {
     const pull = await api.get<PullRequest>(`/pulls/${pr}`);
     if (pull.state !== 'open' || !pull.head) return undefined;
     if (isFork(pull))
-      throw new Refusal(409, 'fork', `${name} comes from a fork, where a shepherd does not push.`);
+      throw new ApiError(409, 'fork', `${name} comes from a fork, where a shepherd does not push.`);
     const env = { ...place.env, PATH: await userPath() };
     return new RemoteBranch(
       pull.head,
@@ -52,7 +52,7 @@ export class RemoteBranch {
       await this.#git.run('fetch', '--no-tags', '--no-write-fetch-head', REMOTE, `refs/heads/${this.name}`);
     if (tip && (await this.#git.ask('cat-file', '-e', this.#announced)) !== undefined) return tip;
     const problem = `The remote "${REMOTE}" of that folder does not have this pull request's branch, ${this.name}.`;
-    throw new Refusal(409, 'wrong_clone', problem);
+    throw new ApiError(409, 'wrong_clone', problem);
   }
 
   /** That commit to this branch, and nothing else. */

@@ -1,5 +1,5 @@
 import { draft } from '../../core/api/triggers.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { block } from '../../core/session/breakers.ts';
 import { endSession } from '../../core/session/person.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
@@ -37,14 +37,14 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
       const { name } = pullRequestOf(trigger);
       const spec = trigger.target.shepherd;
       if (!spec?.verify.length) {
-        throw new Refusal(
+        throw new ApiError(
           400,
           'invalid_input',
           'verify: a shepherd needs a command, since it pushes only what passes',
         );
       }
       if (spec.env.some((each) => GITHUB_TOKEN.test(each))) {
-        throw new Refusal(400, 'invalid_input', "env: a shepherd's agent is given no GitHub token");
+        throw new ApiError(400, 'invalid_input', "env: a shepherd's agent is given no GitHub token");
       }
       const twin = [...triggers.values()].find(
         (each) =>
@@ -52,13 +52,13 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
           each.target.shepherd &&
           pullRequestOf(each).name.toLowerCase() === name.toLowerCase(),
       );
-      if (twin) throw new Refusal(409, 'has_shepherd', `${name} has a shepherd already: ${twin.id}.`);
+      if (twin) throw new ApiError(409, 'has_shepherd', `${name} has a shepherd already: ${twin.id}.`);
       await checkRun(spec, hub.env);
       const branch = await RemoteBranch.open(trigger, await apiOf(given, trigger, secrets), {
         env: hub.env,
         signal: AbortSignal.timeout(FIRST_FETCH_LIMIT_MS),
       });
-      if (!branch) throw new Refusal(409, 'closed', `${name} is closed.`);
+      if (!branch) throw new ApiError(409, 'closed', `${name} is closed.`);
       await branch.fetch();
     },
 
@@ -91,10 +91,10 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
       if (isBot)
         return kind === 'line-comment' || COMPLAINT.test(text) ? undefined : { outcome: 'irrelevant' };
       const token = states.get(id)?.token ?? '';
-      registry.change(token, (turn) => {
-        const { dialogueState, attention } = turn.session;
+      registry.change(token, (tx) => {
+        const { dialogueState, attention } = tx.session;
         if (dialogueState !== 'ENDED' && attention?.cause !== 'review')
-          block(turn, 'review', words().humanReview(author));
+          block(tx, 'review', words().humanReview(author));
       });
       return { outcome: 'blocked', token };
     },

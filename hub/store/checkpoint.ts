@@ -1,5 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Adapter, Low } from 'lowdb';
 import * as z from 'zod';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
@@ -104,7 +104,7 @@ async function serialize({ format, tables, ...head }: Checkpoint): Promise<Buffe
   for (const [place, [name, rows]] of Object.entries(tables).entries()) {
     add(`${place ? ',' : ''}${JSON.stringify(name)}:[`);
     for (let start = 0; start < rows.length; start += ROWS_PER_SLICE) {
-      if (start) await breathe();
+      if (start) await yieldToEventLoop();
       add((start ? ',' : '') + JSON.stringify(rows.slice(start, start + ROWS_PER_SLICE)).slice(1, -1));
     }
     add(']');

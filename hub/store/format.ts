@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 
 /** Raised whenever an older release could not read, or would damage, what this one writes. */
 export const FORMAT = 1;
@@ -9,7 +9,7 @@ export const HEADER_LINE = `${JSON.stringify({ format: FORMAT })}\n`;
 export function refuseNewerFormat(name: string, format: unknown): void {
   if (typeof format !== 'number' || format <= FORMAT) return;
   const message = `${name} has format ${format}, and this release reads only up to ${FORMAT}. Upgrade Persistent Chat; nothing was changed.`;
-  throw new Refusal(500, 'newer_format', message);
+  throw new ApiError(500, 'newer_format', message);
 }
 
 /** Whether a stored number can be counted on from. After any other, what is written next would be lost. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type * as z from 'zod';
-import { codeOf, isOutOfSpace, Refusal } from '../../core/errors.ts';
+import { ApiError, codeOf, isOutOfSpace } from '../../core/errors.ts';
 import { Signal } from '../kit/signal.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter, checkpointDatabase, SPARE_FILE } from './checkpoint.ts';
 import { type Damage, setAside, setFileAside } from './damage.ts';
@@ -35,7 +35,7 @@ export interface StoreOptions {
  */
 export class Store {
   /** A write failed, and memory is back at what the disk holds. */
-  readonly rolledBack = new Signal<Refusal>();
+  readonly rolledBack = new Signal<ApiError>();
   /** A line is on disk. A listener runs ahead of the next write, so it should only take note. */
   readonly committed = new Signal<JournalLine>();
   /** Finds a record that has left its table for a log. */
@@ -312,7 +312,7 @@ export class Store {
   }
 
   #group(): Group {
-    if (this.#closed) throw new Refusal(503, 'stopping', 'The hub is stopping.');
+    if (this.#closed) throw new ApiError(503, 'stopping', 'The hub is stopping.');
     this.#gathering ??= new Group();
     this.#flushing ??= Promise.resolve().then(() => this.#flush());
     return this.#gathering;
@@ -344,9 +344,9 @@ export class Store {
     this.#writing = undefined;
     for (const group of groups) {
       group.rollBack(this.#state);
-      group.reject(storageRefusal(error));
+      group.reject(storageError(error));
     }
-    this.rolledBack.emit(storageRefusal(error));
+    this.rolledBack.emit(storageError(error));
   }
 
   /** Called only between writes. It starts a new journal at once, and saves the old state in the background. */
@@ -399,10 +399,10 @@ export class Store {
   }
 }
 
-export function storageRefusal(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+export function storageError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
   const code = codeOf(error);
   return isOutOfSpace(error)
-    ? new Refusal(507, 'disk_full', 'The disk is full, so nothing was saved. Free some space and try again.')
-    : new Refusal(507, 'not_saved', `Nothing was saved: the disk answered ${code ?? 'with an error'}.`);
+    ? new ApiError(507, 'disk_full', 'The disk is full, so nothing was saved. Free some space and try again.')
+    : new ApiError(507, 'not_saved', `Nothing was saved: the disk answered ${code ?? 'with an error'}.`);
 }

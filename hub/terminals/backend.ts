@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import which from 'which';
 import type { TerminalBackend } from '../../core/api/terminals.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { userPath } from '../../host/user-path.ts';
 import { WORDING } from './wording.ts';
@@ -26,13 +26,17 @@ export interface BackendChoice {
 export async function chooseBackend(env: NodeJS.ProcessEnv, language: Language): Promise<BackendChoice> {
   const wanted = env.PCHAT_TERMINAL_BACKEND?.trim().toLowerCase();
   if (wanted && wanted !== 'tmux' && wanted !== 'pty') {
-    throw new Refusal(409, 'unknown_backend', `PCHAT_TERMINAL_BACKEND must be tmux or pty, not "${wanted}".`);
+    throw new ApiError(
+      409,
+      'unknown_backend',
+      `PCHAT_TERMINAL_BACKEND must be tmux or pty, not "${wanted}".`,
+    );
   }
   if (wanted === 'pty' || process.platform === 'win32') return { backend: 'pty' };
   const tmux = await findProgram('tmux', env);
   if (tmux && (await isRecentEnough(tmux))) return { backend: 'tmux', tmux };
   const note = WORDING[language].getTmux(await installCommand(env));
-  if (wanted) throw new Refusal(409, 'tmux_missing', note);
+  if (wanted) throw new ApiError(409, 'tmux_missing', note);
   return { backend: 'pty', note };
 }
 

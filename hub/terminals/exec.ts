@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ParsedInputOf } from '../../core/api/route.ts';
 import { type execInTerminal, TERMINAL_LIMITS, type TerminalOutput } from '../../core/api/terminals.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { checkSize } from './input.ts';
 import { type Caller, clipped } from './read.ts';
 import { typedCommand } from './shells.ts';
@@ -26,7 +26,7 @@ export async function exec(
   checkSize('command', request.cmd, request.nested ? NESTED_BYTES : TERMINAL_LIMITS.commandBytes);
   const deadline = performance.now() + request.timeoutMs;
   const release = await terminal.turns.take(deadline);
-  if (!release) throw new Refusal(409, 'terminal_busy', caller.words.busy(terminal.spec.name));
+  if (!release) throw new ApiError(409, 'terminal_busy', caller.words.busy(terminal.spec.name));
   try {
     await ensureFree(terminal, request.nested, caller);
     const command = await start(terminal, request);
@@ -39,15 +39,15 @@ export async function exec(
 
 async function ensureFree(terminal: Terminal, nested: boolean, { words, signal }: Caller): Promise<void> {
   const { name, shell, dialect } = terminal.spec;
-  if (!nested && !dialect) throw new Refusal(409, 'exec_unsupported', words.noExec(shell));
+  if (!nested && !dialect) throw new ApiError(409, 'exec_unsupported', words.noExec(shell));
   const isFree = async (): Promise<boolean> =>
     nested ? !terminal.command?.nested : !(await terminal.isBusy());
   const free = await terminal.until(isFree, performance.now() + SETTLE_MS, signal);
-  if (terminal.hasEnded) throw new Refusal(409, 'terminal_closed', words.shellEnded);
+  if (terminal.hasEnded) throw new ApiError(409, 'terminal_closed', words.shellEnded);
   // A caller that gave up while it waited no longer wants its command run.
-  if (!free || signal.aborted) throw new Refusal(409, 'terminal_busy', words.busy(name));
+  if (!free || signal.aborted) throw new ApiError(409, 'terminal_busy', words.busy(name));
   if (performance.now() - terminal.typedAt < TYPING_MS)
-    throw new Refusal(409, 'terminal_busy', words.personTyping(name));
+    throw new ApiError(409, 'terminal_busy', words.personTyping(name));
 }
 
 async function start(terminal: Terminal, { cmd, nested }: ExecRequest): Promise<Command> {

@@ -1,19 +1,19 @@
 import type { ParsedInputOf } from '../../core/api/route.ts';
 import { type sendToTerminal, TERMINAL_LIMITS } from '../../core/api/terminals.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { keystroke } from './keys.ts';
 import type { Terminal } from './terminal.ts';
 
 export function checkSize(what: string, text: string, maxBytes: number): void {
   if (Buffer.byteLength(text) <= maxBytes) return;
-  throw new Refusal(413, 'too_large', `The ${what} is over the limit of ${maxBytes / 1024} KiB.`);
+  throw new ApiError(413, 'too_large', `The ${what} is over the limit of ${maxBytes / 1024} KiB.`);
 }
 
 /** Types into whatever holds the terminal. */
 export async function send(terminal: Terminal, request: ParsedInputOf<typeof sendToTerminal>): Promise<void> {
   const { text, keys, secret, enter = keys.length === 0 } = request;
   if (text === undefined && keys.length === 0)
-    throw new Refusal(400, 'nothing_to_send', 'Give a text or keys to send.');
+    throw new ApiError(400, 'nothing_to_send', 'Give a text or keys to send.');
   checkSize('text', text ?? '', TERMINAL_LIMITS.inputBytes);
   const pressed = keys.map(keystroke).join('') + (enter ? '\r' : '');
   // The Enter key sends a carriage return, and full-screen programs accept nothing else.

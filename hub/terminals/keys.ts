@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 
 // Cursor keys are in their application form, which full-screen programs need and line editors accept.
 const NAMED = new Map(
@@ -29,7 +29,7 @@ export function keystroke(key: string): string {
   const sent = controlled ? String.fromCharCode(controlled.charCodeAt(0) & 0x1f) : NAMED.get(lower);
   if (sent) return sent;
   const known = [...NAMED.keys()].join(', ');
-  throw new Refusal(
+  throw new ApiError(
     400,
     'unknown_key',
     `There is no key "${key}". Use one character, Ctrl+LETTER, or: ${known}.`,

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import which from 'which';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { isFolder } from '../kit/is-folder.ts';
 import type { Launch } from './device.ts';
 import type { TerminalSpec } from './terminal.ts';
@@ -11,7 +11,7 @@ const NO_PAGER = { GIT_PAGER: 'cat', ...(process.platform !== 'win32' && { PAGER
 
 export async function checkFolder(cwd: string): Promise<void> {
   if (isAbsolute(cwd) && (await isFolder(cwd))) return;
-  throw new Refusal(400, 'no_such_folder', `"${cwd}" is not the absolute path of a folder.`);
+  throw new ApiError(400, 'no_such_folder', `"${cwd}" is not the absolute path of a folder.`);
 }
 
 export async function findShell(wanted: string | undefined, path: string): Promise<string> {
@@ -20,7 +20,7 @@ export async function findShell(wanted: string | undefined, path: string): Promi
     const found = await which(name, { nothrow: true, path });
     if (found && isAbsolute(found)) return found;
   }
-  throw new Refusal(400, 'no_such_shell', `The shell "${wanted ?? usual[0]}" was not found.`);
+  throw new ApiError(400, 'no_such_shell', `The shell "${wanted ?? usual[0]}" was not found.`);
 }
 
 /** Writes the shell's start-up files, and says how to start it. */

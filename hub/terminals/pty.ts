@@ -1,6 +1,6 @@
 import { SerializeAddon } from '@xterm/addon-serialize';
 import { TERMINAL_LIMITS } from '../../core/api/terminals.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { DEFAULT_SIZE, type Device, type DeviceListener, type Launch } from './device.ts';
 import { newScreen, textOfRows } from './screen.ts';
 
@@ -15,7 +15,7 @@ export async function loadPty(): Promise<typeof import('@lydell/node-pty')> {
   } catch (error) {
     const cause = messageOf(error).split('\n')[0];
     const fix = 'Install tmux 3.2 or later, or reinstall Persistent Chat with its optional dependencies.';
-    throw new Refusal(501, 'no_terminal_backend', `@lydell/node-pty could not be loaded (${cause}). ${fix}`);
+    throw new ApiError(501, 'no_terminal_backend', `@lydell/node-pty could not be loaded (${cause}). ${fix}`);
   }
 }
 

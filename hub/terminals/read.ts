@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ParsedInputOf } from '../../core/api/route.ts';
 import type { readTerminal, TerminalOutput } from '../../core/api/terminals.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { withinTime } from '../kit/time-limit.ts';
 import type { Terminal } from './terminal.ts';
 import type { Wording } from './wording.ts';
@@ -110,11 +110,11 @@ function compile(source: string): (text: string) => boolean {
   try {
     pattern = new RegExp(source, 'm');
   } catch (error) {
-    throw new Refusal(400, 'bad_pattern', messageOf(error));
+    throw new ApiError(400, 'bad_pattern', messageOf(error));
   }
   return (text) => {
     const matched = withinTime(SEARCH_LIMIT_MS, () => pattern.test(text));
     if (matched !== undefined) return matched;
-    throw new Refusal(400, 'bad_pattern', 'That pattern takes too long to match. Use a simpler one.');
+    throw new ApiError(400, 'bad_pattern', 'That pattern takes too long to match. Use a simpler one.');
   };
 }

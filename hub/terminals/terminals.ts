@@ -10,7 +10,7 @@ import {
   TERMINALS_TOPIC,
   type TerminalView,
 } from '../../core/api/terminals.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { userPath } from '../../host/user-path.ts';
 import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
@@ -70,9 +70,9 @@ export class Terminals {
   get(name: string): Terminal {
     const terminal = this.#open.get(name);
     if (terminal && !terminal.hasEnded) return terminal;
-    if (this.#lost.has(name)) throw new Refusal(404, 'terminal_unknown', this.words.lost(name));
+    if (this.#lost.has(name)) throw new ApiError(404, 'terminal_unknown', this.words.lost(name));
     const names = this.list().map((view) => view.name);
-    throw new Refusal(404, 'terminal_unknown', this.words.unknown(name, names));
+    throw new ApiError(404, 'terminal_unknown', this.words.unknown(name, names));
   }
 
   async create(request: CreateRequest): Promise<{ terminal: TerminalView; note?: string }> {
@@ -87,7 +87,7 @@ export class Terminals {
     const terminal = await this.#inTurn(() => this.#start(request.name, record, path));
     const isReady = () => terminal.atPrompt || !terminal.spec.dialect;
     const ready = await terminal.until(isReady, performance.now() + FIRST_PROMPT_MS);
-    if (terminal.hasEnded) throw new Refusal(409, 'terminal_closed', this.words.shellEnded);
+    if (terminal.hasEnded) throw new ApiError(409, 'terminal_closed', this.words.shellEnded);
     terminal.exitCode = undefined;
     return { terminal: viewOf(terminal, record), note: ready ? note : this.words.noPrompt };
   }
@@ -114,10 +114,10 @@ export class Terminals {
   }
 
   async #start(name: string, record: TerminalRecord, path: string): Promise<Terminal> {
-    if (this.#open.has(name)) throw new Refusal(409, 'terminal_exists', this.words.exists(name));
+    if (this.#open.has(name)) throw new ApiError(409, 'terminal_exists', this.words.exists(name));
     if (this.#open.size >= TERMINAL_LIMITS.terminals) {
       const message = `The limit of ${TERMINAL_LIMITS.terminals} terminals is reached. Close one first.`;
-      throw new Refusal(429, 'too_many_terminals', message);
+      throw new ApiError(429, 'too_many_terminals', message);
     }
     // Recorded first, so that no crash leaves a shell that nobody knows of.
     this.#records.set(name, record);
@@ -132,8 +132,8 @@ export class Terminals {
       );
     } catch (error) {
       await this.#forget(name, record);
-      if (error instanceof Refusal) throw error;
-      throw new Refusal(409, 'terminal_failed', `${record.shell} did not start: ${messageOf(error)}`);
+      if (error instanceof ApiError) throw error;
+      throw new ApiError(409, 'terminal_failed', `${record.shell} did not start: ${messageOf(error)}`);
     }
     this.#add(terminal);
     return terminal;

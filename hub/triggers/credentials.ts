@@ -1,5 +1,5 @@
 // A source's secret and token, which are stored apart from its trigger.
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { type Source, secretsNeeded, type Trigger } from '../../core/triggers/trigger.ts';
 import type { SecretFiles } from '../secrets.ts';
@@ -38,5 +38,5 @@ export function missingSecret(trigger: Trigger, secrets: Secrets, language: Lang
 
 export function requireSecrets(trigger: Trigger, secrets: Secrets, language: Language): void {
   const missing = missingSecret(trigger, secrets, language);
-  if (missing) throw new Refusal(409, 'needs_secret', missing);
+  if (missing) throw new ApiError(409, 'needs_secret', missing);
 }

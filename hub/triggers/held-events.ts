@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 
@@ -43,7 +43,7 @@ export class HeldEvents {
     const chars = [...this.#table.values(), event].reduce((sum, { text }) => sum + text.length, 0);
     if (this.#table.size >= MAX_EVENTS || chars > MAX_CHARS) {
       const limit = `${MAX_EVENTS} events or ${MAX_CHARS} characters`;
-      throw new Refusal(429, 'queue_full', `All is paused, and what is held is at its limit of ${limit}.`);
+      throw new ApiError(429, 'queue_full', `All is paused, and what is held is at its limit of ${limit}.`);
     }
     this.#table.set(randomUUID(), heldEvent.parse(event));
   }

@@ -1,4 +1,4 @@
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { inOrder, withdrawQueued } from '../../core/session/queue.ts';
 import {
   type EventRecord,
@@ -41,7 +41,7 @@ export interface IntakeOptions {
 
 interface Taken {
   record: EventRecord;
-  refusal?: Refusal;
+  refusal?: ApiError;
 }
 
 /** Turns events into work, at most once each, and records what became of every one. */
@@ -61,7 +61,7 @@ export class Intake {
     const { hub, triggers, memory } = this.#parts;
     const trigger = requireTrigger(triggers, id);
     let verdict = this.#screen(trigger, event, options);
-    let refusal: Refusal | undefined;
+    let refusal: ApiError | undefined;
     if (!verdict) {
       const place = await this.#prepare(trigger, event, files);
       try {
@@ -69,7 +69,7 @@ export class Intake {
         if (memory.hasSeen(id, event)) verdict = { outcome: 'duplicate' };
         else verdict = hub.settings.current.allPaused && !options.isTest ? this.#hold(id, event) : place();
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof ApiError)) throw error;
         refusal = error;
         verdict = { outcome: 'refused', detail: error.message };
       }
@@ -110,7 +110,7 @@ export class Intake {
     try {
       this.record(id, { ...describe(event), ...place() });
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof ApiError)) throw error;
       // Its sender was told that we have it, and will not send it again.
       if (error.status === 429) return 'at-limit';
       this.record(id, { ...describe(event), outcome: 'refused', detail: error.message });
@@ -140,7 +140,7 @@ export class Intake {
       const session = registry.get(token);
       const wasOwnRun = runs.parts.book.find(token)?.triggerId === id && runs.cancelQueued(token);
       const isQueued = session && inOrder(session).some(({ message }) => message.id === messageId);
-      if (isQueued) registry.change(token, (turn) => withdrawQueued(turn, messageId));
+      if (isQueued) registry.change(token, (tx) => withdrawQueued(tx, messageId));
       if (isQueued || wasOwnRun) this.record(id, { kind, summary, outcome: 'superseded', token });
     }
   }
@@ -200,7 +200,7 @@ function matches(pattern: string, text: string): boolean {
 export function requireTrigger(triggers: Table<Trigger>, id: string): Trigger {
   const found = triggers.get(id);
   if (found) return found;
-  throw new Refusal(404, 'trigger_unknown', 'No trigger has this id.');
+  throw new ApiError(404, 'trigger_unknown', 'No trigger has this id.');
 }
 
 function describe({ kind, summary, author }: TriggerEvent): Pick<EventRecord, 'kind' | 'summary' | 'author'> {

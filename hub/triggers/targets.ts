@@ -1,9 +1,9 @@
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Message } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { enqueue, placesTaken } from '../../core/session/queue.ts';
-import { newMessage } from '../../core/session/turn.ts';
+import { newMessage } from '../../core/session/transaction.ts';
 import type { EventRecord, TriggerEvent } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
@@ -37,13 +37,13 @@ export interface Target {
 }
 
 export function queueEvent({ sessions }: Hub, token: string, body: EventBody, idSuffix = ''): string {
-  return sessions.registry.change(token, (turn) => {
-    requireLive(turn.session);
-    if (placesTaken(turn.session, 'event') >= MAX_QUEUED_EVENTS) {
-      throw new Refusal(429, 'queue_full', `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`);
+  return sessions.registry.change(token, (tx) => {
+    requireLive(tx.session);
+    if (placesTaken(tx.session, 'event') >= MAX_QUEUED_EVENTS) {
+      throw new ApiError(429, 'queue_full', `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`);
     }
-    const id = turn.newId() + idSuffix;
-    enqueue(turn, newMessage(turn, { id, source: 'event', ...body }));
+    const id = tx.newId() + idSuffix;
+    enqueue(tx, newMessage(tx, { id, source: 'event', ...body }));
     return id;
   });
 }
@@ -65,7 +65,7 @@ export function runTarget(hub: Hub, runs: Runs, triggers: Table<Trigger>): Targe
       const day = localDay(hub.clock.now());
       const count = runsToday?.day === day ? runsToday.count : 0;
       if (count >= maxRunsPerDay || !target.run) {
-        throw new Refusal(
+        throw new ApiError(
           429,
           'too_many_runs',
           `This trigger is at its limit of ${maxRunsPerDay} runs a day.`,

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { TriggerView } from '../../core/api/triggers.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
 import { type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
@@ -77,7 +77,7 @@ export class Triggers {
     // Counted only now, since others may have been added meanwhile.
     if (triggers.size >= MAX_TRIGGERS) {
       await secrets.remove(id);
-      throw new Refusal(429, 'too_many_triggers', `The hub is at its limit of ${MAX_TRIGGERS} triggers.`);
+      throw new ApiError(429, 'too_many_triggers', `The hub is at its limit of ${MAX_TRIGGERS} triggers.`);
     }
     targetOf(trigger).attach?.(trigger);
     triggers.set(id, trigger);
@@ -122,7 +122,7 @@ export class Triggers {
     const trigger = requireTrigger(triggers, id);
     const { receive } = await kindOf(trigger.source);
     if (!receive || !takesWebhooks(trigger.source)) {
-      throw new Refusal(404, 'trigger_unknown', 'This trigger takes no webhooks.');
+      throw new ApiError(404, 'trigger_unknown', 'This trigger takes no webhooks.');
     }
     const context = await watchers.contextOf(trigger, new AbortController().signal);
     const event = await (async () => receive(delivery, context))().catch((error: unknown) => {
@@ -142,7 +142,7 @@ export class Triggers {
     const before = requireTrigger(triggers, id);
     const after = { ...before, ...change, source: splitSecrets(change.source ?? before.source).source };
     if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
-      throw new Refusal(409, 'other_kind', 'A trigger keeps its kind of source and target. Add a new one.');
+      throw new ApiError(409, 'other_kind', 'A trigger keeps its kind of source and target. Add a new one.');
     }
     const isNewSource = !isSameSource(after, before);
     if (isNewSource || (before.paused && !after.paused)) after.since = hub.clock.now();
@@ -154,7 +154,7 @@ export class Triggers {
   async #check(trigger: Trigger, secrets: Secrets, before?: Trigger): Promise<void> {
     const { source } = trigger;
     if (takesWebhooks(source) && !secrets.secret)
-      throw new Refusal(400, 'invalid_input', 'source.secret: is required');
+      throw new ApiError(400, 'invalid_input', 'source.secret: is required');
     // A timer whose one time has passed can still be edited.
     const isSameTimer = source.type === 'timer' && before && isSameSource(trigger, before);
     if (!isSameTimer) (await kindOf(source)).check?.(source, secrets);

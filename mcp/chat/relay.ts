@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { callTool, type ToolCall, type ToolResult } from '../../core/api/agent.ts';
 import { health } from '../../core/api/hub.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import type { HubLink } from '../hub-link.ts';
 import type { ReceiptOutbox } from './receipt-outbox.ts';
 import type { ReportOutbox } from './report-outbox.ts';
@@ -59,7 +59,7 @@ export async function relay(call: OutgoingCall, options: RelayOptions): Promise<
         outbox.acknowledge(receipts);
         return { result };
       } catch (error) {
-        if (error instanceof Refusal && error.status < 500) throw error;
+        if (error instanceof ApiError && error.status < 500) throw error;
         if (signal.aborted || leftMs() <= 0) return { problem: messageOf(error) };
       }
       await sleep(Math.min(retryMs, Math.max(0, leftMs())));

@@ -5,7 +5,7 @@ import { HEADLESS_MARK } from '../../clients/names.ts';
 import { CHAT_TOOLS, type ChatTool, isWaitTool, type ToolResult } from '../../core/api/agent.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { type ToolArguments, toolArguments } from '../../core/api/tools.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { parseLanguage } from '../../core/language.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import { claimedConversation } from '../../core/session/binding.ts';
@@ -75,7 +75,7 @@ class ChatToolset implements Toolset {
 
   async call(request: ToolRequest): Promise<CallToolResult> {
     const tool = CHAT_TOOLS.find((name) => name === request.name);
-    if (!tool) throw new Refusal(404, 'tool_unknown', `This server has no tool named ${request.name}.`);
+    if (!tool) throw new ApiError(404, 'tool_unknown', `This server has no tool named ${request.name}.`);
     if (this.#link.env[HEADLESS_MARK])
       return { content: [{ type: 'text', text: wordRelease('headless', chooseLanguage()) }] };
     const asked = { tool, args: parseInput(toolArguments, request.arguments) };

@@ -5,7 +5,7 @@ import { type Catalog, canonical, isAllowed, readCatalog } from '../../clients/o
 import { readConfig } from '../../clients/openclaw/config.ts';
 import { findGateway, invokeTool } from '../../clients/openclaw/gateway.ts';
 import { skillBody } from '../../clients/openclaw/skills.ts';
-import { messageOf, Refusal } from '../../core/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { ToolRequest, Toolset } from '../toolset.ts';
@@ -22,7 +22,7 @@ async function loadCatalog(env: NodeJS.ProcessEnv): Promise<Catalog> {
 
 function nameIn({ tool }: ToolRequest['arguments']): string {
   if (typeof tool === 'string' && tool.trim()) return tool.trim();
-  throw new Refusal(400, 'invalid_arguments', '"tool" must name a tool. openclaw_discover lists them.');
+  throw new ApiError(400, 'invalid_arguments', '"tool" must name a tool. openclaw_discover lists them.');
 }
 
 /** A model may send the arguments as a string, as an object, or beside `action`. None is dropped. */
@@ -33,7 +33,7 @@ function argumentsOf({ args_json, args, ...loose }: ToolRequest['arguments']): o
     if (!isRecord(parsed)) throw new Error('it holds something else');
     return { ...loose, ...parsed };
   } catch (error) {
-    throw new Refusal(400, 'invalid_arguments', `args_json must be a JSON object: ${messageOf(error)}`);
+    throw new ApiError(400, 'invalid_arguments', `args_json must be a JSON object: ${messageOf(error)}`);
   }
 }
 
@@ -73,7 +73,7 @@ export async function openClawToolset({ env }: { env: NodeJS.ProcessEnv }): Prom
     const args = argumentsOf(given);
     const bridge = await findBridge(env);
     if (!isAllowed(bridge, tool)) {
-      throw new Refusal(403, 'not_allowed', `The user allows only these tools: ${bridge.allow.join(', ')}.`);
+      throw new ApiError(403, 'not_allowed', `The user allows only these tools: ${bridge.allow.join(', ')}.`);
     }
     const gateway = await findGateway(bridge, await readConfig(bridge), env);
     return asToolResult(await invokeTool(gateway, { tool, args }, signal));
@@ -88,7 +88,7 @@ export async function openClawToolset({ env }: { env: NodeJS.ProcessEnv }): Prom
     tools,
     async call({ name, arguments: given, signal }) {
       if (!tools.some((it) => it.name === name))
-        throw new Refusal(404, 'unknown_tool', `There is no tool ${name}.`);
+        throw new ApiError(404, 'unknown_tool', `There is no tool ${name}.`);
       if (name === 'openclaw_discover') return textResult(listingOf(await catalog(), language));
       if (name === 'openclaw_skill') return guides(await catalog(), nameIn(given));
       if (name !== 'openclaw_invoke') return invoke(name, given, signal);

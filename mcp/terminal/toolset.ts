@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
 import * as routes from '../../core/api/terminals.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import { readConfigValue } from '../../host/config-value.ts';
 import { expandTilde } from '../../host/home.ts';
@@ -60,7 +60,7 @@ const TOOLS: Record<string, Tool> = {
   },
   async terminal_exec(args, hub, request) {
     const { name, cmd, nested, maxChars = EXEC_MAX_CHARS } = args;
-    if (cmd === undefined) throw new Refusal(400, 'invalid_input', 'cmd: give the command to run');
+    if (cmd === undefined) throw new ApiError(400, 'invalid_input', 'cmd: give the command to run');
     const input = { name, cmd, nested, maxChars, timeoutMs: timeoutOf(args, request) };
     return show(await hub.call(routes.execInTerminal, input, request.signal));
   },
@@ -84,11 +84,11 @@ export const terminalToolset: MakeToolset = (link) => ({
   tools: TERMINAL_TOOLS,
   async call(request) {
     const tool = Object.hasOwn(TOOLS, request.name) && TOOLS[request.name];
-    if (!tool) throw new Refusal(404, 'tool_unknown', `This server has no tool named ${request.name}.`);
+    if (!tool) throw new ApiError(404, 'tool_unknown', `This server has no tool named ${request.name}.`);
     const given = Object.entries(request.arguments).filter(([, value]) => value !== null);
     const args = parseInput(toolArguments, Object.fromEntries(given));
     if (!(await link.whenUp(link.startsHub ? START_PATIENCE_MS : RESTART_PATIENCE_MS, request.signal))) {
-      throw new Refusal(503, 'hub_unreachable', TO_AGENT[chooseLanguage()].hubDown(link.problem));
+      throw new ApiError(503, 'hub_unreachable', TO_AGENT[chooseLanguage()].hubDown(link.problem));
     }
     return { content: [{ type: 'text', text: await tool(args, link.hub, request) }] };
   },

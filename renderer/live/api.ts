@@ -1,6 +1,6 @@
 import { encodeRequest, type InputOf, type OutputOf, type Route } from '../../core/api/route.ts';
 import { issueTicket } from '../../core/api/sign-in.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { stored } from './stored.ts';
 
 export const storedKey = stored<string>('key');
@@ -8,7 +8,7 @@ export const storedKey = stored<string>('key');
 /** Nothing answered, or the connection broke. The request may or may not have been carried out. */
 export class Unreachable extends Error {}
 
-/** Calls a route whose answer is a stream or a file. Throws a `Refusal` or `Unreachable`. */
+/** Calls a route whose answer is a stream or a file. Throws a `ApiError` or `Unreachable`. */
 export async function open<R extends Route>(route: R, input: InputOf<R>, signal?: AbortSignal) {
   const { url, body } = encodeRequest(route, input);
   const headers = { ...authorizationOf(storedKey.read() ?? ''), 'content-type': 'application/json' };
@@ -17,7 +17,7 @@ export async function open<R extends Route>(route: R, input: InputOf<R>, signal?
   );
   if (response.ok) return response;
   const { error } = await response.json().catch(unreachable);
-  throw new Refusal(response.status, error.code, error.message);
+  throw new ApiError(response.status, error.code, error.message);
 }
 
 export async function call<R extends Route>(

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { events } from '../../core/api/hub.ts';
 import type { HubEvent } from '../../core/api/views.ts';
-import { Refusal } from '../../core/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { open, storedKey } from './api.ts';
 
 /** The Date header is cut to whole seconds, so a smaller difference is noise. */
@@ -31,7 +31,7 @@ export async function readStream({ onOpen, onEvents }: StreamListener): Promise<
     };
     await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
   } catch (error) {
-    if (error instanceof Refusal && error.status === 401) return 'signed-out';
+    if (error instanceof ApiError && error.status === 401) return 'signed-out';
   } finally {
     reading.abort();
   }

@@ -1,5 +1,5 @@
 import { type Collection, MongoClient } from 'mongodb';
-import { messageOf, Refusal } from '../../../core/errors.ts';
+import { ApiError, messageOf } from '../../../core/errors.ts';
 import type { Head, Item, StoredEntry } from './documents.ts';
 
 const DEFAULT_DATABASE = 'pchat';
@@ -19,10 +19,10 @@ function newClient(uri: string): MongoClient {
 }
 
 /** The driver's own message may quote the password. */
-function badUri(): Refusal {
+function badUri(): ApiError {
   const shape = 'mongodb://USER:PASSWORD@HOST:PORT/DATABASE';
   const message = `uri: must look like ${shape}, with only known options, and any : / ? # [ ] @ % in the password escaped`;
-  return new Refusal(400, 'invalid_input', message);
+  return new ApiError(400, 'invalid_input', message);
 }
 
 /** It connects when it is first used, and again after `close`. */

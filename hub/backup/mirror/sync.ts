@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { homePaths } from '../../../host/home.ts';
 import { listedFiles } from '../../recovery/lost-attachments.ts';
 import { entriesOf } from '../../retention/files.ts';
@@ -142,7 +142,7 @@ async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void
 async function syncRows(copy: Copy, tables: Cut['tables'], names: Set<string>): Promise<void> {
   let count = 0;
   for (const name of names) {
-    if (++count % ROWS_PER_SLICE === 0) await breathe();
+    if (++count % ROWS_PER_SLICE === 0) await yieldToEventLoop();
     const [, table, key = ''] = JSON.parse(name) as ItemName;
     const row = tables.get(table)?.get(key);
     if (row === undefined) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RunError, type RunEvent } from '../../../clients/runners/runner.ts';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import type { Log } from '../../log.ts';
 import { converse, isUnknownModel, type Speaker, type Turn } from './converse.ts';
 import type { Reply } from './reply.ts';
@@ -33,13 +33,13 @@ function toolLogger(log: Log, request: string): (event: RunEvent) => void {
   };
 }
 
-function refusalFor(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+function refusalFor(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
   if (!(error instanceof RunError))
-    return new Refusal(500, 'internal', 'The brain failed. See "pchat brain log".');
-  if (isUnknownModel(error)) return new Refusal(404, 'model_not_found', error.message);
+    return new ApiError(500, 'internal', 'The brain failed. See "pchat brain log".');
+  if (isUnknownModel(error)) return new ApiError(404, 'model_not_found', error.message);
   const cannotStart = error.code === 'missing_binary' || error.code === 'logged_out';
-  return new Refusal(cannotStart ? 503 : 502, cannotStart ? error.code : 'agent_failed', error.message);
+  return new ApiError(cannotStart ? 503 : 502, cannotStart ? error.code : 'agent_failed', error.message);
 }
 
 /** Runs one turn into `reply`, whatever becomes of it. Resolves once the agent's processes are gone. */
@@ -79,7 +79,7 @@ export async function answer(speaker: Speaker, vitals: Vitals, turn: Turn, reply
     await paced;
     const timedOut = error === timeout.reason && timeout.aborted;
     const late = `The agent did not finish within ${settings.requestTimeoutMs / 1000} s (requestTimeoutMs).`;
-    const refusal = timedOut ? new Refusal(504, 'timeout', late) : refusalFor(error);
+    const refusal = timedOut ? new ApiError(504, 'timeout', late) : refusalFor(error);
     if (refusal.code === 'internal') log.error('request failed', error);
     if (refusal.status >= 500 && !turn.signal.aborted)
       vitals.failed(timedOut ? 'timeouts' : 'failures', refusal.message);

@@ -1,9 +1,9 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import { Guard } from '../../http/guard.ts';
 import { JsonBody } from '../../http/json-body.ts';
 import { readBody } from '../../http/read-body.ts';
-import { asRefusal, sendJson } from '../../http/wire.ts';
+import { asApiError, sendJson } from '../../http/wire.ts';
 import type { Log } from '../../log.ts';
 import type { Brain } from './brain.ts';
 import { sendError } from './reply.ts';
@@ -48,7 +48,7 @@ export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Ex
     const chat = await readBody(request, response, { hasKey: true, body, limit: MAX_BODY_BYTES });
     const { length } = body.bytes;
     if (openBytes + length > MAX_OPEN_BYTES)
-      throw new Refusal(429, 'too_many_requests', 'The open requests are over the limit of 40 MiB in all.');
+      throw new ApiError(429, 'too_many_requests', 'The open requests are over the limit of 40 MiB in all.');
     openBytes += length;
     await brain.complete(chat, request, response).finally(() => {
       openBytes -= length;
@@ -58,10 +58,10 @@ export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Ex
   app.get('/v1/health', async (_, response) => sendJson(response, 200, await brain.health()));
   app.use(({ method, path }) => {
     const routes = 'POST /v1/chat/completions, GET /v1/models and GET /v1/health';
-    throw new Refusal(404, 'no_such_route', `There is no ${method} ${path.slice(0, 200)}, only ${routes}.`);
+    throw new ApiError(404, 'no_such_route', `There is no ${method} ${path.slice(0, 200)}, only ${routes}.`);
   });
   app.use((error: unknown, _: Request, response: Response, _next: NextFunction) => {
-    const refusal = asRefusal(error);
+    const refusal = asApiError(error);
     if (refusal.status >= 500) log.error('request failed', error);
     if (response.headersSent) response.destroy();
     else sendError(response, refusal);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Request, Response } from 'express';
 import type { BrainHealth } from '../../../core/api/brain.ts';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import { distPath } from '../../../host/program.ts';
 import { systemClock } from '../../kit/clock.ts';
 import { Signal } from '../../kit/signal.ts';
@@ -74,7 +74,7 @@ export class Brain {
     const reply = new Reply(response, chat, settings.forwardThinking);
     const ending = new AbortController();
     const onClose = (): void => {
-      if (!response.writableEnded) ending.abort(new Refusal(499, 'cancelled', 'The caller has gone.'));
+      if (!response.writableEnded) ending.abort(new ApiError(499, 'cancelled', 'The caller has gone.'));
     };
     if (response.destroyed) onClose();
     response.once('close', onClose);
@@ -100,7 +100,7 @@ export class Brain {
   /** Tells every open request why it ends, and waits for its agent to go. */
   close(): Promise<void> {
     for (const ending of this.#open)
-      ending.abort(new Refusal(503, 'stopping', 'The brain is stopping or restarting.'));
+      ending.abort(new ApiError(503, 'stopping', 'The brain is stopping or restarting.'));
     return this.#turns.idle();
   }
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Response } from 'express';
 import type { Usage } from '../../../clients/runners/runner.ts';
 import type { BrainSettings } from '../../../core/api/brain.ts';
-import type { Refusal } from '../../../core/errors.ts';
+import type { ApiError } from '../../../core/errors.ts';
 import { sendJson } from '../../http/wire.ts';
 import type { ChatRequest } from './request.ts';
 
@@ -11,13 +11,13 @@ const KEEP_ALIVE_MS = 15_000;
 
 type Field = 'content' | 'reasoning_content';
 
-function errorBody({ status, code, message }: Refusal): object {
+function errorBody({ status, code, message }: ApiError): object {
   const known = { 401: 'authentication_error', 403: 'permission_error', 429: 'rate_limit_error' }[status];
   const type = known ?? (status < 500 ? 'invalid_request_error' : 'server_error');
   return { error: { message, type, param: null, code } };
 }
 
-export function sendError(response: Response, refusal: Refusal): void {
+export function sendError(response: Response, refusal: ApiError): void {
   // OpenAI's clients repeat a 5xx by themselves, and the agent may already have acted.
   if (refusal.status >= 500) response.setHeader('x-should-retry', 'false');
   sendJson(response, refusal.status, errorBody(refusal));
@@ -87,7 +87,7 @@ export class Reply {
     this.#response.end('data: [DONE]\n\n');
   }
 
-  fail(refusal: Refusal): void {
+  fail(refusal: ApiError): void {
     if (this.#response.writableEnded) return;
     if (this.#response.headersSent) this.#response.end(`${event(errorBody(refusal))}data: [DONE]\n\n`);
     else sendError(this.#response, refusal);

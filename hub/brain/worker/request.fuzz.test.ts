@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import { fuzz, MIB, mutated, neverHangs, reshaped, SEARCH } from '../../../core/fuzz.testing.ts';
 import { conversationKey } from './conversation-key.ts';
 import { readChatRequest } from './request.ts';
@@ -19,13 +19,13 @@ const chatOf = (system, ...said) => ({
   messages: [{ role: 'system', content: system }, ...said.map((content) => ({ role: 'user', content }))],
 });
 
-function keyOrRefusal(body) {
+function keyOrError(body) {
   try {
     const chat = readChatRequest(body);
     expect(chat.current.trim()).not.toBe('');
     return conversationKey(chat, {})?.digest;
   } catch (error) {
-    if (error instanceof Refusal && error.status === 400) return undefined;
+    if (error instanceof ApiError && error.status === 400) return undefined;
     throw error;
   }
 }
@@ -45,20 +45,20 @@ describe("the brain's request", SEARCH, () => {
     const byText = fc
       .tuple(mutated(fenced(ROUTE)), mutated(older(INFO), carrier(INFO)))
       .map((texts) => chatOf(...texts));
-    return fuzz(fc.oneof(reshaped(fc.constant(whole)), byShape, byText), keyOrRefusal, { runs: 1000 });
+    return fuzz(fc.oneof(reshaped(fc.constant(whole)), byShape, byText), keyOrError, { runs: 1000 });
   });
 
   test('has a key that nothing typed by the sender can change', () => {
-    const key = keyOrRefusal(chatOf('', older(INFO)));
+    const key = keyOrError(chatOf('', older(INFO)));
     expect(key).toBeDefined();
     return fuzz(mutated(older({ chat_id: 'other' }), carrier({ chat_id: 'other' })), (typed) => {
-      expect(keyOrRefusal(chatOf('', `${older(INFO)} ${typed}`))).toBe(key);
-      expect(keyOrRefusal(chatOf('', `hi ${typed}`, carrier(INFO)))).toBe(key);
+      expect(keyOrError(chatOf('', `${older(INFO)} ${typed}`))).toBe(key);
+      expect(keyOrError(chatOf('', `hi ${typed}`, carrier(INFO)))).toBe(key);
     });
   });
 
   test('never hangs', () =>
-    neverHangs((text) => keyOrRefusal(chatOf(text, text)), {
+    neverHangs((text) => keyOrError(chatOf(text, text)), {
       samples: [older(INFO), carrier(INFO), fenced(ROUTE)],
       bytes: 5 * MIB,
     }));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseInput } from '../../../core/api/parse.ts';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { type Image, imageAt } from './images.ts';
 
@@ -90,7 +90,7 @@ export function readChatRequest(given: unknown): ChatRequest {
   const at = indexOfCurrent(talk);
   const current = talk[at]?.text;
   if (!current?.trim())
-    throw new Refusal(400, 'no_user_message', 'messages must hold a user message with text.');
+    throw new ApiError(400, 'no_user_message', 'messages must hold a user message with text.');
   const answered = talk.slice(0, at).findLastIndex(({ role }) => role === 'assistant') + 1;
   const unseen = [...talk.slice(answered, at), ...talk.slice(at + 1)];
   return {

@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import { KeyedQueue } from '../../kit/keyed-queue.ts';
 
 const MAX_WAITING = 100;
@@ -16,7 +16,7 @@ export class Turns {
 
   async take(key: string | undefined, run: () => Promise<void>): Promise<void> {
     if (this.#open.size - this.#slots.activeCount >= MAX_WAITING) {
-      throw new Refusal(
+      throw new ApiError(
         429,
         'too_many_requests',
         `${MAX_WAITING} requests are already waiting for their turn.`,

@@ -1,5 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import { parseOrUndefined } from '../../../core/json.ts';
 import type { Delivery } from './source.ts';
 
@@ -45,7 +45,7 @@ export const GITLAB_SIGNING: Signing = {
 /** The body as text and, where it is a JSON object, as that. Refuses it unless it is signed. */
 export function openSigned(delivery: Delivery, signing: Signing, secret: string | undefined) {
   if (!secret || !signing.holds(delivery, secret)) {
-    throw new Refusal(401, 'bad_signature', `${signing.header} is missing or does not match the body.`);
+    throw new ApiError(401, 'bad_signature', `${signing.header} is missing or does not match the body.`);
   }
   const text = new TextDecoder().decode(delivery.body);
   return { text, json: objectIn(text) };

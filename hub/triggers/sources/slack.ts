@@ -1,4 +1,4 @@
-import { Refusal } from '../../../core/errors.ts';
+import { ApiError } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
 import type { SourceOf } from '../../../core/triggers/trigger.ts';
 import { subscribe } from './slack-connection.ts';
@@ -46,7 +46,7 @@ export function eventOf(message: Message, { channel, thread }: Slack): TriggerEv
 export const slack: SourceKind<Slack> = {
   check(_, { token }) {
     if (token?.startsWith('xapp-')) return;
-    throw new Refusal(
+    throw new ApiError(
       400,
       'invalid_input',
       'source.token: must be an app-level token, which starts with xapp-',

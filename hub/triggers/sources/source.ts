@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Refusal } from '../../../core/errors.ts';
+import type { ApiError } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
 import type { Source, Trigger } from '../../../core/triggers/trigger.ts';
 import type { Hub } from '../../hub.ts';
@@ -26,7 +26,7 @@ export interface SourceContext<Config extends Source> {
   emit(
     event: TriggerEvent,
     options?: { again?: boolean; change?: Partial<Trigger> },
-  ): Promise<{ refusal?: Refusal }>;
+  ): Promise<{ refusal?: ApiError }>;
   /** Stores a change that comes with no event. */
   change(change: Partial<Trigger>): void;
   hasSeen(key: unknown[]): boolean;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
-import { messageOf, Refusal } from '../../../core/errors.ts';
+import { ApiError, messageOf } from '../../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
 import { rest } from '../../kit/rest.ts';
 import type { SourceKind } from './source.ts';
@@ -50,7 +50,7 @@ export const timer: SourceKind<Timer> = {
           `at is in the past: ${first} milliseconds since 1970 is ${new Date(first).toISOString()}`,
         );
     } catch (error) {
-      throw new Refusal(400, 'invalid_input', `source: ${messageOf(error)}`);
+      throw new ApiError(400, 'invalid_input', `source: ${messageOf(error)}`);
     }
   },
 

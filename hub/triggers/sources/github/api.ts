@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Octokit } from '@octokit/core';
-import { messageOf, Refusal } from '../../../../core/errors.ts';
+import { ApiError, messageOf } from '../../../../core/errors.ts';
 import { piecesOf, withoutSecrets } from '../../../../core/text/without-secrets.ts';
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
 import { userPath } from '../../../../host/user-path.ts';
@@ -13,7 +13,7 @@ const REQUEST_LIMIT_MS = 30_000;
 const MAX_PAGES = 30;
 const MAX_CACHED = 500;
 
-export class GitHubError extends Refusal {
+export class GitHubError extends ApiError {
   readonly httpStatus: number | undefined;
 
   constructor(message: string, httpStatus?: number) {

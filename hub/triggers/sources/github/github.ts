@@ -1,4 +1,4 @@
-import { Refusal } from '../../../../core/errors.ts';
+import { ApiError } from '../../../../core/errors.ts';
 import type { TriggerEvent } from '../../../../core/triggers/event.ts';
 import { HUB_SIGNING, objectIn, openSigned } from '../signature.ts';
 import type { SourceContext, SourceKind } from '../source.ts';
@@ -38,7 +38,11 @@ export const github: SourceKind<GitHubSource> = {
 
 function refuseWrongShape(error: unknown): never {
   if (!(error instanceof TypeError)) throw error;
-  throw new Refusal(400, 'invalid_input', `The body is not shaped like an event of GitHub: ${error.message}`);
+  throw new ApiError(
+    400,
+    'invalid_input',
+    `The body is not shaped like an event of GitHub: ${error.message}`,
+  );
 }
 
 /** Goes by the body alone, since the header that names the event is not signed. */

@@ -5,7 +5,7 @@ import type { Message } from './message.ts';
 import type { OffReason, Session } from './session.ts';
 
 /** All that a rule may know of the world. */
-export interface World {
+export interface RuleContext {
   now: number;
   /** The local date, which the daily counters go by. */
   day: string;
@@ -21,37 +21,40 @@ export interface World {
 }
 
 /** One decision in the making. Rules change this private copy; `decide` hands back what they made of it. */
-export interface Turn extends World {
+export interface Transaction extends RuleContext {
   session: Session;
   /** What goes into the history. */
   history: Message[];
 }
 
-export type Rule<Result> = (turn: Turn) => Result;
+export type Rule<Result> = (tx: Transaction) => Result;
 
 export function decide<Result>(
   session: Session,
-  world: World,
+  context: RuleContext,
   rule: Rule<Result>,
-): Turn & { result: Result } {
+): Transaction & { result: Result } {
   // Queue entries are replaced and never changed, so a long queue costs no deep copy.
   const copy = { ...structuredClone({ ...session, queue: {} }), queue: { ...session.queue } };
-  const turn: Turn = { ...world, session: copy, history: [] };
-  const result = rule(turn);
-  return { ...turn, result };
+  const tx: Transaction = { ...context, session: copy, history: [] };
+  const result = rule(tx);
+  return { ...tx, result };
 }
 
-export function newMessage(turn: Turn, fields: Pick<Message, 'source' | 'text'> & Partial<Message>): Message {
-  return { state: 'delivered', ...fields, id: fields.id ?? turn.newId(), at: turn.now };
+export function newMessage(
+  tx: Transaction,
+  fields: Pick<Message, 'source' | 'text'> & Partial<Message>,
+): Message {
+  return { state: 'delivered', ...fields, id: fields.id ?? tx.newId(), at: tx.now };
 }
 
 /** Tells the person, in the conversation, about something that happened to the session. */
-export function addNote(turn: Turn, note: string, text: string): void {
-  turn.history.push(newMessage(turn, { source: 'system', note, text }));
+export function addNote(tx: Transaction, note: string, text: string): void {
+  tx.history.push(newMessage(tx, { source: 'system', note, text }));
 }
 
 export function enterState(
-  { session, now }: Turn,
+  { session, now }: Transaction,
   state: Session['dialogueState'],
   reason?: OffReason,
 ): void {
