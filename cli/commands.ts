@@ -42,14 +42,17 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: 'delete ended sessions, with their history',
     load: () => import('./commands/delete.ts'),
   },
-  term: { summary: 'terminals that stay open between turns', load: () => import('./commands/term.ts') },
+  term: {
+    summary: 'terminals that stay open between turns',
+    load: () => import('../addons/terminals/cli/command.ts'),
+  },
   brain: {
     summary: 'serve an agent CLI as an OpenAI-compatible model',
-    load: () => import('./commands/brain.ts'),
+    load: () => import('../addons/brain/cli/command.ts'),
   },
   openclaw: {
     summary: 'connect OpenClaw to the brain, and its tools to your agent',
-    load: () => import('./commands/openclaw.ts'),
+    load: () => import('../addons/openclaw/cli/command.ts'),
   },
   run: {
     summary: 'run an agent headless, in a worktree of its own',

@@ -1,9 +1,9 @@
 import { InvalidArgumentError } from 'commander';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseAssignments } from '../addons/brain/cli/assignments.ts';
 import { ApiError } from '../core/errors.ts';
 import { fuzz, mutated, neverHangs, SEARCH } from '../core/fuzz.testing.ts';
-import { parseAssignments } from './brain/assignments.ts';
 import { parseAssignment } from './commands/config.ts';
 import { parseFloor } from './commands/goal.ts';
 import { mcpServer } from './triggers/run-options.ts';

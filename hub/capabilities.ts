@@ -1,6 +1,7 @@
+import { serveBrain } from '../addons/brain/hub/routes.ts';
+import { serveTerminals } from '../addons/terminals/hub/routes.ts';
 import { serveAlerts } from './alerts/routes.ts';
 import { serveMirror } from './backup/mirror/routes.ts';
-import { serveBrain } from './brain/routes.ts';
 import { contextCapability } from './context/routes.ts';
 import { serveDemo } from './demo/routes.ts';
 import { goalsCapability } from './goals/routes.ts';
@@ -18,7 +19,6 @@ import { serveSetup } from './setup/routes.ts';
 import { serveEventStream } from './system/event-stream.ts';
 import { serveSystem } from './system/routes.ts';
 import { serveSignIn } from './system/sign-in-routes.ts';
-import { serveTerminals } from './terminals/routes.ts';
 import { triggersCapability } from './triggers/routes.ts';
 import { usageCapability } from './usage/meter.ts';
 

@@ -2,6 +2,6 @@ import type { MakeToolset } from './toolset.ts';
 
 export const TOOLSETS: Record<string, () => Promise<MakeToolset>> = {
   chat: async () => (await import('./chat/toolset.ts')).chatToolset,
-  terminal: async () => (await import('./terminal/toolset.ts')).terminalToolset,
-  openclaw: async () => (await import('./openclaw/toolset.ts')).openClawToolset,
+  terminal: async () => (await import('../addons/terminals/mcp/toolset.ts')).terminalToolset,
+  openclaw: async () => (await import('../addons/openclaw/mcp/toolset.ts')).openClawToolset,
 };

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { listTerminals } from '../../addons/terminals/core/api.ts';
 import { endSession } from '../../core/api/sessions.ts';
-import { listTerminals } from '../../core/api/terminals.ts';
 import { wordUndelivered } from '../../core/wording/ending.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { listTerminals } from '../../addons/terminals/core/api.ts';
 import { stopHub } from '../../core/api/hub.ts';
-import { listTerminals } from '../../core/api/terminals.ts';
 import { WordedError } from '../../core/wording/errors.ts';
 import { plural } from '../../core/wording/plural.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { isBridgeRecorded } from '../../addons/openclaw/clients/bridge.ts';
 import { type Site, thisSite } from '../../clients/install/installer.ts';
 import { CLIENT_IDS, INSTALLERS } from '../../clients/install/installers.ts';
 import { inspect } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
-import { isBridgeRecorded } from '../../clients/openclaw/bridge.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
 import type { Localized } from '../../core/language.ts';
 import { WordedError } from '../../core/wording/errors.ts';

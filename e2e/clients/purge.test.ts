@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { brainPaths } from '../../addons/brain/hub/paths.ts';
 import { takeInventory } from '../../cli/setup/own-files.ts';
 import { homePaths } from '../../host/home.ts';
-import { brainPaths } from '../../hub/brain/paths.ts';
 import { emptyHome, runningSession } from '../support/fixtures.ts';
 
 const THEIRS = [

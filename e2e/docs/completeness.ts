@@ -1,6 +1,6 @@
 // Each check lists what the reference lacks, or has too much of.
 import { toString as textOf } from 'mdast-util-to-string';
-import { DEFAULT_BRAIN_SETTINGS } from '../../core/api/brain.ts';
+import { DEFAULT_BRAIN_SETTINGS } from '../../addons/brain/core/api.ts';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
 import { targetOf } from './links.ts';
 import { nodesIn, spansIn } from './pages.ts';

@@ -1,6 +1,6 @@
 // Who may call what. The routes come from express itself, so a new one is checked without being listed.
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { brainApp } from '../../hub/brain/worker/app.ts';
+import { brainApp } from '../../addons/brain/hub/worker/app.ts';
 import { serveBrain } from '../brain/brain.ts';
 import { addTrigger, hmac } from '../triggers/support.ts';
 import { ask, bearer } from './ask.ts';

@@ -2,10 +2,10 @@
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Conversations } from '../../addons/brain/hub/worker/conversations.ts';
 import { MIB } from '../../core/fuzz.testing.ts';
 import { parseMode } from '../../core/modes/parse-mode.ts';
 import { readTextFile } from '../../host/text.ts';
-import { Conversations } from '../../hub/brain/worker/conversations.ts';
 import { runCommand } from '../../hub/goals/verifier.ts';
 import { foldersIn } from '../../hub/panel/folders.ts';
 import { plan } from '../retention/support.ts';

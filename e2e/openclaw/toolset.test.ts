@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openClawToolset } from '../../mcp/openclaw/toolset.ts';
+import { openClawToolset } from '../../addons/openclaw/mcp/toolset.ts';
 import { emptyHome } from '../support/fixtures.ts';
 import { NOTES_PLUGIN, stubGateway, writeFiles } from './samples.ts';
 

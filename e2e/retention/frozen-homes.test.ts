@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { terminalRecord } from '../../hub/terminals/record.ts';
+import { terminalRecord } from '../../addons/terminals/hub/record.ts';
 import { emptyHome } from '../support/fixtures.ts';
 import { write } from '../triggers/git.ts';
 import { deliver, service } from '../triggers/support.ts';

@@ -1,4 +1,4 @@
-import { listTerminals } from '../../core/api/terminals.ts';
+import { listTerminals } from '../../addons/terminals/core/api.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 
 const ANSWER_WITHIN_MS = 5000;

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { readSettings } from '../../addons/brain/hub/settings.ts';
 import { SAFETY_TABLES, safetySettingsIn, tighten } from '../../core/safety-settings.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { readSettings } from '../brain/settings.ts';
 import { readSafetyFile } from '../recovery/safety-file.ts';
 import { BRAIN_SETTINGS } from './contents.ts';
 import type { Cut, Tables } from './cut.ts';

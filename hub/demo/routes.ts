@@ -1,10 +1,10 @@
+import { changeBrain } from '../../addons/brain/core/api.ts';
+import { createTerminal } from '../../addons/terminals/core/api.ts';
 import { addAlert } from '../../core/api/alerts.ts';
-import { changeBrain } from '../../core/api/brain.ts';
 import { startDemo } from '../../core/api/hub.ts';
 import { setMirror } from '../../core/api/mirror.ts';
 import { resumeHeadless, startRun } from '../../core/api/runs.ts';
 import { doctor, install, uninstall } from '../../core/api/setup.ts';
-import { createTerminal } from '../../core/api/terminals.ts';
 import { addTrigger, setListener } from '../../core/api/triggers.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Hub } from '../hub.ts';

@@ -1,7 +1,7 @@
 // What a kill, or a removed trigger, leaves behind and nothing reads again.
 import { join } from 'node:path';
+import { brainPaths } from '../../addons/brain/hub/paths.ts';
 import { homePaths } from '../../host/home.ts';
-import { brainPaths } from '../brain/paths.ts';
 import type { Hub } from '../hub.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
 import { entriesOf, hasDamage, removeIfOlder, removeTemporaries } from './files.ts';

@@ -20,7 +20,7 @@ export const PAGES: PageEntry[] = [
   {
     id: 'terminals',
     label: { en: 'Terminals', zh: '终端' },
-    View: lazy(() => import('../terminals/TerminalsPage.tsx')),
+    View: lazy(() => import('../../addons/terminals/renderer/TerminalsPage.tsx')),
   },
   {
     id: 'connect',

@@ -1,5 +1,5 @@
 import type { ComponentType } from 'react';
-import { BrainCard } from '../brain/BrainCard.tsx';
+import { BrainCard } from '../../addons/brain/renderer/BrainCard.tsx';
 import { DemoCard } from './DemoCard.tsx';
 import { DoctorCard } from './DoctorCard.tsx';
 import { OpenChatsCard } from './OpenChatsCard.tsx';

@@ -1,11 +1,11 @@
 import { useState } from 'react';
+import { CloseTerminalsDialog } from '../../addons/terminals/renderer/CloseTerminalsDialog.tsx';
 import { endSession } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { ENDING } from '../../core/wording/ending.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
-import { CloseTerminalsDialog } from '../terminals/CloseTerminalsDialog.tsx';
 import { useControlsText } from './strings.ts';
 
 export function EndDialog({ session, onClose }: { session: SessionView; onClose(): void }) {

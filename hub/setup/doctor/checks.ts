@@ -1,8 +1,8 @@
+import { brainCheck } from '../../../addons/brain/hub/doctor.ts';
+import { terminalCheck } from '../../../addons/terminals/hub/doctor.ts';
 import type { Check } from '../../../core/api/setup.ts';
 import { mirrorCheck } from '../../backup/mirror/doctor.ts';
-import { brainCheck } from '../../brain/doctor.ts';
 import { keptFolderChecks } from '../../retention/doctor.ts';
-import { terminalCheck } from '../../terminals/doctor.ts';
 import { type CheckContext, type Checker, wordFinding } from './check.ts';
 import { clientChecks, ruleChecks } from './clients.ts';
 import { hookRoundTrip, hubVersion, serverRoundTrip, sessionLink } from './connection.ts';

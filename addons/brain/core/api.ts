@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import { route } from '../../../core/api/route.ts';
+
+export const BRAIN_AGENTS = ['cursor-agent', 'claude', 'codex'] as const;
+const THINKING_MODES = ['off', 'content', 'reasoning_content'] as const;
+
+const origin = z
+  .string()
+  .regex(/^[a-z][\w+.-]*:\/\/[^/*\s]+$/i, 'must be an origin such as https://example.com');
+
+const brainSettings = z.strictObject({
+  /** The hub runs the brain. `pchat brain serve` does not look at this. */
+  enabled: z.boolean(),
+  agent: z.enum(BRAIN_AGENTS),
+  /** Empty to look for it. */
+  agentPath: z.string(),
+  /** Empty for a folder of its own. */
+  workspace: z.string(),
+  port: z.int().min(0).max(65535),
+  skipApprovals: z.boolean(),
+  forwardThinking: z.enum(THINKING_MODES),
+  instantResult: z.boolean(),
+  outputFormat: z.enum(['auto', 'stream-json', 'json']),
+  requestTimeoutMs: z.int().min(1000).max(86_400_000),
+  maxConcurrent: z.int().min(1).max(64),
+  allowedOrigins: z.array(origin),
+  /** More variables for the agent, by name. */
+  passEnv: z.array(z.string().regex(/^\w+$/, 'must be the name of a variable')),
+});
+
+export type BrainSettings = z.infer<typeof brainSettings>;
+export const brainChange = brainSettings.partial();
+export type BrainChange = z.infer<typeof brainChange>;
+
+export const DEFAULT_BRAIN_SETTINGS: BrainSettings = {
+  enabled: false,
+  agent: 'cursor-agent',
+  agentPath: '',
+  workspace: '',
+  port: 18790,
+  skipApprovals: false,
+  forwardThinking: 'reasoning_content',
+  instantResult: true,
+  outputFormat: 'auto',
+  requestTimeoutMs: 300_000,
+  maxConcurrent: 8,
+  allowedOrigins: [],
+  passEnv: [],
+};
+
+/** The answer of the brain's own `GET /v1/health`. */
+export interface BrainHealth {
+  status: 'ok' | 'degraded';
+  agent: BrainSettings['agent'];
+  /** The agent's program was found. */
+  cursor: boolean;
+  port: number;
+  /** Conversations that it can resume. */
+  sessions: number;
+  models: number;
+  /** Why the agent's models could not be listed. */
+  modelsError?: string;
+  scriptHash: string;
+  consecutiveFailures: number;
+  consecutiveTimeouts: number;
+  /** 0 for none. */
+  lastErrorTime: number;
+  lastErrorMsg: string;
+}
+
+export interface BrainProcess {
+  phase: 'starting' | 'running' | 'crashed';
+  /** `alone` is `pchat brain serve`. */
+  host: 'hub' | 'alone';
+  /** Of the host. */
+  pid: number;
+  workerPid?: number;
+  /** The base URL for an OpenAI client. */
+  url?: string;
+  health?: BrainHealth;
+  /** Why it crashed. */
+  problem?: string;
+  retryAt?: number;
+}
+
+export interface BrainStatus {
+  settings: BrainSettings;
+  /** Null while it is off. */
+  process: BrainProcess | null;
+}
+
+/** Changes are announced under the topic `brain`. */
+export const brainStatus = route<BrainStatus>()({
+  method: 'GET',
+  path: '/api/brain',
+  access: 'key',
+  input: z.object({}),
+});
+
+/** Saves the change, then starts, stops or restarts the brain. No change at all is a restart. */
+export const changeBrain = route<BrainStatus>()({
+  method: 'POST',
+  path: '/api/brain',
+  access: 'key',
+  input: brainChange,
+});

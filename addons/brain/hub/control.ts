@@ -1,0 +1,51 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApiError } from '../../../core/errors.ts';
+import { parseOrUndefined } from '../../../core/json.ts';
+import { pchatInvocation } from '../../../host/program.ts';
+import { systemClock } from '../../../hub/kit/clock.ts';
+import { isHomeLocked } from '../../../hub/lifecycle/lock.ts';
+import type { BrainChange, BrainProcess, BrainStatus } from '../core/api.ts';
+import { brainPaths } from './paths.ts';
+import { readSettings, saveSettings } from './settings.ts';
+import { Supervisor } from './supervisor.ts';
+
+const OBEY_WITHIN_MS = 20_000;
+const LOOK_EVERY_MS = 50;
+
+export function superviseBrain(home: string, host: BrainProcess['host'], env: NodeJS.ProcessEnv) {
+  const own = pchatInvocation('brain', 'worker');
+  const worker = { ...own, env: { ...env, ...own.env, PCHAT_HOME: home } };
+  return Supervisor.start({ home, host, worker, clock: systemClock });
+}
+
+/** The lock shows that the recorded process ids are still the brain's, and not a later program's. */
+async function readProcess(home: string): Promise<BrainProcess | null> {
+  const paths = brainPaths(home);
+  if (!(await isHomeLocked(paths.locks))) return null;
+  return (parseOrUndefined(await readFile(paths.process, 'utf8').catch(() => '')) as BrainProcess) ?? null;
+}
+
+export async function readStatus(home: string): Promise<BrainStatus> {
+  return { settings: await readSettings(home), process: await readProcess(home) };
+}
+
+async function signalAndWait(home: string, pid: number, isDone: (now: BrainProcess | null) => boolean) {
+  process.kill(pid, 'SIGTERM');
+  for (const deadline = Date.now() + OBEY_WITHIN_MS; Date.now() < deadline; await sleep(LOOK_EVERY_MS)) {
+    if (isDone(await readProcess(home))) return;
+  }
+  throw new ApiError(504, 'brain_stuck', `The brain (pid ${pid}) does not respond.`);
+}
+
+/** Saves a change, and has a `pchat brain serve` stop or restart for it. */
+export async function changeAlone(home: string, change: BrainChange): Promise<void> {
+  await saveSettings(home, change);
+  const running = await readProcess(home);
+  if (running?.host !== 'alone') return;
+  const { pid, workerPid } = running;
+  if (change.enabled === false) await signalAndWait(home, pid, (now) => now === null);
+  else if (workerPid) {
+    await signalAndWait(home, workerPid, (now) => now?.workerPid !== workerPid && now?.phase !== 'starting');
+  }
+}

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../../core/errors.ts';
+import type { Hub } from '../../../hub/hub.ts';
+import { brainStatus, changeBrain } from '../core/api.ts';
+import type { HostedBrain } from './hosted.ts';
+import { brainPaths } from './paths.ts';
+
+export function serveBrain(hub: Hub): void {
+  let loaded: Promise<HostedBrain> | undefined;
+  const brain = (): Promise<HostedBrain> => {
+    loaded ??= import('./hosted.ts').then(({ HostedBrain }) => new HostedBrain(hub));
+    return loaded;
+  };
+  hub.onStop(async () => (await loaded)?.close());
+  hub.api.serve(brainStatus, async () => (await brain()).status());
+  hub.api.serve(changeBrain, async (change) => (await brain()).change(change));
+
+  if (!existsSync(brainPaths(hub.home).settings)) return;
+  brain()
+    .then((it) => it.resume())
+    .catch((error: unknown) => {
+      const cause = messageOf(error);
+      hub.notices.add('brain', { en: `The brain did not start. ${cause}`, zh: `大脑未能启动。${cause}` });
+    });
+}

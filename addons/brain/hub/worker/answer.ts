@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RunError, type RunEvent } from '../../../../clients/runners/runner.ts';
+import { ApiError } from '../../../../core/errors.ts';
+import type { Log } from '../../../../hub/log.ts';
+import { converse, isUnknownModel, type Speaker, type Turn } from './converse.ts';
+import type { Reply } from './reply.ts';
+import type { Vitals } from './vitals.ts';
+
+/** With `instantResult` off, a longer text goes out at 200 characters a second. */
+const PACED_ABOVE = 100;
+const PACED_PIECE = /.{1,10}/gsu;
+const PACE_MS = 50;
+
+async function sayPaced(reply: Reply, text: string, signal: AbortSignal): Promise<void> {
+  for (const [piece] of text.matchAll(PACED_PIECE)) {
+    reply.say(piece);
+    if (!signal.aborted) await sleep(PACE_MS);
+  }
+}
+
+function toolLogger(log: Log, request: string): (event: RunEvent) => void {
+  const startedAt = new Map<string, number>();
+  return (event) => {
+    if (event.type !== 'tool-start' && event.type !== 'tool-end') return;
+    const { id, name } = event;
+    if (event.type === 'tool-start') {
+      startedAt.set(id, Date.now());
+      log.info('tool:start', { request, name, id });
+    } else {
+      const durationMs = Date.now() - (startedAt.get(id) ?? Date.now());
+      log.info('tool:done', { request, name, id, durationMs, failed: event.failed });
+    }
+  };
+}
+
+function refusalFor(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  if (!(error instanceof RunError))
+    return new ApiError(500, 'internal', 'The brain failed. See "pchat brain log".');
+  if (isUnknownModel(error)) return new ApiError(404, 'model_not_found', error.message);
+  const cannotStart = error.code === 'missing_binary' || error.code === 'logged_out';
+  return new ApiError(cannotStart ? 503 : 502, cannotStart ? error.code : 'agent_failed', error.message);
+}
+
+/** Runs one turn into `reply`, whatever becomes of it. Resolves once the agent's processes are gone. */
+export async function answer(speaker: Speaker, vitals: Vitals, turn: Turn, reply: Reply): Promise<void> {
+  const { settings, log } = speaker;
+  const { id: request, chat } = turn;
+  const startedAt = Date.now();
+  const done = (outcome: string): void =>
+    log.info('done', { request, outcome, durationMs: Date.now() - startedAt });
+  const timeout = AbortSignal.timeout(settings.requestTimeoutMs);
+  const signal = AbortSignal.any([turn.signal, timeout]);
+  const logTool = toolLogger(log, request);
+  const isPaced = chat.body.stream && !settings.instantResult;
+  // The pace is the reader's alone: it neither holds the agent up nor counts towards its timeout.
+  let paced: Promise<void> = Promise.resolve();
+  const inOrder = (write: () => void | Promise<void>): void => {
+    if (isPaced) paced = paced.then(write);
+    else write();
+  };
+  try {
+    for await (const event of converse(speaker, { ...turn, signal })) {
+      logTool(event);
+      if (event.type === 'thinking') inOrder(() => reply.think(event.text));
+      if (event.type === 'text') {
+        const { text } = event;
+        inOrder(() =>
+          isPaced && text.length > PACED_ABOVE ? sayPaced(reply, text, turn.signal) : reply.say(text),
+        );
+      }
+      if (event.type !== 'result') continue;
+      await paced;
+      vitals.succeeded();
+      done('ok');
+      reply.finish('stop', event.usage);
+    }
+  } catch (error) {
+    await paced;
+    const timedOut = error === timeout.reason && timeout.aborted;
+    const late = `The agent did not finish within ${settings.requestTimeoutMs / 1000} s (requestTimeoutMs).`;
+    const refusal = timedOut ? new ApiError(504, 'timeout', late) : refusalFor(error);
+    if (refusal.code === 'internal') log.error('request failed', error);
+    if (refusal.status >= 500 && !turn.signal.aborted)
+      vitals.failed(timedOut ? 'timeouts' : 'failures', refusal.message);
+    done(refusal.code);
+    if (timedOut && reply.hasText) reply.finish('length');
+    else reply.fail(refusal);
+  }
+}

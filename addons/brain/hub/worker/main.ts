@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { codeOf, messageOf } from '../../../../core/errors.ts';
+import { homeFolder } from '../../../../host/home.ts';
+import { chooseLanguage } from '../../../../host/language.ts';
+import { type Log, openLog } from '../../../../hub/log.ts';
+import { Agent } from '../agent.ts';
+import { brainPaths } from '../paths.ts';
+import { EXIT_TO_RESTART, type WorkerMessage } from '../protocol.ts';
+import { loadApiKey, settingsInForce } from '../settings.ts';
+import { brainApp } from './app.ts';
+import { Brain } from './brain.ts';
+import { Conversations } from './conversations.ts';
+import { removeImages } from './images.ts';
+
+function tell(message: WorkerMessage): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(message, resolve));
+}
+
+/** It never moves to another port as the hub does: its callers have this one written in their configs. */
+async function listen(server: Server, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const fix = 'Free it, or choose another with "pchat brain config port=N".';
+    throw new Error(`Port ${port} is not available (${codeOf(error)}). ${fix}`);
+  }
+}
+
+async function serve(home: string, log: Log, lastPort: number): Promise<void> {
+  const { env } = process;
+  const settings = await settingsInForce(home, env);
+  const agent = await Agent.open(home, settings, env);
+  const conversations = await Conversations.open(brainPaths(home).conversations, log);
+  const imagesFolder = brainPaths(home).images;
+  await removeImages(imagesFolder); // Left by a worker that was killed.
+  const brain = new Brain({ agent, conversations, settings, log, imagesFolder, language: chooseLanguage() });
+  const { allowedOrigins } = settings;
+  const app = brainApp({ brain, log, allowedOrigins, apiKey: await loadApiKey(home, env) });
+  const server = createServer({ noDelay: true }, app);
+  brain.port = await listen(server, settings.port || lastPort);
+
+  const leave = async (reason: string): Promise<void> => {
+    log.info('leaving', { reason });
+    server.close();
+    await brain.close();
+    process.exit(EXIT_TO_RESTART);
+  };
+  if (!process.connected) return leave('dismissed');
+  process.once('disconnect', () => leave('dismissed')).on('SIGTERM', () => leave('restart'));
+  brain.wornOut.subscribe(() => void leave('degraded'));
+  brain.changed.subscribe(() => void brain.health().then((health) => tell({ health })));
+
+  log.info('started', { port: brain.port, agent: agent.id, skipApprovals: settings.skipApprovals });
+  brain.changed.emit();
+  // Both are asked now, so that the first request need not wait for them.
+  await Promise.allSettled([brain.models(), agent.outputFormat()]);
+}
+
+/** The process that a `Supervisor` starts. With port 0, a restart keeps `lastPort`. */
+export async function runWorker(lastPort: number): Promise<void> {
+  // Ctrl+C reaches the whole group, and is the supervisor's to act on.
+  process.on('SIGINT', () => {});
+  const home = homeFolder();
+  const log = openLog(brainPaths(home).log);
+  process.on('uncaughtExceptionMonitor', (error) => log.error('uncaught', error));
+  try {
+    await serve(home, log, lastPort);
+  } catch (error) {
+    await tell({ problem: messageOf(error) });
+    process.exit(1);
+  }
+}

@@ -1,0 +1,34 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { ApiError } from '../../../../core/errors.ts';
+import { KeyedQueue } from '../../../../hub/kit/keyed-queue.ts';
+
+const MAX_WAITING = 100;
+
+/** One chat's requests run in order of arrival, and only so many agents run at once. */
+export class Turns {
+  readonly #slots: LimitFunction;
+  readonly #byChat = new KeyedQueue<string | symbol>();
+  readonly #open = new Set<Promise<void>>();
+
+  constructor(maxConcurrent: number) {
+    this.#slots = pLimit(maxConcurrent);
+  }
+
+  async take(key: string | undefined, run: () => Promise<void>): Promise<void> {
+    if (this.#open.size - this.#slots.activeCount >= MAX_WAITING) {
+      throw new ApiError(
+        429,
+        'too_many_requests',
+        `${MAX_WAITING} requests are already waiting for their turn.`,
+      );
+    }
+    // A request takes a slot only once its chat is free, so one busy chat cannot hold them all.
+    const turn = this.#byChat.run(key ?? Symbol(), () => this.#slots(run));
+    this.#open.add(turn);
+    await turn.finally(() => this.#open.delete(turn));
+  }
+
+  async idle(): Promise<void> {
+    while (this.#open.size > 0) await Promise.allSettled([...this.#open, new Promise(setImmediate)]);
+  }
+}

@@ -1,0 +1,21 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { systemClock } from '../../../../hub/kit/clock.ts';
+import { Vitals } from './vitals.ts';
+
+test('a brain that stays degraded for a minute restarts, and one good answer spares it', () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const restart = vi.fn();
+  const vitals = new Vitals(systemClock, restart);
+  const degrade = () => [1, 2].map(() => vitals.failed('timeouts', 'slow'));
+
+  degrade();
+  vi.advanceTimersByTime(59_000);
+  vitals.succeeded();
+  vi.advanceTimersByTime(60_000);
+  expect(restart).not.toHaveBeenCalled();
+
+  degrade();
+  vi.advanceTimersByTime(60_000);
+  expect(restart).toHaveBeenCalledOnce();
+});

@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { hub } from '../../../cli/hub.ts';
+import type { JsonOption } from '../../../cli/output.ts';
+import type { Site } from '../../../clients/install/installer.ts';
+import { installersNamed } from '../../../clients/install/installers.ts';
+import type { SetupResult } from '../../../core/api/setup.ts';
+import { ApiError } from '../../../core/errors.ts';
+import { isNewerVersion, VERSION } from '../../../core/version.ts';
+import { writeLauncher } from '../../../host/launcher.ts';
+import { isHubUp } from '../../../host/start-hub.ts';
+import { currentStatus, turnOn } from '../../brain/cli/control.ts';
+import type { BrainSettings } from '../../brain/core/api.ts';
+import { baseUrlOf } from '../../brain/hub/protocol.ts';
+import { fromVariables, loadApiKey, readSettings } from '../../brain/hub/settings.ts';
+import { findBridge, openClawVersion, recordBridge } from '../clients/bridge.ts';
+import { readConfig, textAt, workspaceOf } from '../clients/config.ts';
+import { type ModelChoice, providerEdit, providerIn } from '../clients/provider.ts';
+import { changeFiles } from './files.ts';
+import { choiceFrom, listModels } from './models.ts';
+import { askForModels, askWhether } from './prompts.ts';
+
+export interface SetupOptions extends JsonOption {
+  agent?: BrainSettings['agent'];
+  primary?: string;
+  fallback?: string[];
+  client?: string[];
+  allow?: string[];
+  yes?: boolean;
+}
+
+type Earlier = ReturnType<typeof providerIn>;
+
+const STEPS = {
+  startBrain: { en: 'Start the brain: pchat brain start', zh: '启动大脑：pchat brain start' },
+  fixPort: {
+    en: 'With port 0 the brain gets another address at its next start. Give it one that lasts: pchat brain config port=N, then pchat openclaw upgrade',
+    zh: '端口为 0 时，大脑下次启动会换地址。请固定端口：pchat brain config port=N，再运行 pchat openclaw upgrade',
+  },
+  restart: {
+    en: 'Restart the Gateway: openclaw gateway restart',
+    zh: '重启 Gateway：openclaw gateway restart',
+  },
+  approvals: {
+    en: 'In a chat, the agent is refused any tool that needs approval. Allow those you want in its own settings, or all with: pchat brain config skipApprovals=on',
+    zh: '在聊天里，需要批准的工具会被拒绝。可在 Agent 自己的设置里逐个放行，或全部放行：pchat brain config skipApprovals=on',
+  },
+  check: { en: 'Check it all: pchat openclaw doctor', zh: '整体检查：pchat openclaw doctor' },
+};
+
+const NO_PORT =
+  'The brain is set to port 0, so it has no address until it runs. Start it first, or choose a port with "pchat brain config port=N" or CURSOR_PROXY_PORT.';
+
+const mayAsk = ({ json, yes }: SetupOptions): boolean =>
+  !json && !yes && process.stdin.isTTY && process.stdout.isTTY;
+
+async function checkDowngrade(earlier: Earlier, options: SetupOptions, { language }: Site): Promise<void> {
+  if (!earlier || !isNewerVersion(earlier.version, VERSION) || options.yes) return;
+  const fact = `Persistent Chat ${earlier.version} set this up, and this is the older ${VERSION}.`;
+  const question = {
+    en: `${fact} Downgrade?`,
+    zh: `现有配置来自 Persistent Chat ${earlier.version}，当前是较旧的 ${VERSION}。要降级吗？`,
+  };
+  if (mayAsk(options) && (await askWhether(question[language]))) return;
+  throw new ApiError(409, 'downgrade', `${fact} Nothing was changed; add --yes to downgrade.`);
+}
+
+/** All that can be refused is asked before anything is changed. An upgrade is a setup that keeps the choices. */
+export async function setUp(
+  site: Site,
+  options: SetupOptions,
+  isUpgrade: boolean,
+): Promise<SetupResult & ModelChoice> {
+  const { home, env, language } = site;
+  if (options.allow?.length === 0)
+    throw new ApiError(400, 'invalid_input', "--allow needs the names of tools, or '*' for all of them.");
+  const bridge = await findBridge(env);
+  if (!existsSync(bridge.configPath)) {
+    const fix = 'Run "openclaw onboard" first, or name the file in OPENCLAW_CONFIG_PATH.';
+    throw new ApiError(404, 'no_openclaw', `There is no ${bridge.configPath}. ${fix}`);
+  }
+  const config = await readConfig(bridge);
+  const earlier = providerIn(config);
+  if (isUpgrade && !earlier)
+    throw new ApiError(409, 'not_set_up', 'Nothing is set up yet. Run "pchat openclaw setup".');
+  await checkDowngrade(earlier, options, site);
+
+  const saved = await readSettings(home);
+  const { agent = saved.agent } = options;
+  const workspace = workspaceOf(bridge, config, env);
+  const change = {
+    agent,
+    agentPath: agent === saved.agent ? saved.agentPath : '',
+    // OpenClaw's system prompt tells the agent that it works there.
+    workspace: saved.workspace || (existsSync(workspace) ? workspace : ''),
+    ...fromVariables(agent, env),
+  };
+  const mayStartHub = env.PCHAT_AUTOSTART?.trim() !== '0';
+  const takesAnyPort = (change.port ?? saved.port) === 0;
+  if (takesAnyPort && !mayStartHub && !(await isHubUp(hub)) && !(await currentStatus()).process)
+    throw new ApiError(409, 'no_port', NO_PORT);
+  const named = installersNamed([...bridge.clients, agent.replace('-agent', ''), ...(options.client ?? [])]);
+  const clients = [...new Set(named.map(({ client }) => client.id))];
+  const models = await listModels(site, { ...saved, ...change });
+  let choice = choiceFrom(models, earlier, options);
+  if (!isUpgrade && !options.primary && mayAsk(options))
+    choice = await askForModels(models, choice, language);
+  // Someone who has since moved OpenClaw to another provider is not moved back by an upgrade.
+  if (isUpgrade && !earlier?.primary) choice = { primary: '', fallbacks: [] };
+
+  const brain = await turnOn(change, { mayStartHub });
+  if (brain.process?.problem) throw new ApiError(503, 'brain_not_running', brain.process.problem);
+  if (takesAnyPort && !brain.process?.url) throw new ApiError(409, 'no_port', NO_PORT);
+  await writeLauncher(home);
+  const { allow = bridge.allow } = options;
+  await recordBridge(env, { ...bridge, clients, allow: allow.includes('*') ? [] : allow });
+  const edit = providerEdit(bridge.configPath, {
+    ...choice,
+    models,
+    baseUrl: brain.process?.url ?? baseUrlOf(brain.settings.port),
+    apiKey: await loadApiKey(home, env),
+    openClawVersion: (await openClawVersion(bridge)) ?? textAt(config, ['meta', 'lastTouchedVersion']),
+  });
+  const changes = await changeFiles(site, 'install', { config: edit, clients });
+
+  const steps = [
+    !brain.process && STEPS.startBrain,
+    takesAnyPort && STEPS.fixPort,
+    STEPS.restart,
+    !saved.skipApprovals && !isUpgrade && STEPS.approvals,
+    STEPS.check,
+  ];
+  return {
+    ...choice,
+    changes,
+    steps: steps.flatMap((step) => (step ? { client: 'OpenClaw', text: step[language] } : [])),
+  };
+}

@@ -1,0 +1,144 @@
+import * as z from 'zod';
+import { route } from '../../../core/api/route.ts';
+
+export const TERMINAL_LIMITS = {
+  terminals: 50,
+  commandBytes: 1024 * 1024,
+  inputBytes: 64 * 1024,
+  /** Of each terminal's raw output, for `exec` and for reading what is new. */
+  keptBytes: 8 * 1024 * 1024,
+  scrollbackLines: 10_000,
+  timeoutMs: 24 * 60 * 60_000,
+} as const;
+
+/** The topic of the `changed` event. */
+export const TERMINALS_TOPIC = 'terminals';
+
+export type TerminalBackend = 'tmux' | 'pty';
+
+export interface TerminalView {
+  name: string;
+  backend: TerminalBackend;
+  shell: string;
+  /** Where it started. */
+  cwd: string;
+  pid: number;
+  /** Seconds since 1970. */
+  created: number;
+  /** Someone is watching, in the panel or through `pchat term attach`. */
+  attached: boolean;
+  /** The session whose agent opened it. */
+  token: string | null;
+}
+
+export interface TerminalOutput {
+  output: string;
+  /** A command or a program holds the terminal. */
+  running: boolean;
+  /** Of the last command, once it has finished. */
+  exitCode?: number;
+  /** The start of the output is missing. */
+  truncated?: true;
+  /** Whether the pattern that was waited for came. */
+  matched?: boolean;
+  warning?: string;
+}
+
+// A name reaches file paths, tmux targets and AppleScript, so it holds nothing that any of them interprets.
+const name = z
+  .string()
+  .regex(
+    /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u,
+    'use 1 to 64 letters, digits, "_" or "-", and do not start with "-"',
+  );
+const timeoutMs = z.number().min(0).max(TERMINAL_LIMITS.timeoutMs).default(10_000);
+const count = z.number().int().min(0);
+const cells = z.coerce.number().int().min(2).max(1000).optional();
+
+function post<Output extends object>(action: string) {
+  return <Input extends z.ZodType>(input: Input) =>
+    route<Output>()({ method: 'POST', path: `/api/terminals/${action}`, access: 'key', input });
+}
+
+export const listTerminals = route<{
+  terminals: TerminalView[];
+  /** How many of them stopping the hub would end. */
+  endsWithHub: number;
+}>()({ method: 'GET', path: '/api/terminals', access: 'key', input: z.object({}) });
+
+/** What a new terminal would run on. `note` says how to get tmux, where that would help. */
+export const terminalBackend = route<{ backend: TerminalBackend; note?: string }>()({
+  method: 'GET',
+  path: '/api/terminals/backend',
+  access: 'key',
+  input: z.object({}),
+});
+
+export const createTerminal = post<{ terminal: TerminalView; note?: string }>('create')(
+  z.object({
+    name,
+    shell: z.string().min(1).max(4096).optional(),
+    cwd: z.string().min(1).max(4096).optional(),
+    /** Where to start when neither `cwd` nor the session names a folder. */
+    fallbackCwd: z.string().max(4096).optional(),
+    /** The caller's PATH. Without it the shell gets that of the person's login shell. */
+    path: z.string().max(32_768).optional(),
+    token: z.string().max(100).optional(),
+    /** The client's conversation id, which stands in for `token`. */
+    composerId: z.string().max(200).optional(),
+  }),
+);
+
+export const execInTerminal = post<TerminalOutput>('exec')(
+  z.object({
+    name,
+    cmd: z.string().regex(/^[^\0]*$/, 'a command cannot hold a NUL character'),
+    timeoutMs,
+    maxChars: count.default(0),
+    /** The program that holds the terminal is itself a shell at its prompt, as after `ssh`. */
+    nested: z.boolean().default(false),
+  }),
+);
+
+export const readTerminal = post<TerminalOutput>('read')(
+  z.object({
+    name,
+    lines: count.default(30),
+    maxChars: count.default(2000),
+    new: z.boolean().default(false),
+    wait: z.string().min(1).max(1000).optional(),
+    untilDone: z.boolean().default(false),
+    timeoutMs,
+  }),
+);
+
+export const sendToTerminal = post<object>('send')(
+  z.object({
+    name,
+    text: z.string().optional(),
+    /** Pressed after the text. */
+    keys: z.array(z.string().max(20)).max(100).default([]),
+    /** By default Enter follows a text that comes without keys. */
+    enter: z.boolean().optional(),
+    /** Keeps the text out of the shell's history, should it land at a prompt. */
+    secret: z.boolean().default(false),
+  }),
+);
+
+/** Keystrokes from a live view, passed on as they are. */
+export const typeInTerminal = post<object>('input')(z.object({ name, data: z.string() }));
+
+/** A stream of raw bytes: the screen, then all that follows. A size resizes the terminal meanwhile. */
+export const watchTerminal = route()({
+  method: 'GET',
+  path: '/api/terminals/live',
+  access: 'key',
+  input: z.object({ name, columns: cells, rows: cells }),
+});
+
+export const closeTerminal = post<object>('close')(z.object({ name }));
+
+/** All of them, or those that one session opened. */
+export const closeTerminals = post<{ closed: string[] }>('close-all')(
+  z.object({ token: z.string().optional() }),
+);

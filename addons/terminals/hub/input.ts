@@ -1,0 +1,33 @@
+import type { ParsedInputOf } from '../../../core/api/route.ts';
+import { ApiError } from '../../../core/errors.ts';
+import { type sendToTerminal, TERMINAL_LIMITS } from '../core/api.ts';
+import { keystroke } from './keys.ts';
+import type { Terminal } from './terminal.ts';
+
+export function checkSize(what: string, text: string, maxBytes: number): void {
+  if (Buffer.byteLength(text) <= maxBytes) return;
+  throw new ApiError(413, 'too_large', `The ${what} is over the limit of ${maxBytes / 1024} KiB.`);
+}
+
+/** Types into whatever holds the terminal. */
+export async function send(terminal: Terminal, request: ParsedInputOf<typeof sendToTerminal>): Promise<void> {
+  const { text, keys, secret, enter = keys.length === 0 } = request;
+  if (text === undefined && keys.length === 0)
+    throw new ApiError(400, 'nothing_to_send', 'Give a text or keys to send.');
+  checkSize('text', text ?? '', TERMINAL_LIMITS.inputBytes);
+  const pressed = keys.map(keystroke).join('') + (enter ? '\r' : '');
+  // The Enter key sends a carriage return, and full-screen programs accept nothing else.
+  const lines = text?.split(/\r?\n/) ?? [];
+  // A shell leaves a line that starts with a space out of its history.
+  const indent = secret && terminal.spec.dialect && !(await terminal.isBusy()) ? ' ' : '';
+  terminal.asked = { at: terminal.transcript.end, echo: secret ? undefined : lines };
+  await terminal.write(indent + lines.join('\r') + pressed);
+}
+
+/** A person's keystrokes. A line that they have begun holds back `exec`, which would wipe it. */
+export function type(terminal: Terminal, data: string): Promise<void> {
+  checkSize('input', data, TERMINAL_LIMITS.inputBytes);
+  const leavesLineEmpty = ['\r', '\n', '\x03', '\x15'].some((key) => data.endsWith(key));
+  terminal.typedAt = leavesLineEmpty ? Number.NEGATIVE_INFINITY : performance.now();
+  return terminal.write(data);
+}

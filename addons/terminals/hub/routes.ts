@@ -1,0 +1,77 @@
+import { callerGone } from '../../../hub/http/api.ts';
+import type { Hub } from '../../../hub/hub.ts';
+import { lazy } from '../../../hub/kit/lazy.ts';
+import * as routes from '../core/api.ts';
+import { noticeLost } from './lost.ts';
+import { terminalRecord } from './record.ts';
+import type { Terminals } from './terminals.ts';
+
+export async function serveTerminals(hub: Hub): Promise<void> {
+  const { api } = hub;
+  const records = await hub.store.table('terminals', terminalRecord);
+
+  const lost = noticeLost(hub, records);
+
+  let started: Terminals | undefined;
+  const load = lazy(async () => {
+    const parts = await import('./loaded.ts');
+    started = new parts.Terminals(hub, records, lost);
+    await started.rejoinAll();
+    return { ...parts, terminals: started };
+  });
+  hub.onStop(() => started?.release());
+
+  api.serve(routes.listTerminals, async () => {
+    const terminals = records.size > 0 ? (await load()).terminals.list() : [];
+    return { terminals, endsWithHub: terminals.filter(({ backend }) => backend === 'pty').length };
+  });
+  api.serve(routes.terminalBackend, async () => {
+    const { chooseBackend } = await import('./backend.ts');
+    const { backend, note } = await chooseBackend(hub.env, hub.settings.language);
+    return { backend, note };
+  });
+  api.serve(routes.createTerminal, async (request) => (await load()).terminals.create(request));
+
+  api.serve(routes.execInTerminal, async (request, { response }) => {
+    const { terminals, exec } = await load();
+    return exec(terminals.get(request.name), request, {
+      words: terminals.words,
+      signal: callerGone(response),
+    });
+  });
+  api.serve(routes.readTerminal, async (request, { response }) => {
+    const { terminals, read } = await load();
+    return read(terminals.get(request.name), request, {
+      words: terminals.words,
+      signal: callerGone(response),
+    });
+  });
+  api.serve(routes.sendToTerminal, async (request) => {
+    const { terminals, send } = await load();
+    await send(terminals.get(request.name), request);
+    return {};
+  });
+  api.serve(routes.typeInTerminal, async ({ name, data }) => {
+    const { terminals, type } = await load();
+    await type(terminals.get(name), data);
+    return {};
+  });
+  api.serve(routes.watchTerminal, async ({ name, columns, rows }, { response }) => {
+    const { terminals, watch } = await load();
+    const size = columns && rows ? { columns, rows } : undefined;
+    if (!response.destroyed) watch(terminals.get(name), size, response, terminals.announce);
+    return {};
+  });
+
+  api.serve(routes.closeTerminal, async ({ name }) => {
+    await (await load()).terminals.close([name]);
+    return {};
+  });
+  api.serve(routes.closeTerminals, async ({ token }) => {
+    const { terminals } = await load();
+    const chosen = terminals.list().filter((terminal) => token === undefined || terminal.token === token);
+    const closed = chosen.map(({ name }) => name);
+    await terminals.close(closed);
+    return { closed };
+  });
+}

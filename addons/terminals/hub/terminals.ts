@@ -1,0 +1,205 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { ParsedInputOf } from '../../../core/api/route.ts';
+import { ApiError, messageOf } from '../../../core/errors.ts';
+import { userPath } from '../../../host/user-path.ts';
+import type { Hub } from '../../../hub/hub.ts';
+import type { Table } from '../../../hub/store/table.ts';
+import { type createTerminal, TERMINAL_LIMITS, TERMINALS_TOPIC, type TerminalView } from '../core/api.ts';
+import { chooseBackend, findProgram } from './backend.ts';
+import { DEFAULT_SIZE, inheritedEnv } from './device.ts';
+import { hasForegroundJob } from './jobs.ts';
+import { checkFolder, findShell, prepareLaunch } from './launch.ts';
+import { startPty } from './pty.ts';
+import type { TerminalRecord } from './record.ts';
+import { dialectOf } from './shells.ts';
+import { Terminal } from './terminal.ts';
+import { hasSession, rejoinTmux, startTmux } from './tmux.ts';
+import type { TmuxServer } from './tmux-control.ts';
+import { WORDING, type Wording } from './wording.ts';
+
+type CreateRequest = ParsedInputOf<typeof createTerminal>;
+
+/** Time for a heavy start-up file. One that asks a question leaves the terminal busy, and readable. */
+const FIRST_PROMPT_MS = 10_000;
+
+/** The terminals of one home, by name. */
+export class Terminals {
+  readonly #hub: Hub;
+  readonly #records: Table<TerminalRecord>;
+  readonly #folder: string;
+  readonly #open = new Map<string, Terminal>();
+  /** One change at a time, since a tmux server exits with its last session and must not meet a new one then. */
+  readonly #inTurn = pLimit(1);
+  /** The names of those that ended with the last hub. */
+  readonly #lost: Set<string>;
+  #stopping = false;
+
+  constructor(hub: Hub, records: Table<TerminalRecord>, lost: Set<string>) {
+    this.#lost = lost;
+    this.#hub = hub;
+    this.#records = records;
+    this.#folder = join(hub.home, 'terminals');
+  }
+
+  get words(): Wording {
+    return WORDING[this.#hub.settings.language];
+  }
+
+  /** Finds the terminals that an earlier hub left in tmux, and forgets those that have ended. */
+  async rejoinAll(): Promise<void> {
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await Promise.all([...this.#records.entries()].map(([name, record]) => this.#rejoin(name, record)));
+  }
+
+  list(): TerminalView[] {
+    return [...this.#records.entries()].flatMap(([name, record]) => {
+      const terminal = this.#open.get(name);
+      return terminal && !terminal.hasEnded ? [viewOf(terminal, record)] : [];
+    });
+  }
+
+  get(name: string): Terminal {
+    const terminal = this.#open.get(name);
+    if (terminal && !terminal.hasEnded) return terminal;
+    if (this.#lost.has(name)) throw new ApiError(404, 'terminal_unknown', this.words.lost(name));
+    const names = this.list().map((view) => view.name);
+    throw new ApiError(404, 'terminal_unknown', this.words.unknown(name, names));
+  }
+
+  async create(request: CreateRequest): Promise<{ terminal: TerminalView; note?: string }> {
+    const session = this.#sessionOf(request);
+    const cwd = request.cwd ?? session?.workspace ?? request.fallbackCwd ?? homedir();
+    await checkFolder(cwd);
+    const path = request.path ?? (await userPath());
+    const shell = await findShell(request.shell, path);
+    const { tmux, note } = await chooseBackend(this.#hub.env, this.#hub.settings.language);
+    const id = `t${randomBytes(6).toString('hex')}`;
+    const record = { id, tmux, shell, cwd, createdAt: this.#hub.clock.now(), token: session?.token };
+    const terminal = await this.#inTurn(() => this.#start(request.name, record, path));
+    const isReady = () => terminal.atPrompt || !terminal.spec.dialect;
+    const ready = await terminal.until(isReady, performance.now() + FIRST_PROMPT_MS);
+    if (terminal.hasEnded) throw new ApiError(409, 'terminal_closed', this.words.shellEnded);
+    terminal.exitCode = undefined;
+    return { terminal: viewOf(terminal, record), note: ready ? note : this.words.noPrompt };
+  }
+
+  async close(names: string[]): Promise<void> {
+    const terminals = names.map((name) => this.get(name));
+    await this.#inTurn(() => Promise.all(terminals.map((terminal) => terminal.close())));
+    // Their ends have joined the line meanwhile, to be cleared away.
+    await this.#inTurn(() => {});
+  }
+
+  announce = (): void => this.#hub.events.publish('changed', { topic: TERMINALS_TOPIC });
+
+  release(): void {
+    this.#stopping = true;
+    for (const { device } of this.#open.values()) device.release();
+  }
+
+  #sessionOf({ token, composerId }: CreateRequest) {
+    const { registry } = this.#hub.sessions;
+    if (token) return registry.require(token);
+    const [only, ...others] = composerId ? registry.findBy('conversation', composerId) : [];
+    return others.length === 0 ? only : undefined;
+  }
+
+  async #start(name: string, record: TerminalRecord, path: string): Promise<Terminal> {
+    if (this.#open.has(name)) throw new ApiError(409, 'terminal_exists', this.words.exists(name));
+    if (this.#open.size >= TERMINAL_LIMITS.terminals) {
+      const message = `The limit of ${TERMINAL_LIMITS.terminals} terminals is reached. Close one first.`;
+      throw new ApiError(429, 'too_many_terminals', message);
+    }
+    // Recorded first, so that no crash leaves a shell that nobody knows of.
+    this.#records.set(name, record);
+    await this.#hub.store.saved();
+    const terminal = this.#newTerminal(name, record);
+    const env = inheritedEnv(this.#hub.env);
+    try {
+      const launch = await prepareLaunch(terminal.spec, { cwd: record.cwd, path, env });
+      const { tmux, id } = record;
+      await terminal.connect((listener) =>
+        tmux ? startTmux(this.#server(tmux), id, launch, listener) : startPty(launch, env, listener),
+      );
+    } catch (error) {
+      await this.#forget(name, record);
+      if (error instanceof ApiError) throw error;
+      throw new ApiError(409, 'terminal_failed', `${record.shell} did not start: ${messageOf(error)}`);
+    }
+    this.#add(terminal);
+    return terminal;
+  }
+
+  async #rejoin(name: string, record: TerminalRecord): Promise<void> {
+    // The tmux that started it may not be on this hub's PATH, and an upgrade may have moved it.
+    const { env } = this.#hub;
+    const program =
+      record.tmux && ((await findProgram(record.tmux, env)) ?? (await findProgram('tmux', env)));
+    if (!program || !(await hasSession(this.#server(program), record.id))) return this.#forget(name, record);
+    const terminal = this.#newTerminal(name, record);
+    try {
+      await terminal.connect((listener) => rejoinTmux(this.#server(program), record.id, listener));
+      // After a job, the next prompt brings its exit code.
+      if (!(await hasForegroundJob(terminal.device.pid))) terminal.atPrompt = true;
+      terminal.device.resize(DEFAULT_SIZE); // The last hub may have died with someone watching.
+      // How much of it was read is not known, and repeating some is better than losing any.
+      const earlier = (await terminal.device.capture()).trimEnd();
+      terminal.transcript.append(Buffer.from(earlier.replaceAll('\n', '\r\n')));
+      this.#add(terminal);
+    } catch (error) {
+      this.#hub.log.error('could not rejoin a terminal', error);
+    }
+  }
+
+  #newTerminal(name: string, { id, shell }: TerminalRecord): Terminal {
+    return new Terminal({ name, shell, dialect: dialectOf(shell), folder: join(this.#folder, id) });
+  }
+
+  #server(program: string): TmuxServer {
+    return { program, folder: this.#folder, env: inheritedEnv(this.#hub.env) };
+  }
+
+  #add(terminal: Terminal): void {
+    const { name } = terminal.spec;
+    const settle = async (): Promise<void> => {
+      const record = this.#records.get(name);
+      if (this.#stopping || !record) return;
+      this.#open.delete(name);
+      // It may be only our connection that ended, as when a person attaches with `tmux attach -d`.
+      await this.#rejoin(name, record);
+      this.announce();
+    };
+    const onEnd = (): void => {
+      this.#inTurn(settle).catch((error: unknown) =>
+        this.#hub.log.error('could not clear a terminal away', error),
+      );
+    };
+    this.#open.set(name, terminal);
+    this.#lost.delete(name);
+    if (terminal.hasEnded) onEnd();
+    else terminal.ended.subscribe(onEnd);
+    this.announce();
+  }
+
+  async #forget(name: string, { id }: TerminalRecord): Promise<void> {
+    this.#records.delete(name);
+    await rm(join(this.#folder, id), { recursive: true, force: true });
+  }
+}
+
+function viewOf({ spec, device, viewers }: Terminal, record: TerminalRecord): TerminalView {
+  return {
+    name: spec.name,
+    backend: record.tmux ? 'tmux' : 'pty',
+    shell: record.shell,
+    cwd: record.cwd,
+    pid: device.pid,
+    created: Math.floor(record.createdAt / 1000),
+    attached: viewers > 0,
+    token: record.token ?? null,
+  };
+}
