@@ -9,6 +9,7 @@ import type { Capability } from './hub.ts';
 import { servePanel } from './panel/routes.ts';
 import { serveRecovery } from './recovery/routes.ts';
 import { retentionCapability } from './retention/routes.ts';
+import { runsCapability } from './runs/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
 import { serveControls } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
@@ -40,6 +41,7 @@ export const CAPABILITIES: Capability[] = [
   { start: servePanel },
   { start: serveTerminals },
   { start: serveBrain },
+  runsCapability,
   triggersCapability,
   { start: serveAlerts },
   retentionCapability,

@@ -6,7 +6,7 @@ import { finishes, fuzz, MIB, mutated, neverHangs, reshaped, SEARCH } from '../f
 import { goalInput } from '../goals/goal.ts';
 import { usefulEnd } from '../goals/output.ts';
 import { clipToBytes, utf8Length } from '../limits.ts';
-import { readStatus } from '../runs/status.ts';
+import { readStatus } from '../runs/turn.ts';
 import { REPORT_STATUSES } from '../session/message.ts';
 import { formatDuration, parseDuration } from '../triggers/duration.ts';
 import { readPullRequest } from '../triggers/trigger.ts';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { clipToBytes, LIMITS } from '../../core/limits.ts';
+import type { TurnResult } from '../../core/runs/turn.ts';
 import { applyReceipt, confirmDelivered } from '../../core/session/receipts.ts';
 import { recordReport } from '../../core/session/report.ts';
 import type { Session } from '../../core/session/session.ts';
@@ -7,7 +8,7 @@ import { type Answer, letGo } from '../../core/session/wait.ts';
 import type { Cancel } from '../kit/clock.ts';
 import { rest } from '../kit/rest.ts';
 import { reportFrom } from '../sessions/wait-results.ts';
-import type { Ending, RunParts } from './parts.ts';
+import type { RunParts } from './parts.ts';
 import { type Interruption, work } from './work.ts';
 
 const RETRY_MS = 5000;
@@ -61,8 +62,8 @@ export class Driver {
       } else if (answer.kind === 'message') {
         const stop = new AbortController();
         if (this.#session.dialogueState === 'ENDED') stop.abort('left');
-        const over = work(this.#parts, token, answer.message, stop).then((ending) =>
-          this.#end(callId, ending),
+        const over = work(this.#parts, token, answer.message, stop).then((result) =>
+          this.#end(callId, result),
         );
         this.#turn = { stop, over };
         await over;
@@ -137,21 +138,21 @@ export class Driver {
     return isDone;
   }
 
-  async #end(callId: string, ending: Ending | undefined): Promise<void> {
+  async #end(callId: string, result: TurnResult | undefined): Promise<void> {
     const { registry, attachments } = this.#parts.hub.sessions;
-    if (this.#leaving.signal.aborted && !ending) return;
-    const said = ending?.report && {
-      ...ending.report,
-      prompt: clipToBytes(ending.report.prompt, LIMITS.textBytes),
+    if (this.#leaving.signal.aborted && !result) return;
+    const said = result?.report && {
+      ...result.report,
+      prompt: clipToBytes(result.report.prompt, LIMITS.textBytes),
     };
     const report = said && (await reportFrom(said, this.#token, attachments));
     registry.change(this.#token, (tx) => {
       const isEnded = tx.session.dialogueState === 'ENDED';
-      if (!ending && !isEnded) return applyReceipt(tx, { callId, outcome: 'unwritten' });
+      if (!result && !isEnded) return applyReceipt(tx, { callId, outcome: 'unwritten' });
       confirmDelivered(tx);
       if (isEnded) return;
       if (report) recordReport(tx, report);
-      ending?.after?.(tx);
+      result?.after?.(tx);
     });
   }
 }

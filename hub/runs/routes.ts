@@ -1,8 +1,10 @@
 import * as routes from '../../core/api/runs.ts';
-import type { Run } from '../../core/runs/run.ts';
-import { toRunSpec } from '../../core/runs/run.ts';
+import { type Run, run as storedRun, toRunSpec } from '../../core/runs/run.ts';
 import { receiveReply } from '../../core/session/person.ts';
-import type { Hub } from '../hub.ts';
+import type { Goals } from '../goals/goals.ts';
+import { goalsCapability } from '../goals/routes.ts';
+import type { Capability, Hub } from '../hub.ts';
+import { lazy } from '../kit/lazy.ts';
 import { checkMessageText } from '../sessions/replies.ts';
 import type { Table } from '../store/table.ts';
 import { resumeWith } from './resumable.ts';
@@ -10,7 +12,28 @@ import type { Runs } from './runs.ts';
 
 const TITLE_CHARS = 80;
 
-export function serveRuns(hub: Hub, table: Table<Run>, load: () => Promise<Runs>): void {
+export type LoadRuns = () => Promise<Runs>;
+
+/** Headless runs. All that stands behind the routes is loaded when it is first needed. */
+export const runsCapability: Capability<LoadRuns, { goals: Goals }> = {
+  needs: { goals: goalsCapability },
+  async start(hub, { goals }) {
+    const table = await hub.store.table('runs', storedRun);
+    let loaded: Runs | undefined;
+    const load = lazy(async () => {
+      loaded = await (await import('./runs.ts')).Runs.open(hub, table, goals);
+      return loaded;
+    });
+    serveRuns(hub, table, load);
+    return {
+      service: load,
+      hooks: { verifierEnv: (workspace) => loaded?.environmentOf(workspace) },
+      resume: () => table.size > 0 && load(),
+    };
+  },
+};
+
+function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
   const { api, store } = hub;
   const { registry, attachments } = hub.sessions;
 

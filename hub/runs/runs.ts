@@ -56,7 +56,9 @@ export class Runs {
       (!book.find(token)?.task || !!hub.sessions.registry.get(token)?.paused);
     const places = new Places(book, await hub.store.table('runLimits', z.number()), isPaused);
     const leases = new Leases(hub, book, places);
-    return new Runs({ hub, goals, book, places, leases, methods: {} });
+    const runs = new Runs({ hub, goals, book, places, leases });
+    runs.#start();
+    return runs;
   }
 
   private constructor(parts: RunParts) {
@@ -64,7 +66,7 @@ export class Runs {
   }
 
   /** Goes on with whatever the last hub left. */
-  start(): void {
+  #start(): void {
     const { hub, book, places } = this.parts;
     hub.settings.changed.subscribe(() => places.admit());
     const unsubscribe = hub.sessions.registry.changed.subscribe((change) => this.#follow(change));

@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
-import { readStatus } from '../../core/runs/status.ts';
+import { type RunTurn, readStatus, type TurnResult } from '../../core/runs/turn.ts';
 import { block } from '../../core/session/breakers.ts';
 import { isHeldBack } from '../../core/session/held-back.ts';
 import { noteContact } from '../../core/session/liveness.ts';
@@ -10,15 +10,15 @@ import { afterAwake } from '../kit/awake.ts';
 import type { Cancel } from '../kit/clock.ts';
 import { agentTurn, promptFrom } from './agent-turn.ts';
 import { setGoal } from './goal.ts';
-import type { Ending, Job, RunParts } from './parts.ts';
+import type { RunParts } from './parts.ts';
 
 /** Why a turn was cut short. After `left` the message is not over: it goes out again. */
 export type Interruption = 'stopped' | 'out-of-time' | 'left';
 
 const REMEMBERED_TASK_CHARS = 10_000;
 
-async function plainMethod(job: Job): Promise<Ending> {
-  return { report: readStatus(await job.ask(await job.prepare())) };
+async function plainTurn(turn: RunTurn): Promise<TurnResult> {
+  return { report: readStatus(await turn.ask(await turn.prepare())) };
 }
 
 /** Carries out one message. It gives nothing if that has to wait, and never throws for the agent's failure. */
@@ -27,7 +27,7 @@ export async function work(
   token: string,
   message: Message,
   stop: AbortController,
-): Promise<Ending | undefined> {
+): Promise<TurnResult | undefined> {
   const { hub, book, places } = parts;
   const { signal } = stop;
   const words = RUN_WORDS[book.language];
@@ -43,11 +43,11 @@ export async function work(
 
     book.change(token, { state: 'preparing' });
     undos.push(afterAwake(hub.clock, timeLeftMs(parts, token), () => stop.abort('out-of-time')));
-    const method = parts.methods[book.get(token).kind] ?? plainMethod;
-    const ending = await method(newJob(parts, { token, message, signal }, prompt));
-    book.change(token, { unheard: ending.isUnheard ? prompt : undefined });
-    if (ending.report) parts.leases.renew(token);
-    return ending;
+    const turn = newTurn(parts, { token, message, signal }, prompt);
+    const result = await (hub.loopHooks.runTurn(turn) ?? plainTurn(turn));
+    book.change(token, { unheard: result.isUnheard ? prompt : undefined });
+    if (result.report) parts.leases.renew(token);
+    return result;
   } catch (error) {
     const why: Interruption | undefined = signal.reason;
     if (why === 'left') return undefined;
@@ -62,11 +62,16 @@ export async function work(
   }
 }
 
-function newJob(parts: RunParts, base: Pick<Job, 'token' | 'message' | 'signal'>, prompt: string): Job {
+function newTurn(
+  parts: RunParts,
+  base: Pick<RunTurn, 'token' | 'message' | 'signal'>,
+  prompt: string,
+): RunTurn {
   const { hub, book, leases } = parts;
   const { token, message, signal } = base;
   return {
     ...base,
+    kind: book.get(token).kind,
     async prepare(check) {
       const lease = await leases.take(token);
       await leases.setUp(token, lease, signal);

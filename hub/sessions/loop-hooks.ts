@@ -1,5 +1,6 @@
 import type { Library } from '../../core/context/playbook.ts';
 import type { Language } from '../../core/language.ts';
+import type { RunTurn, TurnResult } from '../../core/runs/turn.ts';
 import type { Session } from '../../core/session/session.ts';
 
 /** Where a capability can step into the loop. It declares those that it needs. */
@@ -12,6 +13,8 @@ export interface LoopHooks {
   playbooksOf?(token: string): Library | undefined;
   /** For a workspace that has an environment of its own, as a headless run's worktree does. */
   verifierEnv?(workspace: string): Promise<NodeJS.ProcessEnv> | undefined;
+  /** Takes charge of a headless run's turn, as a shepherd does. Gives nothing for a turn that is not its own. */
+  runTurn?(turn: RunTurn): Promise<TurnResult> | undefined;
   /** Rejects if there is no room for an image of that size. */
   beforeImage?(bytes: number): Promise<void>;
 }
@@ -28,6 +31,7 @@ export function combineHooks(declared: readonly LoopHooks[]): Required<LoopHooks
     },
     playbooksOf: (token) => declared.map((each) => each.playbooksOf?.(token)).find(Boolean),
     verifierEnv: (workspace) => declared.map((each) => each.verifierEnv?.(workspace)).find(Boolean),
+    runTurn: (turn) => declared.map((each) => each.runTurn?.(turn)).find(Boolean),
     async beforeImage(bytes) {
       for (const each of declared) await each.beforeImage?.(bytes);
     },

@@ -1,20 +1,18 @@
 import type * as z from 'zod';
 import type { listenerAddress } from '../../core/api/triggers.ts';
-import type { Run } from '../../core/runs/run.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
-import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import { announcer } from '../kit/announcer.ts';
 import type { Cancel } from '../kit/clock.ts';
-import { Runs } from '../runs/runs.ts';
+import type { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';
-import { openShepherds } from '../shepherd/shepherds.ts';
 import type { Table } from '../store/table.ts';
 import { noteOwnTokens } from './credentials.ts';
 import { HeldEvents } from './held-events.ts';
 import { Intake } from './intake.ts';
 import { Listener } from './listener.ts';
 import { EventMemory } from './memory.ts';
+import { openShepherds } from './shepherd/shepherds.ts';
 import type { Secrets } from './sources/source.ts';
 import { runTarget, sessionTarget, type Target } from './targets.ts';
 import { Triggers } from './triggers.ts';
@@ -24,16 +22,14 @@ const RELEASE_AGAIN_MS = 60_000;
 
 export interface EngineTables {
   triggers: Table<Trigger>;
-  runs: Table<Run>;
   listener: Table<z.infer<typeof listenerAddress>>;
 }
 
 export type Engine = Awaited<ReturnType<typeof openEngine>>;
 
 /** Wires triggers to runs and shepherds, and goes on with what the last hub left. */
-export async function openEngine(hub: Hub, tables: EngineTables, goals: Goals) {
+export async function openEngine(hub: Hub, tables: EngineTables, runs: Runs) {
   const announce = announcer(hub, 'triggers');
-  const runs = await Runs.open(hub, tables.runs, goals);
   const memory = await EventMemory.open(hub);
   const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');
   await noteOwnTokens(tables.triggers, secrets);
@@ -41,7 +37,7 @@ export async function openEngine(hub: Hub, tables: EngineTables, goals: Goals) {
     targets[target.shepherd ? 'shepherd' : target.run ? 'run' : 'session'];
   const parts = { hub, runs, memory, secrets, triggers: tables.triggers, targetOf, announce };
   const intake = new Intake({ ...parts, held: await HeldEvents.open(hub.store) });
-  const { target: shepherd, drafts } = await openShepherds({ ...parts, intake });
+  const { target: shepherd, drafts, fix } = await openShepherds({ ...parts, intake });
   const targets = { session: sessionTarget(hub), run: runTarget(hub, runs, tables.triggers), shepherd };
 
   const listener = new Listener(hub, tables.listener, (id, delivery) => triggers.receive(id, delivery));
@@ -49,11 +45,10 @@ export async function openEngine(hub: Hub, tables: EngineTables, goals: Goals) {
   const origin = (): string => listener.view.url ?? hub.url;
   const releaseHeld = releaseOnResume(hub, intake);
   const triggers: Triggers = new Triggers({ ...parts, intake, watchers, origin, releaseHeld });
-  runs.start();
   await releaseHeld();
   watchers.start();
   await listener.start();
-  return { runs, triggers, listener, drafts, announce };
+  return { fix, triggers, listener, drafts, announce };
 }
 
 /** Held events go on at Resume all, and whenever the function that this gives is called. */

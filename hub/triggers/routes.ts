@@ -1,38 +1,29 @@
 import * as routes from '../../core/api/triggers.ts';
-import { run } from '../../core/runs/run.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
-import type { Goals } from '../goals/goals.ts';
-import { goalsCapability } from '../goals/routes.ts';
-import type { Capability, Hub, Started } from '../hub.ts';
+import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../kit/lazy.ts';
-import { serveRuns } from '../runs/routes.ts';
+import { type LoadRuns, runsCapability } from '../runs/routes.ts';
 import type { Engine } from './engine.ts';
 
-/** Triggers and headless runs. All that stands behind the routes is loaded when it is first needed. */
-export const triggersCapability: Capability<void, { goals: Goals }> = {
-  needs: { goals: goalsCapability },
-  start,
+/** Triggers and shepherds. All that stands behind the routes is loaded when it is first needed. */
+export const triggersCapability: Capability<void, { loadRuns: LoadRuns }> = {
+  needs: { loadRuns: runsCapability },
+  async start(hub, { loadRuns }) {
+    const tables = {
+      triggers: await hub.store.table('triggers', trigger),
+      listener: await hub.store.table('webhookListener', routes.listenerAddress),
+    };
+    const load = lazy(async () => (await import('./engine.ts')).openEngine(hub, tables, await loadRuns()));
+    serveTriggers(hub, load);
+    return {
+      hooks: {
+        runTurn: (turn) => (turn.kind === 'shepherd' ? load().then(({ fix }) => fix(turn)) : undefined),
+      },
+      resume: () => Object.values(tables).some(({ size }) => size > 0) && load(),
+    };
+  },
 };
-
-async function start(hub: Hub, { goals }: { goals: Goals }): Promise<Started<void>> {
-  const tables = {
-    triggers: await hub.store.table('triggers', trigger),
-    runs: await hub.store.table('runs', run),
-    listener: await hub.store.table('webhookListener', routes.listenerAddress),
-  };
-  let loaded: Engine | undefined;
-  const load = lazy(async () => {
-    loaded = await (await import('./engine.ts')).openEngine(hub, tables, goals);
-    return loaded;
-  });
-  serveTriggers(hub, load);
-  serveRuns(hub, tables.runs, async () => (await load()).runs);
-  return {
-    hooks: { verifierEnv: (workspace) => loaded?.runs.environmentOf(workspace) },
-    resume: () => Object.values(tables).some(({ size }) => size > 0) && load(),
-  };
-}
 
 function serveTriggers({ api, store }: Hub, load: () => Promise<Engine>): void {
   api.serve(routes.postEvent, async ({ id, body }, { request: { headers } }) =>

@@ -1,12 +1,12 @@
 // A goal's default protection, applied to the commit of a fix.
-import type { Lease } from '../../core/runs/run.ts';
-import { splitPaths } from '../goals/git.ts';
-import { pathWithin } from '../goals/globs.ts';
-import { reach } from '../goals/protection/reach.ts';
-import type { Tree } from '../goals/protection/tree.ts';
-import { weakening } from '../goals/protection/weakening.ts';
-import type { Change } from '../goals/snapshot.ts';
-import type { Git } from '../runs/git.ts';
+import type { Lease } from '../../../core/runs/run.ts';
+import { splitPaths } from '../../goals/git.ts';
+import { pathWithin } from '../../goals/globs.ts';
+import { reach } from '../../goals/protection/reach.ts';
+import type { Tree } from '../../goals/protection/tree.ts';
+import { weakening } from '../../goals/protection/weakening.ts';
+import type { Change } from '../../goals/snapshot.ts';
+import type { Git } from '../../runs/git.ts';
 
 const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
 

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
-import { withoutSecrets } from '../../core/text/without-secrets.ts';
-import { defuseMarkers } from '../../core/wording/markers.ts';
-import type { GitHubApi } from '../triggers/sources/github/api.ts';
-import { type Check, hasFailed } from '../triggers/sources/github/events.ts';
+import { withoutSecrets } from '../../../core/text/without-secrets.ts';
+import { defuseMarkers } from '../../../core/wording/markers.ts';
+import type { GitHubApi } from '../sources/github/api.ts';
+import { type Check, hasFailed } from '../sources/github/events.ts';
 
 const MAX_LOGS = 3;
 const LOG_CHARS = 6000;

@@ -1,11 +1,12 @@
-import { draft } from '../../core/api/triggers.ts';
-import { ApiError } from '../../core/errors.ts';
-import { block } from '../../core/session/breakers.ts';
-import { endSession } from '../../core/session/person.ts';
-import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
-import { checkRun } from '../runs/check.ts';
-import { requireTrigger } from '../triggers/intake.ts';
-import { queueEvent, type Target } from '../triggers/targets.ts';
+import { draft } from '../../../core/api/triggers.ts';
+import { ApiError } from '../../../core/errors.ts';
+import type { RunTurn, TurnResult } from '../../../core/runs/turn.ts';
+import { block } from '../../../core/session/breakers.ts';
+import { endSession } from '../../../core/session/person.ts';
+import { TRIGGER_WORDS } from '../../../core/wording/triggers.ts';
+import { checkRun } from '../../runs/check.ts';
+import { requireTrigger } from '../intake.ts';
+import { queueEvent, type Target } from '../targets.ts';
 import { Drafts } from './drafts.ts';
 import { commitSuffix, Fix } from './fix.ts';
 import { apiOf, pullRequestOf, type ShepherdParts, shepherdState } from './parts.ts';
@@ -17,19 +18,19 @@ const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?(TOKEN|PAT)$/i;
 const COMPLAINT = /lint|format|style|\berror|\bwarning|violation|\bfail/i;
 
 /** A shepherd is a trigger on one pull request, with one run that lasts as long as it does. */
-export async function openShepherds(given: ShepherdParts): Promise<{ target: Target; drafts: Drafts }> {
+export async function openShepherds(given: ShepherdParts) {
   const { hub, runs, triggers } = given;
   const { registry } = hub.sessions;
-  const { book, methods } = runs.parts;
+  const { book } = runs.parts;
   const drafts = new Drafts(given, await hub.store.table('shepherdDrafts', draft));
   const states = await hub.store.table('shepherds', shepherdState);
   const words = () => TRIGGER_WORDS[hub.settings.language].shepherd;
 
-  methods.shepherd = (job) =>
+  const fix = (turn: RunTurn): Promise<TurnResult> =>
     new Fix(
       { ...given, states, drafts },
-      requireTrigger(triggers, book.get(job.token).triggerId ?? ''),
-      job,
+      requireTrigger(triggers, book.get(turn.token).triggerId ?? ''),
+      turn,
     ).run();
 
   const target: Target = {
@@ -104,5 +105,5 @@ export async function openShepherds(given: ShepherdParts): Promise<{ target: Tar
     session: ({ id }) => states.get(id)?.token,
     place: (_, { about }, token, body) => queueEvent(hub, token, body, commitSuffix(about?.version)),
   };
-  return { target, drafts };
+  return { target, drafts, fix };
 }

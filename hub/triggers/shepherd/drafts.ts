@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import type { Draft } from '../../core/api/triggers.ts';
-import { ApiError } from '../../core/errors.ts';
-import { OWN_MARK } from '../../core/triggers/event.ts';
-import type { Trigger } from '../../core/triggers/trigger.ts';
-import type { Table } from '../store/table.ts';
-import { requireTrigger } from '../triggers/intake.ts';
+import type { Draft } from '../../../core/api/triggers.ts';
+import { ApiError } from '../../../core/errors.ts';
+import { OWN_MARK } from '../../../core/triggers/event.ts';
+import type { Trigger } from '../../../core/triggers/trigger.ts';
+import type { Table } from '../../store/table.ts';
+import { requireTrigger } from '../intake.ts';
 import { apiOf, pullRequestOf, type ShepherdParts } from './parts.ts';
 
 const DRAFT_CHARS = 10_000;

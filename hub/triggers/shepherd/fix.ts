@@ -1,21 +1,20 @@
-import type { TestBaseline } from '../../core/goals/goal.ts';
-import { wordShortfall } from '../../core/goals/verdict.ts';
-import { type Lease, protectOf } from '../../core/runs/run.ts';
-import { readStatus } from '../../core/runs/status.ts';
-import { block } from '../../core/session/breakers.ts';
-import { isHeldBack } from '../../core/session/held-back.ts';
-import { isFromPerson, type Message } from '../../core/session/message.ts';
-import { enqueue, inOrder, takeFromQueue } from '../../core/session/queue.ts';
-import { addNote, newMessage, type Rule } from '../../core/session/transaction.ts';
-import type { Outcome } from '../../core/triggers/event.ts';
-import type { Trigger } from '../../core/triggers/trigger.ts';
-import { defuseMarkers } from '../../core/wording/markers.ts';
-import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
-import { baselineOf, missingTests } from '../goals/protection/counts.ts';
-import { Git } from '../runs/git.ts';
-import type { Ending, Job } from '../runs/parts.ts';
-import type { Table } from '../store/table.ts';
-import { subjectOf } from '../triggers/sources/github/events.ts';
+import type { TestBaseline } from '../../../core/goals/goal.ts';
+import { wordShortfall } from '../../../core/goals/verdict.ts';
+import { type Lease, protectOf } from '../../../core/runs/run.ts';
+import { type RunTurn, readStatus, type TurnResult } from '../../../core/runs/turn.ts';
+import { block } from '../../../core/session/breakers.ts';
+import { isHeldBack } from '../../../core/session/held-back.ts';
+import { isFromPerson, type Message } from '../../../core/session/message.ts';
+import { enqueue, inOrder, takeFromQueue } from '../../../core/session/queue.ts';
+import { addNote, newMessage, type Rule } from '../../../core/session/transaction.ts';
+import type { Outcome } from '../../../core/triggers/event.ts';
+import type { Trigger } from '../../../core/triggers/trigger.ts';
+import { defuseMarkers } from '../../../core/wording/markers.ts';
+import { TRIGGER_WORDS } from '../../../core/wording/triggers.ts';
+import { baselineOf, missingTests } from '../../goals/protection/counts.ts';
+import { Git } from '../../runs/git.ts';
+import type { Table } from '../../store/table.ts';
+import { subjectOf } from '../sources/github/events.ts';
 import type { Drafts } from './drafts.ts';
 import { failedLogs } from './logs.ts';
 import { apiOf, pullRequestOf, type ShepherdParts, type ShepherdState } from './parts.ts';
@@ -36,17 +35,17 @@ export function commitSuffix(commit: string | undefined): string {
 export class Fix {
   readonly #parts: FixParts;
   readonly #trigger: Trigger;
-  readonly #job: Job;
+  readonly #turn: RunTurn;
 
-  constructor(parts: FixParts, trigger: Trigger, job: Job) {
+  constructor(parts: FixParts, trigger: Trigger, turn: RunTurn) {
     this.#parts = parts;
     this.#trigger = trigger;
-    this.#job = job;
+    this.#turn = turn;
   }
 
-  async run(): Promise<Ending> {
+  async run(): Promise<TurnResult> {
     const { hub, secrets } = this.#parts;
-    const { token, message, signal } = this.#job;
+    const { token, message, signal } = this.#turn;
     const api = await apiOf(this.#parts, this.#trigger, await secrets.read(this.#trigger.id));
     const branch = await RemoteBranch.open(this.#trigger, api, { env: hub.env, signal });
     if (!branch) return { after: this.#noted('superseded', this.#words.closed) };
@@ -63,13 +62,13 @@ export class Fix {
     }
 
     await this.#startAt(tip);
-    const lease = await this.#job.prepare((fresh) => this.#requireClean(fresh));
+    const lease = await this.#turn.prepare((fresh) => this.#requireClean(fresh));
     // All that is known to be wrong with this commit goes into one fix.
     const others = inOrder(hub.sessions.registry.require(token))
       .map((entry) => entry.message)
       .filter((each) => each.source === 'event' && isCurrent(each));
     const logs = message.source === 'event' ? await failedLogs(api, tip) : '';
-    const report = readStatus(await this.#job.ask(lease, others, logs && `${this.#words.logs}\n\n${logs}`));
+    const report = readStatus(await this.#turn.ask(lease, others, logs && `${this.#words.logs}\n\n${logs}`));
     hub.sessions.registry.change(token, ({ session, history }) => {
       for (const other of others) {
         takeFromQueue(session, other.id);
@@ -86,11 +85,11 @@ export class Fix {
     lease: Lease;
     said: string;
     streak: number;
-  }): Promise<Ending> {
+  }): Promise<TurnResult> {
     const { branch, tip, lease, said } = fix;
     const { hub, drafts } = this.#parts;
     const words = this.#words;
-    const ending = (status: 'done' | 'progress', after: Rule<void>): Ending => ({
+    const result = (status: 'done' | 'progress', after: Rule<void>): TurnResult => ({
       report: { prompt: said, status },
       after,
     });
@@ -98,11 +97,11 @@ export class Fix {
     // Committing there would rewrite that branch, and push what the person has not.
     const current = await git.run('branch', '--show-current');
     if (current && current !== this.#run.checkout?.branch)
-      return ending('progress', this.#blocked(words.otherBranch(current)));
+      return result('progress', this.#blocked(words.otherBranch(current)));
     const commit = await git.commitAll(tip, `Fix what was reported on ${tip.slice(0, 7)}`);
     if (commit === tip) {
       drafts.add(this.#trigger, said);
-      return ending('done', this.#noted('unchanged', words.noChange));
+      return result('done', this.#noted('unchanged', words.noChange));
     }
 
     const diff = await git.run('diff-tree', '-r', '--raw', '-z', '--no-renames', tip, commit);
@@ -112,17 +111,17 @@ export class Fix {
         ? { weakened: [], testCommands: [] }
         : await judgeFix(git, lease, verify, tip, commit);
     const sensitive = [...new Set([...sensitiveFiles(diff, protect), ...weakened])];
-    if (sensitive.length > 0) return ending('progress', this.#blocked(words.sensitive(sensitive.join(', '))));
+    if (sensitive.length > 0) return result('progress', this.#blocked(words.sensitive(sensitive.join(', '))));
     const counts = await this.#countTests(lease, git, testCommands, { tip, commit });
     const failure = await this.#verify(lease, git, commit, counts);
-    if (failure) return ending('progress', this.#failed(failure, tip));
+    if (failure) return result('progress', this.#failed(failure, tip));
 
-    if ((await branch.tip()) !== tip) return ending('done', this.#noted('superseded', words.moved));
+    if ((await branch.tip()) !== tip) return result('done', this.#noted('superseded', words.moved));
     const isOn = this.#parts.triggers.get(this.#trigger.id)?.paused === false;
-    if (!isOn || isHeldBack(hub.sessions.registry.require(this.#job.token))) {
-      return ending('progress', this.#noted('blocked', words.heldBack));
+    if (!isOn || isHeldBack(hub.sessions.registry.require(this.#turn.token))) {
+      return result('progress', this.#noted('blocked', words.heldBack));
     }
-    const pushing = { messageId: this.#job.message.id, said: said.slice(0, 10_000) };
+    const pushing = { messageId: this.#turn.message.id, said: said.slice(0, 10_000) };
     this.#change({ pushed: commit, pushesInARow: fix.streak + 1, failedVerifications: 0, pushing });
     await hub.store.saved();
     await branch.push(commit);
@@ -165,10 +164,10 @@ export class Fix {
       await git.run('read-tree', '--reset', '-u', tip);
       for (const command of needed) {
         const ran = await this.#parts.runs.parts.leases.runCommand(
-          this.#job.token,
+          this.#turn.token,
           command,
           lease,
-          this.#job.signal,
+          this.#turn.signal,
         );
         if (commands.includes(command)) counts.push(await baselineOf(ran, lease.cwd));
       }
@@ -186,7 +185,7 @@ export class Fix {
     counts: TestBaseline[],
   ): Promise<{ command: string; output: string } | undefined> {
     const { leases } = this.#parts.runs.parts;
-    const { token, signal } = this.#job;
+    const { token, signal } = this.#turn;
     // A new index has no flags, such as skip-worktree, that would let the files differ from the commit.
     await git.run('read-tree', commit);
     await git.run('reset', '--hard', commit);
@@ -219,7 +218,7 @@ export class Fix {
       enqueue(tx, newMessage(tx, { id: tx.newId() + commitSuffix(tip), source: 'verifier', text }));
   }
 
-  #pushed(branch: RemoteBranch, commit: string, said: string): Ending {
+  #pushed(branch: RemoteBranch, commit: string, said: string): TurnResult {
     const { runs, drafts, intake } = this.#parts;
     const { token, checkout } = this.#run;
     const source = pullRequestOf(this.#trigger);
@@ -244,7 +243,7 @@ export class Fix {
 
   #record(outcome: Outcome, text: string): void {
     const summary = text.split('\n', 1).join('').slice(0, 300);
-    this.#parts.intake.record(this.#trigger.id, { kind: 'fix', summary, outcome, token: this.#job.token });
+    this.#parts.intake.record(this.#trigger.id, { kind: 'fix', summary, outcome, token: this.#turn.token });
   }
 
   async #gitIn({ worktree, cwd }: Lease): Promise<Git> {
@@ -256,12 +255,12 @@ export class Fix {
   }
 
   get #state(): ShepherdState {
-    const fresh = { token: this.#job.token, pushesInARow: 0, failedVerifications: 0 };
+    const fresh = { token: this.#turn.token, pushesInARow: 0, failedVerifications: 0 };
     return this.#parts.states.get(this.#trigger.id) ?? fresh;
   }
 
   get #run() {
-    return this.#parts.runs.parts.book.get(this.#job.token);
+    return this.#parts.runs.parts.book.get(this.#turn.token);
   }
 
   get #words() {

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { matcherOf } from '../goals/globs.ts';
+import { matcherOf } from '../../goals/globs.ts';
 
 /** Files that only a person may push. A name that merely looks like one blocks too, which is the safe side. */
 const SENSITIVE = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readStatus } from './status.ts';
+import { readStatus } from './turn.ts';
 
 test.each([
   ['Fixed.', { prompt: 'Fixed.', status: 'done' }],

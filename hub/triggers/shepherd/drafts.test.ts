@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { draft } from '../../core/api/triggers.ts';
-import { Loop } from '../sessions/loop.testing.ts';
+import { draft } from '../../../core/api/triggers.ts';
+import { Loop } from '../../sessions/loop.testing.ts';
 import { Drafts } from './drafts.ts';
 
 const shepherd = (id) => ({ id, source: { type: 'github', repo: 'acme/shop', pr: 7 } });

@@ -1,9 +1,9 @@
-import { ApiError } from '../../core/errors.ts';
-import type { Trigger } from '../../core/triggers/trigger.ts';
-import { userPath } from '../../host/user-path.ts';
-import { Git } from '../runs/git.ts';
-import type { GitHubApi } from '../triggers/sources/github/api.ts';
-import { isFork, type PullRequest } from '../triggers/sources/github/events.ts';
+import { ApiError } from '../../../core/errors.ts';
+import type { Trigger } from '../../../core/triggers/trigger.ts';
+import { userPath } from '../../../host/user-path.ts';
+import { Git } from '../../runs/git.ts';
+import type { GitHubApi } from '../sources/github/api.ts';
+import { isFork, type PullRequest } from '../sources/github/events.ts';
 import { pullRequestOf } from './parts.ts';
 
 const REMOTE = 'origin';

@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import { ApiError } from '../../core/errors.ts';
-import type { SourceOf, Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../hub.ts';
-import type { Runs } from '../runs/runs.ts';
-import type { SecretFiles } from '../secrets.ts';
-import type { Table } from '../store/table.ts';
-import { requireSecrets } from '../triggers/credentials.ts';
-import type { Intake } from '../triggers/intake.ts';
-import type { GitHubApi } from '../triggers/sources/github/api.ts';
-import type { Secrets } from '../triggers/sources/source.ts';
+import { ApiError } from '../../../core/errors.ts';
+import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
+import type { Hub } from '../../hub.ts';
+import type { Runs } from '../../runs/runs.ts';
+import type { SecretFiles } from '../../secrets.ts';
+import type { Table } from '../../store/table.ts';
+import { requireSecrets } from '../credentials.ts';
+import type { Intake } from '../intake.ts';
+import type { GitHubApi } from '../sources/github/api.ts';
+import type { Secrets } from '../sources/source.ts';
 
 export const shepherdState = z.object({
   token: z.string(),
@@ -39,6 +39,6 @@ export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: n
 
 export async function apiOf({ hub }: ShepherdParts, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
   if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets, hub.settings.language);
-  const { GitHubApi } = await import('../triggers/sources/github/api.ts');
+  const { GitHubApi } = await import('../sources/github/api.ts');
   return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub.env);
 }
