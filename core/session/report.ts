@@ -1,6 +1,5 @@
 import { GOAL_NOTES } from '../goals/notes.ts';
-import { modeOf } from '../modes/modes.ts';
-import { containsReview } from '../modes/standard.ts';
+import { containsReview, modeOf } from '../modes/modes.ts';
 import { openQuestion } from './answers.ts';
 import type { Message, ReportStatus } from './message.ts';
 import type { Checkpoint, Proposal, Session } from './session.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { type JsonOption, report } from '../../../cli/output.ts';
+import { type JsonOption, oneLine, report } from '../../../cli/output.ts';
 import { subcommandsOf } from '../../../cli/subcommands.ts';
 import { ApiError } from '../../../core/errors.ts';
 import { homeFolder } from '../../../host/home.ts';
@@ -10,7 +10,6 @@ import { brainPaths } from '../hub/paths.ts';
 import { loadApiKey, settingsInForce } from '../hub/settings.ts';
 import { parseAssignments } from './assignments.ts';
 import { applyChange, currentStatus, turnOn } from './control.ts';
-import { statusText } from './status-text.ts';
 
 const SETTINGS_HELP = `
   agent              cursor-agent, claude or codex
@@ -96,4 +95,24 @@ async function printLog(options: JsonOption & { lines: string }): Promise<void> 
   const texts = await Promise.all([`${log}.1`, log].map((path) => readFile(path, 'utf8').catch(() => '')));
   const lines = texts.join('').split('\n').filter(Boolean).slice(-Number(options.lines));
   report(options, { lines }, lines.join('\n') || 'The brain has not run yet.');
+}
+
+function statusText({ settings, process }: BrainStatus): string {
+  if (!process) {
+    return settings.enabled
+      ? 'The brain is turned on, but no hub is running. "pchat brain start" starts both.'
+      : 'The brain is off. "pchat brain start" turns it on, and "pchat brain serve" runs it without the hub.';
+  }
+  const { phase, host, pid, url, health, problem, retryAt = 0 } = process;
+  if (phase === 'crashed') {
+    return `The brain is down: ${problem}\nIt tries again in ${Math.max(0, Math.ceil((retryAt - Date.now()) / 1000))} s.`;
+  }
+  if (!health) return 'The brain is starting.';
+  const trouble = [health.modelsError, health.lastErrorMsg && `Last error: ${health.lastErrorMsg}`];
+  return [
+    `The brain is ${health.status === 'ok' ? 'running' : 'degraded'} at ${url} (${host === 'hub' ? 'in the hub' : 'alone'}, pid ${pid}).`,
+    `Agent: ${health.agent}${health.cursor ? '' : ' (NOT FOUND)'}, which ${settings.skipApprovals ? 'skips its approvals' : 'is refused what needs approval'}. Conversations kept: ${health.sessions}.`,
+    '"pchat brain key" prints the API key.',
+    ...trouble.flatMap((line) => (line ? `! ${oneLine(line)}` : [])),
+  ].join('\n');
 }

@@ -3,7 +3,7 @@ import { homeFolder } from '../../../host/home.ts';
 import { ensureHub, isHubUp } from '../../../host/start-hub.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
 import { type BrainChange, type BrainStatus, brainStatus, changeBrain } from '../core/api.ts';
-import { changeAlone, readStatus } from '../hub/control.ts';
+import { changeStandalone, readStatus } from '../hub/control.ts';
 import { brainPaths } from '../hub/paths.ts';
 import { fromVariables, readSettings, saveSettings } from '../hub/settings.ts';
 
@@ -14,7 +14,7 @@ export async function currentStatus(): Promise<BrainStatus> {
 /** Saves a change, and restarts or stops whichever brain is running. */
 export async function applyChange(change: BrainChange): Promise<BrainStatus> {
   if (await isHubUp(hub)) return callHub(changeBrain, change);
-  await changeAlone(homeFolder(), change);
+  await changeStandalone(homeFolder(), change);
   return readStatus(homeFolder());
 }
 

@@ -1,8 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { ApiError } from '../../../core/errors.ts';
 import { parseOrUndefined } from '../../../core/json.ts';
 import { pchatInvocation } from '../../../host/program.ts';
+import { userPath } from '../../../host/user-path.ts';
+import type { Hub } from '../../../hub/hub.ts';
 import { systemClock } from '../../../hub/kit/clock.ts';
 import { isHomeLocked } from '../../../hub/lifecycle/lock.ts';
 import type { BrainChange, BrainProcess, BrainStatus } from '../core/api.ts';
@@ -10,8 +13,8 @@ import { brainPaths } from './paths.ts';
 import { readSettings, saveSettings } from './settings.ts';
 import { Supervisor } from './supervisor.ts';
 
-const OBEY_WITHIN_MS = 20_000;
-const LOOK_EVERY_MS = 50;
+const SIGNAL_TIMEOUT_MS = 20_000;
+const POLL_MS = 50;
 
 export function superviseBrain(home: string, host: BrainProcess['host'], env: NodeJS.ProcessEnv) {
   const own = pchatInvocation('brain', 'worker');
@@ -32,14 +35,14 @@ export async function readStatus(home: string): Promise<BrainStatus> {
 
 async function signalAndWait(home: string, pid: number, isDone: (now: BrainProcess | null) => boolean) {
   process.kill(pid, 'SIGTERM');
-  for (const deadline = Date.now() + OBEY_WITHIN_MS; Date.now() < deadline; await sleep(LOOK_EVERY_MS)) {
+  for (const deadline = Date.now() + SIGNAL_TIMEOUT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     if (isDone(await readProcess(home))) return;
   }
   throw new ApiError(504, 'brain_stuck', `The brain (pid ${pid}) does not respond.`);
 }
 
 /** Saves a change, and has a `pchat brain serve` stop or restart for it. */
-export async function changeAlone(home: string, change: BrainChange): Promise<void> {
+export async function changeStandalone(home: string, change: BrainChange): Promise<void> {
   await saveSettings(home, change);
   const running = await readProcess(home);
   if (running?.host !== 'alone') return;
@@ -47,5 +50,56 @@ export async function changeAlone(home: string, change: BrainChange): Promise<vo
   if (change.enabled === false) await signalAndWait(home, pid, (now) => now === null);
   else if (workerPid) {
     await signalAndWait(home, workerPid, (now) => now?.workerPid !== workerPid && now?.phase !== 'starting');
+  }
+}
+
+/** The brain as the hub runs it: on while the settings say so. */
+export class HostedBrain {
+  readonly #hub: Hub;
+  readonly #queue = pLimit(1);
+  #supervisor: Supervisor | undefined;
+
+  constructor(hub: Hub) {
+    this.#hub = hub;
+  }
+
+  async status(): Promise<BrainStatus> {
+    const status = await readStatus(this.#hub.home);
+    return { ...status, process: this.#supervisor?.state ?? status.process };
+  }
+
+  change(change: BrainChange): Promise<BrainStatus> {
+    return this.#queue(async () => {
+      await changeStandalone(this.#hub.home, change);
+      await this.#applySettings();
+      return this.status();
+    });
+  }
+
+  resume(): Promise<void> {
+    return this.#queue(() => this.#applySettings());
+  }
+
+  close(): Promise<void> {
+    return this.#queue(() => this.#stop());
+  }
+
+  async #applySettings(): Promise<void> {
+    const { home, env, events, settings } = this.#hub;
+    const announce = (): void => events.publish('changed', { topic: 'brain' });
+    if (!(await readSettings(home)).enabled) await this.#stop();
+    else if (this.#supervisor) await this.#supervisor.restart();
+    else {
+      const variables = { ...env, PATH: await userPath(), PCHAT_LANG: settings.language };
+      this.#supervisor = await superviseBrain(home, 'hub', variables);
+      this.#supervisor?.changed.subscribe(announce);
+    }
+    await this.#supervisor?.settled();
+    announce();
+  }
+
+  async #stop(): Promise<void> {
+    await this.#supervisor?.stop();
+    this.#supervisor = undefined;
   }
 }

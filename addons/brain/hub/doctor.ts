@@ -12,7 +12,7 @@ export const ABOUT_BRAIN = {
   fix: runCommand('pchat brain config --help'),
 };
 
-export function judgeBrain(brain: BrainProcess | null): Verdict {
+export function brainVerdict(brain: BrainProcess | null): Verdict {
   if (brain?.problem) return fail(brain.problem, LOG);
   if (!brain?.url) return BRAIN_IS_OFF;
   const { health, url } = brain;
@@ -26,5 +26,5 @@ export const brainCheck = check(ABOUT_BRAIN, async ({ site }) => {
   const { settings, process: brain } = await readStatus(site.home);
   if (brain?.phase === 'starting')
     return warn({ en: 'It is still starting.', zh: '仍在启动。' }, runCommand('pchat brain status'));
-  return settings.enabled || brain ? judgeBrain(brain) : undefined;
+  return settings.enabled || brain ? brainVerdict(brain) : undefined;
 });

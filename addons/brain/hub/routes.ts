@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '../../../core/errors.ts';
 import type { Hub } from '../../../hub/hub.ts';
 import { brainStatus, changeBrain } from '../core/api.ts';
-import type { HostedBrain } from './hosted.ts';
+import type { HostedBrain } from './control.ts';
 import { brainPaths } from './paths.ts';
 
 export function serveBrain(hub: Hub): void {
   let loaded: Promise<HostedBrain> | undefined;
   const brain = (): Promise<HostedBrain> => {
-    loaded ??= import('./hosted.ts').then(({ HostedBrain }) => new HostedBrain(hub));
+    loaded ??= import('./control.ts').then(({ HostedBrain }) => new HostedBrain(hub));
     return loaded;
   };
   hub.onStop(async () => (await loaded)?.close());

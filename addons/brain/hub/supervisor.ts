@@ -5,14 +5,13 @@ import type { Cancel, Clock } from '../../../hub/kit/clock.ts';
 import { Signal } from '../../../hub/kit/signal.ts';
 import { lockHome } from '../../../hub/lifecycle/lock.ts';
 import { type Log, openLog } from '../../../hub/log.ts';
-import type { BrainProcess } from '../core/api.ts';
+import { type BrainProcess, baseUrlOf, EXIT_TO_RESTART, type WorkerMessage } from '../core/api.ts';
 import { brainPaths } from './paths.ts';
-import { baseUrlOf, EXIT_TO_RESTART, type WorkerMessage } from './protocol.ts';
 
 const BACKOFF_MS = [2000, 10_000];
 const LONGEST_BACKOFF_MS = 60_000;
 const STABLE_AFTER_MS = 5 * 60_000;
-const LEAVE_WITHIN_MS = 8000;
+const EXIT_TIMEOUT_MS = 8000;
 
 interface SupervisorOptions {
   home: string;
@@ -64,13 +63,13 @@ export class Supervisor {
   }
 
   async restart(): Promise<void> {
-    await this.#dismiss();
+    await this.#stopWorker();
     this.#crashes = 0;
     this.#spawn();
   }
 
   async stop(): Promise<void> {
-    await this.#dismiss();
+    await this.#stopWorker();
     await this.#recorded;
     this.#log.info('stopped');
     this.#unlock();
@@ -90,7 +89,7 @@ export class Supervisor {
       if ('problem' in message) problem = message.problem;
       else if (this.#worker?.child === child) {
         this.#lastPort = message.health.port;
-        this.#become({ phase: 'running', url: baseUrlOf(this.#lastPort), ...message });
+        this.#setState({ phase: 'running', url: baseUrlOf(this.#lastPort), ...message });
       }
     });
     const gone = new Promise<number | string | null>((resolve) => {
@@ -104,7 +103,7 @@ export class Supervisor {
       else this.#backOff(problem ?? `The brain ended unexpectedly (${ending}).`, clock.now() - startedAt);
     });
     this.#worker = { child, gone };
-    this.#become({ phase: 'starting' });
+    this.#setState({ phase: 'starting' });
   }
 
   #backOff(problem: string, upMs: number): void {
@@ -113,21 +112,21 @@ export class Supervisor {
     const delayMs = BACKOFF_MS[this.#crashes++] ?? LONGEST_BACKOFF_MS;
     this.#log.info('crashed', { problem, retryInMs: delayMs });
     this.#cancelRetry = clock.after(delayMs, () => this.#spawn());
-    this.#become({ phase: 'crashed', problem, retryAt: clock.now() + delayMs });
+    this.#setState({ phase: 'crashed', problem, retryAt: clock.now() + delayMs });
   }
 
-  async #dismiss(): Promise<void> {
+  async #stopWorker(): Promise<void> {
     const worker = this.#worker;
     this.#cancelRetry();
     this.#worker = undefined;
     if (!worker) return;
     if (worker.child.connected) worker.child.disconnect();
-    const cancel = this.#options.clock.after(LEAVE_WITHIN_MS, () => worker.child.kill('SIGKILL'));
+    const cancel = this.#options.clock.after(EXIT_TIMEOUT_MS, () => worker.child.kill('SIGKILL'));
     await worker.gone;
     cancel();
   }
 
-  #become(state: Omit<BrainProcess, 'host' | 'pid'>): void {
+  #setState(state: Omit<BrainProcess, 'host' | 'pid'>): void {
     const { home, host } = this.#options;
     const next = { ...state, host, pid: process.pid, workerPid: this.#worker?.child.pid };
     if (JSON.stringify(next) === JSON.stringify(this.state)) return;

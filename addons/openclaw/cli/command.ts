@@ -8,9 +8,8 @@ import { thisSite } from '../../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../../clients/install/installers.ts';
 import { BRAIN_AGENTS } from '../../brain/core/api.ts';
 import { runDoctor } from './doctor.ts';
-import { type SetupOptions, setUp } from './setup.ts';
+import { type SetupOptions, setUp, uninstall } from './setup.ts';
 import { bridgeStatus } from './status.ts';
-import { uninstall } from './uninstall.ts';
 
 const list = (value: string, earlier: string[] = []): string[] => [
   ...earlier,

@@ -1,6 +1,8 @@
+import { confirm, isCancel, multiselect, select } from '@clack/prompts';
 import type { Site } from '../../../clients/install/installer.ts';
 import type { Model } from '../../../clients/runners/runner.ts';
 import { ApiError } from '../../../core/errors.ts';
+import type { Language } from '../../../core/language.ts';
 import type { BrainSettings } from '../../brain/core/api.ts';
 import { Agent, AUTO_MODEL } from '../../brain/hub/agent.ts';
 import type { ModelChoice } from '../clients/provider.ts';
@@ -34,4 +36,37 @@ export function choiceFrom(
   const primary = options.primary ?? ids.find((id) => id === earlier?.primary) ?? AUTO_MODEL;
   const fallbacks = new Set(options.fallback ?? earlier?.fallbacks);
   return { primary, fallbacks: [...fallbacks].filter((id) => id !== primary && ids.includes(id)) };
+}
+
+const WORDS = {
+  primary: { en: 'Which model should OpenClaw use?', zh: 'OpenClaw 使用哪个模型？' },
+  fallbacks: {
+    en: 'Which should it try when that one fails? (Space selects, Enter goes on)',
+    zh: '主模型失败时改用哪些？（空格选择，回车确认）',
+  },
+};
+
+function answered<Value>(answer: Value): Exclude<Value, symbol> {
+  if (isCancel(answer)) throw new ApiError(409, 'cancelled', 'Cancelled. Nothing was changed.');
+  return answer as Exclude<Value, symbol>;
+}
+
+export async function askForModels(
+  models: Model[],
+  usual: ModelChoice,
+  language: Language,
+): Promise<ModelChoice> {
+  const options = models.map(({ id, label }) => ({ value: id, label: id, hint: label }));
+  const primary = answered(
+    await select({ message: WORDS.primary[language], options, initialValue: usual.primary }),
+  );
+  const others = options.filter(({ value }) => value !== primary);
+  if (others.length === 0) return { primary, fallbacks: [] };
+  const initialValues = usual.fallbacks.filter((id) => id !== primary);
+  const question = { message: WORDS.fallbacks[language], options: others, initialValues, required: false };
+  return { primary, fallbacks: answered(await multiselect(question)) };
+}
+
+export async function askWhether(message: string): Promise<boolean> {
+  return answered(await confirm({ message, initialValue: false }));
 }

@@ -1,23 +1,23 @@
 import { existsSync } from 'node:fs';
 import { hub } from '../../../cli/hub.ts';
 import type { JsonOption } from '../../../cli/output.ts';
+import { changeFile, type Job, removeEmptyFolders } from '../../../clients/install/change-file.ts';
+import type { FileEdit } from '../../../clients/install/edits/file-edit.ts';
 import type { Site } from '../../../clients/install/installer.ts';
-import { installersNamed } from '../../../clients/install/installers.ts';
-import type { SetupResult } from '../../../core/api/setup.ts';
+import { INSTALLERS, installersNamed } from '../../../clients/install/installers.ts';
+import type { FileChange, SetupResult } from '../../../core/api/setup.ts';
 import { ApiError } from '../../../core/errors.ts';
 import { isNewerVersion, VERSION } from '../../../core/version.ts';
 import { writeLauncher } from '../../../host/launcher.ts';
 import { isHubUp } from '../../../host/start-hub.ts';
-import { currentStatus, turnOn } from '../../brain/cli/control.ts';
-import type { BrainSettings } from '../../brain/core/api.ts';
-import { baseUrlOf } from '../../brain/hub/protocol.ts';
+import { applyChange, currentStatus, turnOn } from '../../brain/cli/control.ts';
+import { type BrainSettings, baseUrlOf } from '../../brain/core/api.ts';
 import { fromVariables, loadApiKey, readSettings } from '../../brain/hub/settings.ts';
-import { findBridge, openClawVersion, recordBridge } from '../clients/bridge.ts';
+import { bridgeFolder, findBridge, openClawVersion, recordBridge } from '../clients/bridge.ts';
 import { readConfig, textAt, workspaceOf } from '../clients/config.ts';
 import { type ModelChoice, providerEdit, providerIn } from '../clients/provider.ts';
-import { changeFiles } from './files.ts';
-import { choiceFrom, listModels } from './models.ts';
-import { askForModels, askWhether } from './prompts.ts';
+import { toolsetEntry } from '../clients/toolset-entry.ts';
+import { askForModels, askWhether, choiceFrom, listModels } from './models.ts';
 
 export interface SetupOptions extends JsonOption {
   agent?: BrainSettings['agent'];
@@ -134,4 +134,43 @@ export async function setUp(
     changes,
     steps: steps.flatMap((step) => (step ? { client: 'OpenClaw', text: step[language] } : [])),
   };
+}
+
+/** Changes OpenClaw's config and the clients' entries, with the installer's backups and exact undoing. */
+async function changeFiles(
+  site: Site,
+  direction: Job['direction'],
+  { config, clients }: { config?: FileEdit; clients: string[] },
+): Promise<FileChange[]> {
+  const entries = installersNamed(clients).flatMap((installer) =>
+    toolsetEntry(site, installer).map((edit) => ({ client: installer.client.id, edit })),
+  );
+  // Receipts of their own, or undoing this would undo "pchat install" in the same file.
+  const records = { ...site, home: bridgeFolder(site.home) };
+  const changes: FileChange[] = [];
+  for (const job of [...(config ? [{ client: 'OpenClaw', edit: config }] : []), ...entries]) {
+    const change = await changeFile(records, { ...job, direction, newMode: 0o600 }, false);
+    // The diff would show the API key.
+    changes.push({ ...change, diff: '' });
+  }
+  if (direction === 'uninstall') await removeEmptyFolders(records.home);
+  return changes;
+}
+
+const RESTART = {
+  en: 'Restart the Gateway. The brain is off now; "pchat brain start" turns it on for other callers.',
+  zh: '重启 Gateway。大脑已关闭；如有其他程序要用，请运行 "pchat brain start"。',
+};
+
+export async function uninstall(site: Site): Promise<SetupResult> {
+  const bridge = await findBridge(site.env);
+  // Every client, since "pchat install --toolset openclaw" writes the same entry.
+  const clients = INSTALLERS.map(({ client }) => client.id);
+  const all = await changeFiles(site, 'uninstall', { config: providerEdit(bridge.configPath), clients });
+  const changes = all.filter(({ action }) => action !== 'unchanged');
+  if (!changes.some(({ action }) => action === 'skipped')) await recordBridge(site.env, undefined);
+  if (!changes.some(({ client, action }) => client === 'OpenClaw' && action !== 'skipped'))
+    return { changes, steps: [] };
+  await applyChange({ enabled: false });
+  return { changes, steps: [{ client: 'OpenClaw', text: RESTART[site.language] }] };
 }

@@ -25,7 +25,7 @@ export async function exec(
 ): Promise<TerminalOutput> {
   checkSize('command', request.cmd, request.nested ? NESTED_BYTES : TERMINAL_LIMITS.commandBytes);
   const deadline = performance.now() + request.timeoutMs;
-  const release = await terminal.turns.take(deadline);
+  const release = await terminal.mutex.acquire(deadline);
   if (!release) throw new ApiError(409, 'terminal_busy', caller.words.busy(terminal.spec.name));
   try {
     await ensureFree(terminal, request.nested, caller);

@@ -6,7 +6,7 @@ import { TERMINAL_LIMITS } from '../core/api.ts';
 import { withoutDecoration } from '../core/text.ts';
 import { MarkScanner } from './marks.ts';
 import { render } from './screen.ts';
-import { TmuxReplies } from './tmux-replies.ts';
+import { TmuxReplies } from './tmux-control.ts';
 import { Transcript } from './transcript.ts';
 
 const OUTPUTS = [

@@ -45,7 +45,7 @@ export async function read(
     request.new || hasEnded
       ? await terminal.text(readTo, end, maxChars)
       : await lastLines(terminal, request.lines);
-  const problem = hasEnded ? caller.words.shellEnded : caller.words.waitedInVain(request.timeoutMs / 1000);
+  const problem = hasEnded ? caller.words.shellEnded : caller.words.waitTimedOut(request.timeoutMs / 1000);
   return {
     ...clipped(excerpt, maxChars),
     running,

@@ -3,10 +3,10 @@ import { TERMINAL_LIMITS } from '../core/api.ts';
 import { DEFAULT_SIZE, type Device, type DeviceListener } from './device.ts';
 import { hangUp, hasForegroundJob, jobsOf } from './jobs.ts';
 import { type Mark, MarkScanner } from './marks.ts';
+import { Mutex } from './mutex.ts';
 import { render } from './screen.ts';
 import type { Dialect } from './shells.ts';
 import { Transcript } from './transcript.ts';
-import { Turns } from './turns.ts';
 
 /** Not every change comes with output: a job may hand the terminal back in silence. */
 const RECHECK_MS = 250;
@@ -34,7 +34,7 @@ export class Terminal implements DeviceListener {
   readonly transcript = new Transcript(TERMINAL_LIMITS.keptBytes);
   readonly output = new Signal<Buffer>();
   readonly ended = new Signal();
-  readonly turns = new Turns();
+  readonly mutex = new Mutex();
   readonly #scanner = new MarkScanner();
   /** Set by `connect`, before anyone else gets the terminal. */
   device!: Device;

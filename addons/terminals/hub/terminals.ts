@@ -12,10 +12,9 @@ import { type createTerminal, TERMINAL_LIMITS, TERMINALS_TOPIC, type TerminalVie
 import { chooseBackend, findProgram } from './backend.ts';
 import { DEFAULT_SIZE, inheritedEnv } from './device.ts';
 import { hasForegroundJob } from './jobs.ts';
-import { checkFolder, findShell, prepareLaunch } from './launch.ts';
 import { startPty } from './pty.ts';
 import type { TerminalRecord } from './record.ts';
-import { dialectOf } from './shells.ts';
+import { checkFolder, dialectOf, findShell, prepareLaunch } from './shells.ts';
 import { Terminal } from './terminal.ts';
 import { hasSession, rejoinTmux, startTmux } from './tmux.ts';
 import type { TmuxServer } from './tmux-control.ts';

@@ -32,7 +32,7 @@ export class Transcript {
     }
   }
 
-  /** What is still kept of that stretch. */
+  /** What is still kept of that range. */
   text(from: number, to = this.#end): string {
     const first = Math.max(from, this.start);
     const length = Math.max(0, to - first);

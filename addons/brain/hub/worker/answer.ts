@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RunError, type RunEvent } from '../../../../clients/runners/runner.ts';
 import { ApiError } from '../../../../core/errors.ts';
 import type { Log } from '../../../../hub/log.ts';
-import { converse, isUnknownModel, type Speaker, type Turn } from './converse.ts';
+import type { FailureCounter } from './failure-counter.ts';
 import type { Reply } from './reply.ts';
-import type { Vitals } from './vitals.ts';
+import { type AgentContext, isUnknownModel, runAgent, type Turn } from './run-agent.ts';
 
 /** With `instantResult` off, a longer text goes out at 200 characters a second. */
 const PACED_ABOVE = 100;
@@ -33,7 +33,7 @@ function toolLogger(log: Log, request: string): (event: RunEvent) => void {
   };
 }
 
-function refusalFor(error: unknown): ApiError {
+function apiErrorFor(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (!(error instanceof RunError))
     return new ApiError(500, 'internal', 'The brain failed. See "pchat brain log".');
@@ -43,8 +43,13 @@ function refusalFor(error: unknown): ApiError {
 }
 
 /** Runs one turn into `reply`, whatever becomes of it. Resolves once the agent's processes are gone. */
-export async function answer(speaker: Speaker, vitals: Vitals, turn: Turn, reply: Reply): Promise<void> {
-  const { settings, log } = speaker;
+export async function answer(
+  context: AgentContext,
+  failures: FailureCounter,
+  turn: Turn,
+  reply: Reply,
+): Promise<void> {
+  const { settings, log } = context;
   const { id: request, chat } = turn;
   const startedAt = Date.now();
   const done = (outcome: string): void =>
@@ -60,7 +65,7 @@ export async function answer(speaker: Speaker, vitals: Vitals, turn: Turn, reply
     else write();
   };
   try {
-    for await (const event of converse(speaker, { ...turn, signal })) {
+    for await (const event of runAgent(context, { ...turn, signal })) {
       logTool(event);
       if (event.type === 'thinking') inOrder(() => reply.think(event.text));
       if (event.type === 'text') {
@@ -71,7 +76,7 @@ export async function answer(speaker: Speaker, vitals: Vitals, turn: Turn, reply
       }
       if (event.type !== 'result') continue;
       await paced;
-      vitals.succeeded();
+      failures.succeeded();
       done('ok');
       reply.finish('stop', event.usage);
     }
@@ -79,12 +84,12 @@ export async function answer(speaker: Speaker, vitals: Vitals, turn: Turn, reply
     await paced;
     const timedOut = error === timeout.reason && timeout.aborted;
     const late = `The agent did not finish within ${settings.requestTimeoutMs / 1000} s (requestTimeoutMs).`;
-    const refusal = timedOut ? new ApiError(504, 'timeout', late) : refusalFor(error);
-    if (refusal.code === 'internal') log.error('request failed', error);
-    if (refusal.status >= 500 && !turn.signal.aborted)
-      vitals.failed(timedOut ? 'timeouts' : 'failures', refusal.message);
-    done(refusal.code);
+    const apiError = timedOut ? new ApiError(504, 'timeout', late) : apiErrorFor(error);
+    if (apiError.code === 'internal') log.error('request failed', error);
+    if (apiError.status >= 500 && !turn.signal.aborted)
+      failures.failed(timedOut ? 'timeouts' : 'failures', apiError.message);
+    done(apiError.code);
     if (timedOut && reply.hasText) reply.finish('length');
-    else reply.fail(refusal);
+    else reply.fail(apiError);
   }
 }

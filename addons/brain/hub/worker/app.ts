@@ -61,10 +61,10 @@ export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Ex
     throw new ApiError(404, 'no_such_route', `There is no ${method} ${path.slice(0, 200)}, only ${routes}.`);
   });
   app.use((error: unknown, _: Request, response: Response, _next: NextFunction) => {
-    const refusal = asApiError(error);
-    if (refusal.status >= 500) log.error('request failed', error);
+    const apiError = asApiError(error);
+    if (apiError.status >= 500) log.error('request failed', error);
     if (response.headersSent) response.destroy();
-    else sendError(response, refusal);
+    else sendError(response, apiError);
   });
   return app;
 }

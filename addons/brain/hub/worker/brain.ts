@@ -8,22 +8,25 @@ import { Signal } from '../../../../hub/kit/signal.ts';
 import type { BrainHealth } from '../../core/api.ts';
 import { answer } from './answer.ts';
 import { conversationKey } from './conversation-key.ts';
-import type { Speaker } from './converse.ts';
+import { FailureCounter } from './failure-counter.ts';
 import { Reply } from './reply.ts';
 import { readChatRequest } from './request.ts';
-import { Turns } from './turns.ts';
-import { Vitals } from './vitals.ts';
+import { RequestQueue } from './request-queue.ts';
+import type { AgentContext } from './run-agent.ts';
 
 /** What stands behind the three routes. */
 export class Brain {
   /** Its health may have changed. */
   readonly changed = new Signal();
   /** It has failed too often, and no request is open. */
-  readonly wornOut = new Signal();
+  readonly needsRestart = new Signal();
   port = 0;
-  readonly #speaker: Speaker;
-  readonly #turns: Turns;
-  readonly #vitals = new Vitals(systemClock, () => void this.#turns.idle().then(() => this.wornOut.emit()));
+  readonly #context: AgentContext;
+  readonly #queue: RequestQueue;
+  readonly #failures = new FailureCounter(
+    systemClock,
+    () => void this.#queue.idle().then(() => this.needsRestart.emit()),
+  );
   readonly #open = new Set<AbortController>();
   /** This bundle names every other by a hash of its content. */
   readonly #scriptHash = createHash('sha256')
@@ -31,19 +34,19 @@ export class Brain {
     .digest('hex')
     .slice(0, 12);
 
-  constructor(speaker: Speaker) {
-    this.#speaker = speaker;
-    this.#turns = new Turns(speaker.settings.maxConcurrent);
+  constructor(context: AgentContext) {
+    this.#context = context;
+    this.#queue = new RequestQueue(context.settings.maxConcurrent);
   }
 
   async health(): Promise<BrainHealth> {
-    const { agent, conversations } = this.#speaker;
+    const { agent, conversations } = this.#context;
     const cursor = await agent.binary().then(
       () => true,
       () => false,
     );
     return {
-      ...this.#vitals.report(),
+      ...this.#failures.report(),
       agent: agent.id,
       cursor,
       port: this.port,
@@ -55,7 +58,7 @@ export class Brain {
   }
 
   async models(): Promise<object> {
-    const { agent } = this.#speaker;
+    const { agent } = this.#context;
     const data = (await agent.models()).map(({ id, label }) => ({
       id,
       object: 'model',
@@ -68,13 +71,13 @@ export class Brain {
   }
 
   async complete(body: unknown, { headers }: Request, response: Response): Promise<void> {
-    const { settings, log } = this.#speaker;
+    const { settings, log } = this.#context;
     const chat = readChatRequest(body);
     const key = conversationKey(chat, headers);
     const reply = new Reply(response, chat, settings.forwardThinking);
-    const ending = new AbortController();
+    const controller = new AbortController();
     const onClose = (): void => {
-      if (!response.writableEnded) ending.abort(new ApiError(499, 'cancelled', 'The caller has gone.'));
+      if (!response.writableEnded) controller.abort(new ApiError(499, 'cancelled', 'The caller has gone.'));
     };
     if (response.destroyed) onClose();
     response.once('close', onClose);
@@ -86,21 +89,21 @@ export class Brain {
       chat,
       key: key?.digest,
       isKeyShared: key?.source === 'prompt_cache_key',
-      signal: ending.signal,
+      signal: controller.signal,
     };
-    this.#open.add(ending);
+    this.#open.add(controller);
     try {
-      await this.#turns.take(turn.key, () => answer(this.#speaker, this.#vitals, turn, reply));
+      await this.#queue.run(turn.key, () => answer(this.#context, this.#failures, turn, reply));
     } finally {
-      this.#open.delete(ending);
+      this.#open.delete(controller);
       this.changed.emit();
     }
   }
 
   /** Tells every open request why it ends, and waits for its agent to go. */
   close(): Promise<void> {
-    for (const ending of this.#open)
-      ending.abort(new ApiError(503, 'stopping', 'The brain is stopping or restarting.'));
-    return this.#turns.idle();
+    for (const controller of this.#open)
+      controller.abort(new ApiError(503, 'stopping', 'The brain is stopping or restarting.'));
+    return this.#queue.idle();
   }
 }

@@ -27,7 +27,7 @@ export class Conversations {
   readonly #path: string;
   readonly #log: Log;
   readonly #all: Map<string, Conversation>;
-  readonly #inTurn = pLimit(1);
+  readonly #writes = pLimit(1);
 
   static async open(path: string, log: Log): Promise<Conversations> {
     const text = await readFile(path, 'utf8').catch(() => '[]');
@@ -68,7 +68,7 @@ export class Conversations {
 
   /** A disk that fails costs only the resume after a restart, so it does not cost the answer. */
   async #save(): Promise<void> {
-    await this.#inTurn(() => writeFileAtomically(this.#path, JSON.stringify([...this.#all]))).catch(
+    await this.#writes(() => writeFileAtomically(this.#path, JSON.stringify([...this.#all]))).catch(
       (error: unknown) => this.#log.error('conversations not saved', error),
     );
   }

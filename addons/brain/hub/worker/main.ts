@@ -5,16 +5,16 @@ import { codeOf, messageOf } from '../../../../core/errors.ts';
 import { homeFolder } from '../../../../host/home.ts';
 import { chooseLanguage } from '../../../../host/language.ts';
 import { type Log, openLog } from '../../../../hub/log.ts';
+import { EXIT_TO_RESTART, type WorkerMessage } from '../../core/api.ts';
 import { Agent } from '../agent.ts';
 import { brainPaths } from '../paths.ts';
-import { EXIT_TO_RESTART, type WorkerMessage } from '../protocol.ts';
 import { loadApiKey, settingsInForce } from '../settings.ts';
 import { brainApp } from './app.ts';
 import { Brain } from './brain.ts';
 import { Conversations } from './conversations.ts';
 import { removeImages } from './images.ts';
 
-function tell(message: WorkerMessage): Promise<unknown> {
+function tellSupervisor(message: WorkerMessage): Promise<unknown> {
   return new Promise((resolve) => process.send?.(message, resolve));
 }
 
@@ -42,16 +42,16 @@ async function serve(home: string, log: Log, lastPort: number): Promise<void> {
   const server = createServer({ noDelay: true }, app);
   brain.port = await listen(server, settings.port || lastPort);
 
-  const leave = async (reason: string): Promise<void> => {
+  const shutDown = async (reason: string): Promise<void> => {
     log.info('leaving', { reason });
     server.close();
     await brain.close();
     process.exit(EXIT_TO_RESTART);
   };
-  if (!process.connected) return leave('dismissed');
-  process.once('disconnect', () => leave('dismissed')).on('SIGTERM', () => leave('restart'));
-  brain.wornOut.subscribe(() => void leave('degraded'));
-  brain.changed.subscribe(() => void brain.health().then((health) => tell({ health })));
+  if (!process.connected) return shutDown('dismissed');
+  process.once('disconnect', () => shutDown('dismissed')).on('SIGTERM', () => shutDown('restart'));
+  brain.needsRestart.subscribe(() => void shutDown('degraded'));
+  brain.changed.subscribe(() => void brain.health().then((health) => tellSupervisor({ health })));
 
   log.info('started', { port: brain.port, agent: agent.id, skipApprovals: settings.skipApprovals });
   brain.changed.emit();
@@ -69,7 +69,7 @@ export async function runWorker(lastPort: number): Promise<void> {
   try {
     await serve(home, log, lastPort);
   } catch (error) {
-    await tell({ problem: messageOf(error) });
+    await tellSupervisor({ problem: messageOf(error) });
     process.exit(1);
   }
 }

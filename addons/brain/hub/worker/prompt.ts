@@ -25,7 +25,7 @@ const WORDS = {
   },
 } satisfies Record<string, Localized>;
 
-interface Setting {
+interface PromptOptions {
   isResumed: boolean;
   hasRules?: boolean;
   images: string[];
@@ -36,7 +36,10 @@ interface Setting {
  * A resumed agent has the history, and maybe the system prompt. The frame is always there, so a message that
  * starts with a slash is no command to the CLI.
  */
-export function promptFor(chat: ChatRequest, { isResumed, hasRules, images, language }: Setting): string {
+export function promptFor(
+  chat: ChatRequest,
+  { isResumed, hasRules, images, language }: PromptOptions,
+): string {
   const layerOf = (name: 'rules' | 'history' | 'unseen'): ResultPart[] => {
     const lines = chat[name].map(({ role, text }) =>
       name === 'rules' ? quoted(text) : `${role}:\n${quoted(text)}`,

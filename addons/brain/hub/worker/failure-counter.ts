@@ -12,7 +12,7 @@ type Report = Pick<
 >;
 
 /** Counts what goes wrong in a row, and asks for a restart when it does not stop. */
-export class Vitals {
+export class FailureCounter {
   readonly #clock: Clock;
   readonly #restart: () => void;
   #streak = { failures: 0, timeouts: 0 };

@@ -5,7 +5,7 @@ import { KeyedQueue } from '../../../../hub/kit/keyed-queue.ts';
 const MAX_WAITING = 100;
 
 /** One chat's requests run in order of arrival, and only so many agents run at once. */
-export class Turns {
+export class RequestQueue {
   readonly #slots: LimitFunction;
   readonly #byChat = new KeyedQueue<string | symbol>();
   readonly #open = new Set<Promise<void>>();
@@ -14,7 +14,7 @@ export class Turns {
     this.#slots = pLimit(maxConcurrent);
   }
 
-  async take(key: string | undefined, run: () => Promise<void>): Promise<void> {
+  async run(key: string | undefined, task: () => Promise<void>): Promise<void> {
     if (this.#open.size - this.#slots.activeCount >= MAX_WAITING) {
       throw new ApiError(
         429,
@@ -23,9 +23,9 @@ export class Turns {
       );
     }
     // A request takes a slot only once its chat is free, so one busy chat cannot hold them all.
-    const turn = this.#byChat.run(key ?? Symbol(), () => this.#slots(run));
-    this.#open.add(turn);
-    await turn.finally(() => this.#open.delete(turn));
+    const done = this.#byChat.run(key ?? Symbol(), () => this.#slots(task));
+    this.#open.add(done);
+    await done.finally(() => this.#open.delete(done));
   }
 
   async idle(): Promise<void> {

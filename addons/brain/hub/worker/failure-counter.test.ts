@@ -1,17 +1,17 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { systemClock } from '../../../../hub/kit/clock.ts';
-import { Vitals } from './vitals.ts';
+import { FailureCounter } from './failure-counter.ts';
 
 test('a brain that stays degraded for a minute restarts, and one good answer spares it', () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
   const restart = vi.fn();
-  const vitals = new Vitals(systemClock, restart);
-  const degrade = () => [1, 2].map(() => vitals.failed('timeouts', 'slow'));
+  const failures = new FailureCounter(systemClock, restart);
+  const degrade = () => [1, 2].map(() => failures.failed('timeouts', 'slow'));
 
   degrade();
   vi.advanceTimersByTime(59_000);
-  vitals.succeeded();
+  failures.succeeded();
   vi.advanceTimersByTime(60_000);
   expect(restart).not.toHaveBeenCalled();
 

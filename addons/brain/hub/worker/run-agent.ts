@@ -13,7 +13,7 @@ import { removeImages, writeImages } from './images.ts';
 import { promptFor } from './prompt.ts';
 import type { ChatRequest } from './request.ts';
 
-export interface Speaker {
+export interface AgentContext {
   agent: Agent;
   conversations: Conversations;
   settings: BrainSettings;
@@ -48,15 +48,15 @@ function isOtherChat({ answer }: Conversation, { chat, isKeyShared }: Turn): boo
   return isKeyShared && !!answer?.chars && !!last && endOf(last.text, answer.chars).digest !== answer.digest;
 }
 
-function resumable({ agent, conversations }: Speaker, turn: Turn): Conversation | undefined {
+function resumable({ agent, conversations }: AgentContext, turn: Turn): Conversation | undefined {
   const { key, chat } = turn;
   const known = key ? conversations.get(key) : undefined;
   if (known?.agent !== agent.id || !existsSync(known.cwd) || isOtherChat(known, turn)) return undefined;
   return known.sendsHistory && chat.history.length === 0 ? undefined : known;
 }
 
-async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): AsyncGenerator<RunEvent> {
-  const { agent, conversations, settings, language } = speaker;
+async function* runOnce(context: AgentContext, turn: Turn, resumed?: Conversation): AsyncGenerator<RunEvent> {
+  const { agent, conversations, settings, language } = context;
   const { chat, key, signal } = turn;
   const cwd = resumed?.cwd ?? agent.launch.cwd;
   let id = resumed?.id;
@@ -69,7 +69,7 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
     if (key && id)
       await conversations.remember(key, { agent: agent.id, id, cwd, sendsHistory, rules, answer, totals });
   };
-  const folder = join(speaker.imagesFolder, turn.id);
+  const folder = join(context.imagesFolder, turn.id);
   try {
     const images = await writeImages(folder, chat.images);
     for await (const event of runHeadless(agent.id, {
@@ -102,12 +102,12 @@ async function* runOnce(speaker: Speaker, turn: Turn, resumed?: Conversation): A
 }
 
 /** The events of one turn. A resume that fails before the agent does anything is tried once afresh. */
-export async function* converse(speaker: Speaker, turn: Turn): AsyncGenerator<RunEvent> {
-  const resumed = resumable(speaker, turn);
+export async function* runAgent(context: AgentContext, turn: Turn): AsyncGenerator<RunEvent> {
+  const resumed = resumable(context, turn);
   let hasBegun = false;
-  speaker.log.info('run', { request: turn.id, resumed: resumed !== undefined });
+  context.log.info('run', { request: turn.id, resumed: resumed !== undefined });
   try {
-    for await (const event of runOnce(speaker, turn, resumed)) {
+    for await (const event of runOnce(context, turn, resumed)) {
       hasBegun = true;
       yield event;
     }
@@ -115,12 +115,12 @@ export async function* converse(speaker: Speaker, turn: Turn): AsyncGenerator<Ru
     const mayBeStale =
       codeOf(error) === 'stale_resume' || (codeOf(error) === 'failed' && !isUnknownModel(error));
     if (!turn.key || !resumed || hasBegun || !mayBeStale) throw error;
-    speaker.log.info('resume:stale', { request: turn.id });
-    if (codeOf(error) !== 'stale_resume' && (await speaker.agent.outputFormat(turn.signal)) === 'json') {
+    context.log.info('resume:stale', { request: turn.id });
+    if (codeOf(error) !== 'stale_resume' && (await context.agent.outputFormat(turn.signal)) === 'json') {
       // A CLI that cannot stream may have acted unseen, so it is the chat's next request that starts afresh.
-      await speaker.conversations.forget(turn.key);
+      await context.conversations.forget(turn.key);
       throw error;
     }
-    yield* runOnce(speaker, turn);
+    yield* runOnce(context, turn);
   }
 }

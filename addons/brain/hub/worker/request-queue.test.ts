@@ -1,11 +1,11 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Turns } from './turns.ts';
+import { RequestQueue } from './request-queue.ts';
 
 test('no more run than the cap, a waiting chat holds no slot, and the queue has a bound', async () => {
-  const turns = new Turns(2);
+  const queue = new RequestQueue(2);
   const running = new Map();
-  const take = (key, name) => turns.take(key, () => new Promise((resolve) => running.set(name, resolve)));
+  const take = (key, name) => queue.run(key, () => new Promise((resolve) => running.set(name, resolve)));
   for (const name of ['a1', 'a2', 'b1', 'c1']) take(name[0], name);
   await settle();
   expect([...running.keys()]).toEqual(['a1', 'b1']);

@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
-import { Turns } from './turns.ts';
+import { Mutex } from './mutex.ts';
 
 const later = () => performance.now() + 60_000;
 
 test('a caller who gave up holds nobody back, and a full line refuses at once', async () => {
-  const turns = new Turns();
-  const release = await turns.take(later());
-  expect(await turns.take(performance.now())).toBeUndefined();
+  const mutex = new Mutex();
+  const release = await mutex.acquire(later());
+  expect(await mutex.acquire(performance.now())).toBeUndefined();
   const order = [];
   const waiting = Array.from({ length: 99 }, async (_, place) => {
-    const end = await turns.take(later());
+    const end = await mutex.acquire(later());
     order.push(place);
     end();
   });
-  expect(await turns.take(later())).toBeUndefined();
+  expect(await mutex.acquire(later())).toBeUndefined();
 
   release();
   await Promise.all(waiting);
