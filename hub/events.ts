@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { HubEvent, HubEvents } from '../core/api/views.ts';
-import type { Cancel } from './kit/clock.ts';
-import { Signal } from './kit/signal.ts';
+import type { Cancel } from './lib/clock.ts';
+import { Signal } from './lib/signal.ts';
 
 const REPLAY_EVENTS = 500;
 

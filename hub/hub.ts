@@ -2,7 +2,7 @@ import type { HubHost } from '../core/api/hub.ts';
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
 import type { SignIns } from './http/sign-ins.ts';
-import type { Clock } from './kit/clock.ts';
+import type { Clock } from './lib/clock.ts';
 import type { Log } from './log.ts';
 import type { Notices } from './notices.ts';
 import type { LoopHooks } from './sessions/loop-hooks.ts';

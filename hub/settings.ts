@@ -1,7 +1,7 @@
 import type { Language } from '../core/language.ts';
 import { DEFAULT_SETTINGS, type Settings, settingsChange } from '../core/settings.ts';
 import { chooseLanguage } from '../host/language.ts';
-import { Signal } from './kit/signal.ts';
+import { Signal } from './lib/signal.ts';
 import type { Store } from './store/store.ts';
 import type { Table } from './store/table.ts';
 

@@ -7,7 +7,7 @@ import { Database } from '../../hub/backup/mirror/database.ts';
 import { Mirror } from '../../hub/backup/mirror/mirror.ts';
 import { mirrorSource } from '../../hub/backup/mirror/source.ts';
 import { restore } from '../../hub/backup/restore.ts';
-import { systemClock } from '../../hub/kit/clock.ts';
+import { systemClock } from '../../hub/lib/clock.ts';
 import { Mongod } from '../backup/mongod.ts';
 import { writeIn } from '../backup/support.ts';
 import { testWith } from './rig/needs.ts';

@@ -1,5 +1,5 @@
 import { Notification } from 'electron';
-import type { Cancel } from '../../hub/kit/clock.ts';
+import type { Cancel } from '../../hub/lib/clock.ts';
 import type { LiveState } from '../state/live-state.ts';
 import type { Actions } from '../tray/actions.ts';
 import type { PanelWindow } from '../window/panel-window.ts';

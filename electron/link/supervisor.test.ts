@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { systemClock } from '../../hub/kit/clock.ts';
+import { systemClock } from '../../hub/lib/clock.ts';
 import { Supervisor } from './supervisor.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: 0 }));

@@ -1,5 +1,5 @@
-import type { Cancel, Clock } from '../../hub/kit/clock.ts';
-import { Signal } from '../../hub/kit/signal.ts';
+import type { Cancel, Clock } from '../../hub/lib/clock.ts';
+import { Signal } from '../../hub/lib/signal.ts';
 import type { Log } from '../../hub/log.ts';
 
 const RESTART_AFTER_MS = [2000, 10_000];

@@ -2,8 +2,8 @@ import type { HubEvent, SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { Hub } from '../../hub/hub.ts';
-import type { Cancel } from '../../hub/kit/clock.ts';
-import { Signal } from '../../hub/kit/signal.ts';
+import type { Cancel } from '../../hub/lib/clock.ts';
+import { Signal } from '../../hub/lib/signal.ts';
 import { stateOf } from '../../hub/system/routes.ts';
 import { WORDS, type Words } from '../words.ts';
 

@@ -1,5 +1,5 @@
 import { powerSaveBlocker } from 'electron';
-import type { Cancel } from '../../hub/kit/clock.ts';
+import type { Cancel } from '../../hub/lib/clock.ts';
 import type { LiveState } from '../state/live-state.ts';
 import { isDriven } from '../state/sessions.ts';
 

@@ -13,7 +13,7 @@ import { signedInLink } from '../../host/browser.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../../hub/hub.ts';
-import { Signal } from '../../hub/kit/signal.ts';
+import { Signal } from '../../hub/lib/signal.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';
 import { clip } from '../state/sessions.ts';

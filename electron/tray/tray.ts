@@ -1,5 +1,5 @@
 import { globalShortcut, Menu, Tray } from 'electron';
-import type { Cancel } from '../../hub/kit/clock.ts';
+import type { Cancel } from '../../hub/lib/clock.ts';
 import type { Icons } from '../icons.ts';
 import type { Supervisor } from '../link/supervisor.ts';
 import type { LiveState } from '../state/live-state.ts';

@@ -1,5 +1,5 @@
 import { globalShortcut, Menu, type MenuItemConstructorOptions } from 'electron';
-import type { Cancel } from '../../hub/kit/clock.ts';
+import type { Cancel } from '../../hub/lib/clock.ts';
 import type { Log } from '../../hub/log.ts';
 import type { LiveState } from '../state/live-state.ts';
 import type { Actions } from '../tray/actions.ts';

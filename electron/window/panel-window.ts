@@ -3,7 +3,7 @@ import { app, BrowserWindow, type NativeImage, nativeTheme, screen } from 'elect
 import { signInLink } from '../../core/api/sign-in.ts';
 import { distPath } from '../../host/program.ts';
 import type { Hub } from '../../hub/hub.ts';
-import { Signal } from '../../hub/kit/signal.ts';
+import { Signal } from '../../hub/lib/signal.ts';
 import type { Preferences } from '../state/preferences.ts';
 import { type Fragment, GO_TO } from './channel.ts';
 import { offerEditMenu } from './edit-menu.ts';

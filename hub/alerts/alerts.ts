@@ -7,7 +7,7 @@ import { withoutSecrets, withoutTokens } from '../../core/text/without-secrets.t
 import { NOTES } from '../../core/wording/notes.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../hub.ts';
-import type { Cancel } from '../kit/clock.ts';
+import type { Cancel } from '../lib/clock.ts';
 import { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
 import { type Address, type Alert, sendAlert } from './send.ts';

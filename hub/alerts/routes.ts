@@ -1,6 +1,6 @@
 import * as routes from '../../core/api/alerts.ts';
 import type { Hub } from '../hub.ts';
-import { lazy } from '../kit/lazy.ts';
+import { lazy } from '../lib/lazy.ts';
 
 export async function serveAlerts(hub: Hub): Promise<void> {
   const { api, store } = hub;

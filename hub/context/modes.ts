@@ -8,7 +8,7 @@ import { addNote } from '../../core/session/transaction.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
-import { findFiles } from '../kit/find-files.ts';
+import { findFiles } from '../lib/folders.ts';
 import type { LoopHooks } from '../sessions/loop-hooks.ts';
 
 const MAX_MODES = 50;

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { EventBus } from '../events.ts';
-import { systemClock } from '../kit/clock.ts';
+import { systemClock } from '../lib/clock.ts';
 import { stopWhenUnwatched } from './unwatched.ts';
 
 test('a demo runs while a panel shows it, outlasts a reload, and stops after the last has closed', () => {

@@ -1,5 +1,5 @@
 import type { Hub } from '../hub.ts';
-import type { Cancel } from '../kit/clock.ts';
+import type { Cancel } from '../lib/clock.ts';
 
 const UNWATCHED_MS = 2 * 60_000;
 

@@ -1,6 +1,6 @@
 // What a goal's changes are judged against: its protected paths, its default protection and its numbers.
 import type { Goal, GoalSpec, Protection } from '../../core/goals/goal.ts';
-import { needsOutput, runAll, withFloors } from './commands.ts';
+import { judgeChanges } from './changes.ts';
 import { baseOf, behindLinks, matcherOf } from './globs.ts';
 import { countsKept, isUncounted, withCounts } from './protection/counts.ts';
 import { isManifest } from './protection/manifests.ts';
@@ -9,8 +9,8 @@ import { reach } from './protection/reach.ts';
 import { folderTree } from './protection/tree.ts';
 import { weakening } from './protection/weakening.ts';
 import { addedPaths, type Snapshot } from './snapshot.ts';
-import { judgeChanges } from './survey.ts';
 import type { Place } from './verifier.ts';
+import { needsOutput, runAll, withFloors } from './verifier.ts';
 
 export interface Terms {
   spec: GoalSpec;

@@ -12,25 +12,23 @@ import {
   goal as goalRow,
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
-import { changedNumbers, floorsKept, summaryOf } from '../../core/goals/protection.ts';
-import { stateOf } from '../../core/goals/state.ts';
+import { changedNumbers, floorsKept, requireLocal, stateOf, summaryOf } from '../../core/goals/state.ts';
 import { wordFocus } from '../../core/goals/to-agent.ts';
 import { closeClaim } from '../../core/goals/verdict.ts';
 import { resetSpending } from '../../core/session/breakers.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote, type Transaction } from '../../core/session/transaction.ts';
 import type { Hub } from '../hub.ts';
-import { KeyedQueue } from '../kit/keyed-queue.ts';
-import { lazy } from '../kit/lazy.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
+import { lazy } from '../lib/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
-import { requireLocal } from './remote.ts';
 import type { Pinned } from './verification.ts';
 
 /** How long setting a goal waits for the count of its tests. */
 const COUNT_WAIT_MS = 10_000;
 
-/** Each session's goal. `Referee` is what moves them on. */
+/** Each session's goal. `ClaimChecker` is what moves them on. */
 export class Goals {
   readonly checklists: Checklists;
   readonly #hub: Hub;

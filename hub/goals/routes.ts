@@ -5,11 +5,11 @@ import { cardMarkdown } from '../../core/goals/card-text.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import { watchChecklists } from './checklists.ts';
+import { ClaimChecker } from './claim-checker.ts';
 import { Goals } from './goals.ts';
 import { recentMessages, whileAway } from './recap.ts';
-import { Referee } from './referee.ts';
 import { suggestFor } from './suggest.ts';
-import { watchChecklists } from './watch-checklists.ts';
 
 const AUDITED_MESSAGES = 1000;
 
@@ -84,5 +84,9 @@ async function start(hub: Hub): Promise<Started<Goals>> {
     sessions: await whileAway(store, registry.all(), since),
   }));
 
-  return { service: goals, hooks: watchChecklists(hub, checklists), resume: () => new Referee(hub, goals) };
+  return {
+    service: goals,
+    hooks: watchChecklists(hub, checklists),
+    resume: () => new ClaimChecker(hub, goals),
+  };
 }

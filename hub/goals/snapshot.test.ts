@@ -5,8 +5,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { goalInput } from '../../core/goals/goal.ts';
 import { Project } from '../../e2e/support/project.ts';
 import { settleBaseline } from './baseline.ts';
+import { describeChanges, judgeChanges } from './changes.ts';
 import { Snapshot } from './snapshot.ts';
-import { describeChanges, judgeChanges } from './survey.ts';
 
 const FILES = {
   'test/a.js': 'one\n',

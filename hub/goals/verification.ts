@@ -18,16 +18,15 @@ import { fallenFloors } from '../../core/goals/output.ts';
 import { secretsIn } from '../../core/text/without-secrets.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
-import { isFolder } from '../kit/is-folder.ts';
-import { KeyedQueue } from '../kit/keyed-queue.ts';
+import { isFolder } from '../lib/folders.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { counted, type InTurn, settleBaseline, type Terms } from './baseline.ts';
-import { measure, runAll } from './commands.ts';
+import { describeChanges, judgeChanges } from './changes.ts';
 import { commitOf } from './git.ts';
 import { complaintOf, isAgentsDoing } from './missing-program.ts';
 import { isUncounted, missingTests } from './protection/counts.ts';
 import { addedPaths, Snapshot, type Status } from './snapshot.ts';
-import { describeChanges, judgeChanges } from './survey.ts';
-import { type Place, verifierEnv } from './verifier.ts';
+import { measure, type Place, runAll, verifierEnv } from './verifier.ts';
 
 export type Pinned = Pick<Goal, 'id' | 'spec' | 'hasBaseline' | 'unmatched' | 'protection'>;
 

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { expect, test } from 'vitest';
-import { runCommand } from './verifier.ts';
+import { measure, runCommand } from './verifier.ts';
 
 async function ran(expression) {
   const place = { workspace: tmpdir(), env: process.env, signal: new AbortController().signal };
@@ -22,4 +22,10 @@ test('tests are counted in all of the output, not only in the end that is kept',
 
 test('a long line stays readable when its start is cut inside a character', async () => {
   expect(await printed('String.fromCharCode(0x9519).repeat(100000)')).toMatch(/^…\n错+$/);
+});
+
+test('a floor whose pattern would run for hours finds no number, and holds up nothing for long', async () => {
+  const floors = [{ pattern: '^(?:\\w+\\s?)+: (\\d+)$' }, { pattern: '(\\d+) passed' }];
+  const { values } = await measure({ floors }, [{ tail: `${'a'.repeat(60)}!\n7 passed` }], {});
+  expect(values).toEqual([null, 7]);
 });

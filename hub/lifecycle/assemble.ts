@@ -11,7 +11,7 @@ import { Api } from '../http/api.ts';
 import { Guard } from '../http/guard.ts';
 import { SignIns } from '../http/sign-ins.ts';
 import type { Hub } from '../hub.ts';
-import { systemClock } from '../kit/clock.ts';
+import { systemClock } from '../lib/clock.ts';
 import { openLog } from '../log.ts';
 import { Notices } from '../notices.ts';
 import { makeSafe } from '../recovery/after-damage.ts';

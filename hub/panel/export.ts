@@ -1,12 +1,13 @@
 import type { ExportFormat } from '../../core/api/panel.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
-import { isReply, type ListedMessage } from '../../core/session/message.ts';
+import { isReply, type ListedMessage, type Message } from '../../core/session/message.ts';
+import { pendingMessages } from '../../core/session/queue.ts';
 import { fenced } from '../../core/text/markdown.ts';
 import { MASK, withoutTokens } from '../../core/text/without-secrets.ts';
 import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';
 import type { Hub } from '../hub.ts';
-import { oldestFirst } from './reading.ts';
+import { periodicYield } from '../lib/yield.ts';
 
 interface Exporter {
   contentType: string;
@@ -80,4 +81,46 @@ function literal(text: string): string {
 
 function quoted(markdown: string): string {
   return markdown.replace(/\r\n?/g, '\n').replace(/^/gm, '> ');
+}
+
+const PAGE_MESSAGES = 500;
+
+/** The whole conversation as it stands now, with every text in full and only a page in memory. */
+async function* oldestFirst(hub: Hub, token: string): AsyncGenerator<ListedMessage> {
+  // A message enters the history only once it is confirmed, and so behind the notes made in the meantime.
+  const notes: ListedMessage[] = [];
+  for await (const message of asStored(hub, token)) {
+    if (message.source === 'system') {
+      notes.push(message);
+      continue;
+    }
+    const firstLater = message.state === 'queued' ? -1 : notes.findIndex(({ at }) => at > message.at);
+    notes.splice(firstLater < 0 ? notes.length : firstLater, 0, message);
+    yield* notes.splice(0);
+  }
+  yield* notes;
+}
+
+async function* asStored({ store, sessions }: Hub, token: string): AsyncGenerator<ListedMessage> {
+  const yieldIfDue = periodicYield();
+  const pending = pendingMessages(sessions.registry.require(token));
+  // The store reads only backwards, so a first pass finds where each page ends.
+  const pageEnds: number[] = [];
+  let count = 0;
+  for await (const { seq } of store.history(token)) {
+    if (count++ % PAGE_MESSAGES === 0) pageEnds.push(seq);
+    await yieldIfDue();
+  }
+  for (const lastSeq of pageEnds.reverse()) {
+    const page: ListedMessage[] = [];
+    for await (const message of store.history<Message>(token, lastSeq + 1)) {
+      if (page.push(message) === PAGE_MESSAGES) break;
+      await yieldIfDue();
+    }
+    for (const message of page.reverse()) {
+      yield await sessions.attachments.expand(token, message);
+      await yieldIfDue();
+    }
+  }
+  for (const message of pending) yield await sessions.attachments.expand(token, message);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { EventBus } from '../events.ts';
-import { FakeClock } from '../kit/clock.testing.ts';
+import { FakeClock } from '../lib/clock.testing.ts';
 import { Loop } from '../sessions/loop.testing.ts';
 import { EventMemory } from '../triggers/memory.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';

@@ -4,7 +4,7 @@ import { listArchived } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
-import { pacer } from '../kit/pacer.ts';
+import { periodicYield } from '../lib/yield.ts';
 import { Deletions } from './delete.ts';
 import { ImageRoom } from './images.ts';
 import { sweepAfterActivity } from './schedule.ts';
@@ -45,12 +45,12 @@ async function readArchive(hub: Hub, query: string, limit = Number.POSITIVE_INFI
   const matching = [...registry.retired.all(), ...registry.all().filter(({ archived }) => archived)].filter(
     ({ title, token }) => hasEveryWord(`${title} ${token}`, words),
   );
-  const pace = pacer();
+  const yieldIfDue = periodicYield();
   const sessions: SessionView[] = [];
   for (const { token } of matching.sort((a, b) => a.lastContactAt - b.lastContactAt).slice(-limit)) {
     const session = registry.get(token);
     if (session) sessions.push(view(session));
-    await pace();
+    await yieldIfDue();
   }
   return { sessions: sessions.sort((a, b) => a.createdAt - b.createdAt), total: matching.length };
 }

@@ -1,5 +1,5 @@
 import type { Hub } from '../hub.ts';
-import type { Cancel } from '../kit/clock.ts';
+import type { Cancel } from '../lib/clock.ts';
 import { BOUNDS } from './bounds.ts';
 
 /** Only a hub in use grows, so activity is what makes a sweep due, and an idle hub has no timer for it. */

@@ -1,6 +1,6 @@
 import type { Swept } from '../../core/api/retention.ts';
 import type { Hub } from '../hub.ts';
-import { pacer } from '../kit/pacer.ts';
+import { periodicYield } from '../lib/yield.ts';
 import { BOUNDS } from './bounds.ts';
 import { removeOldImages } from './images.ts';
 import { removeLeftovers } from './leftovers.ts';
@@ -18,7 +18,7 @@ export async function sweep(hub: Hub): Promise<Swept> {
 }
 
 async function trimTriggerLogs({ store }: Hub): Promise<void> {
-  const pace = pacer();
+  const yieldIfDue = periodicYield();
   for (const [id] of [...store.uncheckedTable('triggers').entries()]) {
     let count = 0;
     for await (const { seq } of store.history(`trigger-${id}`)) {
@@ -26,7 +26,7 @@ async function trimTriggerLogs({ store }: Hub): Promise<void> {
         store.removeLog(`trigger-${id}`, seq);
         break;
       }
-      await pace();
+      await yieldIfDue();
     }
   }
 }

@@ -4,7 +4,7 @@ import type { Activity, Run } from '../../core/runs/run.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { secretsIn, withoutSecrets, withoutSecretsSoFar } from '../../core/text/without-secrets.ts';
 import type { Hub } from '../hub.ts';
-import { announcer } from '../kit/announcer.ts';
+import { changePublisher } from '../lib/change-publisher.ts';
 import type { Table } from '../store/table.ts';
 
 const ACTIVITY_CHARS = 4000;
@@ -22,7 +22,7 @@ export class RunBook {
   constructor(hub: Hub, runs: Table<Run>) {
     this.#hub = hub;
     this.#runs = runs;
-    this.#announce = announcer(hub, 'runs');
+    this.#announce = changePublisher(hub, 'runs');
   }
 
   get language(): Language {

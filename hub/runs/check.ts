@@ -4,7 +4,7 @@ import { RUNNERS } from '../../clients/runners/runners.ts';
 import { ApiError, messageOf } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/runs/run.ts';
 import { userPath } from '../../host/user-path.ts';
-import { isFolder } from '../kit/is-folder.ts';
+import { isFolder } from '../lib/folders.ts';
 import { Git } from './git.ts';
 
 function refuse(message: string): never {

@@ -5,8 +5,8 @@ import { applyReceipt, confirmDelivered } from '../../core/session/receipts.ts';
 import { recordReport } from '../../core/session/report.ts';
 import type { Session } from '../../core/session/session.ts';
 import { type Answer, letGo } from '../../core/session/wait.ts';
-import type { Cancel } from '../kit/clock.ts';
-import { rest } from '../kit/rest.ts';
+import type { Cancel } from '../lib/clock.ts';
+import { sleep } from '../lib/clock.ts';
 import { reportFrom } from '../sessions/wait-results.ts';
 import type { RunParts } from './parts.ts';
 import { type Interruption, work } from './work.ts';
@@ -58,7 +58,7 @@ export class Driver {
       if (this.#leaving.signal.aborted) return;
       if (!answer) {
         // The disk refused, and the session is back at what it holds.
-        await rest({ hub, signal: this.#leaving.signal }, RETRY_MS);
+        await sleep({ hub, signal: this.#leaving.signal }, RETRY_MS);
       } else if (answer.kind === 'message') {
         const stop = new AbortController();
         if (this.#session.dialogueState === 'ENDED') stop.abort('left');

@@ -4,7 +4,7 @@ import { receiveReply } from '../../core/session/person.ts';
 import type { Goals } from '../goals/goals.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub } from '../hub.ts';
-import { lazy } from '../kit/lazy.ts';
+import { lazy } from '../lib/lazy.ts';
 import { checkMessageText } from '../sessions/replies.ts';
 import type { Table } from '../store/table.ts';
 import { resumeWith } from './resumable.ts';

@@ -6,8 +6,8 @@ import { noteContact } from '../../core/session/liveness.ts';
 import type { Message } from '../../core/session/message.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
-import { afterAwake } from '../kit/awake.ts';
-import type { Cancel } from '../kit/clock.ts';
+import type { Cancel } from '../lib/clock.ts';
+import { afterUptime } from '../lib/clock.ts';
 import { agentTurn, promptFrom } from './agent-turn.ts';
 import { setGoal } from './goal.ts';
 import type { RunParts } from './parts.ts';
@@ -42,7 +42,7 @@ export async function work(
     if (message.round !== undefined && isHeldBack(hub.sessions.registry.require(token))) return undefined;
 
     book.change(token, { state: 'preparing' });
-    undos.push(afterAwake(hub.clock, timeLeftMs(parts, token), () => stop.abort('out-of-time')));
+    undos.push(afterUptime(hub.clock, timeLeftMs(parts, token), () => stop.abort('out-of-time')));
     const turn = newTurn(parts, { token, message, signal }, prompt);
     const result = await (hub.loopHooks.runTurn(turn) ?? plainTurn(turn));
     book.change(token, { unheard: result.isUnheard ? prompt : undefined });

@@ -5,7 +5,7 @@ import { ApiError, codeOf } from '../../core/errors.ts';
 import { clipToBytes, LIMITS } from '../../core/limits.ts';
 import type { Message, StoredImage } from '../../core/session/message.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { Signal } from '../kit/signal.ts';
+import { Signal } from '../lib/signal.ts';
 import { storageError } from '../store/store.ts';
 import { digestOf } from './digest.ts';
 import type { LoopHooks } from './loop-hooks.ts';

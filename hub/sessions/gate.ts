@@ -5,8 +5,8 @@ import type { Language } from '../../core/language.ts';
 import type { Session } from '../../core/session/session.ts';
 import { defuseMarkers } from '../../core/wording/markers.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
-import type { Clock } from '../kit/clock.ts';
-import { isFolder } from '../kit/is-folder.ts';
+import type { Clock } from '../lib/clock.ts';
+import { isFolder } from '../lib/folders.ts';
 import type { LoopHooks } from './loop-hooks.ts';
 import type { Registry } from './registry.ts';
 

@@ -2,7 +2,7 @@ import { clientById } from '../../clients/clients.ts';
 import { planWait } from '../../core/session/plan.ts';
 import { SILENT_TIMEOUT_FLOOR_MS } from '../../core/session/receipts.ts';
 import type { Session } from '../../core/session/session.ts';
-import type { Cancel, Clock } from '../kit/clock.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Announcements } from './hook-announcements.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';

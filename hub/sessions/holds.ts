@@ -7,7 +7,7 @@ import {
   RETRY_WITHIN_MS,
 } from '../../core/session/holds.ts';
 import type { Report } from '../../core/session/report.ts';
-import type { Clock } from '../kit/clock.ts';
+import type { Clock } from '../lib/clock.ts';
 import type { Table } from '../store/table.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';

@@ -3,7 +3,7 @@ import type { ToolCall } from '../../core/api/agent.ts';
 import type { HookEvent } from '../../core/api/hooks.ts';
 import { toolArguments } from '../../core/api/tools.ts';
 import type { ReportedWorkspace } from '../../core/workspace.ts';
-import { Signal } from '../kit/signal.ts';
+import { Signal } from '../lib/signal.ts';
 import { digestOf } from './digest.ts';
 
 const MAX_ANNOUNCEMENTS = 1000;

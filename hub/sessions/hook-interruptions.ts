@@ -5,7 +5,7 @@ import { DIALECTS } from '../../clients/hooks/dialects.ts';
 import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
-import type { Cancel } from '../kit/clock.ts';
+import type { Cancel } from '../lib/clock.ts';
 
 const TAIL_BYTES = 32_768;
 const SETTLE_MS = 250;

@@ -6,7 +6,7 @@ import { applyHook } from '../../core/session/hooks.ts';
 import { followScheduled, isScheduled } from '../../core/session/scheduled.ts';
 import type { Scheduled, Session } from '../../core/session/session.ts';
 import { reportedAfter } from '../../core/workspace.ts';
-import { Signal } from '../kit/signal.ts';
+import { Signal } from '../lib/signal.ts';
 import type { Holds } from './holds.ts';
 import type { Announcements } from './hook-announcements.ts';
 import type { OpenChats } from './open-chats.ts';

@@ -1,6 +1,6 @@
 import { toolArguments } from '../../core/api/tools.ts';
 import { EventBus } from '../events.ts';
-import { FakeClock } from '../kit/clock.testing.ts';
+import { FakeClock } from '../lib/clock.testing.ts';
 import { SettingsStore } from '../settings.ts';
 import { MemoryDisk, Platter } from '../store/memory-disk.testing.ts';
 import { Store } from '../store/store.ts';

@@ -5,7 +5,7 @@ import type { Session } from '../../core/session/session.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { EventBus } from '../events.ts';
-import type { Clock } from '../kit/clock.ts';
+import type { Clock } from '../lib/clock.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Registry } from './registry.ts';
 

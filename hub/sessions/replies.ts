@@ -4,7 +4,7 @@ import { ApiError } from '../../core/errors.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import { isStopPhrase, type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
 import { countQueuedByPerson, pendingMessages, requireRoom } from '../../core/session/queue.ts';
-import type { Clock } from '../kit/clock.ts';
+import type { Clock } from '../lib/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 import { type Attachments, decodeImages, type MessageFiles } from './attachments.ts';

@@ -4,7 +4,7 @@ import type { ToolArguments } from '../../core/api/tools.ts';
 import { belongsElsewhere } from '../../core/session/binding.ts';
 import type { Report } from '../../core/session/report.ts';
 import { type Call, hearCall } from '../../core/session/wait.ts';
-import type { Clock } from '../kit/clock.ts';
+import type { Clock } from '../lib/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments, MessageFiles } from './attachments.ts';
 import type { Holds } from './holds.ts';

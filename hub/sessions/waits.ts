@@ -13,8 +13,8 @@ import {
   renewWait,
   type WaitState,
 } from '../../core/session/wait.ts';
-import type { Cancel, Clock } from '../kit/clock.ts';
-import { Signal } from '../kit/signal.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
+import { Signal } from '../lib/signal.ts';
 import type { Store } from '../store/store.ts';
 import type { LoopHooks } from './loop-hooks.ts';
 import type { Registry } from './registry.ts';

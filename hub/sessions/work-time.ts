@@ -1,7 +1,7 @@
 import { isSpendingTime } from '../../core/session/breakers.ts';
 import type { Session } from '../../core/session/session.ts';
-import { STEP_MS } from '../kit/awake.ts';
-import type { Cancel, Clock } from '../kit/clock.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
+import { UPTIME_STEP_MS } from '../lib/clock.ts';
 
 /** What a crash can leave uncounted. */
 const STORE_EVERY_MS = 60_000;
@@ -60,13 +60,13 @@ export class WorkTime {
   }
 
   get #reading(): number {
-    return this.#stepsMs + Math.max(0, Math.min(this.#clock.now() - this.#steppedAt, STEP_MS));
+    return this.#stepsMs + Math.max(0, Math.min(this.#clock.now() - this.#steppedAt, UPTIME_STEP_MS));
   }
 
   #step(): void {
     this.#steppedAt = this.#clock.now();
-    this.#cancelStep = this.#clock.after(STEP_MS, () => {
-      this.#stepsMs += STEP_MS;
+    this.#cancelStep = this.#clock.after(UPTIME_STEP_MS, () => {
+      this.#stepsMs += UPTIME_STEP_MS;
       this.#cancelStep = undefined;
       if (this.#storedUpTo.size > 0) this.#step();
       for (const token of [...this.#storedUpTo.keys()])

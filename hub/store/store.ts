@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type * as z from 'zod';
 import { ApiError, codeOf, isOutOfSpace } from '../../core/errors.ts';
-import { Signal } from '../kit/signal.ts';
+import { Signal } from '../lib/signal.ts';
 import { CHECKPOINT_FILE, CheckpointAdapter, checkpointDatabase, SPARE_FILE } from './checkpoint.ts';
 import { type Damage, setAside, setFileAside } from './damage.ts';
 import { appendOnce, type Disk, FileGone } from './disk.ts';

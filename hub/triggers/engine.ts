@@ -2,8 +2,8 @@ import type * as z from 'zod';
 import type { listenerAddress } from '../../core/api/triggers.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
-import { announcer } from '../kit/announcer.ts';
-import type { Cancel } from '../kit/clock.ts';
+import { changePublisher } from '../lib/change-publisher.ts';
+import type { Cancel } from '../lib/clock.ts';
 import type { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
@@ -29,7 +29,7 @@ export type Engine = Awaited<ReturnType<typeof openEngine>>;
 
 /** Wires triggers to runs and shepherds, and goes on with what the last hub left. */
 export async function openEngine(hub: Hub, tables: EngineTables, runs: Runs) {
-  const announce = announcer(hub, 'triggers');
+  const announce = changePublisher(hub, 'triggers');
   const memory = await EventMemory.open(hub);
   const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');
   await noteOwnTokens(tables.triggers, secrets);

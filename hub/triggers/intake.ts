@@ -9,7 +9,7 @@ import {
 } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
-import { withinTime } from '../kit/time-limit.ts';
+import { withinTime } from '../lib/time-limit.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { MessageFiles } from '../sessions/attachments.ts';
 import type { Table } from '../store/table.ts';

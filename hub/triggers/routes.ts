@@ -2,7 +2,7 @@ import * as routes from '../../core/api/triggers.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
 import type { Capability, Hub } from '../hub.ts';
-import { lazy } from '../kit/lazy.ts';
+import { lazy } from '../lib/lazy.ts';
 import { type LoadRuns, runsCapability } from '../runs/routes.ts';
 import type { Engine } from './engine.ts';
 

@@ -7,7 +7,7 @@ import { newMessage } from '../../core/session/transaction.ts';
 import type { EventRecord, TriggerEvent } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
-import { localDay } from '../kit/clock.ts';
+import { localDay } from '../lib/clock.ts';
 import { checkRun } from '../runs/check.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Table } from '../store/table.ts';

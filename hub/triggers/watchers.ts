@@ -2,7 +2,7 @@ import type { TriggerView } from '../../core/api/triggers.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Source, Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
-import { rest } from '../kit/rest.ts';
+import { sleep } from '../lib/clock.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
 import { requireSecrets } from './credentials.ts';
@@ -85,7 +85,7 @@ export class Watchers {
       } catch (error) {
         begun();
         if (!signal.aborted) this.#setStatus(id, { problem: messageOf(error) });
-        await rest({ hub, signal }, RESTART_SOURCE_MS);
+        await sleep({ hub, signal }, RESTART_SOURCE_MS);
       }
     }
   }

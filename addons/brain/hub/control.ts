@@ -6,7 +6,7 @@ import { parseOrUndefined } from '../../../core/json.ts';
 import { pchatInvocation } from '../../../host/program.ts';
 import { userPath } from '../../../host/user-path.ts';
 import type { Hub } from '../../../hub/hub.ts';
-import { systemClock } from '../../../hub/kit/clock.ts';
+import { systemClock } from '../../../hub/lib/clock.ts';
 import { isHomeLocked } from '../../../hub/lifecycle/lock.ts';
 import type { BrainChange, BrainProcess, BrainStatus } from '../core/api.ts';
 import { brainPaths } from './paths.ts';

@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Invocation } from '../../../host/program.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
-import type { Cancel, Clock } from '../../../hub/kit/clock.ts';
-import { Signal } from '../../../hub/kit/signal.ts';
+import type { Cancel, Clock } from '../../../hub/lib/clock.ts';
+import { Signal } from '../../../hub/lib/signal.ts';
 import { lockHome } from '../../../hub/lifecycle/lock.ts';
 import { type Log, openLog } from '../../../hub/log.ts';
 import { type BrainProcess, baseUrlOf, EXIT_TO_RESTART, type WorkerMessage } from '../core/api.ts';

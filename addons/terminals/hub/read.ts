@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError, messageOf } from '../../../core/errors.ts';
-import { withinTime } from '../../../hub/kit/time-limit.ts';
+import { withinTime } from '../../../hub/lib/time-limit.ts';
 import type { readTerminal, TerminalOutput } from '../core/api.ts';
 import type { Terminal } from './terminal.ts';
 import type { Wording } from './wording.ts';

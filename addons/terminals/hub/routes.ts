@@ -1,6 +1,6 @@
 import { callerGone } from '../../../hub/http/api.ts';
 import type { Hub } from '../../../hub/hub.ts';
-import { lazy } from '../../../hub/kit/lazy.ts';
+import { lazy } from '../../../hub/lib/lazy.ts';
 import * as routes from '../core/api.ts';
 import { noticeLost } from './lost.ts';
 import { terminalRecord } from './record.ts';

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import which from 'which';
 import { ApiError } from '../../../core/errors.ts';
 import { quoteForShell } from '../../../host/launcher.ts';
-import { isFolder } from '../../../hub/kit/is-folder.ts';
+import { isFolder } from '../../../hub/lib/folders.ts';
 import type { Launch } from './device.ts';
 import { MARK_PREFIX, type Mark } from './marks.ts';
 

@@ -1,4 +1,4 @@
-import { Signal } from '../../../hub/kit/signal.ts';
+import { Signal } from '../../../hub/lib/signal.ts';
 import { TERMINAL_LIMITS } from '../core/api.ts';
 import { DEFAULT_SIZE, type Device, type DeviceListener } from './device.ts';
 import { hangUp, hasForegroundJob, jobsOf } from './jobs.ts';

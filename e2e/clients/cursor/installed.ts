@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { systemClock } from '../../../hub/kit/clock.ts';
+import { systemClock } from '../../../hub/lib/clock.ts';
 import { Agent } from '../../support/agent.ts';
 import { type Home, killAndWait } from '../../support/home.ts';
 import type { CursorPorts } from './stand-in.ts';

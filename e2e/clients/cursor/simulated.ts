@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { readHook } from '../../../clients/hooks/dialects.ts';
 import { callTool } from '../../../core/api/agent.ts';
 import { EventBus } from '../../../hub/events.ts';
-import { systemClock } from '../../../hub/kit/clock.ts';
+import { systemClock } from '../../../hub/lib/clock.ts';
 import { Attachments } from '../../../hub/sessions/attachments.ts';
 import { combineHooks } from '../../../hub/sessions/loop-hooks.ts';
 import { openSessions } from '../../../hub/sessions/sessions.ts';

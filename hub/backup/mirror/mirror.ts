@@ -3,7 +3,7 @@ import { MIRROR_TOPIC, type MirrorStatus } from '../../../core/api/mirror.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { homePaths } from '../../../host/home.ts';
 import type { Hub } from '../../hub.ts';
-import type { Cancel } from '../../kit/clock.ts';
+import type { Cancel } from '../../lib/clock.ts';
 import type { Table } from '../../store/table.ts';
 import { LOCAL_TABLES } from '../contents.ts';
 import { Cut } from '../cut.ts';

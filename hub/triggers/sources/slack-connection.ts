@@ -1,7 +1,7 @@
 import { LogLevel, SocketModeClient } from '@slack/socket-mode';
 import { messageOf } from '../../../core/errors.ts';
-import type { Clock } from '../../kit/clock.ts';
-import { backOffMs, rest } from '../../kit/rest.ts';
+import type { Clock } from '../../lib/clock.ts';
+import { backOffMs, sleep } from '../../lib/clock.ts';
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 5 * 60_000;
@@ -67,7 +67,7 @@ class Connection {
       if (!cause && clock.now() - openedAt >= STABLE_AFTER_MS) failures = 0;
       if (cause || failures > 0)
         this.#report(`Slack: ${cause ?? 'it keeps closing the connection. Is Socket Mode on?'}`);
-      await rest({ hub: { clock }, signal }, backOffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS));
+      await sleep({ hub: { clock }, signal }, backOffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS));
     }
   }
 

@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
 import { ApiError, messageOf } from '../../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
-import { rest } from '../../kit/rest.ts';
+import { sleep } from '../../lib/clock.ts';
 import type { SourceKind } from './source.ts';
 
 type Timer = SourceOf<'timer'>;
 type Times = Pick<Trigger, 'since' | 'firedAt'>;
 
 /** Timers stand still while the machine sleeps, so the clock is read again this often. */
-const LONGEST_REST_MS = 60_000;
+const LONGEST_SLEEP_MS = 60_000;
 /** A time that was given as "in a second" may have passed on its way to the hub. */
 const JUST_PAST_MS = 5000;
 /** A clock set back by less than this was being corrected, and the time that it shows again has had its firing. */
@@ -66,7 +66,7 @@ export const timer: SourceKind<Timer> = {
       context.setStatus({ nextAt });
       if (nextAt === undefined) return;
       if (nextAt > now) {
-        await rest(context, Math.min(nextAt - now, LONGEST_REST_MS));
+        await sleep(context, Math.min(nextAt - now, LONGEST_SLEEP_MS));
         continue;
       }
       const summary = new Date(nextAt).toISOString();

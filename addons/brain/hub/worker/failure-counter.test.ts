@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { systemClock } from '../../../../hub/kit/clock.ts';
+import { systemClock } from '../../../../hub/lib/clock.ts';
 import { FailureCounter } from './failure-counter.ts';
 
 test('a brain that stays degraded for a minute restarts, and one good answer spares it', () => {

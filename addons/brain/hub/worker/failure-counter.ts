@@ -1,4 +1,4 @@
-import type { Cancel, Clock } from '../../../../hub/kit/clock.ts';
+import type { Cancel, Clock } from '../../../../hub/lib/clock.ts';
 import type { BrainHealth } from '../../core/api.ts';
 
 const DEGRADED_AT = { failures: 4, timeouts: 2 };

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { ApiError } from '../../../../core/errors.ts';
-import { KeyedQueue } from '../../../../hub/kit/keyed-queue.ts';
+import { KeyedQueue } from '../../../../hub/lib/keyed-queue.ts';
 
 const MAX_WAITING = 100;
 

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../../core/errors.ts';
-import { backOffMs, rest } from '../../../kit/rest.ts';
+import { backOffMs, sleep } from '../../../lib/clock.ts';
 import { KEY_MEMORY_MS } from '../../memory.ts';
 import type { SourceContext } from '../source.ts';
 import { GitHubApi, type GitHubSource } from './api.ts';
@@ -38,7 +38,7 @@ export async function poll(context: SourceContext<GitHubSource>): Promise<void> 
     }
     context.setStatus({ problem });
     const waitMs = backOffMs(failures, config.pollMs, LONGEST_BACK_OFF_MS);
-    await rest(context, Math.max(waitMs, api.limitedForMs));
+    await sleep(context, Math.max(waitMs, api.limitedForMs));
   }
 }
 

@@ -4,7 +4,7 @@ import type { Cancel } from './clock.ts';
 const GATHER_MS = 250;
 
 /** Gives a function that tells the panel of a change to `topic`. A burst of calls makes one event. */
-export function announcer(hub: Hub, topic: string): () => void {
+export function changePublisher(hub: Hub, topic: string): () => void {
   let cancel: Cancel | undefined;
   hub.onStop(() => cancel?.());
   return () => {

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
-import { sieveFor } from './sieve.ts';
+import { prefilterFor } from './search.ts';
 
 const passes = (message, query) =>
-  sieveFor(wordsOf(query)).test(Buffer.from(JSON.stringify(message)).toString('latin1'));
+  prefilterFor(wordsOf(query)).test(Buffer.from(JSON.stringify(message)).toString('latin1'));
 
 test('lets through every message that a search would find', () => {
   const unit = fc.constantFrom(...'aAkKiI\u0130\u212aÉéЖж报价𠀀😀"\\/.(|\n\t\u0001 ', '\ud800');

@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Goal } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
-import { addSpending, claimToVerify } from '../../core/goals/state.ts';
+import { addSpending, claimToVerify, requireLocal } from '../../core/goals/state.ts';
 import { judgeChecklist, judgeGoal, withdrawVerdicts } from '../../core/goals/verdict.ts';
 import { block } from '../../core/session/breakers.ts';
 import { isFromPerson } from '../../core/session/message.ts';
@@ -10,13 +10,12 @@ import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Goals } from './goals.ts';
-import { requireLocal } from './remote.ts';
 
 /**
  * Verifies each claim that a session has open, and no other. It goes by stored state alone, so Stop, a new
  * message and a restart of the hub all need no code of their own.
  */
-export class Referee {
+export class ClaimChecker {
   readonly #hub: Hub;
   readonly #goals: Goals;
   readonly #running = new Map<string, { claim: string; controller: AbortController }>();
