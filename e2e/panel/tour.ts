@@ -7,7 +7,7 @@ export async function* tour(page, hub, language) {
   await hub.post('/api/settings', { language });
 
   await page.goto(hub.url);
-  await shown('.entrance form');
+  await shown('.splash form');
   yield 'sign-in';
   await go('page=connect');
   await shown('.checklist');

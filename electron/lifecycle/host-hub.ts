@@ -1,13 +1,15 @@
 import { app, dialog } from 'electron';
+import { listTerminals } from '../../addons/terminals/core/api.ts';
 import { homeFolder } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../../hub/hub.ts';
 import { startOrTakeOver } from '../../hub/lifecycle/take-over.ts';
-import { terminalsEndingWithHub } from '../state/terminals.ts';
 import { warning } from '../window/dialogs.ts';
 import { WORDS } from '../words.ts';
+
+const ANSWER_WITHIN_MS = 5000;
 
 /** A headless hub takes its PTY terminals with it when the app takes over, so the person is asked first. */
 export async function mayTakeOver(running: HubClient): Promise<boolean> {
@@ -32,4 +34,12 @@ export async function hostHub(): Promise<Hub> {
     app.exit(1);
   });
   return hub;
+}
+
+/** None when the hub does not say, so that trouble with terminals never keeps the app from starting or quitting. */
+export function terminalsEndingWithHub(client: HubClient): Promise<number> {
+  return client.call(listTerminals, {}, AbortSignal.timeout(ANSWER_WITHIN_MS)).then(
+    ({ endsWithHub }) => endsWithHub,
+    () => 0,
+  );
 }

@@ -1,10 +1,10 @@
 import { app, nativeTheme, powerMonitor } from 'electron';
 import { homeFolder } from '../../host/home.ts';
 import { HubClient } from '../../host/hub-client.ts';
-import { showAlerts } from '../alerts/notifications.ts';
 import { loadIcons } from '../icons.ts';
 import { connectThroughLauncher } from '../link/connect.ts';
 import { Supervisor } from '../link/supervisor.ts';
+import { showAlerts } from '../notifications.ts';
 import { LiveState } from '../state/live-state.ts';
 import { Preferences } from '../state/preferences.ts';
 import { offerMoveToApplications } from '../system/applications-folder.ts';

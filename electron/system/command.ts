@@ -4,7 +4,7 @@ import { basename, delimiter, join, resolve } from 'node:path';
 import { launcherPath, launcherText } from '../../host/launcher.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 
-interface Placed {
+interface InstalledCommand {
   path: string;
   folder: string;
   isOnPath: boolean;
@@ -37,7 +37,7 @@ async function chooseFolder(): Promise<{ folder: string; isOnPath: boolean }> {
 }
 
 /** Puts `pchat` on the PATH, as a pointer to the launcher, so that it follows the app when that moves. */
-export async function installCommand(home: string): Promise<Placed> {
+export async function installCommand(home: string): Promise<InstalledCommand> {
   const launcher = launcherPath(home);
   const place = await chooseFolder();
   const path = join(place.folder, basename(launcher));

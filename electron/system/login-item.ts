@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { app } from 'electron';
 import { wrapperFile } from '../../host/lasting-copy.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { desktopEntry } from './desktop-entry.ts';
 
 const HIDDEN = '--hidden';
 
@@ -36,4 +35,12 @@ export async function setStartAtLogin(openAtLogin: boolean): Promise<{ needsAppr
   if (openAtLogin) await writeFileAtomically(autostartFile(), desktopEntry([path, ...args]), { mode: 0o644 });
   else await rm(autostartFile(), { force: true });
   return { needsApproval: false };
+}
+
+/** An autostart entry, as the freedesktop.org Desktop Entry specification has it. */
+export function desktopEntry(command: string[]): string {
+  // Quoted for the Exec key first, and then escaped again as any string value is.
+  const quoted = command.map((word) => `"${word.replace(/["`$\\]/g, '\\$&')}"`).join(' ');
+  const exec = quoted.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('%', '%%');
+  return `[Desktop Entry]\nType=Application\nName=Persistent Chat\nName[zh_CN]=可持续对话\nExec=${exec}\n`;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
 import { asking, off, view } from '../state/session.testing.ts';
-import { iconName, lookOf } from './look.ts';
+import { iconName, trayIconOf } from './icon.ts';
 import { menuOf } from './menu.ts';
 
 const menuWith = (sessions) =>
@@ -65,5 +65,5 @@ test.each([
   ['ten questions', Array.from({ length: 10 }, () => asking()), 'up', 'count-many'],
   ['a question with a broken link', [asking()], 'broken', 'broken'],
 ])('the icon for %s', (_, sessions, link, icon) => {
-  expect(iconName(lookOf(sessions, link, 50), 'win32')).toBe(icon);
+  expect(iconName(trayIconOf(sessions, link, 50), 'win32')).toBe(icon);
 });

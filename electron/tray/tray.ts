@@ -7,9 +7,9 @@ import { startsAtLogin } from '../system/login-item.ts';
 import { SHORTCUT } from '../window/keys.ts';
 import type { PanelWindow } from '../window/panel-window.ts';
 import type { Actions } from './actions.ts';
-import { iconName, lookOf } from './look.ts';
+import { iconName, trayIconOf } from './icon.ts';
 import { menuOf } from './menu.ts';
-import { MenuUse } from './menu-use.ts';
+import { MenuTracker } from './menu-tracker.ts';
 
 interface Parts {
   live: LiveState;
@@ -24,20 +24,20 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
   const tray = new Tray(icons(iconName({ state: 'idle', count: 0 }, platform)));
   const shortcut = globalShortcut.isRegistered(SHORTCUT) ? SHORTCUT : undefined;
   let atLogin = startsAtLogin();
-  let shownLook = '';
+  let shownIcon = '';
   let shownMenu = '';
-  const use = new MenuUse(tray, refresh);
+  const tracker = new MenuTracker(tray, refresh);
 
-  function showLook(): void {
+  function showIcon(): void {
     const { words } = live;
-    const look = lookOf(live.sessions, link.state, panel.seenAt);
-    const tip = look.count > 0 ? `${words.product} · ${words.waitingForYou(look.count)}` : words.product;
-    if (shownLook === look.state + tip) return;
-    shownLook = look.state + tip;
-    tray.setImage(icons(iconName(look, platform)));
+    const icon = trayIconOf(live.sessions, link.state, panel.seenAt);
+    const tip = icon.count > 0 ? `${words.product} · ${words.waitingForYou(icon.count)}` : words.product;
+    if (shownIcon === icon.state + tip) return;
+    shownIcon = icon.state + tip;
+    tray.setImage(icons(iconName(icon, platform)));
     tray.setToolTip(tip);
     if (platform === 'darwin')
-      tray.setTitle(look.count > 0 ? String(look.count) : '', { fontType: 'monospacedDigit' });
+      tray.setTitle(icon.count > 0 ? String(icon.count) : '', { fontType: 'monospacedDigit' });
   }
 
   function showMenu(): void {
@@ -48,14 +48,14 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
     if (json === shownMenu) return;
     shownMenu = json;
     const menu = Menu.buildFromTemplate(template);
-    use.watch(menu);
+    tracker.watch(menu);
     tray.setContextMenu(menu);
   }
 
   function refresh(): void {
     if (tray.isDestroyed()) return;
-    showLook();
-    if (!use.mayBeOpen) showMenu();
+    showIcon();
+    if (!tracker.mayBeOpen) showMenu();
   }
 
   // On macOS a click opens the menu.
@@ -67,7 +67,7 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
     // Electron moves a tick by itself on a click, whether or not the action changed anything.
     shownMenu = '';
     atLogin = startsAtLogin();
-    use.confirmClosing();
+    tracker.confirmClosing();
     refresh();
   });
   return () => tray.destroy();

@@ -1,5 +1,8 @@
 import { shell, type WebContents } from 'electron';
-import { externalLink, isPanel } from './links.ts';
+
+/** The web, mail, and the links by which the panel opens Cursor or VS Code. Any other scheme could start a program. */
+const OPENS_OUTSIDE =
+  /^(https?:\/\/|mailto:|cursor:\/\/anysphere\.cursor-deeplink\/(prompt|mcp\/install)\?|vscode:\/\/file\/([^/?#]+\/)+$)/;
 
 /** The window shows agents' text and holds the hub's key, so it goes nowhere and is granted next to nothing. */
 export function lockDown(contents: WebContents, hubUrl: string): void {
@@ -21,4 +24,15 @@ export function lockDown(contents: WebContents, hubUrl: string): void {
   const isGranted = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   contents.session.setPermissionCheckHandler((_, permission) => isGranted(permission));
   contents.session.setPermissionRequestHandler((_, permission, answer) => answer(isGranted(permission)));
+}
+
+function isPanel(link: string, hubUrl: string): boolean {
+  return link.split('#')[0] === `${hubUrl}/`;
+}
+
+/** The link to hand to the system, if it is one that may be. */
+export function externalLink(link: string): string | undefined {
+  if (!URL.canParse(link)) return undefined;
+  const { href } = new URL(link);
+  return OPENS_OUTSIDE.test(href) ? href : undefined;
 }

@@ -1,14 +1,29 @@
 import { release } from 'node:os';
-import { app, BrowserWindow, type NativeImage, nativeTheme, screen } from 'electron';
+import {
+  app,
+  BrowserWindow,
+  Menu,
+  type MenuItemConstructorOptions,
+  type NativeImage,
+  nativeTheme,
+  screen,
+  type WebContents,
+} from 'electron';
 import { signInLink } from '../../core/api/sign-in.ts';
 import { distPath } from '../../host/program.ts';
 import type { Hub } from '../../hub/hub.ts';
 import { Signal } from '../../hub/lib/signal.ts';
 import type { Preferences } from '../state/preferences.ts';
 import { type Fragment, GO_TO } from './channel.ts';
-import { offerEditMenu } from './edit-menu.ts';
 import { materialOf, placeWindow } from './frame.ts';
 import { lockDown } from './lock-down.ts';
+
+const EDITING: MenuItemConstructorOptions[] = [
+  { role: 'cut' },
+  { role: 'copy' },
+  { role: 'paste' },
+  { role: 'selectAll' },
+];
 
 export type Destination = { session: string } | { page: 'chats' | 'connect'; card?: 'checklist' };
 
@@ -131,4 +146,12 @@ function raise(window: BrowserWindow): void {
 /** `app.dock.hide()` would be ignored within a second of `show()`. */
 function showInDock(isShown: boolean): void {
   if (process.platform === 'darwin') app.setActivationPolicy(isShown ? 'regular' : 'accessory');
+}
+
+/** Electron has no right-click menu of its own. */
+function offerEditMenu(contents: WebContents): void {
+  contents.on('context-menu', (_, { isEditable, selectionText }) => {
+    if (isEditable || selectionText)
+      Menu.buildFromTemplate(isEditable ? EDITING : [{ role: 'copy' }]).popup();
+  });
 }

@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { materialOf, placeWindow } from './frame.ts';
-import { externalLink } from './links.ts';
+import { externalLink } from './lock-down.ts';
+
+vi.mock('electron', () => ({}));
 
 const laptop = { x: 0, y: 25, width: 1200, height: 775 };
 const monitor = { x: 1200, y: 0, width: 2560, height: 1440 };

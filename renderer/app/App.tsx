@@ -1,37 +1,49 @@
+import type { ComponentType } from 'react';
+import { DemoBanner, DemoOver, useIsDemo } from '../connect/demo.tsx';
+import { AwayBanner } from '../goals/AwayBanner.tsx';
+import { NoticeBanners, OfflineBanner, UpgradeBanner } from './HubBanners.tsx';
+import { AllPausedBanner } from './PauseAll.tsx';
 import './app.css';
-import { DemoOver } from '../connect/DemoBanner.tsx';
-import { useIsDemo } from '../connect/demo.ts';
-import { Slot } from '../kit/Loaded.tsx';
+import { Boundary } from '../kit/loading.tsx';
 import { Toaster } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
-import { BANNERS } from './banners.ts';
-import { Entrance } from './Entrance.tsx';
 import { useNavigation } from './navigation.ts';
 import { PAGES } from './pages.ts';
+import { SignInScreen } from './SignInScreen.tsx';
 import { TopBar } from './TopBar.tsx';
 
+/** Shown under the top bar on every page. Each renders a `Callout`, or nothing. */
+const BANNERS: Record<string, ComponentType> = {
+  demo: DemoBanner,
+  offline: OfflineBanner,
+  upgrade: UpgradeBanner,
+  notices: NoticeBanners,
+  allPaused: AllPausedBanner,
+  away: AwayBanner,
+};
+
 export function App() {
-  const connection = useHub((live) => live.connection);
-  const ready = useHub((live) => live.epoch > 0) && connection !== 'signed-out';
+  const connection = useHub((state) => state.connection);
+  const ready = useHub((state) => state.epoch > 0) && connection !== 'signed-out';
   const pageId = useNavigation((navigation) => navigation.page);
   const page = PAGES.find(({ id }) => id === pageId) ?? PAGES[0];
   // A demo's hub does not come back.
   if (useIsDemo() && connection !== 'live') return <DemoOver />;
-  if (!ready || !page) return <Entrance />;
+  if (!ready || !page) return <SignInScreen />;
   return (
     <div className="app" data-connection={connection}>
       <TopBar current={page.id} />
       <div className="banners" aria-live="polite">
         {Object.entries(BANNERS).map(([id, Banner]) => (
-          <Slot key={id} fallback={null}>
+          <Boundary key={id} fallback={null}>
             <Banner />
-          </Slot>
+          </Boundary>
         ))}
       </div>
       <main>
-        <Slot key={page.id}>
+        <Boundary key={page.id}>
           <page.View />
-        </Slot>
+        </Boundary>
       </main>
       <Toaster />
     </div>

@@ -12,7 +12,7 @@ import { useAppText } from './strings.ts';
 
 export function OfflineBanner() {
   const text = useAppText();
-  if (useHub((live) => live.connection) !== 'offline') return null;
+  if (useHub((state) => state.connection) !== 'offline') return null;
   const retry = (
     <Button small onClick={reconnectNow}>
       {text.retryNow}
@@ -28,7 +28,7 @@ export function OfflineBanner() {
 /** The hub came back as another version than the one that served this page. */
 export function UpgradeBanner() {
   const text = useAppText();
-  const version = useHub((live) => live.version);
+  const version = useHub((state) => state.version);
   const [loadedWith] = useState(version);
   if (version === loadedWith) return null;
   const reload = (
@@ -41,7 +41,7 @@ export function UpgradeBanner() {
 
 export function NoticeBanners() {
   const { close } = useKitText();
-  const notices = useHub((live) => live.notices);
+  const notices = useHub((state) => state.notices);
   const dismiss = (id: string): void => void call(dismissNotices, { ids: [id] }).catch(toastError);
   return notices.map(({ id, text }) => (
     <Callout

@@ -9,8 +9,8 @@ import { useAppText } from './strings.ts';
 
 export function PauseAll() {
   const text = useAppText();
-  const canPause = useHub((live) => offersForAll(allSessions(live), live.settings).pause);
-  const canResume = useHub((live) => offersForAll(allSessions(live), live.settings).resume);
+  const canPause = useHub((state) => offersForAll(allSessions(state), state.settings).pause);
+  const canResume = useHub((state) => offersForAll(allSessions(state), state.settings).resume);
   return (
     <>
       {canPause && (

@@ -1,21 +1,21 @@
 import { needsPerson } from '../../core/session/standing.ts';
-import { allSessions, lastLook, useHub } from '../live/store.ts';
+import { allSessions, lastAppearance, useHub } from '../live/store.ts';
 import { useAppText } from './strings.ts';
 
 /** Keeps the document's language, theme and title in step with the hub. */
 export function followAppearance(): void {
-  applyLook();
+  applyAppearance();
   useHub.subscribe((live, before) => {
-    if (live.language !== before.language || live.settings !== before.settings) applyLook();
+    if (live.language !== before.language || live.settings !== before.settings) applyAppearance();
     const waiting = allSessions(live).filter(needsPerson).length;
     const title = `${waiting ? `(${waiting}) ` : ''}${useAppText.now().product}`;
     if (document.title !== title) document.title = title;
   });
 }
 
-function applyLook(): void {
+function applyAppearance(): void {
   const { language, settings } = useHub.getState();
   document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
   document.documentElement.dataset.theme = settings.theme;
-  lastLook.write({ language, theme: settings.theme });
+  lastAppearance.write({ language, theme: settings.theme });
 }

@@ -2,15 +2,14 @@ import { useState } from 'react';
 import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../core/api/mirror.ts';
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
-import { Card, Pill, Row } from '../kit/display.tsx';
-import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
+import { Card, Pill, Problem, Row } from '../kit/display.tsx';
+import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
 import { dotted, formatSpan, useNow } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
-import { Problem } from '../triggers/Problem.tsx';
 import { useBackupText } from './strings.ts';
 
 const TONES = { off: 'grey', synced: 'green', behind: 'blue', failing: 'red' } as const;
@@ -32,8 +31,8 @@ function MirrorRow({ state, place, copy, behindSince, problem }: MirrorStatus) {
   const [text, kit] = [useBackupText(), useKitText()];
   const [editing, setEditing] = useState(false);
   const isOn = state !== 'off';
-  async function save(typed: Typed): Promise<void> {
-    await call(setMirror, { uri: typed.text('uri') ?? '' });
+  async function save(values: FormValues): Promise<void> {
+    await call(setMirror, { uri: values.text('uri') ?? '' });
     setEditing(false);
   }
   const label = (

@@ -12,7 +12,7 @@ import { Details } from '../details/Details.tsx';
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Empty } from '../kit/display.tsx';
-import { Slot } from '../kit/Loaded.tsx';
+import { Boundary } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { useHub, useSession } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
@@ -26,8 +26,8 @@ const detailsByDefault = (): boolean => roomForDetails.matches && !detailsHidden
 
 export function ChatsPage() {
   const { token, pane } = useNavigation();
-  const known = useHub((live) => !!token && live.sessions.has(token));
-  const none = useHub((live) => live.sessions.size === 0);
+  const known = useHub((state) => !!token && state.sessions.has(token));
+  const none = useHub((state) => state.sessions.size === 0);
   const [details, setDetails] = useState(detailsByDefault);
   useEffect(() => {
     const reset = (): void => setDetails(detailsByDefault());
@@ -62,9 +62,9 @@ function Chat({ token, ...header }: { token: string; details: boolean; onToggleD
   return (
     <section className="chat glass" aria-label={session.title} {...dropHandlers}>
       <ChatHeader session={session} {...header} />
-      <Slot>
+      <Boundary>
         <Conversation token={token} />
-      </Slot>
+      </Boundary>
       <div className="chat-foot">
         <StatusBar session={session} />
         <Composer session={session} />

@@ -14,7 +14,7 @@ export type Template = Settings['templates'][number];
 /** Saves a template. It edits the one of `template`'s name, if there is one. */
 export function TemplateDialog({ template, onClose }: { template: Template; onClose(): void }) {
   const text = useComposerText();
-  const templates = useHub((live) => live.settings.templates);
+  const templates = useHub((state) => state.settings.templates);
   const [edited, setEdited] = useState(template);
   const index = templates.findIndex(({ name }) => name === template.name);
   const taken = templates.some(({ name }, other) => other !== index && name === edited.name.trim());

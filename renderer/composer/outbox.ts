@@ -10,7 +10,7 @@ import { encodeImages, forgetImages } from './images.ts';
 import { stopTyping } from './typing.ts';
 
 /** A message that the hub has not acknowledged. Every try carries the same id, so none can double it. */
-export interface Letter extends Draft {
+export interface UnsentMessage extends Draft {
   id: string;
   token: string;
   steer?: boolean;
@@ -23,65 +23,65 @@ export interface Letter extends Draft {
 const RETRY_MS = 3000;
 const PREFIX = 'outbox.';
 
-const useOutbox = create<{ letters: Letter[]; inFlight?: string }>(() => ({ letters: [] }));
+const useOutbox = create<{ messages: UnsentMessage[]; inFlight?: string }>(() => ({ messages: [] }));
 let flushing = false;
 let retryTimer: number | undefined;
 
-export function useUnsent(token: string): Letter[] {
-  return useOutbox(useShallow(({ letters }) => letters.filter((letter) => letter.token === token)));
+export function useUnsent(token: string): UnsentMessage[] {
+  return useOutbox(useShallow(({ messages }) => messages.filter((message) => message.token === token)));
 }
 
 /** True while a try is under way. Taken back then, the message would arrive and be in the draft as well. */
-export function useIsInFlight({ id }: Letter): boolean {
+export function useIsInFlight({ id }: UnsentMessage): boolean {
   return useOutbox(({ inFlight }) => inFlight === id);
 }
 
 /** Takes up what an earlier visit left unsent, and tries again whenever the hub comes back. */
 export function startOutbox(): void {
-  const left = storedNames(PREFIX).flatMap((name) => stored<Letter>(name).read() ?? []);
-  useOutbox.setState({ letters: left.sort((a, b) => a.writtenAt - b.writtenAt) });
-  for (const letter of left) dropWhenSettledElsewhere(letter);
+  const left = storedNames(PREFIX).flatMap((name) => stored<UnsentMessage>(name).read() ?? []);
+  useOutbox.setState({ messages: left.sort((a, b) => a.writtenAt - b.writtenAt) });
+  for (const message of left) dropWhenSettledElsewhere(message);
   markFailed();
   onHubEvent(({ name }) => name === 'state' && void flush());
 }
 
-export function send(message: Draft & Pick<Letter, 'token' | 'steer' | 'question'>): void {
-  const letter = { ...message, id: crypto.randomUUID(), writtenAt: Date.now() };
-  stored<Letter>(PREFIX + letter.id).write(letter);
-  useOutbox.setState(({ letters }) => ({ letters: [...letters, letter] }));
-  dropWhenSettledElsewhere(letter);
+export function send(draft: Draft & Pick<UnsentMessage, 'token' | 'steer' | 'question'>): void {
+  const message = { ...draft, id: crypto.randomUUID(), writtenAt: Date.now() };
+  stored<UnsentMessage>(PREFIX + message.id).write(message);
+  useOutbox.setState(({ messages }) => ({ messages: [...messages, message] }));
+  dropWhenSettledElsewhere(message);
   void flush();
 }
 
 /** Returns a message to its draft, ahead of whatever has been typed since. */
-export function takeBack(letter: Letter): void {
-  changeDraft(letter.token, ({ text, images }) => ({
-    text: [letter.text, text].filter(Boolean).join('\n\n'),
-    images: [...letter.images, ...images],
+export function takeBack(message: UnsentMessage): void {
+  changeDraft(message.token, ({ text, images }) => ({
+    text: [message.text, text].filter(Boolean).join('\n\n'),
+    images: [...message.images, ...images],
   }));
-  remove(letter);
+  remove(message);
 }
 
-/** Sends the letters one at a time, so that they arrive in the order written. */
+/** Sends the messages one at a time, so that they arrive in the order written. */
 export async function flush(): Promise<void> {
   if (flushing) return;
   flushing = true;
   clearTimeout(retryTimer);
-  for (let letter = oldest(); letter; letter = oldest()) {
-    useOutbox.setState({ inFlight: letter.id });
-    if (!(await deliver(letter))) break;
+  for (let message = oldest(); message; message = oldest()) {
+    useOutbox.setState({ inFlight: message.id });
+    if (!(await deliver(message))) break;
   }
   useOutbox.setState({ inFlight: undefined });
   flushing = false;
 }
 
 /** False when the hub could not be reached. */
-async function deliver(letter: Letter): Promise<boolean> {
-  const { token, id, text, steer, question } = letter;
+async function deliver(message: UnsentMessage): Promise<boolean> {
+  const { token, id, text, steer, question } = message;
   try {
-    await call(reply, { token, id, text, steer, question, images: await encodeImages(letter.images) });
-    remove(letter);
-    forgetImages(letter.images);
+    await call(reply, { token, id, text, steer, question, images: await encodeImages(message.images) });
+    remove(message);
+    forgetImages(message.images);
     stopTyping(token);
   } catch (error) {
     if (error instanceof Unreachable) {
@@ -89,33 +89,35 @@ async function deliver(letter: Letter): Promise<boolean> {
       if (useHub.getState().connection === 'live') retryTimer = window.setTimeout(flush, RETRY_MS);
       return false;
     }
-    takeBack(letter);
+    takeBack(message);
     toastError(error);
   }
   return true;
 }
 
-function oldest(): Letter | undefined {
-  return useOutbox.getState().letters[0];
+function oldest(): UnsentMessage | undefined {
+  return useOutbox.getState().messages[0];
 }
 
 function markFailed(): void {
-  useOutbox.setState(({ letters }) => ({ letters: letters.map((letter) => ({ ...letter, failed: true })) }));
+  useOutbox.setState(({ messages }) => ({
+    messages: messages.map((message) => ({ ...message, failed: true })),
+  }));
 }
 
 const watches = new Map<string, () => void>();
 
 /** Another tab may send it, or take it back. */
-function dropWhenSettledElsewhere(letter: Letter): void {
+function dropWhenSettledElsewhere(message: UnsentMessage): void {
   watches.set(
-    letter.id,
-    stored(PREFIX + letter.id).watch(() => remove(letter)),
+    message.id,
+    stored(PREFIX + message.id).watch(() => remove(message)),
   );
 }
 
-function remove({ id }: Letter): void {
+function remove({ id }: UnsentMessage): void {
   watches.get(id)?.();
   watches.delete(id);
   stored(PREFIX + id).write(undefined);
-  useOutbox.setState(({ letters }) => ({ letters: letters.filter((letter) => letter.id !== id) }));
+  useOutbox.setState(({ messages }) => ({ messages: messages.filter((message) => message.id !== id) }));
 }

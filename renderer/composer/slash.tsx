@@ -1,11 +1,30 @@
-import { type KeyboardEvent, useId, useState } from 'react';
+import { type ComponentType, type KeyboardEvent, lazy, useId, useState } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
-import { Slot } from '../kit/Loaded.tsx';
+import type { Localized } from '../../core/language.ts';
+import { Boundary } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { useHub } from '../live/store.ts';
-import { SLASH_COMMANDS, type SlashCommand } from './commands.ts';
 import { changeDraft } from './drafts.ts';
 import { useComposerText } from './strings.ts';
+import { TemplateCommand } from './TemplateDialog.tsx';
+
+interface SlashCommand {
+  /** What follows the slash. */
+  name: string;
+  summary: Localized;
+  /** A `Dialog`. `argument` is whatever the person typed after the name. */
+  View: ComponentType<{ session: SessionView; argument: string; onClose(): void }>;
+}
+
+/** Offered under `/`, after the person's templates. */
+const SLASH_COMMANDS: SlashCommand[] = [
+  {
+    name: 'goal',
+    summary: { en: 'Set a goal that commands verify', zh: '设定由命令验收的目标' },
+    View: lazy(async () => ({ default: (await import('../goals/GoalDialog.tsx')).GoalCommand })),
+  },
+  { name: 'template', summary: { en: 'Save a new template', zh: '新建模板' }, View: TemplateCommand },
+];
 
 function reveal(option: HTMLElement | null): void {
   option?.scrollIntoView({ block: 'nearest' });
@@ -16,7 +35,7 @@ export function useSlashMenu(session: SessionView, typed: string) {
   const text = useComposerText();
   const language = useLanguage();
   const menuId = useId();
-  const templates = useHub((live) => live.settings.templates);
+  const templates = useHub((state) => state.settings.templates);
   const [cursor, setCursor] = useState({ typed, index: 0, dismissed: false });
   const [running, setRunning] = useState<{ command: SlashCommand; argument: string }>();
   const { index, dismissed } = cursor.typed === typed ? cursor : { index: 0, dismissed: false };
@@ -81,13 +100,13 @@ export function useSlashMenu(session: SessionView, typed: string) {
   );
   const dialog = running && (
     <div className="slash-dialog" onSubmitCapture={() => setText('')}>
-      <Slot fallback={null}>
+      <Boundary fallback={null}>
         <running.command.View
           session={session}
           argument={running.argument}
           onClose={() => setRunning(undefined)}
         />
-      </Slot>
+      </Boundary>
     </div>
   );
   const boxProps = menu ? { 'aria-controls': menuId, 'aria-activedescendant': `${menuId}-${index}` } : {};

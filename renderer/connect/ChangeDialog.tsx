@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { type FileChange, install, type SetupResult, uninstall } from '../../core/api/setup.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Pill, type Tone } from '../kit/display.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { act, toast } from '../kit/toast.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
@@ -58,7 +58,7 @@ export function ChangeDialog({
       onClose={onClose}
       submit={{ label: text.apply, run, disabled: busy || !preview.data }}
     >
-      <Loaded from={preview}>
+      <QueryView from={preview}>
         {({ changes }) => (
           <>
             <p className="muted">{changes.length ? text.previewLead : text.noChanges}</p>
@@ -76,7 +76,7 @@ export function ChangeDialog({
             ))}
           </>
         )}
-      </Loaded>
+      </QueryView>
     </Dialog>
   );
 }

@@ -6,7 +6,7 @@ import { Card } from '../kit/display.tsx';
 import { act } from '../kit/toast.tsx';
 import { useConnectText } from './strings.ts';
 
-const LOOKS = {
+const STYLES = {
   pass: { Icon: CircleCheck, tone: 'green', rank: 2 },
   warn: { Icon: TriangleAlert, tone: 'amber', rank: 1 },
   fail: { Icon: CircleX, tone: 'red', rank: 0 },
@@ -18,7 +18,7 @@ export function DoctorCard() {
   const [busy, setBusy] = useState(false);
   const run = async (): Promise<void> => {
     setBusy(true);
-    setChecks((await act(doctor, {}))?.checks.sort((a, b) => LOOKS[a.result].rank - LOOKS[b.result].rank));
+    setChecks((await act(doctor, {}))?.checks.sort((a, b) => STYLES[a.result].rank - STYLES[b.result].rank));
     setBusy(false);
   };
   const button = (
@@ -31,7 +31,7 @@ export function DoctorCard() {
       {checks && (
         <ul className="checklist">
           {checks.map(({ id, title, result, detail, fix }) => {
-            const { Icon, tone } = LOOKS[result];
+            const { Icon, tone } = STYLES[result];
             return (
               <li key={id} data-tone={tone}>
                 <Icon

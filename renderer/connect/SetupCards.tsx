@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { listClients, type SetupResult } from '../../core/api/setup.ts';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { type Change, ChangeDialog } from './ChangeDialog.tsx';
 import { ChecklistCard } from './ChecklistCard.tsx';
@@ -18,7 +18,7 @@ export function SetupCards() {
     setup.reload();
   };
   return (
-    <Loaded from={setup}>
+    <QueryView from={setup}>
       {({ clients, projects }) => {
         const installed = clients.filter(({ state }) => state === 'installed' || state === 'outdated');
         return (
@@ -32,6 +32,6 @@ export function SetupCards() {
           </>
         );
       }}
-    </Loaded>
+    </QueryView>
   );
 }

@@ -19,7 +19,7 @@ import { CopyButton } from '../kit/Copy.tsx';
 import { Fact, Pill, Section } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Select } from '../kit/inputs.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { useRoute } from '../live/use-route.ts';
 import { MoveDialog } from './move.tsx';
@@ -32,7 +32,7 @@ export function ContextTab({ session }: { session: SessionView }) {
   const modeFaults = useRoute(listModes, { token }).data?.faults ?? [];
   useReloadOn(stateSince, reading.reload);
   return (
-    <Loaded from={reading}>
+    <QueryView from={reading}>
       {({ sent, checkpoint, playbooks, faults }) => (
         <>
           <Sent sent={sent} />
@@ -42,7 +42,7 @@ export function ContextTab({ session }: { session: SessionView }) {
           <Faults title={text.modeFaults} faults={modeFaults} />
         </>
       )}
-    </Loaded>
+    </QueryView>
   );
 }
 
@@ -115,7 +115,7 @@ function Shelf({ playbooks }: Pick<ContextView, 'playbooks'>) {
     <Section title={text.playbooks}>
       {playbooks.length === 0 && <small>{text.noPlaybooks}</small>}
       {playbooks.map(({ name, use, path, inUse }) => (
-        <details key={path} className="fold">
+        <details key={path} className="collapsible">
           <summary>
             <span className="truncate">{name}</span>
             {inUse && <Pill tone="purple">{text.inUse}</Pill>}

@@ -46,12 +46,12 @@ export function StatusBar({ session }: Props) {
       {session.dialogueState === 'OFF' && <OffNotice session={session} />}
       <MoveNotice session={session} />
       <ProposalNotice session={session} />
-      {!isHeld && <Situation session={session} />}
+      {!isHeld && <SessionStatus session={session} />}
     </div>
   );
 }
 
-function Situation({ session }: Props) {
+function SessionStatus({ session }: Props) {
   const text = useStatusBarText();
   const live = useHub((hub) => hub.connection === 'live');
   const { attention } = session;

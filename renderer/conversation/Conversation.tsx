@@ -5,7 +5,7 @@ import { useNavigation } from '../app/navigation.ts';
 import { useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { Empty } from '../kit/display.tsx';
-import { Failure, Spinner } from '../kit/Loaded.tsx';
+import { Failure, Spinner } from '../kit/loading.tsx';
 import { Excerpt } from './Excerpt.tsx';
 import { Pending } from './Pending.tsx';
 import { useConversationText } from './strings.ts';
@@ -71,10 +71,15 @@ function Latest({ token }: { token: string }) {
             </Button>
           )}
           {thread && (
-            <Timeline token={token} messages={thread.history} lastFoldableSeq={lastSeenSeq} onExpand={hold} />
+            <Timeline
+              token={token}
+              messages={thread.history}
+              lastCollapsibleSeq={lastSeenSeq}
+              onExpand={hold}
+            />
           )}
           {thread && <Pending token={token} messages={thread.pending} />}
-          {unsent.map((letter) => !known.has(letter.id) && <Unsent key={letter.id} letter={letter} />)}
+          {unsent.map((message) => !known.has(message.id) && <Unsent key={message.id} message={message} />)}
         </div>
       </div>
       {!following && (

@@ -4,7 +4,7 @@ import { listMessages } from '../../core/api/sessions.ts';
 import { openSession } from '../app/navigation.ts';
 import { useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { MessageView } from './MessageView.tsx';
 import { useConversationText } from './strings.ts';
@@ -26,7 +26,7 @@ export function Excerpt({ token, id, before }: { token: string; id: string; befo
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the history must scroll by keyboard */}
       <div className="timeline-scroll" role="log" aria-label={text.conversation} tabIndex={0}>
         <div className="timeline excerpt">
-          <Loaded from={page}>
+          <QueryView from={page}>
             {({ messages }) =>
               messages.map((message) => (
                 <div
@@ -38,7 +38,7 @@ export function Excerpt({ token, id, before }: { token: string; id: string; befo
                 </div>
               ))
             }
-          </Loaded>
+          </QueryView>
         </div>
       </div>
       <Button

@@ -1,26 +1,25 @@
 import { ChevronRight } from 'lucide-react';
 import { useState } from 'react';
-import type { ListedMessage } from '../../core/session/message.ts';
-import { isAutomatic } from '../../core/session/message.ts';
-import { foldRounds } from './fold.ts';
+import { isAutomatic, type ListedMessage } from '../../core/session/message.ts';
+import { collapseRounds } from './collapse.ts';
 import { MessageView } from './MessageView.tsx';
 import { useConversationText } from './strings.ts';
 
 interface TimelineProps {
   token: string;
   messages: ListedMessage[];
-  lastFoldableSeq: number;
+  lastCollapsibleSeq: number;
   onExpand(): void;
 }
 
-export function Timeline({ token, messages, lastFoldableSeq, onExpand }: TimelineProps) {
-  // By the id of any message inside, since a fold grows at both ends.
+export function Timeline({ token, messages, lastCollapsibleSeq, onExpand }: TimelineProps) {
+  // By the id of any message inside, since a collapsed group grows at both ends.
   const [opened, setOpened] = useState<string[]>([]);
   const show = (message: ListedMessage) => <MessageView key={message.id} token={token} message={message} />;
 
-  return foldRounds(messages, lastFoldableSeq).flatMap((entry) => {
+  return collapseRounds(messages, lastCollapsibleSeq).flatMap((entry) => {
     if ('message' in entry) return show(entry.message);
-    const ids = entry.folded.map(({ id }) => id);
+    const ids = entry.collapsed.map(({ id }) => id);
     const open = opened.some((id) => ids.includes(id));
     const toggle = (): void => {
       onExpand();
@@ -28,24 +27,24 @@ export function Timeline({ token, messages, lastFoldableSeq, onExpand }: Timelin
     };
     return [
       <button
-        key={`fold ${ids[0]}`}
+        key={`group ${ids[0]}`}
         type="button"
-        className="aside-line centred"
+        className="quiet-line centred"
         aria-expanded={open}
         onClick={toggle}
       >
         <ChevronRight />
-        <FoldLabel folded={entry.folded} />
+        <CollapsedLabel collapsed={entry.collapsed} />
       </button>,
-      ...(open ? entry.folded.map(show) : []),
+      ...(open ? entry.collapsed.map(show) : []),
     ];
   });
 }
 
-function FoldLabel({ folded }: { folded: ListedMessage[] }) {
+function CollapsedLabel({ collapsed }: { collapsed: ListedMessage[] }) {
   const text = useConversationText();
-  const rounds = folded.filter(({ source }) => source === 'auto');
-  if (rounds.length === 0) return text.keepAlives(folded.filter(isAutomatic).length);
+  const rounds = collapsed.filter(({ source }) => source === 'auto');
+  if (rounds.length === 0) return text.keepAlives(collapsed.filter(isAutomatic).length);
   const [first, last] = [rounds[0]?.round, rounds.at(-1)?.round];
   return text.rounds(rounds.length) + (first && last && last > first ? text.roundRange(first, last) : '');
 }

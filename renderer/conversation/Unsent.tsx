@@ -1,17 +1,17 @@
 import { CircleAlert, Clock } from 'lucide-react';
 import { DraftImage } from '../composer/DraftImage.tsx';
-import { flush, type Letter, takeBack, useIsInFlight } from '../composer/outbox.ts';
+import { flush, takeBack, type UnsentMessage, useIsInFlight } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { MessageText } from './MessageText.tsx';
 import { useConversationText } from './strings.ts';
 
 /** A message that the hub has not acknowledged yet. */
-export function Unsent({ letter }: { letter: Letter }) {
+export function Unsent({ message }: { message: UnsentMessage }) {
   const text = useConversationText();
   const { retry } = useKitText();
-  const { token, images, failed } = letter;
-  const inFlight = useIsInFlight(letter);
+  const { token, images, failed } = message;
+  const inFlight = useIsInFlight(message);
   return (
     <article
       className="message from-person"
@@ -25,15 +25,15 @@ export function Unsent({ letter }: { letter: Letter }) {
           ))}
         </div>
       )}
-      {letter.text && (
+      {message.text && (
         <div className="bubble">
-          <MessageText token={token} message={letter} />
+          <MessageText token={token} message={message} />
         </div>
       )}
       <div className="message-meta">
         {failed && (
           <>
-            <Button small variant="ghost" disabled={inFlight} onClick={() => takeBack(letter)}>
+            <Button small variant="ghost" disabled={inFlight} onClick={() => takeBack(message)}>
               {text.takeBack}
             </Button>
             <Button small variant="ghost" onClick={flush}>

@@ -1,14 +1,31 @@
+import { type ComponentType, lazy, useState } from 'react';
+import type { SessionView } from '../../core/api/views.ts';
+import type { Localized } from '../../core/language.ts';
+import { Overview } from './Overview.tsx';
 import './details.css';
 import { X } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { useState } from 'react';
 import { IconButton } from '../kit/Button.tsx';
-import { Slot } from '../kit/Loaded.tsx';
+import { Boundary } from '../kit/loading.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { useLanguage } from '../kit/text.ts';
 import { useSession } from '../live/store.ts';
 import { useDetailsText } from './strings.ts';
-import { DETAIL_TABS } from './tabs.ts';
+
+/** The tabs of the right-hand column, in order. */
+const DETAIL_TABS: { id: string; label: Localized; View: ComponentType<{ session: SessionView }> }[] = [
+  { id: 'overview', label: { en: 'Overview', zh: '概览' }, View: Overview },
+  {
+    id: 'goal',
+    label: { en: 'Goal', zh: '目标' },
+    View: lazy(async () => ({ default: (await import('../goals/GoalTab.tsx')).GoalTab })),
+  },
+  {
+    id: 'context',
+    label: { en: 'Context', zh: '上下文' },
+    View: lazy(async () => ({ default: (await import('../context/ContextTab.tsx')).ContextTab })),
+  },
+];
 
 export function Details({ token, onClose }: { token: string; onClose(): void }) {
   const text = useDetailsText();
@@ -32,9 +49,9 @@ export function Details({ token, onClose }: { token: string; onClose(): void }) 
         </div>
         {DETAIL_TABS.map(({ id, View }) => (
           <Tabs.Content key={id} value={id} className="details-body">
-            <Slot key={token}>
+            <Boundary key={token}>
               <View session={session} />
-            </Slot>
+            </Boundary>
           </Tabs.Content>
         ))}
       </aside>

@@ -17,7 +17,7 @@ export function AuditSection({ session: { token, totalRounds, summary } }: { ses
     <Section title={text.audit}>
       {data.rounds.length === 0 && <small>{text.noRounds}</small>}
       {data.rounds.slice(0, SHOWN_ROUNDS).map(({ round, at, sent, cause, origin, attempt, result }) => (
-        <details key={sent.id} className="fold">
+        <details key={sent.id} className="collapsible">
           <summary>{dotted(`#${round}`, text.sources[sent.source], formatTime(at))}</summary>
           <dl className="terms">
             {[

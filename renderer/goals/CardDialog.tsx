@@ -11,14 +11,14 @@ import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Callout, Fact, Pill, Section } from '../kit/display.tsx';
 import { FormDialog } from '../kit/FormDialog.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { call } from '../live/api.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { useGoalText } from './strings.ts';
 import { useGoal } from './use-goal.ts';
 
-const LOOKS = {
+const STYLES = {
   completed: { tone: 'green', icon: CircleCheck },
   unverified: { tone: 'grey', icon: CircleHelp },
   blocked: { tone: 'amber', icon: OctagonPause },
@@ -33,7 +33,7 @@ export function CardDialog({ session, onClose }: { session: SessionView; onClose
   if (accepting && card) return <AcceptDialog token={session.token} card={card} onClose={onClose} />;
   return (
     <Dialog wide title={card?.subject ?? session.title} onClose={onClose}>
-      <Loaded from={reading}>{() => card && <CardBody card={card} />}</Loaded>
+      <QueryView from={reading}>{() => card && <CardBody card={card} />}</QueryView>
       {markdown && (
         <div className="cluster">
           <Button small icon={Copy} onClick={() => copyText(markdown)}>
@@ -82,7 +82,7 @@ function CardBody({ card }: { card: Card }) {
   const words = CARD_WORDS[language];
   return (
     <>
-      <Callout {...LOOKS[card.outcome]} title={words.outcome[card.outcome]}>
+      <Callout {...STYLES[card.outcome]} title={words.outcome[card.outcome]}>
         <p className="wrap">{card.reason}</p>
       </Callout>
       <dl className="figures">
@@ -106,7 +106,7 @@ function CardBody({ card }: { card: Card }) {
         </Section>
       )}
       {card.runs.map(({ command, outcome, output }) => (
-        <details key={command} className="fold" open={outcome !== 'passed'}>
+        <details key={command} className="collapsible" open={outcome !== 'passed'}>
           <summary>
             <code className="truncate">{visibleCommand(command)}</code>
             <Pill tone={outcome === 'passed' ? 'green' : 'red'}>{words.run[outcome]}</Pill>

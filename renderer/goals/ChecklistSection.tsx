@@ -86,7 +86,7 @@ export function ChecklistSection({ session }: { session: SessionView }) {
 function Items({ items }: { items: Item[] }) {
   const text = useGoalText();
   return (
-    <details className="fold">
+    <details className="collapsible">
       <summary>{text.items}</summary>
       <ul className="task-items">
         {items.map(({ text: words, done, depth }, place) => (

@@ -7,11 +7,11 @@ import { DEFAULT_MAX_RETRIES, DEFAULT_TIMEOUT_MS, type GoalSpec } from '../../co
 import { visibleCommand, visibleText } from '../../core/text/visible.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Callout } from '../kit/display.tsx';
-import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
+import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
 import { Lines } from '../kit/fields.tsx';
 import { MINUTE_MS } from '../kit/format.ts';
 import { Field, Switch } from '../kit/inputs.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
 import { FloorsEditor, floorsIn } from './FloorsEditor.tsx';
@@ -43,20 +43,20 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
     );
   }
 
-  const save = async (typed: Typed): Promise<void> => {
-    const added = typed.lines('protect');
+  const save = async (values: FormValues): Promise<void> => {
+    const added = values.lines('protect');
     await call(setGoal, {
       token,
       workspace,
-      text: typed.text('text') ?? '',
-      verify: typed
+      text: values.text('text') ?? '',
+      verify: values
         .lines('verify')
         .map((command) => start.verify?.find((each) => visibleCommand(each.command) === command) ?? command),
       protect: protects && added.length === 0 ? undefined : added,
-      allow: typed.lines('allow'),
-      floors: floorsIn(typed.form),
-      timeoutMs: Math.round(Number(typed.text('minutes')) * MINUTE_MS),
-      maxRetries: Number(typed.text('maxRetries')),
+      allow: values.lines('allow'),
+      floors: floorsIn(values.form),
+      timeoutMs: Math.round(Number(values.text('minutes')) * MINUTE_MS),
+      maxRetries: Number(values.text('maxRetries')),
     });
     onClose();
   };
@@ -80,9 +80,9 @@ export function GoalDialog({ session, draft = {}, onClose }: GoalDialogProps) {
         maxLength={2000}
         defaultValue={start.text && visibleText(start.text)}
       />
-      <Loaded from={suggested}>
+      <QueryView from={suggested}>
         {({ suggestion }) => <Terms {...{ start, suggestion, protects, setProtects }} />}
-      </Loaded>
+      </QueryView>
     </FormDialog>
   );
 }

@@ -6,7 +6,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import { visibleCommand } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { Fact, Section } from '../kit/display.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { act } from '../kit/toast.tsx';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { AuditSection } from './AuditSection.tsx';
@@ -20,9 +20,9 @@ import { useGoal } from './use-goal.ts';
 export function GoalTab({ session }: { session: SessionView }) {
   return (
     <>
-      <Loaded from={useGoal(session)}>
+      <QueryView from={useGoal(session)}>
         {({ goal, card }) => <GoalSection session={session} goal={goal} hasCard={card !== null} />}
-      </Loaded>
+      </QueryView>
       <ChecklistSection session={session} />
       <AuditSection session={session} />
     </>
@@ -96,7 +96,7 @@ function Terms({ goal }: { goal: GoalView }) {
       )}
       <Fact label={text.failures}>{`${goal.failures} / ${goal.maxRetries}`}</Fact>
       {goal.output && (
-        <details className="fold">
+        <details className="collapsible">
           <summary>{text.lastOutput}</summary>
           <CodeBlock code={goal.output} />
         </details>

@@ -6,7 +6,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import { visibleText } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
-import { Slot } from '../kit/Loaded.tsx';
+import { Boundary } from '../kit/loading.tsx';
 import { act } from '../kit/toast.tsx';
 import { useGoalText } from './strings.ts';
 
@@ -22,7 +22,9 @@ export function CardButton({ session }: Props) {
       <Button small onClick={() => setOpen(true)}>
         {useGoalText().showCard}
       </Button>
-      <Slot fallback={null}>{open && <CardDialog session={session} onClose={() => setOpen(false)} />}</Slot>
+      <Boundary fallback={null}>
+        {open && <CardDialog session={session} onClose={() => setOpen(false)} />}
+      </Boundary>
     </>
   );
 }
@@ -52,9 +54,9 @@ export function ProposalNotice({ session }: Props) {
       <Callout tone="blue" icon={Target} title={text.proposed} actions={actions}>
         <p className="reason">{visibleText(proposal.text)}</p>
       </Callout>
-      <Slot fallback={null}>
+      <Boundary fallback={null}>
         {open && <GoalDialog session={session} draft={draft} onClose={() => setOpen(false)} />}
-      </Slot>
+      </Boundary>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { useRoute } from '../live/use-route.ts';
 import { Dialog } from './Dialog.tsx';
 import { folderName } from './format.ts';
 import { Field } from './inputs.tsx';
-import { Loaded } from './Loaded.tsx';
+import { QueryView } from './loading.tsx';
 import { defineText } from './text.ts';
 
 const useText = defineText({
@@ -64,7 +64,7 @@ export function FolderPicker({ onPick, onClose }: { onPick(path: string): void; 
         onChange={({ target }) => setTyped(target.value)}
       />
       <div className="folders">
-        <Loaded from={listing}>
+        <QueryView from={listing}>
           {({ parent, folders, hasMore }) => (
             <>
               {parent !== null && (
@@ -82,7 +82,7 @@ export function FolderPicker({ onPick, onClose }: { onPick(path: string): void; 
               {(hasMore || folders.length === 0) && <small>{hasMore ? text.more : text.none}</small>}
             </>
           )}
-        </Loaded>
+        </QueryView>
       </div>
     </Dialog>
   );

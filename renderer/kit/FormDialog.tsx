@@ -3,7 +3,7 @@ import { Dialog } from './Dialog.tsx';
 import { describeError } from './toast.tsx';
 
 /** What a person typed, by the name of its field. An empty field is one that was not given. */
-export class Typed {
+export class FormValues {
   readonly form: FormData;
 
   constructor(form: FormData) {
@@ -29,7 +29,7 @@ interface FormDialogProps {
   label: string;
   busyLabel?: string;
   /** Whatever it throws is shown, and the form stays as it was typed. */
-  save(typed: Typed): Promise<void>;
+  save(values: FormValues): Promise<void>;
   disabled?: boolean;
   wide?: boolean;
   onClose(): void;
@@ -49,7 +49,7 @@ export function FormDialog({
   const run = (form: FormData): void => {
     setBusy(true);
     setFailure(undefined);
-    save(new Typed(form))
+    save(new FormValues(form))
       .catch((error: unknown) => setFailure(describeError(error)))
       .finally(() => setBusy(false));
   };

@@ -152,3 +152,12 @@ export function Empty({
     </div>
   );
 }
+
+export function Problem({ text }: { text: string | undefined }) {
+  if (!text) return null;
+  return (
+    <span className="tone-text row-problem" data-tone="red">
+      {text.split('\n', 1)}
+    </span>
+  );
+}

@@ -53,10 +53,10 @@ export function Lines({
 }
 
 /** It opens for a wrong value inside, which the browser could not point to while it was hidden. */
-export function Folded({ title, children }: { title: string; children: ReactNode }) {
+export function Collapsible({ title, children }: { title: string; children: ReactNode }) {
   return (
     <details
-      className="form-folded"
+      className="form-collapsible"
       onInvalid={({ currentTarget }) => currentTarget.toggleAttribute('open', true)}
     >
       <summary>{title}</summary>

@@ -13,7 +13,7 @@ export function useNow(everyMs = MINUTE_MS / 2): number {
     const timer = setInterval(tick, everyMs);
     return () => clearInterval(timer);
   }, [everyMs]);
-  return Date.now() + useHub((live) => live.clockOffsetMs);
+  return Date.now() + useHub((state) => state.clockOffsetMs);
 }
 
 /** "45 s", "4 min", "1 h 30 min", "3 d". */

@@ -4,7 +4,7 @@ import { useHub } from '../live/store.ts';
 export { plural } from '../../core/wording/plural.ts';
 
 export function useLanguage(): Language {
-  return useHub((live) => live.language);
+  return useHub((state) => state.language);
 }
 
 /**

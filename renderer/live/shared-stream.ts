@@ -1,13 +1,18 @@
+import { createParser } from 'eventsource-parser';
+import { events } from '../../core/api/hub.ts';
 import type { HubEvent } from '../../core/api/views.ts';
-import { storedKey } from './api.ts';
+import { ApiError } from '../../core/errors.ts';
+import { open, storedKey } from './api.ts';
 import { allSessions, applyEvents, type Connection, useHub } from './store.ts';
-import { readStream } from './stream.ts';
+
+/** The Date header is cut to whole seconds, so a smaller difference is noise. */
+const CLOCK_TOLERANCE_MS = 3000;
 
 // A browser opens six connections to a host at most. So the tab that holds a lock reads the stream and
 // passes it on, and when that tab closes the next in line takes over.
 
 type Status = { connection: Connection; clockOffsetMs?: number };
-type Note =
+type TabMessage =
   | { kind: 'events'; events: HubEvent[]; to?: string }
   | { kind: 'status'; status: Status }
   | { kind: 'hello'; from: string }
@@ -15,7 +20,7 @@ type Note =
 
 const RETRY_MS = { first: 250, longest: 3000 };
 
-/** Takes a new number whenever `Note` changes, since a tab from before an upgrade may still be open. */
+/** Takes a new number whenever `TabMessage` changes, since a tab from before an upgrade may still be open. */
 const SHARED_NAME = 'pchat.stream.2';
 
 const channel = new BroadcastChannel(SHARED_NAME);
@@ -34,7 +39,7 @@ export function reconnectNow(): void {
 }
 
 export function shareStream(): void {
-  channel.onmessage = ({ data }: MessageEvent<Note>) => receive(data);
+  channel.onmessage = ({ data }: MessageEvent<TabMessage>) => receive(data);
   storedKey.watch(reconnectNow);
   retryWhileOffline();
   post({ kind: 'hello', from: thisTab });
@@ -73,11 +78,11 @@ function retryWhileOffline(): void {
   });
 }
 
-function receive(note: Note): void {
-  if (note.kind === 'status') useHub.setState(note.status);
-  else if (note.kind === 'retry') wakeLeader();
-  else if (note.kind === 'hello') welcome(note.from);
-  else if (!note.to || note.to === thisTab) applyEvents(note.events);
+function receive(message: TabMessage): void {
+  if (message.kind === 'status') useHub.setState(message.status);
+  else if (message.kind === 'retry') wakeLeader();
+  else if (message.kind === 'hello') welcome(message.from);
+  else if (!message.to || message.to === thisTab) applyEvents(message.events);
 }
 
 function welcome(tab: string): void {
@@ -89,11 +94,42 @@ function welcome(tab: string): void {
   post({ kind: 'status', status: { connection, clockOffsetMs } });
 }
 
-function publish(note: Note): void {
-  post(note);
-  receive(note);
+function publish(message: TabMessage): void {
+  post(message);
+  receive(message);
 }
 
-function post(note: Note): void {
-  channel.postMessage(note);
+function post(message: TabMessage): void {
+  channel.postMessage(message);
+}
+
+interface StreamListener {
+  onOpen(clockOffsetMs: number): void;
+  /** All that arrived together. */
+  onEvents(events: HubEvent[]): void;
+}
+
+/** Reads the event stream, which starts with the whole state, and tells why it ended. */
+async function readStream({ onOpen, onEvents }: StreamListener): Promise<'offline' | 'signed-out'> {
+  if (!storedKey.read()) return 'signed-out';
+  const reading = new AbortController();
+  try {
+    const response = await open(events, {}, reading.signal);
+    const offsetMs = Date.parse(response.headers.get('date') ?? '') - Date.now();
+    onOpen(Math.abs(offsetMs) > CLOCK_TOLERANCE_MS ? offsetMs : 0);
+    const arrived: HubEvent[] = [];
+    const parser = createParser({
+      onEvent: ({ event, data }) => arrived.push({ name: event, data: JSON.parse(data) } as HubEvent),
+    });
+    const write = (chunk: string): void => {
+      parser.feed(chunk);
+      if (arrived.length > 0) onEvents(arrived.splice(0));
+    };
+    await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 401) return 'signed-out';
+  } finally {
+    reading.abort();
+  }
+  return 'offline';
 }

@@ -6,7 +6,7 @@ import { stored } from './stored.ts';
 
 export type Connection = 'connecting' | 'live' | 'offline' | 'signed-out';
 
-interface Live extends Omit<HubState, 'sessions'> {
+interface PanelState extends Omit<HubState, 'sessions'> {
   connection: Connection;
   /** By token, in order of creation. */
   sessions: Map<string, SessionView>;
@@ -17,16 +17,16 @@ interface Live extends Omit<HubState, 'sessions'> {
 }
 
 /** How the panel last looked, so that it opens that way before the hub has answered. */
-export const lastLook = stored<{ language: Language; theme: Settings['theme'] }>('look');
+export const lastAppearance = stored<{ language: Language; theme: Settings['theme'] }>('look');
 
 /** The hub's state, kept current by the event stream. */
-export const useHub = create<Live>(() => ({
+export const useHub = create<PanelState>(() => ({
   connection: 'connecting',
   sessions: new Map(),
   epoch: 0,
   clockOffsetMs: 0,
-  settings: { ...DEFAULT_SETTINGS, theme: lastLook.read()?.theme ?? 'system' },
-  language: lastLook.read()?.language ?? parseLanguage(navigator.language) ?? 'en',
+  settings: { ...DEFAULT_SETTINGS, theme: lastAppearance.read()?.theme ?? 'system' },
+  language: lastAppearance.read()?.language ?? parseLanguage(navigator.language) ?? 'en',
   totals: { roundsToday: 0 },
   notices: [],
   version: '',
@@ -41,42 +41,42 @@ export function onHubEvent(listener: (event: HubEvent) => void): () => void {
 
 /** As one update, since each costs a look at every session, and pausing them all is an event for each. */
 export function applyEvents(events: HubEvent[]): void {
-  useHub.setState((live) => reduce(live, events));
+  useHub.setState((state) => reduce(state, events));
   for (const event of events) for (const listener of listeners) listener(event);
 }
 
-function reduce(before: Live, events: HubEvent[]): Live {
-  let live = before;
+function reduce(before: PanelState, events: HubEvent[]): PanelState {
+  let state = before;
   let hasNewSession = false;
   for (const { name, data } of events) {
     if (name === 'state')
-      live = { ...live, ...data, sessions: byToken(data.sessions), epoch: live.epoch + 1 };
-    else if (name === 'settings' || name === 'notices') live = { ...live, ...data };
-    else if (name === 'totals') live = { ...live, totals: data };
+      state = { ...state, ...data, sessions: byToken(data.sessions), epoch: state.epoch + 1 };
+    else if (name === 'settings' || name === 'notices') state = { ...state, ...data };
+    else if (name === 'totals') state = { ...state, totals: data };
     else if (name === 'session') {
-      if (live.sessions === before.sessions) live = { ...live, sessions: new Map(live.sessions) };
-      hasNewSession ||= !live.sessions.has(data.token);
-      if (data.archived) live.sessions.delete(data.token);
-      else live.sessions.set(data.token, data);
+      if (state.sessions === before.sessions) state = { ...state, sessions: new Map(state.sessions) };
+      hasNewSession ||= !state.sessions.has(data.token);
+      if (data.archived) state.sessions.delete(data.token);
+      else state.sessions.set(data.token, data);
     }
   }
-  if (!hasNewSession) return live;
+  if (!hasNewSession) return state;
   // One that comes back from the archive takes its old place.
-  return { ...live, sessions: byToken(allSessions(live).sort((a, b) => a.createdAt - b.createdAt)) };
+  return { ...state, sessions: byToken(allSessions(state).sort((a, b) => a.createdAt - b.createdAt)) };
 }
 
 function byToken(sessions: SessionView[]): Map<string, SessionView> {
   return new Map(sessions.map((session) => [session.token, session]));
 }
 
-export function allSessions(live: Live = useHub.getState()): SessionView[] {
-  return [...live.sessions.values()];
+export function allSessions(state: PanelState = useHub.getState()): SessionView[] {
+  return [...state.sessions.values()];
 }
 
 export function useSession(token: string | null): SessionView | undefined {
-  return useHub((live) => (token ? live.sessions.get(token) : undefined));
+  return useHub((state) => (token ? state.sessions.get(token) : undefined));
 }
 
 export function useSessionCount(counts: (session: SessionView) => boolean): number {
-  return useHub((live) => allSessions(live).filter(counts).length);
+  return useHub((state) => allSessions(state).filter(counts).length);
 }

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Segmented } from '../kit/inputs.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { act, toast } from '../kit/toast.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { usePlansText } from './strings.ts';
@@ -48,7 +48,7 @@ export function DeleteOldDialog({ onClose }: { onClose(): void }) {
         options={AGES_DAYS.map((value) => ({ value, label: text.days(value) }))}
         onChange={setDays}
       />
-      <Loaded from={preview}>
+      <QueryView from={preview}>
         {({ sessions }) => (
           <>
             <p>{text.oldCount(sessions.length, days)}</p>
@@ -62,7 +62,7 @@ export function DeleteOldDialog({ onClose }: { onClose(): void }) {
             )}
           </>
         )}
-      </Loaded>
+      </QueryView>
       <p className="muted">{text.deleteBody}</p>
     </Dialog>
   );

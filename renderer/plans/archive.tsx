@@ -11,7 +11,7 @@ import { Empty, Row } from '../kit/display.tsx';
 import { download } from '../kit/download.ts';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { act, toast } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
 import { useRoute } from '../live/use-route.ts';
@@ -61,7 +61,7 @@ export function ArchiveDialog({ onClose }: { onClose(): void }) {
           {text.deleteOld}
         </Button>
       </Row>
-      <Loaded from={listing}>
+      <QueryView from={listing}>
         {({ sessions, total }) => (
           <>
             {total === 0 && <Empty icon={Archive} title={query ? text.noneFound : text.emptyArchive} />}
@@ -78,7 +78,7 @@ export function ArchiveDialog({ onClose }: { onClose(): void }) {
             {total > SHOWN && <p className="muted">{text.newestOf(SHOWN, total)}</p>}
           </>
         )}
-      </Loaded>
+      </QueryView>
     </Dialog>
   );
 }

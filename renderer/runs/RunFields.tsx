@@ -1,6 +1,6 @@
 import { RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
-import type { Typed } from '../kit/FormDialog.tsx';
-import { Choice, Folded, Lines, optionsOf } from '../kit/fields.tsx';
+import type { FormValues } from '../kit/FormDialog.tsx';
+import { Choice, Collapsible, Lines, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { useRunFormText } from './form-strings.ts';
@@ -28,7 +28,7 @@ export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInp
         required={mustVerify}
         spellCheck={false}
       />
-      <Folded title={text.grants}>
+      <Collapsible title={text.grants}>
         <Choice
           name="permission"
           label={text.permission}
@@ -56,23 +56,23 @@ export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInp
           min={1}
           defaultValue={spec.maxRounds ?? 20}
         />
-      </Folded>
+      </Collapsible>
     </>
   );
 }
 
 /** What the form does not show is kept from `before`. The hub checks the values. */
-export function readRun(typed: Typed, before?: Partial<RunSpecInput>): RunSpecInput {
+export function readRun(values: FormValues, before?: Partial<RunSpecInput>): RunSpecInput {
   return {
     ...before,
-    agent: typed.text('agent') as RunSpecInput['agent'],
-    permission: typed.text('permission') as RunSpecInput['permission'],
-    folder: typed.text('folder') ?? '',
-    setup: typed.text('setup'),
-    model: typed.text('model'),
-    verify: typed.lines('verify'),
-    env: typed.list('env'),
-    resources: typed.list('resources'),
-    maxRounds: Number(typed.text('maxRounds')) || undefined,
+    agent: values.text('agent') as RunSpecInput['agent'],
+    permission: values.text('permission') as RunSpecInput['permission'],
+    folder: values.text('folder') ?? '',
+    setup: values.text('setup'),
+    model: values.text('model'),
+    verify: values.lines('verify'),
+    env: values.list('env'),
+    resources: values.list('resources'),
+    maxRounds: Number(values.text('maxRounds')) || undefined,
   };
 }

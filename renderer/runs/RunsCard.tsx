@@ -4,7 +4,7 @@ import { limitRuns, listRuns, startRun } from '../../core/api/runs.ts';
 import { openSession } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card, Row } from '../kit/display.tsx';
-import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
+import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
 import { Lines } from '../kit/fields.tsx';
 import { dotted, folderName, formatTime } from '../kit/format.ts';
 import { NumberInput } from '../kit/inputs.tsx';
@@ -23,8 +23,8 @@ export function RunsCard() {
   const [starting, setStarting] = useState(false);
   const runs = data?.runs.toReversed() ?? [];
   const shown = runs.filter(({ state }, place) => state !== 'resting' || place < RESTING_SHOWN);
-  async function start(typed: Typed): Promise<void> {
-    const { run } = await call(startRun, { ...readRun(typed), prompt: typed.text('task') ?? '' });
+  async function start(values: FormValues): Promise<void> {
+    const { run } = await call(startRun, { ...readRun(values), prompt: values.text('task') ?? '' });
     openSession(run.token);
   }
   const action = (

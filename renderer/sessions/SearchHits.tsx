@@ -5,7 +5,7 @@ import { anyWordPattern, wordsOf } from '../../core/text/search.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { restoreAndOpen } from '../plans/archive.tsx';
 import { useListText } from './strings.ts';
@@ -23,7 +23,7 @@ export function SearchHits({ query, alone }: { query: string; alone: boolean }) 
   const search = useRoute(searchMessages, settled ? { query: settled } : null);
 
   return (
-    <Loaded from={search}>
+    <QueryView from={search}>
       {({ hits, hasMore }) =>
         hits.length === 0 ? (
           alone && <Empty icon={SearchX} title={text.noMatch} />
@@ -38,7 +38,7 @@ export function SearchHits({ query, alone }: { query: string; alone: boolean }) 
           </>
         )
       }
-    </Loaded>
+    </QueryView>
   );
 }
 

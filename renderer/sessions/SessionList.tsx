@@ -52,7 +52,7 @@ export function SessionList() {
 function ShowFilter() {
   const text = useListText();
   const show = useFilter((filter) => filter.show);
-  const all = useHub((live) => live.sessions.size);
+  const all = useHub((state) => state.sessions.size);
   const waiting = useSessionCount(needsPerson);
   return (
     <Segmented
@@ -69,8 +69,8 @@ function ShowFilter() {
 
 function RoundsToday() {
   const text = useListText();
-  const used = useHub((live) => live.totals.roundsToday);
-  const limit = useHub((live) => live.settings.maxDailyRounds);
+  const used = useHub((state) => state.totals.roundsToday);
+  const limit = useHub((state) => state.settings.maxDailyRounds);
   return (
     <small className="rounds-today">{text.roundsToday(`${formatCount(used)} / ${formatCount(limit)}`)}</small>
   );

@@ -40,15 +40,15 @@ export const SessionRow = memo(({ token, tabStop }: { token: string; tabStop: bo
         </small>
         {queued > 0 && <small className="queued-count">{text.queued(queued)}</small>}
       </span>
-      <small className="truncate list-gist">
-        <Gist session={session} />
+      <small className="truncate list-summary">
+        <RowSummary session={session} />
       </small>
     </button>
   );
 });
 
 /** The one thing most worth knowing about a session. Every row has the line, so none changes height. */
-function Gist({ session }: { session: SessionView }) {
+function RowSummary({ session }: { session: SessionView }) {
   const status = useStatusText();
   const text = useListText();
   if (session.status === 'ended') return session.summary ?? status.meaning.ended;

@@ -6,7 +6,7 @@ import { useSettingsText } from './strings.ts';
 
 export function LanguageChoice() {
   const text = useSettingsText();
-  const value = useHub((live) => live.settings.language);
+  const value = useHub((state) => state.settings.language);
   return (
     <Segmented
       label={text.language}

@@ -10,7 +10,7 @@ import { useSettingsText } from './strings.ts';
 
 export function NotificationsRow() {
   const text = useSettingsText();
-  const on = useHub((live) => live.settings.notifications);
+  const on = useHub((state) => state.settings.notifications);
   // The desktop app shows its own, and needs no leave from a browser.
   const [permission, setPermission] = useState(
     storedShell.read() ? 'granted' : (window.Notification?.permission ?? 'denied'),

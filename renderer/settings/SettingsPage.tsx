@@ -27,8 +27,8 @@ export default function SettingsPage() {
   const controls = useControlsText();
   const details = useDetailsText();
   const plans = usePlansText();
-  const settings = useHub((live) => live.settings);
-  const version = useHub((live) => live.version);
+  const settings = useHub((state) => state.settings);
+  const version = useHub((state) => state.version);
   const setSound = (sound: boolean): void => {
     if (sound) chime();
     void change({ sound });
@@ -120,7 +120,7 @@ interface NumberRowProps {
 }
 
 function NumberRow({ name, label, hint, min, unit = 1 }: NumberRowProps) {
-  const value = useHub((live) => live.settings[name]);
+  const value = useHub((state) => state.settings[name]);
   return (
     <Row label={label} hint={hint}>
       <NumberInput

@@ -11,7 +11,7 @@ import { useSettingsText } from './strings.ts';
 
 export function TemplatesCard() {
   const text = useSettingsText();
-  const templates = useHub((live) => live.settings.templates);
+  const templates = useHub((state) => state.settings.templates);
   const [editing, setEditing] = useState<Template>();
   const remove = async (template: Template): Promise<void> => {
     if (!(await act(changeSettings, { templates: templates.filter((other) => other !== template) }))) return;

@@ -3,8 +3,8 @@ import { useState } from 'react';
 import * as routes from '../../core/api/alerts.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
-import { Card, Row } from '../kit/display.tsx';
-import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
+import { Card, Problem, Row } from '../kit/display.tsx';
+import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
 import { optionsOf } from '../kit/fields.tsx';
 import { dotted, formatSpan } from '../kit/format.ts';
 import { Field, Segmented, Switch } from '../kit/inputs.tsx';
@@ -14,8 +14,7 @@ import { call } from '../live/api.ts';
 import { useRoute } from '../live/use-route.ts';
 import { useStatusText } from '../sessions/status.ts';
 import { useFormText } from './form-strings.ts';
-import { Problem } from './Problem.tsx';
-import { readDurationMs } from './read-duration.ts';
+import { readDurationMs } from './SourceFields.tsx';
 import { useTriggersText } from './strings.ts';
 
 export function AlertsCard() {
@@ -77,9 +76,9 @@ function AlertDialog({ onClose }: { onClose(): void }) {
   const { badge } = useStatusText();
   const [service, setService] = useState<routes.AlertChannel['service']>('ntfy');
   const [kinds, setKinds] = useState<routes.AlertKind[]>([...routes.ALERT_KINDS]);
-  async function save(typed: Typed): Promise<void> {
-    const [url = '', secret] = [typed.text('url'), typed.text('secret')];
-    await call(routes.addAlert, { service, kinds, url, secret, afterMs: readDurationMs(typed, 'after') });
+  async function save(values: FormValues): Promise<void> {
+    const [url = '', secret] = [values.text('url'), values.text('secret')];
+    await call(routes.addAlert, { service, kinds, url, secret, afterMs: readDurationMs(values, 'after') });
     onClose();
   }
   return (

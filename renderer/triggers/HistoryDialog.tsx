@@ -6,7 +6,7 @@ import { Button } from '../kit/Button.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Pill, Row, type Tone } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { useRunText } from '../runs/strings.ts';
 import { useTriggersText } from './strings.ts';
@@ -29,7 +29,7 @@ export function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onCl
   const history = useRoute(triggerHistory, { id: trigger.id, limit }, { topic: 'triggers' });
   return (
     <Dialog wide title={dotted(text.history, trigger.name)} onClose={onClose}>
-      <Loaded from={history}>
+      <QueryView from={history}>
         {({ events }) => (
           <>
             {events.length === 0 && <p className="muted">{text.noEvents}</p>}
@@ -48,7 +48,7 @@ export function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onCl
             )}
           </>
         )}
-      </Loaded>
+      </QueryView>
     </Dialog>
   );
 }

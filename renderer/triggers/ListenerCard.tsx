@@ -1,8 +1,7 @@
 import { type ListenerView, setListener } from '../../core/api/triggers.ts';
-import { Card, Row } from '../kit/display.tsx';
+import { Card, Problem, Row } from '../kit/display.tsx';
 import { NumberInput, Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
-import { Problem } from './Problem.tsx';
 import { useTriggersText } from './strings.ts';
 
 export function ListenerCard({ url, problem }: ListenerView) {

@@ -1,8 +1,8 @@
-import './triggers.css';
+import '../kit/display.css';
 import { GitPullRequest } from 'lucide-react';
 import { lazy, useState } from 'react';
 import { Button } from '../kit/Button.tsx';
-import { Slot } from '../kit/Loaded.tsx';
+import { Boundary } from '../kit/loading.tsx';
 import { defineText } from '../kit/text.ts';
 import { useHub } from '../live/store.ts';
 
@@ -24,12 +24,12 @@ export function ShepherdOffer({ token, report }: { token: string; report: string
     <div className="shepherd-offer">
       <Button small icon={GitPullRequest} onClick={() => setOpen(true)}>{`${offer} ${pr}`}</Button>
       {open && (
-        <Slot fallback={null}>
+        <Boundary fallback={null}>
           <TriggerDialog
             shepherd={{ pr, spec: { agent, folder: workspace ?? undefined } }}
             onClose={() => setOpen(false)}
           />
-        </Slot>
+        </Boundary>
       )}
     </div>
   );

@@ -2,13 +2,12 @@ import { useState } from 'react';
 import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
 import { describeSource } from '../../core/triggers/describe.ts';
-import { formatDuration } from '../../core/triggers/duration.ts';
+import { formatDuration, parseDuration } from '../../core/triggers/duration.ts';
 import { readPullRequest, type Source, type SourceOf, takesWebhooks } from '../../core/triggers/trigger.ts';
-import type { Typed } from '../kit/FormDialog.tsx';
+import type { FormValues } from '../kit/FormDialog.tsx';
 import { Choice, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';
 import { useFormText } from './form-strings.ts';
-import { readDurationMs } from './read-duration.ts';
 
 export type SourceInput = InputOf<typeof addTrigger>['source'];
 type Props<Type> = { source?: SourceOf<Type> };
@@ -145,8 +144,8 @@ export function SlackFields({ source }: Props<'slack'>) {
 }
 
 /** What the form does not show is kept from `before`. The hub checks the values. */
-export function readSource(type: Source['type'], typed: Typed, before?: Source): SourceInput {
-  const [secret, token, at] = ['secret', 'token', 'at'].map((name) => typed.text(name));
+export function readSource(type: Source['type'], values: FormValues, before?: Source): SourceInput {
+  const [secret, token, at] = ['secret', 'token', 'at'].map((name) => values.text(name));
   const read = {
     timer: () => ({
       // The box has no seconds, and a time that merely lost them must not count as a new one.
@@ -154,17 +153,24 @@ export function readSource(type: Source['type'], typed: Typed, before?: Source):
         before?.type === 'timer' && before.at && localTime(before.at) === at
           ? before.at
           : at && Date.parse(at),
-      everyMs: readDurationMs(typed, 'every'),
-      cron: typed.text('cron'),
-      timeZone: typed.text('timeZone'),
+      everyMs: readDurationMs(values, 'every'),
+      cron: values.text('cron'),
+      timeZone: values.text('timeZone'),
     }),
-    webhook: () => ({ preset: typed.text('preset'), secret }),
+    webhook: () => ({ preset: values.text('preset'), secret }),
     github() {
-      const place = readPullRequest(typed.text('repo') ?? '');
+      const place = readPullRequest(values.text('repo') ?? '');
       if (!place) throw new Error(useFormText.now().badRepo);
-      return { ...place, via: typed.text('via'), secret, token };
+      return { ...place, via: values.text('via'), secret, token };
     },
-    slack: () => ({ channel: typed.text('channel'), thread: typed.text('thread'), token }),
+    slack: () => ({ channel: values.text('channel'), thread: values.text('thread'), token }),
   };
   return { ...before, ...read[type](), type } as SourceInput;
+}
+
+export function readDurationMs(values: FormValues, name: string): number | undefined {
+  const given = values.text(name);
+  const ms = given === undefined ? undefined : parseDuration(given);
+  if (given && ms === undefined) throw new Error(useFormText.now().badDuration(given));
+  return ms;
 }

@@ -5,8 +5,8 @@ import { describeSource } from '../../core/triggers/describe.ts';
 import type { Match, Source } from '../../core/triggers/trigger.ts';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
-import { FormDialog, type Typed } from '../kit/FormDialog.tsx';
-import { Choice, Folded, Lines, optionsOf } from '../kit/fields.tsx';
+import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
+import { Choice, Collapsible, Lines, optionsOf } from '../kit/fields.tsx';
 import { dotted } from '../kit/format.ts';
 import { Field, Segmented } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
@@ -43,13 +43,13 @@ export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDra
     ...(trigger ? [] : [{ value: '', label: form.aNewRun }]),
   ];
 
-  async function save(typed: Typed): Promise<void> {
+  async function save(values: FormValues): Promise<void> {
     const fields = {
-      name: typed.text('name') ?? ownName(trigger) ?? typed.text('repo') ?? '',
-      source: readSource(type, typed, source),
-      target: session ? { token: session } : { [isShepherd ? 'shepherd' : 'run']: readRun(typed, spec) },
-      prompt: typed.text('prompt') ?? '',
-      match: readMatch(typed),
+      name: values.text('name') ?? ownName(trigger) ?? values.text('repo') ?? '',
+      source: readSource(type, values, source),
+      target: session ? { token: session } : { [isShepherd ? 'shepherd' : 'run']: readRun(values, spec) },
+      prompt: values.text('prompt') ?? '',
+      match: readMatch(values),
     };
     if (trigger) return call(editTrigger, { id: trigger.id, ...fields }).then(onClose);
     const { trigger: added, secret } = await call(addTrigger, fields);
@@ -103,7 +103,7 @@ function Filters({ match }: { match?: Match }) {
   const text = useFormText();
   const { commas } = useKitText();
   return (
-    <Folded title={text.filters}>
+    <Collapsible title={text.filters}>
       {(['keywords', 'authors', 'ignoreAuthors'] as const).map((name) => (
         <Field
           key={name}
@@ -114,15 +114,15 @@ function Filters({ match }: { match?: Match }) {
         />
       ))}
       <Field name="pattern" label={text.pattern} defaultValue={match?.pattern} spellCheck={false} />
-    </Folded>
+    </Collapsible>
   );
 }
 
-function readMatch(typed: Typed): Match {
+function readMatch(values: FormValues): Match {
   const [keywords, authors, ignoreAuthors] = ['keywords', 'authors', 'ignoreAuthors'].map((name) =>
-    typed.list(name),
+    values.list(name),
   );
-  return { keywords, authors, ignoreAuthors, pattern: typed.text('pattern') };
+  return { keywords, authors, ignoreAuthors, pattern: values.text('pattern') };
 }
 
 function Ready({ url, secret, onClose }: { url: string; secret?: string; onClose(): void }) {

@@ -5,14 +5,13 @@ import { describeSource } from '../../core/triggers/describe.ts';
 import { openSession } from '../app/navigation.ts';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
-import { Pill, Row } from '../kit/display.tsx';
+import { Pill, Problem, Row } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Switch } from '../kit/inputs.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../kit/Menu.tsx';
 import { act, toast } from '../kit/toast.tsx';
 import { useSession } from '../live/store.ts';
 import { HistoryDialog } from './HistoryDialog.tsx';
-import { Problem } from './Problem.tsx';
 import { useTriggersText } from './strings.ts';
 import TriggerDialog from './TriggerDialog.tsx';
 

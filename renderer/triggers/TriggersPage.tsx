@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { listTriggers } from '../../core/api/triggers.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card, Empty, Page } from '../kit/display.tsx';
-import { Loaded } from '../kit/Loaded.tsx';
+import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/use-route.ts';
 import { RunsCard } from '../runs/RunsCard.tsx';
 import { AlertsCard } from './AlertsCard.tsx';
@@ -29,7 +29,7 @@ export default function TriggersPage() {
   );
   return (
     <Page title={text.title} lead={text.lead} action={actions}>
-      <Loaded from={all}>
+      <QueryView from={all}>
         {({ triggers, drafts, listener }) => (
           <>
             {drafts.length > 0 && <DraftsCard drafts={drafts} />}
@@ -48,7 +48,7 @@ export default function TriggersPage() {
             <ListenerCard {...listener} />
           </>
         )}
-      </Loaded>
+      </QueryView>
       {adding && <TriggerDialog {...adding} onClose={() => setAdding(undefined)} />}
     </Page>
   );

@@ -5,7 +5,7 @@ import { CopyLine } from '../../../renderer/kit/Copy.tsx';
 import { Dialog } from '../../../renderer/kit/Dialog.tsx';
 import { Card, Pill, Row } from '../../../renderer/kit/display.tsx';
 import { Select, Switch } from '../../../renderer/kit/inputs.tsx';
-import { Loaded } from '../../../renderer/kit/Loaded.tsx';
+import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { act } from '../../../renderer/kit/toast.tsx';
 import { useRoute } from '../../../renderer/live/use-route.ts';
 import {
@@ -38,7 +38,7 @@ export function BrainCard() {
   );
   return (
     <Card title={text.title} lead={text.lead} action={toggle}>
-      <Loaded from={status}>{(data) => isOn && <Details {...data} />}</Loaded>
+      <QueryView from={status}>{(data) => isOn && <Details {...data} />}</QueryView>
     </Card>
   );
 }

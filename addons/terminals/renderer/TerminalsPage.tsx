@@ -16,7 +16,7 @@ import { Plus, SquareTerminal } from 'lucide-react';
 import { Button, IconButton } from '../../../renderer/kit/Button.tsx';
 import { CopyLine } from '../../../renderer/kit/Copy.tsx';
 import { Empty, Pill } from '../../../renderer/kit/display.tsx';
-import { Loaded } from '../../../renderer/kit/Loaded.tsx';
+import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { useHub } from '../../../renderer/live/store.ts';
 import { TerminalPane } from './TerminalPane.tsx';
 
@@ -65,7 +65,7 @@ export default function TerminalsPage() {
           <TerminalPane key={`${shown.pid} ${chosen}`} terminal={shown} />
         </>
       ) : (
-        <Loaded from={reading}>{() => none}</Loaded>
+        <QueryView from={reading}>{() => none}</QueryView>
       )}
       {creating && <NewTerminalDialog onCreated={onCreated} onClose={() => setCreating(false)} />}
     </div>
@@ -80,7 +80,7 @@ interface RowProps {
 
 function TerminalRow({ terminal: { name, cwd, token }, current, onChoose }: RowProps) {
   const text = useTerminalsText();
-  const session = useHub((live) => live.sessions.get(token ?? ''));
+  const session = useHub((state) => state.sessions.get(token ?? ''));
   return (
     <button type="button" className="terminal-row" aria-current={current} onClick={() => onChoose(name)}>
       <span className="spread">

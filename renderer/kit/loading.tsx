@@ -35,7 +35,7 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry(): void })
 }
 
 /** Shows what `useRoute` has read, or else that it is loading or has failed. */
-export function Loaded<Answer>({
+export function QueryView<Answer>({
   from,
   children,
 }: {
@@ -47,7 +47,13 @@ export function Loaded<Answer>({
 }
 
 /** Holds a part that loads lazily or may throw, so that the rest of the panel stays up. */
-export function Slot({ fallback = <Spinner />, children }: { fallback?: ReactNode; children: ReactNode }) {
+export function Boundary({
+  fallback = <Spinner />,
+  children,
+}: {
+  fallback?: ReactNode;
+  children: ReactNode;
+}) {
   return (
     // A reload also cures the likeliest cause: a part's file went away when the hub was upgraded.
     <ErrorBoundary

@@ -1,18 +1,18 @@
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Field } from '../kit/inputs.tsx';
-import { Spinner } from '../kit/Loaded.tsx';
+import { Spinner } from '../kit/loading.tsx';
 import { useHub } from '../live/store.ts';
 import { followHash, useSignIn } from './links.ts';
 import { useAppText } from './strings.ts';
 
 /** All that shows until the hub has let this browser in. */
-export function Entrance() {
+export function SignInScreen() {
   const text = useAppText();
-  const connection = useHub((live) => live.connection);
+  const connection = useHub((state) => state.connection);
   const signedOut = connection === 'signed-out';
   return (
-    <main className="entrance">
+    <main className="splash">
       {signedOut || connection === 'offline' ? (
         <div className="glass stack">
           <img src="/icon.svg" alt="" width={44} height={44} />

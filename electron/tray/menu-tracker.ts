@@ -6,7 +6,7 @@ const CLICK_MS = 100;
 const MAC_DOUBT_MS = 30_000;
 
 /** Knows when the tray's menu may be replaced. An open one would close under the pointer, or lose its click. */
-export class MenuUse {
+export class MenuTracker {
   mayBeOpen = false;
   readonly #onClosed: () => void;
   #closing: NodeJS.Timeout | undefined;

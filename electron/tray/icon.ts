@@ -3,14 +3,14 @@ import { needsPerson } from '../../core/session/standing.ts';
 import type { LinkState } from '../link/supervisor.ts';
 import { hasDropped, isDriven } from '../state/sessions.ts';
 
-export interface Look {
+export interface TrayIcon {
   state: 'idle' | 'running' | 'needs-you' | 'broken';
   /** How many sessions wait for the person. */
   count: number;
 }
 
 /** A session that dropped counts until the person has seen the panel; one that asks, until it is answered. */
-export function lookOf(sessions: SessionView[], link: LinkState, seenAt: number): Look {
+export function trayIconOf(sessions: SessionView[], link: LinkState, seenAt: number): TrayIcon {
   const isNews = (session: SessionView): boolean => hasDropped(session) && session.stateSince > seenAt;
   const count = sessions.filter((session) => needsPerson(session) || isNews(session)).length;
   if (link === 'broken') return { state: 'broken', count };
@@ -19,7 +19,7 @@ export function lookOf(sessions: SessionView[], link: LinkState, seenAt: number)
 }
 
 /** macOS tints a template and writes the count beside it. Elsewhere the count has to be in the picture. */
-export function iconName({ state, count }: Look, platform: NodeJS.Platform): string {
+export function iconName({ state, count }: TrayIcon, platform: NodeJS.Platform): string {
   if (platform === 'darwin') return `${state}Template`;
   return state === 'needs-you' ? `count-${count > 9 ? 'many' : count}` : state;
 }

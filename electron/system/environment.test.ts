@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
-import { forgetAppImage } from './app-image.ts';
+import { expect, test, vi } from 'vitest';
+import { forgetAppImage } from './environment.ts';
+
+vi.mock('electron', () => ({}));
 
 test("an AppImage's folders leave the search lists, and the person's own stay", () => {
   const APPDIR = '/tmp/.mount_chat';

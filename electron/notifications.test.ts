@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
-import { asking, off } from '../state/session.testing.ts';
-import { alertOf } from './alert.ts';
+import { expect, test, vi } from 'vitest';
+import { alertOf } from './notifications.ts';
+import { asking, off } from './state/session.testing.ts';
+
+vi.mock('electron', () => ({}));
 
 test("on Linux an agent's text is not markup, and there is no reply box", () => {
   const alert = alertOf(asking('Use <img src="x">\nor not?'), 'en', 'linux');
