@@ -5,6 +5,9 @@ import { DEFAULT_SETTINGS } from './settings.ts';
 /** Of one value: the higher, the more it allows. */
 type Looseness = (value: number) => number;
 
+/** By the way from a row to the value, with `''` for the row itself. `false` counts as 0 and `true` as 1. */
+export type SafetyRules = Record<string, Looseness>;
+
 const more: Looseness = (value) => value;
 const less: Looseness = (value) => -value;
 const moreOrUnlimited: Looseness = (value) => value || Number.POSITIVE_INFINITY;

@@ -1,4 +1,5 @@
 import type { HubHost } from '../core/api/hub.ts';
+import type { DataDeclaration } from './data.ts';
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
 import type { SignIns } from './http/sign-ins.ts';
@@ -49,6 +50,8 @@ export interface Started<Service> {
 export interface Capability<Service = unknown, Needs = unknown> {
   /** The capabilities whose service it uses, which stand before it in `capabilities.ts`. */
   needs?: { [Name in keyof Needs]: Capability<Needs[Name]> };
+  /** What it stores. */
+  data?: DataDeclaration;
   /** Adds its routes, and whatever stands behind them. */
   start(hub: Hub, needs: Needs): Promise<Started<Service>> | Started<Service> | Promise<void> | void;
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type BackupWords, backupError } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
-import { uriFile } from '../../hub/backup/mirror/settings.ts';
+import { uriFile } from '../../hub/backup/mirror/routes.ts';
 import type { CopyView } from '../../hub/backup/mirror/source.ts';
 import { fromVariable } from '../options.ts';
 import { oneLine } from '../output.ts';

@@ -3,9 +3,8 @@ import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat, exportSession } from '../../core/api/panel.ts';
 import { codeOf } from '../../core/errors.ts';
-import { backupError } from '../../core/wording/backup.ts';
+import { backupError, explainWrite } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
-import { explainWrite } from '../../hub/backup/write-errors.ts';
 import { explainUnreachable, hub } from '../hub.ts';
 import { type JsonOption, printStream } from '../output.ts';
 

@@ -4,7 +4,7 @@ import { BACKUP_WORDS, backupError, inEachLanguage } from '../../core/wording/ba
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
-import type { Source } from '../../hub/backup/contents.ts';
+import type { BackupSource } from '../../hub/backup/contents.ts';
 import { type Obstacles, type Restored, restore } from '../../hub/backup/restore.ts';
 import { onlyCopy, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
 import { obstaclesText, restoredText, stepsAfter } from '../backup/restore-text.ts';
@@ -31,7 +31,8 @@ async function consent(obstacles: Obstacles, { force, json }: Options): Promise<
 }
 
 async function restoreFrom(file: string | undefined, options: Options): Promise<Restored> {
-  const from = (source: Source) => restore(homeFolder(), source, (obstacles) => consent(obstacles, options));
+  const from = (source: BackupSource) =>
+    restore(homeFolder(), source, (obstacles) => consent(obstacles, options));
   const { mirror, uriEnv } = options;
   // A URI in the place of a file would be quoted in the error, password and all.
   if (!file === !mirror || (file && (uriEnv || /^mongodb(\+srv)?:/i.test(file))))

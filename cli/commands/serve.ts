@@ -27,7 +27,7 @@ export function define(command: Command): void {
 
 async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean }): Promise<void> {
   keepHeapSmall();
-  const { startOrTakeOver } = await import('../../hub/lifecycle/take-over.ts');
+  const { startOrTakeOver } = await import('../../hub/lifecycle/start.ts');
   const hub = await startOrTakeOver({ env: process.env, host: 'headless' });
   if (!hub) {
     if (options.open) await openPanel(options);

@@ -6,7 +6,7 @@ import { WordedError } from '../../core/wording/errors.ts';
 import { plural } from '../../core/wording/plural.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { isHubUp } from '../../host/start-hub.ts';
-import { isHomeLocked } from '../../hub/lifecycle/lock.ts';
+import { isHomeLocked } from '../../hub/lock/lock.ts';
 import { callHub, hub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 

@@ -2,7 +2,7 @@ import { rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { endTmuxOf } from '../../addons/terminals/hub/end-all.ts';
 import type { Language, Localized } from '../../core/language.ts';
-import { stopHubOf } from '../../hub/lifecycle/stop-running.ts';
+import { stopHubOf } from '../../hub/lock/lock.ts';
 import { oneLine } from '../output.ts';
 import { type Inventory, takeInventory } from './own-files.ts';
 

@@ -1,10 +1,11 @@
 // What `pchat backup` and `pchat restore` say.
+import { isOutOfSpace } from '../errors.ts';
 import type { Language, Localized } from '../language.ts';
 import { WordedError } from './errors.ts';
 import { plural } from './plural.ts';
 
 /** How much a backup holds. `entries` are those of its logs. */
-export type Tally = Record<'sessions' | 'entries' | 'files', number>;
+export type BackupCounts = Record<'sessions' | 'entries' | 'files', number>;
 
 const en = {
   unchanged: ' Nothing was changed.',
@@ -29,7 +30,7 @@ const en = {
   otherRestore: 'Another restore into this home is under way.',
   hubKeepsStarting: 'Something keeps starting the hub. Close your agent clients and try again.',
 
-  holds: ({ sessions, entries, files }: Tally) =>
+  holds: ({ sessions, entries, files }: BackupCounts) =>
     `${plural(sessions, 'session')}, ${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
   wrote: (file: string, kib: number, holds: string) => `Wrote ${file} (${kib} KiB), with ${holds}.`,
   skipped: (path: string) => `Left out, since it is missing or could not be read: ${path}`,
@@ -167,4 +168,9 @@ export function backupError(code: string, word: (words: BackupWords) => string):
     code,
     inEachLanguage((words) => word(words) + words.unchanged),
   );
+}
+
+/** The system's own message names a temporary file, or nothing at all. */
+export function explainWrite(path: string, error: unknown): unknown {
+  return isOutOfSpace(error) ? backupError('disk_full', (words) => words.diskFull(path)) : error;
 }

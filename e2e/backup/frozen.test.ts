@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { aboutArchive } from '../../hub/backup/archive.ts';
+import { manifestOfArchive } from '../../hub/backup/archive.ts';
 import { emptyHome } from '../support/fixtures.ts';
 import { clockOf, expectWhole, FROZEN_HOMES, frozenHome } from './frozen.ts';
 import { backUp, pchat } from './support.ts';
@@ -42,7 +42,7 @@ test("a GitHub token that an earlier release kept is noted, and once lost is not
 test.each(readdirSync(FILES))(
   'the backup %s, which an earlier version wrote, restores whole',
   async (file) => {
-    const root = posix.dirname((await aboutArchive(join(FILES, file))).home);
+    const root = posix.dirname((await manifestOfArchive(join(FILES, file))).home);
     await expectWhole(await restored(join(FILES, file)), file.replace('.tar.gz', ''), root);
   },
 );

@@ -67,11 +67,11 @@ async function replyFigures(sites: Sites): Promise<Figure[]> {
   ];
 }
 
-async function checkpointFigures({ usual, large }: Sites): Promise<Figure[]> {
+async function compactionFigures({ usual, large }: Sites): Promise<Figure[]> {
   const slowest = mapValues({ usual, large }, (site) => async () => {
-    return Math.max(...(await site.repliesAcrossCheckpoint()));
+    return Math.max(...(await site.repliesAcrossCompaction()));
   });
-  return [againstUsual('the slowest reply across a checkpoint', await interleave(slowest, FEW))];
+  return [againstUsual('the slowest reply across a compaction', await interleave(slowest, FEW))];
 }
 
 async function killFigures(sites: Sites): Promise<Figure[]> {
@@ -84,7 +84,7 @@ export async function measureScale(): Promise<Figure[]> {
   try {
     for (const [name, size] of Object.entries(SIZES)) await sites[name].fill(...size);
     const figures = [];
-    for (const measure of [startFigures, panelFigures, replyFigures, checkpointFigures, killFigures]) {
+    for (const measure of [startFigures, panelFigures, replyFigures, compactionFigures, killFigures]) {
       figures.push(...(await measure(sites)));
     }
     return figures;

@@ -21,7 +21,7 @@ const WORKSPACES = 50;
 async function withStore(home: Home, fill: (store: Store) => unknown): Promise<void> {
   await killAndWait(home.hub, 'SIGTERM');
   const disk = folderDisk(join(home.folder, 'data'));
-  const store = await Store.open({ disk, onDamage: console.error, onCheckpointError: console.error });
+  const store = await Store.open({ disk, onDamage: console.error, onCompactionError: console.error });
   await fill(store);
   await store.close();
   await home.startHub();

@@ -44,7 +44,7 @@ export class Site {
     await this.home.killHub();
     const [left] = this.#journals();
     const ms = await timeMs(() => this.home.startHub());
-    await this.#untilCheckpointed(left);
+    await this.#untilCompacted(left);
     return ms;
   }
 
@@ -70,14 +70,14 @@ export class Site {
     return { replies: await sampleDuring(search, sample), searchMs: await search };
   }
 
-  /** The other sessions report in turn, until the journal has filled and a checkpoint has replaced it. */
-  async repliesAcrossCheckpoint(): Promise<number[]> {
+  /** The other sessions report in turn, until the journal has filled and a compaction has replaced it. */
+  async repliesAcrossCompaction(): Promise<number[]> {
     const sample = await this.replySampler(BRIEF_REST_MS);
     const work = async () => {
       await this.#report();
       const [filling] = this.#journals();
       while (this.#journals().join() === filling) await this.#report(LONG_REPORT);
-      await this.#untilCheckpointed(filling);
+      await this.#untilCompacted(filling);
     };
     return sampleDuring(work(), sample);
   }
@@ -91,7 +91,7 @@ export class Site {
     return readdirSync(join(this.home.folder, 'data')).filter((name) => name.startsWith('journal-'));
   }
 
-  async #untilCheckpointed(journal: string): Promise<void> {
+  async #untilCompacted(journal: string): Promise<void> {
     while (this.#journals().includes(journal)) await sleep(20);
   }
 }

@@ -8,7 +8,7 @@ const [disk, home] = [new Disk(tmpdir()), new Home()];
 try {
   await home.startHub();
   await home.post('/api/settings', { sessionAutoContinue: false });
-  // History that is only in the journal, so that each start has a checkpoint to take and no room for it.
+  // History that is only in the journal, so that each start has a compaction to do and no room for it.
   const tokens = [];
   for (let count = 0; count < 30; count++) tokens.push(await plan(home, `Chat ${count}`));
   for (const token of tokens) await deliverTo(home, token, 'walrus '.repeat(1000));

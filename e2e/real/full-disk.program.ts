@@ -22,7 +22,7 @@ try {
     (await home.request('POST', '/api/reply', { body: { token: live, text } })).status;
   const rename = () =>
     home.request('POST', '/api/session/rename', { body: { token: live, title: `${Math.random()}` } });
-  /** Also takes the rest of the journal's last block, and whatever a checkpoint frees meanwhile. */
+  /** Also takes the rest of the journal's last block, and whatever a compaction frees meanwhile. */
   const fill = async () => {
     do disk.fill();
     while ((await rename()).status === 200);

@@ -3,14 +3,13 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { Cut } from '../../hub/backup/cut.ts';
 import { contentsOf, openStore, scratchFolder } from '../../hub/backup/homes.testing.ts';
-import { claimCopy } from '../../hub/backup/mirror/claim.ts';
-import { Copy } from '../../hub/backup/mirror/copy.ts';
+import { Copy, claimCopy } from '../../hub/backup/mirror/copy.ts';
 import { Database } from '../../hub/backup/mirror/database.ts';
 import { mirrorSource } from '../../hub/backup/mirror/source.ts';
 import { sync } from '../../hub/backup/mirror/sync.ts';
 import { restore } from '../../hub/backup/restore.ts';
+import { StoreView } from '../../hub/backup/store-view.ts';
 import { dump, inDatabase, Mongod } from '../backup/mongod.ts';
 import { writeIn } from '../backup/support.ts';
 import { testWith } from './rig/needs.ts';
@@ -30,7 +29,7 @@ async function scene() {
     async send() {
       await store.saved();
       const copy = await Copy.open(database, await claimCopy(database, store, identity));
-      await sync(home, copy, new Cut(join(home, 'data'), store.cut()));
+      await sync(home, copy, new StoreView(join(home, 'data'), store.savedState()));
     },
     async restored() {
       const other = scratchFolder();

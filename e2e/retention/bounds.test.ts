@@ -101,7 +101,7 @@ test('what a kill or a removed trigger left behind goes, and a trigger keeps its
   await sweep(home);
   await home.restartHub();
   const all = [...loose, ...kept, goneLog];
-  // A removed log's file goes with the checkpoint that a hub takes once it is online.
+  // A removed log's file goes with the compaction that a hub does once it is online.
   await expect.poll(() => all.filter((name) => existsSync(join(home.folder, name)))).toEqual(kept);
   const { events } = await home.get('/api/triggers/history', { id, before: 54 });
   expect(events.map(({ seq }) => seq)).toEqual([53, 52]);

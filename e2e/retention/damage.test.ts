@@ -37,7 +37,7 @@ async function usedHome() {
   return { home, token, at, remove, journals, log: at('data/history', `${token}.jsonl`) };
 }
 
-test('a checkpoint that is cut short loses nothing, and the notice stays until it is dismissed', async () => {
+test('a state file that is cut short loses nothing, and the notice stays until it is dismissed', async () => {
   const { home, token, at } = await usedHome();
   await stop(home);
   cut(at('data/state.json'), 300);
@@ -51,7 +51,7 @@ test('a checkpoint that is cut short loses nothing, and the notice stays until i
   expect(await noticesOf(home)).toBe('');
 });
 
-test('with no checkpoint left, histories and what the journal has come back in paused sessions', async () => {
+test('with no state file left, histories and what the journal has come back in paused sessions', async () => {
   const { home, token, remove } = await usedHome();
   await stop(home);
   await home.startHub();

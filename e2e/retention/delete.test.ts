@@ -115,7 +115,7 @@ test('a deletion that a crash cut short is finished at the next start', async ()
     ];
     const line = { patches, history: [], removed: [[token, Date.now() + 1000]] };
     write(home.folder, 'data/journal-99.jsonl', `{"format":1}\n${JSON.stringify(line)}\n`);
-    write(home.folder, 'data/.state.json.0badf00d.tmp', 'half a checkpoint about a walrus');
+    write(home.folder, 'data/.state.json.0badf00d.tmp', 'half a state file about a walrus');
     expect(existsSync(join(home.folder, 'snapshots', id))).toBe(true);
   });
   expect(filesWith(home, 'walrus', token)).toEqual([]);

@@ -16,7 +16,7 @@ const HOMES = join(import.meta.dirname, 'homes');
 /** Damage would be one. The only one due is for the shell that ended with the hub that wrote the home. */
 const noticesOf = async (home) => (await home.get('/api/state')).notices.map(({ code }) => code);
 
-/** Every file but those that a checkpoint replaces. */
+/** Every file but those that a compaction replaces. */
 const contentsOf = ({ folder }) =>
   new Map(
     filesIn(folder)
@@ -74,7 +74,7 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
   test.each([
     ['its last byte', 1, false],
     ['its last tenth', undefined, true],
-  ])('keeps its sessions and queues when its checkpoint loses %s', async (_, bytes, mayPause) => {
+  ])('keeps its sessions and queues when its state file loses %s', async (_, bytes, mayPause) => {
     const home = emptyHome();
     unpack(read('files.json'), home, '127.0.0.1:0');
     const path = join(home.folder, 'data/state.json');

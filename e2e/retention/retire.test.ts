@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runningHome } from '../support/fixtures.ts';
-import { age, checkpointOf, DAY_MS, deliverTo, end, listed, plan, sweep, withTables } from './support.ts';
+import { age, DAY_MS, deliverTo, end, listed, plan, stateFileOf, sweep, withTables } from './support.ts';
 
 test('an old ended session leaves the live state, and answers as it did before', async () => {
   const home = await runningHome();
@@ -27,7 +27,7 @@ test('an old ended session leaves the live state, and answers as it did before',
   expect(await sweep(home)).toMatchObject({ retired: 1 });
   await home.restartHub();
   expect(await listed(home)).toEqual(['Recent', 'Off']);
-  expect(JSON.stringify(checkpointOf(home))).not.toMatch(/Feed them|never delivered/);
+  expect(JSON.stringify(stateFileOf(home))).not.toMatch(/Feed them|never delivered/);
   expect(await read()).toEqual(before);
   expect((await home.get('/api/session/archived')).sessions).toEqual([{ ...view, archived: true }]);
   expect((await home.get('/api/search', { query: 'about walruses' })).hits).toContainEqual(
@@ -83,7 +83,7 @@ test('only the latest 500 ended sessions stay, and one whose record is lost is s
   });
   expect(await sweep(home)).toMatchObject({ retired: 30 });
   expect((await listed(home))[0]).toBe('Chat 30');
-  expect(checkpointOf(home).tables.transcripts).toEqual([[tokenOf(529), {}]]);
+  expect(stateFileOf(home).tables.transcripts).toEqual([[tokenOf(529), {}]]);
 
   rmSync(join(home.folder, `data/history/retired-${tokenOf(29)}.jsonl`));
   await home.restartHub();

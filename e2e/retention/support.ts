@@ -21,16 +21,16 @@ export function backdate(path, days) {
   utimesSync(path, then, then);
 }
 
-export const checkpointOf = ({ folder }) => JSON.parse(readFileSync(join(folder, 'data/state.json'), 'utf8'));
+export const stateFileOf = ({ folder }) => JSON.parse(readFileSync(join(folder, 'data/state.json'), 'utf8'));
 
-/** Stops the hub, lets `edit` change the tables of its checkpoint, and starts it again. */
+/** Stops the hub, lets `edit` change the tables of its state file, and starts it again. */
 export async function withTables(home, edit) {
   const exited = new Promise((resolve) => home.hub.once('exit', resolve));
   await home.post('/api/hub/stop', { reason: 'handover' });
   await exited;
-  const { sha256, ...checkpoint } = checkpointOf(home);
-  edit(checkpoint.tables);
-  writeFileSync(join(home.folder, 'data/state.json'), JSON.stringify(checkpoint));
+  const { sha256, ...stored } = stateFileOf(home);
+  edit(stored.tables);
+  writeFileSync(join(home.folder, 'data/state.json'), JSON.stringify(stored));
   await home.startHub();
 }
 

@@ -35,11 +35,11 @@ export class HubProcess {
     return this.#world.kill(this.child);
   }
 
-  /** Kills it during its next checkpoint, or after `otherwise`. True if one was left half done. */
-  async killInCheckpoint(otherwise) {
+  /** Kills it during its next compaction, or after `otherwise`. True if one was left half done. */
+  async killInCompaction(otherwise) {
     const stateFile = () => statSync(join(this.#data, 'state.json')).ino;
     const before = stateFile();
-    // A checkpoint begins with the histories, whose folder the first one has yet to make.
+    // A compaction begins with the histories, whose folder the first one has yet to make.
     const histories = join(this.#data, 'history');
     mkdirSync(histories, { recursive: true, mode: 0o700 });
     const watcher = watch(histories);

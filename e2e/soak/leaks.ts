@@ -20,7 +20,7 @@ const SHORT_JOURNAL_BYTES = 0.4 * MIB;
 /** The ids of replies are remembered up to a bound. Until it is reached, they would pass for a leak. */
 export async function fillReplyIds({ home }) {
   const disk = folderDisk(join(home.folder, 'data'));
-  const store = await Store.open({ disk, onDamage: console.error, onCheckpointError: console.error });
+  const store = await Store.open({ disk, onDamage: console.error, onCompactionError: console.error });
   const ids = store.uncheckedTable('replyIds');
   for (let id = 0; id < MAX_REMEMBERED_IDS; id++) ids.set(`ct_00000000 chat00-${id}`, Date.now());
   await store.close();
@@ -59,7 +59,7 @@ async function work(world, survivors, messages) {
     await world.drain(BATCH);
   }
   await world.drain();
-  // History stays in memory until a checkpoint, so both samples are taken soon after one.
+  // History stays in memory until a compaction, so both samples are taken soon after one.
   while (journalBytes(world) > SHORT_JOURNAL_BYTES) {
     send(world, BATCH, favoured);
     if (!(await world.drain())) return;
@@ -88,7 +88,7 @@ async function measure(world, processes) {
   return samples;
 }
 
-/** The journal is opened by the first write after a checkpoint, so one open journal counts as none. */
+/** The journal is opened by the first write after a compaction, so one open journal counts as none. */
 function descriptors(pid) {
   const folder = `/proc/${pid}/fd`;
   const targets = readdirSync(folder).map((number) => readlinkSync(`${folder}/${number}`));

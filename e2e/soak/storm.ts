@@ -40,7 +40,7 @@ export async function storm(world, { messages, kills, fullDisks, longestFullMs, 
     const hitsHub = random.chance(HUB_SHARE) || (disk.full && done() === freeAt - KILLS_WHILE_FULL / 2);
     if (!disk.full && !(await world.drain(MAX_BACKLOG))) return;
     if (hitsHub && !disk.full && random.chance(0.1)) {
-      asked += await killHubInCheckpoint(world);
+      asked += await killHubInCompaction(world);
       continue;
     }
     asked += share;
@@ -77,17 +77,17 @@ async function killHub(world, random) {
   const { hub } = world;
   countKill(world, 'hub kills', world.chats);
   await hub.kill();
-  // A hub that starts folds the journal into a checkpoint.
+  // A hub that starts folds the journal into a state file.
   if (!world.disk.full && random.chance(0.2)) {
-    const interrupted = await hub.killInCheckpoint(hub.start());
+    const interrupted = await hub.killInCompaction(hub.start());
     countKill(world, 'hub kills', []);
-    if (interrupted) world.count('hub kills in the checkpoint at start');
+    if (interrupted) world.count('hub kills in the compaction at start');
   }
   await hub.start();
 }
 
-/** Sends long texts until the journal is due for a checkpoint, and gives their number. */
-async function killHubInCheckpoint(world) {
+/** Sends long texts until the journal is due for a compaction, and gives their number. */
+async function killHubInCompaction(world) {
   const { hub } = world;
   let [sent, isOver] = [0, false];
   world.bulky = true;
@@ -97,10 +97,10 @@ async function killHubInCheckpoint(world) {
       await world.next('read', 1000);
     }
   })();
-  const interrupted = await hub.killInCheckpoint(flood);
+  const interrupted = await hub.killInCompaction(flood);
   [isOver, world.bulky] = [true, false];
   countKill(world, 'hub kills', world.chats);
-  if (interrupted) world.count('hub kills in a checkpoint while serving');
+  if (interrupted) world.count('hub kills in a compaction while serving');
   await Promise.all([flood, hub.start()]);
   return sent;
 }

@@ -22,7 +22,7 @@ export class World {
   servers = [];
   chats = [];
   counts = {};
-  /** Senders write long texts, so that a checkpoint comes soon. */
+  /** Senders write long texts, so that a compaction comes soon. */
   bulky = false;
   resting = true;
   random;

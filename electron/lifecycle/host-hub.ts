@@ -5,7 +5,7 @@ import type { HubClient } from '../../host/hub-client.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../../hub/hub.ts';
-import { startOrTakeOver } from '../../hub/lifecycle/take-over.ts';
+import { startOrTakeOver } from '../../hub/lifecycle/start.ts';
 import { warning } from '../window/dialogs.ts';
 import { WORDS } from '../words.ts';
 

@@ -8,7 +8,7 @@ import * as z from 'zod';
 import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
 import { backupError } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
-import { type About, isCarried, type Piece, readAbout, type Source } from './contents.ts';
+import { type BackupSource, type Chunk, isBackedUp, type Manifest, readManifest } from './contents.ts';
 
 const FIRST_ENTRY = 'persistent-chat-backup.json';
 const LAST_ENTRY = 'end.json';
@@ -25,7 +25,7 @@ const numbered = z.looseObject({ seq: z.number() });
 /** The file appears only once it is whole. */
 export async function writeArchive(
   file: string,
-  about: About,
+  about: Manifest,
   body: AsyncIterable<Entry>,
   signal?: AbortSignal,
 ): Promise<void> {
@@ -54,12 +54,12 @@ export async function writeArchive(
   await writeNamedFile(file, zipped, { mode: 0o600 }).finally(() => zipped.destroy());
 }
 
-export function archiveSource(file: string): Source {
+export function archiveSource(file: string): BackupSource {
   return async (take) => {
-    let about: About | undefined;
+    let about: Manifest | undefined;
     for await (const read of readArchive(file)) {
       about = read.about;
-      if (read.piece) await take(read.piece, about);
+      if (read.chunk) await take(read.chunk, about);
     }
     if (!about) throw backupError('not_a_backup', (words) => words.foreign(file));
     return about;
@@ -67,27 +67,27 @@ export function archiveSource(file: string): Source {
 }
 
 /** Undefined for a file that is no backup that this release can read. */
-export async function aboutArchive(file: string): Promise<About | undefined> {
+export async function manifestOfArchive(file: string): Promise<Manifest | undefined> {
   try {
     for await (const { about } of readArchive(file)) return about;
   } catch {}
   return undefined;
 }
 
-/** A generator, so that a failure of whoever takes the pieces is not blamed on the file. */
-async function* readArchive(file: string): AsyncGenerator<{ about: About; piece?: Piece }> {
-  let about: About | undefined;
+/** A generator, so that a failure of whoever takes the chunks is not blamed on the file. */
+async function* readArchive(file: string): AsyncGenerator<{ about: Manifest; chunk?: Chunk }> {
+  let about: Manifest | undefined;
   let [count, promised] = [0, -1];
   try {
     // Past the last entry too, since gzip's checksum follows it.
     for await (const { name, content } of entriesOf(file)) {
       if (!about) {
-        about = readAbout(file, JSON.parse(String(content)));
+        about = readManifest(file, JSON.parse(String(content)));
         yield { about };
       } else if (name === LAST_ENTRY) promised = JSON.parse(String(content)).entries;
       else {
         count += 1;
-        yield { about, piece: pieceOf(file, name, content) };
+        yield { about, chunk: chunkOf(file, name, content) };
       }
     }
   } catch (error) {
@@ -121,9 +121,9 @@ async function* entriesOf(file: string): AsyncGenerator<{ name: string; content:
   }
 }
 
-function pieceOf(file: string, name: string, content: Buffer): Piece {
+function chunkOf(file: string, name: string, content: Buffer): Chunk {
   const path = name.replace(/^files\//, '');
-  if (path !== name && isCarried(path)) return { kind: 'file', path, content };
+  if (path !== name && isBackedUp(path)) return { kind: 'file', path, content };
   const [, folder, encoded] = /^(tables|logs)\/([^/]+)\/\d+\.jsonl$/.exec(name) ?? [];
   if (!encoded) throw stray(file, name);
   const values = String(content)

@@ -6,13 +6,13 @@ import { expect, test, vi } from 'vitest';
 import { createSession } from '../../core/session/create.ts';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
 import { writeIn } from '../../e2e/backup/support.ts';
-import { RetiredSessions } from '../retention/retired.ts';
+import { RetiredSessions } from '../sessions/retired.ts';
 import { archiveSource } from './archive.ts';
 import { backUp } from './back-up.ts';
-import { carriedRow } from './contents.ts';
-import { Cut } from './cut.ts';
+import { rowForBackup } from './contents.ts';
 import { addGoal, contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
 import { restore } from './restore.ts';
+import { StoreView } from './store-view.ts';
 
 const TOKEN = 'ct_00000001';
 
@@ -71,8 +71,8 @@ test('a backup is not put inside the home', async () => {
 
 test('a password in an address, and the diff of a protected file, stay behind', () => {
   const args = ['postgres://me:hunter@2@db/shop', 'ssh://git@host/repo'];
-  expect(carriedRow('triggers', { args })).toEqual({ args: ['postgres://REMOVED@db/shop', args[1]] });
-  expect(carriedRow('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({
+  expect(rowForBackup('triggers', { args })).toEqual({ args: ['postgres://REMOVED@db/shop', args[1]] });
+  expect(rowForBackup('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({
     survey: { files: 1, diff: '' },
   });
 });
@@ -89,8 +89,8 @@ test('a retired session leaves its secrets behind too, and comes back paused in 
 });
 
 /** Between reading the tables and reading the logs. */
-function overtakeWith(change) {
-  vi.spyOn(Cut.prototype, 'logs').mockImplementationOnce(async function () {
+function changeMeanwhile(change) {
+  vi.spyOn(StoreView.prototype, 'logs').mockImplementationOnce(async function () {
     vi.restoreAllMocks();
     await change();
     return this.logs();
@@ -99,7 +99,7 @@ function overtakeWith(change) {
 
 test.each(['revive', 'erase'])('a backup starts again when overtaken by: %s', async (change) => {
   const { home, store, retired } = await homeWithRetiredRun();
-  overtakeWith(() => {
+  changeMeanwhile(() => {
     retired[change](TOKEN);
     return store.compact();
   });
@@ -116,7 +116,7 @@ test.each([
   const home = scratchFolder();
   const store = await openStore(home);
   const endGoal = await addGoal(home, store);
-  overtakeWith(() => endGoal(next));
+  changeMeanwhile(() => endGoal(next));
   const { tables } = await restoredElsewhere(await fileOf(home));
   await store.close();
   expect(tables.goals).toEqual([['ct_1', next]]);

@@ -2,30 +2,29 @@ import { existsSync } from 'node:fs';
 import { realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { backupError, type Tally } from '../../core/wording/backup.ts';
+import { type BackupCounts, backupError, explainWrite } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { listedFiles } from '../recovery/lost-attachments.ts';
 import { digestOf } from '../sessions/digest.ts';
 import { fileOf } from '../store/history.ts';
 import { type Entry, writeArchive } from './archive.ts';
 import {
-  aboutCut,
-  carriedContent,
-  carriedEntry,
-  carriedRow,
-  carriedTables,
+  entryForBackup,
+  fileForBackup,
   inBatches,
+  isOutdated,
   listFiles,
+  manifestOf,
+  rowForBackup,
+  tablesForBackup,
 } from './contents.ts';
-import { Cut } from './cut.ts';
-import { aboutEarlier, holdsMore, keepEarlier } from './earlier.ts';
-import { isOvertaken } from './overtaken.ts';
+import { holdsMore, keepPrevious, manifestOfPrevious } from './previous-backup.ts';
+import { StoreView } from './store-view.ts';
 import { isSwapPending } from './swap.ts';
-import { explainWrite } from './write-errors.ts';
 
 const ATTEMPTS = 5;
 
-export interface BackedUp extends Tally {
+export interface BackedUp extends BackupCounts {
   file: string;
   bytes: number;
   /** Files that are missing, or could not be read. */
@@ -47,20 +46,20 @@ export async function backUp(home: string, file: string, signal?: AbortSignal): 
   }
 }
 
-async function cutOf(home: string): Promise<Cut> {
+async function viewOf(home: string): Promise<StoreView> {
   if (isSwapPending(home)) throw backupError('restoring', (words) => words.swapPending);
   if (!existsSync(homePaths(home).data)) throw backupError('no_data', (words) => words.noData(home));
-  const cut = await Cut.read(homePaths(home).data);
-  if (cut.isDamaged) throw backupError('home_damaged', (words) => words.homeDamaged(home));
-  return cut;
+  const view = await StoreView.read(homePaths(home).data);
+  if (view.isDamaged) throw backupError('home_damaged', (words) => words.homeDamaged(home));
+  return view;
 }
 
 async function writeOnce(home: string, file: string, signal: AbortSignal | undefined): Promise<BackedUp> {
-  const cut = await cutOf(home);
-  const about = aboutCut(home, cut);
+  const view = await viewOf(home);
+  const about = manifestOf(home, view);
   await refuseInside(home, file);
-  const earlier = await aboutEarlier(file, home);
-  const tally: Omit<BackedUp, 'file' | 'bytes'> = {
+  const earlier = await manifestOfPrevious(file, home);
+  const counts: Omit<BackedUp, 'file' | 'bytes'> = {
     sessions: about.sessions,
     entries: 0,
     files: 0,
@@ -69,41 +68,41 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
   };
 
   async function* body(): AsyncGenerator<Entry> {
-    for (const [table, rows] of carriedTables(cut))
-      yield* partsOf('tables', table, rows, ([key, row]) => [key, carriedRow(table, row)]);
-    for (const log of await cut.logs()) {
-      yield* partsOf('logs', log, cut.entries(log), (entry) => {
-        tally.entries += 1;
-        return carriedEntry(log, entry);
+    for (const [table, rows] of tablesForBackup(view))
+      yield* partsOf('tables', table, rows, ([key, row]) => [key, rowForBackup(table, row)]);
+    for (const log of await view.logs()) {
+      yield* partsOf('logs', log, view.entries(log), (entry) => {
+        counts.entries += 1;
+        return entryForBackup(log, entry);
       });
     }
-    // After the cut, since a file is written before the record that names it.
+    // After the view, since a file is written before the record that names it.
     const paths = await listFiles(home);
     for (const path of paths) {
-      const content = await carriedContent(home, path);
+      const content = await fileForBackup(home, path);
       if (content) {
-        tally.files += 1;
-        if (isAltered(path, content)) tally.damaged.push(path);
+        counts.files += 1;
+        if (isAltered(path, content)) counts.damaged.push(path);
         yield { name: `files/${path}`, content };
-      } else if (existsSync(join(home, path))) tally.skipped.push(path);
+      } else if (existsSync(join(home, path))) counts.skipped.push(path);
     }
-    const now = await cutOf(home);
-    if (isOvertaken(cut, (table, key) => now.tables.get(table)?.get(key)))
+    const now = await viewOf(home);
+    if (isOutdated(view, (table, key) => now.tables.get(table)?.get(key)))
       throw backupError('too_busy', (words) => words.busy(home));
-    tally.skipped.push(...missingAttachments([cut, now], new Set(paths)));
-    for (const log of new Set([...cut.damagedLogs, ...(await now.shortLogs())]))
-      tally.damaged.push(`data/${fileOf(log)}`);
+    counts.skipped.push(...missingAttachments([view, now], new Set(paths)));
+    for (const log of new Set([...view.damagedLogs, ...(await now.shortLogs())]))
+      counts.damaged.push(`data/${fileOf(log)}`);
     // Last, so that whatever has gone from the home meanwhile counts as lacking.
-    if (earlier && (await holdsMore(file, home, cut))) tally.kept = await keepEarlier(file, earlier);
+    if (earlier && (await holdsMore(file, home, view))) counts.kept = await keepPrevious(file, earlier);
   }
 
   const before = await stat(file).catch(() => undefined);
   await writeArchive(file, about, body(), signal).catch(async (error: unknown) => {
     const isUntouched = before?.ino === (await stat(file).catch(() => undefined))?.ino;
-    if (tally.kept && isUntouched) await rm(tally.kept);
+    if (counts.kept && isUntouched) await rm(counts.kept);
     throw error;
   });
-  return { file, bytes: (await stat(file)).size, ...tally };
+  return { file, bytes: (await stat(file)).size, ...counts };
 }
 
 /** An attachment is named by its content. */
@@ -113,8 +112,8 @@ function isAltered(path: string, content: Buffer): boolean {
 }
 
 /** Those that the store named both before and after the files were listed. */
-function missingAttachments(cuts: Cut[], present: Set<string>): string[] {
-  const [before = [], after = []] = cuts.map(({ tables }) =>
+function missingAttachments(views: StoreView[], present: Set<string>): string[] {
+  const [before = [], after = []] = views.map(({ tables }) =>
     [...(tables.get('attachments') ?? [])].flatMap(([token, row]) =>
       listedFiles(row).map((file) => `attachments/${token}/${file}`),
     ),

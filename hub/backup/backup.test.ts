@@ -5,13 +5,13 @@ import { expect, test } from 'vitest';
 import { filesIn, writeIn } from '../../e2e/backup/support.ts';
 import { homePaths } from '../../host/home.ts';
 import { setDistFolder } from '../../host/program.ts';
-import { isHomeLocked } from '../lifecycle/lock.ts';
 import { startHub } from '../lifecycle/start.ts';
+import { isHomeLocked } from '../lock/lock.ts';
 import { archiveSource, writeArchive } from './archive.ts';
-import { aboutCut, CARRIED_FILES } from './contents.ts';
-import { Cut } from './cut.ts';
+import { CARRIED_FILES, manifestOf } from './contents.ts';
 import { contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
 import { restore } from './restore.ts';
+import { StoreView } from './store-view.ts';
 
 setDistFolder(import.meta.filename);
 
@@ -37,9 +37,9 @@ test('each place in the home is either carried or left out on purpose', () => {
   expect(places.filter((place) => !known.includes(place))).toEqual([]);
 });
 
-test('a cut is of one moment, however many checkpoints overtake it', async () => {
+test('a view is of one moment, however many compactions overtake it', async () => {
   const home = scratchFolder();
-  const store = await openStore(home, { checkpointAfterBytes: 2000 });
+  const store = await openStore(home, { compactAfterBytes: 2000 });
   const counts = store.uncheckedTable('counts');
   let count = 0;
   const writing = (async () => {
@@ -61,10 +61,10 @@ test('a cut is of one moment, however many checkpoints overtake it', async () =>
   await writing;
   await store.close();
 
-  const cut = await Cut.read(join(home, 'data'));
+  const view = await StoreView.read(join(home, 'data'));
   for (const after of [1, 150, 399]) {
     const seqs = [];
-    for await (const { seq } of cut.entries('log', after)) seqs.push(seq);
+    for await (const { seq } of view.entries('log', after)) seqs.push(seq);
     expect([seqs[0], seqs.length]).toEqual([after + 1, 400 - after]);
   }
 });
@@ -85,7 +85,7 @@ test('any table and log comes back, in order, and removed history does not', asy
 test('a bad file is refused with its cause, and nothing changes', async () => {
   const [source, home, folder] = [await homeWith(['theirs']), await homeWith(['ours']), scratchFolder()];
   const good = readFileSync(await fileOf(source));
-  const about = aboutCut(source, await Cut.read(join(source, 'data')));
+  const about = manifestOf(source, await StoreView.read(join(source, 'data')));
   const made = async (fields, ...names) => {
     const entries = names.map((name) => ({ name, content: 'x' }));
     await writeArchive(join(folder, 'made'), { ...about, ...fields }, entries);

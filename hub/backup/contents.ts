@@ -1,6 +1,8 @@
 // What a backup holds, in a file or in the mirror, and what it must not.
+
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
 import * as z from 'zod';
@@ -8,9 +10,11 @@ import { readSettings } from '../../addons/brain/hub/settings.ts';
 import { isRecord } from '../../core/json.ts';
 import { VERSION } from '../../core/version.ts';
 import { backupError } from '../../core/wording/backup.ts';
+import { snapshotOf } from '../sessions/retired.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { type Cut, ifMissing, type Tables } from './cut.ts';
+import type { Tables } from '../store/recover.ts';
+import { ifMissing, type StoreView } from './store-view.ts';
 
 /** Raised whenever an older release would misread a backup. The store's `format` covers the records in it. */
 const LAYOUT = 1;
@@ -40,22 +44,22 @@ const about = z.object({
   historySeq: z.number().refine(isCounter),
   sessions: z.number().default(0),
 });
-export type About = z.infer<typeof about>;
+export type Manifest = z.infer<typeof about>;
 
-export type Piece =
+export type Chunk =
   | { kind: 'rows'; table: string; rows: [key: string, row: unknown][] }
   | { kind: 'entries'; log: string; entries: HistoryEntry[] }
   | { kind: 'file'; path: string; content: Buffer };
 
-/** Gives each piece of a backup to `take`, in order. It rejects unless the backup was whole. */
-export type Source = (take: (piece: Piece, about: About) => Promise<void>) => Promise<About>;
+/** Gives each chunk of a backup to `take`, in order. It rejects unless the backup was whole. */
+export type BackupSource = (take: (chunk: Chunk, about: Manifest) => Promise<void>) => Promise<Manifest>;
 
-export function aboutCut(home: string, { historySeq, tables }: Cut): About {
+export function manifestOf(home: string, { historySeq, tables }: StoreView): Manifest {
   const versions = { layout: LAYOUT, format: FORMAT, version: VERSION };
   return { ...versions, createdAt: Date.now(), home, historySeq, sessions: tokensIn(tables).length };
 }
 
-export function readAbout(name: string, given: unknown): About {
+export function readManifest(name: string, given: unknown): Manifest {
   const { layout, format } = isRecord(given) ? given : { layout: 0, format: 0 };
   if (Number(layout) > LAYOUT || Number(format) > FORMAT)
     throw backupError('newer_format', (words) => words.newerRelease(name));
@@ -66,7 +70,7 @@ const matchesCarried = picomatch(Object.values(CARRIED_FILES));
 const ODD_STEP = process.platform === 'win32' ? /^\.|^$|[\0\\:]/ : /^\.|^$|\0/;
 
 /** Also what keeps a restore inside the home. */
-export function isCarried(path: string): boolean {
+export function isBackedUp(path: string): boolean {
   return !path.split('/').some((step) => ODD_STEP.test(step)) && matchesCarried(path);
 }
 
@@ -75,11 +79,11 @@ export async function listFiles(home: string, globs = Object.values(CARRIED_FILE
   // One by one, since only then does each search start in its own folder.
   const found: string[][] = [];
   for (const each of globs) found.push(await glob(each, options));
-  return found.flat().filter(isCarried).sort();
+  return found.flat().filter(isBackedUp).sort();
 }
 
 /** Undefined for a file that has gone. */
-export async function carriedContent(home: string, path: string): Promise<Buffer | undefined> {
+export async function fileForBackup(home: string, path: string): Promise<Buffer | undefined> {
   if (path !== BRAIN_SETTINGS) return readFile(join(home, path)).catch(ifMissing);
   // Only the settings, since a comment or a stray field may hold a key. And off, so that it spends nothing.
   const settings = await readSettings(home).catch(() => undefined);
@@ -87,7 +91,7 @@ export async function carriedContent(home: string, path: string): Promise<Buffer
 }
 
 /** A row without the secrets that it may have picked up. */
-export function carriedRow(table: string, row: unknown): unknown {
+export function rowForBackup(table: string, row: unknown): unknown {
   if (table === 'goals' && isRecord(row) && isRecord(row.survey)) {
     return { ...row, survey: { ...row.survey, diff: '' } };
   }
@@ -95,8 +99,8 @@ export function carriedRow(table: string, row: unknown): unknown {
   return JSON.parse(JSON.stringify(row).replace(/(?<=:\/\/)[^\s/"\\]+@/g, hideCredentials));
 }
 
-export function carriedEntry(log: string, entry: HistoryEntry): HistoryEntry {
-  return withRetiredRows(log, entry, carriedRow);
+export function entryForBackup(log: string, entry: HistoryEntry): HistoryEntry {
+  return withRetiredRows(log, entry, rowForBackup);
 }
 
 /** A retired session's rows are in a log, and whatever is done to the rows of a table is done to them too. */
@@ -116,7 +120,7 @@ function hideCredentials(userInfo: string): string {
   return userInfo.includes(':') || userInfo.length > 20 ? 'REMOVED@' : userInfo;
 }
 
-export function carriedTables({ tables }: Cut): [string, Map<string, unknown>][] {
+export function tablesForBackup({ tables }: StoreView): [string, Map<string, unknown>][] {
   return [...tables].filter(([name]) => !LOCAL_TABLES.includes(name));
 }
 
@@ -140,4 +144,22 @@ export async function* inBatches<Item>(
     [batch, chars] = [[], 0];
   }
   if (batch.length > 0) yield batch;
+}
+
+/** A row as the store has it now. */
+export type RowNow = (table: string, key: string) => unknown;
+
+/**
+ * Whether a log or a snapshot that the view names may have gone before it was read: a session was deleted or
+ * left retirement, or a goal ended. The hub removes them only once that change is on disk.
+ */
+export function isOutdated({ tables }: StoreView, now: RowNow): boolean {
+  const rowsOf = (table: string) => [...(tables.get(table) ?? [])];
+  return (
+    rowsOf('sessions').some(([token]) => !now('sessions', token) && !now('retired', token)) ||
+    rowsOf('retired').some(([token, row]) => !isDeepStrictEqual(row, now('retired', token))) ||
+    rowsOf('goals').some(
+      ([token, row]) => snapshotOf(row) && snapshotOf(row) !== snapshotOf(now('goals', token)),
+    )
+  );
 }

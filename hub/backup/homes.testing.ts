@@ -6,7 +6,7 @@ import { writeIn } from '../../e2e/backup/support.ts';
 import { folderDisk } from '../store/disk.ts';
 import { Store } from '../store/store.ts';
 import { backUp } from './back-up.ts';
-import { Cut } from './cut.ts';
+import { StoreView } from './store-view.ts';
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'pchat-backup-'));
@@ -21,7 +21,7 @@ export function openStore(home, options = {}) {
   return Store.open({
     disk: folderDisk(join(home, 'data')),
     onDamage: fail,
-    onCheckpointError: fail,
+    onCompactionError: fail,
     ...options,
   });
 }
@@ -55,11 +55,11 @@ export const fileOf = async (home) => (await backUp(home, join(scratchFolder(), 
 
 /** All that a home's store holds, as plain data. */
 export async function contentsOf(home) {
-  const cut = await Cut.read(join(home, 'data'));
-  const tables = [...cut.tables].filter(([name, rows]) => name !== 'mirror' && rows.size > 0);
+  const view = await StoreView.read(join(home, 'data'));
+  const tables = [...view.tables].filter(([name, rows]) => name !== 'mirror' && rows.size > 0);
   const logs = {};
-  for (const log of await cut.logs()) {
-    for await (const entry of cut.entries(log)) {
+  for (const log of await view.logs()) {
+    for await (const entry of view.entries(log)) {
       logs[log] ??= [];
       logs[log].push(entry);
     }

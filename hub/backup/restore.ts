@@ -1,19 +1,22 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { backupError, type Difference, type Tally } from '../../core/wording/backup.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { readSettings } from '../../addons/brain/hub/settings.ts';
+import { SAFETY_TABLES, safetySettingsIn, tighten } from '../../core/safety-settings.ts';
+import { type BackupCounts, backupError, type Difference, explainWrite } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
-import { isHomeLocked, lockHome } from '../lifecycle/lock.ts';
-import { stopHubOf } from '../lifecycle/stop-running.ts';
-import { calmTables, relocator } from './calm.ts';
-import { type About, LOCAL_TABLES, type Source, tokensIn } from './contents.ts';
-import { Cut, type Tables } from './cut.ts';
-import { keepStricterBrain, keepStricterRows } from './keep-safe.ts';
-import { compare } from './newer.ts';
-import { rebuildSnapshots } from './snapshots.ts';
+import { writeFileAtomically } from '../../host/write-file.ts';
+import { rebuildSnapshots } from '../goals/data.ts';
+import { isHomeLocked, lockHome, stopHubOf } from '../lock/lock.ts';
+import { readSafetyFile } from '../recovery/safety-file.ts';
+import type { Tables } from '../store/recover.ts';
+import { type BackupSource, BRAIN_SETTINGS, LOCAL_TABLES, type Manifest, tokensIn } from './contents.ts';
+import { compare } from './newer-data.ts';
+import { relocator, restoredTables } from './restore-rows.ts';
 import { keepOtherFiles, STATE_PLACES, type Staged, stage, writeTables } from './stage.ts';
+import { StoreView } from './store-view.ts';
 import { finishSwap, isSwapPending, swapIn } from './swap.ts';
-import { explainWrite } from './write-errors.ts';
 
 const LOCK_ATTEMPTS = 5;
 
@@ -25,8 +28,8 @@ export interface Obstacles {
 /** Resolves if the person lets the restore go on all the same, and rejects if not. */
 export type Consent = (obstacles: Obstacles) => Promise<void>;
 
-export interface Restored extends Tally {
-  about: About;
+export interface Restored extends BackupCounts {
+  about: Manifest;
   /** As they were in the backup. */
   tables: Tables;
   /** Those of the person's own files that were replaced. */
@@ -39,7 +42,7 @@ export interface Restored extends Tally {
 }
 
 /** Replaces the home's data with a backup's: all of it, or after a refusal or a crash, none. */
-export async function restore(home: string, source: Source, consent: Consent): Promise<Restored> {
+export async function restore(home: string, source: BackupSource, consent: Consent): Promise<Restored> {
   const { locks, restoring } = homePaths(home);
   await mkdir(home, { recursive: true, mode: 0o700 });
   const lock = await lockHome(join(locks, 'restore'));
@@ -58,7 +61,7 @@ export async function restore(home: string, source: Source, consent: Consent): P
 async function replaceWith(home: string, staged: Staged, consent: Consent): Promise<Restored> {
   const { about, tables, entries } = staged;
   const { data, locks, replaced } = homePaths(home);
-  const calmed = calmTables({ about, tables, home });
+  const restored = restoredTables({ about, tables, home });
   const brokenSnapshots = await rebuildSnapshots(
     homePaths(staged.folder).snapshots,
     tables,
@@ -66,12 +69,12 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
   );
   const stricter: string[] = [];
   const look = async () => {
-    const current = await Cut.read(data);
+    const current = await StoreView.read(data);
     stricter.push(
-      ...(await keepStricterRows(home, current, calmed)),
+      ...(await keepStricterRows(home, current, restored)),
       ...(await keepStricterBrain(home, staged)),
     );
-    return { current, ...(await compare({ home, current, staged, calmed })) };
+    return { current, ...(await compare({ home, current, staged, restored })) };
   };
 
   const hubIsRunning = await isHomeLocked(locks);
@@ -84,16 +87,16 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
     if (newer.some((each) => !agreed.has(JSON.stringify(each))))
       await consent({ hubIsRunning: false, newer });
     for (const place of places) await keepOtherFiles(staged, home, place);
-    await writeTables(staged, new Map([...calmed, ...localTables(current)]));
+    await writeTables(staged, new Map([...restored, ...localTables(current)]));
     const keptAs = new Date().toISOString().replaceAll(':', '-');
     await swapIn(home, { places: [...STATE_PLACES, ...places], keptAs });
     return { kept: join(replaced, keptAs), places };
   });
-  const tally = { sessions: tokensIn(tables).length, entries, files: staged.files.size };
+  const counts = { sessions: tokensIn(tables).length, entries, files: staged.files.size };
   return {
     about,
     tables,
-    ...tally,
+    ...counts,
     places,
     brokenSnapshots,
     stricter,
@@ -101,7 +104,7 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
   };
 }
 
-function localTables({ tables }: Cut): Tables {
+function localTables({ tables }: StoreView): Tables {
   const kept: Tables = new Map(LOCAL_TABLES.map((name) => [name, new Map(tables.get(name))]));
   // The mirror's copy may be newer than the backup, so the restored home starts one of its own.
   kept.get('mirror')?.delete('copy');
@@ -116,4 +119,41 @@ async function withoutHub<Result>(home: string, work: () => Promise<Result>): Pr
     await stopHubOf(home);
   }
   throw backupError('hub_running', (words) => words.hubKeepsStarting);
+}
+
+// A backup may be from before the person tightened a safety setting, and restoring it must not undo that.
+
+/** Changes `tables` wherever the home is stricter, and gives the names of those settings. */
+export async function keepStricterRows(home: string, current: StoreView, tables: Tables): Promise<string[]> {
+  const stored = SAFETY_TABLES.flatMap((table) =>
+    [...(current.tables.get(table) ?? [])].flatMap(([key, row]) => safetySettingsIn([table, key], row)),
+  );
+  const tableOf = (name: string): Map<string, unknown> => {
+    const rows = tables.get(name) ?? new Map<string, unknown>();
+    tables.set(name, rows);
+    return rows;
+  };
+  return tighten(tableOf, [...stored, ...((await readSafetyFile(home)) ?? [])]);
+}
+
+/** The same for the brain's settings, which are a file. */
+export async function keepStricterBrain(home: string, { folder, files }: Staged): Promise<string[]> {
+  if (!files.has(BRAIN_SETTINGS) || !existsSync(join(home, BRAIN_SETTINGS))) return [];
+  const [ours, theirs] = await Promise.all(
+    [home, folder].map((each) => readSettings(each).catch(() => undefined)),
+  );
+  if (!ours || !theirs) return [];
+  const stricter = {
+    skipApprovals: ours.skipApprovals && theirs.skipApprovals,
+    allowedOrigins: theirs.allowedOrigins.filter((origin) => ours.allowedOrigins.includes(origin)),
+    passEnv: theirs.passEnv.filter((name) => ours.passEnv.includes(name)),
+    maxConcurrent: Math.min(ours.maxConcurrent, theirs.maxConcurrent),
+  };
+  await writeFileAtomically(
+    join(folder, BRAIN_SETTINGS),
+    `${JSON.stringify({ ...theirs, ...stricter }, null, 2)}\n`,
+  );
+  return Object.entries(stricter)
+    .filter(([name, value]) => !isDeepStrictEqual(value, theirs[name as keyof typeof stricter]))
+    .map(([name, value]) => `brain ${name}=${JSON.stringify(value)}`);
 }

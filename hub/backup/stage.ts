@@ -2,13 +2,14 @@ import { cp, mkdir, realpath, rm } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
 import { FORMAT } from '../store/format.ts';
 import { HistoryFiles } from '../store/history.ts';
-import { calmEntry } from './calm.ts';
-import type { About, Source } from './contents.ts';
-import { ifMissing, type Tables } from './cut.ts';
+import type { Tables } from '../store/recover.ts';
+import { StateFileAdapter } from '../store/state-file.ts';
+import type { BackupSource, Manifest } from './contents.ts';
+import { restoredEntry } from './restore-rows.ts';
+import { ifMissing } from './store-view.ts';
 
 /** Always replaced as one, since the records name the files. A trigger's secret is asked for again. */
 export const STATE_PLACES = ['data', 'attachments', 'snapshots', 'secrets/triggers'];
@@ -16,13 +17,13 @@ export const STATE_PLACES = ['data', 'attachments', 'snapshots', 'secrets/trigge
 /** A backup, unpacked beside the data that it is to replace. Its tables are not on disk yet. */
 export interface Staged {
   folder: string;
-  about: About;
+  about: Manifest;
   tables: Tables;
   entries: number;
   files: Set<string>;
 }
 
-export async function stage(home: string, source: Source): Promise<Staged> {
+export async function stage(home: string, source: BackupSource): Promise<Staged> {
   const folder = homePaths(home).restoring;
   await rm(folder, { recursive: true, force: true });
   for (const place of STATE_PLACES) await mkdir(join(folder, place), { recursive: true, mode: 0o700 });
@@ -33,21 +34,21 @@ export async function stage(home: string, source: Source): Promise<Staged> {
     entries: 0,
     files: new Set(),
   };
-  const about = await source(async (piece, about) => {
-    if (piece.kind === 'rows') {
-      const rows = staged.tables.get(piece.table) ?? new Map<string, unknown>();
-      staged.tables.set(piece.table, rows);
-      for (const [key, row] of piece.rows) rows.set(key, row);
-    } else if (piece.kind === 'entries') {
+  const about = await source(async (chunk, about) => {
+    if (chunk.kind === 'rows') {
+      const rows = staged.tables.get(chunk.table) ?? new Map<string, unknown>();
+      staged.tables.set(chunk.table, rows);
+      for (const [key, row] of chunk.rows) rows.set(key, row);
+    } else if (chunk.kind === 'entries') {
       const restoring = { about, tables: staged.tables, home };
       await history.append(
-        piece.log,
-        piece.entries.map((entry) => calmEntry(piece.log, entry, restoring)),
+        chunk.log,
+        chunk.entries.map((entry) => restoredEntry(chunk.log, entry, restoring)),
       );
-      staged.entries += piece.entries.length;
+      staged.entries += chunk.entries.length;
     } else {
-      await writeFileAtomically(join(folder, piece.path), piece.content);
-      staged.files.add(piece.path);
+      await writeFileAtomically(join(folder, chunk.path), chunk.content);
+      staged.files.add(chunk.path);
     }
   });
   return { ...staged, about };
@@ -62,7 +63,7 @@ export async function keepOtherFiles({ folder, files }: Staged, home: string, pl
 }
 
 export function writeTables({ folder, about }: Staged, tables: Tables): Promise<void> {
-  return new CheckpointAdapter(folderDisk(homePaths(folder).data)).write({
+  return new StateFileAdapter(folderDisk(homePaths(folder).data)).write({
     format: FORMAT,
     journal: 1,
     historySeq: about.historySeq,

@@ -10,12 +10,13 @@ import { EventBus } from '../events.ts';
 import { Api } from '../http/api.ts';
 import { Guard } from '../http/guard.ts';
 import { SignIns } from '../http/sign-ins.ts';
-import type { Hub } from '../hub.ts';
+import type { Hub, StopReason } from '../hub.ts';
 import { systemClock } from '../lib/clock.ts';
+import type { Lock } from '../lock/lock.ts';
 import { openLog } from '../log.ts';
 import { Notices } from '../notices.ts';
 import { makeSafe } from '../recovery/after-damage.ts';
-import { tellOfDamage } from '../recovery/damage-notices.ts';
+import { reportDamage } from '../recovery/damage-notices.ts';
 import { Attachments } from '../sessions/attachments.ts';
 import { fingerprintOf } from '../sessions/fingerprint.ts';
 import { openSessions } from '../sessions/sessions.ts';
@@ -23,9 +24,6 @@ import { SettingsStore } from '../settings.ts';
 import type { Damage } from '../store/damage.ts';
 import { folderDisk } from '../store/disk.ts';
 import { Store } from '../store/store.ts';
-
-import type { Lifetime } from './lifetime.ts';
-import type { Lock } from './lock.ts';
 
 export type HubOptions = Pick<Hub, 'env' | 'host'>;
 
@@ -53,9 +51,9 @@ export async function assemble(
     wasUsed,
     onDamage(damage) {
       damageAtStart?.push(damage);
-      tellOfDamage(notices, paths.data, damage);
+      reportDamage(notices, paths.data, damage);
     },
-    onCheckpointError: (error) => log.error('checkpoint failed', error),
+    onCompactionError: (error) => log.error('compaction failed', error),
   });
   lifetime.onStop(() => store.close());
   lifetime.onStop(() => closeConnections(server, store));
@@ -144,4 +142,26 @@ async function loadKey(file: string): Promise<string> {
 
 function randomHex(bytes: number): string {
   return randomBytes(bytes).toString('hex');
+}
+
+export type Lifetime = Pick<Hub, 'onStop' | 'stop' | 'stopped'>;
+
+export function newLifetime(): Lifetime {
+  const undos: ((reason: StopReason) => unknown)[] = [];
+  let begin: (reason: StopReason) => void = () => {};
+  const stopped = new Promise<StopReason>((resolve) => {
+    begin = resolve;
+  }).then(async (reason) => {
+    // One that fails must not keep the store from closing or the lock from being freed.
+    for (const undo of undos.toReversed()) await (async () => undo(reason))().catch(console.error);
+    return reason;
+  });
+  return {
+    stopped,
+    onStop: (undo) => void undos.push(undo),
+    async stop(reason) {
+      begin(reason);
+      await stopped;
+    },
+  };
 }

@@ -1,20 +1,22 @@
 import { chmod, mkdir, rm } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import { ApiError } from '../../core/errors.ts';
-import { VERSION } from '../../core/version.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hubInfo, stopHub } from '../../core/api/hub.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
+import { isNewerVersion, VERSION } from '../../core/version.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
+import { HubClient } from '../../host/hub-client.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { finishSwap } from '../backup/swap.ts';
 import { CAPABILITIES } from '../capabilities.ts';
 import { createAppServer } from '../http/app-server.ts';
 import { isOldHub, listenNear, wantedPort } from '../http/listen.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import { type Lock, lockHome } from '../lock/lock.ts';
+import { withReserve } from '../lock/reserve.ts';
 import { NOTICES } from '../notices.ts';
 import { combineHooks, type LoopHooks } from '../sessions/loop-hooks.ts';
-import { assemble, type HubOptions } from './assemble.ts';
-import { newLifetime } from './lifetime.ts';
-import { type Lock, lockHome } from './lock.ts';
-import { withReserve } from './reserve.ts';
+import { assemble, type HubOptions, newLifetime } from './assemble.ts';
 
 /** Starts the hub of a home in this process. Refuses with the code `already_running` if it has one. */
 export async function startHub(options: HubOptions): Promise<Hub> {
@@ -36,7 +38,7 @@ export async function startHub(options: HubOptions): Promise<Hub> {
     mount(hub.api.app);
     await goOnline(hub, server, port, lock);
     // Not sooner: on a full disk it would take the room that was kept for going online.
-    hub.store.foldReplayed();
+    hub.store.compactIfOwed();
     return hub;
   } catch (error) {
     await lifetime.stop('handover');
@@ -77,4 +79,33 @@ async function goOnline(hub: Hub, server: Server, wanted: number, lock: Lock): P
     if (reason === 'quit') await writeFileAtomically(quitMarker, '');
     await rm(hubFile, { force: true });
   });
+}
+
+const GIVE_UP_MS = 15_000;
+const RETRY_MS = 50;
+
+/**
+ * Starts a hub, in place of a running one if that is older, or is headless while this is the tray app. Its
+ * waits move here by themselves, since their servers retry. Undefined when the running hub stays.
+ */
+export async function startOrTakeOver(options: HubOptions): Promise<Hub | undefined> {
+  const running = new HubClient({ ...options.env, PCHAT_URL: '', PCHAT_KEY: '' });
+  const deadline = Date.now() + GIVE_UP_MS;
+  try {
+    for (; ; await sleep(RETRY_MS)) {
+      try {
+        return await startHub(options);
+      } catch (error) {
+        if (codeOf(error) !== 'already_running' || Date.now() > deadline) throw error;
+      }
+      // No answer means that the holder of the lock is still starting, or already stopping.
+      const other = await running.call(hubInfo, {}, AbortSignal.timeout(2000)).catch(() => undefined);
+      if (!other) continue;
+      const outranks = options.host === 'app' || isNewerVersion(VERSION, other.version);
+      if (other.host === 'app' || !outranks) return undefined;
+      await running.call(stopHub, { reason: 'handover' }).catch(() => {});
+    }
+  } finally {
+    running.close();
+  }
 }

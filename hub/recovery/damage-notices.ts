@@ -17,7 +17,7 @@ export function latestLossAt(store: Store): number | undefined {
 }
 
 /** `folder` is the store's. */
-export function tellOfDamage(notices: Notices, folder: string, damage: Damage): void {
+export function reportDamage(notices: Notices, folder: string, damage: Damage): void {
   const pathOf = (file: string): string => join(folder, file);
   if (damage.kind === 'repaired' || damage.kind === 'state') {
     const { kind, file, copy } = damage;

@@ -3,7 +3,7 @@ import { createSession } from '../../core/session/create.ts';
 import { type Session, session } from '../../core/session/session.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import type { Hub } from '../hub.ts';
-import { SESSION_TABLES } from '../retention/retired.ts';
+import { SESSION_TABLES } from '../sessions/retired.ts';
 import { applyPatch, type Patch } from '../store/patch.ts';
 
 type Parts = Pick<Hub, 'store' | 'sessions' | 'settings' | 'log'>;

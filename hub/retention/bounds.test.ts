@@ -4,7 +4,7 @@ import { FakeClock } from '../lib/clock.testing.ts';
 import { Loop } from '../sessions/loop.testing.ts';
 import { EventMemory } from '../triggers/memory.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
-import { sweepAfterActivity } from './schedule.ts';
+import { sweepAfterActivity } from './routes.ts';
 
 test('an idle hub never sweeps, and a busy one does once an hour', async () => {
   const [clock, events] = [new FakeClock(), new EventBus()];

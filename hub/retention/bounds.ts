@@ -6,7 +6,7 @@ export const BOUNDS = {
   /** How long an ended or archived session stays in the live state. */
   retireAfterMs: 14 * DAY_MS,
   /** How many of them stay there. */
-  restingSessions: 500,
+  endedOrArchived: 500,
   triggerEvents: 10_000,
   /** Nothing younger is swept, since whoever made it may not be done with it. */
   graceMs: HOUR_MS,

@@ -5,12 +5,12 @@ import { ApiError, codeOf } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
-import { withReserve } from '../lifecycle/reserve.ts';
+import { withReserve } from '../lock/reserve.ts';
+import { activeAt, snapshotOf } from '../sessions/retired.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';
+import { dropLooseRows, evict, inBatches, isEndedOrArchived, isRunning } from './evict.ts';
 import { remove, removeAttachments, removeTemporaries } from './files.ts';
-import { dropLooseRows, inBatches, isResting, isRunning, leave } from './leaving.ts';
-import { activeAt, snapshotOf } from './retired.ts';
 
 /** These become paths that are removed with all that is under them. */
 const folderName = z.string().regex(/^[\w-]+$/);
@@ -69,7 +69,7 @@ export class Deletions {
         ({ token }) => this.#activeAt(token) === wasActiveAt.get(token) && !this.#obstacleTo(token),
       );
       const tokens = free.map(({ token }) => token);
-      await leave(this.#hub, tokens, (token) => this.#erase(token));
+      await evict(this.#hub, tokens, (token) => this.#erase(token));
       deleted.push(...free);
     };
     await inBatches(
@@ -80,7 +80,7 @@ export class Deletions {
     return deleted;
   }
 
-  /** Removes the files of deleted sessions, and takes what they said out of the journal and the checkpoint. */
+  /** Removes the files of deleted sessions, and takes what they said out of the journal and the state file. */
   async finish(): Promise<void> {
     if (this.#unfinished.size === 0) return;
     const { store, home } = this.#hub;
@@ -113,7 +113,7 @@ export class Deletions {
       if (!sessions.registry.get(token)) await removeAttachments(join(attachments, token));
       if (snapshot) await remove(join(snapshots, snapshot));
     }
-    // A checkpoint that an earlier hub left half written holds the session too.
+    // A state file that an earlier hub left half written holds the session too.
     await removeTemporaries(data, 0, this.#openedAt);
     return rows.map(({ token }) => token);
   }
@@ -143,7 +143,7 @@ export class Deletions {
   #obstacleTo(token: string): { code: string; reason: string } | undefined {
     const { store, sessions } = this.#hub;
     const session = sessions.registry.retired.get(token) ? undefined : sessions.registry.get(token);
-    if (session && !isResting(session))
+    if (session && !isEndedOrArchived(session))
       return { code: 'session_live', reason: 'has not ended. End it or archive it first.' };
     if (isRunning(this.#hub, token))
       return {

@@ -29,7 +29,7 @@ interface Image {
 }
 
 /** Refuses new images once those that are kept have reached the limit. */
-export class ImageRoom {
+export class ImageQuota {
   readonly #hub: Hub;
   /** The person may have removed files by hand, so it is counted afresh before anything is refused. */
   #bytesAtMost = Number.POSITIVE_INFINITY;

@@ -4,10 +4,11 @@ import { listArchived } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import type { Cancel } from '../lib/clock.ts';
 import { periodicYield } from '../lib/yield.ts';
+import { BOUNDS } from './bounds.ts';
 import { Deletions } from './delete.ts';
-import { ImageRoom } from './images.ts';
-import { sweepAfterActivity } from './schedule.ts';
+import { ImageQuota } from './images.ts';
 
 /** The archive, deleting from it, and the sweeps that keep the home within its bounds. */
 export const retentionCapability: Capability = { start };
@@ -17,11 +18,11 @@ async function start(hub: Hub): Promise<Started<void>> {
   const deletions = await Deletions.open(hub);
   await deletions.finish().catch((error: unknown) => log.error('deletion not finished', error));
 
-  const room = new ImageRoom(hub);
+  const room = new ImageQuota(hub);
 
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
   const sweep = (): Promise<Swept> => {
-    const swept = inTurn(async () => (await import('./sweep.ts')).sweep(hub));
+    const swept = oneAtATime(async () => (await import('./sweep.ts')).sweep(hub));
     swept.catch((error: unknown) => log.error('sweep failed', error));
     return swept;
   };
@@ -53,4 +54,23 @@ async function readArchive(hub: Hub, query: string, limit = Number.POSITIVE_INFI
     await yieldIfDue();
   }
   return { sessions: sessions.sort((a, b) => a.createdAt - b.createdAt), total: matching.length };
+}
+
+/** Only a hub in use grows, so activity is what makes a sweep due, and an idle hub has no timer for it. */
+export function sweepAfterActivity(
+  { events, clock }: Pick<Hub, 'events' | 'clock'>,
+  sweep: () => void,
+): Cancel {
+  let lastAt = Number.NEGATIVE_INFINITY;
+  let cancel: Cancel | undefined;
+  const unsubscribe = events.subscribe(() => {
+    if (Math.abs(clock.now() - lastAt) < BOUNDS.sweepEveryMs) return;
+    lastAt = clock.now();
+    cancel?.();
+    cancel = clock.after(BOUNDS.sweepDelayMs, sweep);
+  });
+  return () => {
+    unsubscribe();
+    cancel?.();
+  };
 }

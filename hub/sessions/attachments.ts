@@ -33,7 +33,7 @@ export function decodeImages(images: { data: string }[]): Buffer[] {
 /** Where one request puts the files of its message. */
 export type MessageFiles = Pick<Attachments, 'keepText' | 'keepImage'>;
 
-/** Images and long texts, kept as files so that the journal and the checkpoint stay small. */
+/** Images and long texts, kept as files so that the journal and the state file stay small. */
 export class Attachments {
   readonly #beforeImage: LoopHooks['beforeImage'];
   readonly unclaimed = new UnclaimedFiles();

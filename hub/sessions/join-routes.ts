@@ -5,7 +5,7 @@ import type { ListedMessage, Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/queue.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
-import { isRunning } from '../retention/leaving.ts';
+import { isRunning } from '../retention/evict.ts';
 import type { MessageFiles } from './attachments.ts';
 
 /** How the person says whether two sessions are one chat. */

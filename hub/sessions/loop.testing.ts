@@ -35,10 +35,10 @@ export class Loop {
     this.store = await Store.open({
       disk: this.disk,
       onDamage: ({ copy, file }) => this.damaged.push(copy ?? file),
-      onCheckpointError() {},
-      checkpointAfterBytes: 4000,
+      onCompactionError() {},
+      compactAfterBytes: 4000,
     });
-    this.store.foldReplayed();
+    this.store.compactIfOwed();
     this.settings = await SettingsStore.open(this.store, { PCHAT_LANG: 'en' });
     const loopHooks = combineHooks(this.hooks);
     this.sessions = await openSessions({

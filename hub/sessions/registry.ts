@@ -10,11 +10,11 @@ import { type Session, session } from '../../core/session/session.ts';
 import { decide, type Rule, type RuleContext } from '../../core/session/transaction.ts';
 import { type Clock, localDay } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
-import { RetiredSessions } from '../retention/retired.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 import type { LoopHooks } from './loop-hooks.ts';
+import { RetiredSessions } from './retired.ts';
 import { TokenIndex } from './token-index.ts';
 import { WorkTime } from './work-time.ts';
 

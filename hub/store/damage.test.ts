@@ -8,7 +8,7 @@ const NOTES = ['one', '"],["x":[["', '三'];
 
 async function open(platter) {
   const [disk, damage] = [new MemoryDisk(platter), []];
-  const store = await Store.open({ disk, onDamage: (each) => damage.push(each), onCheckpointError() {} });
+  const store = await Store.open({ disk, onDamage: (each) => damage.push(each), onCompactionError() {} });
   const table = await store.table('notes', z.object({ text: z.string(), tags: z.array(z.string()) }));
   const write = (text) => {
     table.set(text, { text, tags: [] });
@@ -45,7 +45,7 @@ function harmed({ files }, changes) {
 
 const places = (bytes) => Array.from(bytes.keys());
 
-describe('a checkpoint', () => {
+describe('a state file', () => {
   test('that is missing, cut at any byte or changed in any byte loses nothing', async () => {
     const platter = await filled();
     const whole = platter.files.get(STATE);
@@ -91,7 +91,7 @@ describe('a checkpoint', () => {
     (await open(platter)).disk.crash();
     const { kinds, store } = await open(platter);
     expect(kinds()).toEqual(['state']);
-    store.foldReplayed();
+    store.compactIfOwed();
     await store.close();
     expect((await open(platter)).kinds()).toEqual([]);
   });
@@ -139,7 +139,7 @@ describe('a log', () => {
     const disk = new MemoryDisk(await filled());
     const [read, names] = [disk.read.bind(disk), []];
     disk.read = (name, ...range) => names.push(name) && read(name, ...range);
-    await Store.open({ disk, onDamage() {}, onCheckpointError() {} });
+    await Store.open({ disk, onDamage() {}, onCompactionError() {} });
     expect(names).toEqual(['acknowledged.json', STATE]);
   });
 });

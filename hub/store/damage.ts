@@ -3,9 +3,9 @@ import { type Disk, readWhole } from './disk.ts';
 
 /** What the store found wrong. Files are named from its folder, and a `copy` keeps what was there. */
 export type Damage =
-  /** The checkpoint was unreadable or missing, and was put together again with nothing lost. */
+  /** The state file was unreadable or missing, and was put together again with nothing lost. */
   | { kind: 'repaired'; file: string; copy?: string }
-  /** Part of a checkpoint or a journal is gone, so any record may be missing or out of date. */
+  /** Part of a state file or a journal is gone, so any record may be missing or out of date. */
   | { kind: 'state'; file: string; copy?: string }
   /** Some records could not be read. The others are as they were. */
   | { kind: 'records'; copy: string }

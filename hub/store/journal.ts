@@ -3,6 +3,7 @@ import { type AppendFile, type Disk, FileGone, readWhole } from './disk.ts';
 import { HEADER_LINE, isCounter, refuseNewerFormat } from './format.ts';
 import type { HistoryEntry } from './history.ts';
 import type { Patch } from './patch.ts';
+import type { LiveState } from './recover.ts';
 
 /** One line: changes that happen together or not at all. */
 export interface JournalLine {
@@ -109,5 +110,22 @@ export class JournalWriter {
   async #removeLeftovers(): Promise<void> {
     await this.#file?.truncate(this.bytes);
     this.#hasLeftovers = false;
+  }
+}
+
+/** The changes that go to disk in one write. */
+export class WriteBatch {
+  readonly line: JournalLine = { patches: [], history: [] };
+  readonly undo: ((state: LiveState) => void)[] = [];
+  resolve: () => void = () => {};
+  reject: (error: unknown) => void = () => {};
+  readonly saved = new Promise<void>((resolve, reject) => Object.assign(this, { resolve, reject }));
+
+  constructor() {
+    this.saved.catch(() => {}); // Not every change has someone waiting for it.
+  }
+
+  rollBack(state: LiveState): void {
+    for (const undo of this.undo.toReversed()) undo(state);
   }
 }

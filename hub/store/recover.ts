@@ -1,15 +1,18 @@
-import { CHECKPOINT_FILE, type CheckpointAdapter, checkpointDatabase } from './checkpoint.ts';
 import type { Disk } from './disk.ts';
 import type { HistoryEntry } from './history.ts';
 import { type Acknowledged, journalName, listGenerations, readAcknowledged, readJournal } from './journal.ts';
 import { applyPatch, type Patch } from './patch.ts';
+import { STATE_FILE, type StateFileAdapter, stateDatabase } from './state-file.ts';
+
+/** By name, the rows of each by key. */
+export type Tables = Map<string, Map<string, unknown>>;
 
 /** What the store holds in memory. */
 export interface LiveState {
-  tables: Map<string, Map<string, unknown>>;
+  tables: Tables;
   /** History that so far is only in the journal. */
   recent: Map<string, HistoryEntry[]>;
-  /** For each log, the `seq` up to which it is removed, until a checkpoint takes that out of its file. */
+  /** For each log, the `seq` up to which it is removed, until a compaction takes that out of its file. */
   removed: Map<string, number>;
   /** How long each log's file is known to be, so that a loss shows without reading it. */
   logBytes: Map<string, number>;
@@ -25,18 +28,18 @@ export interface Recovered {
   /** Changes to records that have been lost. */
   orphans: Patch[];
   replayed: boolean;
-  /** False when the checkpoint does not say how long the logs are. */
+  /** False when the state file does not say how long the logs are. */
   knowsLogs: boolean;
 }
 
 /**
- * Reads the checkpoint and replays the journals after it. It changes nothing.
+ * Reads the state file and replays the journals after it. It changes nothing.
  * `wasUsed` says that there has been a store here, even if the folder shows no trace of one.
  */
-export async function recover(disk: Disk, adapter: CheckpointAdapter, wasUsed = false): Promise<Recovered> {
+export async function recover(disk: Disk, adapter: StateFileAdapter, wasUsed = false): Promise<Recovered> {
   // First, since a hub that is writing meanwhile counts a line only once it is in the journal.
   const counted = await readAcknowledged(disk);
-  const database = checkpointDatabase(adapter);
+  const database = stateDatabase(adapter);
   await database.read();
   const { tables, journal, historySeq, logBytes } = database.data;
   const state: LiveState = {
@@ -48,10 +51,10 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter, wasUsed = 
   };
   const present = (await listGenerations(disk)).filter((generation) => generation >= journal);
   const found: Recovered['damaged'] = new Map();
-  if (adapter.found === 'repaired') found.set(CHECKPOINT_FILE, 'repaired');
-  const isLost = adapter.found === 'nothing' && (await hasHadCheckpoint(disk, present, wasUsed));
+  if (adapter.found === 'repaired') found.set(STATE_FILE, 'repaired');
+  const isLost = adapter.found === 'nothing' && (await hasHadStateFile(disk, present, wasUsed));
   if (isLost || adapter.found === 'salvaged') {
-    found.set(CHECKPOINT_FILE, 'state');
+    found.set(STATE_FILE, 'state');
     // The logs' numbers follow the clock, and no entry that is ahead of this one is read or removed.
     state.historySeq = Math.max(historySeq, Date.now());
   }
@@ -63,14 +66,14 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter, wasUsed = 
     const { lines, damaged } = await readJournal(disk, generation, acknowledged.get(generation));
     const failed = lines.flatMap(({ patches }) => patches.filter((each) => !applyPatch(state.tables, each)));
     for (const patch of failed) orphans.push(patch);
-    // Without a checkpoint, there is no telling which journals had been folded into it and removed.
-    const wasFolded = found.get(CHECKPOINT_FILE) === 'state' && !present.includes(generation);
+    // Without a state file, there is no telling which journals had been folded into it and removed.
+    const wasFolded = found.get(STATE_FILE) === 'state' && !present.includes(generation);
     if (wasFolded) acknowledged.delete(generation);
     else if (damaged || failed.length > 0) found.set(journalName(generation), 'state');
     for (const [log, entry] of lines.flatMap(({ history }) => history)) addRecent(state, log, entry);
     for (const [log, through] of lines.flatMap(({ removed = [] }) => removed)) {
       addRemoval(state, log, through);
-      // A checkpoint may have got as far as shortening its file.
+      // A compaction may have got as far as shortening its file.
       state.logBytes.delete(log);
     }
   }
@@ -84,8 +87,8 @@ export async function recover(disk: Disk, adapter: CheckpointAdapter, wasUsed = 
   };
 }
 
-/** Only a checkpoint writes logs or removes the first journal. */
-async function hasHadCheckpoint(disk: Disk, generations: number[], wasUsed: boolean): Promise<boolean> {
+/** Only a compaction writes logs or removes the first journal. */
+async function hasHadStateFile(disk: Disk, generations: number[], wasUsed: boolean): Promise<boolean> {
   if (generations.includes(1)) return false;
   return wasUsed || (await disk.list('history')).length > 0;
 }

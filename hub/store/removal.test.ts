@@ -5,7 +5,7 @@ import { Store } from './store.ts';
 async function open(platter) {
   const disk = new MemoryDisk(platter);
   const fail = (problem) => expect.unreachable(String(problem));
-  const store = await Store.open({ disk, onDamage: fail, onCheckpointError: fail });
+  const store = await Store.open({ disk, onDamage: fail, onCompactionError: fail });
   const write = (...texts) => texts.map((text) => store.append('log', { at: 0, text }).seq);
   const logged = async () => {
     const texts = [];
@@ -18,7 +18,7 @@ async function open(platter) {
 const everything = (platter) => [...platter.files].flat().join('\n');
 const settle = () => new Promise(setImmediate);
 
-test('a removed log is unreadable at once, and in no file after a checkpoint', async () => {
+test('a removed log is unreadable at once, and in no file after a compaction', async () => {
   const platter = new Platter();
   const { store, write, logged } = await open(platter);
   write('secret in a file');
@@ -45,7 +45,7 @@ test('a removal that cannot be saved is undone', async () => {
 
 test('on a full disk, a log that cannot be trimmed does not keep another from going', async () => {
   const platter = new Platter();
-  const store = await Store.open({ disk: new MemoryDisk(platter), onDamage() {}, onCheckpointError() {} });
+  const store = await Store.open({ disk: new MemoryDisk(platter), onDamage() {}, onCompactionError() {} });
   const [first] = ['trimmed', 'trimmed', 'removed'].map((log) => store.append(log, { at: 0 }).seq);
   await store.compact();
   store.removeLog('trimmed', first);
@@ -78,7 +78,7 @@ test.each([
     disk.crash(() => 0.5);
     const next = await open(platter);
     expect([await next.logged(), next.store.lastEntry('log').text]).toEqual([left, 'later']);
-    next.store.foldReplayed();
+    next.store.compactIfOwed();
     await next.store.close();
     expect(everything(platter)).not.toContain('secret');
   }

@@ -7,9 +7,9 @@ import { Store } from './store.ts';
 
 async function open(platter) {
   const damaged = [];
-  const onCheckpointError = (error) => expect.unreachable(String(error));
+  const onCompactionError = (error) => expect.unreachable(String(error));
   const onDamage = (file) => damaged.push(file);
-  const store = await Store.open({ disk: new MemoryDisk(platter), onDamage, onCheckpointError });
+  const store = await Store.open({ disk: new MemoryDisk(platter), onDamage, onCompactionError });
   const table = await store.table('notes', z.object({ text: z.string() }));
   const write = (key, text) => {
     table.set(key, { text });
@@ -24,7 +24,7 @@ async function open(platter) {
   return { store, table, write, logged, damaged };
 }
 
-/** A checkpoint, a history file and a journal, as a crash leaves them. */
+/** A state file, a history file and a journal, as a crash leaves them. */
 async function crashedFiles() {
   const platter = new Platter();
   const first = await open(platter);
@@ -68,7 +68,7 @@ describe('the store', SEARCH, () => {
     return fuzz(damagedCopies(text), holds, { runs: 150, examples: known.map((each) => [each]) });
   });
 
-  test('gives back any key and any text, from the journal and from a checkpoint', () =>
+  test('gives back any key and any text, from the journal and from a state file', () =>
     fuzz(fc.array(fc.tuple(mutated('key'), mutated('a "text"'))), async (notes) => {
       const platter = new Platter();
       const { write } = await open(platter);

@@ -12,10 +12,10 @@ async function open(platter, options = {}) {
   const store = await Store.open({
     disk,
     onDamage: (damage) => damaged.push(damage),
-    onCheckpointError() {},
+    onCompactionError() {},
     ...options,
   });
-  if (options.folds !== false) store.foldReplayed();
+  if (options.folds !== false) store.compactIfOwed();
   const table = await store.table('notes', options.schema ?? z.object({ text: z.string() }));
   const write = (key, text) => {
     table.set(key, { text });
@@ -52,7 +52,7 @@ test('after a crash, opening takes no room until the replayed journal is folded'
   const { store, logged } = await open(platter, { folds: false });
   await setImmediate();
   expect(platter.files).toEqual(before);
-  store.foldReplayed();
+  store.compactIfOwed();
   await store.close();
   expect([journalOf(platter), await logged()]).toEqual([undefined, ['one']]);
 });
@@ -98,7 +98,7 @@ describe('after a crash', () => {
     }
   });
 
-  test('the store opens once the journal is synced, and takes changes while its checkpoint is written', async () => {
+  test('the store opens once the journal is synced, and takes changes while its state file is written', async () => {
     const platter = new Platter();
     await (await open(platter)).write('a', 'before');
     const disk = Object.assign(new MemoryDisk(platter), { manual: true });
@@ -115,10 +115,10 @@ describe('after a crash', () => {
     expect(await (await open(platter)).logged()).toEqual(['before', 'after']);
   });
 
-  test('at any step of a checkpoint, nothing is lost or doubled', async () => {
+  test('at any step of a compaction, nothing is lost or doubled', async () => {
     for (let steps = 0; steps < 6; steps++) {
       const platter = new Platter();
-      const { disk, write } = await open(platter, { checkpointAfterBytes: 1 });
+      const { disk, write } = await open(platter, { compactAfterBytes: 1 });
       disk.manual = true;
       const saved = write('a', 'kept');
       for (let step = 0; step <= steps; step++) {
@@ -204,7 +204,7 @@ test('a full disk refuses the change and those decided on top of it, until there
 
 test('history pages back from any point, and reads only a little of a long file', async () => {
   const platter = new Platter();
-  const { disk, store, history } = await open(platter, { checkpointAfterBytes: 500_000 });
+  const { disk, store, history } = await open(platter, { compactAfterBytes: 500_000 });
   const seqs = [];
   for (let number = 0; number < 20_000; number++) {
     seqs.push(store.append('log', { at: 0, text: '字'.repeat(number % 5000 === 7 ? 50_000 : 50) }).seq);
@@ -227,7 +227,7 @@ test('history pages back from any point, and reads only a little of a long file'
   expect(await history()).toHaveLength(20_000);
 });
 
-test('a checkpoint of many rows holds them all, and none of the changes made while it was written', async () => {
+test('a state file of many rows holds them all, and none of the changes made while it was written', async () => {
   const platter = new Platter();
   const { store, table, rows } = await open(platter);
   for (let row = 0; row < 250; row++) table.set(`key ${row}`, { text: `第 ${row} 行` });

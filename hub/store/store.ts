@@ -2,11 +2,9 @@ import { basename } from 'node:path';
 import type * as z from 'zod';
 import { ApiError, codeOf, isOutOfSpace } from '../../core/errors.ts';
 import { Signal } from '../lib/signal.ts';
-import { CHECKPOINT_FILE, CheckpointAdapter, checkpointDatabase, SPARE_FILE } from './checkpoint.ts';
 import { type Damage, setAside, setFileAside } from './damage.ts';
 import { appendOnce, type Disk, FileGone } from './disk.ts';
 import { FORMAT } from './format.ts';
-import { Group } from './group.ts';
 import { fileOf, type HistoryEntry, HistoryFiles } from './history.ts';
 import {
   type Acknowledged,
@@ -14,10 +12,12 @@ import {
   JournalWriter,
   journalName,
   listGenerations,
+  WriteBatch,
   writeAcknowledged,
 } from './journal.ts';
 import { diff, type Patch } from './patch.ts';
 import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
+import { SPARE_FILE, STATE_FILE, StateFileAdapter, stateDatabase } from './state-file.ts';
 import { Table } from './table.ts';
 
 export interface StoreOptions {
@@ -25,8 +25,8 @@ export interface StoreOptions {
   /** There has been a store in this folder, so an empty one is a loss. */
   wasUsed?: boolean;
   onDamage(damage: Damage): void;
-  onCheckpointError(error: unknown): void;
-  checkpointAfterBytes?: number;
+  onCompactionError(error: unknown): void;
+  compactAfterBytes?: number;
 }
 
 /**
@@ -44,25 +44,25 @@ export class Store {
   readonly orphans: Patch[];
   readonly #options: StoreOptions;
   readonly #state: LiveState;
-  readonly #adapter: CheckpointAdapter;
+  readonly #adapter: StateFileAdapter;
   readonly #history: HistoryFiles;
   readonly #schemas = new Map<string, z.ZodType>();
   readonly #acknowledged: Acknowledged;
   #journal: JournalWriter;
-  #gathering: Group | undefined;
-  #writing: Group | undefined;
+  #gathering: WriteBatch | undefined;
+  #writing: WriteBatch | undefined;
   #flushing: Promise<void> | undefined;
-  #checkpointing: Promise<void> | undefined;
-  #checkpointAsked = false;
+  #compacting: Promise<void> | undefined;
+  #compactionAsked = false;
   /** The files hold a crash or damage that the next start would meet again. */
-  #isCheckpointOwed = false;
-  /** Files have gone, and no change counts until a checkpoint has replaced them. */
+  #isCompactionOwed = false;
+  /** Files have gone, and no change counts until a compaction has replaced them. */
   #isOnlyInMemory = false;
-  #hasCheckpoint = false;
+  #hasStateFile = false;
   #closed = false;
 
   static async open(options: StoreOptions): Promise<Store> {
-    const adapter = new CheckpointAdapter(options.disk);
+    const adapter = new StateFileAdapter(options.disk);
     const recovered = await recover(options.disk, adapter, options.wasUsed);
     const { state, damaged, replayed, knowsLogs } = recovered;
     const store = new Store(options, adapter, recovered);
@@ -70,14 +70,14 @@ export class Store {
       store.#report({ kind, file, copy: await setFileAside(options.disk, file) });
     if (!knowsLogs) await store.#history.measure(new Set([...state.recent.keys(), ...state.removed.keys()]));
     await store.#history.check(state.logBytes.keys());
-    if (adapter.found === 'nothing' && damaged.size === 0) await store.#checkpoint();
+    if (adapter.found === 'nothing' && damaged.size === 0) await store.#startCompaction();
     else if (replayed) await store.#syncReplayed();
-    else store.#isCheckpointOwed ||= !knowsLogs || (await options.disk.size(SPARE_FILE)) !== adapter.bytes;
-    store.#hasCheckpoint = options.disk.has(CHECKPOINT_FILE);
+    else store.#isCompactionOwed ||= !knowsLogs || (await options.disk.size(SPARE_FILE)) !== adapter.bytes;
+    store.#hasStateFile = options.disk.has(STATE_FILE);
     return store;
   }
 
-  private constructor(options: StoreOptions, adapter: CheckpointAdapter, recovered: Recovered) {
+  private constructor(options: StoreOptions, adapter: StateFileAdapter, recovered: Recovered) {
     this.#options = options;
     this.#adapter = adapter;
     this.#state = recovered.state;
@@ -122,8 +122,8 @@ export class Store {
   }
 
   append<Entry extends { at: number }>(log: string, entry: Entry): HistoryEntry & Entry {
-    const { line, undo } = this.#group();
-    // Never behind the clock, so that it still grows after a checkpoint has been lost.
+    const { line, undo } = this.#batch();
+    // Never behind the clock, so that it still grows after a state file has been lost.
     const numbered = { seq: Math.max(this.#state.historySeq + 1, Math.floor(entry.at)), ...entry };
     addRecent(this.#state, log, numbered);
     line.history.push([log, numbered]);
@@ -131,9 +131,9 @@ export class Store {
     return numbered;
   }
 
-  /** Removes a log's entries up to `through`, by default all so far. Their bytes go at the next checkpoint. */
+  /** Removes a log's entries up to `through`, by default all so far. Their bytes go at the next compaction. */
   removeLog(log: string, through = this.#state.historySeq): void {
-    const { line, undo } = this.#group();
+    const { line, undo } = this.#batch();
     const before = this.#state.removed.get(log);
     addRemoval(this.#state, log, through);
     line.removed ??= [];
@@ -197,7 +197,7 @@ export class Store {
   }
 
   /** A copy of what the disk holds now. Its rows are shared with the store, and never change. */
-  cut(): LiveState {
+  savedState(): LiveState {
     const { tables, recent, removed, logBytes, historySeq } = this.#state;
     const saved: LiveState = {
       tables: new Map([...tables].map(([name, rows]) => [name, new Map(rows)])),
@@ -211,67 +211,67 @@ export class Store {
     return saved;
   }
 
-  /** Takes a checkpoint of all changes so far, after which no file holds what they deleted. */
+  /** Compacts all changes so far, after which no file holds what they deleted. */
   async compact(): Promise<void> {
     await this.saved();
     const { generation } = this.#journal;
-    this.#checkpointAsked = true;
+    this.#compactionAsked = true;
     while (this.#journal.generation === generation && !this.#closed)
-      await (this.#checkpointing ?? this.#writing?.saved.catch(() => {}) ?? this.#checkpoint());
-    await this.#checkpointing;
+      await (this.#compacting ?? this.#writing?.saved.catch(() => {}) ?? this.#startCompaction());
+    await this.#compacting;
   }
 
   /**
-   * Takes the checkpoint that a crash or damage has left to do. It syncs a file for each log, so nobody waits
+   * Runs the compaction that a crash or damage has left to do. It syncs a file for each log, so nobody waits
    * for it. Damage is found again until then, so whatever tells of it should be saved first.
    */
-  foldReplayed(): void {
-    if (!this.#isCheckpointOwed) return;
-    this.#checkpointAsked = true;
-    if (!this.#writing && !this.#checkpointing) void this.#checkpoint();
+  compactIfOwed(): void {
+    if (!this.#isCompactionOwed) return;
+    this.#compactionAsked = true;
+    if (!this.#writing && !this.#compacting) void this.#startCompaction();
   }
 
   async close(): Promise<void> {
     // While a loss can still be stored.
     for (const log of [...this.#state.recent.keys()])
-      await this.#history.checkEnd(log).catch(this.#options.onCheckpointError);
-    if (this.#hasLostCheckpoint()) this.#report({ kind: 'removed' });
+      await this.#history.checkEnd(log).catch(this.#options.onCompactionError);
+    if (this.#hasLostStateFile()) this.#report({ kind: 'removed' });
     this.#closed = true;
     await this.#flushing;
-    await this.#checkpointing;
-    if (this.#journal.bytes > 0 || this.#isOnlyInMemory) await this.#checkpoint();
+    await this.#compacting;
+    if (this.#journal.bytes > 0 || this.#isOnlyInMemory) await this.#startCompaction();
     await this.#journal.close();
   }
 
   /** After a crash, the last journal may have been written and not synced. */
   async #syncReplayed(): Promise<void> {
-    const { disk, onCheckpointError } = this.#options;
+    const { disk, onCompactionError } = this.#options;
     const name = journalName(this.#journal.generation - 1);
-    if (disk.has(name)) await appendOnce(disk, name).catch(onCheckpointError);
-    this.#isCheckpointOwed = true;
+    if (disk.has(name)) await appendOnce(disk, name).catch(onCompactionError);
+    this.#isCompactionOwed = true;
   }
 
   #report(damage: Damage): void {
-    this.#isCheckpointOwed ||= damage.kind !== 'line';
+    this.#isCompactionOwed ||= damage.kind !== 'line';
     // Or the next start would find the same logs short, after the notice has been dismissed.
-    this.#checkpointAsked ||= damage.kind === 'logs' && this.#hasCheckpoint;
+    this.#compactionAsked ||= damage.kind === 'logs' && this.#hasStateFile;
     this.#isOnlyInMemory ||= damage.kind === 'removed';
     this.#options.onDamage(damage);
   }
 
-  /** The state as the other copy of the checkpoint gives it. */
+  /** The state as the other copy of the state file gives it. */
   async #readSpare(): Promise<LiveState> {
     const { disk } = this.#options;
-    return (await recover(disk, new CheckpointAdapter(disk, [SPARE_FILE]))).state;
+    return (await recover(disk, new StateFileAdapter(disk, [SPARE_FILE]))).state;
   }
 
-  #hasLostCheckpoint(): boolean {
-    return this.#hasCheckpoint && !this.#isOnlyInMemory && !this.#options.disk.has(CHECKPOINT_FILE);
+  #hasLostStateFile(): boolean {
+    return this.#hasStateFile && !this.#isOnlyInMemory && !this.#options.disk.has(STATE_FILE);
   }
 
-  /** A line counts only in a journal that the next start will find, after a checkpoint that it will find. */
+  /** A line counts only in a journal that the next start will find, after a state file that it will find. */
   async #appendToJournal(line: JournalLine): Promise<void> {
-    if (this.#hasLostCheckpoint()) this.#report({ kind: 'removed' });
+    if (this.#hasLostStateFile()) this.#report({ kind: 'removed' });
     if (this.#isOnlyInMemory) await this.#writeAllAgain();
     try {
       await this.#journal.append(line);
@@ -286,11 +286,11 @@ export class Store {
   }
 
   async #writeAllAgain(): Promise<void> {
-    await this.#checkpointing;
+    await this.#compacting;
     await this.#history.check(this.#state.logBytes.keys());
     this.#isOnlyInMemory = true;
-    await this.#checkpoint();
-    if (this.#isOnlyInMemory) throw new FileGone(CHECKPOINT_FILE);
+    await this.#startCompaction();
+    if (this.#isOnlyInMemory) throw new FileGone(STATE_FILE);
   }
 
   #rowsOf(table: string): Map<string, unknown> {
@@ -305,66 +305,66 @@ export class Store {
     if (patches.length === 0) return;
     const put = (state: LiveState, value: unknown): unknown =>
       value === undefined ? state.tables.get(table)?.delete(key) : state.tables.get(table)?.set(key, value);
-    const { line, undo } = this.#group();
+    const { line, undo } = this.#batch();
     put(this.#state, row);
     for (const patch of patches) line.patches.push(patch);
     undo.push((state) => put(state, before));
   }
 
-  #group(): Group {
+  #batch(): WriteBatch {
     if (this.#closed) throw new ApiError(503, 'stopping', 'The hub is stopping.');
-    this.#gathering ??= new Group();
+    this.#gathering ??= new WriteBatch();
     this.#flushing ??= Promise.resolve().then(() => this.#flush());
     return this.#gathering;
   }
 
   async #flush(): Promise<void> {
-    for (let group = this.#gathering; group; group = this.#gathering) {
+    for (let batch = this.#gathering; batch; batch = this.#gathering) {
       this.#gathering = undefined;
-      this.#writing = group;
+      this.#writing = batch;
       try {
-        await this.#appendToJournal(group.line);
+        await this.#appendToJournal(batch.line);
         this.#writing = undefined;
-        group.resolve();
-        this.committed.emit(group.line);
-        const dueBytes = this.#options.checkpointAfterBytes ?? Math.max(2 * 1024 * 1024, this.#adapter.bytes);
-        const isDue = this.#checkpointAsked || this.#journal.bytes > dueBytes;
-        if (isDue && !this.#checkpointing) void this.#checkpoint();
+        batch.resolve();
+        this.committed.emit(batch.line);
+        const dueBytes = this.#options.compactAfterBytes ?? Math.max(2 * 1024 * 1024, this.#adapter.bytes);
+        const isDue = this.#compactionAsked || this.#journal.bytes > dueBytes;
+        if (isDue && !this.#compacting) void this.#startCompaction();
       } catch (error) {
-        this.#refuse(group, error);
+        this.#refuse(batch, error);
       }
     }
     this.#flushing = undefined;
   }
 
   /** Later changes were decided on top of the failed ones, so they go too. */
-  #refuse(failed: Group, error: unknown): void {
-    const groups = this.#gathering ? [this.#gathering, failed] : [failed];
+  #refuse(failed: WriteBatch, error: unknown): void {
+    const batches = this.#gathering ? [this.#gathering, failed] : [failed];
     this.#gathering = undefined;
     this.#writing = undefined;
-    for (const group of groups) {
-      group.rollBack(this.#state);
-      group.reject(storageError(error));
+    for (const batch of batches) {
+      batch.rollBack(this.#state);
+      batch.reject(storageError(error));
     }
     this.rolledBack.emit(storageError(error));
   }
 
   /** Called only between writes. It starts a new journal at once, and saves the old state in the background. */
-  #checkpoint(): Promise<void> {
-    this.#checkpointAsked = false;
-    this.#isCheckpointOwed = false;
-    const saved = this.cut();
+  #startCompaction(): Promise<void> {
+    this.#compactionAsked = false;
+    this.#isCompactionOwed = false;
+    const saved = this.savedState();
     const finished = this.#journal;
     this.#journal = new JournalWriter(this.#options.disk, finished.generation + 1);
-    this.#checkpointing = this.#saveCheckpoint(saved, finished)
-      .catch(this.#options.onCheckpointError) // The journals stay, so nothing is lost.
+    this.#compacting = this.#writeCompacted(saved, finished)
+      .catch(this.#options.onCompactionError) // The journals stay, so nothing is lost.
       .finally(() => {
-        this.#checkpointing = undefined;
+        this.#compacting = undefined;
       });
-    return this.#checkpointing;
+    return this.#compacting;
   }
 
-  async #saveCheckpoint(
+  async #writeCompacted(
     { tables, recent, removed, historySeq }: LiveState,
     finished: JournalWriter,
   ): Promise<void> {
@@ -384,12 +384,12 @@ export class Store {
     }
     for (const [log, through] of removed)
       if (this.#state.removed.get(log) === through) this.#state.removed.delete(log);
-    const database = checkpointDatabase(this.#adapter);
+    const database = stateDatabase(this.#adapter);
     const rows = Object.fromEntries([...tables].map(([name, table]) => [name, [...table]]));
     const logBytes = Object.fromEntries(this.#state.logBytes);
     database.data = { format: FORMAT, journal: finished.generation + 1, historySeq, logBytes, tables: rows };
     await database.write();
-    this.#hasCheckpoint = true;
+    this.#hasStateFile = true;
     this.#isOnlyInMemory = false;
     for (const generation of this.#acknowledged.keys())
       if (generation <= finished.generation) this.#acknowledged.delete(generation);

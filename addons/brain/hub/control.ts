@@ -7,7 +7,7 @@ import { pchatInvocation } from '../../../host/program.ts';
 import { userPath } from '../../../host/user-path.ts';
 import type { Hub } from '../../../hub/hub.ts';
 import { systemClock } from '../../../hub/lib/clock.ts';
-import { isHomeLocked } from '../../../hub/lifecycle/lock.ts';
+import { isHomeLocked } from '../../../hub/lock/lock.ts';
 import type { BrainChange, BrainProcess, BrainStatus } from '../core/api.ts';
 import { brainPaths } from './paths.ts';
 import { readSettings, saveSettings } from './settings.ts';

@@ -3,7 +3,7 @@ import type { Invocation } from '../../../host/program.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
 import type { Cancel, Clock } from '../../../hub/lib/clock.ts';
 import { Signal } from '../../../hub/lib/signal.ts';
-import { lockHome } from '../../../hub/lifecycle/lock.ts';
+import { lockHome } from '../../../hub/lock/lock.ts';
 import { type Log, openLog } from '../../../hub/log.ts';
 import { type BrainProcess, baseUrlOf, EXIT_TO_RESTART, type WorkerMessage } from '../core/api.ts';
 import { brainPaths } from './paths.ts';

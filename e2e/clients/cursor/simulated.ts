@@ -22,7 +22,7 @@ const forgetfulDisk = {
 
 /** The hub's own sessions, hooks and holds with no process or disk around them, so that timers can be faked. */
 export async function simulatedHub({ clock = systemClock, client = 'cursor', holdMs = undefined } = {}) {
-  const store = await Store.open({ disk: forgetfulDisk, onDamage() {}, onCheckpointError() {} });
+  const store = await Store.open({ disk: forgetfulDisk, onDamage() {}, onCompactionError() {} });
   const settings = await SettingsStore.open(store, { PCHAT_LANG: 'en' });
   settings.change({ sessionAutoContinue: false });
   const sessions = await openSessions({

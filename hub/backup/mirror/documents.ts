@@ -1,6 +1,6 @@
 // What the mirror's three collections hold. Records are stored as JSON text, so no key of theirs can upset MongoDB.
 import { Binary } from 'mongodb';
-import type { About } from '../contents.ts';
+import type { Manifest } from '../contents.ts';
 
 /** Far below MongoDB's 16 MiB, and quick to encode between two replies. */
 const PART_BYTES = 512 * 1024;
@@ -15,7 +15,7 @@ export interface Head {
   steps: number[];
   items: number;
   /** Absent until the first whole state has arrived. */
-  about?: About;
+  about?: Manifest;
   machine?: string;
 }
 

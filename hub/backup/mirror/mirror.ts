@@ -6,11 +6,10 @@ import type { Hub } from '../../hub.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import type { Table } from '../../store/table.ts';
 import { LOCAL_TABLES } from '../contents.ts';
-import { Cut } from '../cut.ts';
-import { claimCopy, hasLostData } from './claim.ts';
-import { Copy } from './copy.ts';
+import { StoreView } from '../store-view.ts';
+import { Copy, claimCopy, hasLostData } from './copy.ts';
 import type { Database } from './database.ts';
-import type { MirrorRow } from './settings.ts';
+import type { MirrorRow } from './routes.ts';
 import { Changes, filesStamp, sync } from './sync.ts';
 
 const GATHER_MS = 1000;
@@ -123,7 +122,7 @@ export class Mirror {
       const changes = this.#changes;
       this.#changes = new Changes();
       [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];
-      const isWhole = await sync(home, this.#copy, new Cut(homePaths(home).data, store.cut()), {
+      const isWhole = await sync(home, this.#copy, new StoreView(homePaths(home).data, store.savedState()), {
         changes: isFirst ? undefined : changes,
         now: (table, key) => store.uncheckedTable(table).get(key),
       });

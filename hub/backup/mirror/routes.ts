@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
+import * as z from 'zod';
 import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../../core/api/mirror.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Hub } from '../../hub.ts';
+import { SecretFiles } from '../../secrets.ts';
 import type { Mirror } from './mirror.ts';
-import { mirrorRow, uriFile } from './settings.ts';
 
 /** The driver is loaded only once there is a URI. */
 export async function serveMirror(hub: Hub): Promise<void> {
@@ -12,7 +13,7 @@ export async function serveMirror(hub: Hub): Promise<void> {
   const secret = uriFile(hub.home);
   let mirror: Mirror | undefined;
   let problem: string | undefined;
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
 
   function status(): MirrorStatus {
     const setting = rows.get('setting');
@@ -40,18 +41,38 @@ export async function serveMirror(hub: Hub): Promise<void> {
 
   api.serve(mirrorStatus, () => ({ mirror: status() }));
   api.serve(setMirror, async ({ uri }) => {
-    await inTurn(() => (uri ? turnOn(uri) : turnOff()));
+    await oneAtATime(() => (uri ? turnOn(uri) : turnOff()));
     hub.events.publish('changed', { topic: MIRROR_TOPIC });
     return { mirror: status() };
   });
-  hub.onStop(() => inTurn(async () => mirror?.stop()));
+  hub.onStop(() => oneAtATime(async () => mirror?.stop()));
 
   if (!rows.get('setting')) return;
-  inTurn(async () => {
+  oneAtATime(async () => {
     const uri = await secret.read();
     if (!uri) throw new Error('Its URI is missing. Give it again.');
     await turnOn(uri);
   }).catch((error: unknown) => {
     problem = messageOf(error);
   });
+}
+
+/** The row `setting` is there while the mirror is on. The row `copy` says which copy is this home's. */
+export const mirrorRow = z.object({
+  place: z.string().optional(),
+  id: z.string().optional(),
+  claim: z.string().optional(),
+  nextClaim: z.string().optional(),
+  /** The time of the home's latest loss of data when the copy began. */
+  lossAt: z.number().optional(),
+});
+export type MirrorRow = z.infer<typeof mirrorRow>;
+
+/** The URI may hold a password, so it is a secret's file and not a row. */
+export function uriFile(home: string) {
+  const files = new SecretFiles<{ uri: string }>(home, 'mirror');
+  return {
+    read: async () => (await files.read('database')).uri,
+    write: (uri: string | null) => (uri ? files.write('database', { uri }) : files.remove('database')),
+  };
 }

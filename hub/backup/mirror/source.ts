@@ -2,7 +2,7 @@
 import { ApiError } from '../../../core/errors.ts';
 import { backupError } from '../../../core/wording/backup.ts';
 import type { HistoryEntry } from '../../store/history.ts';
-import { inBatches, isCarried, type Piece, readAbout, type Source } from '../contents.ts';
+import { type BackupSource, type Chunk, inBatches, isBackedUp, readManifest } from '../contents.ts';
 import { readVersions } from './copy.ts';
 import { Database } from './database.ts';
 import { type Extent, type Head, type Item, type ItemName, wholes } from './documents.ts';
@@ -57,11 +57,11 @@ export async function forgetCopy({ heads, items, entries, place }: Database, id:
 }
 
 /** The last state that was committed to a copy, whatever was on its way when the mirror was cut. */
-export function mirrorSource(database: Database, id: string): Source {
+export function mirrorSource(database: Database, id: string): BackupSource {
   const incomplete = () => backupError('backup_damaged', (words) => words.cutShort(database.place));
   return async (takeWith) => {
     const { head, about, held, rows } = await readState(database, id);
-    const take = (piece: Piece) => takeWith(piece, about);
+    const take = (chunk: Chunk) => takeWith(chunk, about);
     if (held.length !== head.items) throw incomplete();
     for (const item of held.sort((a, b) => a.rank - b.rank)) {
       const [kind, name, key = ''] = JSON.parse(item.name) as ItemName;
@@ -73,7 +73,7 @@ export function mirrorSource(database: Database, id: string): Source {
       if (!content) throw incomplete();
       if (kind === 'row')
         await take({ kind: 'rows', table: name, rows: [[key, JSON.parse(String(content))]] });
-      else if (isCarried(name)) await take({ kind, path: name, content });
+      else if (isBackedUp(name)) await take({ kind, path: name, content });
       else throw backupError('backup_damaged', (words) => words.strayEntry(database.place, item.name));
     }
     return about;
@@ -86,7 +86,7 @@ async function readState(database: Database, id: string) {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const head: Head | null = await heads.findOne({ _id: id });
     if (!head?.about) throw backupError('copy_unknown', (words) => words.noCopy(place));
-    const about = readAbout(place, head.about);
+    const about = readManifest(place, head.about);
     const versions = await readVersions(database, head);
     const rows = new Map<string, Buffer>();
     const stored = items.find({ copy: id, name: /^\["row"/ }).sort({ name: 1, version: 1, part: 1 });
@@ -117,7 +117,7 @@ async function readLog(
   copy: string,
   log: string,
   extent: Extent,
-  take: (piece: Piece) => Promise<void>,
+  take: (chunk: Chunk) => Promise<void>,
 ): Promise<boolean> {
   const stored = entries
     .find({ copy, log, seq: { $gte: extent.first, $lte: extent.last } }, { batchSize: 1000 })

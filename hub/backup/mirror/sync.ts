@@ -8,17 +8,18 @@ import { listedFiles } from '../../recovery/lost-attachments.ts';
 import { entriesOf } from '../../retention/files.ts';
 import type { JournalLine } from '../../store/journal.ts';
 import {
-  aboutCut,
   BRAIN_SETTINGS,
   CARRIED_FILES,
-  carriedContent,
-  carriedEntry,
-  carriedRow,
-  carriedTables,
+  entryForBackup,
+  fileForBackup,
+  isOutdated,
   listFiles,
+  manifestOf,
+  type RowNow,
+  rowForBackup,
+  tablesForBackup,
 } from '../contents.ts';
-import { type Cut, ifMissing } from '../cut.ts';
-import { isOvertaken, type RowNow } from '../overtaken.ts';
+import { ifMissing, type StoreView } from '../store-view.ts';
 import type { Copy } from './copy.ts';
 import type { Extent, ItemName } from './documents.ts';
 
@@ -76,11 +77,11 @@ interface Round {
   now?: RowNow;
 }
 
-/** Brings the copy to the state of `cut`. False if that was overtaken, and the copy must then be opened anew. */
+/** Brings the copy to the state of `view`. False if that was overtaken, and the copy must then be opened anew. */
 export async function sync(
   home: string,
   copy: Copy,
-  cut: Cut,
+  view: StoreView,
   { changes, now }: Round = {},
 ): Promise<boolean> {
   const held =
@@ -92,9 +93,9 @@ export async function sync(
   await addFiles(home, copy, paths);
   const present = new Set(paths);
   for (const [, path] of heldOf('file'))
-    if (!present.has(path) && !isLost(home, cut, path)) await copy.drop(nameOf('file', path));
+    if (!present.has(path) && !isLost(home, view, path)) await copy.drop(nameOf('file', path));
 
-  const tables = new Map(carriedTables(cut));
+  const tables = new Map(tablesForBackup(view));
   const allRows = (): string[] => [
     ...[...tables].flatMap(([table, rows]) => [...rows.keys()].map((key) => nameOf('row', table, key))),
     ...heldOf('row').map((name) => nameOf(...name)),
@@ -103,18 +104,18 @@ export async function sync(
 
   const logs = changes
     ? [...changes.logs, ...changes.trimmed]
-    : [...(await cut.logs()), ...copy.spans.keys(), ...heldOf('log').map(([, log]) => log)];
+    : [...(await view.logs()), ...copy.spans.keys(), ...heldOf('log').map(([, log]) => log)];
   const firsts = new Map<string, number>();
-  for (const log of new Set(logs)) firsts.set(log, await syncLog(copy, cut, log, changes));
+  for (const log of new Set(logs)) firsts.set(log, await syncLog(copy, view, log, changes));
 
-  if (now && isOvertaken(cut, now)) return false;
-  await copy.commit(aboutCut(home, cut));
+  if (now && isOutdated(view, now)) return false;
+  await copy.commit(manifestOf(home, view));
   for (const [log, first] of firsts) await copy.removeEntries(log, first);
   return true;
 }
 
 /** As against removed on purpose. The mirror may then have the only copy. */
-function isLost(home: string, { tables }: Cut, path: string): boolean {
+function isLost(home: string, { tables }: StoreView, path: string): boolean {
   const [place = '', token = '', file = ''] = path.split('/');
   if (place === 'attachments') return listedFiles(tables.get('attachments')?.get(token)).includes(file);
   return (place === 'playbooks' || place === 'modes') && !existsSync(join(home, place));
@@ -128,7 +129,7 @@ async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void
     // An attachment is named by its content.
     if (known && path.startsWith('attachments/')) continue;
     const stamp = await stampOf(join(home, path));
-    const content = stamp !== known && (await carriedContent(home, path));
+    const content = stamp !== known && (await fileForBackup(home, path));
     if (!stamp || !content) continue;
     await copy.put(name, stamp, content);
     bytes += content.length;
@@ -139,7 +140,7 @@ async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void
   }
 }
 
-async function syncRows(copy: Copy, tables: Cut['tables'], names: Set<string>): Promise<void> {
+async function syncRows(copy: Copy, tables: StoreView['tables'], names: Set<string>): Promise<void> {
   let count = 0;
   for (const name of names) {
     if (++count % ROWS_PER_SLICE === 0) await yieldToEventLoop();
@@ -149,14 +150,19 @@ async function syncRows(copy: Copy, tables: Cut['tables'], names: Set<string>): 
       await copy.drop(name);
       continue;
     }
-    const json = JSON.stringify(carriedRow(table, row));
+    const json = JSON.stringify(rowForBackup(table, row));
     const stamp = createHash('sha256').update(json).digest('base64url').slice(0, 22);
     if (stamp !== copy.held.get(name)?.stamp) await copy.put(name, stamp, json);
   }
 }
 
 /** Gives the `seq` below which the log has nothing. */
-async function syncLog(copy: Copy, cut: Cut, log: string, changes: Changes | undefined): Promise<number> {
+async function syncLog(
+  copy: Copy,
+  view: StoreView,
+  log: string,
+  changes: Changes | undefined,
+): Promise<number> {
   const name = nameOf('log', log);
   const stamp = copy.held.get(name)?.stamp;
   let extent: Extent | undefined = stamp ? JSON.parse(stamp) : undefined;
@@ -167,19 +173,19 @@ async function syncLog(copy: Copy, cut: Cut, log: string, changes: Changes | und
     extent = undefined;
   }
   const mayBeTrimmed = extent && (!changes || changes.trimmed.has(log));
-  if (mayBeTrimmed && (await firstSeq(cut, log)) !== extent?.first && !(await cut.hasLostPartOf(log)))
+  if (mayBeTrimmed && (await firstSeq(view, log)) !== extent?.first && !(await view.hasLostPartOf(log)))
     extent = undefined;
 
-  for await (const entry of cut.entries(log, extent?.last)) {
-    await copy.addEntry(log, entry.seq, JSON.stringify(carriedEntry(log, entry)));
+  for await (const entry of view.entries(log, extent?.last)) {
+    await copy.addEntry(log, entry.seq, JSON.stringify(entryForBackup(log, entry)));
     extent = { first: extent?.first ?? entry.seq, last: entry.seq, count: (extent?.count ?? 0) + 1 };
   }
   if (!extent) await copy.drop(name);
   else if (JSON.stringify(extent) !== stamp) await copy.put(name, JSON.stringify(extent));
-  return extent?.first ?? cut.historySeq + 1;
+  return extent?.first ?? view.historySeq + 1;
 }
 
-async function firstSeq(cut: Cut, log: string): Promise<number | undefined> {
-  for await (const { seq } of cut.entries(log)) return seq;
+async function firstSeq(view: StoreView, log: string): Promise<number | undefined> {
+  for await (const { seq } of view.entries(log)) return seq;
   return undefined;
 }

@@ -7,7 +7,7 @@ import type { Localized } from '../../../core/language.ts';
 import { MODES } from '../../../core/modes/modes.ts';
 import { HubClient } from '../../../host/hub-client.ts';
 import { pchatInvocation } from '../../../host/program.ts';
-import { stopHubOf } from '../../lifecycle/stop-running.ts';
+import { stopHubOf } from '../../lock/lock.ts';
 import { type Checker, type Finding, fail, pass } from './check.ts';
 import { type Probe, withServer } from './probe.ts';
 

@@ -10,9 +10,10 @@ import { session } from '../../core/session/session.ts';
 import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { BRAIN_SETTINGS, carriedContent, carriedRow, carriedTables } from './contents.ts';
-import { Cut, type Tables } from './cut.ts';
+import type { Tables } from '../store/recover.ts';
+import { BRAIN_SETTINGS, fileForBackup, rowForBackup, tablesForBackup } from './contents.ts';
 import type { Staged } from './stage.ts';
+import { StoreView } from './store-view.ts';
 
 /** The hub's own counters and marks. They change along with something that is reported, or mean nothing. */
 const BOOKKEEPING = ['replyIds', 'holdLimits', 'roundsByDay', 'transcripts', 'alertsSent', 'attachments'];
@@ -20,10 +21,10 @@ const OWN_FILES = ['playbooks', 'modes', BRAIN_SETTINGS] as const;
 
 interface Comparison {
   home: string;
-  current: Cut;
+  current: StoreView;
   staged: Staged;
   /** The staged tables as they will be restored. */
-  calmed: Tables;
+  restored: Tables;
 }
 
 /** `places` are those of the person's own files that the backup would change. */
@@ -58,7 +59,7 @@ async function newerEntries({ current, staged }: Comparison): Promise<Difference
     removed: new Map(),
     logBytes: new Map(),
   };
-  const backup = new Cut(homePaths(folder).data, state);
+  const backup = new StoreView(homePaths(folder).data, state);
   const found: Difference[] = [];
   for (const log of await current.logs()) {
     let [count, lastAt] = [0, 0];
@@ -76,14 +77,14 @@ async function newerEntries({ current, staged }: Comparison): Promise<Difference
 }
 
 /** A row has no time of its own, so any that differs counts as newer. */
-function newerRows({ current, staged, calmed }: Comparison): Difference[] {
+function newerRows({ current, staged, restored }: Comparison): Difference[] {
   const found: Difference[] = [];
-  for (const [table, rows] of carriedTables(current).filter(([name]) => !BOOKKEEPING.includes(name))) {
+  for (const [table, rows] of tablesForBackup(current).filter(([name]) => !BOOKKEEPING.includes(name))) {
     const substance = (row: unknown): unknown =>
       row === undefined ? row : JSON.parse(JSON.stringify(substanceOf(table, row)));
     for (const [key, row] of rows) {
       const subject = nameOf(table, key, row);
-      const versions = [staged.tables, calmed].map((tables) => tables.get(table)?.get(key));
+      const versions = [staged.tables, restored].map((tables) => tables.get(table)?.get(key));
       if (versions[0] === undefined) found.push({ subject, kind: 'absent' });
       else if (!versions.some((each) => isDeepStrictEqual(substance(each), substance(row)))) {
         const count = table === 'sessions' ? newlyQueued(row, versions[0]) : 0;
@@ -97,7 +98,7 @@ function newerRows({ current, staged, calmed }: Comparison): Difference[] {
 /** A session without what an agent's coming and going changes. */
 function substanceOf(table: string, row: unknown): unknown {
   const parsed = table === 'sessions' ? session.safeParse(row).data : undefined;
-  if (!parsed) return carriedRow(table, row);
+  if (!parsed) return rowForBackup(table, row);
   const { title, config, budget, checkpoint, archived, dialogueState } = parsed;
   const pending = pendingMessages(parsed).map(({ id, text }) => [id, text]);
   return { title, config, budget, checkpoint, archived, pending, isEnded: dialogueState === 'ENDED' };
@@ -117,7 +118,7 @@ async function differingFiles({ home, staged }: Comparison) {
   for (const path of staged.files) {
     const place = OWN_FILES.find((each) => `${path}/`.startsWith(`${each}/`));
     if (!place) continue;
-    const ours = await carriedContent(home, path);
+    const ours = await fileForBackup(home, path);
     if (ours?.equals(await readFile(join(staged.folder, path)))) continue;
     places.add(place);
     if (existsSync(join(home, path))) newer.push({ subject: path, kind: 'changed' });

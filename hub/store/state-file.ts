@@ -5,20 +5,19 @@ import * as z from 'zod';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { type Disk, readWhole } from './disk.ts';
 import { FORMAT, isCounter, refuseNewerFormat } from './format.ts';
-import { salvageFormat, salvageTables } from './salvage.ts';
 
-export const CHECKPOINT_FILE = 'state.json';
+export const STATE_FILE = 'state.json';
 /** The same bytes again, to fall back on. An earlier state would still hold what has been deleted. */
 export const SPARE_FILE = 'state.spare.json';
 /** About a millisecond's worth of sessions. */
 const ROWS_PER_SLICE = 100;
 
-/** The start of the file, with the hash of all that follows it. A checkpoint without one is taken on trust. */
+/** The start of the file, with the hash of all that follows it. A state file without one is taken on trust. */
 const SEAL = /^\{"format":\d+,"sha256":"(.{64})",/;
 
 const counter = z.number().refine(isCounter);
 
-const checkpoint = z.object({
+const stateFile = z.object({
   format: z.number(),
   /** The first journal generation that is not part of it. */
   journal: counter,
@@ -27,10 +26,10 @@ const checkpoint = z.object({
   /** Pairs, because an object would put numeric keys out of order. */
   tables: z.record(z.string(), z.array(z.tuple([z.string(), z.unknown()]))),
 });
-export type Checkpoint = z.infer<typeof checkpoint>;
+export type StateFile = z.infer<typeof stateFile>;
 
 /** lowdb's own adapters never sync, widen the file's mode, and throw on an empty file. */
-export class CheckpointAdapter implements Adapter<Checkpoint> {
+export class StateFileAdapter implements Adapter<StateFile> {
   bytes = 0;
   /** `repaired` has lost nothing, and `salvaged` may have. */
   found: 'whole' | 'repaired' | 'salvaged' | 'nothing' = 'nothing';
@@ -38,12 +37,12 @@ export class CheckpointAdapter implements Adapter<Checkpoint> {
   readonly #files: string[];
 
   /** It reads the first of `files` that is whole. */
-  constructor(disk: Disk, files = [CHECKPOINT_FILE, SPARE_FILE]) {
+  constructor(disk: Disk, files = [STATE_FILE, SPARE_FILE]) {
     this.#disk = disk;
     this.#files = files;
   }
 
-  async read(): Promise<Checkpoint | null> {
+  async read(): Promise<StateFile | null> {
     const damaged: string[] = [];
     for (const file of this.#files) {
       const content = await readWhole(this.#disk, file);
@@ -54,7 +53,7 @@ export class CheckpointAdapter implements Adapter<Checkpoint> {
       const data = whole ?? parse(file, `${text}}`);
       if (data) {
         this.bytes = content.length;
-        this.found = whole && file === CHECKPOINT_FILE ? 'whole' : 'repaired';
+        this.found = whole && file === STATE_FILE ? 'whole' : 'repaired';
         return data;
       }
       refuseNewerFormat(file, salvageFormat(text));
@@ -65,26 +64,26 @@ export class CheckpointAdapter implements Adapter<Checkpoint> {
     return salvage(damaged);
   }
 
-  async write(data: Checkpoint): Promise<void> {
+  async write(data: StateFile): Promise<void> {
     const content = await serialize(data);
-    await this.#disk.replace(CHECKPOINT_FILE, content);
+    await this.#disk.replace(STATE_FILE, content);
     this.bytes = content.length;
     // With no room for it, none is better than one whose journals are about to go.
     await this.#disk.replace(SPARE_FILE, content).catch(() => this.#disk.remove(SPARE_FILE));
   }
 }
 
-function parse(file: string, text: string): Checkpoint | undefined {
+function parse(file: string, text: string): StateFile | undefined {
   const value = parseOrUndefined(text);
   if (isRecord(value)) refuseNewerFormat(file, value.format);
   const [seal, hash] = SEAL.exec(text) ?? [];
   if (seal && hash !== createHash('sha256').update(text.slice(seal.length).trimEnd()).digest('hex'))
     return undefined;
-  return checkpoint.safeParse(value).data;
+  return stateFile.safeParse(value).data;
 }
 
 /** Each copy may have rows that the other has lost. */
-function salvage(texts: string[]): Checkpoint {
+function salvage(texts: string[]): StateFile {
   const tables = new Map<string, [string, unknown][]>();
   for (const [name, rows] of texts.toReversed().flatMap((text) => Object.entries(salvageTables(text))))
     tables.set(name, [...(tables.get(name) ?? []), ...rows]);
@@ -93,7 +92,7 @@ function salvage(texts: string[]): Checkpoint {
 }
 
 /** As `JSON.stringify` would, but a slice at a time, so that no reply waits for the whole live state. */
-async function serialize({ format, tables, ...head }: Checkpoint): Promise<Buffer> {
+async function serialize({ format, tables, ...head }: StateFile): Promise<Buffer> {
   const [parts, hash]: [Buffer[], Hash] = [[], createHash('sha256')];
   const add = (text: string): void => {
     const bytes = Buffer.from(text);
@@ -113,6 +112,38 @@ async function serialize({ format, tables, ...head }: Checkpoint): Promise<Buffe
   return Buffer.concat([Buffer.from(`{"format":${format},"sha256":"${hash.digest('hex')}",`), ...parts]);
 }
 
-export function checkpointDatabase(adapter: CheckpointAdapter): Low<Checkpoint> {
+export function stateDatabase(adapter: StateFileAdapter): Low<StateFile> {
   return new Low(adapter, { format: FORMAT, journal: 1, historySeq: 0, tables: {} });
+}
+
+// Reads what it can of a state file that is not valid JSON. Quotes inside a text are escaped, so no text
+// looks like the start of a table.
+
+const TABLE_START = /"(\w+)":\[(?=\[")/;
+const BETWEEN_ROWS = /(?<=\]),(?=\[")/;
+/** The end of a table, any empty ones that follow it, and the end of the file. */
+const AFTER_LAST_ROW = /\](,"\w+":\[\])*(,|\}*\s*)$/;
+
+type Row = [key: string, row: unknown];
+
+export function salvageFormat(text: string): number {
+  return Number(/^\{"format":(\d+),/.exec(text)?.[1] ?? 0);
+}
+
+/** Only whole rows: half of one could pass for a record whose optional fields are absent. */
+export function salvageTables(text: string): Record<string, Row[]> {
+  const [, ...parts] = text.split(TABLE_START);
+  const tables = new Map<string, Row[]>();
+  for (let place = 0; place < parts.length; place += 2) {
+    const [name = '', body = ''] = parts.slice(place, place + 2);
+    const rows = body
+      .split(BETWEEN_ROWS)
+      .map((piece) => parseOrUndefined(piece) ?? parseOrUndefined(piece.replace(AFTER_LAST_ROW, '')));
+    tables.set(name, rows.filter(isRow));
+  }
+  return Object.fromEntries(tables);
+}
+
+function isRow(value: unknown): value is Row {
+  return Array.isArray(value) && value.length === 2 && typeof value[0] === 'string';
 }

@@ -10,25 +10,25 @@ import { session } from '../../core/session/session.ts';
 import { backupError } from '../../core/wording/backup.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { aboutArchive, archiveSource } from './archive.ts';
+import { archiveSource, manifestOfArchive } from './archive.ts';
 import {
-  type About,
   BRAIN_SETTINGS,
-  carriedContent,
-  carriedEntry,
-  type Piece,
+  type Chunk,
+  entryForBackup,
+  fileForBackup,
+  type Manifest,
   tokensIn,
 } from './contents.ts';
-import type { Cut } from './cut.ts';
+import type { StoreView } from './store-view.ts';
 
 /** What the person has made. The rows of other tables come and go as the hub works. */
 const MADE_BY_PERSON = ['settings', 'goals', 'runs', 'triggers', 'alertChannels'];
 
 /** Undefined if there is nothing to replace. Refuses a file that is not a backup of this home. */
-export async function aboutEarlier(file: string, home: string): Promise<About | undefined> {
+export async function manifestOfPrevious(file: string, home: string): Promise<Manifest | undefined> {
   const existing = await stat(file).catch(() => undefined);
   if (!existing || (existing.isFile() && existing.size === 0)) return undefined;
-  const earlier = existing.isFile() && (await aboutArchive(file));
+  const earlier = existing.isFile() && (await manifestOfArchive(file));
   if (!earlier) throw backupError('file_exists', (words) => words.fileExists(file));
   // As when "backup" is typed for "restore" on a new machine.
   if (earlier.home !== home)
@@ -37,13 +37,13 @@ export async function aboutEarlier(file: string, home: string): Promise<About | 
 }
 
 /**
- * Whether the backup in `file` holds anything that `cut` lacks, or cannot be read to its end. Refuses if none of
+ * Whether the backup in `file` holds anything that `view` lacks, or cannot be read to its end. Refuses if none of
  * its sessions is left, as when a backup runs by the clock after the home was lost.
  */
-export async function holdsMore(file: string, home: string, cut: Cut): Promise<boolean> {
-  const comparison = new Comparison(home, cut);
+export async function holdsMore(file: string, home: string, view: StoreView): Promise<boolean> {
+  const comparison = new Comparison(home, view);
   try {
-    await archiveSource(file)((piece) => comparison.take(piece));
+    await archiveSource(file)((chunk) => comparison.take(chunk));
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     comparison.hasFound = true;
@@ -57,7 +57,7 @@ export async function holdsMore(file: string, home: string, cut: Cut): Promise<b
 }
 
 /** Copies it to a name with its time in it, and gives that. */
-export async function keepEarlier(file: string, { createdAt }: About): Promise<string> {
+export async function keepPrevious(file: string, { createdAt }: Manifest): Promise<string> {
   const time = new Date(createdAt).toISOString().slice(0, 19).replaceAll(':', '-');
   for (let count = 1; ; count++) {
     const kept = file.replace(/(\.tar\.gz|\.tgz)?$/i, `.${time}${count > 1 ? `-${count}` : ''}$1`);
@@ -67,34 +67,34 @@ export async function keepEarlier(file: string, { createdAt }: About): Promise<s
   }
 }
 
-/** Takes the pieces of a backup in order, and holds one of them and one entry of the home at a time. */
+/** Takes the chunks of a backup in order, and holds one of them and one entry of the home at a time. */
 class Comparison {
   hasFound = false;
   sessions = 0;
   shared = 0;
   readonly #home: string;
-  readonly #cut: Cut;
+  readonly #view: StoreView;
   readonly #tokens: Set<string>;
   #reading: { log: string; entries: AsyncGenerator<HistoryEntry>; reached?: HistoryEntry } | undefined;
 
-  constructor(home: string, cut: Cut) {
+  constructor(home: string, view: StoreView) {
     this.#home = home;
-    this.#cut = cut;
-    this.#tokens = new Set(tokensIn(cut.tables));
+    this.#view = view;
+    this.#tokens = new Set(tokensIn(view.tables));
   }
 
-  async take(piece: Piece): Promise<void> {
-    if (piece.kind === 'rows' && (piece.table === 'sessions' || piece.table === 'retired')) {
-      const shared = piece.rows.filter(([token]) => this.#tokens.has(token)).length;
-      this.sessions += piece.rows.length;
+  async take(chunk: Chunk): Promise<void> {
+    if (chunk.kind === 'rows' && (chunk.table === 'sessions' || chunk.table === 'retired')) {
+      const shared = chunk.rows.filter(([token]) => this.#tokens.has(token)).length;
+      this.sessions += chunk.rows.length;
       this.shared += shared;
-      this.hasFound ||= shared < piece.rows.length;
+      this.hasFound ||= shared < chunk.rows.length;
     }
     if (this.hasFound) return;
-    if (piece.kind === 'rows') this.hasFound = await this.#lacksRows(piece.table, piece.rows);
-    else if (piece.kind === 'entries') this.hasFound = await this.#lacksEntries(piece.log, piece.entries);
-    else if (piece.path !== BRAIN_SETTINGS && !piece.path.startsWith('snapshots/'))
-      this.hasFound = !(await carriedContent(this.#home, piece.path))?.equals(piece.content);
+    if (chunk.kind === 'rows') this.hasFound = await this.#lacksRows(chunk.table, chunk.rows);
+    else if (chunk.kind === 'entries') this.hasFound = await this.#lacksEntries(chunk.log, chunk.entries);
+    else if (chunk.path !== BRAIN_SETTINGS && !chunk.path.startsWith('snapshots/'))
+      this.hasFound = !(await fileForBackup(this.#home, chunk.path))?.equals(chunk.content);
   }
 
   async close(): Promise<void> {
@@ -110,10 +110,10 @@ class Comparison {
   }
 
   async #rowNow(table: string, key: string): Promise<unknown> {
-    const { tables } = this.#cut;
+    const { tables } = this.#view;
     if (!tables.get('retired')?.has(key)) return tables.get(table)?.get(key);
     let row: unknown;
-    for await (const entry of this.#cut.entries(`retired-${key}`)) row = retiredRow(entry, table);
+    for await (const entry of this.#view.entries(`retired-${key}`)) row = retiredRow(entry, table);
     return row;
   }
 
@@ -123,7 +123,7 @@ class Comparison {
     if (missing.size > 0)
       for (const id of queuedIds(await this.#rowNow('sessions', token))) missing.delete(id);
     if (missing.size === 0) return false;
-    for await (const entry of this.#cut.entries(token)) missing.delete((entry as Partial<Message>).id ?? '');
+    for await (const entry of this.#view.entries(token)) missing.delete((entry as Partial<Message>).id ?? '');
     return missing.size > 0;
   }
 
@@ -133,7 +133,7 @@ class Comparison {
     if (token) return this.#lacksQueued(token, retiredRow(entries.at(-1), 'sessions'));
     if (this.#reading?.log !== log) {
       await this.close();
-      this.#reading = { log, entries: this.#cut.entries(log) };
+      this.#reading = { log, entries: this.#view.entries(log) };
     }
     const reading = this.#reading;
     for (const entry of entries) {
@@ -141,7 +141,7 @@ class Comparison {
         reading.reached = (await reading.entries.next()).value;
         if (!reading.reached) return true;
       }
-      const ours = reading.reached && carriedEntry(log, reading.reached);
+      const ours = reading.reached && entryForBackup(log, reading.reached);
       // A trigger's oldest events go by themselves.
       const wasTrimmed = log.startsWith('trigger-') && ours?.seq !== entry.seq;
       if (!wasTrimmed && !isDeepStrictEqual(JSON.parse(JSON.stringify(ours)), entry)) return true;

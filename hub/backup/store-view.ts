@@ -3,15 +3,13 @@ import { join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { backupError } from '../../core/wording/backup.ts';
 import { LineSplitter } from '../../host/lines.ts';
-import { CHECKPOINT_FILE, CheckpointAdapter } from '../store/checkpoint.ts';
 import { folderDisk } from '../store/disk.ts';
 import { fileOf, type HistoryEntry, logOf, parseEntry } from '../store/history.ts';
-import { type LiveState, recover } from '../store/recover.ts';
+import { type LiveState, recover, type Tables } from '../store/recover.ts';
+import { STATE_FILE, StateFileAdapter } from '../store/state-file.ts';
 
 const PROBE_BYTES = 64 * 1024;
 const ATTEMPTS = 20;
-
-export type Tables = LiveState['tables'];
 
 /** For a `catch`: what is deleted while it is being read counts as absent. */
 export function ifMissing(error: unknown): undefined {
@@ -19,7 +17,7 @@ export function ifMissing(error: unknown): undefined {
 }
 
 /** The store at one moment. Its logs are read later, and leave out whatever has been added since. */
-export class Cut {
+export class StoreView {
   readonly tables: Tables;
   readonly historySeq: number;
   /** Part of the store could not be read, and no hub has set that aside yet. */
@@ -30,20 +28,21 @@ export class Cut {
   readonly #folder: string;
 
   /** Only reads, so it needs no hub and is no concern of one that runs. */
-  static async read(folder: string): Promise<Cut> {
+  static async read(folder: string): Promise<StoreView> {
     const disk = folderDisk(folder);
-    const checkpointStamp = async (): Promise<string> => {
-      const found = await stat(join(folder, CHECKPOINT_FILE)).catch(ifMissing);
+    const stateFileStamp = async (): Promise<string> => {
+      const found = await stat(join(folder, STATE_FILE)).catch(ifMissing);
       return `${found?.ino} ${found?.mtimeMs}`;
     };
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const before = await checkpointStamp();
-      const recovered = await recover(disk, new CheckpointAdapter(disk)).catch(ifMissing);
-      // A hub removes a journal only after it has replaced the checkpoint.
-      if (!recovered || before !== (await checkpointStamp())) continue;
+      const before = await stateFileStamp();
+      const recovered = await recover(disk, new StateFileAdapter(disk)).catch(ifMissing);
+      // A hub removes a journal only after it has replaced the state file.
+      if (!recovered || before !== (await stateFileStamp())) continue;
       const isDamaged = [...recovered.damaged.values()].includes('state');
       // Damage stays, where a read that met a write half-way does not.
-      if (!isDamaged || attempt > 0) return Object.assign(new Cut(folder, recovered.state), { isDamaged });
+      if (!isDamaged || attempt > 0)
+        return Object.assign(new StoreView(folder, recovered.state), { isDamaged });
     }
     throw backupError('too_busy', (words) => words.busy(folder));
   }

@@ -4,8 +4,12 @@ import { readFileSync, rmSync } from 'node:fs';
 import { link, mkdir, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stopHub } from '../../core/api/hub.ts';
 import { codeOf } from '../../core/errors.ts';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
+import { homePaths } from '../../host/home.ts';
+import { HubClient } from '../../host/hub-client.ts';
 import { withReserve } from './reserve.ts';
 
 export interface Lock {
@@ -120,5 +124,22 @@ async function isHeld(file: string, ownPort?: number): Promise<boolean> {
     return true;
   } catch {
     return false;
+  }
+}
+
+const STOP_WITHIN_MS = 30_000;
+
+/** Returns once no hub is writing to this home. One that is still starting is stopped when it answers. */
+export async function stopHubOf(home: string): Promise<void> {
+  const hub = new HubClient({ PCHAT_HOME: home });
+  const deadline = Date.now() + STOP_WITHIN_MS;
+  try {
+    while (await isHomeLocked(homePaths(home).locks)) {
+      if (Date.now() > deadline) throw new Error(`The hub of ${home} does not stop.`);
+      await hub.call(stopHub, { reason: 'quit' }, AbortSignal.timeout(5000)).catch(() => {});
+      await sleep(50);
+    }
+  } finally {
+    hub.close();
   }
 }

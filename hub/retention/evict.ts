@@ -1,28 +1,31 @@
 // What retiring a session and deleting one have in common.
+
 import { ARCHIVE_TOPIC } from '../../core/api/retention.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { isRecord } from '../../core/json.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
+import { activeAt } from '../sessions/retired.ts';
+import { BOUNDS } from './bounds.ts';
 
 /** Sessions in one write. A reply waits behind no more than that. */
 const BATCH = 20;
-/** Each session costs its checkpoint a file, and a hub that stops or starts has to wait for that checkpoint. */
-const BATCHES_PER_CHECKPOINT = 10;
+/** Each session costs its compaction a file, and a hub that stops or starts has to wait for that compaction. */
+const BATCHES_PER_COMPACTION = 10;
 
-/** Calls `step` with a few items at a time, and `checkpoint` after every so many steps and the last. */
+/** Calls `step` with a few items at a time, and `compact` after every so many steps and the last. */
 export async function inBatches<Item>(
   items: Item[],
   step: (batch: Item[]) => Promise<void>,
-  checkpoint: () => Promise<void>,
+  compact: () => Promise<void>,
 ): Promise<void> {
   for (let done = 0, steps = 1; done < items.length; done += BATCH, steps++) {
     await step(items.slice(done, done + BATCH));
-    if (steps % BATCHES_PER_CHECKPOINT === 0 || done + BATCH >= items.length) await checkpoint();
+    if (steps % BATCHES_PER_COMPACTION === 0 || done + BATCH >= items.length) await compact();
   }
 }
 
-export function isResting({ dialogueState, archived }: Session): boolean {
+export function isEndedOrArchived({ dialogueState, archived }: Session): boolean {
   return dialogueState === 'ENDED' || archived === true;
 }
 
@@ -34,7 +37,7 @@ export function isRunning({ store }: Hub, token: string): boolean {
 }
 
 /** Makes a change that takes sessions out of the live state, and tells the panels once it is on disk. */
-export async function leave(hub: Hub, tokens: string[], change: (token: string) => void): Promise<void> {
+export async function evict(hub: Hub, tokens: string[], change: (token: string) => void): Promise<void> {
   const { store, events, sessions } = hub;
   const listed = tokens.flatMap((token): SessionView[] => {
     const session = sessions.registry.retired.get(token) ? undefined : sessions.registry.get(token);
@@ -58,4 +61,33 @@ export function dropLooseRows({ store, sessions: { registry } }: Hub): void {
   dropUnless('transcripts', (path) => transcripts.has(path));
   dropUnless('replyIds', (key) => exists(key.split(' ', 1)[0]));
   dropUnless('alertsSent', (key) => exists(key.split(' ')[1]));
+}
+
+/** Moves the ended and archived sessions that are too old, or too many, out of the live state. */
+export async function retireOldSessions(hub: Hub): Promise<number> {
+  const { registry } = hub.sessions;
+  const now = hub.clock.now();
+  const due = registry
+    .all()
+    .filter(isEndedOrArchived)
+    .map((session) => ({ session, ageMs: now - activeAt(session) }))
+    .sort((a, b) => a.ageMs - b.ageMs)
+    .filter(
+      ({ ageMs }, rank) => ageMs > (rank < BOUNDS.endedOrArchived ? BOUNDS.retireAfterMs : BOUNDS.graceMs),
+    )
+    .reverse();
+  let retired = 0;
+  const retire = async (batch: typeof due): Promise<void> => {
+    // One that has changed since it was chosen waits for the next sweep.
+    const tokens = batch
+      .filter(({ session }) => registry.get(session.token) === session && !isRunning(hub, session.token))
+      .map(({ session }) => session.token);
+    if (tokens.length > 0) await evict(hub, tokens, (token) => registry.retire(token));
+    retired += tokens.length;
+  };
+  await inBatches(due, retire, async () => {
+    dropLooseRows(hub);
+    await hub.store.compact();
+  });
+  return retired;
 }

@@ -1,10 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { git } from '../goals/git.ts';
-import { commitIndex, initRepository, repositoryEnv } from '../goals/repository.ts';
-import { neededSnapshots } from '../retention/retired.ts';
-import type { Tables } from './cut.ts';
+import { neededSnapshots } from '../sessions/retired.ts';
+import type { Tables } from '../store/recover.ts';
+import { git } from './git.ts';
+import { commitIndex, initRepository, repositoryEnv } from './repository.ts';
 
 /**
  * Makes a repository of each restored snapshot again, from its index. Every change since the goal was set

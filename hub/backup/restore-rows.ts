@@ -9,12 +9,12 @@ import { type Session, session } from '../../core/session/session.ts';
 import { BACKUP_WORDS } from '../../core/wording/backup.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import { type About, withRetiredRows } from './contents.ts';
-import type { Tables } from './cut.ts';
+import type { Tables } from '../store/recover.ts';
+import { type Manifest, withRetiredRows } from './contents.ts';
 
 /** What is being restored, and where to. */
 interface Restoring {
-  about: About;
+  about: Manifest;
   tables: Tables;
   home: string;
 }
@@ -27,18 +27,21 @@ export function relocator(from: string, to: string): <Value>(value: Value) => Va
 }
 
 /** It depends on nothing but its arguments, so that a second restore of one backup finds nothing changed. */
-export function calmTables(restoring: Restoring): Tables {
+export function restoredTables(restoring: Restoring): Tables {
   const { tables } = restoring;
-  const calmed: Tables = new Map();
+  const restored: Tables = new Map();
   for (const [table, rows] of tables) {
     const isRun = (key: string): boolean => !!tables.get('runs')?.has(key);
-    calmed.set(table, new Map([...rows].map(([key, row]) => [key, calm(table, row, isRun(key), restoring)])));
+    restored.set(
+      table,
+      new Map([...rows].map(([key, row]) => [key, calm(table, row, isRun(key), restoring)])),
+    );
   }
-  calmed.delete('webhookListener');
-  return calmed;
+  restored.delete('webhookListener');
+  return restored;
 }
 
-export function calmEntry(log: string, entry: HistoryEntry, restoring: Restoring): HistoryEntry {
+export function restoredEntry(log: string, entry: HistoryEntry, restoring: Restoring): HistoryEntry {
   return withRetiredRows(log, entry, (table, row, { runs }) => calm(table, row, !!runs, restoring));
 }
 
