@@ -1,5 +1,6 @@
 import { serveBrain } from '../addons/brain/hub/routes.ts';
 import { serveTerminals } from '../addons/terminals/hub/routes.ts';
+import { activityCapability } from './activity/feed.ts';
 import { serveAlerts } from './alerts/routes.ts';
 import { serveMirror } from './backup/mirror/routes.ts';
 import { contextCapability } from './context/routes.ts';
@@ -41,6 +42,7 @@ export const CAPABILITIES: Capability[] = [
   { start: servePanel },
   { start: serveTerminals },
   { start: serveBrain },
+  activityCapability,
   runsCapability,
   triggersCapability,
   { start: serveAlerts },

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Cron } from 'croner';
 import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
 import { readPullRequest, WEBHOOK_PRESETS } from '../../core/triggers/trigger.ts';
 import { count, duration, fromVariable, ignored, repeatable, usage } from '../options.ts';
-import { readMoment } from './moment.ts';
 import { givenOf, type RunOptions } from './run-options.ts';
 
 export type TriggerInput = InputOf<typeof addTrigger>;
@@ -81,7 +81,7 @@ export function addEventOptions(command: Command): Command {
 }
 
 function timeOf({ in: delayMs, at, timeZone }: TriggerOptions): number | undefined {
-  if (delayMs === undefined) return at === undefined ? undefined : readMoment(at, timeZone);
+  if (delayMs === undefined) return at === undefined ? undefined : parseTime(at, timeZone);
   if (at !== undefined) ignored('--at', '--in');
   return Date.now() + delayMs;
 }
@@ -113,17 +113,33 @@ export function sourceOf(options: TriggerOptions, before?: TriggerInput['source'
 }
 
 export function commonFieldsOf(options: TriggerOptions, before?: TriggerInput['match']) {
-  const {
-    prompt,
-    maxRunsPerDay,
-    keyword: keywords,
-    pattern,
-    author: authors,
-    ignoreAuthor: ignoreAuthors,
-  } = options;
-  return {
-    prompt,
-    maxRunsPerDay,
-    match: { ...before, ...givenOf({ keywords, pattern, authors, ignoreAuthors }) },
-  };
+  const { keyword: keywords, pattern, author: authors, ignoreAuthor: ignoreAuthors } = options;
+  const match = { ...before, ...givenOf({ keywords, pattern, authors, ignoreAuthors }) };
+  return { prompt: options.prompt, maxRunsPerDay: options.maxRunsPerDay, match };
+}
+
+const DATE_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(.*)$/i;
+
+/** Reads `--at`. A time with no offset of its own is in `timeZone`, or else in this machine's. */
+export function parseTime(text: string, timeZone: string | undefined): number {
+  const [, day, time, seconds = ':00', rest] = DATE_TIME.exec(text.trim()) ?? [];
+  // `Date.parse` alone would take 31 February for a day in March.
+  const exists = day && new Date(day).toJSON()?.startsWith(day);
+  // Such as `Z`, ` +0800` or ` GMT+8`, which `Date.parse` reads.
+  const hasOffset = rest && !/^\s*[ap]m$/i.test(rest);
+  const onClock = `${day} ${time}${seconds}${rest}`;
+  const at = exists && (timeZone && !hasOffset ? inZone(onClock, timeZone) : Date.parse(text.trim()));
+  if (at && at > Date.now()) return at;
+  return usage(`--at: give a time in the future, such as 2030-01-31T09:00, not "${text}".`);
+}
+
+function inZone(onClock: string, timezone: string): number | undefined {
+  // By way of UTC, which turns `09:00 PM` into 21:00 and shifts nothing.
+  const local = new Date(`${onClock} UTC`).toJSON()?.replace(/(\.000)?Z$/, '');
+  if (!local) return undefined;
+  try {
+    return new Cron(local, { timezone }).nextRun()?.getTime();
+  } catch {
+    return usage(`"${local}" is no time in a zone named "${timezone}". Name one such as Asia/Shanghai.`);
+  }
 }

@@ -6,12 +6,12 @@ import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { callHub } from '../hub.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 
-const LOOK_EVERY_MS = 500;
-const RESTART_PATIENCE_MS = 20_000;
+const POLL_MS = 500;
+const RESTART_WAIT_MS = 20_000;
 
 /** A run outlives a restart of the hub, as when the app takes over, and so does the wait for it. */
-async function look(token: string) {
-  for (const deadline = Date.now() + RESTART_PATIENCE_MS; ; await delay(LOOK_EVERY_MS)) {
+async function pollRun(token: string) {
+  for (const deadline = Date.now() + RESTART_WAIT_MS; ; await delay(POLL_MS)) {
     try {
       const session = (await callHub(state, {})).sessions.find((each) => each.token === token);
       return { session, ...(await callHub(showRun, { token })) };
@@ -23,8 +23,8 @@ async function look(token: string) {
 
 /** Prints a run's activity until it needs the person. It fails unless the run is done. */
 export async function followRun(token: string, options: JsonOption): Promise<void> {
-  for (let seen = 0; ; await delay(LOOK_EVERY_MS)) {
-    const { session, run, activity } = await look(token);
+  for (let seen = 0; ; await delay(POLL_MS)) {
+    const { session, run, activity } = await pollRun(token);
     for (const { seq, kind, text } of activity.filter((each) => each.seq > seen)) {
       if (!options.json) console.log(`${kind === 'text' ? '' : `  [${kind}] `}${oneLine(text)}`);
       seen = seq;

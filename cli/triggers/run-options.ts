@@ -71,20 +71,8 @@ export function givenOf<Fields extends object>(fields: Fields): Partial<Fields> 
 }
 
 export function runFieldsOf(options: RunOptions): Partial<RunSpecInput> {
-  const {
-    agent,
-    folder,
-    model,
-    binary,
-    permission,
-    setup,
-    verify,
-    protect,
-    env,
-    maxRounds,
-    maxMinutes,
-    maxTokens,
-  } = options;
+  const { agent, folder, model, binary, permission, setup, verify, protect, env } = options;
+  const { maxRounds, maxMinutes, maxTokens } = options;
   return givenOf({
     ...{ agent, model, permission, setup, verify, env, maxRounds, maxMinutes, maxTokens },
     ...(protect !== undefined && { protect: protect || [], noProtect: !protect }),

@@ -1,19 +1,10 @@
 import type { TriggerView } from '../../core/api/triggers.ts';
-import { describeSource } from '../../core/triggers/describe.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
+import { describeSource } from '../../core/triggers/trigger.ts';
 import { oneLine } from '../output.ts';
 
-export function triggerText({
-  id,
-  name,
-  source,
-  target,
-  token,
-  paused,
-  nextAt,
-  url,
-  problem,
-}: TriggerView): string {
+export function triggerText(trigger: TriggerView): string {
+  const { id, name, source, target, token, paused, nextAt, url, problem } = trigger;
   const goesTo = target.run ? `a ${target.run.agent} run` : `${target.shepherd ? 'shepherd ' : ''}${token}`;
   return [
     oneLine(

@@ -95,7 +95,7 @@ export const run = z.object({
 export type RunSpec = z.infer<typeof runSpec>;
 export type RunSpecInput = z.input<typeof runInput>;
 export type Run = z.infer<typeof run>;
-export type Kept = NonNullable<Run['kept']>;
+export type KeptFiles = NonNullable<Run['kept']>;
 export type Lease = NonNullable<Run['lease']>;
 
 export interface Activity {

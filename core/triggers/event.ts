@@ -1,7 +1,17 @@
+import { ApiError } from '../errors.ts';
 import type { Language } from '../language.ts';
+import { LIMITS } from '../limits.ts';
+import { block } from '../session/breakers.ts';
+import type { Message } from '../session/message.ts';
+import { requireLive } from '../session/person.ts';
+import { enqueue, placesTaken, takeFromQueue } from '../session/queue.ts';
+import { newMessage, type Transaction } from '../session/transaction.ts';
 import { defuseMarkers } from '../wording/markers.ts';
 import { TRIGGER_WORDS } from '../wording/triggers.ts';
 import type { Match } from './trigger.ts';
+
+/** The rest of a session's queue is kept for the person. */
+const MAX_QUEUED_EVENTS = LIMITS.queuedMessages - 100;
 
 /** Why a source itself holds that an event is no work. */
 type Ignored = 'own' | 'fork' | 'outsider' | 'irrelevant';
@@ -81,4 +91,31 @@ export function failedFilter(
   return pattern && ![text, said].some((each) => each !== undefined && matches(pattern, each))
     ? 'pattern'
     : undefined;
+}
+
+export type EventBody = Pick<Message, 'text' | 'overflow'>;
+
+/** Gives the id of the message. */
+export function queueEvent(tx: Transaction, body: EventBody, idSuffix = ''): string {
+  requireLive(tx.session);
+  if (placesTaken(tx.session, 'event') >= MAX_QUEUED_EVENTS) {
+    throw new ApiError(429, 'queue_full', `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`);
+  }
+  const id = tx.newId() + idSuffix;
+  enqueue(tx, newMessage(tx, { id, source: 'event', ...body }));
+  return id;
+}
+
+/** For queued events that went to the agent along with another message. */
+export function markDelivered({ session, history }: Transaction, messages: Message[]): void {
+  for (const message of messages) {
+    takeFromQueue(session, message.id);
+    history.push({ ...message, state: 'delivered' });
+  }
+}
+
+/** A person's review stops a shepherd, once. */
+export function blockForReview(tx: Transaction, reason: string): void {
+  const { dialogueState, attention } = tx.session;
+  if (dialogueState !== 'ENDED' && attention?.cause !== 'review') block(tx, 'review', reason);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type RunSpec, runInput, runSpec, toRunSpec } from '../runs/run.ts';
+import { formatDuration } from './duration.ts';
 
 export const WEBHOOK_PRESETS = ['gitlab', 'bitbucket', 'linear', 'sentry', 'pagerduty'] as const;
 
@@ -128,4 +129,21 @@ export function readPullRequest(text: string): { repo: string; pr?: number } | u
   const pattern = /^(?:https:\/\/github\.com\/)?([\w.-]+\/[\w.-]+)(?:(?:#|\/pull\/)(\d+)(?:[/?#]\S*)?)?$/i;
   const [, repo, pr] = pattern.exec(text.trim()) ?? [];
   return repo ? { repo, pr: pr ? Number(pr) : undefined } : undefined;
+}
+
+/** What a source watches, in signs that need no translation. */
+export function describeSource(source: Source): string {
+  switch (source.type) {
+    case 'timer':
+      if (source.everyMs) return formatDuration(source.everyMs);
+      return source.cron
+        ? `${source.cron} ${source.timeZone ?? ''}`.trim()
+        : new Date(source.at ?? 0).toLocaleString();
+    case 'webhook':
+      return source.preset ?? '';
+    case 'github':
+      return source.pr ? `${source.repo}#${source.pr}` : source.repo;
+    case 'slack':
+      return `${source.channel} ${source.thread ?? ''}`.trim();
+  }
 }

@@ -1,6 +1,6 @@
 // What a headless run's agent is told, and what the person is told about it.
 import type { Localized } from '../language.ts';
-import type { Kept } from '../runs/run.ts';
+import type { KeptFiles } from '../runs/run.ts';
 
 const en = {
   preamble:
@@ -16,7 +16,7 @@ const en = {
   setupFailed: (output: string) => `The set-up command failed.\n${output}`,
   keptBranch: (branch: string, folder: string) => `The work is on the branch ${branch} of ${folder}.`,
   notCommitted: (path: string) => `The work could not be put on the run's branch. It is in ${path}`,
-  keptFiles: ({ folder, files, count }: Kept) =>
+  keptFiles: ({ folder, files, count }: KeptFiles) =>
     `Git ignores ${files.join(', ')}${count > files.length ? ` and ${count - files.length} more` : ''}, which the run made. Kept in ${folder}`,
   keptWorktree: (path: string, cause: string) => `The worktree ${path} was kept: ${cause}`,
 };

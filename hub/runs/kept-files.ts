@@ -15,7 +15,7 @@ const DISPOSABLE = [
 /** In the worktree's own folder inside `.git`, which goes with it. */
 const SETUP_RECORD = 'pchat-setup.json';
 
-interface Place {
+interface Folder {
   /** The top of the worktree. */
   path: string;
   env: NodeJS.ProcessEnv;
@@ -24,27 +24,27 @@ interface Place {
 type Stamps = Record<string, unknown>;
 
 /** Runs `setUp`, and notes what it wrote. That is not the run's work, unless the run changes it. */
-export async function notingSetup<Result>(place: Place, setUp: () => Promise<Result>): Promise<Result> {
-  const before = await stampsOf(place);
+export async function recordSetup<Result>(folder: Folder, setUp: () => Promise<Result>): Promise<Result> {
+  const before = await stampsOf(folder);
   try {
     return await setUp();
   } finally {
-    const written = Object.entries(await stampsOf(place)).filter(([name, stamp]) => before[name] !== stamp);
-    const { file, stamps } = await setupRecordOf(place);
+    const written = Object.entries(await stampsOf(folder)).filter(([name, stamp]) => before[name] !== stamp);
+    const { file, stamps } = await setupRecordOf(folder);
     await writeFileAtomically(file, JSON.stringify({ ...stamps, ...Object.fromEntries(written) }));
   }
 }
 
 /** Call it once all else is committed. It overwrites nothing in `keptIn`, and says if anything moved. */
-export async function moveAside(place: Place, keptIn: string): Promise<boolean> {
-  const { stamps } = await setupRecordOf(place);
+export async function moveAside(folder: Folder, keptIn: string): Promise<boolean> {
+  const { stamps } = await setupRecordOf(folder);
   const isWork = (name: string, stamp: string): boolean => stamps[name] !== stamp;
-  const names = await findUntracked(place, isWork);
+  const names = await findUntracked(folder, isWork);
   for (const name of names) {
     let target = join(keptIn, name);
     for (let copy = 2; existsSync(target); copy++) target = join(keptIn, `${name}.${copy}`);
     await mkdir(dirname(target), { recursive: true, mode: 0o700 });
-    await rename(join(place.path, name), target);
+    await rename(join(folder.path, name), target);
   }
   return names.length > 0;
 }
@@ -70,20 +70,20 @@ export async function keptFiles(keptIn: string): Promise<string[]> {
   return [...files].sort((a, b) => depth(a) - depth(b));
 }
 
-async function setupRecordOf({ path, env }: Place): Promise<{ file: string; stamps: Stamps }> {
+async function setupRecordOf({ path, env }: Folder): Promise<{ file: string; stamps: Stamps }> {
   const file = join(await new Git({ cwd: path, env }).run('rev-parse', '--absolute-git-dir'), SETUP_RECORD);
   return { file, stamps: parseRecord(await readFile(file, 'utf8').catch(() => '')) ?? {} };
 }
 
-async function stampsOf(place: Place): Promise<Stamps> {
+async function stampsOf(folder: Folder): Promise<Stamps> {
   const stamps: [string, string][] = [];
-  await findUntracked(place, (name, stamp) => stamps.push([name, stamp]) > 0);
+  await findUntracked(folder, (name, stamp) => stamps.push([name, stamp]) > 0);
   return Object.fromEntries(stamps);
 }
 
 type IsWanted = (name: string, stamp: string) => boolean;
 
-async function findUntracked({ path, env }: Place, isWanted: IsWanted): Promise<string[]> {
+async function findUntracked({ path, env }: Folder, isWanted: IsWanted): Promise<string[]> {
   // With -t each name follows "? ", so one that starts with a space stays whole.
   const listed = await new Git({ cwd: path, env }).run('ls-files', '--others', '--directory', '-t', '-z');
   const found: string[] = [];

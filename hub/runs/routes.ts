@@ -1,27 +1,30 @@
+import * as z from 'zod';
 import * as routes from '../../core/api/runs.ts';
 import { type Run, run as storedRun, toRunSpec } from '../../core/runs/run.ts';
 import { receiveReply } from '../../core/session/person.ts';
-import type { Goals } from '../goals/goals.ts';
+import { activityCapability } from '../activity/feed.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
 import { checkMessageText } from '../sessions/replies.ts';
 import type { Table } from '../store/table.ts';
 import { resumeWith } from './resumable.ts';
-import type { Runs } from './runs.ts';
+import type { RunNeeds, Runs } from './runs.ts';
 
 const TITLE_CHARS = 80;
 
 export type LoadRuns = () => Promise<Runs>;
 
 /** Headless runs. All that stands behind the routes is loaded when it is first needed. */
-export const runsCapability: Capability<LoadRuns, { goals: Goals }> = {
-  needs: { goals: goalsCapability },
-  async start(hub, { goals }) {
+export const runsCapability: Capability<LoadRuns, RunNeeds> = {
+  needs: { goals: goalsCapability, activity: activityCapability },
+  async start(hub, needs) {
     const table = await hub.store.table('runs', storedRun);
     let loaded: Runs | undefined;
     const load = lazy(async () => {
-      loaded = await (await import('./runs.ts')).Runs.open(hub, table, goals);
+      const { Runs } = await import('./runs.ts');
+      loaded = new Runs(hub, { runs: table, limits: await hub.store.table('runLimits', z.number()) }, needs);
+      loaded.start();
       return loaded;
     });
     serveRuns(hub, table, load);
@@ -49,14 +52,14 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
       const run = runs.create({ token, spec, kind: 'task', title: title ?? firstLine });
       registry.change(token, (tx) => receiveReply(tx, { id: tx.newId(), source: 'user', ...body }));
       await store.saved();
-      return { run: runs.parts.book.view(run) };
+      return { run: runs.records.view(run) };
     });
   });
 
   api.serve(routes.listRuns, async () => {
-    const { book, places } = (await load()).parts;
-    const shown = book.all().filter(({ token }) => !registry.get(token)?.archived);
-    return { runs: shown.map((run) => book.view(run)), maxAtOnce: places.maxAtOnce };
+    const { records, queue } = await load();
+    const shown = records.all().filter(({ token }) => !registry.get(token)?.archived);
+    return { runs: shown.map((run) => records.view(run)), maxAtOnce: queue.maxAtOnce };
   });
 
   api.serve(routes.showRun, async ({ token }) => {
@@ -64,8 +67,8 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
     // The panel asks this of every session that it shows.
     const run = table.get(token);
     if (!run) return { run: null, canResume, activity: [], saying: '' };
-    const { book } = (await load()).parts;
-    return { run: book.view(run), canResume: false, ...(await book.activity(token)) };
+    const { records, activity } = await load();
+    return { run: records.view(run), canResume: false, ...(await activity.read(token)) };
   });
 
   api.serve(routes.stopRun, async ({ token }) => {
@@ -78,11 +81,11 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
     const runs = await load();
     const run = await runs.resume(token, grants);
     await store.saved();
-    return { run: runs.parts.book.view(run) };
+    return { run: runs.records.view(run) };
   });
 
   api.serve(routes.limitRuns, async ({ maxAtOnce }) => {
-    (await load()).parts.places.maxAtOnce = maxAtOnce;
+    (await load()).queue.maxAtOnce = maxAtOnce;
     await store.saved();
     return {};
   });

@@ -2,8 +2,6 @@
 import { ApiError } from '../../core/errors.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { type Source, secretsNeeded, type Trigger } from '../../core/triggers/trigger.ts';
-import type { SecretFiles } from '../secrets.ts';
-import type { Table } from '../store/table.ts';
 import type { Secrets } from './sources/source.ts';
 
 const MISSING: Localized<(name: keyof Secrets, command: string) => string> = {
@@ -20,14 +18,6 @@ export function splitSecrets(whole: Source): { source: Source; given: Secrets } 
 
 export function withTokenNoted(trigger: Trigger, { token }: Secrets): Trigger {
   return token && trigger.source.type === 'github' ? { ...trigger, hasOwnToken: true } : trigger;
-}
-
-/** For the triggers of a release that did not note it. */
-export async function noteOwnTokens(triggers: Table<Trigger>, secrets: SecretFiles<Secrets>): Promise<void> {
-  for (const trigger of [...triggers.values()]) {
-    if (trigger.source.type !== 'github' || trigger.hasOwnToken) continue;
-    triggers.set(trigger.id, withTokenNoted(trigger, await secrets.read(trigger.id).catch(() => ({}))));
-  }
 }
 
 /** Says so if the trigger lacks something that its source cannot work without. */

@@ -13,7 +13,7 @@ import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
 import type { Delivery } from './sources/source.ts';
 
-type Address = z.infer<typeof listenerAddress>;
+export type Address = z.infer<typeof listenerAddress>;
 type Receive = (id: string, delivery: Delivery) => Promise<object>;
 
 const ROW = 'address';
@@ -25,14 +25,14 @@ export class Listener {
   readonly #stored: Table<Address>;
   readonly #receive: Receive;
   /** Two changes at once would leave a port open that nothing could close. */
-  readonly #inTurn = pLimit(1);
+  readonly #serially = pLimit(1);
   #server: Server | undefined;
 
   constructor(hub: Hub, stored: Table<Address>, receive: Receive) {
     this.#hub = hub;
     this.#stored = stored;
     this.#receive = receive;
-    hub.onStop(() => this.#inTurn(() => this.#close()));
+    hub.onStop(() => this.#serially(() => this.#close()));
   }
 
   /** Listens where it was last told to, if anywhere. */
@@ -45,7 +45,7 @@ export class Listener {
   }
 
   set(address: Address | null): Promise<void> {
-    return this.#inTurn(() => this.#move(address));
+    return this.#serially(() => this.#move(address));
   }
 
   async #move(address: Address | null): Promise<void> {

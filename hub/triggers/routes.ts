@@ -4,7 +4,7 @@ import { trigger } from '../../core/triggers/trigger.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
 import { type LoadRuns, runsCapability } from '../runs/routes.ts';
-import type { Engine } from './engine.ts';
+import type { openTriggers } from './triggers.ts';
 
 /** Triggers and shepherds. All that stands behind the routes is loaded when it is first needed. */
 export const triggersCapability: Capability<void, { loadRuns: LoadRuns }> = {
@@ -14,7 +14,9 @@ export const triggersCapability: Capability<void, { loadRuns: LoadRuns }> = {
       triggers: await hub.store.table('triggers', trigger),
       listener: await hub.store.table('webhookListener', routes.listenerAddress),
     };
-    const load = lazy(async () => (await import('./engine.ts')).openEngine(hub, tables, await loadRuns()));
+    const load = lazy(async () =>
+      (await import('./triggers.ts')).openTriggers(hub, tables, await loadRuns()),
+    );
     serveTriggers(hub, load);
     return {
       hooks: {
@@ -25,7 +27,7 @@ export const triggersCapability: Capability<void, { loadRuns: LoadRuns }> = {
   },
 };
 
-function serveTriggers({ api, store }: Hub, load: () => Promise<Engine>): void {
+function serveTriggers({ api, store }: Hub, load: () => ReturnType<typeof openTriggers>): void {
   api.serve(routes.postEvent, async ({ id, body }, { request: { headers } }) =>
     (await load()).triggers.receive(id, { body, headers }),
   );

@@ -6,14 +6,19 @@ import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
 import { type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../hub.ts';
-import type { SecretFiles } from '../secrets.ts';
+import { changePublisher } from '../lib/change-publisher.ts';
+import type { Runs } from '../runs/runs.ts';
+import { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
+import { requireTrigger, type Target, type TriggerContext } from './context.ts';
 import { missingSecret, requireSecrets, splitSecrets, withTokenNoted } from './credentials.ts';
-import { type Intake, requireTrigger } from './intake.ts';
-import type { Delivery, Secrets } from './sources/source.ts';
-import { kindOf } from './sources/sources.ts';
-import type { Target } from './targets.ts';
-import type { Watchers } from './watchers.ts';
+import { Dispatcher, heldEvent } from './dispatcher.ts';
+import { type Address, Listener } from './listener.ts';
+import { SeenEvents } from './seen-events.ts';
+import { openShepherds } from './shepherd/shepherds.ts';
+import { type Delivery, kindOf, type Secrets } from './sources/source.ts';
+import { runTarget, sessionTarget } from './targets.ts';
+import { Watchers } from './watchers.ts';
 
 const MAX_TRIGGERS = 500;
 const SESSION_ENDED: Localized = {
@@ -21,41 +26,55 @@ const SESSION_ENDED: Localized = {
   zh: '它的对话已结束，事件都会被拒绝。',
 };
 
-interface TriggersParts {
-  hub: Hub;
-  triggers: Table<Trigger>;
-  secrets: SecretFiles<Secrets>;
-  watchers: Watchers;
-  intake: Intake;
-  targetOf(trigger: Trigger): Target;
-  /** Where webhooks reach this hub. */
-  origin(): string;
-  releaseHeld(): Promise<void>;
-  announce(): void;
-}
-
+type Tables = { triggers: Table<Trigger>; listener: Table<Address> };
+type Context = TriggerContext & { dispatcher: Dispatcher; watchers: Watchers; listener: Listener };
 type TriggerChange = Partial<TriggerFields> & { paused?: boolean };
 
 const isSameSource = (a: Trigger, b: Trigger): boolean =>
   JSON.stringify(a.source) === JSON.stringify(b.source);
 
-/** What can be done to a trigger: adding, changing, removing, testing, and posting a webhook to it. */
-export class Triggers {
-  readonly #parts: TriggersParts;
+/** Wires sources to their targets, and goes on with what the last hub left. */
+export async function openTriggers(hub: Hub, tables: Tables, runs: Runs) {
+  const shared: TriggerContext = {
+    hub,
+    runs,
+    triggers: tables.triggers,
+    secrets: new SecretFiles<Secrets>(hub.home, 'triggers'),
+    seen: await SeenEvents.open(hub),
+    targetOf: ({ target }): Target => targets[target.shepherd ? 'shepherd' : target.run ? 'run' : 'session'],
+    announce: changePublisher(hub, 'triggers'),
+  };
+  const dispatcher = new Dispatcher(shared, await hub.store.table('heldEvents', heldEvent));
+  const { target: shepherd, drafts, fix } = await openShepherds({ ...shared, dispatcher });
+  const targets = { session: sessionTarget(shared), run: runTarget(shared), shepherd };
+  const listener = new Listener(hub, tables.listener, (id, delivery) => triggers.receive(id, delivery));
+  const watchers = new Watchers({ ...shared, dispatcher });
+  const triggers: Triggers = new Triggers({ ...shared, dispatcher, watchers, listener });
+  hub.settings.changed.subscribe(() => void dispatcher.releaseHeld());
+  await dispatcher.releaseHeld();
+  watchers.start();
+  await listener.start();
+  return { triggers, listener, drafts, fix, announce: shared.announce };
+}
 
-  constructor(parts: TriggersParts) {
-    this.#parts = parts;
+/** What can be done to a trigger: adding, changing, removing, testing, and posting a webhook to it. */
+class Triggers {
+  readonly #shared: Context;
+
+  constructor(shared: Context) {
+    this.#shared = shared;
   }
 
   list(): Promise<TriggerView[]> {
-    return Promise.all([...this.#parts.triggers.values()].map(({ id }) => this.view(id)));
+    return Promise.all([...this.#shared.triggers.values()].map(({ id }) => this.view(id)));
   }
 
   async view(id: string): Promise<TriggerView> {
-    const { hub, triggers, secrets, watchers, targetOf, origin } = this.#parts;
+    const { hub, triggers, secrets, watchers, targetOf, listener } = this.#shared;
     const trigger = requireTrigger(triggers, id);
     const token = targetOf(trigger).session?.(trigger);
-    const url = takesWebhooks(trigger.source) ? `${origin()}/api/triggers/${id}/events` : undefined;
+    const origin = listener.view.url ?? hub.url;
+    const url = takesWebhooks(trigger.source) ? `${origin}/api/triggers/${id}/events` : undefined;
     const { language } = hub.settings;
     const missing = await secrets.read(id).then((kept) => missingSecret(trigger, kept, language), messageOf);
     const isOrphan = token && (hub.sessions.registry.get(token)?.dialogueState ?? 'ENDED') === 'ENDED';
@@ -65,7 +84,7 @@ export class Triggers {
   }
 
   async add(fields: TriggerFields): Promise<{ id: string; secret?: string }> {
-    const { hub, triggers, secrets, targetOf } = this.#parts;
+    const { hub, triggers, secrets, targetOf } = this.#shared;
     const id = `tr_${randomBytes(6).toString('hex')}`;
     const now = hub.clock.now();
     const { source, given } = splitSecrets(fields.source);
@@ -86,7 +105,7 @@ export class Triggers {
   }
 
   async edit(id: string, change: TriggerChange): Promise<void> {
-    const { hub, triggers, secrets, targetOf } = this.#parts;
+    const { hub, triggers, secrets, targetOf } = this.#shared;
     const wanted = this.#changed(id, change);
     const { given } = splitSecrets(change.source ?? wanted.source);
     const kept = await secrets.read(id);
@@ -103,7 +122,7 @@ export class Triggers {
   }
 
   async remove(id: string): Promise<void> {
-    const { triggers, secrets, targetOf } = this.#parts;
+    const { triggers, secrets, targetOf } = this.#shared;
     const trigger = requireTrigger(triggers, id);
     triggers.delete(id);
     targetOf(trigger).detach?.(trigger);
@@ -112,13 +131,13 @@ export class Triggers {
   }
 
   async test(id: string, given?: string): Promise<EventRecord> {
-    const text = given || TRIGGER_WORDS[this.#parts.hub.settings.language].testEvent;
+    const text = given || TRIGGER_WORDS[this.#shared.hub.settings.language].testEvent;
     const event = { isUnique: true, kind: 'test', summary: text, text };
-    return (await this.#parts.intake.take(id, event, { isTest: true })).record;
+    return (await this.#shared.dispatcher.dispatch(id, event, { isTest: true })).record;
   }
 
   async receive(id: string, delivery: Delivery): Promise<{ outcome: Outcome }> {
-    const { triggers, intake, watchers } = this.#parts;
+    const { triggers, dispatcher, watchers } = this.#shared;
     const trigger = requireTrigger(triggers, id);
     const { receive } = await kindOf(trigger.source);
     if (!receive || !takesWebhooks(trigger.source)) {
@@ -131,14 +150,14 @@ export class Triggers {
       throw error;
     });
     context.setStatus({});
-    const { record, refusal } = await intake.take(id, event);
-    if (refusal) throw refusal;
+    const { record, rejection } = await dispatcher.dispatch(id, event);
+    if (rejection) throw rejection;
     return { outcome: record.outcome };
   }
 
   /** The trigger as it stands now, with `change` made and no secret in it. */
   #changed(id: string, change: TriggerChange): Trigger {
-    const { triggers, hub, targetOf } = this.#parts;
+    const { triggers, hub, targetOf } = this.#shared;
     const before = requireTrigger(triggers, id);
     const after = { ...before, ...change, source: splitSecrets(change.source ?? before.source).source };
     if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
@@ -158,13 +177,13 @@ export class Triggers {
     // A timer whose one time has passed can still be edited.
     const isSameTimer = source.type === 'timer' && before && isSameSource(trigger, before);
     if (!isSameTimer) (await kindOf(source)).check?.(source, secrets);
-    await this.#parts.targetOf(trigger).check(trigger, secrets);
+    await this.#shared.targetOf(trigger).check(trigger, secrets);
   }
 
   async #restartWhenSaved(id: string): Promise<void> {
-    const { hub, watchers, releaseHeld, announce } = this.#parts;
+    const { hub, watchers, dispatcher, announce } = this.#shared;
     await hub.store.saved();
-    await releaseHeld();
+    await dispatcher.releaseHeld();
     await watchers.restart(id);
     announce();
   }

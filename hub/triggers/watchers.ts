@@ -1,44 +1,32 @@
 import type { TriggerView } from '../../core/api/triggers.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Source, Trigger } from '../../core/triggers/trigger.ts';
-import type { Hub } from '../hub.ts';
 import { sleep } from '../lib/clock.ts';
-import type { SecretFiles } from '../secrets.ts';
-import type { Table } from '../store/table.ts';
+import { requireTrigger, type TriggerContext } from './context.ts';
 import { requireSecrets } from './credentials.ts';
-import { type Intake, requireTrigger } from './intake.ts';
-import type { EventMemory } from './memory.ts';
-import type { Secrets, SourceContext } from './sources/source.ts';
-import { kindOf } from './sources/sources.ts';
+import type { Dispatcher } from './dispatcher.ts';
+import type { SourceContext } from './sources/source.ts';
+import { kindOf } from './sources/source.ts';
 
 const RESTART_SOURCE_MS = 60_000;
-
-interface WatchersParts {
-  hub: Hub;
-  triggers: Table<Trigger>;
-  secrets: SecretFiles<Secrets>;
-  memory: EventMemory;
-  intake: Intake;
-  announce(): void;
-}
 
 type Status = Pick<TriggerView, 'problem' | 'nextAt'>;
 
 /** Keeps the source of each trigger that is on watching, and knows how it fares. */
 export class Watchers {
-  readonly #parts: WatchersParts;
+  readonly #shared: TriggerContext & { dispatcher: Dispatcher };
   readonly #watching = new Map<string, AbortController>();
   readonly #status = new Map<string, Status>();
 
-  constructor(parts: WatchersParts) {
-    this.#parts = parts;
-    parts.hub.onStop(() => {
+  constructor(shared: TriggerContext & { dispatcher: Dispatcher }) {
+    this.#shared = shared;
+    shared.hub.onStop(() => {
       for (const watch of this.#watching.values()) watch.abort();
     });
   }
 
   start(): void {
-    for (const { id } of this.#parts.triggers.values()) void this.restart(id);
+    for (const { id } of this.#shared.triggers.values()) void this.restart(id);
   }
 
   statusOf(id: string): Status | undefined {
@@ -50,22 +38,22 @@ export class Watchers {
     this.#watching.get(id)?.abort();
     this.#watching.delete(id);
     this.#status.delete(id);
-    if (this.#parts.triggers.get(id)?.paused !== false) return;
+    if (this.#shared.triggers.get(id)?.paused !== false) return;
     const watch = new AbortController();
     this.#watching.set(id, watch);
     await new Promise<void>((begun) => void this.#watch(id, watch.signal, begun));
   }
 
   async contextOf(trigger: Trigger, signal: AbortSignal): Promise<SourceContext<Source>> {
-    const { hub, triggers, secrets, memory, intake } = this.#parts;
+    const { hub, triggers, secrets, seen, dispatcher } = this.#shared;
     const { id, source } = trigger;
     return {
       ...{ hub, trigger, signal, config: source },
       secrets: await secrets.read(id),
-      emit: (event, options) => intake.take(id, event, options),
+      emit: (event, options) => dispatcher.dispatch(id, event, options),
       change: (change) => triggers.set(id, { ...requireTrigger(triggers, id), ...change }),
-      hasSeen: (key) => memory.hasSeen(id, { key, text: '' }),
-      setVersion: (subject, version) => intake.setVersion(id, subject, version),
+      hasSeen: (key) => seen.hasSeen(id, { key, text: '' }),
+      setVersion: (subject, version) => dispatcher.setVersion(id, subject, version),
       setStatus: (status) => {
         if (!signal.aborted) this.#setStatus(id, status);
       },
@@ -73,7 +61,7 @@ export class Watchers {
   }
 
   async #watch(id: string, signal: AbortSignal, begun: () => void): Promise<void> {
-    const { hub, triggers } = this.#parts;
+    const { hub, triggers } = this.#shared;
     while (!signal.aborted) {
       try {
         const trigger = requireTrigger(triggers, id);
@@ -93,6 +81,6 @@ export class Watchers {
   #setStatus(id: string, status: Status): void {
     const before = this.#status.get(id);
     this.#status.set(id, status);
-    if (before?.problem !== status.problem || before?.nextAt !== status.nextAt) this.#parts.announce();
+    if (before?.problem !== status.problem || before?.nextAt !== status.nextAt) this.#shared.announce();
   }
 }

@@ -1,9 +1,14 @@
 import { useState } from 'react';
 import type { InputOf } from '../../core/api/route.ts';
 import type { addTrigger } from '../../core/api/triggers.ts';
-import { describeSource } from '../../core/triggers/describe.ts';
 import { formatDuration, parseDuration } from '../../core/triggers/duration.ts';
-import { readPullRequest, type Source, type SourceOf, takesWebhooks } from '../../core/triggers/trigger.ts';
+import {
+  describeSource,
+  readPullRequest,
+  type Source,
+  type SourceOf,
+  takesWebhooks,
+} from '../../core/triggers/trigger.ts';
 import type { FormValues } from '../kit/FormDialog.tsx';
 import { Choice, optionsOf } from '../kit/fields.tsx';
 import { Field } from '../kit/inputs.tsx';

@@ -1,8 +1,7 @@
 import { useState } from 'react';
 import { addTrigger, editTrigger, type TriggerView } from '../../core/api/triggers.ts';
 import type { RunSpecInput } from '../../core/runs/run.ts';
-import { describeSource } from '../../core/triggers/describe.ts';
-import type { Match, Source } from '../../core/triggers/trigger.ts';
+import { describeSource, type Match, type Source } from '../../core/triggers/trigger.ts';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';

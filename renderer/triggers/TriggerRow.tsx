@@ -1,7 +1,7 @@
 import { Copy, History, MessageSquare, Pencil, Trash2, Zap } from 'lucide-react';
 import { useState } from 'react';
 import { editTrigger, removeTrigger, type TriggerView, testTrigger } from '../../core/api/triggers.ts';
-import { describeSource } from '../../core/triggers/describe.ts';
+import { describeSource } from '../../core/triggers/trigger.ts';
 import { openSession } from '../app/navigation.ts';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';

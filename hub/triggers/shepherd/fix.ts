@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { TestBaseline } from '../../../core/goals/goal.ts';
 import { wordShortfall } from '../../../core/goals/verdict.ts';
 import { type Lease, protectOf } from '../../../core/runs/run.ts';
@@ -5,26 +6,37 @@ import { type RunTurn, readStatus, type TurnResult } from '../../../core/runs/tu
 import { block } from '../../../core/session/breakers.ts';
 import { isHeldBack } from '../../../core/session/held-back.ts';
 import { isFromPerson, type Message } from '../../../core/session/message.ts';
-import { enqueue, inOrder, takeFromQueue } from '../../../core/session/queue.ts';
+import { enqueue, inOrder } from '../../../core/session/queue.ts';
 import { addNote, newMessage, type Rule } from '../../../core/session/transaction.ts';
-import type { Outcome } from '../../../core/triggers/event.ts';
+import { markDelivered, type Outcome } from '../../../core/triggers/event.ts';
 import type { Trigger } from '../../../core/triggers/trigger.ts';
 import { defuseMarkers } from '../../../core/wording/markers.ts';
 import { TRIGGER_WORDS } from '../../../core/wording/triggers.ts';
 import { baselineOf, missingTests } from '../../goals/protection/counts.ts';
 import { Git } from '../../runs/git.ts';
 import type { Table } from '../../store/table.ts';
+import type { TriggerContext } from '../context.ts';
+import type { Dispatcher } from '../dispatcher.ts';
 import { subjectOf } from '../sources/github/events.ts';
 import type { Drafts } from './drafts.ts';
-import { failedLogs } from './logs.ts';
-import { apiOf, pullRequestOf, type ShepherdParts, type ShepherdState } from './parts.ts';
-import { judgeFix } from './protection.ts';
-import { RemoteBranch } from './remote.ts';
-import { sensitiveFiles } from './sensitive.ts';
+import { judgeFix, sensitiveFiles } from './protection.ts';
+import { apiOf, failedLogs, pullRequestOf, RemoteBranch } from './remote.ts';
 
 const MAX_FAILURES = 2;
 
-type FixParts = ShepherdParts & { states: Table<ShepherdState>; drafts: Drafts };
+export const shepherdState = z.object({
+  token: z.string(),
+  /** The commit that it pushed last, or was about to when the hub died. */
+  pushed: z.string().optional(),
+  /** How many of the commits that end in that one are its own. */
+  pushesInARow: z.number(),
+  failedVerifications: z.number(),
+  /** Set from just before a push until the turn's end is stored. */
+  pushing: z.object({ messageId: z.string(), said: z.string() }).optional(),
+});
+type ShepherdState = z.infer<typeof shepherdState>;
+
+type FixContext = TriggerContext & { dispatcher: Dispatcher; states: Table<ShepherdState>; drafts: Drafts };
 
 /** An event's message is named for its commit, so that any later hub can tell when it is out of date. */
 export function commitSuffix(commit: string | undefined): string {
@@ -33,20 +45,20 @@ export function commitSuffix(commit: string | undefined): string {
 
 /** One turn of a shepherd: the agent edits, and the hub commits, checks, verifies and pushes. */
 export class Fix {
-  readonly #parts: FixParts;
+  readonly #shared: FixContext;
   readonly #trigger: Trigger;
   readonly #turn: RunTurn;
 
-  constructor(parts: FixParts, trigger: Trigger, turn: RunTurn) {
-    this.#parts = parts;
+  constructor(shared: FixContext, trigger: Trigger, turn: RunTurn) {
+    this.#shared = shared;
     this.#trigger = trigger;
     this.#turn = turn;
   }
 
   async run(): Promise<TurnResult> {
-    const { hub, secrets } = this.#parts;
+    const { hub, secrets } = this.#shared;
     const { token, message, signal } = this.#turn;
-    const api = await apiOf(this.#parts, this.#trigger, await secrets.read(this.#trigger.id));
+    const api = await apiOf(this.#shared, this.#trigger, await secrets.read(this.#trigger.id));
     const branch = await RemoteBranch.open(this.#trigger, api, { env: hub.env, signal });
     if (!branch) return { after: this.#noted('superseded', this.#words.closed) };
     const tip = await branch.fetch();
@@ -69,12 +81,7 @@ export class Fix {
       .filter((each) => each.source === 'event' && isCurrent(each));
     const logs = message.source === 'event' ? await failedLogs(api, tip) : '';
     const report = readStatus(await this.#turn.ask(lease, others, logs && `${this.#words.logs}\n\n${logs}`));
-    hub.sessions.registry.change(token, ({ session, history }) => {
-      for (const other of others) {
-        takeFromQueue(session, other.id);
-        history.push({ ...other, state: 'delivered' });
-      }
-    });
+    hub.sessions.registry.change(token, (tx) => markDelivered(tx, others));
     if (report.status === 'question' || report.status === 'blocked') return { report };
     return this.#deliver({ branch, tip, lease, said: report.prompt, streak });
   }
@@ -87,7 +94,7 @@ export class Fix {
     streak: number;
   }): Promise<TurnResult> {
     const { branch, tip, lease, said } = fix;
-    const { hub, drafts } = this.#parts;
+    const { hub, drafts } = this.#shared;
     const words = this.#words;
     const result = (status: 'done' | 'progress', after: Rule<void>): TurnResult => ({
       report: { prompt: said, status },
@@ -117,7 +124,7 @@ export class Fix {
     if (failure) return result('progress', this.#failed(failure, tip));
 
     if ((await branch.tip()) !== tip) return result('done', this.#noted('superseded', words.moved));
-    const isOn = this.#parts.triggers.get(this.#trigger.id)?.paused === false;
+    const isOn = this.#shared.triggers.get(this.#trigger.id)?.paused === false;
     if (!isOn || isHeldBack(hub.sessions.registry.require(this.#turn.token))) {
       return result('progress', this.#noted('blocked', words.heldBack));
     }
@@ -130,12 +137,12 @@ export class Fix {
 
   /** A new commit gets a new worktree and a new conversation. What was never pushed stays on its branch. */
   async #startAt(base: string): Promise<void> {
-    const { book, leases } = this.#parts.runs.parts;
+    const { records, workspaces } = this.#shared.runs;
     const { token, id, checkout } = this.#run;
     if (checkout?.base === base) return;
-    if (this.#run.lease) await leases.release(token);
+    if (this.#run.lease) await workspaces.release(token);
     const fresh = { conversationId: undefined, totals: undefined, task: undefined };
-    book.change(token, {
+    records.change(token, {
       ...fresh,
       state: 'preparing',
       checkout: { branch: `pchat/${id}-${base.slice(0, 7)}`, base },
@@ -156,6 +163,7 @@ export class Fix {
     { tip, commit }: { tip: string; commit: string },
   ): Promise<TestBaseline[]> {
     const { verify } = this.#run.spec;
+    const { token, signal } = this.#turn;
     const needed = verify.slice(0, verify.findLastIndex((command) => commands.includes(command)) + 1);
     const counts: TestBaseline[] = [];
     if (needed.length === 0) return counts;
@@ -163,12 +171,7 @@ export class Fix {
       // HEAD stays, so the fix is on its branch whatever becomes of the hub.
       await git.run('read-tree', '--reset', '-u', tip);
       for (const command of needed) {
-        const ran = await this.#parts.runs.parts.leases.runCommand(
-          this.#turn.token,
-          command,
-          lease,
-          this.#turn.signal,
-        );
+        const ran = await this.#shared.runs.workspaces.runCommand(token, command, lease, signal);
         if (commands.includes(command)) counts.push(await baselineOf(ran, lease.cwd));
       }
       return counts;
@@ -184,18 +187,18 @@ export class Fix {
     commit: string,
     counts: TestBaseline[],
   ): Promise<{ command: string; output: string } | undefined> {
-    const { leases } = this.#parts.runs.parts;
+    const { workspaces } = this.#shared.runs;
     const { token, signal } = this.#turn;
     // A new index has no flags, such as skip-worktree, that would let the files differ from the commit.
     await git.run('read-tree', commit);
     await git.run('reset', '--hard', commit);
     try {
       // What git ignores is not pushed, so no pass may depend on it.
-      await leases.setIgnoredAside(token, lease, signal);
+      await workspaces.setIgnoredAside(token, lease, signal);
       for (const command of this.#run.spec.verify) {
-        const ran = await leases.runCommand(token, command, lease, signal);
+        const ran = await workspaces.runCommand(token, command, lease, signal);
         if (ran.run.outcome !== 'passed') return { command, output: ran.run.output };
-        const { language } = this.#parts.hub.settings;
+        const { language } = this.#shared.hub.settings;
         const missing = wordShortfall(await missingTests(counts, [ran], lease.cwd, language), language);
         if (missing) return { command, output: missing };
         const isSame = (await git.ask('diff', '--quiet', commit)) !== undefined;
@@ -219,14 +222,14 @@ export class Fix {
   }
 
   #pushed(branch: RemoteBranch, commit: string, said: string): TurnResult {
-    const { runs, drafts, intake } = this.#parts;
+    const { runs, drafts, dispatcher } = this.#shared;
     const { token, checkout } = this.#run;
     const source = pullRequestOf(this.#trigger);
     // With the base moved up, the run's own branch holds nothing, and goes with the lease.
-    if (checkout) runs.parts.book.change(token, { checkout: { ...checkout, base: commit } });
+    if (checkout) runs.records.change(token, { checkout: { ...checkout, base: commit } });
     this.#change({ pushing: undefined });
     drafts.add(this.#trigger, said);
-    intake.setVersion(this.#trigger.id, subjectOf(source, source.pr), commit);
+    dispatcher.setVersion(this.#trigger.id, subjectOf(source, source.pr), commit);
     const after = this.#noted('pushed', this.#words.pushed(commit.slice(0, 7), branch.name));
     return { report: { prompt: said, status: 'done' }, after };
   }
@@ -243,27 +246,32 @@ export class Fix {
 
   #record(outcome: Outcome, text: string): void {
     const summary = text.split('\n', 1).join('').slice(0, 300);
-    this.#parts.intake.record(this.#trigger.id, { kind: 'fix', summary, outcome, token: this.#turn.token });
+    this.#shared.dispatcher.record(this.#trigger.id, {
+      kind: 'fix',
+      summary,
+      outcome,
+      token: this.#turn.token,
+    });
   }
 
   async #gitIn({ worktree, cwd }: Lease): Promise<Git> {
-    return new Git({ cwd: worktree ?? cwd, env: await this.#parts.runs.parts.leases.environment(this.#run) });
+    return new Git({ cwd: worktree ?? cwd, env: await this.#shared.runs.workspaces.environment(this.#run) });
   }
 
   #change(change: Partial<ShepherdState>): void {
-    this.#parts.states.set(this.#trigger.id, { ...this.#state, ...change });
+    this.#shared.states.set(this.#trigger.id, { ...this.#state, ...change });
   }
 
   get #state(): ShepherdState {
     const fresh = { token: this.#turn.token, pushesInARow: 0, failedVerifications: 0 };
-    return this.#parts.states.get(this.#trigger.id) ?? fresh;
+    return this.#shared.states.get(this.#trigger.id) ?? fresh;
   }
 
   get #run() {
-    return this.#parts.runs.parts.book.get(this.#turn.token);
+    return this.#shared.runs.records.get(this.#turn.token);
   }
 
   get #words() {
-    return TRIGGER_WORDS[this.#parts.hub.settings.language].shepherd;
+    return TRIGGER_WORDS[this.#shared.hub.settings.language].shepherd;
   }
 }

@@ -1,7 +1,8 @@
 // A goal's default protection, applied to the commit of a fix.
+import picomatch from 'picomatch';
 import type { Lease } from '../../../core/runs/run.ts';
 import { splitPaths } from '../../goals/git.ts';
-import { pathWithin } from '../../goals/globs.ts';
+import { matcherOf, pathWithin } from '../../goals/globs.ts';
 import { reach } from '../../goals/protection/reach.ts';
 import type { Tree } from '../../goals/protection/tree.ts';
 import { weakening } from '../../goals/protection/weakening.ts';
@@ -49,4 +50,34 @@ export async function judgeFix(
   }
   const weakened = await weakening(changes, { ...reached, counts: [] }, before, after);
   return { weakened: weakened.map(({ path }) => path), testCommands };
+}
+
+/** Files that only a person may push. A name that merely looks like one blocks too, which is the safe side. */
+const SENSITIVE = [
+  // Migrations
+  '**/{migration,migrations,migrate,alembic,flyway,liquibase}/**',
+  '**/*{.,-,_}migration.*',
+  // Permissions
+  '**/{CODEOWNERS,OWNERS}',
+  '**/{permission,permissions,rbac,acl,iam,policies}/**',
+  '**/{,*.,*-,*_}{permission,permissions,rbac,acl,iam}.*',
+  '**/{.claude,.codex,.cursor}/**',
+  // CI
+  '{.github,.gitlab,.circleci,.buildkite,.ci,.woodpecker,.husky}/**',
+  '**/{.gitlab-ci,.travis,.drone,.woodpecker,azure-pipelines,bitbucket-pipelines,cloudbuild,appveyor}.{yml,yaml}',
+  '**/{Jenkinsfile,.gitmodules}',
+];
+
+const PLAIN_MODES = ['000000', '100644', '100755'];
+
+/** The files in `git diff --raw -z` that are sensitive, are protected, or change mode or become links. */
+export function sensitiveFiles(rawDiff: string, protect: string[]): string[] {
+  const isSensitive = picomatch(SENSITIVE, { dot: true, nocase: true });
+  const isProtected = matcherOf(protect);
+  return [...rawDiff.matchAll(/:(\d+) (\d+) [^\0]*\0([^\0]+)\0/g)]
+    .filter(([, from = '', to = '', path = '']) => {
+      const changesMode = from !== to && from !== '000000' && to !== '000000';
+      return changesMode || !PLAIN_MODES.includes(to) || isSensitive(path) || isProtected(path);
+    })
+    .map(([, , , path = '']) => path);
 }

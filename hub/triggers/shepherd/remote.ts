@@ -1,12 +1,31 @@
+import { stripVTControlCharacters } from 'node:util';
 import { ApiError } from '../../../core/errors.ts';
-import type { Trigger } from '../../../core/triggers/trigger.ts';
+import { withoutSecrets } from '../../../core/text/without-secrets.ts';
+import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
+import { defuseMarkers } from '../../../core/wording/markers.ts';
 import { userPath } from '../../../host/user-path.ts';
 import { Git } from '../../runs/git.ts';
+import type { TriggerContext } from '../context.ts';
+import { requireSecrets } from '../credentials.ts';
 import type { GitHubApi } from '../sources/github/api.ts';
-import { isFork, type PullRequest } from '../sources/github/events.ts';
-import { pullRequestOf } from './parts.ts';
+import { type Check, hasFailed, isFork, type PullRequest } from '../sources/github/events.ts';
+import type { Secrets } from '../sources/source.ts';
 
 const REMOTE = 'origin';
+const MAX_LOGS = 3;
+const LOG_CHARS = 6000;
+
+export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: number; name: string } {
+  if (source.type === 'github' && source.pr)
+    return { ...source, pr: source.pr, name: `${source.repo}#${source.pr}` };
+  throw new ApiError(400, 'invalid_input', 'source: a shepherd needs a GitHub source with one pull request');
+}
+
+export async function apiOf({ hub }: TriggerContext, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
+  if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets, hub.settings.language);
+  const { GitHubApi } = await import('../sources/github/api.ts');
+  return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub.env);
+}
 
 /** A pull request's branch, reached from the person's own clone with their own git sign-in. */
 export class RemoteBranch {
@@ -18,17 +37,17 @@ export class RemoteBranch {
   static async open(
     trigger: Trigger,
     api: GitHubApi,
-    place: { env: NodeJS.ProcessEnv; signal?: AbortSignal },
+    options: { env: NodeJS.ProcessEnv; signal?: AbortSignal },
   ) {
     const { pr, name } = pullRequestOf(trigger);
     const pull = await api.get<PullRequest>(`/pulls/${pr}`);
     if (pull.state !== 'open' || !pull.head) return undefined;
     if (isFork(pull))
       throw new ApiError(409, 'fork', `${name} comes from a fork, where a shepherd does not push.`);
-    const env = { ...place.env, PATH: await userPath() };
+    const env = { ...options.env, PATH: await userPath() };
     return new RemoteBranch(
       pull.head,
-      new Git({ ...place, env, cwd: trigger.target.shepherd?.folder ?? '' }),
+      new Git({ ...options, env, cwd: trigger.target.shepherd?.folder ?? '' }),
     );
   }
 
@@ -60,4 +79,25 @@ export class RemoteBranch {
     const only = ['--no-verify', '--no-force', '--no-follow-tags', '--recurse-submodules=no'];
     await this.#git.run('push', ...only, REMOTE, `${commit}:refs/heads/${this.name}`);
   }
+}
+
+/**
+ * The ends of a commit's failed GitHub Actions logs, which the agent has no token to read. They only help, so
+ * one that cannot be had is left out.
+ */
+export async function failedLogs(api: GitHubApi, commit: string): Promise<string> {
+  const checks = await api.list<Check>(`/commits/${commit}/check-runs`, 'check_runs').catch(() => []);
+  const jobs = checks.filter((each) => hasFailed(each) && each.app?.slug === 'github-actions');
+  const logs: string[] = [];
+  for (const { id, name } of jobs.slice(0, MAX_LOGS)) {
+    const log = await api.jobLog(id).catch(() => '');
+    // The steps that clean up come after the error.
+    const errorAt = log.lastIndexOf('##[error]');
+    const lineEnd = errorAt < 0 ? -1 : log.indexOf('\n', errorAt + 300);
+    // Far more than is passed on, so that no secret is cut in two before it is masked.
+    const end = (lineEnd < 0 ? log : log.slice(0, lineEnd)).slice(-10 * LOG_CHARS);
+    const plain = withoutSecrets(stripVTControlCharacters(end).replace(/^\d{4}-\S+Z /gm, ''));
+    if (plain) logs.push(`${name}:\n${plain.slice(-LOG_CHARS)}`);
+  }
+  return defuseMarkers(logs.join('\n\n'));
 }

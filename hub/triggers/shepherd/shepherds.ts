@@ -1,16 +1,15 @@
 import { draft } from '../../../core/api/triggers.ts';
 import { ApiError } from '../../../core/errors.ts';
 import type { RunTurn, TurnResult } from '../../../core/runs/turn.ts';
-import { block } from '../../../core/session/breakers.ts';
 import { endSession } from '../../../core/session/person.ts';
+import { blockForReview, queueEvent } from '../../../core/triggers/event.ts';
 import { TRIGGER_WORDS } from '../../../core/wording/triggers.ts';
 import { checkRun } from '../../runs/check.ts';
-import { requireTrigger } from '../intake.ts';
-import { queueEvent, type Target } from '../targets.ts';
+import { requireTrigger, type Target, type TriggerContext } from '../context.ts';
+import type { Dispatcher } from '../dispatcher.ts';
 import { Drafts } from './drafts.ts';
-import { commitSuffix, Fix } from './fix.ts';
-import { apiOf, pullRequestOf, type ShepherdParts, shepherdState } from './parts.ts';
-import { RemoteBranch } from './remote.ts';
+import { commitSuffix, Fix, shepherdState } from './fix.ts';
+import { apiOf, pullRequestOf, RemoteBranch } from './remote.ts';
 
 const FIRST_FETCH_LIMIT_MS = 120_000;
 const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?(TOKEN|PAT)$/i;
@@ -18,20 +17,17 @@ const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?(TOKEN|PAT)$/i;
 const COMPLAINT = /lint|format|style|\berror|\bwarning|violation|\bfail/i;
 
 /** A shepherd is a trigger on one pull request, with one run that lasts as long as it does. */
-export async function openShepherds(given: ShepherdParts) {
-  const { hub, runs, triggers } = given;
+export async function openShepherds(shared: TriggerContext & { dispatcher: Dispatcher }) {
+  const { hub, runs, triggers } = shared;
   const { registry } = hub.sessions;
-  const { book } = runs.parts;
-  const drafts = new Drafts(given, await hub.store.table('shepherdDrafts', draft));
+  const drafts = new Drafts(shared, await hub.store.table('shepherdDrafts', draft));
   const states = await hub.store.table('shepherds', shepherdState);
   const words = () => TRIGGER_WORDS[hub.settings.language].shepherd;
 
-  const fix = (turn: RunTurn): Promise<TurnResult> =>
-    new Fix(
-      { ...given, states, drafts },
-      requireTrigger(triggers, book.get(turn.token).triggerId ?? ''),
-      turn,
-    ).run();
+  function fix(turn: RunTurn): Promise<TurnResult> {
+    const trigger = requireTrigger(triggers, runs.records.get(turn.token).triggerId ?? '');
+    return new Fix({ ...shared, states, drafts }, trigger, turn).run();
+  }
 
   const target: Target = {
     async check(trigger, secrets) {
@@ -45,7 +41,7 @@ export async function openShepherds(given: ShepherdParts) {
         );
       }
       if (spec.env.some((each) => GITHUB_TOKEN.test(each))) {
-        throw new ApiError(400, 'invalid_input', "env: a shepherd's agent is given no GitHub token");
+        throw new ApiError(400, 'invalid_input', "env: a shepherd's agent is shared no GitHub token");
       }
       const twin = [...triggers.values()].find(
         (each) =>
@@ -55,7 +51,7 @@ export async function openShepherds(given: ShepherdParts) {
       );
       if (twin) throw new ApiError(409, 'has_shepherd', `${name} has a shepherd already: ${twin.id}.`);
       await checkRun(spec, hub.env);
-      const branch = await RemoteBranch.open(trigger, await apiOf(given, trigger, secrets), {
+      const branch = await RemoteBranch.open(trigger, await apiOf(shared, trigger, secrets), {
         env: hub.env,
         signal: AbortSignal.timeout(FIRST_FETCH_LIMIT_MS),
       });
@@ -77,7 +73,7 @@ export async function openShepherds(given: ShepherdParts) {
         triggerId: id,
       });
       states.set(id, { token, pushesInARow: 0, failedVerifications: 0 });
-      book.note(token, words().watching(pullRequestOf(trigger).name));
+      runs.records.note(token, words().watching(pullRequestOf(trigger).name));
     },
 
     detach({ id }) {
@@ -92,18 +88,15 @@ export async function openShepherds(given: ShepherdParts) {
       if (isBot)
         return kind === 'line-comment' || COMPLAINT.test(text) ? undefined : { outcome: 'irrelevant' };
       const token = states.get(id)?.token ?? '';
-      registry.change(token, (tx) => {
-        const { dialogueState, attention } = tx.session;
-        if (dialogueState !== 'ENDED' && attention?.cause !== 'review')
-          block(tx, 'review', words().humanReview(author));
-      });
+      registry.change(token, (tx) => blockForReview(tx, words().humanReview(author)));
       return { outcome: 'blocked', token };
     },
 
     instruction: (trigger) =>
       words().task(pullRequestOf(trigger).name, trigger.target.shepherd?.verify ?? []),
     session: ({ id }) => states.get(id)?.token,
-    place: (_, { about }, token, body) => queueEvent(hub, token, body, commitSuffix(about?.version)),
+    enqueue: (_, { about }, token, body) =>
+      registry.change(token, (tx) => queueEvent(tx, body, commitSuffix(about?.version))),
   };
   return { target, drafts, fix };
 }

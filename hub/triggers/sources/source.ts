@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ApiError } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
-import type { Source, Trigger } from '../../../core/triggers/trigger.ts';
+import type { Source, SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
 import type { Hub } from '../../hub.ts';
 
 export interface Secrets {
@@ -26,7 +26,7 @@ export interface SourceContext<Config extends Source> {
   emit(
     event: TriggerEvent,
     options?: { again?: boolean; change?: Partial<Trigger> },
-  ): Promise<{ refusal?: ApiError }>;
+  ): Promise<{ rejection?: ApiError }>;
   /** Stores a change that comes with no event. */
   change(change: Partial<Trigger>): void;
   hasSeen(key: unknown[]): boolean;
@@ -42,4 +42,16 @@ export interface SourceKind<Config extends Source> {
   watch?(context: SourceContext<Config>): Promise<void>;
   /** Reads a webhook. It throws unless the signature holds. */
   receive?(delivery: Delivery, context: SourceContext<Config>): TriggerEvent | Promise<TriggerEvent>;
+}
+
+/** Each is loaded on first use, with its library. */
+const SOURCES: { [Type in Source['type']]: () => Promise<SourceKind<SourceOf<Type>>> } = {
+  timer: async () => (await import('./timer.ts')).timer,
+  webhook: async () => (await import('./webhook.ts')).webhook,
+  github: async () => (await import('./github/github.ts')).github,
+  slack: async () => (await import('./slack.ts')).slack,
+};
+
+export function kindOf({ type }: Source): Promise<SourceKind<Source>> {
+  return SOURCES[type]();
 }

@@ -72,12 +72,12 @@ export const timer: SourceKind<Timer> = {
       const summary = new Date(nextAt).toISOString();
       // A tick that is still queued gives way to this one, so that they never pile up.
       const about = { subject: 'timer', version: randomUUID() };
-      const { refusal } = await context.emit(
+      const { rejection } = await context.emit(
         { kind: 'timer', summary, text: '', about, isUnique: true },
         { change: { firedAt: now } },
       );
       // An ended session stays so, and each further tick would only lengthen the history.
-      if (refusal?.code === 'session_ended' || refusal?.status === 404) return context.setStatus({});
+      if (rejection?.code === 'session_ended' || rejection?.status === 404) return context.setStatus({});
       times = { since: times.since, firedAt: now };
     }
   },

@@ -34,8 +34,7 @@ async function findToken({ apiUrl }: GitHubSource, env: NodeJS.ProcessEnv): Prom
 /** One repository's REST API. An unchanged answer costs no quota, and a rate limit is waited out. */
 export class GitHubApi {
   readonly hasToken: boolean;
-  /** No request leaves before this time. */
-  /** By `performance.now()`, which no change of the date moves. */
+  /** No request leaves before this time, by `performance.now()`, which no change of the date moves. */
   #limitedUntil = 0;
   readonly #octokit: Octokit;
   readonly #root: string;

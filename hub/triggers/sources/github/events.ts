@@ -24,7 +24,7 @@ export interface Check {
 }
 
 /** A comment, a comment on a line, or a review. */
-export interface Remark {
+export interface PullComment {
   id: number;
   body: string | null;
   user: { login: string; type?: string } | null;
@@ -39,9 +39,9 @@ export interface Remark {
   submitted_at?: string;
 }
 
-export type RemarkKind = 'comment' | 'line-comment' | 'review';
+export type PullCommentKind = 'comment' | 'line-comment' | 'review';
 
-export interface Place {
+export interface PullContext {
   context: SourceContext<GitHubSource>;
   api: GitHubApi;
   pr: PullRequest;
@@ -63,13 +63,13 @@ export function subjectOf({ repo }: GitHubSource, pr: number | undefined): strin
 }
 
 /** All the failed checks of one commit are one piece of work, however they are announced. */
-export function checkKey({ context, pr }: Place, commit: string): unknown[] {
+export function checkKey({ context, pr }: PullContext, commit: string): unknown[] {
   return [subjectOf(context.config, pr.number), commit, 'check'];
 }
 
-export function checkEvent(place: Place, commit: string, checks: Check[]): TriggerEvent {
-  const { config } = place.context;
-  const subject = subjectOf(config, place.pr.number);
+export function checkEvent(pull: PullContext, commit: string, checks: Check[]): TriggerEvent {
+  const { config } = pull.context;
+  const subject = subjectOf(config, pull.pr.number);
   const nameOf = ({ name, app }: Check): string => name ?? app?.name ?? 'CI';
   const summary = `${subject}: ${checks.map(nameOf).join(', ')} failed at ${commit.slice(0, 7)}`;
   const details = checks.map((check) => {
@@ -77,28 +77,36 @@ export function checkEvent(place: Place, commit: string, checks: Check[]): Trigg
     return lines(`${nameOf(check)}: ${check.conclusion}`, check.html_url, title, summary, text);
   });
   return {
-    key: checkKey(place, commit),
+    key: checkKey(pull, commit),
     kind: 'check',
     summary,
     text: [summary, ...details].join('\n\n'),
     about: { subject, version: `${commit}` },
-    ignored: isFork(place.pr) && !config.allowForks ? 'fork' : undefined,
+    ignored: isFork(pull.pr) && !config.allowForks ? 'fork' : undefined,
   };
 }
 
 /** An edit is a new version only if it changes the words. */
-export function remarkKey({ context, pr }: Place, kind: RemarkKind, { id, body }: Remark): unknown[] {
+export function commentKey(
+  { context, pr }: PullContext,
+  kind: PullCommentKind,
+  { id, body }: PullComment,
+): unknown[] {
   return [subjectOf(context.config, pr.number), kind, id, body ?? ''];
 }
 
-export async function remarkEvent(place: Place, kind: RemarkKind, remark: Remark): Promise<TriggerEvent> {
-  const { body, user, state, path, line, html_url } = remark;
-  const subject = subjectOf(place.context.config, place.pr.number);
+export async function commentEvent(
+  pull: PullContext,
+  kind: PullCommentKind,
+  comment: PullComment,
+): Promise<TriggerEvent> {
+  const { body, user, state, path, line, html_url } = comment;
+  const subject = subjectOf(pull.context.config, pull.pr.number);
   const isBot = user?.type === 'Bot';
-  const commit = remark.original_commit_id ?? remark.commit_id ?? place.pr.head?.sha;
+  const commit = comment.original_commit_id ?? comment.commit_id ?? pull.pr.head?.sha;
   const heading = `${subject}: ${kind} by ${user?.login}${state ? ` (${state.toLowerCase()})` : ''}`;
   return {
-    key: remarkKey(place, kind, remark),
+    key: commentKey(pull, kind, comment),
     kind,
     summary: `${subject}: ${body || state?.toLowerCase()}`,
     text: lines(heading, html_url, path && `${path}:${line ?? ''}`, body),
@@ -107,13 +115,16 @@ export async function remarkEvent(place: Place, kind: RemarkKind, remark: Remark
     isBot,
     // A person's words outlive the commit that they were written on.
     about: isBot && commit ? { subject, version: `${commit}` } : undefined,
-    ignored: await whyIgnored(place, remark),
+    ignored: await whyIgnored(pull, comment),
   };
 }
 
-async function whyIgnored({ context, api, pr }: Place, remark: Remark): Promise<TriggerEvent['ignored']> {
+async function whyIgnored(
+  { context, api, pr }: PullContext,
+  comment: PullComment,
+): Promise<TriggerEvent['ignored']> {
   const { config, trigger } = context;
-  const { body, user, state, author_association = '' } = remark;
+  const { body, user, state, author_association = '' } = comment;
   if (body?.includes(OWN_MARK)) return 'own';
   if (isFork(pr) && !config.allowForks) return 'fork';
   // GitHub wraps comments on lines in a review with no words of its own.

@@ -14,8 +14,8 @@ interface Payload {
   workflow_run?: events.Check;
   pull_request?: events.PullRequest;
   issue?: events.PullRequest & { pull_request?: object };
-  review?: events.Remark;
-  comment?: events.Remark;
+  review?: events.PullComment;
+  comment?: events.PullComment;
 }
 
 export const github: SourceKind<GitHubSource> = {
@@ -69,10 +69,10 @@ async function readPayload(
   if (!pr || !isWatched(pr)) return undefined;
   if (action === 'synchronize' && typeof pr.head?.sha === 'string')
     context.setVersion(events.subjectOf(config, pr.number), pr.head.sha);
-  const remark = review ?? comment;
-  if (!remark || !['created', 'edited', 'submitted'].includes(action ?? '')) return undefined;
+  const written = review ?? comment;
+  if (!written || !['created', 'edited', 'submitted'].includes(action ?? '')) return undefined;
   // A plain comment does not say whether its pull request comes from a fork.
   if (!pr.head && api.hasToken) pr = await api.get<events.PullRequest>(`/pulls/${pr.number}`);
   const kind = review ? 'review' : pull_request ? 'line-comment' : 'comment';
-  return events.remarkEvent({ context, api, pr }, kind, remark);
+  return events.commentEvent({ context, api, pr }, kind, written);
 }

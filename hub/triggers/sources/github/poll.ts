@@ -1,6 +1,6 @@
 import { messageOf } from '../../../../core/errors.ts';
 import { backOffMs, sleep } from '../../../lib/clock.ts';
-import { KEY_MEMORY_MS } from '../../memory.ts';
+import { KEY_MEMORY_MS } from '../../seen-events.ts';
 import type { SourceContext } from '../source.ts';
 import { GitHubApi, type GitHubSource } from './api.ts';
 import * as events from './events.ts';
@@ -29,7 +29,7 @@ export async function poll(context: SourceContext<GitHubSource>): Promise<void> 
       const open = config.pr
         ? [await api.get<events.PullRequest>(`/pulls/${config.pr}`)]
         : await api.list<events.PullRequest>('/pulls?state=open');
-      for (const pr of open) if (pr.state === 'open' && !signal.aborted) await look({ context, api, pr });
+      for (const pr of open) if (pr.state === 'open' && !signal.aborted) await pollOne({ context, api, pr });
       if (config.pr && open[0]?.state !== 'open') problem = 'The pull request is closed.';
       failures = 0;
     } catch (error) {
@@ -42,8 +42,8 @@ export async function poll(context: SourceContext<GitHubSource>): Promise<void> 
   }
 }
 
-async function look(place: events.Place): Promise<void> {
-  const { context, api, pr } = place;
+async function pollOne(pull: events.PullContext): Promise<void> {
+  const { context, api, pr } = pull;
   const commit = pr.head?.sha ?? '';
   const forgottenBefore = context.hub.clock.now() - KEY_MEMORY_MS;
   context.setVersion(events.subjectOf(context.config, pr.number), commit);
@@ -54,22 +54,22 @@ async function look(place: events.Place): Promise<void> {
     'line-comment': `/pulls/${pr.number}/comments`,
     comment: `/issues/${pr.number}/comments`,
   };
-  for (const [kind, path] of Object.entries(lists) as [events.RemarkKind, string][]) {
-    for (const remark of await api.list<events.Remark>(path)) {
-      const at = Date.parse(remark.updated_at ?? remark.submitted_at ?? '');
-      const stillStands = remark.user?.type === 'Bot' && remark.original_commit_id === commit;
+  for (const [kind, path] of Object.entries(lists) as [events.PullCommentKind, string][]) {
+    for (const comment of await api.list<events.PullComment>(path)) {
+      const at = Date.parse(comment.updated_at ?? comment.submitted_at ?? '');
+      const stillStands = comment.user?.type === 'Bot' && comment.original_commit_id === commit;
       // GitHub's times are cut to the second.
       const isNews = at > forgottenBefore && (stillStands || at > context.trigger.since - 1000);
-      if (!isNews || context.hasSeen(events.remarkKey(place, kind, remark))) continue;
-      await context.emit(await events.remarkEvent(place, kind, remark), { again: true });
+      if (!isNews || context.hasSeen(events.commentKey(pull, kind, comment))) continue;
+      await context.emit(await events.commentEvent(pull, kind, comment), { again: true });
     }
   }
 
-  if (context.hasSeen(events.checkKey(place, commit))) return;
+  if (context.hasSeen(events.checkKey(pull, commit))) return;
   const failed = (await checksOf(api, commit)).filter(
     (check) => events.hasFailed(check) && !(Date.parse(check.completed_at ?? '') < forgottenBefore),
   );
-  if (failed.length > 0) await context.emit(events.checkEvent(place, commit, failed), { again: true });
+  if (failed.length > 0) await context.emit(events.checkEvent(pull, commit, failed), { again: true });
 }
 
 /** Check runs, and the statuses that older CI systems post in their place. */

@@ -10,10 +10,10 @@ import { userPath } from '../../host/user-path.ts';
 import { runCommand } from '../goals/verifier.ts';
 import { listenNear } from '../http/listen.ts';
 import type { Hub } from '../hub.ts';
-import type { RunBook } from './book.ts';
 import { Git } from './git.ts';
-import { keptFiles, moveAside, moveBack, notingSetup } from './kept-files.ts';
-import type { Places } from './places.ts';
+import { keptFiles, moveAside, moveBack, recordSetup } from './kept-files.ts';
+import type { RunQueue } from './queue.ts';
+import type { RunRecords } from './records.ts';
 import { addWorktree, removeWorktree, saveWorktree, type Worktree } from './worktree.ts';
 
 const FILES_NAMED = 20;
@@ -23,18 +23,18 @@ export function worktreeOf(home: string, id: string, { folder }: Run['spec']): s
   return join(home, 'worktrees', `${basename(folder)}-${id}`);
 }
 
-/** What a run holds while it is not at rest: a worktree, a port and its named resources. */
-export class Leases {
+/** What a run leases while it is not at rest: a worktree, a port and its named resources. */
+export class Workspaces {
   readonly #hub: Hub;
-  readonly #book: RunBook;
-  readonly #places: Places;
+  readonly #records: RunRecords;
+  readonly #queue: RunQueue;
   /** Git does not lock its list of worktrees, so changes to it take turns. */
-  readonly #inTurn = pLimit(1);
+  readonly #serially = pLimit(1);
 
-  constructor(hub: Hub, book: RunBook, places: Places) {
+  constructor(hub: Hub, records: RunRecords, queue: RunQueue) {
     this.#hub = hub;
-    this.#book = book;
-    this.#places = places;
+    this.#records = records;
+    this.#queue = queue;
   }
 
   /** Only what the run was granted. The agent also gets what its CLI signs in with. */
@@ -57,11 +57,11 @@ export class Leases {
   }
 
   /** Gives the run a lease, or renews the one it has. */
-  async take(token: string): Promise<Lease> {
-    const expiresAt = this.#hub.clock.now() + this.#book.get(token).spec.leaseMinutes * 60_000;
-    return this.#inTurn(async () => {
-      const lease = { ...(this.#book.get(token).lease ?? (await this.#newLease(token))), expiresAt };
-      this.#book.change(token, { lease });
+  async lease(token: string): Promise<Lease> {
+    const expiresAt = this.#hub.clock.now() + this.#records.get(token).spec.leaseMinutes * 60_000;
+    return this.#serially(async () => {
+      const lease = { ...(this.#records.get(token).lease ?? (await this.#newLease(token))), expiresAt };
+      this.#records.change(token, { lease });
       // Written first, so that a crash leaves no worktree that nobody knows of.
       await this.#hub.store.saved();
       const worktree = await this.#worktreeOf(token);
@@ -76,7 +76,7 @@ export class Leases {
     if (lease.isPrepared || !worktree) return;
     await this.#runSetup(token, worktree, lease, signal);
     await moveBack(worktree.keptIn, worktree.path);
-    this.#book.change(token, { kept: undefined });
+    this.#records.change(token, { kept: undefined });
   }
 
   /** Leaves the worktree as a new checkout of its commit would be after the set-up command. */
@@ -87,69 +87,70 @@ export class Leases {
   }
 
   async #runSetup(token: string, worktree: Worktree, lease: Lease, signal: AbortSignal): Promise<void> {
-    const { setup } = this.#book.get(token).spec;
+    const { setup } = this.#records.get(token).spec;
     if (!setup) return;
-    const { run } = await notingSetup(worktree, () => this.runCommand(token, setup, lease, signal));
-    if (run.outcome !== 'passed') throw new Error(RUN_WORDS[this.#book.language].setupFailed(run.output));
+    const { run } = await recordSetup(worktree, () => this.runCommand(token, setup, lease, signal));
+    if (run.outcome !== 'passed')
+      throw new Error(RUN_WORDS[this.#hub.settings.language].setupFailed(run.output));
   }
 
   /** One of the person's commands, in the run's worktree. The lease is its time limit. */
   async runCommand(token: string, command: string, { cwd }: Lease, signal: AbortSignal) {
-    this.#book.log(token, 'hub', command);
-    const env = await this.commandEnvironment(this.#book.get(token));
+    this.#records.log(token, { type: 'hub', text: command });
+    const env = await this.commandEnvironment(this.#records.get(token));
     return runCommand(command, MAX_DELAY_MS, { workspace: cwd, env, signal });
   }
 
   /** A report starts the lease afresh, so that it does not run out under the verifier or the person's answer. */
   renew(token: string): void {
-    const { lease, spec } = this.#book.get(token);
+    const { lease, spec } = this.#records.get(token);
     const expiresAt = this.#hub.clock.now() + spec.leaseMinutes * 60_000;
-    if (lease) this.#book.change(token, { lease: { ...lease, expiresAt } });
+    if (lease) this.#records.change(token, { lease: { ...lease, expiresAt } });
   }
 
   /** Puts the work so far on the run's branch, since the person is about to look. The lease goes on. */
   save(token: string): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#serially(async () => {
       const worktree = await this.#worktreeOf(token);
-      const run = this.#book.find(token);
+      const run = this.#records.find(token);
       if (!worktree || !run?.lease?.isPrepared) return;
-      const words = RUN_WORDS[this.#book.language];
-      const place = await saveWorktree(worktree, this.#book.view(run).title).catch(() => 'worktree');
-      if (place === 'branch')
-        this.#book.note(token, words.keptBranch(worktree.checkout.branch, worktree.folder));
-      if (place === 'worktree') this.#book.note(token, words.notCommitted(worktree.path));
+      const words = RUN_WORDS[this.#hub.settings.language];
+      const savedIn = await saveWorktree(worktree, this.#records.view(run).title).catch(() => 'worktree');
+      if (savedIn === 'branch')
+        this.#records.note(token, words.keptBranch(worktree.checkout.branch, worktree.folder));
+      if (savedIn === 'worktree') this.#records.note(token, words.notCommitted(worktree.path));
     });
   }
 
   /** The work stays: on a branch, and in a folder for what git ignores. */
   async release(token: string): Promise<void> {
     const worktree = await this.#worktreeOf(token);
-    const left = worktree && (await this.#putAway(token, worktree));
-    this.#book.change(token, { state: 'resting', lease: undefined, ...left });
-    this.#places.admit();
+    const left = worktree && (await this.#removeWorktree(token, worktree));
+    this.#records.change(token, { state: 'resting', lease: undefined, ...left });
+    this.#queue.admit();
   }
 
-  async #putAway(token: string, worktree: Worktree): Promise<Pick<Run, 'checkout' | 'kept'>> {
+  async #removeWorktree(token: string, worktree: Worktree): Promise<Pick<Run, 'checkout' | 'kept'>> {
     const { folder, path, keptIn } = worktree;
-    const words = RUN_WORDS[this.#book.language];
-    const { title } = this.#book.view(this.#book.get(token));
+    const words = RUN_WORDS[this.#hub.settings.language];
+    const { title } = this.#records.view(this.#records.get(token));
     let checkout: Run['checkout'] = worktree.checkout;
     try {
-      const branches = await this.#inTurn(() => removeWorktree(worktree, title));
-      for (const branch of branches) this.#book.note(token, words.keptBranch(branch, folder));
+      const branches = await this.#serially(() => removeWorktree(worktree, title));
+      for (const branch of branches) this.#records.note(token, words.keptBranch(branch, folder));
       checkout = branches[0] ? { ...checkout, branch: branches[0] } : undefined;
     } catch (error) {
-      this.#book.note(token, words.keptWorktree(path, messageOf(error)));
+      this.#records.note(token, words.keptWorktree(path, messageOf(error)));
     }
     const files = await keptFiles(keptIn).catch(() => []);
     if (files.length === 0) return { checkout, kept: undefined };
     const kept = { folder: keptIn, files: files.slice(0, FILES_NAMED), count: files.length };
-    this.#book.note(token, words.keptFiles(kept));
+    this.#records.note(token, words.keptFiles(kept));
     return { checkout, kept };
   }
 
   async #worktreeOf(token: string): Promise<Worktree | undefined> {
-    const run = this.#book.find(token);
+    const run = this.#records.find(token);
     const path = run?.lease?.worktree;
     if (!path || !run.checkout) return undefined;
     const { checkout, spec, kind } = run;
@@ -160,13 +161,13 @@ export class Leases {
   }
 
   async #newLease(token: string): Promise<Omit<Lease, 'expiresAt'>> {
-    const run = this.#book.get(token);
+    const run = this.#records.get(token);
     const { id, spec, kind } = run;
     const port = await this.#freePort();
     if (kind === 'resumed') return { cwd: spec.folder, port, isPrepared: true };
     const git = new Git({ cwd: spec.folder, env: await this.environment(run) });
     const checkout = run.checkout ?? { branch: `pchat/${id}`, base: await git.run('rev-parse', 'HEAD') };
-    this.#book.change(token, { checkout });
+    this.#records.change(token, { checkout });
     const worktree = worktreeOf(this.#hub.home, id, spec);
     return {
       worktree,
@@ -180,6 +181,6 @@ export class Leases {
     const probe = createServer();
     const port = await listenNear(probe, 0);
     await new Promise((done) => probe.close(done));
-    return this.#book.all().some(({ lease }) => lease?.port === port) ? this.#freePort() : port;
+    return this.#records.all().some(({ lease }) => lease?.port === port) ? this.#freePort() : port;
   }
 }

@@ -2,15 +2,16 @@ import { runHeadless } from '../../clients/runners/run.ts';
 import type { Usage } from '../../clients/runners/runner.ts';
 import { codeOf } from '../../core/errors.ts';
 import type { Lease } from '../../core/runs/run.ts';
+import { chargeTurn } from '../../core/runs/session.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { wordAnswer } from '../../core/wording/results.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
-import type { RunParts } from './parts.ts';
+import type { Runs } from './runs.ts';
 
 /** A message as a prompt. The person's words go in whole, with no talk of the wait tool. */
-export async function promptFrom({ hub }: RunParts, token: string, message: Message): Promise<string> {
+export async function promptFrom({ hub }: Runs, token: string, message: Message): Promise<string> {
   const { attachments } = hub.sessions;
   const { language } = hub.settings;
   const pathOf = (file: string): string => attachments.pathOf(token, file);
@@ -24,19 +25,19 @@ export async function promptFrom({ hub }: RunParts, token: string, message: Mess
 
 /** Runs the CLI for one turn, and gives its last words. A lost conversation is begun again, once. */
 export async function agentTurn(
-  parts: RunParts,
+  runs: Runs,
   turn: { token: string; prompt: string; images: string[]; lease: Lease; signal: AbortSignal },
 ): Promise<string> {
-  const { book, leases } = parts;
+  const { hub, records, workspaces } = runs;
   const { token, prompt, images, lease, signal } = turn;
-  const run = book.get(token);
+  const run = records.get(token);
   const { agent, binary, model, permission, mcpServers } = run.spec;
-  const words = RUN_WORDS[book.language];
+  const words = RUN_WORDS[hub.settings.language];
   const background = !run.conversationId && run.task && !prompt.includes(run.task);
   const events = runHeadless(agent, {
     ...{ binary, model, permission, images, signal },
     cwd: lease.cwd,
-    env: await leases.environment(run, true),
+    env: await workspaces.environment(run, true),
     // A person's own conversation keeps the servers that it had.
     mcpServers: run.kind === 'resumed' ? undefined : mcpServers,
     resume: run.conversationId,
@@ -51,35 +52,30 @@ export async function agentTurn(
   let said = '';
   try {
     for await (const event of events) {
-      if (event.type === 'session') book.change(token, { conversationId: event.id });
-      if (event.type === 'text') book.say(token, event.text);
-      if (event.type === 'tool-start') book.log(token, 'tool', `${event.name} ${event.detail ?? ''}`.trim());
-      if (event.type === 'tool-end' && event.failed) book.log(token, 'failed-tool', event.name);
+      if (event.type === 'session') records.change(token, { conversationId: event.id });
+      else if (event.type !== 'result' && event.type !== 'thinking') records.log(token, event);
       if (event.type !== 'result') continue;
       said = event.finalText || event.text;
       // The first total of a conversation that began elsewhere includes what was spent there.
       const isOurs = run.kind !== 'resumed' || run.totals || !event.totals;
-      charge(parts, token, isOurs ? event.usage : undefined);
-      book.change(token, { totals: event.totals, turns: run.turns + 1 });
+      charge(runs, token, isOurs ? event.usage : undefined);
+      records.change(token, { totals: event.totals, turns: run.turns + 1 });
     }
   } catch (error) {
     if (codeOf(error) !== 'stale_resume' || !run.conversationId || run.kind === 'resumed') throw error;
-    book.change(token, { conversationId: undefined, totals: undefined });
-    return agentTurn(parts, turn);
+    records.change(token, { conversationId: undefined, totals: undefined });
+    return agentTurn(runs, turn);
   } finally {
-    book.finishSaying(token);
+    records.log(token, { type: 'text-end' });
   }
-  return withoutSecrets(said.trim(), book.secretsOf(token)) || words.silent;
+  return withoutSecrets(said.trim(), runs.activity.secrets(run.spec.env)) || words.silent;
 }
 
-function charge({ hub, book }: RunParts, token: string, usage: Usage | undefined): void {
+function charge({ hub, records }: Runs, token: string, usage: Usage | undefined): void {
   if (!usage) return;
-  const { tokens, costUsd } = book.get(token);
+  const { tokens, costUsd } = records.get(token);
   const uncached = usage.input + usage.output + usage.cacheWrite;
   const cost = usage.costUsd === undefined ? costUsd : (costUsd ?? 0) + usage.costUsd;
-  book.change(token, { tokens: tokens + uncached, costUsd: cost });
-  hub.sessions.registry.change(token, ({ session }) => {
-    session.stretch.tokens = (session.stretch.tokens ?? 0) + uncached;
-    if (usage.costUsd) session.stretch.costUsd = (session.stretch.costUsd ?? 0) + usage.costUsd;
-  });
+  records.change(token, { tokens: tokens + uncached, costUsd: cost });
+  hub.sessions.registry.change(token, (tx) => chargeTurn(tx, uncached, usage.costUsd));
 }

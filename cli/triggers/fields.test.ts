@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readMoment } from './moment.ts';
+import { parseTime } from './fields.ts';
 
 test.each([
   ['2090-01-31T09:00', 'Asia/Shanghai', '2090-01-31T01:00Z'],
@@ -13,7 +13,7 @@ test.each([
   ['2090-01-31 12:30 am', 'Asia/Shanghai', '2090-01-30T16:30Z'],
   ['2090-01-31T09:00', undefined, '2090-01-31T09:00'],
 ])('%s in %s is %s', (text, zone, wanted) => {
-  expect(readMoment(text, zone)).toBe(Date.parse(wanted));
+  expect(parseTime(text, zone)).toBe(Date.parse(wanted));
 });
 
 test.each([
@@ -25,5 +25,5 @@ test.each([
   ['tomorrow', undefined, 'such as'],
   ['2090-01-31T09:00', 'Mars/Olympus', 'Mars/Olympus'],
 ])('%s in %s is refused', (text, zone, cause) => {
-  expect(() => readMoment(text, zone)).toThrow(cause);
+  expect(() => parseTime(text, zone)).toThrow(cause);
 });

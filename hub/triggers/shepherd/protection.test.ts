@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sensitiveFiles } from './sensitive.ts';
+import { sensitiveFiles } from './protection.ts';
 
 const changed = (path, modes = '100644 100644') => `:${modes} aaa bbb M\0${path}\0`;
 

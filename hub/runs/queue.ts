@@ -1,20 +1,21 @@
+import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
-import type { RunBook } from './book.ts';
+import type { RunRecords } from './records.ts';
 
 const DEFAULT_AT_ONCE = 3;
 
 /** Who may work now: so many runs at once, none that Pause all holds, and never two that name the same resource. */
-export class Places {
-  readonly #book: RunBook;
+export class RunQueue {
+  readonly #hub: Hub;
+  readonly #records: RunRecords;
   readonly #limits: Table<number>;
-  readonly #isPaused: (token: string) => boolean;
   readonly #working = new Set<string>();
-  readonly #inLine = new Map<string, () => void>();
+  readonly #waiting = new Map<string, () => void>();
 
-  constructor(book: RunBook, limits: Table<number>, isPaused: (token: string) => boolean) {
-    this.#book = book;
+  constructor(hub: Hub, records: RunRecords, limits: Table<number>) {
+    this.#hub = hub;
+    this.#records = records;
     this.#limits = limits;
-    this.#isPaused = isPaused;
   }
 
   get maxAtOnce(): number {
@@ -31,33 +32,42 @@ export class Places {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-      this.#inLine.set(token, resolve);
+      this.#waiting.set(token, resolve);
       this.admit();
-      if (this.#inLine.has(token)) onWait(this.#isPaused(token) ? 'allPaused' : 'queued');
+      if (this.#waiting.has(token)) onWait(this.#isPaused(token) ? 'allPaused' : 'queued');
     });
   }
 
   leave(token: string): void {
-    this.#inLine.delete(token);
+    this.#waiting.delete(token);
     this.#working.delete(token);
     this.admit();
   }
 
   admit(): void {
-    for (const [token, start] of this.#inLine) {
+    for (const [token, start] of this.#waiting) {
       if (this.#working.size >= this.maxAtOnce) return;
       if (this.#isPaused(token) || this.#needsWhatIsHeld(token)) continue;
-      this.#inLine.delete(token);
+      this.#waiting.delete(token);
       this.#working.add(token);
       start();
     }
   }
 
+  /** A run that has begun is the person's to resume by itself, as any session is. */
+  #isPaused(token: string): boolean {
+    const { settings, sessions } = this.#hub;
+    return (
+      settings.current.allPaused &&
+      (!this.#records.find(token)?.task || !!sessions.registry.get(token)?.paused)
+    );
+  }
+
   /** Resources go with the lease, so they stay held between turns and across a restart. */
   #needsWhatIsHeld(token: string): boolean {
-    const wanted = this.#book.find(token)?.spec.resources ?? [];
+    const wanted = this.#records.find(token)?.spec.resources ?? [];
     if (wanted.length === 0) return false;
-    return this.#book
+    return this.#records
       .all()
       .filter((other) => other.token !== token && (other.lease || this.#working.has(other.token)))
       .some(({ spec }) => spec.resources.some((name) => wanted.includes(name)));
