@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Notice } from '../core/api/views.ts';
 import type { Language, Localized } from '../core/language.ts';
 import type { EventBus } from './events.ts';
+import { digestOf } from './lib/digest.ts';
 import type { Log } from './log.ts';
-import { digestOf } from './sessions/digest.ts';
 import type { Store } from './store/store.ts';
 import type { Table } from './store/table.ts';
 

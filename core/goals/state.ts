@@ -1,7 +1,7 @@
 // What follows from a goal and its session: its state, what it has spent, and the numbers that must not fall.
-import { onceResumed } from '../session/held-back.ts';
-import { openClaim } from '../session/report.ts';
+
 import type { Session } from '../session/session.ts';
+import { onceResumed, openClaim } from '../session/state.ts';
 import { WordedError } from '../wording/errors.ts';
 import type { Floor, Goal, GoalSpec, Protection } from './goal.ts';
 

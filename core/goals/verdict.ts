@@ -1,7 +1,7 @@
 // What follows from a `done`: the goal completes, the agent tries again, or the person is called.
 import type { Language } from '../language.ts';
 import { block } from '../session/breakers.ts';
-import { enqueue, inOrder, withdrawQueued } from '../session/queue.ts';
+import { enqueue, inOrder, withdrawQueued } from '../session/message.ts';
 import { addNote, newMessage, type Transaction } from '../session/transaction.ts';
 import { quoted } from '../wording/results.ts';
 import { type Checklist, wordMissing } from './checklist.ts';

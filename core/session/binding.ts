@@ -1,7 +1,8 @@
 // Which conversation a session belongs to. Only a full token or a conversation id ever finds a session.
-import { noteContact } from './liveness.ts';
+
 import { doubtOutgoing } from './receipts.ts';
 import type { Conversation, Session } from './session.ts';
+import { noteContact } from './state.ts';
 import type { Transaction } from './transaction.ts';
 
 /** Who is calling a tool, as far as anyone can tell. */

@@ -1,8 +1,8 @@
 // What stops the spending: budgets, and rounds that get nowhere.
 import { type Breaker, NOTES } from '../wording/notes.ts';
 import { freshProgress } from './create.ts';
-import { openClaim } from './report.ts';
 import type { Session } from './session.ts';
+import { openClaim } from './state.ts';
 import { addNote, type RuleContext, type Transaction } from './transaction.ts';
 
 const STALL_ROUNDS = 3;

@@ -4,15 +4,12 @@ import { clipToBytes, LIMITS } from '../limits.ts';
 import { NOTES } from '../wording/notes.ts';
 import { HOOK_MARKER, TO_AGENT } from '../wording/to-agent.ts';
 import { followWorkspace, type ReportedWorkspace, reportedAfter } from '../workspace.ts';
-import { openQuestion } from './answers.ts';
 import { block, trippedBreaker } from './breakers.ts';
-import { isHeldBack, onceResumed } from './held-back.ts';
-import { goOff, noteContact } from './liveness.ts';
-import { isFromPerson } from './message.ts';
+import { countQueuedByPerson, inOrder, isFromPerson } from './message.ts';
 import { receiveTypedPrompt } from './person.ts';
-import { countQueuedByPerson, inOrder } from './queue.ts';
 import { confirmIfShown, confirmUnlessLate, doubtOutgoing } from './receipts.ts';
 import type { Session } from './session.ts';
+import { goOff, isPausedOrBlocked, noteContact, onceResumed, openQuestion } from './state.ts';
 import { addNote, enterState, type Transaction } from './transaction.ts';
 
 const MAX_CALLS_BACK = 3;
@@ -108,7 +105,7 @@ function steering(tx: Transaction): string | undefined {
   const next = inOrder(session)[0]?.message;
   if (!next?.steer || openQuestion(session)) return undefined;
   if (isFromPerson(next)) return TO_AGENT[language].steerWaiting(session.token);
-  const isHeld = isHeldBack(session) || trippedBreaker(session, tx);
+  const isHeld = isPausedOrBlocked(session) || trippedBreaker(session, tx);
   return isHeld ? undefined : TO_AGENT[language].scriptWaiting(session.token);
 }
 

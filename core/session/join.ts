@@ -6,13 +6,11 @@ import { LIMITS } from '../limits.ts';
 import { JOINING } from '../wording/joining.ts';
 import type { Caller } from './binding.ts';
 import { block } from './breakers.ts';
-import { isAutomatic, type Message } from './message.ts';
-import { pauseWithAll } from './pause-all.ts';
-import { requireLive, setPaused } from './person.ts';
-import { inOrder, pendingMessages, putInQueue } from './queue.ts';
+import { LOOKALIKE } from './controls.ts';
+import { inOrder, isAutomatic, type Message, pendingMessages, putInQueue } from './message.ts';
+import { pauseWithAll, requireLive, setPaused } from './person.ts';
 import { doubtOutgoing, settleByNextWait } from './receipts.ts';
 import type { Session } from './session.ts';
-import { LOOKALIKE } from './standing.ts';
 import { addNote, enterState, type Transaction } from './transaction.ts';
 
 /** What only a running hub knows of the earlier session. */

@@ -1,5 +1,9 @@
 import * as z from 'zod';
+import { ApiError } from '../errors.ts';
 import { LANGUAGES } from '../language.ts';
+import { LIMITS } from '../limits.ts';
+import type { Queued, Session } from './session.ts';
+import type { Transaction } from './transaction.ts';
 
 export const REPORT_STATUSES = ['progress', 'question', 'done', 'blocked'] as const;
 export type ReportStatus = (typeof REPORT_STATUSES)[number];
@@ -70,4 +74,85 @@ export function isReply({ source }: Message): boolean {
 /** Sent to the agent with nobody asking. */
 export function isAutomatic({ source }: Message): boolean {
   return source === 'auto' || source === 'keepalive';
+}
+
+/** Ids come from callers, and a bare `__proto__` would be no key at all. */
+function queueKey(id: string): string {
+  return `#${id}`;
+}
+
+/** The person's messages, then scripts', then all others. Within each, steering goes first, then by rank. */
+export function inOrder(session: Session): Queued[] {
+  const lane = ({ message }: Queued): number =>
+    (isFromPerson(message) ? 0 : isReply(message) ? 2 : 4) + (message.steer ? 0 : 1);
+  return Object.values(session.queue).sort((a, b) => lane(a) - lane(b) || a.rank - b.rank);
+}
+
+/** The messages that are not in the history yet. */
+export function pendingMessages(session: Session): Message[] {
+  return [...(session.outgoing ? [session.outgoing] : []), ...inOrder(session)].map(({ message }) => message);
+}
+
+export function countQueuedByPerson({ queue }: Session): number {
+  return Object.values(queue).filter(({ message }) => isReply(message)).length;
+}
+
+export function putInQueue(session: Session, entry: Queued): void {
+  session.queue[queueKey(entry.message.id)] = entry;
+}
+
+export function takeFromQueue(session: Session, id: string): void {
+  delete session.queue[queueKey(id)];
+}
+
+/** A script's messages take room only from scripts, or an agent could shut out the person and its verifier. */
+export function placesTaken({ queue }: Session, source: Message['source']): number {
+  return Object.values(queue).filter(({ message }) => source === 'script' || message.source !== 'script')
+    .length;
+}
+
+export function requireRoom(session: Session, source: Message['source']): void {
+  if (placesTaken(session, source) < LIMITS.queuedMessages) return;
+  throw new ApiError(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
+}
+
+export function enqueue({ session }: Transaction, message: Message, { answers = false } = {}): void {
+  requireRoom(session, message.source);
+  const ranks = Object.values(session.queue).map(({ rank }) => rank);
+  putInQueue(session, {
+    message: { ...message, state: 'queued' },
+    // Behind the outgoing message too, which keeps its rank if it has to come back.
+    rank: Math.max(0, session.outgoing?.rank ?? 0, ...ranks) + 1,
+    answers: answers || undefined,
+  });
+}
+
+function requireQueued(session: Session, id: string): Queued {
+  const entry = session.queue[queueKey(id)];
+  if (entry) return entry;
+  throw new ApiError(409, 'not_queued', `Message ${id} is not in the queue; it may have been sent already.`);
+}
+
+export function editQueued(
+  { session }: Transaction,
+  id: string,
+  body: Pick<Message, 'text' | 'overflow'>,
+): void {
+  const entry = requireQueued(session, id);
+  if (!isReply(entry.message)) throw new ApiError(409, 'not_yours', 'Only your own messages can be edited.');
+  putInQueue(session, { ...entry, message: { ...entry.message, text: body.text, overflow: body.overflow } });
+}
+
+export function withdrawQueued({ session, history }: Transaction, id: string): void {
+  history.push({ ...requireQueued(session, id).message, state: 'withdrawn' });
+  takeFromQueue(session, id);
+  session.resumedBy &&= session.resumedBy.filter((each) => each !== id);
+}
+
+export function reorderQueued({ session }: Transaction, ids: string[]): void {
+  const entries = [...new Set(ids)].map((id) => requireQueued(session, id));
+  const ranks = entries.map(({ rank }) => rank).sort((a, b) => a - b);
+  for (const [place, entry] of entries.entries()) {
+    putInQueue(session, { ...entry, rank: ranks[place] ?? entry.rank });
+  }
 }

@@ -1,15 +1,16 @@
 // What the person, or a script that holds the token, can do to a session.
+
 import type { Shortcut } from '../api/sessions.ts';
 import { ApiError } from '../errors.ts';
+import { clipToBytes } from '../limits.ts';
 import { modeOf } from '../modes/modes.ts';
 import { wordEnd } from '../wording/ending.ts';
-import { nameOf, noteAnswerWithdrawn, openQuestion, withdrawStaleAnswers } from './answers.ts';
+import { NOTES } from '../wording/notes.ts';
 import { resetSpending } from './breakers.ts';
-import { isHeldBack } from './held-back.ts';
-import type { Message } from './message.ts';
-import { enqueue } from './queue.ts';
+import { enqueue, type Message, putInQueue, withdrawQueued } from './message.ts';
 import { confirmUnlessLate } from './receipts.ts';
-import type { Budget, Session, SessionConfig } from './session.ts';
+import type { Attention, Budget, Queued, Session, SessionConfig } from './session.ts';
+import { isPausedOrBlocked, openQuestion } from './state.ts';
 import { addNote, enterState, newMessage, type Transaction } from './transaction.ts';
 
 const STOP_PHRASE =
@@ -52,7 +53,7 @@ function queueFromPerson(tx: Transaction, message: Message, { mayAnswer }: { may
   const { session } = tx;
   const question = mayAnswer ? openQuestion(session) : undefined;
   enqueue(tx, { ...message, answerTo: question && nameOf(question) }, { answers: !!question });
-  if (isHeldBack(session) || session.attention?.kind === 'done')
+  if (isPausedOrBlocked(session) || session.attention?.kind === 'done')
     session.resumedBy = [...(session.resumedBy ?? []), message.id];
   forgetFailedTurns(session);
 }
@@ -156,4 +157,64 @@ function takeCharge(tx: Transaction): void {
 
 function forgetFailedTurns({ hooks }: Session): void {
   if (hooks) Object.assign(hooks, { callsBack: 0, failedTurns: 0 });
+}
+
+// An answer names its question, so that it can never land on another.
+
+/** Enough to tell which question is meant, in a result that stays within 300 bytes of its message. */
+const QUOTE_BYTES = 90;
+
+/** What an answer to this question carries. One that the hub asked itself has no id, and is no news to the agent. */
+export function nameOf({ id, reason }: Attention): Message['answerTo'] {
+  if (id === undefined) return undefined;
+  const line = reason.replace(/\s+/g, ' ').trim();
+  const start = clipToBytes(line, QUOTE_BYTES);
+  return { id, text: start === line ? line : `${start}…` };
+}
+
+export function isAnswer(session: Session, { answers, message }: Queued): boolean {
+  const question = openQuestion(session);
+  return !!answers && !!question && message.answerTo?.id === question.id;
+}
+
+export function noteAnswerWithdrawn(tx: Transaction, { answerTo, repeat }: Message): void {
+  addNote(tx, 'answer-withdrawn', NOTES[tx.language].answerWithdrawn(answerTo?.text, !!repeat));
+}
+
+export function withdrawStaleAnswers(tx: Transaction): void {
+  for (const entry of Object.values(tx.session.queue)) {
+    if (entry.answers && !isAnswer(tx.session, entry)) withdrawAnswer(tx, entry.message);
+  }
+}
+
+/** The first answer wins. What else the person wrote meanwhile follows it, unless that only answers again. */
+export function settleOtherAnswers(tx: Transaction, { options = [] }: Attention, first: Message): void {
+  const choices = new Set([...options, ...first.text.split('\n')]);
+  for (const entry of Object.values(tx.session.queue).filter(({ answers }) => answers)) {
+    const { text, images } = entry.message;
+    if (!images && text.split('\n').every((line) => choices.has(line))) withdrawAnswer(tx, entry.message);
+    else putInQueue(tx.session, { ...entry, answers: undefined });
+  }
+}
+
+function withdrawAnswer(tx: Transaction, message: Message): void {
+  withdrawQueued(tx, message.id);
+  noteAnswerWithdrawn(tx, message);
+}
+
+// Pause all marks what it pauses, so that Resume all undoes that and nothing else.
+
+export function pauseWithAll(tx: Transaction): void {
+  const { session } = tx;
+  const wasPausedSingly = session.paused && !session.pausedWithAll;
+  setPaused(tx, true);
+  if (session.paused && !wasPausedSingly) session.pausedWithAll = true;
+}
+
+/** A block stays, since lifting it starts the budgets afresh. */
+export function resumeWithAll(tx: Transaction): void {
+  const { session } = tx;
+  if (!session.pausedWithAll) return;
+  if (session.attention?.kind === 'blocked') session.paused = false;
+  else setPaused(tx, false);
 }

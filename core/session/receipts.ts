@@ -1,6 +1,5 @@
 // What becomes of a message after a wait has returned it: never lost, and never twice without saying so.
-import { isAutomatic, isFromPerson } from './message.ts';
-import { putInQueue } from './queue.ts';
+import { isAutomatic, isFromPerson, putInQueue } from './message.ts';
 import type { Outgoing, Session } from './session.ts';
 import type { Transaction } from './transaction.ts';
 

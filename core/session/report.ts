@@ -1,8 +1,8 @@
 import { GOAL_NOTES } from '../goals/notes.ts';
 import { containsReview, modeOf } from '../modes/modes.ts';
-import { openQuestion } from './answers.ts';
 import type { Message, ReportStatus } from './message.ts';
 import type { Checkpoint, Proposal, Session } from './session.ts';
+import { openClaim, openQuestion } from './state.ts';
 import { addNote, newMessage, type Transaction } from './transaction.ts';
 
 /** What an agent says when it starts to wait. */
@@ -26,11 +26,6 @@ function saysNothing({ text, status, nextStep }: Report): boolean {
 /** A report made again with no delivery in between is only a renewal. */
 export function isNews(session: Session, report: Report): boolean {
   return !session.report?.fresh || (session.report.digest !== report.digest && !saysNothing(report));
-}
-
-/** The id of a `done` that awaits its verdict. Whatever reaches the agent first makes it void. */
-export function openClaim({ focus, report, outgoing }: Session): string | undefined {
-  return focus && report?.fresh && !outgoing ? report.claim : undefined;
 }
 
 export function recordProposal(tx: Transaction, proposal: Proposal): void {

@@ -1,12 +1,10 @@
 import type { Badge, LinkStatus, SessionView } from '../api/views.ts';
 import { comingStep } from '../modes/modes.ts';
-import { onceResumed } from './held-back.ts';
-import { isOccupied } from './liveness.ts';
-import { automaticDueAt } from './plan.ts';
-import { countQueuedByPerson } from './queue.ts';
-import { openClaim } from './report.ts';
+import { countQueuedByPerson } from './message.ts';
 import type { Session } from './session.ts';
+import { isOccupied, onceResumed, openClaim } from './state.ts';
 import type { RuleContext } from './transaction.ts';
+import { automaticDueAt } from './wait.ts';
 
 /** What only a running hub knows about a session. */
 export interface Presence {

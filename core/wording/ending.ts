@@ -1,7 +1,6 @@
 // What the person is told when a session ends with messages on their way, in every place that can end one.
 import type { Language, Localized } from '../language.ts';
-import { isReply } from '../session/message.ts';
-import { countQueuedByPerson } from '../session/queue.ts';
+import { countQueuedByPerson, isReply } from '../session/message.ts';
 import type { Session } from '../session/session.ts';
 import { plural } from './plural.ts';
 

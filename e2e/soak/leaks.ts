@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_REMEMBERED_IDS } from '../../hub/sessions/replies.ts';
+import { MAX_REMEMBERED_IDS } from '../../hub/sessions/messages.ts';
 import { folderDisk } from '../../hub/store/disk.ts';
 import { Store } from '../../hub/store/store.ts';
 import { busyChats, killServer, send } from './storm.ts';

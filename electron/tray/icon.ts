@@ -1,5 +1,5 @@
 import type { SessionView } from '../../core/api/views.ts';
-import { needsPerson } from '../../core/session/standing.ts';
+import { needsPerson } from '../../core/session/controls.ts';
 import type { LinkState } from '../link/supervisor.ts';
 import { hasDropped, isDriven } from '../state/sessions.ts';
 

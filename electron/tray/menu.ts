@@ -5,8 +5,7 @@ import { INSTALLERS } from '../../clients/install/installers.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
-import { offersForAll } from '../../core/session/offers.ts';
-import { isRepairable } from '../../core/session/standing.ts';
+import { isRepairable, pauseAllControls } from '../../core/session/controls.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
 import type { LinkState } from '../link/supervisor.ts';
 import { WORDS } from '../words.ts';
@@ -67,7 +66,7 @@ function itemsForAll({ sessions, settings, language }: MenuState, actions: Actio
   const allContinue = configs.every(({ sessionAutoContinue }) => sessionAutoContinue);
   const hasCustom = sessions.some(({ customMode }) => customMode);
   const repairable = sessions.filter(isRepairable).length;
-  const offers = offersForAll(sessions, settings);
+  const offers = pauseAllControls(sessions, settings);
   const resume: Item = { id: 'all/resume', label: words.resumeAll, click: () => actions.resumeAll() };
   return [
     {

@@ -2,8 +2,7 @@ import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
-import { offeredIntervalsMs } from '../../core/session/offers.ts';
-import { needsPerson } from '../../core/session/standing.ts';
+import { intervalChoicesMs, needsPerson } from '../../core/session/controls.ts';
 import { MODE_IDS } from '../../core/settings.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import { clip } from '../state/sessions.ts';
@@ -80,7 +79,7 @@ function sessionItem(session: SessionView, language: Language, actions: Actions)
     SEPARATOR,
     {
       label: words.interval,
-      submenu: offeredIntervalsMs(session.timedReplyIntervalMs).map((timedReplyIntervalMs) => ({
+      submenu: intervalChoicesMs(session.timedReplyIntervalMs).map((timedReplyIntervalMs) => ({
         id: `${token}/every-${timedReplyIntervalMs}`,
         label: intervalLabel(timedReplyIntervalMs, words),
         type: 'radio',

@@ -4,8 +4,8 @@ import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { type BackupCounts, backupError, explainWrite } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
+import { digestOf } from '../lib/digest.ts';
 import { listedFiles } from '../recovery/lost-attachments.ts';
-import { digestOf } from '../sessions/digest.ts';
 import { fileOf } from '../store/history.ts';
 import { type Entry, writeArchive } from './archive.ts';
 import {

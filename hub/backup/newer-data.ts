@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../core/json.ts';
 import type { Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import { session } from '../../core/session/session.ts';
 import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';

@@ -1,11 +1,10 @@
 // A backup catches work in flight. Restored, none of it may go on until the person says so.
 import { join } from 'node:path';
 import { isRecord } from '../../core/json.ts';
-import { isOccupied } from '../../core/session/liveness.ts';
-import { isFromPerson } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { isFromPerson, pendingMessages } from '../../core/session/message.ts';
 import { doubtOutgoing } from '../../core/session/receipts.ts';
 import { type Session, session } from '../../core/session/session.ts';
+import { isOccupied } from '../../core/session/state.ts';
 import { BACKUP_WORDS } from '../../core/wording/backup.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { HistoryEntry } from '../store/history.ts';

@@ -6,8 +6,8 @@ import { messageOf } from '../../core/errors.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
+import { digestOf } from '../lib/digest.ts';
 import { findFiles } from '../lib/folders.ts';
-import { digestOf } from '../sessions/digest.ts';
 
 const FRESH_MS = 10_000;
 const MAX_PLAYBOOKS = 300;

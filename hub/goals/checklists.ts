@@ -16,9 +16,9 @@ import {
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { claimToVerify, requireLocal } from '../../core/goals/state.ts';
 import { GOAL_WORDS, wordChecklist } from '../../core/goals/to-agent.ts';
-import { isOccupied } from '../../core/session/liveness.ts';
 import { claimDone } from '../../core/session/report.ts';
 import type { Session } from '../../core/session/session.ts';
+import { isOccupied } from '../../core/session/state.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { wordError } from '../../core/wording/errors.ts';
 import { isInside } from '../../core/workspace.ts';

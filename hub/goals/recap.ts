@@ -1,7 +1,7 @@
 // What happened while nobody was looking, read from the history.
 import type { AwayEntry } from '../../core/api/goals.ts';
 import type { Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Store } from '../store/store.ts';
 

@@ -5,7 +5,6 @@ import { ApiError, codeOf } from '../../core/errors.ts';
 import type { Log } from '../log.ts';
 import type { Guard } from './guard.ts';
 import { readInput } from './read-body.ts';
-import { sendFailure, sendJson } from './wire.ts';
 
 const SECURITY_HEADERS = new Map([
   [
@@ -105,4 +104,28 @@ export function callerGone(response: Response): AbortSignal {
   if (response.destroyed) controller.abort();
   else response.once('close', () => response.writableFinished || controller.abort());
   return controller.signal;
+}
+
+export function sendFailure(response: Response, error: unknown, log: Log): void {
+  const { status, code, message } = asApiError(error);
+  if (status >= 500 && status !== 503) log.error('request failed', error);
+  if (response.headersSent) response.destroy();
+  else sendJson(response, status, { ok: false, error: { code, message } });
+}
+
+export function sendJson(response: Response, status: number, body: object): void {
+  const text = JSON.stringify(body);
+  response.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': Buffer.byteLength(text),
+    'cache-control': 'no-store',
+  });
+  response.end(text);
+}
+
+export function asApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  const { status, message } = Object(error) as { status?: number } & Error;
+  if (status && status < 500) return new ApiError(status, 'bad_request', message);
+  return new ApiError(500, 'internal', 'The hub failed; its log has the place.');
 }

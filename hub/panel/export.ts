@@ -1,8 +1,7 @@
 import type { ExportFormat } from '../../core/api/panel.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
-import { isReply, type ListedMessage, type Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { isReply, type ListedMessage, type Message, pendingMessages } from '../../core/session/message.ts';
 import { fenced } from '../../core/text/markdown.ts';
 import { MASK, withoutTokens } from '../../core/text/without-secrets.ts';
 import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';

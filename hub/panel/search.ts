@@ -1,6 +1,6 @@
 import type { SearchHit } from '../../core/api/panel.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import { anyWordPattern, hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import type { Hub } from '../hub.ts';
 import { periodicYield } from '../lib/yield.ts';

@@ -2,7 +2,7 @@ import { lstat, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { unlistFiles } from '../recovery/lost-attachments.ts';

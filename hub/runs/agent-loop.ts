@@ -5,7 +5,7 @@ import type { TurnResult } from '../../core/runs/turn.ts';
 import type { Session } from '../../core/session/session.ts';
 import { type Answer, letGo } from '../../core/session/wait.ts';
 import { type Cancel, sleep } from '../lib/clock.ts';
-import { reportFrom } from '../sessions/wait-results.ts';
+import { reportFrom } from '../sessions/tools.ts';
 import type { Runs } from './runs.ts';
 import { type Interruption, runTurn } from './turn.ts';
 

@@ -6,7 +6,7 @@ import { activityCapability } from '../activity/feed.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
-import { checkMessageText } from '../sessions/replies.ts';
+import { checkMessageText } from '../sessions/messages.ts';
 import type { Table } from '../store/table.ts';
 import { resumeWith } from './resumable.ts';
 import type { RunNeeds, Runs } from './runs.ts';

@@ -3,10 +3,9 @@ import { parseInput } from '../../core/api/parse.ts';
 import { ApiError } from '../../core/errors.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
 import { applyBudget, cancelRun, hasWork, resumeAsRun, startRun } from '../../core/runs/session.ts';
-import { isHeldBack } from '../../core/session/held-back.ts';
-import { isOccupied } from '../../core/session/liveness.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
 import type { ActivityFeed } from '../activity/feed.ts';
 import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
@@ -147,8 +146,8 @@ export class Runs {
       void loop?.interrupt('left');
     } else if (
       run.unheard &&
-      isHeldBack(before) &&
-      !isHeldBack(after) &&
+      isPausedOrBlocked(before) &&
+      !isPausedOrBlocked(after) &&
       pendingMessages(after).length === 0
     ) {
       this.hub.sessions.registry.change(token, askContinue);

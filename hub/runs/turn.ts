@@ -4,9 +4,8 @@ import { type Lease, protectOf } from '../../core/runs/run.ts';
 import { moveWorkspace } from '../../core/runs/session.ts';
 import { type RunTurn, readStatus, type TurnResult } from '../../core/runs/turn.ts';
 import { block } from '../../core/session/breakers.ts';
-import { isHeldBack } from '../../core/session/held-back.ts';
-import { noteContact } from '../../core/session/liveness.ts';
 import type { Message } from '../../core/session/message.ts';
+import { isPausedOrBlocked, noteContact } from '../../core/session/state.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { afterUptime, type Cancel } from '../lib/clock.ts';
@@ -43,7 +42,8 @@ export async function runTurn(
     await queue
       .enter(token, signal, (why) => records.log(token, { type: 'hub', text: words[why] }))
       .finally(endExemption);
-    if (message.round !== undefined && isHeldBack(hub.sessions.registry.require(token))) return undefined;
+    if (message.round !== undefined && isPausedOrBlocked(hub.sessions.registry.require(token)))
+      return undefined;
 
     records.change(token, { state: 'preparing' });
     undos.push(afterUptime(hub.clock, timeLeftMs(runs, token), () => stop.abort('out-of-time')));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { enqueue } from '../../core/session/message.ts';
 import { configure, setPaused } from '../../core/session/person.ts';
-import { enqueue } from '../../core/session/queue.ts';
 import { newMessage } from '../../core/session/transaction.ts';
 import { HOUR, MINUTE, started } from './loop.testing.ts';
 

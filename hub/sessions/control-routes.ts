@@ -2,14 +2,14 @@ import * as routes from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { ApiError } from '../../core/errors.ts';
 import { belongsElsewhere, retitle, trustedConversation } from '../../core/session/binding.ts';
-import { isOccupied } from '../../core/session/liveness.ts';
+import { isRepairable, LOOKALIKE } from '../../core/session/controls.ts';
 import * as person from '../../core/session/person.ts';
+import { pauseWithAll, resumeWithAll } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
-import { isRepairable, LOOKALIKE } from '../../core/session/standing.ts';
+import { isOccupied } from '../../core/session/state.ts';
 import type { Rule } from '../../core/session/transaction.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Hub } from '../hub.ts';
-import { followPauseAll } from './pause-all.ts';
 
 const LONG_OFF_MS = 24 * 60 * 60_000;
 
@@ -152,4 +152,29 @@ function refuseTypos(understood: object, body: object, besides = ['token']): voi
   const unknown = Object.keys(body).filter((name) => !besides.includes(name));
   if (Object.keys(understood).length > 0 || unknown.length === 0) return;
   throw new ApiError(400, 'invalid_input', `${unknown.join(', ').slice(0, 200)}: not a field of this route`);
+}
+
+/** Keeps the sessions in step with the setting `allPaused`, and gives the way to pause or resume all. */
+export function followPauseAll({ sessions: { registry }, settings, store, events }: Hub) {
+  let followed = settings.current.allPaused;
+  const apply = (): void => {
+    followed = settings.current.allPaused;
+    for (const { token, archived, pausedWithAll } of registry.all()) {
+      if (followed ? !archived : pausedWithAll)
+        registry.change(token, followed ? pauseWithAll : resumeWithAll);
+    }
+  };
+  settings.changed.subscribe(() => settings.current.allPaused !== followed && apply());
+  store.rolledBack.subscribe(() => {
+    followed = settings.current.allPaused;
+  });
+
+  return (allPaused: boolean): void => {
+    // Also when the setting stands: a session may have been resumed singly, or paused by a restore.
+    if (allPaused === followed) apply();
+    else settings.change({ allPaused });
+    const publish = (): void =>
+      events.publish('settings', { settings: settings.current, language: settings.language });
+    store.saved().then(publish, publish);
+  };
 }

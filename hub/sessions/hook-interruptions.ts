@@ -2,8 +2,8 @@ import { type FSWatcher, watch } from 'node:fs';
 import { open } from 'node:fs/promises';
 import type { Dialect, Payload } from '../../clients/hooks/dialect.ts';
 import { DIALECTS } from '../../clients/hooks/dialects.ts';
-import { isOccupied } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
+import { isOccupied } from '../../core/session/state.ts';
 import type { Hub } from '../hub.ts';
 import type { Cancel } from '../lib/clock.ts';
 

@@ -2,7 +2,7 @@ import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/j
 import { ApiError } from '../../core/errors.ts';
 import { closeAsJoined, keepApart, requireJoinable, takeOver } from '../../core/session/join.ts';
 import type { ListedMessage, Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
 import { isRunning } from '../retention/evict.ts';

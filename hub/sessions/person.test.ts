@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { withdrawQueued } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
-import { withdrawQueued } from '../../core/session/queue.ts';
 import { HOUR, MINUTE, started } from './loop.testing.ts';
 
 describe('the person always wins', () => {

@@ -1,5 +1,5 @@
 import type { SessionView } from '../../core/api/views.ts';
-import { pendingMessages } from '../../core/session/queue.ts';
+import { pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { EventBus } from '../events.ts';
 import type { Log } from '../log.ts';

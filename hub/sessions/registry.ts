@@ -3,19 +3,23 @@ import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { addTime } from '../../core/session/breakers.ts';
-import { followClockBack, isAheadOf } from '../../core/session/clock-set-back.ts';
 import { createSession, type NewSession } from '../../core/session/create.ts';
 import type { ListedMessage } from '../../core/session/message.ts';
 import { type Session, session } from '../../core/session/session.ts';
-import { decide, type Rule, type RuleContext } from '../../core/session/transaction.ts';
+import {
+  decide,
+  followClockBack,
+  isAheadOf,
+  type Rule,
+  type RuleContext,
+} from '../../core/session/transaction.ts';
 import { type Clock, localDay } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
-import type { Table } from '../store/table.ts';
+import { type Table, TokenIndex } from '../store/table.ts';
 import type { LoopHooks } from './loop-hooks.ts';
 import { RetiredSessions } from './retired.ts';
-import { TokenIndex } from './token-index.ts';
 import { WorkTime } from './work-time.ts';
 
 /** More than today, for a clock that is set back. */

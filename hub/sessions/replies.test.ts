@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ApiError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { endSession } from '../../core/session/person.ts';
-import { digestOf } from './digest.ts';
+import { digestOf } from '../lib/digest.ts';
 import { started } from './loop.testing.ts';
 
 const LONG = 'x'.repeat(LIMITS.inlineTextBytes + 1);

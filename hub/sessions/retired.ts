@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { isRecord } from '../../core/json.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Store } from '../store/store.ts';
-import type { Table } from '../store/table.ts';
-import { TokenIndex } from './token-index.ts';
+import { type Table, TokenIndex } from '../store/table.ts';
 
 /** The tables whose key is a session's token. Their rows retire, and are deleted, with the session. */
 export const SESSION_TABLES = ['sessions', 'goals', 'checklists', 'runs'];

@@ -7,20 +7,15 @@ import { viewOf } from '../../core/session/view.ts';
 import type { EventBus } from '../events.ts';
 import type { Log } from '../log.ts';
 import type { Attachments } from './attachments.ts';
-import { BindingTools } from './binding-tools.ts';
-import { Gate } from './gate.ts';
-import { HoldSharing } from './hold-sharing.ts';
-import { Holds } from './holds.ts';
-import { Announcements } from './hook-announcements.ts';
-import { Hooks } from './hooks.ts';
+import { BindingTools, Gate, Selection } from './binding.ts';
+import { Presence } from './connections.ts';
+import { HoldSharing, Holds } from './holds.ts';
+import { Announcements, Hooks } from './hooks.ts';
+import { Replies } from './messages.ts';
 import { OpenChats } from './open-chats.ts';
-import { Presence } from './presence.ts';
 import { Publisher } from './publisher.ts';
 import { Registry, type RegistryParts } from './registry.ts';
-import { Replies } from './replies.ts';
-import { Selection } from './selection.ts';
-import { Tools } from './tools.ts';
-import { WaitTool } from './wait-tool.ts';
+import { Tools, WaitTool } from './tools.ts';
 import { Waits, type WaitsParts } from './waits.ts';
 
 interface SessionsParts extends RegistryParts, Pick<WaitsParts, 'fingerprintOf'> {

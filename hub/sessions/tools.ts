@@ -1,20 +1,26 @@
-import { isKnownClient } from '../../clients/clients.ts';
+import { clientById, isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
 import { ApiError } from '../../core/errors.ts';
-import { claimedConversation, trustedConversation } from '../../core/session/binding.ts';
+import type { Language } from '../../core/language.ts';
+import { checkTextSize } from '../../core/limits.ts';
+import { belongsElsewhere, claimedConversation, trustedConversation } from '../../core/session/binding.ts';
 import { applyReceipt, type Receipt } from '../../core/session/receipts.ts';
-import { wordRelease } from '../../core/wording/results.ts';
+import type { Report } from '../../core/session/report.ts';
+import { type Answer, type Call, hearCall } from '../../core/session/wait.ts';
+import { wordAnswer, wordRelease } from '../../core/wording/results.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import { folderId } from '../../host/folder-id.ts';
+import type { Clock } from '../lib/clock.ts';
+import { digestOf } from '../lib/digest.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
-import type { BindingTools } from './binding-tools.ts';
-import type { HoldSharing } from './hold-sharing.ts';
-import type { Announcement, Announcements } from './hook-announcements.ts';
+import type { Attachments, MessageFiles } from './attachments.ts';
+import { type BindingTools, NoSession, type Seeker, type Selection } from './binding.ts';
+import type { HoldSharing, Holds } from './holds.ts';
+import type { Announcement, Announcements } from './hooks.ts';
 import type { Registry } from './registry.ts';
-import { NoSession, type Seeker } from './selection.ts';
-import type { Poll, WaitTool } from './wait-tool.ts';
+import type { Waits } from './waits.ts';
 
 interface ToolsParts {
   registry: Registry;
@@ -135,4 +141,147 @@ export class Tools {
 /** PCHAT_URL can also name a hub on the server's own machine. */
 function isRemote({ filesFolder, workingFolder: folder }: ToolCall): boolean {
   return filesFolder !== undefined && !(folder?.id && folder.id === folderId(folder.path));
+}
+
+interface WaitToolParts {
+  registry: Registry;
+  selection: Selection;
+  waits: Waits;
+  holds: Holds;
+  attachments: Attachments;
+  store: Store;
+  clock: Clock;
+}
+
+export interface Poll {
+  callId: string;
+  holdMs: number;
+  signal: AbortSignal;
+}
+
+/** From a call's arguments to an open wait, and from its answer to a result. */
+export class WaitTool {
+  readonly #parts: WaitToolParts;
+
+  constructor(parts: WaitToolParts) {
+    this.#parts = parts;
+  }
+
+  async wait(given: ToolCall, seeker: Seeker, signal: AbortSignal): Promise<ToolResult> {
+    const { attachments, waits, holds, clock } = this.#parts;
+    const { callId, ageMs, serverId, sequence = 0, language, filesFolder } = given;
+    const client = clientById(given.client);
+    const { seen } = given.arguments;
+    const call = {
+      id: callId,
+      openedAt: clock.now() - ageMs,
+      hidesCancels: client.mcp.cancelsAfterReply,
+      seen,
+    };
+    const origin = { serverId, sequence };
+    return attachments.forMessage(async (files) => {
+      const { token, report } = await this.#arrive(call, given.arguments, seeker, files);
+      // Before the hold is chosen, since a call that this one replaces has something to teach.
+      waits.makeWayFor(token, call, origin);
+      const holdMs = holds.choose(token, { id: callId, client, configuredMs: given.holdMs, report });
+      const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
+      return resultFrom(answer, { token, language: seeker.language, filesFolder }, attachments);
+    });
+  }
+
+  async poll(args: ToolArguments, seeker: Seeker, { callId, holdMs, signal }: Poll): Promise<ToolResult> {
+    const { attachments, waits, clock } = this.#parts;
+    return attachments.forMessage(async (files) => {
+      const call = { id: callId, openedAt: clock.now(), seen: args.seen };
+      const { token, report } = await this.#arrive(call, args, seeker, files);
+      const answer = await waits.open({ token, call, report, holdMs, signal });
+      return resultFrom(answer, { token, language: seeker.language }, attachments);
+    });
+  }
+
+  /** Joins the session and reads the report. One that has ended keeps the report, and is not joined. */
+  async #arrive(
+    call: Call,
+    args: ToolArguments,
+    seeker: Seeker,
+    files: MessageFiles,
+  ): Promise<{ token: string; report?: Report }> {
+    const { selection, registry, store } = this.#parts;
+    const session = selection.require(seeker);
+    const { token } = session;
+    const read = () => reportFrom(args, token, files, session.report?.digest);
+    if (session.dialogueState === 'ENDED' && !belongsElsewhere(session, seeker)) {
+      const last = await read();
+      registry.change(token, (tx) => hearCall(tx, call, last));
+    }
+    selection.join(seeker);
+    const joined = store.saved();
+    const report = await read();
+    // While its file was written, the join and the call's receipts may have been undone. The wait relies on both.
+    if (report?.overflow) await joined;
+    return { token, report };
+  }
+}
+
+/**
+ * What a wait's arguments report, which in a renewal is nothing. The exception is a question other than the
+ * last report: a model that has renewed all night may leave the flag on, and must not be told to go ahead.
+ */
+export async function reportFrom(
+  args: ToolArguments,
+  token: string,
+  files: MessageFiles,
+  lastDigest?: string,
+): Promise<Report | undefined> {
+  const { prompt = '', nextStep, multiple, checkpoint } = args;
+  checkTextSize(prompt, 'report');
+  const options = args.options?.length ? args.options : undefined;
+  const status = options ? 'question' : (args.status ?? 'progress');
+  const digest = digestOf([prompt.trim(), status, nextStep, options]);
+  const isNewQuestion = status === 'question' && prompt.trim() !== '' && digest !== lastDigest;
+  if (args.renewalOnly && !isNewQuestion) return undefined;
+  return {
+    ...(await files.keepText(token, prompt)),
+    status,
+    nextStep,
+    options,
+    multiple,
+    checkpoint,
+    proposal: args.proposeGoal,
+    wakeInMinutes: args.wakeInMinutes,
+    digest,
+  };
+}
+
+interface Recipient {
+  token: string;
+  language: Language;
+  /** For an agent on another machine: where its server will save the files. */
+  filesFolder?: string;
+}
+
+export async function resultFrom(
+  answer: Answer,
+  recipient: Recipient,
+  attachments: Attachments,
+): Promise<ToolResult> {
+  const { token, language, filesFolder } = recipient;
+  const pathOf = (file: string): string =>
+    filesFolder ? `${filesFolder}/${file}` : attachments.pathOf(token, file);
+  const text = wordAnswer(answer, language, pathOf);
+  if (answer.kind !== 'message') return { text };
+
+  const result: Required<Omit<ToolResult, 'isError'>> = { text, images: [], files: [], wantsReceipt: true };
+  const { images = [], overflow } = answer.message;
+  for (const { file, mimeType, inline } of [
+    ...images,
+    ...(overflow ? [{ ...overflow, mimeType: '', inline: false }] : []),
+  ]) {
+    if (!inline && !filesFolder) continue;
+    // A file that has gone missing must not cost the text.
+    const data = (await attachments.read(token, file).catch(() => undefined))?.toString('base64');
+    if (data && inline) result.images.push({ mimeType, data });
+    if (data && filesFolder) result.files.push({ name: file, data });
+  }
+  return result;
 }

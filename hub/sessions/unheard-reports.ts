@@ -10,8 +10,8 @@ import { hearCall, letGo } from '../../core/session/wait.ts';
 import { homePaths } from '../../host/home.ts';
 import { handOverUnheardReports } from '../../host/unheard-reports.ts';
 import type { Hub } from '../hub.ts';
-import { NoSession, type Seeker } from './selection.ts';
-import { reportFrom } from './wait-results.ts';
+import { NoSession, type Seeker } from './binding.ts';
+import { reportFrom } from './tools.ts';
 
 /** Takes the reports that were made while the hub was away: from the data folder now, and from servers later. */
 export async function takeUnheardReports(hub: Hub): Promise<void> {

@@ -43,3 +43,29 @@ export class Table<Row> {
     this.#write(key, undefined);
   }
 }
+
+/** Tokens by some value that their records have. */
+export class TokenIndex<Row extends { token: string }> {
+  readonly #tokens = new Map<string, Set<string>>();
+  readonly #keyOf: (row: Row) => string | undefined;
+
+  constructor(keyOf: (row: Row) => string | undefined) {
+    this.#keyOf = keyOf;
+  }
+
+  tokens(key: string): string[] {
+    return [...(this.#tokens.get(key) ?? [])];
+  }
+
+  update(before: Row | undefined, after: Row | undefined): void {
+    const [from, to] = [before && this.#keyOf(before), after && this.#keyOf(after)];
+    if (from === to) return;
+    if (before && from && this.#tokens.get(from)?.delete(before.token) && !this.#tokens.get(from)?.size)
+      this.#tokens.delete(from);
+    if (after && to) this.#tokens.set(to, (this.#tokens.get(to) ?? new Set()).add(after.token));
+  }
+
+  clear(): void {
+    this.#tokens.clear();
+  }
+}

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { ApiError } from '../../core/errors.ts';
-import { inOrder, withdrawQueued } from '../../core/session/queue.ts';
+import { inOrder, withdrawQueued } from '../../core/session/message.ts';
 import {
   type EventBody,
   type EventRecord,

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { TriggerEvent } from '../../core/triggers/event.ts';
 import type { Hub } from '../hub.ts';
 import type { Clock } from '../lib/clock.ts';
-import { digestOf } from '../sessions/digest.ts';
+import { digestOf } from '../lib/digest.ts';
 import type { Table } from '../store/table.ts';
 
 export const KEY_MEMORY_MS = 30 * 24 * 60 * 60_000;

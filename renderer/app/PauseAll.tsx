@@ -1,6 +1,6 @@
 import { Pause, Play } from 'lucide-react';
 import { pause } from '../../core/api/sessions.ts';
-import { offersForAll, RESUME_ALL } from '../../core/session/offers.ts';
+import { pauseAllControls, RESUME_ALL } from '../../core/session/controls.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { act } from '../kit/toast.tsx';
@@ -9,8 +9,8 @@ import { useAppText } from './strings.ts';
 
 export function PauseAll() {
   const text = useAppText();
-  const canPause = useHub((state) => offersForAll(allSessions(state), state.settings).pause);
-  const canResume = useHub((state) => offersForAll(allSessions(state), state.settings).resume);
+  const canPause = useHub((state) => pauseAllControls(allSessions(state), state.settings).pause);
+  const canResume = useHub((state) => pauseAllControls(allSessions(state), state.settings).resume);
   return (
     <>
       {canPause && (

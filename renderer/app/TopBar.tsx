@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import { repair } from '../../core/api/sessions.ts';
-import { isRepairable, needsPerson } from '../../core/session/standing.ts';
+import { isRepairable, needsPerson } from '../../core/session/controls.ts';
 import { Button } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';

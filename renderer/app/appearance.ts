@@ -1,4 +1,4 @@
-import { needsPerson } from '../../core/session/standing.ts';
+import { needsPerson } from '../../core/session/controls.ts';
 import { allSessions, lastAppearance, useHub } from '../live/store.ts';
 import { useAppText } from './strings.ts';
 

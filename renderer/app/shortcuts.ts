@@ -1,5 +1,5 @@
 import { flushSync } from 'react-dom';
-import { needsPerson } from '../../core/session/standing.ts';
+import { needsPerson } from '../../core/session/controls.ts';
 import { allSessions } from '../live/store.ts';
 import { listedTokens } from '../sessions/filter.ts';
 import { openSession, showList, useNavigation } from './navigation.ts';

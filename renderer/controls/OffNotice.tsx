@@ -1,7 +1,7 @@
 import { Copy, ExternalLink, Unplug, Wrench } from 'lucide-react';
 import { repair } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { projectLink } from '../../core/session/project-link.ts';
+import { projectLink } from '../../core/session/controls.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';

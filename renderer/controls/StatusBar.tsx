@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import { askContinue, BINDING_CHOICES, pause, settleConflict } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { LOOKALIKE } from '../../core/session/standing.ts';
+import { LOOKALIKE } from '../../core/session/controls.ts';
 import { ENDING } from '../../core/wording/ending.ts';
 import { useIsTyping } from '../composer/typing.ts';
 import { MoveNotice } from '../context/move.tsx';

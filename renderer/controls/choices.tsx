@@ -1,4 +1,4 @@
-import { offeredIntervalsMs } from '../../core/session/offers.ts';
+import { intervalChoicesMs } from '../../core/session/controls.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
 import { formatSpan } from '../kit/format.ts';
 import { Segmented, Select } from '../kit/inputs.tsx';
@@ -27,7 +27,7 @@ export function ModeChoice(props: ChoiceProps<Settings['continueMode']>) {
 
 export function IntervalChoice(props: ChoiceProps<number>) {
   const text = useControlsText();
-  const options = offeredIntervalsMs(props.value).map((value) => ({
+  const options = intervalChoicesMs(props.value).map((value) => ({
     value,
     label: value ? text.every(formatSpan(value)) : text.intervalAuto,
   }));

@@ -2,7 +2,7 @@ import './sessions.css';
 import { CircleCheck, Search } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { MAX_QUERY_LENGTH } from '../../core/api/panel.ts';
-import { needsPerson } from '../../core/session/standing.ts';
+import { needsPerson } from '../../core/session/controls.ts';
 import { SEARCH_ID } from '../app/shortcuts.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatCount, MOD_KEY } from '../kit/format.ts';

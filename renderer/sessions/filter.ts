@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { SessionView } from '../../core/api/views.ts';
-import { needsPerson } from '../../core/session/standing.ts';
+import { needsPerson } from '../../core/session/controls.ts';
 import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { dotted } from '../kit/format.ts';

@@ -4,9 +4,8 @@ import { wordShortfall } from '../../../core/goals/verdict.ts';
 import { type Lease, protectOf } from '../../../core/runs/run.ts';
 import { type RunTurn, readStatus, type TurnResult } from '../../../core/runs/turn.ts';
 import { block } from '../../../core/session/breakers.ts';
-import { isHeldBack } from '../../../core/session/held-back.ts';
-import { isFromPerson, type Message } from '../../../core/session/message.ts';
-import { enqueue, inOrder } from '../../../core/session/queue.ts';
+import { enqueue, inOrder, isFromPerson, type Message } from '../../../core/session/message.ts';
+import { isPausedOrBlocked } from '../../../core/session/state.ts';
 import { addNote, newMessage, type Rule } from '../../../core/session/transaction.ts';
 import { markDelivered, type Outcome } from '../../../core/triggers/event.ts';
 import type { Trigger } from '../../../core/triggers/trigger.ts';
@@ -125,7 +124,7 @@ export class Fix {
 
     if ((await branch.tip()) !== tip) return result('done', this.#noted('superseded', words.moved));
     const isOn = this.#shared.triggers.get(this.#trigger.id)?.paused === false;
-    if (!isOn || isHeldBack(hub.sessions.registry.require(this.#turn.token))) {
+    if (!isOn || isPausedOrBlocked(hub.sessions.registry.require(this.#turn.token))) {
       return result('progress', this.#noted('blocked', words.heldBack));
     }
     const pushing = { messageId: this.#turn.message.id, said: said.slice(0, 10_000) };

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Response } from 'express';
 import type { Usage } from '../../../../clients/runners/runner.ts';
 import type { ApiError } from '../../../../core/errors.ts';
-import { sendJson } from '../../../../hub/http/wire.ts';
+import { sendJson } from '../../../../hub/http/api.ts';
 import type { BrainSettings } from '../../core/api.ts';
 import type { ChatRequest } from './request.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { projectLink } from './project-link.ts';
+import { projectLink } from './controls.ts';
 
 test.each([
   ['/code/shop', 'vscode://file/code/shop/'],

@@ -1,6 +1,7 @@
+// What state a session is in, and how signs of life change it.
 import { NOTES } from '../wording/notes.ts';
 import { doubtOutgoing } from './receipts.ts';
-import type { OffReason, Session } from './session.ts';
+import type { Attention, OffReason, Session } from './session.ts';
 import { addNote, enterState, type RuleContext, type Transaction } from './transaction.ts';
 
 /** A tool whose end we never hear of, as after the person's Esc, must not look alive for ever. */
@@ -37,4 +38,28 @@ export function silentAt(session: Session, { settings }: RuleContext): number | 
   return (
     session.lastContactAt + Math.max(settings.offAfterMs, session.hooks?.toolsRunning ? LONGEST_TOOL_MS : 0)
   );
+}
+
+/** Nothing automatic may happen until the person resumes it. */
+export function isPausedOrBlocked(session: Session | undefined): boolean {
+  return !!session?.paused || session?.attention?.kind === 'blocked';
+}
+
+/** The session as it will stand once the person's queued message has gone out. */
+export function onceResumed({
+  paused,
+  attention,
+  resumedBy,
+}: Session): Pick<Session, 'paused' | 'attention'> {
+  if (!resumedBy?.length) return { paused, attention };
+  return { paused: false, attention: attention?.kind === 'question' ? attention : null };
+}
+
+export function openQuestion({ attention }: Pick<Session, 'attention'>): Attention | undefined {
+  return attention?.kind === 'question' ? attention : undefined;
+}
+
+/** The id of a `done` that awaits its verdict. Whatever reaches the agent first makes it void. */
+export function openClaim({ focus, report, outgoing }: Session): string | undefined {
+  return focus && report?.fresh && !outgoing ? report.claim : undefined;
 }

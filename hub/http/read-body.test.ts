@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fuzz, SEARCH } from '../../core/fuzz.testing.ts';
-import { JsonBody } from './json-body.ts';
+import { JsonBody } from './read-body.ts';
 
 test('a body with images reads as JSON.parse reads it, wherever its chunks end', SEARCH, () => {
   const long = fc

@@ -1,8 +1,8 @@
-import { goOff, isOccupied, noteClientLeft, silentAt } from '../../core/session/liveness.ts';
 import type { Session } from '../../core/session/session.ts';
+import { goOff, isOccupied, noteClientLeft, silentAt } from '../../core/session/state.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
-import type { HoldSharing } from './hold-sharing.ts';
+import type { HoldSharing } from './holds.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
 
