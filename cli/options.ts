@@ -1,7 +1,9 @@
-// How the text of an option becomes a value.
-import { InvalidArgumentError } from 'commander';
+// Reading a command line: its subcommands, and how the text of an option or an argument becomes a value.
+import { type Command, InvalidArgumentError } from 'commander';
 import { ApiError } from '../core/errors.ts';
 import { parseDuration } from '../core/triggers/duration.ts';
+import { readText, unreadable } from '../host/text.ts';
+import { JSON_FLAG } from './output.ts';
 
 /** Collects an option that may be given more than once. Its `--no-` form, if any, starts the list afresh. */
 export function repeatable(value: string, earlier: string[] | false = []): string[] {
@@ -33,4 +35,23 @@ export function fromVariable(name: string): string {
   const value = process.env[name];
   if (value) return value;
   throw new InvalidArgumentError(`The variable ${name} is not set.`);
+}
+
+/** An argument's text, or for `-` what is piped in. */
+export async function textOrStdin(given: string): Promise<string> {
+  return given === '-' ? readText(process.stdin).catch(unreadable('stdin')) : given;
+}
+
+/** Gives a function that adds a subcommand with `--json`. The one named `byDefault` may be left unnamed. */
+export function subcommandsOf(parent: Command, byDefault?: string) {
+  // Commander would pass a mistyped name to the default, and complain of too many arguments for that.
+  parent.hook('preSubcommand', ({ args: [word = '-'] }, chosen) => {
+    if (word !== chosen.name() && !word.startsWith('-') && chosen.registeredArguments.length === 0)
+      parent.error(`error: unknown command '${word}'`);
+  });
+  return (usage: string, description: string): Command =>
+    parent
+      .command(usage, { isDefault: usage === byDefault })
+      .description(description)
+      .option(...JSON_FLAG);
 }

@@ -8,3 +8,8 @@ export type Localized<T = string> = Record<Language, T>;
 export function parseLanguage(tag: string | undefined): Language | undefined {
   return LANGUAGES.find((language) => tag?.trim().toLowerCase().startsWith(language));
 }
+
+/** "1 round", "2 rounds". */
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,6 +1,6 @@
 import type { Localized } from '../core/language.ts';
-import { CONTROL_LABELS } from '../core/wording/controls.ts';
-import { plural } from '../core/wording/plural.ts';
+import { plural } from '../core/language.ts';
+import { CONTROL_LABELS } from '../core/wording/labels.ts';
 
 const en = {
   ...CONTROL_LABELS.en,

@@ -2,9 +2,8 @@ import { Argument, type Command, Option } from 'commander';
 import * as routes from '../../core/api/alerts.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
 import { callHub } from '../hub.ts';
-import { duration, fromVariable } from '../options.ts';
+import { duration, fromVariable, subcommandsOf } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
-import { subcommandsOf } from '../subcommands.ts';
 
 interface AddOptions extends JsonOption {
   on?: routes.AlertKind[];

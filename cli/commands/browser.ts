@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { listBrowsers, revokeBrowser } from '../../core/api/sign-in.ts';
 import { callHub } from '../hub.ts';
-import { usage } from '../options.ts';
+import { subcommandsOf, usage } from '../options.ts';
 import { type JsonOption, tell } from '../output.ts';
-import { subcommandsOf } from '../subcommands.ts';
 
 const timeOf = (at: number): string => new Date(at).toLocaleString('sv').slice(0, -3);
 

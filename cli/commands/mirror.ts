@@ -5,9 +5,8 @@ import { inEachLanguage } from '../../core/wording/backup.ts';
 import { wordMirror } from '../../core/wording/mirror.ts';
 import { copiesText, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
 import { callHub } from '../hub.ts';
-import { usage } from '../options.ts';
+import { subcommandsOf, usage } from '../options.ts';
 import { type JsonOption, tell } from '../output.ts';
-import { subcommandsOf } from '../subcommands.ts';
 
 /** A little longer than the driver looks for a server. */
 const FIRST_NEWS_MS = 7000;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { pause } from '../../core/api/sessions.ts';
-import { CONTROL_LABELS } from '../../core/wording/controls.ts';
+import { CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 

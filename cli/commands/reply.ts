@@ -8,8 +8,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
 import { readBytes, unreadable } from '../../host/text.ts';
 import { explainUnreachable, hub } from '../hub.ts';
-import { textOrStdin } from '../input.ts';
-import { repeatable } from '../options.ts';
+import { repeatable, textOrStdin } from '../options.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 interface Options extends JsonOption {

@@ -3,10 +3,8 @@ import { state as hubState } from '../../core/api/hub.ts';
 import * as routes from '../../core/api/runs.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
 import { callHub } from '../hub.ts';
-import { textOrStdin } from '../input.ts';
-import { count, repeatable } from '../options.ts';
+import { count, repeatable, subcommandsOf, textOrStdin } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
-import { subcommandsOf } from '../subcommands.ts';
 import { followRun } from '../triggers/follow.ts';
 import { addRunOptions, type RunOptions, runSpecOf } from '../triggers/run-options.ts';
 

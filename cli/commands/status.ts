@@ -4,8 +4,7 @@ import { dismissNotices } from '../../core/api/notices.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
-import { CONTROL_LABELS } from '../../core/wording/controls.ts';
-import { BADGE_LABELS } from '../../core/wording/labels.ts';
+import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
 import { callHub } from '../hub.ts';
-import { count } from '../options.ts';
+import { count, subcommandsOf } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
-import { subcommandsOf } from '../subcommands.ts';
 import { defineChanges } from '../triggers/define.ts';
 import { eventText, triggerText } from '../triggers/text.ts';
 

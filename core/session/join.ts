@@ -3,7 +3,7 @@
 import { noteResumed } from '../context/layers.ts';
 import { ApiError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { JOINING } from '../wording/joining.ts';
+import { JOINING } from '../wording/notes.ts';
 import type { Caller } from './binding.ts';
 import { block } from './breakers.ts';
 import { LOOKALIKE } from './controls.ts';

@@ -1,8 +1,8 @@
 // What `pchat backup` and `pchat restore` say.
 import { isOutOfSpace } from '../errors.ts';
 import type { Language, Localized } from '../language.ts';
+import { plural } from '../language.ts';
 import { WordedError } from './errors.ts';
-import { plural } from './plural.ts';
 
 /** How much a backup holds. `entries` are those of its logs. */
 export type BackupCounts = Record<'sessions' | 'entries' | 'files', number>;

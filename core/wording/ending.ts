@@ -1,8 +1,7 @@
 // What the person is told when a session ends with messages on their way, in every place that can end one.
-import type { Language, Localized } from '../language.ts';
+import { type Language, type Localized, plural } from '../language.ts';
 import { countQueuedByPerson, isReply } from '../session/message.ts';
 import type { Session } from '../session/session.ts';
-import { plural } from './plural.ts';
 
 const en = {
   ended: 'The session has ended.',

@@ -1,4 +1,4 @@
-import { CONTROL_LABELS } from '../../core/wording/controls.ts';
+import { CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { defineText } from '../kit/text.ts';
 
 export const useStatusBarText = defineText({

@@ -1,7 +1,7 @@
 import type { Language } from '../../core/language.ts';
 import { useHub } from '../live/store.ts';
 
-export { plural } from '../../core/wording/plural.ts';
+export { plural } from '../../core/language.ts';
 
 export function useLanguage(): Language {
   return useHub((state) => state.language);

@@ -1,7 +1,6 @@
 import type { Badge } from '../../core/api/views.ts';
 import type { OffReason } from '../../core/session/session.ts';
-import { CONTROL_LABELS } from '../../core/wording/controls.ts';
-import { BADGE_LABELS } from '../../core/wording/labels.ts';
+import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
 import type { Tone } from '../kit/display.tsx';
 import { defineText } from '../kit/text.ts';
 

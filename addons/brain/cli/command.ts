@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { subcommandsOf } from '../../../cli/options.ts';
 import { type JsonOption, oneLine, report } from '../../../cli/output.ts';
-import { subcommandsOf } from '../../../cli/subcommands.ts';
 import { ApiError } from '../../../core/errors.ts';
 import { homeFolder } from '../../../host/home.ts';
 import type { BrainStatus } from '../core/api.ts';

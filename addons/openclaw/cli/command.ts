@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { personsLanguage } from '../../../cli/language.ts';
+import { subcommandsOf } from '../../../cli/options.ts';
 import { type JsonOption, report } from '../../../cli/output.ts';
 import { reportChecks } from '../../../cli/setup/report-checks.ts';
 import { reportSetup } from '../../../cli/setup/report-setup.ts';
-import { subcommandsOf } from '../../../cli/subcommands.ts';
 import { thisSite } from '../../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../../clients/install/installers.ts';
 import { BRAIN_AGENTS } from '../../brain/core/api.ts';

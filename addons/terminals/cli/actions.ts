@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { callHub, hub } from '../../../cli/hub.ts';
-import { textOrStdin } from '../../../cli/input.ts';
+import { textOrStdin } from '../../../cli/options.ts';
 import { readConfigValue } from '../../../host/config-value.ts';
 import { writeNamedFile } from '../../../host/write-file.ts';
 import * as routes from '../core/api.ts';
