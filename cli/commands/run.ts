@@ -1,15 +1,19 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { state as hubState } from '../../core/api/hub.ts';
 import * as routes from '../../core/api/runs.ts';
+import { ApiError } from '../../core/errors.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
+import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { callHub } from '../hub.ts';
 import { count, repeatable, subcommandsOf, textOrStdin } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
-import { followRun } from '../triggers/follow.ts';
 import { addRunOptions, type RunOptions, runSpecOf } from '../triggers/run-options.ts';
 
 type Options = RunOptions & JsonOption & { title?: string; wait?: boolean };
 
+const POLL_MS = 500;
+const RESTART_WAIT_MS = 20_000;
 const WAIT_FLAG = ['--wait', 'show its activity until it needs you, and fail unless it is done'] as const;
 const HELP = `
 Examples:
@@ -73,4 +77,43 @@ async function started({ run }: { run: routes.RunView }, options: Options): Prom
     : `Started as ${run.token}.`;
   if (!options.wait || !options.json) report(options, { token: run.token, run }, said);
   if (options.wait) await followRun(run.token, options);
+}
+
+/** A run outlives a restart of the hub, as when the app takes over, and so does the wait for it. */
+async function pollRun(token: string) {
+  for (const deadline = Date.now() + RESTART_WAIT_MS; ; await delay(POLL_MS)) {
+    try {
+      const session = (await callHub(hubState, {})).sessions.find((each) => each.token === token);
+      return { session, ...(await callHub(routes.showRun, { token })) };
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status !== 503 || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** Prints a run's activity until it needs the person. It fails unless the run is done. */
+async function followRun(token: string, options: JsonOption): Promise<void> {
+  for (let seen = 0; ; await delay(POLL_MS)) {
+    const { session, run, activity } = await pollRun(token);
+    for (const { seq, kind, text } of activity.filter((each) => each.seq > seen)) {
+      if (!options.json) console.log(`${kind === 'text' ? '' : `  [${kind}] `}${oneLine(text)}`);
+      seen = seq;
+    }
+    const attention = session?.attention ?? null;
+    const outcome = attention?.kind ?? (session?.paused || !session?.connectionHeld ? 'stopped' : undefined);
+    const isIdle = !run || run.state === 'resting' || (run.state === 'waiting' && outcome !== 'done');
+    if (!outcome || !isIdle) continue;
+
+    const reason = attention && attention.cause !== 'agent' ? `: ${oneLine(attention.reason)}` : '.';
+    const work = run?.lease?.worktree ?? (run?.checkout && `the branch ${run.checkout.branch}`);
+    const kept = run?.kept ? `\n${oneLine(RUN_WORDS.en.keptFiles(run.kept))}` : '';
+    const next = outcome === 'done' ? '' : `\nGo on with: pchat reply ${token} TEXT`;
+    report(
+      options,
+      { run, outcome, attention },
+      `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${kept}${next}`,
+    );
+    if (outcome !== 'done') process.exitCode = 1;
+    return;
+  }
 }

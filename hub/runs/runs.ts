@@ -91,13 +91,12 @@ export class Runs {
   }
 
   async resume(token: string, grants: Partial<Pick<RunSpec, 'permission' | 'env'>>): Promise<Run> {
-    const { hub } = this;
     const { conversationId: _, ...way } = this.#requireResumable(token);
     const spec = parseInput(runSpec, { ...way, ...grants });
-    await checkAgent(spec, hub.env);
+    await checkAgent(spec, this.hub.env);
     // Again, since its client may have come back meanwhile.
     const { conversationId } = this.#requireResumable(token);
-    hub.sessions.registry.change(token, resumeAsRun);
+    this.hub.sessions.registry.change(token, resumeAsRun);
     return this.#begin({ id: newRunId(), token, spec, kind: 'resumed', conversationId });
   }
 

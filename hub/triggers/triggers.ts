@@ -52,7 +52,7 @@ export async function openTriggers(hub: Hub, tables: Tables, runs: Runs) {
   const triggers: Triggers = new Triggers({ ...shared, dispatcher, watchers, listener });
   hub.settings.changed.subscribe(() => void dispatcher.releaseHeld());
   await dispatcher.releaseHeld();
-  watchers.start();
+  for (const { id } of tables.triggers.values()) void watchers.restart(id);
   await listener.start();
   return { triggers, listener, drafts, fix, announce: shared.announce };
 }

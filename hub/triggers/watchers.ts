@@ -25,10 +25,6 @@ export class Watchers {
     });
   }
 
-  start(): void {
-    for (const { id } of this.#shared.triggers.values()) void this.restart(id);
-  }
-
   statusOf(id: string): Status | undefined {
     return this.#status.get(id);
   }

@@ -36,6 +36,9 @@ export const shepherdState = z.object({
 type ShepherdState = z.infer<typeof shepherdState>;
 
 type FixContext = TriggerContext & { dispatcher: Dispatcher; states: Table<ShepherdState>; drafts: Drafts };
+/** The fix as a commit, in the worktree where it was made. */
+type Candidate = { lease: Lease; git: Git; commit: string };
+type Failure = { command: string; output: string };
 
 /** An event's message is named for its commit, so that any later hub can tell when it is out of date. */
 export function commitSuffix(commit: string | undefined): string {
@@ -82,17 +85,10 @@ export class Fix {
     const report = readStatus(await this.#turn.ask(lease, others, logs && `${this.#words.logs}\n\n${logs}`));
     hub.sessions.registry.change(token, (tx) => markDelivered(tx, others));
     if (report.status === 'question' || report.status === 'blocked') return { report };
-    return this.#deliver({ branch, tip, lease, said: report.prompt, streak });
+    return this.#deliver(branch, tip, lease, report.prompt, streak);
   }
 
-  async #deliver(fix: {
-    branch: RemoteBranch;
-    tip: string;
-    lease: Lease;
-    said: string;
-    streak: number;
-  }): Promise<TurnResult> {
-    const { branch, tip, lease, said } = fix;
+  async #deliver(branch: RemoteBranch, tip: string, lease: Lease, said: string, streak: number) {
     const { hub, drafts } = this.#shared;
     const words = this.#words;
     const result = (status: 'done' | 'progress', after: Rule<void>): TurnResult => ({
@@ -118,8 +114,8 @@ export class Fix {
         : await judgeFix(git, lease, verify, tip, commit);
     const sensitive = [...new Set([...sensitiveFiles(diff, protect), ...weakened])];
     if (sensitive.length > 0) return result('progress', this.#blocked(words.sensitive(sensitive.join(', '))));
-    const counts = await this.#countTests(lease, git, testCommands, { tip, commit });
-    const failure = await this.#verify(lease, git, commit, counts);
+    const counts = await this.#countTests({ lease, git, commit }, tip, testCommands);
+    const failure = await this.#verify({ lease, git, commit }, counts);
     if (failure) return result('progress', this.#failed(failure, tip));
 
     if ((await branch.tip()) !== tip) return result('done', this.#noted('superseded', words.moved));
@@ -128,7 +124,7 @@ export class Fix {
       return result('progress', this.#noted('blocked', words.heldBack));
     }
     const pushing = { messageId: this.#turn.message.id, said: said.slice(0, 10_000) };
-    this.#change({ pushed: commit, pushesInARow: fix.streak + 1, failedVerifications: 0, pushing });
+    this.#change({ pushed: commit, pushesInARow: streak + 1, failedVerifications: 0, pushing });
     await hub.store.saved();
     await branch.push(commit);
     return this.#pushed(branch, commit, said);
@@ -155,12 +151,7 @@ export class Fix {
   }
 
   /** How many tests ran before the fix. */
-  async #countTests(
-    lease: Lease,
-    git: Git,
-    commands: string[],
-    { tip, commit }: { tip: string; commit: string },
-  ): Promise<TestBaseline[]> {
+  async #countTests({ lease, git, commit }: Candidate, tip: string, commands: string[]) {
     const { verify } = this.#run.spec;
     const { token, signal } = this.#turn;
     const needed = verify.slice(0, verify.findLastIndex((command) => commands.includes(command)) + 1);
@@ -180,12 +171,7 @@ export class Fix {
     }
   }
 
-  async #verify(
-    lease: Lease,
-    git: Git,
-    commit: string,
-    counts: TestBaseline[],
-  ): Promise<{ command: string; output: string } | undefined> {
+  async #verify({ lease, git, commit }: Candidate, counts: TestBaseline[]): Promise<Failure | undefined> {
     const { workspaces } = this.#shared.runs;
     const { token, signal } = this.#turn;
     // A new index has no flags, such as skip-worktree, that would let the files differ from the commit.
@@ -211,7 +197,7 @@ export class Fix {
     }
   }
 
-  #failed({ command, output }: { command: string; output: string }, tip: string): Rule<void> {
+  #failed({ command, output }: Failure, tip: string): Rule<void> {
     const failures = this.#state.failedVerifications + 1;
     this.#change({ failedVerifications: failures % MAX_FAILURES });
     if (failures >= MAX_FAILURES) return this.#blocked(this.#words.failedTwice(command, output));
@@ -245,12 +231,8 @@ export class Fix {
 
   #record(outcome: Outcome, text: string): void {
     const summary = text.split('\n', 1).join('').slice(0, 300);
-    this.#shared.dispatcher.record(this.#trigger.id, {
-      kind: 'fix',
-      summary,
-      outcome,
-      token: this.#turn.token,
-    });
+    const { token } = this.#turn;
+    this.#shared.dispatcher.record(this.#trigger.id, { kind: 'fix', summary, outcome, token });
   }
 
   async #gitIn({ worktree, cwd }: Lease): Promise<Git> {
