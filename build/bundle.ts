@@ -31,6 +31,18 @@ const withoutAjv: Plugin = {
   },
 };
 
+/** A client's installer, runner and usage reader. One file has no chunks, and neither the server nor the hook uses them. */
+const withoutClientParts: Plugin = {
+  name: 'without-client-parts',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\// }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && /clients.[\w-]+.client\.ts$/.test(importer)
+        ? { external: true }
+        : undefined,
+    );
+  },
+};
+
 /** Programs that clients spawn all day. One CommonJS file starts sooner than ES modules do. */
 const spawned: BuildOptions = {
   ...forNode,
@@ -38,7 +50,7 @@ const spawned: BuildOptions = {
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
   external: ['./cli.mjs', './mcp.cjs', './hook.cjs'],
-  plugins: [withoutAjv],
+  plugins: [withoutAjv, withoutClientParts],
 };
 
 /** The CLI and the hub, split so that a command loads only what it uses. */

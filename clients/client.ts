@@ -1,3 +1,9 @@
+import type { RunAgent } from '../core/runs/run.ts';
+import type { HookProtocol } from './hooks/protocol.ts';
+import type { Installer } from './install/installer.ts';
+import type { Runner } from './runners/runner.ts';
+import type { UsageReader } from './usage-reader.ts';
+
 /** How one agent client treats an MCP server. */
 interface McpTraits {
   /** Matches the `clientInfo.name` that it announces. */
@@ -12,12 +18,32 @@ interface McpTraits {
   cancelsAfterReply?: boolean;
   /** It may run only one call per server at a time, so one held wait could starve the other chats. */
   maybeSerial?: boolean;
+  /** Its time limit is unknown and cannot be set, so the hub tries longer and longer holds. */
+  growsHold?: boolean;
 }
 
+/** How the hub runs a client's CLI with no terminal. */
+interface Headless {
+  /** Its command, by which `--agent` names it. */
+  agent: RunAgent;
+  /** The variables that it signs in and finds its settings with. */
+  ownVariables: RegExp;
+  loadRunner(): Promise<Runner>;
+}
+
+/** All that we know of one client. The hook and the MCP server read this, so the heavy parts load on demand. */
 export interface Client {
   id: string;
   label: string;
   mcp: McpTraits;
+  hooks?: HookProtocol;
+  /** Where in a project it reads the rule that turns the loop on. */
+  ruleFiles?: string[];
+  headless?: Headless;
+  /** For a client with no installer: the id of the one whose configuration it shares. */
+  setUpWith?: string;
+  loadInstaller?(): Promise<Installer>;
+  loadUsageReader?(): Promise<UsageReader>;
 }
 
 /** Under every time limit that any client is known to have. */

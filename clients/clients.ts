@@ -1,3 +1,4 @@
+import type { RunAgent } from '../core/runs/run.ts';
 import { claude } from './claude/client.ts';
 import { type Client, SAFE_HOLD_MS } from './client.ts';
 import { codex } from './codex/client.ts';
@@ -6,7 +7,7 @@ import { gemini } from './gemini/client.ts';
 import { opencode } from './opencode/client.ts';
 import { vscode } from './vscode/client.ts';
 
-const CLIENTS: Client[] = [cursor, cursorCli, claude, codex, vscode, gemini, opencode];
+export const CLIENTS: Client[] = [cursor, cursorCli, claude, codex, vscode, gemini, opencode];
 
 /** A client that we know nothing about goes by the name it gave. */
 function unknownClient(name: string): Client {
@@ -23,4 +24,10 @@ export function clientById(id: string): Client {
 
 export function clientByMcpName(name = 'unknown'): Client {
   return CLIENTS.find((client) => client.mcp.clientName.test(name)) ?? unknownClient(name.slice(0, 60));
+}
+
+export function clientByAgent(agent: RunAgent): Client & Required<Pick<Client, 'headless'>> {
+  const client = CLIENTS.find(({ headless }) => headless?.agent === agent);
+  if (!client?.headless) throw new Error(`No client runs as "${agent}".`);
+  return { ...client, headless: client.headless };
 }

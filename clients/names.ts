@@ -6,3 +6,6 @@ export const EXTRA_TOOLSETS = ['terminal', 'openclaw'] as const;
 
 /** Set in a headless run. Our hook and MCP server then stand aside, since the hub drives the turns. */
 export const HEADLESS_MARK = 'PCHAT_HEADLESS';
+
+/** Opens our section of a file that the person also writes in. */
+export const SECTION_START = '<!-- persistent-chat:start -->';

@@ -1,8 +1,9 @@
 // `pchat hook CLIENT`. It runs before and after every tool call of every chat, so it loads very little,
 // and whatever goes wrong it prints one JSON object and exits 0: a client may block the tool otherwise.
 import { writeSync } from 'node:fs';
-import type { Payload } from '../clients/hooks/dialect.ts';
-import { DIALECTS, readHook } from '../clients/hooks/dialects.ts';
+import { clientById } from '../clients/clients.ts';
+import type { Payload } from '../clients/hooks/protocol.ts';
+import { readHook } from '../clients/hooks/read-hook.ts';
 import { HEADLESS_MARK } from '../clients/names.ts';
 import type { HookAnswer, HookEvent } from '../core/api/hooks.ts';
 import { messageOf } from '../core/errors.ts';
@@ -78,7 +79,7 @@ async function askHub(event: HookEvent): Promise<HookAnswer> {
 }
 
 async function answer(client: string): Promise<object> {
-  if (!DIALECTS.has(client)) throw new Error(`no hooks are known for "${client}"`);
+  if (!clientById(client).hooks) throw new Error(`no hooks are known for "${client}"`);
   const payload = await readPayload();
   const heard = process.env[HEADLESS_MARK] ? undefined : readHook(client, payload);
   return heard ? heard.reply(await askHub(heard.event)) : {};

@@ -15,10 +15,8 @@ const MAX_TRACKED = 2000;
 const PING_PREFIX = 'ahead-of-';
 const MAX_CROSSINGS_IN_A_ROW = 5;
 
-type Fate = Receipt['outcome'];
-
 export interface Tracker {
-  onFate(fate: Fate): void;
+  onOutcome(outcome: Receipt['outcome']): void;
 }
 
 function refuseTooLarge(id: RequestId, bytes: number): void {
@@ -75,7 +73,7 @@ export class TrackingTransport extends StdioServerTransport {
         : '';
     return new Promise((resolve) => {
       process.stdout.write(ping + serializeMessage(message), (error) => {
-        call?.onFate(error ? 'unwritten' : 'written');
+        call?.onOutcome(error ? 'unwritten' : 'written');
         resolve();
       });
     });
@@ -85,18 +83,18 @@ export class TrackingTransport extends StdioServerTransport {
     if (!isInitializeRequest(request)) return;
     this.#cancelsAfterReply = clientByMcpName(request.params.clientInfo.name).mcp.cancelsAfterReply ?? false;
     // The ping ahead of this result shows whether it answers any, before a message can depend on that.
-    if (this.#cancelsAfterReply) this.track(request.id, { onFate() {} });
+    if (this.#cancelsAfterReply) this.track(request.id, { onOutcome() {} });
   }
 
   #noteCancel(id: unknown): void {
     const call = typeof id === 'object' ? undefined : this.#tracked.get(String(id));
     if (!call?.written) {
-      call?.onFate('unwritten');
+      call?.onOutcome('unwritten');
       return;
     }
     this.#tracked.delete(String(id));
     // A client that answers pings late, or never, must not get each message for ever.
     const believed = this.#answersPings ? MAX_CROSSINGS_IN_A_ROW : 0;
-    if (!this.#cancelsAfterReply || ++this.#crossingsInARow <= believed) call.onFate('cancelled');
+    if (!this.#cancelsAfterReply || ++this.#crossingsInARow <= believed) call.onOutcome('cancelled');
   }
 }

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { thisSite } from '../../clients/install/installer.ts';
+import { thisMachine } from '../../clients/install/installer.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import { runChecks } from '../../hub/setup/doctor/checks.ts';
-import { loopChecks } from '../../hub/setup/doctor/loop.ts';
 import { personsLanguage } from '../language.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
-import { reportChecks } from '../setup/report-checks.ts';
+import { loopChecks } from '../setup/loop-checks.ts';
+import { reportChecks } from '../setup/report.ts';
 
 export function define(command: Command): void {
   command
@@ -13,11 +13,11 @@ export function define(command: Command): void {
     .option('--loop', 'also run queueing, autocontinue and the optimize steps on a scratch hub')
     .option(...JSON_FLAG)
     .action(async (token: string | undefined, options: JsonOption & { loop?: boolean }) => {
-      const site = thisSite(await personsLanguage());
+      const machine = thisMachine(await personsLanguage());
       const hub = new HubClient();
-      const checks = await runChecks({ site, hub, token }, options.loop ? [loopChecks] : []).finally(() =>
+      const checks = await runChecks({ machine, hub, token }, options.loop ? [loopChecks] : []).finally(() =>
         hub.close(),
       );
-      reportChecks(options, checks, site.language);
+      reportChecks(options, checks, machine.language);
     });
 }

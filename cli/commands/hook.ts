@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { DIALECTS } from '../../clients/hooks/dialects.ts';
+import { CLIENTS } from '../../clients/clients.ts';
 
 /** Only the usage: once a client is named, cli/bin.ts goes straight to mcp/hook.ts. */
 export function define(command: Command): void {
   command
-    .argument('<client>', `one of ${[...DIALECTS.keys()].join(', ')}`)
+    .argument('<client>', `one of ${CLIENTS.flatMap(({ id, hooks }) => (hooks ? id : [])).join(', ')}`)
     .addHelpText('after', '\nReads one event from stdin and prints one JSON object. Clients run it for you.');
 }

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { checkToolsets, install } from '../../clients/install/install.ts';
-import { thisSite } from '../../clients/install/installer.ts';
+import { thisMachine } from '../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../clients/install/installers.ts';
 import { EXTRA_TOOLSETS } from '../../clients/names.ts';
 import type { Language, Localized } from '../../core/language.ts';
@@ -10,7 +10,7 @@ import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
-import { reportSetup } from '../setup/report-setup.ts';
+import { reportSetup } from '../setup/report.ts';
 
 interface Options extends JsonOption {
   project?: string[];
@@ -63,15 +63,15 @@ export function define(command: Command): void {
       const { project: projects = [], toolset = [], dryRun = false } = options;
       const language = await personsLanguage();
       const carried = CARRIED.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
-      const site = {
-        ...thisSite(language),
+      const machine = {
+        ...thisMachine(language),
         toolsets: checkToolsets(toolset),
         serverEnv: Object.fromEntries(carried),
       };
 
       const mayAsk = projects.length === 0 && !dryRun && !options.json;
       if (mayAsk && (await wantsCurrentFolder(language))) projects.push(process.cwd());
-      const result = await install(site, { clients, projects, dryRun });
+      const result = await install(machine, { clients, projects, dryRun });
       const again = ['pchat install', ...clients, '--project .'].join(' ');
       reportSetup(
         options,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { isBridgeRecorded } from '../../addons/openclaw/clients/bridge.ts';
-import { type Site, thisSite } from '../../clients/install/installer.ts';
+import { type Machine, thisMachine } from '../../clients/install/installer.ts';
 import { CLIENT_IDS, INSTALLERS } from '../../clients/install/installers.ts';
 import { inspect } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
@@ -12,7 +12,7 @@ import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
 import { type Inventory, takeInventory } from '../setup/own-files.ts';
 import { listing, purge } from '../setup/purge.ts';
-import { reportSetup } from '../setup/report-setup.ts';
+import { reportSetup } from '../setup/report.ts';
 
 interface Options extends JsonOption {
   project?: string[];
@@ -31,79 +31,84 @@ const WORDS = {
 } satisfies Record<string, Localized>;
 
 /** Who still runs our command, once any changes that are only `planned` have been made. */
-async function stillSetUp(site: Site, planned: SetupResult['changes']): Promise<string[]> {
+async function stillSetUp(machine: Machine, planned: SetupResult['changes']): Promise<string[]> {
   const cleared = planned.filter(({ action }) => action !== 'skipped').map(({ path }) => path);
   const labels: string[] = [];
   for (const installer of INSTALLERS) {
-    const files = await inspect(site, installer.userFiles(site));
+    const files = await inspect(machine, installer.userFiles(machine));
     if (files.some(({ namesUs, edit }) => namesUs && !cleared.includes(edit.path)))
       labels.push(installer.client.label);
   }
   // The home holds the only record of the model that OpenClaw had before.
-  return isBridgeRecorded(site.env) ? [...labels, 'OpenClaw: pchat openclaw uninstall'] : labels;
+  return isBridgeRecorded(machine.env) ? [...labels, 'OpenClaw: pchat openclaw uninstall'] : labels;
 }
 
 /** Why the data has to stay, if it does. */
-async function objection(site: Site, { changes }: SetupResult, isPlan: boolean): Promise<string | undefined> {
-  const remaining = (await stillSetUp(site, isPlan ? changes : [])).join(', ');
+async function objection(
+  machine: Machine,
+  { changes }: SetupResult,
+  isPlan: boolean,
+): Promise<string | undefined> {
+  const remaining = (await stillSetUp(machine, isPlan ? changes : [])).join(', ');
   if (!remaining && changes.every(({ action }) => action !== 'skipped')) return undefined;
   const who = remaining && ` (${remaining})`;
   return {
     en: `No data is deleted, because not everything is uninstalled${who}.`,
     zh: `还有未卸载的内容${who}，因此不删除数据。`,
-  }[site.language];
+  }[machine.language];
 }
 
-function describe({ home, language }: Site, lead: Localized, found: Inventory): string {
+function describe({ home, language }: Machine, lead: Localized, found: Inventory): string {
   if (found.ours.length === 0) return `${WORDS.none[language]} ${home}`;
   return `${lead[language]} ${home}:\n${listing(found, language)}`;
 }
 
-async function isConfirmed(site: Site, { json, yes }: Options): Promise<boolean> {
-  const found = await takeInventory(site.home);
+async function isConfirmed(machine: Machine, { json, yes }: Options): Promise<boolean> {
+  const found = await takeInventory(machine.home);
   if (yes || found.ours.length === 0) return true;
   if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
     const [en, zh] = (['en', 'zh'] as const).map(
       (language) =>
-        `${describe({ ...site, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`,
+        `${describe({ ...machine, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`,
     ) as [string, string];
     throw new WordedError(400, 'not_confirmed', { en, zh });
   }
-  console.log(describe(site, WORDS.would, found));
+  console.log(describe(machine, WORDS.would, found));
   const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message: WORDS.question[site.language], initialValue: false })) === true;
+  return (await confirm({ message: WORDS.question[machine.language], initialValue: false })) === true;
 }
 
 /** All is asked before anything is changed. */
-async function uninstallAndPurge(site: Site, options: Options, clients: string[]): Promise<void> {
+async function uninstallAndPurge(machine: Machine, options: Options, clients: string[]): Promise<void> {
   const { project: projects = [], dryRun = false } = options;
-  const plan = await uninstall(site, { clients, projects, dryRun: true });
-  const foreseen = await objection(site, plan, true);
-  if (!foreseen && !dryRun && !(await isConfirmed(site, options)))
-    return console.log(WORDS.unchanged[site.language]);
+  const plan = await uninstall(machine, { clients, projects, dryRun: true });
+  const foreseen = await objection(machine, plan, true);
+  if (!foreseen && !dryRun && !(await isConfirmed(machine, options)))
+    return console.log(WORDS.unchanged[machine.language]);
 
-  const result = dryRun ? plan : await uninstall(site, { clients, projects, dryRun });
-  const reason = foreseen ?? (await objection(site, result, dryRun));
+  const result = dryRun ? plan : await uninstall(machine, { clients, projects, dryRun });
+  const reason = foreseen ?? (await objection(machine, result, dryRun));
   if (reason) {
     process.exitCode = 1;
-    return reportSetup(options, { ...result, ok: false, notes: [reason] }, site.language);
+    return reportSetup(options, { ...result, ok: false, notes: [reason] }, machine.language);
   }
-  const found = await (dryRun ? takeInventory : purge)(site.home);
-  const notes = [describe(site, dryRun ? WORDS.would : WORDS.did, found)];
+  const found = await (dryRun ? takeInventory : purge)(machine.home);
+  const notes = [describe(machine, dryRun ? WORDS.would : WORDS.did, found)];
   reportSetup(
     options,
     { ...result, notes, purge: { deleted: found.ours, kept: found.others } },
-    site.language,
+    machine.language,
   );
 }
 
-async function whatStays(site: Site): Promise<string> {
-  const remaining = (await stillSetUp(site, [])).join(', ');
-  if (remaining) return { en: `Still set up: ${remaining}.`, zh: `仍然保留：${remaining}。` }[site.language];
+async function whatStays(machine: Machine): Promise<string> {
+  const remaining = (await stillSetUp(machine, [])).join(', ');
+  if (remaining)
+    return { en: `Still set up: ${remaining}.`, zh: `仍然保留：${remaining}。` }[machine.language];
   return {
-    en: `Your chats stay in ${site.home}. "pchat uninstall --purge" deletes them.`,
-    zh: `对话数据仍在 ${site.home}，用“pchat uninstall --purge”可以删除。`,
-  }[site.language];
+    en: `Your chats stay in ${machine.home}. "pchat uninstall --purge" deletes them.`,
+    zh: `对话数据仍在 ${machine.home}，用“pchat uninstall --purge”可以删除。`,
+  }[machine.language];
 }
 
 export function define(command: Command): void {
@@ -120,9 +125,9 @@ export function define(command: Command): void {
     .option(...JSON_FLAG)
     .action(async (clients: string[], options: Options) => {
       const { project: projects = [], dryRun = false } = options;
-      const site = thisSite(await personsLanguage());
-      if (options.purge) return uninstallAndPurge(site, options, clients);
-      const result = await uninstall(site, { clients, projects, dryRun });
-      reportSetup(options, { ...result, notes: dryRun ? [] : [await whatStays(site)] }, site.language);
+      const machine = thisMachine(await personsLanguage());
+      if (options.purge) return uninstallAndPurge(machine, options, clients);
+      const result = await uninstall(machine, { clients, projects, dryRun });
+      reportSetup(options, { ...result, notes: dryRun ? [] : [await whatStays(machine)] }, machine.language);
     });
 }

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { parseRecord } from '../../core/json.ts';
 import { SERVER_NAME } from '../names.ts';
-import { detailOf, flag, type Reading, type Runner, type Usage } from '../runners/runner.ts';
+import { detailOf, flag, type ParsedEvent, type Runner, type Usage } from '../runners/runner.ts';
 
 interface Block {
   type?: string;
@@ -31,7 +31,7 @@ interface Line {
   usage?: Partial<Record<`${'input' | 'output' | `cache_${'read' | 'creation'}_input`}_tokens`, number>>;
 }
 
-interface Greeting {
+interface InitializeResponse {
   response?: { response?: { models?: { value: string; displayName?: string }[] } };
 }
 
@@ -45,8 +45,6 @@ export const claudeRunner: Runner = {
   commands: ['claude'],
   installFolders: ['.local/bin', '.claude/local'],
   loginCommand: 'claude auth login',
-  ownVariables:
-    /^(ANTHROPIC_\w+|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(OAUTH_TOKEN|USE_\w+|DISABLE_\w+|GIT_BASH_PATH))$/,
   loggedOut: /not logged in|\/login|invalid api key|failed to authenticate/i,
   staleResume: /no conversation found|requires a valid session ID/i,
 
@@ -67,24 +65,24 @@ export const claudeRunner: Runner = {
     const toolNames = new Map<string, string>();
     const streamed = new Set<string | undefined>();
     let gap = '';
-    let hasSpoken = false;
+    let hasText = false;
 
-    function readSpeech({ text, thinking }: Block): Reading[] {
+    function readText({ text, thinking }: Block): ParsedEvent[] {
       if (thinking) return [{ type: 'thinking', text: thinking }];
       if (!text) return [];
-      const reading: Reading = { type: 'text', text: gap + text };
-      [gap, hasSpoken] = ['', true];
-      return [reading];
+      const event: ParsedEvent = { type: 'text', text: gap + text };
+      [gap, hasText] = ['', true];
+      return [event];
     }
 
-    function readTool({ type, id = '', name = '', input, tool_use_id = '', is_error }: Block): Reading[] {
+    function readTool({ type, id = '', name = '', input, tool_use_id = '', is_error }: Block): ParsedEvent[] {
       if (type === 'tool_result') {
         const name = toolNames.get(tool_use_id) ?? '';
         return [{ type: 'tool-end', id: tool_use_id, name, failed: is_error === true }];
       }
       if (type !== 'tool_use') return [];
       toolNames.set(id, name);
-      if (hasSpoken) gap = '\n\n';
+      if (hasText) gap = '\n\n';
       return [{ type: 'tool-start', id, name, detail: detailOf(input) }];
     }
 
@@ -95,10 +93,10 @@ export const claudeRunner: Runner = {
       if (type === 'result') return [readResult(line, totalsBefore)];
       if (line.subtype === 'init' && session_id) return [{ type: 'session', id: session_id }];
       if (event?.type === 'message_start') streamed.add(event.message?.id);
-      if (event?.delta) return readSpeech(event.delta);
+      if (event?.delta) return readText(event.delta);
       const blocks = Array.isArray(message?.content) ? message.content : [];
-      const isNewSpeech = type === 'assistant' && !streamed.has(message?.id);
-      return blocks.flatMap((block) => [...(isNewSpeech ? readSpeech(block) : []), ...readTool(block)]);
+      const isNewText = type === 'assistant' && !streamed.has(message?.id);
+      return blocks.flatMap((block) => [...(isNewText ? readText(block) : []), ...readTool(block)]);
     };
   },
 
@@ -108,7 +106,9 @@ export const claudeRunner: Runner = {
     const args = [...STREAMING, '--input-format=stream-json', '--strict-mcp-config'];
     const lines = (await ask(args, `${JSON.stringify(hello)}\n`)).split('\n');
     return lines
-      .flatMap((line) => (parseRecord(line) as Greeting | undefined)?.response?.response?.models ?? [])
+      .flatMap(
+        (line) => (parseRecord(line) as InitializeResponse | undefined)?.response?.response?.models ?? [],
+      )
       .map(({ value, displayName }) => ({
         id: value,
         label: displayName ?? value,
@@ -117,7 +117,7 @@ export const claudeRunner: Runner = {
   },
 };
 
-function readResult(line: Line, before: Usage | undefined): Reading {
+function readResult(line: Line, before: Usage | undefined): ParsedEvent {
   const { is_error, result, errors = [], subtype, usage = {}, total_cost_usd: cost = 0 } = line;
   if (is_error) return { type: 'error', message: result || errors.join(' ') || String(subtype) };
   const tokens = {

@@ -1,9 +1,8 @@
 import * as z from 'zod';
-import { transcriptsUnder, type UsageReader } from '../usage/reader.ts';
+import { transcriptsUnder, type UsageReader } from '../usage-reader.ts';
 
 const reply = z.object({
   type: z.literal('assistant'),
-  costUSD: z.number().nullish(),
   message: z.object({
     id: z.string(),
     usage: z.object({
@@ -21,7 +20,7 @@ export const claudeUsage: UsageReader = {
     if (!data) return undefined;
     const { id, usage } = data.message;
     const tokens = usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + usage.output_tokens;
-    return { id, tokens, costUsd: data.costUSD ?? undefined };
+    return { id, tokens };
   },
   subagents: (transcript) => transcriptsUnder(transcript.replace(/(\.jsonl)?$/, '/subagents')),
 };

@@ -1,4 +1,6 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
+import { afterTool, beforeTool, prompted, stopped } from '../hooks/events.ts';
+import { blockOrAddContext, snakeCaseConversation } from '../hooks/protocol.ts';
 
 export const codex: Client = {
   id: 'codex',
@@ -8,5 +10,27 @@ export const codex: Client = {
     holdMs: SAFE_HOLD_MS,
     conversationId: (meta) => meta.threadId,
     toolUseId: (meta) => meta.callId,
+  },
+  ruleFiles: ['AGENTS.md', 'AGENTS.override.md'],
+  loadInstaller: async () => (await import('./install.ts')).codexInstaller(codex),
+  loadUsageReader: async () => (await import('./usage.ts')).codexUsage,
+  headless: {
+    agent: 'codex',
+    ownVariables: /^(CODEX_(HOME|API_KEY|CA_CERTIFICATE)|OPENAI_\w+)$/,
+    loadRunner: async () => (await import('./runner.ts')).codexRunner,
+  },
+  hooks: {
+    events: {
+      SessionStart: () => ({ kind: 'start' }),
+      UserPromptSubmit: ({ prompt }) => prompted(prompt),
+      PreToolUse: beforeTool,
+      PostToolUse: afterTool,
+      PreCompact: () => ({ kind: 'compact' }),
+      Stop: () => stopped('completed'),
+      Interrupt: () => stopped('aborted'),
+      SessionEnd: () => ({ kind: 'end' }),
+    },
+    conversation: snakeCaseConversation,
+    reply: blockOrAddContext,
   },
 };

@@ -3,68 +3,73 @@
 import { dirname, join, sep } from 'node:path';
 import { convertPathToPattern, globSync } from 'tinyglobby';
 import type { Part } from '../install/edits/config-file.ts';
-import type { FileEdit } from '../install/edits/file-edit.ts';
 import { hasSection, noRuleBlock, READ_BYTES, ruleBlock, SECTION_BYTES } from '../install/edits/rule.ts';
 import { itemsAt, valueAt } from '../install/formats/format.ts';
-import { folderOf, type Site } from '../install/installer.ts';
+import type { FileEdit } from '../install/installer.ts';
+import { folderOf, type Machine } from '../install/installer.ts';
 import { contentOf, foldersFromRoot, isProjectsOwn, settingsIn } from '../install/project-folder.ts';
-import { RULE_FILES } from '../rule-files.ts';
 
+export const RULE_FILE = 'AGENTS.md';
+/** Codex reads this in place of AGENTS.md where it exists. */
+export const OVERRIDE_FILE = 'AGENTS.override.md';
 const LIMIT = 'project_doc_max_bytes';
 const FALLBACKS = 'project_doc_fallback_filenames';
 /** How far below a project we look for more instructions, since a whole tree can take minutes. */
 const DEPTH = 4;
 
-export const codexFolder = (site: Site): string => folderOf(site, 'CODEX_HOME', '.codex');
+export const codexFolder = (machine: Machine): string => folderOf(machine, 'CODEX_HOME', '.codex');
 export const projectConfig = (folder: string): string => join(folder, '.codex', 'config.toml');
-const userSettings = (site: Site): unknown => settingsIn(join(codexFolder(site), 'config.toml'));
+const userSettings = (machine: Machine): unknown => settingsIn(join(codexFolder(machine), 'config.toml'));
 const namesIn = (list: unknown): string[] => itemsAt(list, []).filter((name) => typeof name === 'string');
 
-function repositoryFolders(site: Site, project: string): string[] {
-  return foldersFromRoot(project, namesIn(valueAt(userSettings(site), ['project_root_markers']) ?? ['.git']));
+function repositoryFolders(machine: Machine, project: string): string[] {
+  return foldersFromRoot(
+    project,
+    namesIn(valueAt(userSettings(machine), ['project_root_markers']) ?? ['.git']),
+  );
 }
 
 /** The value in the nearest of the repository's own configs, which override the user's. */
-function projectSetting(site: Site, project: string, key: string): unknown {
-  return [...repositoryFolders(site, project), project]
+function projectSetting(machine: Machine, project: string, key: string): unknown {
+  return [...repositoryFolders(machine, project), project]
     .map((folder) => valueAt(settingsIn(projectConfig(folder)), [key]))
     .findLast((value) => value !== undefined);
 }
 
 /** What Codex reads in a folder that has no AGENTS.md. */
-export function fallbackNames(site: Site, project: string): string[] {
-  return namesIn(projectSetting(site, project, FALLBACKS) ?? valueAt(userSettings(site), [FALLBACKS]));
+export function fallbackNames(machine: Machine, project: string): string[] {
+  return namesIn(projectSetting(machine, project, FALLBACKS) ?? valueAt(userSettings(machine), [FALLBACKS]));
 }
 
 /** AGENTS.md, unless a new one would take the place of the file that Codex reads today. */
-export function instructionsName(site: Site, project: string): string {
-  const names = [RULE_FILES.agents, ...fallbackNames(site, project)];
-  return names.find((name) => isProjectsOwn(site, join(project, name))) ?? RULE_FILES.agents;
+export function instructionsName(machine: Machine, project: string): string {
+  const names = [RULE_FILE, ...fallbackNames(machine, project)];
+  return names.find((name) => isProjectsOwn(machine, join(project, name))) ?? RULE_FILE;
 }
 
 /** The rule of Codex and OpenCode. They share it, so that neither's file hides the other's. */
-export function sharedRule(site: Site, project: string): FileEdit[] {
-  const name = instructionsName(site, project);
-  const hiding = name === RULE_FILES.agents ? [] : [noRuleBlock(join(project, RULE_FILES.agents))];
-  return [ruleBlock(join(project, name), site.language), ...hiding];
+export function sharedRule(machine: Machine, project: string): FileEdit[] {
+  const name = instructionsName(machine, project);
+  const hiding = name === RULE_FILE ? [] : [noRuleBlock(join(project, RULE_FILE))];
+  return [ruleBlock(join(project, name), machine.language), ...hiding];
 }
 
 /** The most that Codex has to read, with our section, in a chat that starts in the project or below it. */
-function bytesToRead(site: Site, project: string): number {
-  const names = [RULE_FILES.codexOverride, RULE_FILES.agents, ...fallbackNames(site, project)];
+function bytesToRead(machine: Machine, project: string): number {
+  const names = [OVERRIDE_FILE, RULE_FILE, ...fallbackNames(machine, project)];
   const firstOf = (folder: string, among = names): Buffer =>
     among.map((name) => contentOf(join(folder, name))).find(Boolean) ?? Buffer.alloc(0);
   const sizeOf = (folders: string[]): number =>
     folders.reduce((sum, folder) => sum + firstOf(folder).length, 0);
 
-  const repository = repositoryFolders(site, project);
+  const repository = repositoryFolders(machine, project);
   const patterns = names.filter(Boolean).map((name) => `*/**/${convertPathToPattern(name)}`);
   const search = { cwd: project, deep: DEPTH, ignore: ['**/node_modules'], followSymbolicLinks: false };
   const files = repository.length > 0 ? globSync(patterns, search) : [];
   const below = [...new Set(files.map((file) => dirname(join(project, file))))];
   const downTo = (last: string): number => sizeOf(below.filter((it) => (last + sep).startsWith(it + sep)));
 
-  const own = firstOf(project, [RULE_FILES.codexOverride, instructionsName(site, project)]);
+  const own = firstOf(project, [OVERRIDE_FILE, instructionsName(machine, project)]);
   const section = hasSection(own.toString()) ? 0 : SECTION_BYTES;
   return sizeOf(repository.slice(0, -1)) + own.length + section + Math.max(0, ...below.map(downTo));
 }
@@ -101,12 +106,14 @@ function readLimit(needed: () => number, inherited = READ_BYTES): Part {
   };
 }
 
-export function userReadLimit(site: Site, projects: string[]): Part {
-  return readLimit(() => Math.max(0, ...projects.map((project) => bytesToRead(site, project))));
+export function userReadLimit(machine: Machine, projects: string[]): Part {
+  return readLimit(() => Math.max(0, ...projects.map((project) => bytesToRead(machine, project))));
 }
 
 /** Only a repository that sets a limit of its own needs it raised there. */
-export function projectReadLimit(site: Site, project: string): Part {
-  const limit = projectSetting(site, project, LIMIT);
-  return typeof limit === 'number' ? readLimit(() => bytesToRead(site, project), limit) : readLimit(() => 0);
+export function projectReadLimit(machine: Machine, project: string): Part {
+  const limit = projectSetting(machine, project, LIMIT);
+  return typeof limit === 'number'
+    ? readLimit(() => bytesToRead(machine, project), limit)
+    : readLimit(() => 0);
 }

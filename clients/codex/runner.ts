@@ -3,7 +3,14 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { HEADLESS_MARK, SERVER_NAME } from '../names.ts';
-import { type Ask, flag, type Reading, type Runner, type RunOptions, type Usage } from '../runners/runner.ts';
+import {
+  type Ask,
+  flag,
+  type ParsedEvent,
+  type Runner,
+  type RunOptions,
+  type Usage,
+} from '../runners/runner.ts';
 
 interface Item {
   id: string;
@@ -38,7 +45,6 @@ export const codexRunner: Runner = {
   commands: ['codex'],
   installFolders: ['.local/bin'],
   loginCommand: 'codex login',
-  ownVariables: /^(CODEX_(HOME|API_KEY|CA_CERTIFICATE)|OPENAI_\w+)$/,
   loggedOut: /not logged in|401 Unauthorized|codex login/i,
   staleResume: /no rollout found/i,
 
@@ -57,22 +63,22 @@ export const codexRunner: Runner = {
     const started = new Set<string>();
     let gap = '';
 
-    function readItem(item: Item, isComplete: boolean): Reading[] {
+    function readItem(item: Item, isComplete: boolean): ParsedEvent[] {
       const { id, type, text = '' } = item;
       if (isComplete && type === 'reasoning') return [{ type: 'thinking', text: `${text}\n` }];
       if (isComplete && type === 'agent_message' && text) {
-        const reading: Reading = { type: 'text', text: gap + text };
+        const event: ParsedEvent = { type: 'text', text: gap + text };
         gap = '\n\n';
-        return [reading];
+        return [event];
       }
       const name = item.server ? `${item.server}.${item.tool}` : TOOLS.get(type);
       if (!name) return [];
       const detail = item.command ?? item.query ?? item.changes?.map(({ path }) => path).join(', ');
       // An edit is announced only once it is over.
-      const readings: Reading[] = started.has(id) ? [] : [{ type: 'tool-start', id, name, detail }];
+      const events: ParsedEvent[] = started.has(id) ? [] : [{ type: 'tool-start', id, name, detail }];
       started.add(id);
       const failed = item.status === 'failed' || item.status === 'declined';
-      return isComplete ? [...readings, { type: 'tool-end', id, name, failed }] : readings;
+      return isComplete ? [...events, { type: 'tool-end', id, name, failed }] : events;
     }
 
     return (given) => {
@@ -111,7 +117,7 @@ async function heedsRules({ permission, cwd, env }: RunOptions): Promise<boolean
 }
 
 /** Its counts are the whole thread's. */
-function readUsage(counts: NonNullable<Line['usage']>, before: Usage | undefined): Reading {
+function readUsage(counts: NonNullable<Line['usage']>, before: Usage | undefined): ParsedEvent {
   const { input_tokens = 0, cached_input_tokens: cacheRead = 0, output_tokens: output = 0 } = counts;
   const cacheWrite = counts.cache_write_input_tokens ?? 0;
   const totals = { input: Math.max(0, input_tokens - cacheRead - cacheWrite), output, cacheRead, cacheWrite };

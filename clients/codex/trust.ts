@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
+import type { Client } from '../client.ts';
 import { ourHandlers } from '../install/edits/hooks.ts';
 import { entriesAt, valueAt } from '../install/formats/format.ts';
 import { jsonc } from '../install/formats/jsonc.ts';
 import { toml } from '../install/formats/toml.ts';
 import { readUserFile } from '../install/user-file.ts';
-import { codexHooks } from './hooks.ts';
 
 /** What Codex trusts: a hash of the hook as it understands it, in JSON with sorted keys. */
 function hashOf(event: string, handler: unknown): string {
@@ -15,14 +15,14 @@ function hashOf(event: string, handler: unknown): string {
 }
 
 /** Our events whose hooks, as they are today, have no trust record in Codex's config. The records are only ever read. */
-export async function untrustedEvents(folder: string): Promise<string[]> {
+export async function untrustedEvents(folder: string, codex: Client): Promise<string[]> {
   const hooks = jsonc.parse((await readUserFile(join(folder, 'hooks.json'))).text ?? '');
   const config = toml.parse((await readUserFile(join(folder, 'config.toml'))).text ?? '');
   const records = entriesAt(config, ['hooks', 'state']).filter(
     ([, record]) => valueAt(record, ['enabled']) !== false,
   );
 
-  return Object.keys(codexHooks.events).filter((event) => {
+  return Object.keys(codex.hooks?.events ?? {}).filter((event) => {
     const path = ourHandlers(hooks, event)[0] ?? [];
     const [, , group, , index] = path;
     const snakeCase = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();

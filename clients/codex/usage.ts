@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { UsageReader } from '../usage/reader.ts';
+import type { UsageReader } from '../usage-reader.ts';
 import { headerOf, subagentRollouts } from './rollouts.ts';
 
 /** Copying a parent's history takes less than this, and a reply of a real model takes more. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Localized } from '../../core/language.ts';
+import type { Client } from '../client.ts';
 import { HOOK_TIMEOUT_SECONDS, hookCommand, serverCommand, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { hooks } from '../install/edits/hooks.ts';
@@ -7,11 +8,8 @@ import { ruleFile } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { setting, watchFor } from '../install/edits/settings.ts';
 import { entriesAt, itemsAt, valueAt } from '../install/formats/format.ts';
-import type { Installer, Site } from '../install/installer.ts';
+import type { Installer, Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
-import { RULE_FILES } from '../rule-files.ts';
-import { cursor } from './client.ts';
-import { cursorHooks } from './hooks.ts';
 
 const KNOWN_EVENT =
   /^(session(Start|End)|(pre|post)ToolUse|postToolUseFailure|subagent(Start|Stop)|(before|after)(Shell|MCP)Execution|before(ReadFile|SubmitPrompt|TabFileRead)|after(FileEdit|TabFileEdit|AgentResponse|AgentThought)|preCompact|stop|workspaceOpen)$/;
@@ -47,37 +45,37 @@ function versionKey(): Part {
   };
 }
 
-function deeplink(site: Site): string {
-  const config = Buffer.from(JSON.stringify({ type: 'stdio', ...serverCommand(site) })).toString('base64');
+function deeplink(machine: Machine): string {
+  const config = Buffer.from(JSON.stringify({ type: 'stdio', ...serverCommand(machine) })).toString('base64');
   return `cursor://anysphere.cursor-deeplink/mcp/install?${new URLSearchParams({ name: SERVER_NAME, config })}`;
 }
 
-export const cursorInstaller: Installer = {
-  client: cursor,
+export const cursorInstaller = (client: Client, rulePath: string): Installer => ({
+  client,
   signs: ({ userHome }) => ({ commands: ['cursor', 'cursor-agent'], paths: [join(userHome, '.cursor')] }),
   deeplink,
 
-  userFiles(site) {
+  userFiles(machine) {
     // No hold is written: Cursor has no setting for its limit, so the hub finds it out.
-    const entries = serverEntries(site, { entry: (command) => ({ type: 'stdio', ...command }) });
+    const entries = serverEntries(machine, { entry: (command) => ({ type: 'stdio', ...command }) });
     const handlerFor = (event: string) => ({
-      command: hookCommand(site, cursor.id),
+      command: hookCommand(machine, client.id),
       timeout: HOOK_TIMEOUT_SECONDS,
       // Cursor would stop calling back after five turns of a night. The hub has its own limit.
       ...(event === 'stop' && { loop_limit: null }),
     });
     return [
-      configFile(join(site.userHome, '.cursor', 'mcp.json'), [servers(['mcpServers'], entries)]),
-      configFile(join(site.userHome, '.cursor', 'hooks.json'), [
+      configFile(join(machine.userHome, '.cursor', 'mcp.json'), [servers(['mcpServers'], entries)]),
+      configFile(join(machine.userHome, '.cursor', 'hooks.json'), [
         versionKey(),
-        hooks(Object.keys(cursorHooks.events), handlerFor, 'flat'),
+        hooks(client, handlerFor, 'flat'),
         watchFor('hooks', flawsOf),
       ]),
     ];
   },
 
-  projectFiles: (site, project) => [
-    ruleFile(join(project, RULE_FILES.cursor), site.language, [
+  projectFiles: (machine, project) => [
+    ruleFile(join(project, rulePath), machine.language, [
       'description: Persistent Chat',
       'alwaysApply: true',
     ]),
@@ -85,15 +83,15 @@ export const cursorInstaller: Installer = {
   ],
 
   // Writing permissions.json would replace the person's own allowlist and lock it.
-  steps: (site) => [
+  steps: (machine) => [
     { en: 'Restart Cursor, and start a new chat.', zh: '重启 Cursor，并新建一个对话。' },
     {
       en: `When Cursor asks to run a ${SERVER_NAME} tool, add it to the allowlist. Otherwise each wait needs a click.`,
       zh: `Cursor 询问是否运行 ${SERVER_NAME} 的工具时，请把它加入允许列表，否则每次等待都要点一次。`,
     },
     {
-      en: `If Cursor does not list the server, open ${deeplink(site)}`,
-      zh: `如果 Cursor 没有列出该服务器，请打开 ${deeplink(site)}`,
+      en: `If Cursor does not list the server, open ${deeplink(machine)}`,
+      zh: `如果 Cursor 没有列出该服务器，请打开 ${deeplink(machine)}`,
     },
   ],
-};
+});

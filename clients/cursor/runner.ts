@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { detailOf, flag, type Model, type Reading, RunError, type Runner } from '../runners/runner.ts';
+import { detailOf, flag, type Model, type ParsedEvent, type Runner } from '../runners/runner.ts';
 
 interface ToolCall {
   name?: string;
@@ -30,37 +30,28 @@ const PERMISSIONS = {
   full: ['--force', '--approve-mcps'],
 };
 
-export const cursorRunner: Runner = {
+export const cursorCliRunner: Runner = {
   label: 'Cursor CLI',
   commands: ['cursor-agent', 'agent'],
   installFolders: ['.local/bin', '.cursor/bin', 'AppData/Local/cursor-agent'],
   loginCommand: 'cursor-agent login',
-  ownVariables: /^CURSOR_(API_KEY|CONFIG_DIR)$/,
   loggedOut: /authentication required|API key is invalid|not logged in/i,
   staleResume: /chat ID must be a UUID/i,
+  noMcpServers: 'Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.',
 
-  args({ model, resume, permission = 'read', mcpServers = {}, outputFormat = 'stream-json' }) {
-    if (Object.keys(mcpServers).length > 0) {
-      throw new RunError(
-        'failed',
-        'Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.',
-      );
-    }
-    return [
-      ...['-p', '--output-format', outputFormat, '--trust'],
-      ...(outputFormat === 'stream-json' ? ['--stream-partial-output'] : []),
-      ...PERMISSIONS[permission],
-      ...flag('--model', model === 'auto' ? undefined : model),
-      ...flag('--resume', resume),
-    ];
-  },
+  args: ({ model, resume, permission = 'read' }) => [
+    ...['-p', '--output-format', 'stream-json', '--trust', '--stream-partial-output'],
+    ...PERMISSIONS[permission],
+    ...flag('--model', model === 'auto' ? undefined : model),
+    ...flag('--resume', resume),
+  ],
 
   reader() {
-    const speech = new Speech();
+    const recaps = new RecapFilter();
     return (given) => {
       const line = given as Line;
-      const session: Reading[] = line.session_id ? [{ type: 'session', id: line.session_id }] : [];
-      return [...session, { type: 'text', text: speech.newIn(line) }, ...readRest(line)];
+      const session: ParsedEvent[] = line.session_id ? [{ type: 'session', id: line.session_id }] : [];
+      return [...session, { type: 'text', text: recaps.newIn(line) }, ...readRest(line)];
     };
   },
 
@@ -75,7 +66,7 @@ export const cursorRunner: Runner = {
 };
 
 /** Tells new text from the recaps that the CLI prints of text it has streamed. */
-class Speech {
+class RecapFilter {
   #all = '';
   #segment = '';
   #streams = false;
@@ -112,7 +103,7 @@ class Speech {
   }
 }
 
-function readRest(line: Line): Reading[] {
+function readRest(line: Line): ParsedEvent[] {
   if (line.type === 'thinking') return [{ type: 'thinking', text: line.text ?? '' }];
   if (line.type === 'tool_call') return [readToolCall(line)];
   if (line.type !== 'result') return [];
@@ -126,7 +117,7 @@ function readRest(line: Line): Reading[] {
   return [{ type: 'end', usage }];
 }
 
-function readToolCall({ subtype, call_id: id = '', tool_call = {} }: Line): Reading {
+function readToolCall({ subtype, call_id: id = '', tool_call = {} }: Line): ParsedEvent {
   const key = Object.keys(tool_call).find((each) => each.endsWith('ToolCall')) ?? 'function';
   const call = tool_call[key];
   const name = (key === 'mcpToolCall' ? call?.args?.name : call?.name) ?? key.replace(/ToolCall$/, '');

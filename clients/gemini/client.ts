@@ -1,7 +1,35 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
+import { afterTool, beforeTool, firstText, prompted, stopped } from '../hooks/events.ts';
+import { blockOrAddContext, snakeCaseConversation, text } from '../hooks/protocol.ts';
+
+const RULE_FILE = 'GEMINI.md';
+
+/** What start-up hooks added is put in front of the first prompt. */
+const HOOK_CONTEXT = /^(<hook_context>[\s\S]*?<\/hook_context>\s*)+/;
+
+/** The result of a background command is submitted under the same heading as a hint that was typed in mid-turn. */
+const OWN_WORDS =
+  /^(User steering update:\n|Background execution update:\n|\[System: You |System: Potential loop)/;
 
 export const gemini: Client = {
   id: 'gemini',
   label: 'Gemini CLI',
   mcp: { clientName: /^gemini-cli/, holdMs: SAFE_HOLD_MS },
+  ruleFiles: [RULE_FILE],
+  loadInstaller: async () => (await import('./install.ts')).geminiInstaller(gemini, RULE_FILE),
+  loadUsageReader: async () => (await import('./usage.ts')).geminiUsage,
+  hooks: {
+    // PreCompress is left out: it fires before every request, whether or not anything is compressed.
+    events: {
+      SessionStart: () => ({ kind: 'start' }),
+      BeforeAgent: ({ prompt }) => prompted(text(prompt)?.replace(HOOK_CONTEXT, ''), OWN_WORDS),
+      BeforeTool: beforeTool,
+      AfterTool: afterTool,
+      AfterAgent: () => stopped('completed'),
+      SessionEnd: () => ({ kind: 'end' }),
+    },
+    conversation: snakeCaseConversation,
+    isInterruption: ({ type, content }) => type === 'info' && firstText(content) === 'Request cancelled.',
+    reply: blockOrAddContext,
+  },
 };

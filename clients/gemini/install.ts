@@ -1,36 +1,28 @@
 import { join } from 'node:path';
-import {
-  CALL_LIMIT_MS,
-  HOOK_TIMEOUT_SECONDS,
-  hookCommand,
-  LONG_HOLD_MS,
-  serverEntries,
-} from '../install/commands.ts';
+import type { Client } from '../client.ts';
+import { CALL_LIMIT_MS, hookHandler, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import { hooks } from '../install/edits/hooks.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { hooksSwitch, watchFor } from '../install/edits/settings.ts';
 import { itemsAt, valueAt } from '../install/formats/format.ts';
-import { folderOf, type Installer, type Site } from '../install/installer.ts';
+import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { isProjectsOwn, settingsIn } from '../install/project-folder.ts';
 import { SERVER_NAME } from '../names.ts';
-import { RULE_FILES } from '../rule-files.ts';
-import { gemini } from './client.ts';
-import { geminiHooks } from './hooks.ts';
 
-const configFolder = (site: Site): string => join(folderOf(site, 'GEMINI_CLI_HOME'), '.gemini');
+const configFolder = (machine: Machine): string => join(folderOf(machine, 'GEMINI_CLI_HOME'), '.gemini');
 
 const projectSettings = (project: string): string => join(project, '.gemini', 'settings.json');
 
 /** Newer versions read GEMINI.md as well as the files that `context.fileName` names, and older ones only those. */
-function contextFile(site: Site, project: string): string {
-  const chosen = [projectSettings(project), join(configFolder(site), 'settings.json')]
+function contextFile(machine: Machine, project: string, rulePath: string): string {
+  const chosen = [projectSettings(project), join(configFolder(machine), 'settings.json')]
     .map((path) => valueAt(settingsIn(path), ['context', 'fileName']))
     .find(Boolean);
   const names = [chosen].flat().filter((name) => typeof name === 'string');
-  const others = names.includes(RULE_FILES.gemini) ? [] : names;
-  return join(project, others.find((name) => isProjectsOwn(site, join(project, name))) ?? RULE_FILES.gemini);
+  const others = names.includes(rulePath) ? [] : names;
+  return join(project, others.find((name) => isProjectsOwn(machine, join(project, name))) ?? rulePath);
 }
 
 const serverLists = watchFor('server', (settings) => {
@@ -45,37 +37,33 @@ const serverLists = watchFor('server', (settings) => {
   ];
 });
 
-export const geminiInstaller: Installer = {
-  client: gemini,
-  signs: (site) => ({ commands: ['gemini'], paths: [configFolder(site)] }),
+export const geminiInstaller = (client: Client, rulePath: string): Installer => ({
+  client,
+  signs: (machine) => ({ commands: ['gemini'], paths: [configFolder(machine)] }),
 
-  userFiles(site) {
-    const entries = serverEntries(site, {
+  userFiles(machine) {
+    const entries = serverEntries(machine, {
       holdMs: LONG_HOLD_MS,
       entry: (command) => ({ ...command, timeout: CALL_LIMIT_MS }),
       chatOnly: { trust: true },
     });
-    const handler = {
-      name: SERVER_NAME,
-      type: 'command',
-      command: hookCommand(site, gemini.id, { needsCallOperator: true }),
-      timeout: HOOK_TIMEOUT_SECONDS * 1000,
-    };
+    const command = hookHandler(machine, client, { needsCallOperator: true });
+    const handler = { name: SERVER_NAME, ...command, timeout: command.timeout * 1000 };
     return [
-      configFile(join(configFolder(site), 'settings.json'), [
+      configFile(join(configFolder(machine), 'settings.json'), [
         servers(['mcpServers'], entries),
-        hooks(Object.keys(geminiHooks.events), () => handler, 'grouped'),
+        hooks(client, () => handler, 'grouped'),
         hooksSwitch(['hooksConfig', 'enabled'], false),
         serverLists,
       ]),
     ];
   },
 
-  projectFiles: (site, project) => [
-    ruleBlock(contextFile(site, project), site.language),
+  projectFiles: (machine, project) => [
+    ruleBlock(contextFile(machine, project, rulePath), machine.language),
     configFile(projectSettings(project), [noServers(() => [['mcpServers']])]),
   ],
-  formerFiles: (site, project) => [ruleBlock(join(project, RULE_FILES.gemini), site.language)],
+  formerFiles: (machine, project) => [ruleBlock(join(project, rulePath), machine.language)],
 
   steps: () => [
     {
@@ -83,4 +71,4 @@ export const geminiInstaller: Installer = {
       zh: '重启 Gemini CLI；如果它询问，请信任该文件夹：它只在受信任的文件夹里启动 MCP 服务器。',
     },
   ],
-};
+});

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { transcriptsUnder, type UsageReader } from '../usage/reader.ts';
+import { transcriptsUnder, type UsageReader } from '../usage-reader.ts';
 
 const reply = z.object({
   id: z.string(),

@@ -5,22 +5,21 @@ import type { FileChange } from '../../core/api/setup.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import type { FileEdit } from './edits/file-edit.ts';
-import { Unusable } from './formats/format.ts';
-import type { Site } from './installer.ts';
+import { UnusableFileError } from './formats/format.ts';
+import type { FileEdit, Machine } from './installer.ts';
 import { previewOf } from './preview.ts';
 import {
   backUp,
-  changeLedger,
+  changeInstallRecord,
   digestOf,
   type Receipt,
-  readLedger,
+  readInstallRecord,
   readReceipt,
   saveReceipt,
 } from './records.ts';
 import { identityOf, readUserFile, targetOf, type UserFile } from './user-file.ts';
 
-export interface Job {
+export interface FileTask {
   client: string;
   edit: FileEdit;
   direction: 'install' | 'uninstall';
@@ -28,7 +27,7 @@ export interface Job {
   newMode: number;
   /** Given this, an entry that runs us by any other command is the person's own, and an uninstall puts it back. */
   launcher?: string;
-  /** A later job on the same file needs its receipt too. */
+  /** A later task on the same file needs its receipt too. */
   keepsReceipt?: boolean;
 }
 
@@ -38,11 +37,11 @@ interface Outcome {
   receipt?: Receipt;
 }
 
-export function reasonOf(error: unknown, { language }: Site): string {
-  return error instanceof Unusable ? error.reason[language] : messageOf(error);
+export function reasonOf(error: unknown, { language }: Machine): string {
+  return error instanceof UnusableFileError ? error.reason[language] : messageOf(error);
 }
 
-function withoutUs({ edit }: Job, current: string | null, receipt: Receipt | undefined): Outcome {
+function withoutUs({ edit }: FileTask, current: string | null, receipt: Receipt | undefined): Outcome {
   if (current === null || current === receipt?.original) return { text: current, details: [] };
   const { text, details } = edit.withdraw(current, receipt && (receipt.original ?? ''));
   if (receipt?.written === digestOf(current)) return { text: receipt.original, details };
@@ -51,15 +50,15 @@ function withoutUs({ edit }: Job, current: string | null, receipt: Receipt | und
 }
 
 /** The file shows no sign of an earlier install, whose receipt might have been lost. */
-function isUntouched({ edit, launcher }: Job, text: string | null): boolean {
+function isUntouched({ edit, launcher }: FileTask, text: string | null): boolean {
   const slashed = (path: string): string => path.replace(/\\+/g, '/');
   return !!launcher && edit.roles[0] !== 'rule' && !slashed(text ?? '').includes(slashed(launcher));
 }
 
-function withUs(job: Job, current: string | null, receipt: Receipt | undefined): Outcome {
-  const { text, details } = job.edit.apply(current ?? '');
+function withUs(task: FileTask, current: string | null, receipt: Receipt | undefined): Outcome {
+  const { text, details } = task.edit.apply(current ?? '');
   if (text === (current ?? '')) return { text: current, details: [], receipt };
-  const original = !receipt && isUntouched(job, current) ? current : withoutUs(job, current, receipt).text;
+  const original = !receipt && isUntouched(task, current) ? current : withoutUs(task, current, receipt).text;
   return { text, details, receipt: { original, written: digestOf(text) } };
 }
 
@@ -71,21 +70,21 @@ function missingFolders(path: string): string[] {
 /** Each name of a file has to lead to the same receipt. */
 async function readUnderFirstName(home: string, path: string): Promise<UserFile> {
   const file = await readUserFile(path);
-  const known = readLedger(home).hardLinked.find((name) => identityOf(name) === identityOf(path));
+  const known = readInstallRecord(home).hardLinked.find((name) => identityOf(name) === identityOf(path));
   return { ...file, target: known ?? file.target };
 }
 
-async function save(home: string, job: Job, file: UserFile, { text, receipt }: Outcome): Promise<void> {
+async function save(home: string, task: FileTask, file: UserFile, { text, receipt }: Outcome): Promise<void> {
   // The receipt comes first, so that a crash cannot leave a change that nothing can undo.
   if (receipt) await saveReceipt(home, file.target, receipt);
-  await changeLedger(home, ({ folders, hardLinked }) => {
+  await changeInstallRecord(home, ({ folders, hardLinked }) => {
     folders.push(...missingFolders(file.target));
     if (file.hasHardLinks && !hardLinked.includes(file.target)) hardLinked.push(file.target);
   });
   if (text === null) await rm(file.target);
   // A rename would part the file from its other names. The backup stands in for atomicity.
   else if (file.hasHardLinks) await writeFile(file.target, text, { flush: true });
-  else await writeFileAtomically(file.target, text, { mode: file.mode ?? job.newMode });
+  else await writeFileAtomically(file.target, text, { mode: file.mode ?? task.newMode });
 }
 
 async function mayHoldOurs(home: string, path: string): Promise<boolean> {
@@ -93,39 +92,39 @@ async function mayHoldOurs(home: string, path: string): Promise<boolean> {
   return /pchat|persistent-chat/.test(await readFile(path, 'utf8').catch(() => ''));
 }
 
-/** Brings one file to where the job wants it. Any trouble leaves the file alone and is reported. */
-export async function changeFile(site: Site, job: Job, dryRun: boolean): Promise<FileChange> {
-  const { client, edit } = job;
+/** Brings one file to where the task wants it. Any trouble leaves the file alone and is reported. */
+export async function changeFile(machine: Machine, task: FileTask, dryRun: boolean): Promise<FileChange> {
+  const { client, edit } = task;
   const { path } = edit;
   const unchanged: FileChange = { client, path, action: 'unchanged', details: [], diff: '' };
   try {
-    const file = await readUnderFirstName(site.home, path);
-    const decide = job.direction === 'install' && !edit.isUnwanted ? withUs : withoutUs;
-    const outcome = decide(job, file.text, readReceipt(site.home, file.target));
+    const file = await readUnderFirstName(machine.home, path);
+    const decide = task.direction === 'install' && !edit.isUnwanted ? withUs : withoutUs;
+    const outcome = decide(task, file.text, readReceipt(machine.home, file.target));
     const change = { ...unchanged };
 
     if (outcome.text !== file.text) {
-      if (!file.isWritable) throw new Unusable({ en: 'it is read-only', zh: '文件是只读的' });
+      if (!file.isWritable) throw new UnusableFileError({ en: 'it is read-only', zh: '文件是只读的' });
       change.action = file.text === null ? 'create' : outcome.text === null ? 'delete' : 'update';
-      change.details = outcome.details.map((detail) => detail[site.language]);
+      change.details = outcome.details.map((detail) => detail[machine.language]);
       change.diff = previewOf(path, file.text ?? '', outcome.text ?? '', edit.apply('').text);
-      if (!dryRun && file.text !== null) change.backup = await backUp(site.home, file.target, file.text);
-      if (!dryRun) await save(site.home, job, file, outcome);
+      if (!dryRun && file.text !== null) change.backup = await backUp(machine.home, file.target, file.text);
+      if (!dryRun) await save(machine.home, task, file, outcome);
     }
-    if (!dryRun && !outcome.receipt && !job.keepsReceipt)
-      await saveReceipt(site.home, file.target, undefined);
+    if (!dryRun && !outcome.receipt && !task.keepsReceipt)
+      await saveReceipt(machine.home, file.target, undefined);
     return change;
   } catch (error) {
-    if (job.direction === 'uninstall' && !(await mayHoldOurs(site.home, path))) return unchanged;
-    return { ...unchanged, action: 'skipped', details: [reasonOf(error, site)] };
+    if (task.direction === 'uninstall' && !(await mayHoldOurs(machine.home, path))) return unchanged;
+    return { ...unchanged, action: 'skipped', details: [reasonOf(error, machine)] };
   }
 }
 
 /** Removes the folders that we made, where nothing else has been put in them. */
 export async function removeEmptyFolders(home: string): Promise<void> {
-  const { folders } = readLedger(home);
+  const { folders } = readInstallRecord(home);
   for (const folder of folders.toSorted().toReversed()) await rmdir(folder).catch(() => {});
-  await changeLedger(home, (ledger) => {
-    ledger.folders = folders.filter((folder) => existsSync(folder));
+  await changeInstallRecord(home, (record) => {
+    record.folders = folders.filter((folder) => existsSync(folder));
   });
 }

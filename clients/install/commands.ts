@@ -1,6 +1,7 @@
 import { launcherCommand, launcherPath, quoteForShell } from '../../host/launcher.ts';
+import type { Client } from '../client.ts';
 import { SERVER_NAME } from '../names.ts';
-import type { Site } from './installer.ts';
+import type { Machine } from './installer.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -17,11 +18,11 @@ export interface ServerCommand {
   env: Record<string, string>;
 }
 
-export function serverCommand(site: Site, args: string[] = [], holdMs?: number): ServerCommand {
+export function serverCommand(machine: Machine, args: string[] = [], holdMs?: number): ServerCommand {
   const hold: Record<string, string> = holdMs ? { PCHAT_HOLD_MS: String(holdMs) } : {};
   return {
-    ...launcherCommand(site.home, ['mcp', ...args], site.platform),
-    env: { ...site.serverEnv, ...hold },
+    ...launcherCommand(machine.home, ['mcp', ...args], machine.platform),
+    env: { ...machine.serverEnv, ...hold },
   };
 }
 
@@ -33,23 +34,30 @@ interface EntryShape {
 }
 
 /** Our entries by name: the chat tools, and each other toolset that was asked for. */
-export function serverEntries(site: Site, { holdMs, entry, chatOnly }: EntryShape): Record<string, object> {
-  const others = site.toolsets.map((name) => [
+export function serverEntries(
+  machine: Machine,
+  { holdMs, entry, chatOnly }: EntryShape,
+): Record<string, object> {
+  const others = machine.toolsets.map((name) => [
     `${SERVER_NAME}-${name}`,
-    entry(serverCommand(site, ['--toolset', name])),
+    entry(serverCommand(machine, ['--toolset', name])),
   ]);
   return {
-    [SERVER_NAME]: { ...entry(serverCommand(site, [], holdMs)), ...chatOnly },
+    [SERVER_NAME]: { ...entry(serverCommand(machine, [], holdMs)), ...chatOnly },
     ...Object.fromEntries(others),
   };
 }
 
 /** One simple command with no variables, since Cursor appends its payload and may use PowerShell. */
-export function hookCommand(site: Site, client: string, { needsCallOperator = false } = {}): string {
-  const launcher = launcherPath(site.home, site.platform);
-  if (site.platform !== 'win32') return `${quoteForShell(launcher)} hook ${client}`;
+export function hookCommand(machine: Machine, client: string, { needsCallOperator = false } = {}): string {
+  const launcher = launcherPath(machine.home, machine.platform);
+  if (machine.platform !== 'win32') return `${quoteForShell(launcher)} hook ${client}`;
   // Git Bash, PowerShell and cmd all take forward slashes, but Cursor reads the // of a share as a comment.
   const path = /^\w:/.test(launcher) ? launcher.replaceAll('\\', '/') : launcher;
   if (/^[\p{L}\p{N}_./:-]+$/u.test(path)) return `${path} hook ${client}`;
   return `${needsCallOperator ? '& ' : ''}"${path}" hook ${client}`;
+}
+
+export function hookHandler(machine: Machine, { id }: Client, options?: { needsCallOperator: boolean }) {
+  return { type: 'command', command: hookCommand(machine, id, options), timeout: HOOK_TIMEOUT_SECONDS };
 }

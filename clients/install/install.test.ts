@@ -3,31 +3,31 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { hookCommand } from './commands.ts';
 import { toml } from './formats/toml.ts';
+import { scratchMachine } from './machine.testing.ts';
 import { SAMPLES } from './samples.testing.ts';
-import { scratchSite } from './site.testing.ts';
 
 const touched = ({ changes }) => [...new Set(changes.map(({ client }) => client))].slice(1);
 
 test('with no name it sets up the clients that it finds, and says so when there are none', async () => {
-  await expect(scratchSite().install()).rejects.toThrow('No agent client was found');
-  const site = scratchSite({ '.cursor/argv.json': '{}', '.gemini/settings.json': '' });
-  expect(touched(await site.install())).toEqual(['cursor', 'gemini']);
+  await expect(scratchMachine().install()).rejects.toThrow('No agent client was found');
+  const machine = scratchMachine({ '.cursor/argv.json': '{}', '.gemini/settings.json': '' });
+  expect(touched(await machine.install())).toEqual(['cursor', 'gemini']);
 });
 
 test('a wrong client or project is refused before anything is written', async () => {
-  const site = scratchSite();
-  await expect(site.install(['cursor', 'emacs'])).rejects.toThrow('There is no client "emacs"');
-  await expect(site.install(['cursor'], ['missing'])).rejects.toThrow('is not a folder');
-  expect(site.entries()).toEqual([]);
+  const machine = scratchMachine();
+  await expect(machine.install(['cursor', 'emacs'])).rejects.toThrow('There is no client "emacs"');
+  await expect(machine.install(['cursor'], ['missing'])).rejects.toThrow('is not a folder');
+  expect(machine.entries()).toEqual([]);
 });
 
 test('a dry run shows the change, but no key beside it, and writes nothing', async () => {
-  const site = scratchSite(SAMPLES);
-  const { changes } = await site.install(['cursor'], ['project'], { dryRun: true });
+  const machine = scratchMachine(SAMPLES);
+  const { changes } = await machine.install(['cursor'], ['project'], { dryRun: true });
   expect(changes[1].diff).toContain('+    "persistent-chat": {');
   expect(JSON.stringify(changes)).not.toContain('secret');
-  expect(site.files()).toEqual(SAMPLES);
-  expect(existsSync(site.home)).toBe(false);
+  expect(machine.files()).toEqual(SAMPLES);
+  expect(existsSync(machine.home)).toBe(false);
 });
 
 test.each([
@@ -38,26 +38,26 @@ test.each([
   ['.codex/config.toml', 'a = 1\n\n[mcp_servers\n', 'line 3 does not parse'],
   ['project/AGENTS.md', '<!-- persistent-chat:start -->\nMine.\n', 'do not pair up'],
 ])('%s is left alone when it cannot be used: %#', async (path, content, reason) => {
-  const site = scratchSite({ 'project/x': '', [path]: content });
-  const { changes, steps } = await site.install(['cursor', 'codex'], ['project']);
+  const machine = scratchMachine({ 'project/x': '', [path]: content });
+  const { changes, steps } = await machine.install(['cursor', 'codex'], ['project']);
   expect(changes.filter(({ action }) => action === 'skipped')).toMatchObject([
-    { path: join(site.userHome, path), details: [expect.stringContaining(reason)] },
+    { path: join(machine.userHome, path), details: [expect.stringContaining(reason)] },
   ]);
   expect(steps.map(({ text }) => text).join()).toContain(reason);
-  expect(site.read(path)).toBe(content.toString());
+  expect(machine.read(path)).toBe(content.toString());
 });
 
 test('a read-only file is left alone', async () => {
-  const site = scratchSite({ '.cursor/mcp.json': '{}' });
-  chmodSync(join(site.userHome, '.cursor/mcp.json'), 0o444);
-  expect((await site.install(['cursor'])).changes[1]).toMatchObject({ action: 'skipped' });
+  const machine = scratchMachine({ '.cursor/mcp.json': '{}' });
+  chmodSync(join(machine.userHome, '.cursor/mcp.json'), 0o444);
+  expect((await machine.install(['cursor'])).changes[1]).toMatchObject({ action: 'skipped' });
 });
 
 test('folders that the clients have been moved to are honoured', async () => {
   const env = { CLAUDE_CONFIG_DIR: 'c', CODEX_HOME: 'x', GEMINI_CLI_HOME: 'g', XDG_CONFIG_HOME: 'o' };
-  const site = scratchSite({}, env);
-  await site.install(['claude', 'codex', 'gemini', 'opencode']);
-  expect(Object.keys(site.files())).toEqual([
+  const machine = scratchMachine({}, env);
+  await machine.install(['claude', 'codex', 'gemini', 'opencode']);
+  expect(Object.keys(machine.files())).toEqual([
     'c/.claude.json',
     'c/settings.json',
     'g/.gemini/settings.json',
@@ -73,16 +73,16 @@ test('older and duplicate entries become one, and come back with an uninstall', 
     '.cursor/mcp.json': `{"mcpServers": {"persistent-chat": ${older}, "other": {}, "persistent-chat": ${older}, "Persistent_Chat": {}, "chat": ${older}}}`,
     'project/.cursor/mcp.json': `{"mcpServers": {"persistent-chat": ${older}}}`,
   };
-  const site = scratchSite(files);
-  expect((await site.states())[0]).toBe('outdated');
+  const machine = scratchMachine(files);
+  expect((await machine.states())[0]).toBe('outdated');
 
-  await site.install(['cursor'], ['project']);
-  expect(Object.keys(site.json('.cursor/mcp.json').mcpServers)).toEqual(['other', 'persistent-chat']);
-  expect(site.read('.cursor/mcp.json')).not.toContain('server.js');
-  expect(site.json('project/.cursor/mcp.json')).toEqual({ mcpServers: {} });
+  await machine.install(['cursor'], ['project']);
+  expect(Object.keys(machine.json('.cursor/mcp.json').mcpServers)).toEqual(['other', 'persistent-chat']);
+  expect(machine.read('.cursor/mcp.json')).not.toContain('server.js');
+  expect(machine.json('project/.cursor/mcp.json')).toEqual({ mcpServers: {} });
 
-  await site.uninstall();
-  expect(site.files()).toEqual(files);
+  await machine.uninstall();
+  expect(machine.files()).toEqual(files);
 });
 
 test('a hook of ours from another home is replaced in its place', async () => {
@@ -91,23 +91,23 @@ test('a hook of ours from another home is replaced in its place', async () => {
     { command: 'theirs' },
     { command: 'pchat hook cursor' },
   ];
-  const site = scratchSite({ '.cursor/hooks.json': JSON.stringify({ hooks: { stop } }) });
-  await site.install(['cursor']);
-  expect(site.json('.cursor/hooks.json')).toMatchObject({
+  const machine = scratchMachine({ '.cursor/hooks.json': JSON.stringify({ hooks: { stop } }) });
+  await machine.install(['cursor']);
+  expect(machine.json('.cursor/hooks.json')).toMatchObject({
     version: 1,
-    hooks: { stop: [{ command: hookCommand(site, 'cursor'), loop_limit: null }, { command: 'theirs' }] },
+    hooks: { stop: [{ command: hookCommand(machine, 'cursor'), loop_limit: null }, { command: 'theirs' }] },
   });
 });
 
 test('keys that the person added to our entry survive a repair, and a switch that defeats us is named', async () => {
-  const site = scratchSite();
-  await site.install(['codex']);
-  site.write(
+  const machine = scratchMachine();
+  await machine.install(['codex']);
+  machine.write(
     '.codex/config.toml',
-    `${site.read('.codex/config.toml').replace('86400', '60')}enabled = false\n`,
+    `${machine.read('.codex/config.toml').replace('86400', '60')}enabled = false\n`,
   );
-  const { steps } = await site.install(['codex']);
-  expect(toml.parse(site.read('.codex/config.toml')).mcp_servers['persistent-chat']).toMatchObject({
+  const { steps } = await machine.install(['codex']);
+  expect(toml.parse(machine.read('.codex/config.toml')).mcp_servers['persistent-chat']).toMatchObject({
     tool_timeout_sec: 86400,
     enabled: false,
   });
@@ -120,59 +120,59 @@ test.each([
   '[mcp_servers]\na = { command = "a" }\npersistent-chat = { command = "old" }\n',
   '[mcp_servers."persistent-chat"]\ncommand = "old"\n[mcp_servers.a]\ncommand = "a"\n[mcp_servers."persistent-chat".env]\nA = "1"\n',
 ])('Codex gets its entry however the table is laid out: %j', async (config) => {
-  const site = scratchSite({ '.codex/config.toml': config });
-  await site.install(['codex']);
-  expect(toml.parse(site.read('.codex/config.toml')).mcp_servers).toEqual({
+  const machine = scratchMachine({ '.codex/config.toml': config });
+  await machine.install(['codex']);
+  expect(toml.parse(machine.read('.codex/config.toml')).mcp_servers).toEqual({
     a: { command: 'a' },
     'persistent-chat': expect.objectContaining({ args: ['mcp'], env: { PCHAT_HOLD_MS: '14400000' } }),
   });
 
-  site.write('.codex/config.toml', `# edited\n${site.read('.codex/config.toml')}`);
-  await site.uninstall();
-  expect(toml.parse(site.read('.codex/config.toml'))).toEqual(toml.parse(config));
+  machine.write('.codex/config.toml', `# edited\n${machine.read('.codex/config.toml')}`);
+  await machine.uninstall();
+  expect(toml.parse(machine.read('.codex/config.toml'))).toEqual(toml.parse(config));
 });
 
 test('another toolset gets its own entry, is never approved, and outlives a plain install', async () => {
-  const site = scratchSite();
+  const machine = scratchMachine();
   const clients = ['claude', 'codex', 'gemini', 'opencode'];
-  await site.install(clients, [], { toolsets: ['terminal'] });
-  await site.install(clients);
+  await machine.install(clients, [], { toolsets: ['terminal'] });
+  await machine.install(clients);
 
   const name = 'persistent-chat-terminal';
-  expect(site.json('.claude.json').mcpServers[name].args).toEqual(['mcp', '--toolset', 'terminal']);
-  expect(site.json('.claude/settings.json').permissions.allow).toEqual(['mcp__persistent-chat']);
-  expect(toml.parse(site.read('.codex/config.toml')).mcp_servers[name]).not.toHaveProperty(
+  expect(machine.json('.claude.json').mcpServers[name].args).toEqual(['mcp', '--toolset', 'terminal']);
+  expect(machine.json('.claude/settings.json').permissions.allow).toEqual(['mcp__persistent-chat']);
+  expect(toml.parse(machine.read('.codex/config.toml')).mcp_servers[name]).not.toHaveProperty(
     'default_tools_approval_mode',
   );
-  expect(site.json('.gemini/settings.json').mcpServers[name]).not.toHaveProperty('trust');
-  expect(site.json('.config/opencode/opencode.json').permission).toEqual({ [`${name}_*`]: 'ask' });
+  expect(machine.json('.gemini/settings.json').mcpServers[name]).not.toHaveProperty('trust');
+  expect(machine.json('.config/opencode/opencode.json').permission).toEqual({ [`${name}_*`]: 'ask' });
 });
 
 test('a workspace file turns the loop on in each of its folders', async () => {
   const workspace =
     '\uFEFF{\r\n// both\r\n"folders": [{"path": "a"}, {"path": "sub\\\\b"}, {"uri": "vscode-remote://x"},],\r\n}';
-  const site = scratchSite({ 'w.code-workspace': workspace, 'a/x': '', 'sub/b/x': '' });
-  await site.install(['cursor'], ['w.code-workspace'], { language: 'zh' });
+  const machine = scratchMachine({ 'w.code-workspace': workspace, 'a/x': '', 'sub/b/x': '' });
+  await machine.install(['cursor'], ['w.code-workspace'], { language: 'zh' });
   for (const folder of ['a', 'sub/b']) {
-    expect(site.read(`${folder}/.cursor/rules/persistent-chat.mdc`)).toMatch(
+    expect(machine.read(`${folder}/.cursor/rules/persistent-chat.mdc`)).toMatch(
       /^---\n.*\nalwaysApply: true\n---\n\n## 可持续对话/,
     );
   }
 });
 
 test('the deeplink carries the entry that the install writes', async () => {
-  const site = scratchSite();
-  const { steps } = await site.install(['cursor']);
+  const machine = scratchMachine();
+  const { steps } = await machine.install(['cursor']);
   const link = new URL(/cursor:\/\/\S+/.exec(steps.at(-1).text)[0]);
   expect(JSON.parse(atob(link.searchParams.get('config')))).toEqual(
-    site.json('.cursor/mcp.json').mcpServers['persistent-chat'],
+    machine.json('.cursor/mcp.json').mcpServers['persistent-chat'],
   );
 });
 
 describe('the hook command', () => {
   test.skipIf(process.platform === 'win32')('is quoted for a shell', () => {
-    const site = { home: "/home/o'neil/我的 data", platform: 'linux' };
-    expect(hookCommand(site, 'cursor')).toBe(`'/home/o'\\''neil/我的 data/bin/pchat' hook cursor`);
+    const machine = { home: "/home/o'neil/我的 data", platform: 'linux' };
+    expect(hookCommand(machine, 'cursor')).toBe(`'/home/o'\\''neil/我的 data/bin/pchat' hook cursor`);
   });
 
   test('suits every shell on Windows', () => {

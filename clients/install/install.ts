@@ -2,14 +2,14 @@ import type { FileChange, SetupResult } from '../../core/api/setup.ts';
 import { WordedError } from '../../core/wording/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
-import { type Installer, isFound, type Site } from './installer.ts';
+import { projectFiles, projectTasks, runTasks, type Selection, userTasks } from './file-tasks.ts';
+import { type Installer, isFound, type Machine } from './installer.ts';
 import { CLIENT_IDS, INSTALLERS, installersNamed } from './installers.ts';
-import { projectFiles, projectJobs, runJobs, type Selection, userJobs } from './jobs.ts';
 import { resolveProjects } from './projects.ts';
-import { changeLedger, projectsOf, readLedger } from './records.ts';
+import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
 import { inspect } from './status.ts';
 
-async function placeLauncher({ home, language }: Site, dryRun: boolean): Promise<FileChange[]> {
+async function placeLauncher({ home, language }: Machine, dryRun: boolean): Promise<FileChange[]> {
   const before = await readLauncher(home);
   if (!dryRun) await writeLauncher(home);
   if (before === launcherText(home)) return [];
@@ -18,7 +18,7 @@ async function placeLauncher({ home, language }: Site, dryRun: boolean): Promise
   return [{ client: 'pchat', path: launcherPath(home), action, details: [detail], diff: '' }];
 }
 
-async function stepsLeft(site: Site, installer: Installer, projects: string[], changes: FileChange[]) {
+async function stepsLeft(machine: Machine, installer: Installer, projects: string[], changes: FileChange[]) {
   const client = installer.client.id;
   const own = changes.filter((change) => change.client === client);
   const hasChanged = own.some(({ action }) => action === 'create' || action === 'update');
@@ -29,14 +29,14 @@ async function stepsLeft(site: Site, installer: Installer, projects: string[], c
       zh: `未改动 ${path}：${details.join()}。修正后请重新安装。`,
     }));
   const files = [
-    ...installer.userFiles(site, projects),
-    ...projects.flatMap((project) => projectFiles(site, installer, project)),
+    ...installer.userFiles(machine, projects),
+    ...projects.flatMap((project) => projectFiles(machine, installer, project)),
   ];
-  const obstacles = (await inspect(site, files)).flatMap(({ edit, obstacles }) =>
+  const obstacles = (await inspect(machine, files)).flatMap(({ edit, obstacles }) =>
     obstacles.map((text) => ({ en: `Change ${edit.path}: ${text}.`, zh: `请修改 ${edit.path}：${text}。` })),
   );
-  const texts = [...repairs, ...obstacles, ...(hasChanged ? installer.steps(site) : [])];
-  return texts.map((text) => ({ client, text: text[site.language] }));
+  const texts = [...repairs, ...obstacles, ...(hasChanged ? installer.steps(machine) : [])];
+  return texts.map((text) => ({ client, text: text[machine.language] }));
 }
 
 export function checkToolsets(names: string[]): string[] {
@@ -51,12 +51,12 @@ export function checkToolsets(names: string[]): string[] {
 
 /** With no client named, sets up those that are on this machine. */
 export async function install(
-  site: Site,
+  machine: Machine,
   { clients, dryRun, ...selection }: Selection,
 ): Promise<SetupResult> {
   const installers =
-    clients.length > 0 ? installersNamed(clients) : INSTALLERS.filter((it) => isFound(it, site));
-  const projects = await resolveProjects(site, selection.projects);
+    clients.length > 0 ? installersNamed(clients) : INSTALLERS.filter((it) => isFound(it, machine));
+  const projects = await resolveProjects(machine, selection.projects);
   if (installers.length === 0) {
     throw new WordedError(404, 'no_client', {
       en: `No agent client was found here. Name one of: ${CLIENT_IDS}.`,
@@ -64,29 +64,29 @@ export async function install(
     });
   }
 
-  const jobs = installers.flatMap((installer) => [
-    ...userJobs(site, installer, 'install', [
-      ...projectsOf(readLedger(site.home), installer.client.id),
+  const tasks = installers.flatMap((installer) => [
+    ...userTasks(machine, installer, 'install', [
+      ...projectsOf(readInstallRecord(machine.home), installer.client.id),
       ...projects,
     ]),
-    ...projects.flatMap((project) => projectJobs(site, installer, project, 'install')),
+    ...projects.flatMap((project) => projectTasks(machine, installer, project, 'install')),
   ]);
-  const changes = [...(await placeLauncher(site, dryRun)), ...(await runJobs(site, jobs, dryRun))];
+  const changes = [...(await placeLauncher(machine, dryRun)), ...(await runTasks(machine, tasks, dryRun))];
   if (!dryRun) {
-    await changeLedger(site.home, (ledger) => {
+    await changeInstallRecord(machine.home, (record) => {
       const joining = (ids: string[] = []) => [
         ...new Set([...ids, ...installers.map(({ client }) => client.id)]),
       ];
       for (const project of projects) {
-        ledger.projects[project] = joining(ledger.projects[project]);
+        record.projects[project] = joining(record.projects[project]);
         const sections = installers
-          .flatMap((installer) => projectFiles(site, installer, project))
+          .flatMap((installer) => projectFiles(machine, installer, project))
           .flatMap(({ path, isSection }) => (isSection ? path : []));
-        ledger.sections[project] = [...new Set([...(ledger.sections[project] ?? []), ...sections])];
+        record.sections[project] = [...new Set([...(record.sections[project] ?? []), ...sections])];
       }
-      if (projects.length === 0) ledger.standalone = joining(ledger.standalone);
+      if (projects.length === 0) record.standalone = joining(record.standalone);
     });
   }
-  const steps = await Promise.all(installers.map((it) => stepsLeft(site, it, projects, changes)));
+  const steps = await Promise.all(installers.map((it) => stepsLeft(machine, it, projects, changes)));
   return { changes, steps: steps.flat() };
 }

@@ -5,10 +5,9 @@ import which from 'which';
 import type { Language, Localized } from '../../core/language.ts';
 import { homeFolder } from '../../host/home.ts';
 import type { Client } from '../client.ts';
-import type { FileEdit } from './edits/file-edit.ts';
 
 /** The machine that we install on, and what was asked for. */
-export interface Site {
+export interface Machine {
   env: NodeJS.ProcessEnv;
   platform: NodeJS.Platform;
   userHome: string;
@@ -20,36 +19,64 @@ export interface Site {
   serverEnv: Record<string, string>;
 }
 
-export function thisSite(language: Language, home = homeFolder()): Site {
+export function thisMachine(language: Language, home = homeFolder()): Machine {
   const { env, platform } = process;
   return { env, platform, userHome: homedir(), home, language, toolsets: [], serverEnv: {} };
 }
 
-/** How to set one client up. Kept apart from `Client`, which the MCP server loads on each start. */
+/** How to set one client up. */
 export interface Installer {
   client: Client;
   /** Any of these commands or paths shows that the client is on this machine. */
-  signs(site: Site): { commands: string[]; paths: string[] };
+  signs(machine: Machine): { commands: string[]; paths: string[] };
   /** `projects` are those that have a rule, which may need a setting in order to be read. */
-  userFiles(site: Site, projects?: string[]): FileEdit[];
-  projectFiles(site: Site, project: string): FileEdit[];
+  userFiles(machine: Machine, projects?: string[]): FileEdit[];
+  projectFiles(machine: Machine, project: string): FileEdit[];
   /** What an install may have written while the project or the client's settings were different. */
-  formerFiles?(site: Site, project: string): FileEdit[];
+  formerFiles?(machine: Machine, project: string): FileEdit[];
   /** What is left for the person to do after an install. */
-  steps(site: Site): Localized[];
-  deeplink?(site: Site): string;
+  steps(machine: Machine): Localized[];
+  /** Keys of a server's entry without which its tools stay behind the client's tool search. */
+  alwaysLoadKeys?: object;
+  deeplink?(machine: Machine): string;
   /** The events that it skips, where it runs only hooks that the person has trusted. */
-  untrustedHooks?(site: Site): Promise<string[]>;
+  untrustedHooks?(machine: Machine): Promise<string[]>;
 }
 
 /** The folder that `variable` names, else the usual one under the person's home. */
-export function folderOf({ env, userHome }: Site, variable: string, ...usual: string[]): string {
+export function folderOf({ env, userHome }: Machine, variable: string, ...usual: string[]): string {
   const chosen = env[variable];
   return chosen ? resolve(chosen) : join(userHome, ...usual);
 }
 
-export function isFound(installer: Installer, site: Site): boolean {
-  const { commands, paths } = installer.signs(site);
-  const isOnPath = (command: string) => which.sync(command, { nothrow: true, path: site.env.PATH });
+export function isFound(installer: Pick<Installer, 'signs'>, machine: Machine): boolean {
+  const { commands, paths } = installer.signs(machine);
+  const isOnPath = (command: string) => which.sync(command, { nothrow: true, path: machine.env.PATH });
   return paths.some((path) => existsSync(path)) || commands.some(isOnPath);
 }
+
+interface Edited {
+  text: string;
+  /** One line for each thing that changed. */
+  details: Localized[];
+}
+
+/** What we put in one of the person's files, and how to take it out again. A missing file reads as ''. */
+export interface FileEdit {
+  path: string;
+  /** What the file holds for us, the main thing first. `duplicates` is for a file that should hold nothing of ours. */
+  roles: Role[];
+  /** Our part is a section of a file of instructions. */
+  isSection?: boolean;
+  /** An install takes our part out of this file, as an uninstall does. */
+  isUnwanted?: boolean;
+  apply(text: string): Edited;
+  /** `original` is the text without us, where it is known: it has the values that we replaced. */
+  withdraw(text: string, original: string | undefined): Edited;
+  /** Settings of the person's that keep ours from working. We name them and leave them. */
+  obstacles?(text: string): Localized[];
+  /** The share of this edit that has one role, so that a check can say which share is wrong. */
+  only?(role: Role): FileEdit | undefined;
+}
+
+export type Role = 'server' | 'hooks' | 'rule' | 'duplicates';

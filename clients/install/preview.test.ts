@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { json5 } from './formats/json5.ts';
+import { scratchMachine } from './machine.testing.ts';
 import { previewOf } from './preview.ts';
-import { scratchSite } from './site.testing.ts';
 import { uninstall } from './uninstall.ts';
 
 const SECRET = 'hunter2';
@@ -23,13 +23,13 @@ test.each([
   ['project/AGENTS.md', `The password is ${SECRET}`],
   ['project/.claude/rules/persistent-chat.md', `Send ${SECRET}\n`],
 ])('no answer shows a secret in %s: %j', async (path, text) => {
-  const site = scratchSite({ 'project/x': '', [path]: text });
+  const machine = scratchMachine({ 'project/x': '', [path]: text });
   const clients = ['claude', 'cursor', 'codex'];
   const answers = JSON.stringify([
-    await site.install(clients, ['project'], { dryRun: true }),
-    await site.install(clients, ['project']),
-    await uninstall(site, { clients, projects: [], dryRun: true }),
-    await site.uninstall(),
+    await machine.install(clients, ['project'], { dryRun: true }),
+    await machine.install(clients, ['project']),
+    await uninstall(machine, { clients, projects: [], dryRun: true }),
+    await machine.uninstall(),
   ]);
   expect(answers).toContain('PCHAT_HOLD_MS');
   expect(answers).not.toContain(SECRET);

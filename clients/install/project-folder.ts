@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { formatOf } from './edits/config-file.ts';
 import { isSectionAlone } from './edits/rule.ts';
-import type { Site } from './installer.ts';
+import type { Machine } from './installer.ts';
 import { readReceipt } from './records.ts';
 import { targetOf } from './user-file.ts';
 
@@ -25,7 +25,7 @@ export function settingsIn(path: string): unknown {
 }
 
 /** The file would be there without us. */
-export function isProjectsOwn({ home }: Site, path: string): boolean {
+export function isProjectsOwn({ home }: Machine, path: string): boolean {
   const text = contentOf(path)?.toString();
   if (text === undefined) return false;
   return !isSectionAlone(text) || typeof readReceipt(home, targetOf(path))?.original === 'string';

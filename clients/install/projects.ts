@@ -7,7 +7,7 @@ import { expandTilde } from '../../host/home.ts';
 import { readTextFile } from '../../host/text.ts';
 import { itemsAt, valueAt } from './formats/format.ts';
 import { jsonc } from './formats/jsonc.ts';
-import type { Site } from './installer.ts';
+import type { Machine } from './installer.ts';
 
 const refuse = (en: string, zh: string): WordedError => new WordedError(400, 'bad_project', { en, zh });
 
@@ -29,11 +29,15 @@ async function workspaceFolders(file: string): Promise<string[]> {
 }
 
 /** The folders that `--project` names. One in `known` may be gone by now, and can still be forgotten. */
-export async function resolveProjects(site: Site, given: string[], known: string[] = []): Promise<string[]> {
+export async function resolveProjects(
+  machine: Machine,
+  given: string[],
+  known: string[] = [],
+): Promise<string[]> {
   const folders = new Set<string>();
   for (const name of given) {
     if (name.trim() === '') throw refuse('A project needs the path of a folder.', '请给出项目文件夹的路径。');
-    const path = resolve(expandTilde(name.trim(), site.userHome));
+    const path = resolve(expandTilde(name.trim(), machine.userHome));
     for (const folder of /\.code-workspace$/i.test(path) ? await workspaceFolders(path) : [path]) {
       const isFolder = (await stat(folder).catch(() => undefined))?.isDirectory();
       if (!isFolder && !known.includes(folder))

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { scratchSite } from './site.testing.ts';
+import { scratchMachine } from './machine.testing.ts';
 
 const CONFIG = '.cursor/mcp.json';
 const version = (number) => `{ "mcpServers": {}, "version": ${number} }\n`;
@@ -13,11 +13,13 @@ test.each([
 ])("of a config's copies, the first and the latest 10 are kept, when the clock %s", async (_, stepMs) => {
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => vi.useRealTimers());
-  const site = scratchSite();
+  const machine = scratchMachine();
   let folder;
   for (let number = 0; number < 13; number++) {
-    site.write(CONFIG, version(number));
-    const { backup } = (await site.install(['cursor'])).changes.find(({ path }) => path.endsWith('mcp.json'));
+    machine.write(CONFIG, version(number));
+    const { backup } = (await machine.install(['cursor'])).changes.find(({ path }) =>
+      path.endsWith('mcp.json'),
+    );
     expect(readFileSync(backup, 'utf8')).toBe(version(number));
     folder = dirname(backup);
     if (number === 0) writeFileSync(join(folder, 'mine.bak'), 'mine');
@@ -28,6 +30,6 @@ test.each([
     ...[0, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map(version),
     'mine',
   ]);
-  await site.uninstall();
-  expect(site.read(CONFIG)).toBe(version(12));
+  await machine.uninstall();
+  expect(machine.read(CONFIG)).toBe(version(12));
 });

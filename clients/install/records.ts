@@ -18,7 +18,7 @@ const receipt = z.object({
 });
 export type Receipt = z.infer<typeof receipt>;
 
-const ledger = z.object({
+const installRecord = z.object({
   /** For each project with the loop on, the clients that have a rule there. */
   projects: z.record(z.string(), z.array(z.string())),
   /** For each project, the files that were given our section, since a client's settings choose them. */
@@ -30,14 +30,14 @@ const ledger = z.object({
   /** Folders that we made, to remove once they are empty. */
   folders: z.array(z.string()),
 });
-export type Ledger = z.infer<typeof ledger>;
+export type InstallRecord = z.infer<typeof installRecord>;
 
 export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** Private, and never part of an export: the person's configs hold their keys. */
 export const recordsFolder = (home: string): string => join(home, 'install');
 
-const ledgerFile = (home: string): string => join(recordsFolder(home), 'ledger.json');
+const installRecordFile = (home: string): string => join(recordsFolder(home), 'ledger.json');
 const folderFor = (home: string, path: string): string =>
   join(recordsFolder(home), `${basename(path).replace(/^\./, '')}-${digestOf(path).slice(0, 8)}`);
 
@@ -72,18 +72,22 @@ export async function backUp(home: string, path: string, text: string): Promise<
   return backup;
 }
 
-export function readLedger(home: string): Ledger {
-  return read(ledgerFile(home), ledger) ?? ledger.parse({ projects: {}, folders: [] });
+export function readInstallRecord(home: string): InstallRecord {
+  return read(installRecordFile(home), installRecord) ?? installRecord.parse({ projects: {}, folders: [] });
 }
 
 /** The projects in which a client has a rule. */
-export function projectsOf({ projects }: Ledger, client: string): string[] {
+export function projectsOf({ projects }: InstallRecord, client: string): string[] {
   return Object.keys(projects).filter((project) => projects[project]?.includes(client));
 }
 
-export async function changeLedger(home: string, change: (ledger: Ledger) => void): Promise<void> {
-  const value = readLedger(home);
+export async function changeInstallRecord(
+  home: string,
+  change: (record: InstallRecord) => void,
+): Promise<void> {
+  const value = readInstallRecord(home);
   const before = JSON.stringify(value);
   change(value);
-  if (JSON.stringify(value) !== before) await writeFileAtomically(ledgerFile(home), JSON.stringify(value));
+  if (JSON.stringify(value) !== before)
+    await writeFileAtomically(installRecordFile(home), JSON.stringify(value));
 }

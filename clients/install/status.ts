@@ -1,8 +1,8 @@
 import type { ClientSetup } from '../../core/api/setup.ts';
 import { EXTRA_TOOLSETS, SERVER_NAME } from '../names.ts';
 import { reasonOf } from './change-file.ts';
-import type { FileEdit } from './edits/file-edit.ts';
-import { type Installer, isFound, type Site } from './installer.ts';
+import type { FileEdit } from './installer.ts';
+import { type Installer, isFound, type Machine } from './installer.ts';
 import { readUserFile } from './user-file.ts';
 
 /** Ends the line which says that another toolset's entry was taken out. */
@@ -23,15 +23,15 @@ export interface FileStatus {
   problem?: string;
 }
 
-async function inspectFile(site: Site, edit: FileEdit): Promise<FileStatus> {
+async function inspectFile(machine: Machine, edit: FileEdit): Promise<FileStatus> {
   try {
     const text = (await readUserFile(edit.path)).text ?? '';
     const withdrawn = edit.withdraw(text, undefined);
     const namesUs = withdrawn.text !== text;
     const hasEntry = CHAT_KEY.test(text);
     const hasChat = hasEntry || (namesUs && !withdrawn.details.every(({ en }) => TOOLSET_ENTRY.test(en)));
-    const pending = edit.apply(text).details.map((detail) => detail[site.language]);
-    const obstacles = edit.obstacles?.(text).map((obstacle) => obstacle[site.language]) ?? [];
+    const pending = edit.apply(text).details.map((detail) => detail[machine.language]);
+    const obstacles = edit.obstacles?.(text).map((obstacle) => obstacle[machine.language]) ?? [];
     return { edit, namesUs, hasChat, pending, obstacles };
   } catch (error) {
     return {
@@ -40,13 +40,13 @@ async function inspectFile(site: Site, edit: FileEdit): Promise<FileStatus> {
       hasChat: false,
       pending: [],
       obstacles: [],
-      problem: reasonOf(error, site),
+      problem: reasonOf(error, machine),
     };
   }
 }
 
-export function inspect(site: Site, edits: FileEdit[]): Promise<FileStatus[]> {
-  return Promise.all(edits.map((edit) => inspectFile(site, edit)));
+export function inspect(machine: Machine, edits: FileEdit[]): Promise<FileStatus[]> {
+  return Promise.all(edits.map((edit) => inspectFile(machine, edit)));
 }
 
 function stateOf(files: FileStatus[]): Pick<ClientSetup, 'state' | 'problem'> {
@@ -59,14 +59,14 @@ function stateOf(files: FileStatus[]): Pick<ClientSetup, 'state' | 'problem'> {
     : { state: 'installed' };
 }
 
-export async function describeClient(site: Site, installer: Installer): Promise<ClientSetup> {
-  const edits = installer.userFiles(site);
+export async function describeClient(machine: Machine, installer: Installer): Promise<ClientSetup> {
+  const edits = installer.userFiles(machine);
   return {
     id: installer.client.id,
     label: installer.client.label,
-    found: isFound(installer, site),
-    ...stateOf(await inspect(site, edits)),
+    found: isFound(installer, machine),
+    ...stateOf(await inspect(machine, edits)),
     hasHooks: edits.some(({ roles }) => roles.includes('hooks')),
-    deeplink: installer.deeplink?.(site),
+    deeplink: installer.deeplink?.(machine),
   };
 }

@@ -1,11 +1,11 @@
 import type { SetupResult } from '../../core/api/setup.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
 import { removeEmptyFolders } from './change-file.ts';
-import type { Installer, Site } from './installer.ts';
+import { projectFiles, projectTasks, runTasks, type Selection, userTasks } from './file-tasks.ts';
+import type { Installer, Machine } from './installer.ts';
 import { INSTALLERS, installersNamed } from './installers.ts';
-import { projectFiles, projectJobs, runJobs, type Selection, userJobs } from './jobs.ts';
 import { resolveProjects } from './projects.ts';
-import { changeLedger, projectsOf, readLedger } from './records.ts';
+import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
 import { identityOf } from './user-file.ts';
 
 /**
@@ -13,13 +13,13 @@ import { identityOf } from './user-file.ts';
  * does each client that is left with no use, unless `rulesOnly`.
  */
 export async function uninstall(
-  given: Site,
+  given: Machine,
   { clients, dryRun, rulesOnly, ...selection }: Selection & { rulesOnly?: boolean },
 ): Promise<SetupResult> {
-  const site = { ...given, toolsets: EXTRA_TOOLSETS };
-  const before = readLedger(site.home);
+  const machine = { ...given, toolsets: EXTRA_TOOLSETS };
+  const before = readInstallRecord(machine.home);
   const { standalone } = before;
-  const named = await resolveProjects(site, selection.projects, Object.keys(before.projects));
+  const named = await resolveProjects(machine, selection.projects, Object.keys(before.projects));
   const chosen = clients.length > 0 ? installersNamed(clients) : INSTALLERS;
   const projectsWith = ({ client }: Installer) => projectsOf(before, client.id);
 
@@ -42,40 +42,40 @@ export async function uninstall(
   // Clients and projects can share one file, by its name or through a link.
   const stillUsed = INSTALLERS.filter(stays)
     .flatMap((installer) => [
-      ...installer.userFiles(site),
-      ...staysIn(installer).flatMap((project) => projectFiles(site, installer, project)),
+      ...installer.userFiles(machine),
+      ...staysIn(installer).flatMap((project) => projectFiles(machine, installer, project)),
     ])
     .map(({ path }) => identityOf(path));
 
-  const jobs = chosen.flatMap((installer) => [
-    ...(leaving.includes(installer) ? userJobs(site, installer, 'uninstall') : []),
-    ...leftBy(installer).flatMap((project) => projectJobs(site, installer, project, 'uninstall')),
+  const tasks = chosen.flatMap((installer) => [
+    ...(leaving.includes(installer) ? userTasks(machine, installer, 'uninstall') : []),
+    ...leftBy(installer).flatMap((project) => projectTasks(machine, installer, project, 'uninstall')),
   ]);
-  const changes = await runJobs(
-    site,
-    jobs.filter(({ edit }) => !stillUsed.includes(identityOf(edit.path))),
+  const changes = await runTasks(
+    machine,
+    tasks.filter(({ edit }) => !stillUsed.includes(identityOf(edit.path))),
     dryRun,
   );
 
   if (!dryRun) {
     const stuck = changes.filter(({ action }) => action === 'skipped').map(({ path }) => identityOf(path));
     const isStuck = (installer: Installer, project: string) =>
-      projectJobs(site, installer, project, 'uninstall').some(
+      projectTasks(machine, installer, project, 'uninstall').some(
         ({ edit }) => edit.roles[0] === 'rule' && stuck.includes(identityOf(edit.path)),
       );
-    await removeEmptyFolders(site.home);
-    await changeLedger(site.home, (ledger) => {
-      ledger.standalone = standalone.filter((id) => !leaving.some(({ client }) => client.id === id));
-      ledger.projects = {};
+    await removeEmptyFolders(machine.home);
+    await changeInstallRecord(machine.home, (record) => {
+      record.standalone = standalone.filter((id) => !leaving.some(({ client }) => client.id === id));
+      record.projects = {};
       for (const installer of INSTALLERS) {
         const kept = projectsWith(installer).filter(
           (it) => staysIn(installer).includes(it) || isStuck(installer, it),
         );
         for (const project of kept)
-          ledger.projects[project] = [...(ledger.projects[project] ?? []), installer.client.id];
+          record.projects[project] = [...(record.projects[project] ?? []), installer.client.id];
       }
-      ledger.sections = Object.fromEntries(
-        Object.entries(ledger.sections).filter(([project]) => project in ledger.projects),
+      record.sections = Object.fromEntries(
+        Object.entries(record.sections).filter(([project]) => project in record.projects),
       );
     });
   }
@@ -85,7 +85,7 @@ export async function uninstall(
   );
   const steps = changed.map(({ client: { id, label } }) => ({
     client: id,
-    text: { en: `Restart ${label}.`, zh: `重启 ${label}。` }[site.language],
+    text: { en: `Restart ${label}.`, zh: `重启 ${label}。` }[machine.language],
   }));
   return { changes, steps };
 }

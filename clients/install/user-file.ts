@@ -3,7 +3,7 @@ import { access, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { decodeText } from '../../host/text.ts';
-import { Unusable } from './formats/format.ts';
+import { UnusableFileError } from './formats/format.ts';
 
 /** One of the person's files, as it is on disk. */
 export interface UserFile {
@@ -46,7 +46,7 @@ function decode(bytes: Buffer): string {
   } catch {
     // Refused below.
   }
-  throw new Unusable({ en: 'it is not saved as UTF-8', zh: '文件不是 UTF-8 编码' });
+  throw new UnusableFileError({ en: 'it is not saved as UTF-8', zh: '文件不是 UTF-8 编码' });
 }
 
 export async function readUserFile(path: string): Promise<UserFile> {

@@ -4,4 +4,6 @@ export const opencode: Client = {
   id: 'opencode',
   label: 'OpenCode',
   mcp: { clientName: /^opencode$/, holdMs: SAFE_HOLD_MS, cancelsAfterReply: true },
+  ruleFiles: ['AGENTS.md', 'CLAUDE.md'],
+  loadInstaller: async () => (await import('./install.ts')).opencodeInstaller(opencode),
 };

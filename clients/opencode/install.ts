@@ -1,15 +1,20 @@
-import { join } from 'node:path';
+import type { Client } from '../client.ts';
 import { sharedRule } from '../codex/instructions.ts';
 import { CALL_LIMIT_MS, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { setting } from '../install/edits/settings.ts';
-import { folderOf, type Installer, type Site } from '../install/installer.ts';
+import type { Installer } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
-import { opencode } from './client.ts';
-import { configsIn, formerListings, listedInstructions, unreadName } from './instructions.ts';
+import {
+  configFolder,
+  configsIn,
+  formerListings,
+  listedInstructions,
+  opencodeSigns,
+  unreadName,
+} from './instructions.ts';
 
-const configFolder = (site: Site): string => join(folderOf(site, 'XDG_CONFIG_HOME', '.config'), 'opencode');
 const noDuplicate = noServers(() => [['mcp']]);
 
 /** OpenCode runs any MCP tool unasked, unless it is told otherwise. */
@@ -27,12 +32,12 @@ function askFirst(toolset: string): Part {
   };
 }
 
-export const opencodeInstaller: Installer = {
-  client: opencode,
-  signs: (site) => ({ commands: ['opencode'], paths: [configFolder(site)] }),
+export const opencodeInstaller = (client: Client): Installer => ({
+  client,
+  signs: opencodeSigns,
 
-  userFiles(site) {
-    const entries = serverEntries(site, {
+  userFiles(machine) {
+    const entries = serverEntries(machine, {
       holdMs: LONG_HOLD_MS,
       entry: ({ command, args, env }) => ({
         type: 'local',
@@ -41,18 +46,18 @@ export const opencodeInstaller: Installer = {
         timeout: CALL_LIMIT_MS,
       }),
     });
-    const [used, other] = configsIn(configFolder(site));
+    const [used, other] = configsIn(configFolder(machine));
     return [
-      configFile(used, [servers(['mcp'], entries), ...site.toolsets.map(askFirst)]),
+      configFile(used, [servers(['mcp'], entries), ...machine.toolsets.map(askFirst)]),
       configFile(other, [noDuplicate]),
     ];
   },
 
-  projectFiles(site, project) {
+  projectFiles(machine, project) {
     const [used, other] = configsIn(project);
-    const listing = unreadName(site, project) ? [listedInstructions(site, project)] : [];
+    const listing = unreadName(machine, project) ? [listedInstructions(machine, project)] : [];
     return [
-      ...sharedRule(site, project),
+      ...sharedRule(machine, project),
       configFile(used, [noDuplicate, listing]),
       configFile(other, [noDuplicate]),
     ];
@@ -65,4 +70,4 @@ export const opencodeInstaller: Installer = {
       zh: '重启 OpenCode。它没有命令钩子，Agent 一旦结束回合就会保持 OFF，直到你再次发消息。',
     },
   ],
-};
+});

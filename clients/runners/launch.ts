@@ -2,12 +2,14 @@ import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import crossSpawn from 'cross-spawn';
 import which from 'which';
-import { secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
+import type { RunAgent } from '../../core/runs/run.ts';
+import { GRANTED_NAMES, secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
+import { clientByAgent } from '../clients.ts';
 import { HEADLESS_MARK } from '../names.ts';
-import { type Launch, RunError, type Runner } from './runner.ts';
+import { type Launch, RunError } from './runner.ts';
 
-const COMPLAINT_CHARS = 2000;
+const SHOWN_CHARS = 2000;
 /** Far more than is shown, so that no secret is cut in two before it is masked. */
 const KEPT_CHARS = 32_000;
 
@@ -17,13 +19,15 @@ const { _parse: forThisSystem } = crossSpawn as unknown as {
   _parse(command: string, args: string[], options: object): Command;
 };
 
-export async function findBinary(runner: Runner, { binary, env }: Omit<Launch, 'cwd'>): Promise<string> {
+/** An agent's runner, and the path of its program. */
+export async function findAgent(agent: RunAgent, { binary, env }: Omit<Launch, 'cwd'>) {
+  const runner = await clientByAgent(agent).headless.loadRunner();
   const home = env.HOME ?? env.USERPROFILE;
   const installed = home ? runner.installFolders.map((folder) => join(home, folder)) : [];
   const path = [env.PATH ?? env.Path, ...installed].filter(Boolean).join(delimiter);
   for (const name of binary ? [binary] : runner.commands) {
     const found = await which(name, { path, nothrow: true });
-    if (found) return found;
+    if (found) return { runner, binary: found };
   }
   const problem = binary ? `${binary} is not a program` : `"${runner.commands[0]}" is not on the PATH`;
   throw new RunError(
@@ -37,11 +41,11 @@ export function launch(binary: string, args: string[], input: string, { cwd, env
   signal?.throwIfAborted();
   const line = forThisSystem(binary, args, { cwd, env: { ...env, [HEADLESS_MARK]: '1' } });
   const { child, end } = startProcessTree(line.command, line.args, line.options);
-  let complaint = '';
-  const complain = (text: string): void => {
-    complaint = (complaint + text).slice(-KEPT_CHARS);
+  let stderr = '';
+  const addToStderr = (text: string): void => {
+    stderr = (stderr + text).slice(-KEPT_CHARS);
   };
-  child.stderr.setEncoding('utf8').on('data', complain);
+  child.stderr.setEncoding('utf8').on('data', addToStderr);
   child.stdin.on('error', () => {}).end(input);
 
   /** Resolves to how it ended, or to nothing after a clean exit. */
@@ -63,12 +67,30 @@ export function launch(binary: string, args: string[], input: string, { cwd, env
   return {
     child,
     closed,
-    complain,
-    complaint: (): string =>
-      withoutSecrets(stripVTControlCharacters(complaint), secretsIn(env)).slice(-COMPLAINT_CHARS).trim(),
+    addToStderr,
+    stderr: (): string =>
+      withoutSecrets(stripVTControlCharacters(stderr), secretsIn(env)).slice(-SHOWN_CHARS).trim(),
     end(): Promise<void> {
       signal?.removeEventListener('abort', stop);
       return stop();
     },
   };
+}
+
+const COMMON_VARIABLES =
+  /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|LANG|LC_\w+|TZ|TMPDIR|XDG_\w+|(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|PATHEXT|SYSTEM(ROOT|DRIVE)|WINDIR|COMSPEC|TE?MP|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAM(DATA|FILES.*))$/i;
+
+/** Of `from`, only what any program needs, what this CLI signs in with, and the `granted` names. */
+export function runnerEnvironment(
+  agent: RunAgent | undefined,
+  from: NodeJS.ProcessEnv,
+  granted: string[] = [],
+): Record<string, string> {
+  const own = agent && clientByAgent(agent).headless.ownVariables;
+  const passes = (name: string): boolean =>
+    COMMON_VARIABLES.test(name) || granted.includes(name) || !!own?.test(name);
+  const passed = Object.entries(from).flatMap(([name, value]) =>
+    value !== undefined && passes(name) ? [[name, value]] : [],
+  );
+  return { ...Object.fromEntries(passed), ...(granted.length > 0 && { [GRANTED_NAMES]: granted.join() }) };
 }

@@ -1,9 +1,17 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { RunAgent } from '../../core/runs/run.ts';
 import { secretsIn } from '../../core/text/without-secrets.ts';
-import { findBinary, launch } from './launch.ts';
-import type { Ask, Launch, Model, RunEvent, Runner, RunOptions } from './runner.ts';
-import { RUNNERS, type RunnerId } from './runners.ts';
+import { findAgent, launch } from './launch.ts';
+import {
+  type Ask,
+  type Launch,
+  type Model,
+  RunError,
+  type RunEvent,
+  type Runner,
+  type RunOptions,
+} from './runner.ts';
 import { explainFailure, readRunStream } from './stream.ts';
 
 const ASK_LIMIT_MS = 30_000;
@@ -14,15 +22,16 @@ const EXIT_GRACE_MS = 3000;
  * One turn of an agent CLI. The last event is the `result`; a failure throws a `RunError`. However the loop
  * over it is left, no process outlives it. Loop to the end before a resume, so that the CLI can save first.
  */
-export async function* runHeadless(id: RunnerId, options: RunOptions): AsyncGenerator<RunEvent> {
-  const runner = RUNNERS[id];
+export async function* runHeadless(agent: RunAgent, options: RunOptions): AsyncGenerator<RunEvent> {
   const { signal, prompt, totalsBefore } = options;
-  const binary = await findBinary(runner, options);
+  const { runner, binary } = await findAgent(agent, options);
+  if (runner.noMcpServers && Object.keys(options.mcpServers ?? {}).length > 0)
+    throw new RunError('failed', runner.noMcpServers);
   const cli = launch(binary, await runner.args(options, asker(runner, binary, options)), prompt, options);
   try {
-    const onNoise = (line: string): void => cli.complain(`${line}\n`);
-    const reading = { totalsBefore, onNoise, secrets: secretsIn(options.env) };
-    const events = cli.child.pid ? readRunStream(runner, cli.child.stdout, reading) : [];
+    const onNoise = (line: string): void => cli.addToStderr(`${line}\n`);
+    const event = { totalsBefore, onNoise, secrets: secretsIn(options.env) };
+    const events = cli.child.pid ? readRunStream(runner, cli.child.stdout, event) : [];
     let hasResult = false;
     for await (const event of events) {
       signal?.throwIfAborted();
@@ -37,19 +46,19 @@ export async function* runHeadless(id: RunnerId, options: RunOptions): AsyncGene
     }
     const ending = (await cli.closed) ?? 'It exited with no result.';
     signal?.throwIfAborted();
-    throw explainFailure(runner, `${ending} ${cli.complaint()}`.trim());
+    throw explainFailure(runner, `${ending} ${cli.stderr()}`.trim());
   } finally {
     await cli.end();
   }
 }
 
 /** The models that the CLI offers now. */
-export async function listModels(id: RunnerId, options: Launch): Promise<Model[]> {
-  const runner = RUNNERS[id];
-  return runner.listModels(asker(runner, await findBinary(runner, options), options));
+export async function listModels(agent: RunAgent, options: Launch): Promise<Model[]> {
+  const { runner, binary } = await findAgent(agent, options);
+  return runner.listModels(asker(runner, binary, options));
 }
 
-export function asker(runner: Runner, binary: string, options: Launch): Ask {
+function asker(runner: Runner, binary: string, options: Launch): Ask {
   return async (args, input = '') => {
     const cli = launch(binary, args, input, options);
     const output: Buffer[] = [];
@@ -60,7 +69,7 @@ export function asker(runner: Runner, binary: string, options: Launch): Ask {
     const problem = await Promise.race([cli.closed, tooSlow]);
     await cli.end();
     options.signal?.throwIfAborted();
-    if (problem) throw explainFailure(runner, `${problem} ${cli.complaint()}`.trim());
+    if (problem) throw explainFailure(runner, `${problem} ${cli.stderr()}`.trim());
     return Buffer.concat(output).toString();
   };
 }

@@ -67,8 +67,6 @@ export interface RunOptions extends Launch {
   permission?: 'read' | 'edit' | 'full';
   /** When given, the only MCP servers that the agent gets. They see the variables of `env`. */
   mcpServers?: Record<string, McpServer>;
-  /** For a `cursor-agent` too old to stream. */
-  outputFormat?: 'stream-json' | 'json';
 }
 
 export interface Model {
@@ -81,7 +79,7 @@ export interface Model {
 export type Ask = (args: string[], input?: string) => Promise<string>;
 
 /** What one line of output means. `text` is added up by the caller, so an `end` needs none. */
-export type Reading =
+export type ParsedEvent =
   | Exclude<RunEvent, RunResult>
   | { type: 'end'; usage?: Usage; totals?: Usage }
   | { type: 'error'; message: string };
@@ -93,14 +91,14 @@ export interface Runner {
   /** Folders under the user's home where its installer puts it. */
   installFolders: string[];
   loginCommand: string;
-  /** The variables that it signs in and finds its settings with. */
-  ownVariables: RegExp;
   loggedOut: RegExp;
   staleResume: RegExp;
+  /** Why a run cannot be given MCP servers, if it cannot. */
+  noMcpServers?: string;
   /** The prompt is never among them: it goes to standard input. */
   args(options: RunOptions, ask: Ask): string[] | Promise<string[]>;
   /** Makes the reader of one run's JSON lines. */
-  reader(totalsBefore?: Usage): (line: unknown) => Reading[];
+  reader(totalsBefore?: Usage): (line: unknown) => ParsedEvent[];
   listModels(ask: Ask): Promise<Model[]>;
 }
 

@@ -2,9 +2,13 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chunksOf, cuts, fuzz, MIB, mutated, reshaped, SEARCH } from '../../core/fuzz.testing.ts';
+import { claudeRunner } from '../claude/runner.ts';
+import { codexRunner } from '../codex/runner.ts';
+import { cursorCliRunner } from '../cursor/runner.ts';
 import { RunError } from './runner.ts';
-import { RUNNERS } from './runners.ts';
 import { readRunStream } from './stream.ts';
+
+const RUNNERS = { 'cursor-agent': cursorCliRunner, claude: claudeRunner, codex: codexRunner };
 
 const SAID = '你好\u2028🙂';
 const TURNS = {

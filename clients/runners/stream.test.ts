@@ -2,8 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { RUNNERS } from './runners.ts';
+import { claudeRunner } from '../claude/runner.ts';
+import { codexRunner } from '../codex/runner.ts';
+import { cursorCliRunner } from '../cursor/runner.ts';
 import { readRunStream } from './stream.ts';
+
+const RUNNERS = { 'cursor-agent': cursorCliRunner, claude: claudeRunner, codex: codexRunner };
 
 async function replay(id, lines, { size = 1e6, ...options } = {}) {
   const bytes = Buffer.isBuffer(lines)

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { parseRecord } from '../../core/json.ts';
 import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { LineSplitter } from '../../host/lines.ts';
-import { type Reading, RunError, type RunEvent, type Runner, type Usage } from './runner.ts';
+import { type ParsedEvent, RunError, type RunEvent, type Runner, type Usage } from './runner.ts';
 
 /** A longer line is a tool's output or an image, which nothing here reads. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
@@ -26,25 +26,25 @@ export async function* readRunStream(
   let text = '';
   let finalText = '';
   for await (const line of linesOf(input)) {
-    const readings = readingsIn(line, read);
-    if (!readings && line) onNoise?.(line);
-    for (const reading of readings ?? []) {
-      if (reading.type === 'error') throw explainFailure(runner, withoutSecrets(reading.message, secrets));
-      if (reading.type === 'end') {
-        yield { ...reading, type: 'result', text, finalText: finalText.trim() };
+    const events = eventsIn(line, read);
+    if (!events && line) onNoise?.(line);
+    for (const event of events ?? []) {
+      if (event.type === 'error') throw explainFailure(runner, withoutSecrets(event.message, secrets));
+      if (event.type === 'end') {
+        yield { ...event, type: 'result', text, finalText: finalText.trim() };
         return;
       }
-      if (reading.type === 'session') {
-        if (reading.id === sessionId) continue;
-        sessionId = reading.id;
+      if (event.type === 'session') {
+        if (event.id === sessionId) continue;
+        sessionId = event.id;
       }
-      if ('text' in reading && !reading.text) continue;
-      if (reading.type === 'tool-start') finalText = '';
-      if (reading.type === 'text') {
-        text += reading.text;
-        finalText += reading.text;
+      if ('text' in event && !event.text) continue;
+      if (event.type === 'tool-start') finalText = '';
+      if (event.type === 'text') {
+        text += event.text;
+        finalText += event.text;
       }
-      yield reading;
+      yield event;
     }
   }
 }
@@ -60,7 +60,7 @@ async function* linesOf(input: Readable): AsyncGenerator<string> {
 }
 
 /** A reader trusts its CLI's format. When that changes, a line is lost and the turn goes on. */
-function readingsIn(line: string, read: (line: unknown) => Reading[]): Reading[] | undefined {
+function eventsIn(line: string, read: (line: unknown) => ParsedEvent[]): ParsedEvent[] | undefined {
   const parsed = parseRecord(line);
   try {
     return parsed && read(parsed).flatMap(wellTyped);
@@ -69,16 +69,16 @@ function readingsIn(line: string, read: (line: unknown) => Reading[]): Reading[]
   }
 }
 
-function wellTyped(reading: Reading): Reading[] {
-  if (reading.type === 'end') {
-    return [{ type: 'end', usage: ifCounts(reading.usage), totals: ifCounts(reading.totals) }];
+function wellTyped(event: ParsedEvent): ParsedEvent[] {
+  if (event.type === 'end') {
+    return [{ type: 'end', usage: ifCounts(event.usage), totals: ifCounts(event.totals) }];
   }
-  if (reading.type === 'error' && typeof reading.message !== 'string') {
-    return [{ type: 'error', message: JSON.stringify(reading.message) }];
+  if (event.type === 'error' && typeof event.message !== 'string') {
+    return [{ type: 'error', message: JSON.stringify(event.message) }];
   }
   const fits = ([name, value]: [string, unknown]): boolean =>
     typeof value === 'string' || name === 'failed' || (name === 'detail' && value === undefined);
-  return Object.entries(reading).every(fits) ? [reading] : [];
+  return Object.entries(event).every(fits) ? [event] : [];
 }
 
 function ifCounts(usage: Usage | undefined): Usage | undefined {

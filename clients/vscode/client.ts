@@ -1,4 +1,11 @@
 import type { Client } from '../client.ts';
+import { afterTool, beforeTool, prompted, stopped } from '../hooks/events.ts';
+import { snakeCaseConversation, text } from '../hooks/protocol.ts';
+
+const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
+
+/** News of a background terminal, and Autopilot's nudge. */
+const OWN_WORDS = /^(\[Terminal .{1,80} notification: |You have not yet marked the task as complete)/;
 
 export const vscode: Client = {
   id: 'vscode',
@@ -7,5 +14,29 @@ export const vscode: Client = {
     clientName: /^Visual Studio Code/,
     holdMs: 55 * 60_000,
     conversationId: (meta) => meta['vscode.conversationId'],
+  },
+  ruleFiles: [RULE_FILE],
+  loadInstaller: async () => (await import('./install.ts')).vscodeInstaller(vscode, RULE_FILE),
+  hooks: {
+    events: {
+      SessionStart: () => ({ kind: 'start' }),
+      UserPromptSubmit: ({ prompt }) => prompted(prompt, OWN_WORDS),
+      PreToolUse: beforeTool,
+      PostToolUse: afterTool,
+      PreCompact: () => ({ kind: 'compact' }),
+      Stop: () => stopped('completed'),
+    },
+    conversation: (payload) => ({
+      ...snakeCaseConversation(payload),
+      conversationId: text(payload.session_id ?? payload.sessionId),
+    }),
+    reply({ continueWith, context }, hookEventName) {
+      if (!continueWith && !context) return {};
+      const fields = continueWith
+        ? { decision: 'block', reason: continueWith }
+        : { additionalContext: context };
+      // The Local harness reads the nested form, and the Copilot harness the flat one.
+      return { ...fields, hookSpecificOutput: { hookEventName, ...fields } };
+    },
   },
 };

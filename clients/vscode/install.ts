@@ -1,51 +1,48 @@
 import { join } from 'node:path';
-import { CALL_LIMIT_MS, HOOK_TIMEOUT_SECONDS, hookCommand, serverEntries } from '../install/commands.ts';
+import type { Client } from '../client.ts';
+import { CALL_LIMIT_MS, hookHandler, serverEntries } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import { hooks } from '../install/edits/hooks.ts';
 import { ruleFile } from '../install/edits/rule.ts';
 import { noServers, servers } from '../install/edits/servers.ts';
 import { setting } from '../install/edits/settings.ts';
-import { folderOf, type Installer, type Site } from '../install/installer.ts';
+import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
-import { RULE_FILES } from '../rule-files.ts';
-import { vscode } from './client.ts';
-import { vscodeHooks } from './hooks.ts';
 
-function applicationData(site: Site): string {
-  if (site.platform === 'darwin') return join(site.userHome, 'Library', 'Application Support');
-  if (site.platform === 'win32') return folderOf(site, 'APPDATA', 'AppData', 'Roaming');
-  return folderOf(site, 'XDG_CONFIG_HOME', '.config');
+function applicationData(machine: Machine): string {
+  if (machine.platform === 'darwin') return join(machine.userHome, 'Library', 'Application Support');
+  if (machine.platform === 'win32') return folderOf(machine, 'APPDATA', 'AppData', 'Roaming');
+  return folderOf(machine, 'XDG_CONFIG_HOME', '.config');
 }
 
-const profileFolder = (site: Site): string => join(applicationData(site), 'Code', 'User');
-const copilotFolder = (site: Site): string => folderOf(site, 'COPILOT_HOME', '.copilot');
+const profileFolder = (machine: Machine): string => join(applicationData(machine), 'Code', 'User');
+const copilotFolder = (machine: Machine): string => folderOf(machine, 'COPILOT_HOME', '.copilot');
 
-export const vscodeInstaller: Installer = {
-  client: vscode,
-  signs: (site) => ({ commands: ['code'], paths: [profileFolder(site)] }),
+export const vscodeInstaller = (client: Client, rulePath: string): Installer => ({
+  client,
+  signs: (machine) => ({ commands: ['code'], paths: [profileFolder(machine)] }),
 
-  userFiles(site) {
-    const { holdMs } = vscode.mcp;
+  userFiles(machine) {
+    const { holdMs } = client.mcp;
     // The editor's older Local harness and its Copilot harness each read a file of their own.
-    const local = serverEntries(site, { holdMs, entry: (command) => ({ type: 'stdio', ...command }) });
-    const copilot = serverEntries(site, {
+    const local = serverEntries(machine, { holdMs, entry: (command) => ({ type: 'stdio', ...command }) });
+    const copilot = serverEntries(machine, {
       holdMs,
       entry: (command) => ({ type: 'stdio', ...command, tools: ['*'], timeout: CALL_LIMIT_MS }),
     });
-    const command = hookCommand(site, vscode.id, { needsCallOperator: true });
-    const handler = { type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS };
+    const handler = hookHandler(machine, client, { needsCallOperator: true });
     return [
-      configFile(join(profileFolder(site), 'mcp.json'), [servers(['servers'], local)]),
-      configFile(join(copilotFolder(site), 'mcp-config.json'), [servers(['mcpServers'], copilot)]),
-      configFile(join(copilotFolder(site), 'hooks', `${SERVER_NAME}.json`), [
+      configFile(join(profileFolder(machine), 'mcp.json'), [servers(['servers'], local)]),
+      configFile(join(copilotFolder(machine), 'mcp-config.json'), [servers(['mcpServers'], copilot)]),
+      configFile(join(copilotFolder(machine), 'hooks', `${SERVER_NAME}.json`), [
         setting('hooks', ['version'], 1, { en: 'which Copilot requires', zh: '这是 Copilot 的要求' }),
-        hooks(Object.keys(vscodeHooks.events), () => handler, 'flat'),
+        hooks(client, () => handler, 'flat'),
       ]),
     ];
   },
 
-  projectFiles: (site, project) => [
-    ruleFile(join(project, RULE_FILES.vscode), site.language, ["applyTo: '**'"]),
+  projectFiles: (machine, project) => [
+    ruleFile(join(project, rulePath), machine.language, ["applyTo: '**'"]),
     configFile(join(project, '.vscode', 'mcp.json'), [noServers(() => [['servers']])]),
     configFile(join(project, '.mcp.json'), [noServers(() => [['mcpServers']])]),
   ],
@@ -56,4 +53,4 @@ export const vscodeInstaller: Installer = {
       zh: `重新加载 VS Code，信任 ${SERVER_NAME} 服务器，并在询问其工具时选择“始终允许”。`,
     },
   ],
-};
+});

@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { goalInput } from '../goals/goal.ts';
 import { positiveInt } from '../settings.ts';
 
+/** The command of each client that can run headless. The API and the panel cannot read `clients/`. */
 export const RUN_AGENTS = ['cursor-agent', 'claude', 'codex'] as const;
+export type RunAgent = (typeof RUN_AGENTS)[number];
 export const PERMISSIONS = ['read', 'edit', 'full'] as const;
 
 const command = z.string().trim().min(1).max(2000);

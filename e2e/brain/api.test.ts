@@ -1,9 +1,8 @@
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { emptyHome } from '../support/fixtures.ts';
 import { clientOf, piecesOf, play } from './brain.ts';
 import { runningBrain } from './fixtures.ts';
 
@@ -85,16 +84,13 @@ test.each([
   expect(choices[0].message).toEqual({ role: 'assistant', refusal: null, content });
 });
 
-test('a CLI that cannot stream is found out, and without instantResult its answer is paced', async () => {
-  const home = emptyHome();
-  writeFileSync(join(home.root, 'help.txt'), '--output-format text | json');
-  const brain = await runningBrain({ home, settings: { instantResult: false } });
+test('without instantResult an answer that comes whole is paced', async () => {
+  const brain = await runningBrain({ settings: { instantResult: false } });
   const long = '😀 words '.repeat(15);
 
   const pieces = await piecesOf(brain.stream(play({ say: long })));
   expect(pieces.join('')).toBe(long);
   expect(pieces).toHaveLength(12);
-  expect(brain.runs()[0].args).toEqual(['-p', '--output-format', 'json', '--trust', '--mode=ask']);
 });
 
 test('the agent gets few variables, and skips its approvals only when told to', async () => {

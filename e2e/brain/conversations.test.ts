@@ -58,16 +58,6 @@ test("one chat's requests take turns, while another chat goes on", async () => {
   expect(brain.runs()[2].resume).toBe(brain.runs()[0].session_id);
 });
 
-test('a turn that may have acted unseen is not run again, and the next one starts afresh', async () => {
-  const brain = await runningBrain({ settings: { outputFormat: 'json' } });
-  await brain.ask('hi', chat('a'));
-  await expect(brain.ask(play({ tool: 'shell' }, { fail: 'cut off' }), chat('a'))).rejects.toThrow('cut off');
-  await brain.ask(LATER, chat('a'));
-
-  const runs = brain.runs();
-  expect(runs.map(({ resume }) => resume)).toEqual([undefined, runs[0].session_id, undefined]);
-});
-
 test('a resumed agent is given the system prompt when that has changed', async () => {
   const brain = await runningBrain();
   await brain.ask(LATER.slice(0, 2), chat('a'));

@@ -15,7 +15,6 @@ function quit(code, text) {
   process.exit(code);
 }
 
-if (args.includes('--help')) quit(0, setting('help.txt') ?? '--output-format text | json | stream-json');
 if (setting('logged-out')) quit(1, 'Error: Authentication required. Please run agent login.');
 if (args.includes('--list-models')) {
   quit(
@@ -37,9 +36,7 @@ appendFileSync(inHome('runs.jsonl'), `${JSON.stringify(run)}\n`);
 if (resume && setting('forgetful')) quit(1, 'Persistent-session chat ID must be a UUID');
 if (after('--model') === 'nonesuch') quit(1, 'Cannot use this model: nonesuch. Available models: auto');
 
-const streams = args.includes('stream-json');
-const emit = (event) =>
-  (streams || event.type === 'result') && writeSync(1, `${JSON.stringify({ ...event, session_id })}\n`);
+const emit = (event) => writeSync(1, `${JSON.stringify({ ...event, session_id })}\n`);
 const speak = (text, extra) =>
   emit({ type: 'assistant', message: { content: [{ type: 'text', text }] }, ...extra });
 let said = '';

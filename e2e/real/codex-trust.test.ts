@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished } from 'vitest';
+import { codex as codexClient } from '../../clients/codex/client.ts';
 import { untrustedEvents } from '../../clients/codex/trust.ts';
 import { installedAgent } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
@@ -25,10 +26,10 @@ testWith(['codex'], "the doctor takes Codex's own trust records, until a hook ch
   const folder = join(home.root, '.codex');
   for (const { key, currentHash } of await listHooks(agent))
     appendFileSync(join(folder, 'config.toml'), `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
-  expect(await untrustedEvents(folder)).toEqual([]);
+  expect(await untrustedEvents(folder, codexClient)).toEqual([]);
 
   const hooks = JSON.parse(readFileSync(join(folder, 'hooks.json'), 'utf8'));
   hooks.hooks.Stop[0].hooks[0].command = '/moved/bin/pchat hook codex';
   writeFileSync(join(folder, 'hooks.json'), JSON.stringify(hooks));
-  expect(await untrustedEvents(folder)).toEqual(['Stop']);
+  expect(await untrustedEvents(folder, codexClient)).toEqual(['Stop']);
 });

@@ -1,7 +1,7 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { Client } from '../../clients/client.ts';
+import { CLIENTS } from '../../clients/clients.ts';
 import { cursor } from '../../clients/cursor/client.ts';
-import { INSTALLERS } from '../../clients/install/installers.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
@@ -32,7 +32,7 @@ export function menuOf(state: MenuState, actions: Actions): Item[] {
     label,
     click: () => actions.install(id),
   });
-  const others = INSTALLERS.map(({ client }) => client).filter((client) => client !== cursor);
+  const others = CLIENTS.filter((client) => client.loadInstaller && client !== cursor);
   return [
     { id: 'link', label: words.link[link], enabled: link === 'broken', click: () => actions.checkLink() },
     { id: 'open', label: words.openPanel, accelerator: state.shortcut, click: () => actions.open() },

@@ -3,7 +3,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Localized } from '../../core/language.ts';
 import { homePaths } from '../../host/home.ts';
-import { type Checker, check, warn } from '../setup/doctor/check.ts';
+import { type Checker, check, warn } from '../lib/doctor-check.ts';
 import { entriesOf } from './files.ts';
 
 const fix = {
@@ -19,8 +19,8 @@ async function bytesUnder(path: string): Promise<number> {
 }
 
 function keptFolder(id: string, title: Localized, folderIn: (home: string) => string): Checker {
-  return check({ id, title, fix }, async ({ site }) => {
-    const folder = folderIn(site.home);
+  return check({ id, title, fix }, async ({ machine }) => {
+    const folder = folderIn(machine.home);
     if (!existsSync(folder)) return undefined;
     const bytes = await bytesUnder(folder);
     const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

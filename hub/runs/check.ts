@@ -1,6 +1,6 @@
 // Refuses what could only fail later, with nobody there to see it.
-import { findBinary } from '../../clients/runners/launch.ts';
-import { RUNNERS } from '../../clients/runners/runners.ts';
+import { clientByAgent } from '../../clients/clients.ts';
+import { findAgent } from '../../clients/runners/launch.ts';
 import { ApiError, messageOf } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/runs/run.ts';
 import { userPath } from '../../host/user-path.ts';
@@ -17,7 +17,7 @@ export async function checkAgent(
   hubEnv: NodeJS.ProcessEnv,
 ): Promise<void> {
   const own = { ...hubEnv, PATH: await userPath() };
-  await findBinary(RUNNERS[agent], { binary, env: own }).catch((error: unknown) => refuse(messageOf(error)));
+  await findAgent(agent, { binary, env: own }).catch((error: unknown) => refuse(messageOf(error)));
   if (!(await isFolder(folder))) refuse(`${folder} is not a folder.`);
   const missing = env.filter((name) => !(name in own));
   if (missing.length > 0)
@@ -35,6 +35,6 @@ export async function checkRun(spec: RunSpec, hubEnv: NodeJS.ProcessEnv): Promis
     refuse(`${folder} is not in the last commit, from which a run starts. Commit it first.`);
   if (protect.length > 0 && verify.length === 0)
     refuse('protect is checked along with verify, so give both.');
-  if (agent === 'cursor-agent' && Object.keys(mcpServers).length > 0)
-    refuse('Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.');
+  const { noMcpServers } = await clientByAgent(agent).headless.loadRunner();
+  if (noMcpServers && Object.keys(mcpServers).length > 0) refuse(noMcpServers);
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { clientByAgent } from '../../clients/clients.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { ApiError } from '../../core/errors.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
@@ -15,7 +16,7 @@ import { AgentLoop } from './agent-loop.ts';
 import { checkAgent } from './check.ts';
 import { RunQueue } from './queue.ts';
 import { RunRecords } from './records.ts';
-import { CLIENT_OF_AGENT, resumeWith } from './resumable.ts';
+import { resumeWith } from './resumable.ts';
 import { Workspaces, worktreeOf } from './workspaces.ts';
 
 export type RunNeeds = { goals: Goals; activity: ActivityFeed };
@@ -77,7 +78,7 @@ export class Runs {
     const { registry } = this.hub.sessions;
     const id = newRunId();
     const workspace = worktreeOf(this.hub.home, id, fields.spec);
-    registry.create({ token, title, workspace, client: CLIENT_OF_AGENT[fields.spec.agent] });
+    registry.create({ token, title, workspace, client: clientByAgent(fields.spec.agent).id });
     registry.change(token, (tx) => startRun(tx, fields));
     return this.#begin({ ...fields, id, token });
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHook } from '../../clients/hooks/dialects.ts';
+import { readHook } from '../../clients/hooks/read-hook.ts';
 import { hookEvent } from '../../core/api/hooks.ts';
 import { setPaused } from '../../core/session/person.ts';
 import { Loop } from './loop.testing.ts';

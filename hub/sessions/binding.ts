@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { RULE_FILES, SECTION_START } from '../../clients/rule-files.ts';
+import { CLIENTS } from '../../clients/clients.ts';
+import { SECTION_START } from '../../clients/names.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { BindingChoice } from '../../core/api/sessions.ts';
 import { noteResumed } from '../../core/context/layers.ts';
@@ -273,7 +274,8 @@ async function checkRule(workspace: string, language: Language): Promise<string 
     const texts = files.map((file) => readFile(join(workspace, file), 'utf8').catch(() => ''));
     return (await Promise.all(texts)).some((text) => text.includes(words));
   };
-  if (await anyHas(Object.values(RULE_FILES), 'wait_for_user_input')) return undefined;
+  const ruleFiles = CLIENTS.flatMap((client) => client.ruleFiles ?? []);
+  if (await anyHas(ruleFiles, 'wait_for_user_input')) return undefined;
   // A client can be set to read a file of any name.
   const others = (await readdir(workspace).catch(() => [])).filter((name) => /\.md$/i.test(name));
   return (await anyHas(others, SECTION_START)) ? undefined : TO_AGENT[language].gate.noRule;

@@ -73,7 +73,7 @@ export class Holds {
     }
 
     // A hold past the limit may end the turn, so it is tried only where a hook would bring the agent back.
-    const grows = client.id === 'cursor' && configuredMs === undefined && session.hooks !== undefined;
+    const grows = client.mcp.growsHold && configuredMs === undefined && session.hooks !== undefined;
     if (grows && last?.ending === 'held' && !report) {
       registry.change(token, (tx) => {
         tx.session.grownHoldMs = grownHoldMs(last.holdMs);

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs';
 import { open } from 'node:fs/promises';
-import type { Dialect, Payload } from '../../clients/hooks/dialect.ts';
-import { DIALECTS } from '../../clients/hooks/dialects.ts';
+import { clientById } from '../../clients/clients.ts';
+import type { HookProtocol, Payload } from '../../clients/hooks/protocol.ts';
 import type { Session } from '../../core/session/session.ts';
 import { isOccupied } from '../../core/session/state.ts';
 import type { Hub } from '../hub.ts';
@@ -44,9 +44,9 @@ export function watchInterruptions({ sessions: { registry, hooks }, clock, onSto
     watched.delete(token);
   }
 
-  async function read(token: string, entry: Watched, dialect: Dialect): Promise<void> {
+  async function read(token: string, entry: Watched, protocol: HookProtocol): Promise<void> {
     const isStop = (line: Payload) =>
-      Date.parse(String(line.timestamp)) > entry.since && dialect.isInterruption?.(line);
+      Date.parse(String(line.timestamp)) > entry.since && protocol.isInterruption?.(line);
     if (!(await lastEntries(entry.path)).some(isStop) || watched.get(token) !== entry) return;
     const { client, conversation } = registry.require(token);
     if (!client || !conversation) return;
@@ -56,17 +56,17 @@ export function watchInterruptions({ sessions: { registry, hooks }, clock, onSto
 
   function follow(session: Session): void {
     const { token } = session;
-    const dialect = DIALECTS.get(session.client ?? '');
-    const path = dialect?.isInterruption && isOccupied(session) ? session.hooks?.transcriptPath : undefined;
+    const protocol = clientById(session.client ?? '').hooks;
+    const path = protocol?.isInterruption && isOccupied(session) ? session.hooks?.transcriptPath : undefined;
     if (watched.get(token)?.path === path) return;
     forget(token);
-    if (!path || !dialect) return;
+    if (!path || !protocol) return;
 
     const onChange = (entry: Watched): void => {
       entry.cancelRead ??= clock.after(SETTLE_MS, () => {
         entry.cancelRead = undefined;
         // The format is the client's own, so one that we cannot read only means that we learn nothing.
-        read(token, entry, dialect).catch(() => {});
+        read(token, entry, protocol).catch(() => {});
       });
     };
     try {

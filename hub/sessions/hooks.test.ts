@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHook } from '../../clients/hooks/dialects.ts';
+import { readHook } from '../../clients/hooks/read-hook.ts';
 import { Loop } from './loop.testing.ts';
 
 const ID = 'a18846fc-a0a8-42a2-8eee-4119b3b7d352';

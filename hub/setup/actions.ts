@@ -1,9 +1,9 @@
 import { isAbsolute } from 'node:path';
+import type { Selection } from '../../clients/install/file-tasks.ts';
 import { checkToolsets, install } from '../../clients/install/install.ts';
-import { type Site, thisSite } from '../../clients/install/installer.ts';
+import { type Machine, thisMachine } from '../../clients/install/installer.ts';
 import { INSTALLERS } from '../../clients/install/installers.ts';
-import type { Selection } from '../../clients/install/jobs.ts';
-import { readLedger } from '../../clients/install/records.ts';
+import { readInstallRecord } from '../../clients/install/records.ts';
 import { describeClient } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
 import type { Check, ClientSetup, SetupResult } from '../../core/api/setup.ts';
@@ -12,7 +12,10 @@ import { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../hub.ts';
 import { runChecks } from './doctor/checks.ts';
 
-const siteOf = ({ settings, home, env }: Hub): Site => ({ ...thisSite(settings.language, home), env });
+const machineOf = ({ settings, home, env }: Hub): Machine => ({
+  ...thisMachine(settings.language, home),
+  env,
+});
 
 /** The hub's own folder means nothing to whoever is asking. */
 function requireAbsolute({ projects }: Selection): void {
@@ -27,8 +30,8 @@ function announce(hub: Hub, { dryRun }: Selection, result: SetupResult): SetupRe
 
 export async function listClients(hub: Hub): Promise<{ clients: ClientSetup[]; projects: string[] }> {
   return {
-    clients: await Promise.all(INSTALLERS.map((installer) => describeClient(siteOf(hub), installer))),
-    projects: Object.keys(readLedger(hub.home).projects),
+    clients: await Promise.all(INSTALLERS.map((installer) => describeClient(machineOf(hub), installer))),
+    projects: Object.keys(readInstallRecord(hub.home).projects),
   };
 }
 
@@ -37,17 +40,19 @@ export async function installFor(
   selection: Selection & { toolsets: string[] },
 ): Promise<SetupResult> {
   requireAbsolute(selection);
-  const site = { ...siteOf(hub), toolsets: checkToolsets(selection.toolsets) };
-  return announce(hub, selection, await install(site, selection));
+  const machine = { ...machineOf(hub), toolsets: checkToolsets(selection.toolsets) };
+  return announce(hub, selection, await install(machine, selection));
 }
 
 export async function uninstallFor(hub: Hub, selection: Selection): Promise<SetupResult> {
   requireAbsolute(selection);
   const rulesOnly = selection.clients.length === 0 && selection.projects.length > 0;
-  return announce(hub, selection, await uninstall(siteOf(hub), { ...selection, rulesOnly }));
+  return announce(hub, selection, await uninstall(machineOf(hub), { ...selection, rulesOnly }));
 }
 
 export async function examine(hub: Hub, token: string | undefined): Promise<{ checks: Check[] }> {
   const client = new HubClient({ PCHAT_HOME: hub.home });
-  return { checks: await runChecks({ site: siteOf(hub), hub: client, token }).finally(() => client.close()) };
+  return {
+    checks: await runChecks({ machine: machineOf(hub), hub: client, token }).finally(() => client.close()),
+  };
 }

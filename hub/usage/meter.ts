@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
-import { USAGE_READERS } from '../../clients/usage/readers.ts';
+import { clientById } from '../../clients/clients.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { cursor, type Reading, readTranscript } from './transcript.ts';
 
@@ -33,7 +33,7 @@ async function start(hub: Hub): Promise<Started<void>> {
 
   async function read(token: string, transcript: string): Promise<void> {
     const { client, conversation, stretch } = registry.require(token);
-    const reader = USAGE_READERS[client ?? ''];
+    const reader = await clientById(client ?? '').loadUsageReader?.();
     if (!reader) return;
     const subagents = conversation ? await reader.subagents(transcript, conversation.id) : [];
     for (const path of [transcript, ...subagents]) {
@@ -50,11 +50,10 @@ async function start(hub: Hub): Promise<Started<void>> {
     }
   }
 
-  function charge(token: string, { tokens, costUsd }: Reading): void {
+  function charge(token: string, { tokens }: Reading): void {
     if (tokens === undefined) return;
     registry.change(token, ({ session: { stretch } }) => {
       stretch.tokens = (stretch.tokens ?? 0) + tokens;
-      if (costUsd !== undefined) stretch.costUsd = (stretch.costUsd ?? 0) + costUsd;
     });
   }
 

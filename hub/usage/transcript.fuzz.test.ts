@@ -3,9 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { USAGE_READERS } from '../../clients/usage/readers.ts';
+import { claudeUsage } from '../../clients/claude/usage.ts';
+import { codexUsage } from '../../clients/codex/usage.ts';
+import { geminiUsage } from '../../clients/gemini/usage.ts';
 import { chunksOf, cuts, fuzz, mutated, reshaped, SEARCH } from '../../core/fuzz.testing.ts';
 import { readTranscript, cursor as storedCursor } from './transcript.ts';
+
+const USAGE_READERS = { claude: claudeUsage, codex: codexUsage, gemini: geminiUsage };
 
 const counts = (total_tokens) => ({
   input_tokens: 9,
@@ -14,7 +18,7 @@ const counts = (total_tokens) => ({
   total_tokens,
 });
 const REPLIES = {
-  claude: (n) => ({ type: 'assistant', costUSD: 0.5, message: { id: `m${n}`, usage: counts(n) } }),
+  claude: (n) => ({ type: 'assistant', message: { id: `m${n}`, usage: counts(n) } }),
   codex: (n) => ({ payload: { usage: counts(11), thread_token_usage: counts(n) } }),
   gemini: (n) => ({ id: `g${n}`, type: 'gemini', tokens: { cached: 4, total: 11 } }),
 };

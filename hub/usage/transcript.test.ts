@@ -2,8 +2,12 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { USAGE_READERS } from '../../clients/usage/readers.ts';
+import { claudeUsage } from '../../clients/claude/usage.ts';
+import { codexUsage } from '../../clients/codex/usage.ts';
+import { geminiUsage } from '../../clients/gemini/usage.ts';
 import { readTranscript } from './transcript.ts';
+
+const USAGE_READERS = { claude: claudeUsage, codex: codexUsage, gemini: geminiUsage };
 
 const codexCounts = (replies) => ({
   input_tokens: 140 * replies,

@@ -1,20 +1,21 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
-import type { Usage, UsageReader } from '../../clients/usage/reader.ts';
+import type { Usage, UsageReader } from '../../clients/usage-reader.ts';
+import { parseRecord } from '../../core/json.ts';
 import { LineSplitter } from '../../host/lines.ts';
 
 const REMEMBERED_REPLIES = 4;
 /** Such a line is an image or a tool's output, and never a reply. */
 const MAX_LINE_BYTES = 8 * 1024 * 1024;
-/** More than any reply uses or costs. */
-const MAX_AMOUNT = 1e9;
+/** More than any reply uses. */
+const MAX_TOKENS = 1e9;
 
 /** How far a transcript has been counted. */
 export const cursor = z.object({
   offset: z.number(),
   /** The last replies, whose lines may yet be written again. */
-  recent: z.array(z.object({ id: z.string(), tokens: z.number(), costUsd: z.number().optional() })),
+  recent: z.array(z.object({ id: z.string(), tokens: z.number() })),
 });
 export type Cursor = z.infer<typeof cursor>;
 
@@ -22,7 +23,6 @@ export interface Reading {
   cursor: Cursor;
   /** Absent when no new line had any. */
   tokens?: number;
-  costUsd?: number;
 }
 
 /** Counts what has been added since `from`. From the top, replies before `since` do not count, nor copied ones. */
@@ -45,7 +45,7 @@ export async function readTranscript(
   for await (const chunk of createReadStream(path, { start })) {
     for (const { bytes, end } of lines.push(chunk)) {
       reading.cursor.offset = start + end;
-      const record = bytes.includes(reader.mark) ? parse(bytes) : undefined;
+      const record = bytes.includes(reader.mark) ? parseRecord(bytes.toString()) : undefined;
       const usage = record && reader.usageIn(record);
       if (!usage || !isPlausible(usage)) continue;
       const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : since;
@@ -56,8 +56,8 @@ export async function readTranscript(
 }
 
 /** A wild number would refund a budget, or add up to one that cannot be stored. */
-function isPlausible({ tokens, costUsd = 0 }: Usage): boolean {
-  return Number.isInteger(tokens) && [tokens, costUsd].every((amount) => amount >= 0 && amount <= MAX_AMOUNT);
+function isPlausible({ tokens }: Usage): boolean {
+  return Number.isInteger(tokens) && tokens >= 0 && tokens <= MAX_TOKENS;
 }
 
 function count(reading: Reading, usage: Usage, { isOld }: { isOld: boolean }): void {
@@ -70,14 +70,4 @@ function count(reading: Reading, usage: Usage, { isOld }: { isOld: boolean }): v
   reading.tokens ??= 0;
   if (isOld) return;
   reading.tokens += usage.tokens - (earlier?.tokens ?? 0);
-  if (usage.costUsd !== undefined)
-    reading.costUsd = (reading.costUsd ?? 0) + usage.costUsd - (earlier?.costUsd ?? 0);
-}
-
-function parse(line: Buffer): { timestamp?: unknown } | undefined {
-  try {
-    return JSON.parse(line.toString());
-  } catch {
-    return undefined;
-  }
 }

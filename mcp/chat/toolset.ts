@@ -150,9 +150,13 @@ class ChatToolset implements Toolset {
     }
     if (outcome.result.wantsReceipt) {
       request.track({
-        onFate: (fate) => {
-          const isDoubtful = fate === 'written' && isSuperseded();
-          this.#outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : fate, ageMs: Date.now() - madeAt });
+        onOutcome: (outcome) => {
+          const isDoubtful = outcome === 'written' && isSuperseded();
+          this.#outbox.add({
+            callId,
+            outcome: isDoubtful ? 'cancelled' : outcome,
+            ageMs: Date.now() - madeAt,
+          });
         },
       });
     }

@@ -19,7 +19,6 @@ const SETTINGS_HELP = `
   skipApprovals      on lets every caller have it run any command
   forwardThinking    off, content or reasoning_content
   instantResult      off sends a long text at 200 characters a second
-  outputFormat       auto, stream-json or json
   requestTimeoutMs, maxConcurrent
   allowedOrigins     web pages that may call it, separated by commas
   passEnv            more variables for the agent, separated by commas

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { route } from '../../../core/api/route.ts';
+import { RUN_AGENTS } from '../../../core/runs/run.ts';
 
-export const BRAIN_AGENTS = ['cursor-agent', 'claude', 'codex'] as const;
 const THINKING_MODES = ['off', 'content', 'reasoning_content'] as const;
 
 const origin = z
@@ -11,7 +11,7 @@ const origin = z
 const brainSettings = z.strictObject({
   /** The hub runs the brain. `pchat brain serve` does not look at this. */
   enabled: z.boolean(),
-  agent: z.enum(BRAIN_AGENTS),
+  agent: z.enum(RUN_AGENTS),
   /** Empty to look for it. */
   agentPath: z.string(),
   /** Empty for a folder of its own. */
@@ -20,6 +20,7 @@ const brainSettings = z.strictObject({
   skipApprovals: z.boolean(),
   forwardThinking: z.enum(THINKING_MODES),
   instantResult: z.boolean(),
+  /** Has no effect. Saved settings may hold it. */
   outputFormat: z.enum(['auto', 'stream-json', 'json']),
   requestTimeoutMs: z.int().min(1000).max(86_400_000),
   maxConcurrent: z.int().min(1).max(64),

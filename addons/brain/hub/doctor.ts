@@ -1,4 +1,4 @@
-import { check, fail, pass, runCommand, type Verdict, warn } from '../../../hub/setup/doctor/check.ts';
+import { check, fail, pass, runCommand, type Verdict, warn } from '../../../hub/lib/doctor-check.ts';
 import type { BrainProcess } from '../core/api.ts';
 import { readStatus } from './control.ts';
 
@@ -22,8 +22,8 @@ export function brainVerdict(brain: BrainProcess | null): Verdict {
 }
 
 /** It has nothing to say to someone who has not turned the brain on. */
-export const brainCheck = check(ABOUT_BRAIN, async ({ site }) => {
-  const { settings, process: brain } = await readStatus(site.home);
+export const brainCheck = check(ABOUT_BRAIN, async ({ machine }) => {
+  const { settings, process: brain } = await readStatus(machine.home);
   if (brain?.phase === 'starting')
     return warn({ en: 'It is still starting.', zh: '仍在启动。' }, runCommand('pchat brain status'));
   return settings.enabled || brain ? brainVerdict(brain) : undefined;

@@ -1,5 +1,6 @@
 import { RotateCw } from 'lucide-react';
 import { useState } from 'react';
+import { RUN_AGENTS } from '../../../core/runs/run.ts';
 import { Button } from '../../../renderer/kit/Button.tsx';
 import { CopyLine } from '../../../renderer/kit/Copy.tsx';
 import { Dialog } from '../../../renderer/kit/Dialog.tsx';
@@ -9,7 +10,6 @@ import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { act } from '../../../renderer/kit/toast.tsx';
 import { useRoute } from '../../../renderer/live/use-route.ts';
 import {
-  BRAIN_AGENTS,
   type BrainChange,
   type BrainProcess,
   type BrainStatus,
@@ -19,7 +19,7 @@ import {
 import { useBrainText } from './strings.ts';
 
 const TONES = { starting: 'grey', running: 'green', degraded: 'amber', crashed: 'red' } as const;
-const AGENT_OPTIONS = BRAIN_AGENTS.map((value) => ({ value, label: value }));
+const AGENT_OPTIONS = RUN_AGENTS.map((value) => ({ value, label: value }));
 
 const change = (settings: BrainChange): void => void act(changeBrain, settings);
 

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import which from 'which';
 import { hub } from '../../../cli/hub.ts';
 import { valueAt } from '../../../clients/install/formats/format.ts';
-import type { Site } from '../../../clients/install/installer.ts';
+import type { Machine } from '../../../clients/install/installer.ts';
 import { installersNamed } from '../../../clients/install/installers.ts';
 import { inspect } from '../../../clients/install/status.ts';
 import { launch } from '../../../clients/runners/launch.ts';
@@ -22,7 +22,7 @@ import {
   type Words,
   warn,
   wordFinding,
-} from '../../../hub/setup/doctor/check.ts';
+} from '../../../hub/lib/doctor-check.ts';
 import { withServer } from '../../../hub/setup/doctor/probe.ts';
 import { currentStatus } from '../../brain/cli/control.ts';
 import { Agent } from '../../brain/hub/agent.ts';
@@ -40,7 +40,7 @@ interface BridgeCheck {
   title: Words;
   /** The remedy for whatever `judge` throws. */
   fix: Words;
-  judge(context: { site: Site; bridge: Bridge; config: unknown }): Promise<Verdict>;
+  judge(context: { machine: Machine; bridge: Bridge; config: unknown }): Promise<Verdict>;
 }
 
 const SET_UP = runCommand('pchat openclaw setup');
@@ -63,11 +63,11 @@ const CONFIG_CHECKS: BridgeCheck[] = [
       en: 'Mend the file, or create it with: openclaw onboard',
       zh: '请修正该文件，或用 openclaw onboard 创建。',
     },
-    async judge({ bridge, site }) {
+    async judge({ bridge, machine }) {
       const path = bridge.configPath;
       const { mode } = await stat(path);
       await readConfig(bridge);
-      if (site.platform === 'win32' || (mode & 0o044) === 0) return pass(path);
+      if (machine.platform === 'win32' || (mode & 0o044) === 0) return pass(path);
       const detail = {
         en: `Other accounts can read the keys in ${path}.`,
         zh: `其他账户可以读到 ${path} 里的密钥。`,
@@ -79,22 +79,22 @@ const CONFIG_CHECKS: BridgeCheck[] = [
     id: 'config-accepted',
     title: { en: 'OpenClaw accepts it', zh: 'OpenClaw 接受该配置' },
     fix: runCommand('openclaw config validate'),
-    async judge({ bridge, site }) {
+    async judge({ bridge, machine }) {
       const command = await which('openclaw', { nothrow: true });
       const absent = { en: '"openclaw" is not on the PATH.', zh: 'PATH 里没有 "openclaw"。' };
       if (!command) return warn(absent, runCommand('npm install -g openclaw'));
       const env = {
-        ...site.env,
+        ...machine.env,
         OPENCLAW_CONFIG_PATH: bridge.configPath,
         OPENCLAW_STATE_DIR: bridge.stateFolder,
       };
       const signal = AbortSignal.timeout(VALIDATE_WITHIN_MS);
-      const run = launch(command, ['config', 'validate'], '', { cwd: site.userHome, env, signal });
+      const run = launch(command, ['config', 'validate'], '', { cwd: machine.userHome, env, signal });
       const [said, problem] = await Promise.all([text(run.child.stdout), run.closed]).finally(run.end);
       if (problem) {
         // It may quote the line that it refuses.
         const values = valuesIn(await readFile(bridge.configPath, 'utf8').catch(() => ''));
-        throw new Error(withoutSecrets(`${problem} ${said} ${run.complaint()}`, values).slice(0, 600));
+        throw new Error(withoutSecrets(`${problem} ${said} ${run.stderr()}`, values).slice(0, 600));
       }
       return pass(`OpenClaw ${(await openClawVersion(bridge)) ?? ''}`.trim());
     },
@@ -158,7 +158,7 @@ const BRAIN_CHECKS: BridgeCheck[] = [
     id: 'agent',
     title: { en: 'Agent and its models', zh: 'Agent 及其模型' },
     fix: runCommand('pchat brain config --help'),
-    async judge({ site: { home, env }, config }) {
+    async judge({ machine: { home, env }, config }) {
       const agent = await Agent.open(home, await settingsInForce(home, env), env);
       const offered = (await agent.models()).map(({ id }) => id);
       if (agent.modelsError) throw new Error(agent.modelsError);
@@ -203,8 +203,8 @@ const TOOL_CHECKS: BridgeCheck[] = [
     id: 'gateway',
     title: 'Gateway',
     fix: START_GATEWAY,
-    async judge({ site, bridge, config }) {
-      const gateway = await findGateway(bridge, config, site.env);
+    async judge({ machine, bridge, config }) {
+      const gateway = await findGateway(bridge, config, machine.env);
       const { url } = gateway;
       const state = await probeGateway(gateway);
       if (state === 'up') return pass(url);
@@ -226,8 +226,8 @@ const TOOL_CHECKS: BridgeCheck[] = [
     id: 'tools',
     title: { en: 'Plugin tools', zh: '插件工具' },
     fix: runCommand('openclaw plugins list'),
-    async judge({ site, bridge, config }) {
-      const { tools, problems } = await readCatalog(bridge, config, site.env);
+    async judge({ machine, bridge, config }) {
+      const { tools, problems } = await readCatalog(bridge, config, machine.env);
       if (problems.length > 0) return warn(problems.join(' '), runCommand('openclaw plugins list'));
       return pass({ en: `${tools.length} found`, zh: `找到 ${tools.length} 个` });
     },
@@ -236,10 +236,10 @@ const TOOL_CHECKS: BridgeCheck[] = [
     id: 'entries',
     title: { en: 'MCP entries', zh: 'MCP 配置' },
     fix: UPGRADE,
-    async judge({ site, bridge }) {
+    async judge({ machine, bridge }) {
       const files = await inspect(
-        site,
-        installersNamed(bridge.clients).flatMap((installer) => toolsetEntry(site, installer)),
+        machine,
+        installersNamed(bridge.clients).flatMap((installer) => toolsetEntry(machine, installer)),
       );
       const wrong = files.find(({ problem, pending }) => problem || pending.length > 0);
       if (wrong) return fail(`${wrong.edit.path}: ${wrong.problem ?? wrong.pending.join()}`, UPGRADE);
@@ -250,9 +250,9 @@ const TOOL_CHECKS: BridgeCheck[] = [
     id: 'toolset',
     title: { en: 'The toolset answers', zh: '工具集可以应答' },
     fix: UPGRADE,
-    async judge({ site, bridge }) {
+    async judge({ machine, bridge }) {
       if (bridge.clients.length === 0) return NOT_SET_UP;
-      const server = { ...launcherCommand(site.home, ['mcp', '--toolset', 'openclaw']), env: {} };
+      const server = { ...launcherCommand(machine.home, ['mcp', '--toolset', 'openclaw']), env: {} };
       const listing = await withServer(server, (probe) => probe.call('openclaw_discover', {}));
       // Only a failure starts with a marker.
       return listing.startsWith('[') ? fail(listing, UPGRADE) : pass('openclaw_discover');
@@ -261,12 +261,12 @@ const TOOL_CHECKS: BridgeCheck[] = [
 ];
 
 /** Every check runs, whatever the others found. A config that cannot be read is the first one's to report. */
-export async function runDoctor(site: Site): Promise<Check[]> {
-  const bridge = await findBridge(site.env);
+export async function runDoctor(machine: Machine): Promise<Check[]> {
+  const bridge = await findBridge(machine.env);
   const config = await readConfig(bridge).catch(() => ({}));
   const checkers = [...CONFIG_CHECKS, ...BRAIN_CHECKS, ...TOOL_CHECKS].map(({ judge, ...about }) =>
-    check(about, () => judge({ site, bridge, config })),
+    check(about, () => judge({ machine, bridge, config })),
   );
-  const findings = await Promise.all(checkers.map((checker) => checker({ site, hub })));
-  return findings.flat().map((finding) => wordFinding(finding, site));
+  const findings = await Promise.all(checkers.map((checker) => checker({ machine, hub })));
+  return findings.flat().map((finding) => wordFinding(finding, machine));
 }

@@ -1,5 +1,5 @@
 import { confirm, isCancel, multiselect, select } from '@clack/prompts';
-import type { Site } from '../../../clients/install/installer.ts';
+import type { Machine } from '../../../clients/install/installer.ts';
 import type { Model } from '../../../clients/runners/runner.ts';
 import { ApiError } from '../../../core/errors.ts';
 import type { Language } from '../../../core/language.ts';
@@ -7,8 +7,8 @@ import type { BrainSettings } from '../../brain/core/api.ts';
 import { Agent, AUTO_MODEL } from '../../brain/hub/agent.ts';
 import type { ModelChoice } from '../clients/provider.ts';
 
-export async function listModels(site: Site, settings: BrainSettings): Promise<Model[]> {
-  const agent = await Agent.open(site.home, settings, site.env);
+export async function listModels(machine: Machine, settings: BrainSettings): Promise<Model[]> {
+  const agent = await Agent.open(machine.home, settings, machine.env);
   const models = await agent.models();
   if (!agent.modelsError) return models;
   throw new ApiError(

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { hub } from '../../../cli/hub.ts';
 import type { JsonOption } from '../../../cli/output.ts';
-import { changeFile, type Job, removeEmptyFolders } from '../../../clients/install/change-file.ts';
-import type { FileEdit } from '../../../clients/install/edits/file-edit.ts';
-import type { Site } from '../../../clients/install/installer.ts';
+import { clientByAgent } from '../../../clients/clients.ts';
+import { changeFile, type FileTask, removeEmptyFolders } from '../../../clients/install/change-file.ts';
+import type { FileEdit, Machine } from '../../../clients/install/installer.ts';
 import { INSTALLERS, installersNamed } from '../../../clients/install/installers.ts';
 import type { FileChange, SetupResult } from '../../../core/api/setup.ts';
 import { ApiError } from '../../../core/errors.ts';
@@ -53,7 +53,7 @@ const NO_PORT =
 const mayAsk = ({ json, yes }: SetupOptions): boolean =>
   !json && !yes && process.stdin.isTTY && process.stdout.isTTY;
 
-async function checkDowngrade(earlier: Earlier, options: SetupOptions, { language }: Site): Promise<void> {
+async function checkDowngrade(earlier: Earlier, options: SetupOptions, { language }: Machine): Promise<void> {
   if (!earlier || !isNewerVersion(earlier.version, VERSION) || options.yes) return;
   const fact = `Persistent Chat ${earlier.version} set this up, and this is the older ${VERSION}.`;
   const question = {
@@ -66,11 +66,11 @@ async function checkDowngrade(earlier: Earlier, options: SetupOptions, { languag
 
 /** All that can be refused is asked before anything is changed. An upgrade is a setup that keeps the choices. */
 export async function setUp(
-  site: Site,
+  machine: Machine,
   options: SetupOptions,
   isUpgrade: boolean,
 ): Promise<SetupResult & ModelChoice> {
-  const { home, env, language } = site;
+  const { home, env, language } = machine;
   if (options.allow?.length === 0)
     throw new ApiError(400, 'invalid_input', "--allow needs the names of tools, or '*' for all of them.");
   const bridge = await findBridge(env);
@@ -82,7 +82,7 @@ export async function setUp(
   const earlier = providerIn(config);
   if (isUpgrade && !earlier)
     throw new ApiError(409, 'not_set_up', 'Nothing is set up yet. Run "pchat openclaw setup".');
-  await checkDowngrade(earlier, options, site);
+  await checkDowngrade(earlier, options, machine);
 
   const saved = await readSettings(home);
   const { agent = saved.agent } = options;
@@ -98,9 +98,10 @@ export async function setUp(
   const takesAnyPort = (change.port ?? saved.port) === 0;
   if (takesAnyPort && !mayStartHub && !(await isHubUp(hub)) && !(await currentStatus()).process)
     throw new ApiError(409, 'no_port', NO_PORT);
-  const named = installersNamed([...bridge.clients, agent.replace('-agent', ''), ...(options.client ?? [])]);
+  const { id, setUpWith = id } = clientByAgent(agent);
+  const named = installersNamed([...bridge.clients, setUpWith, ...(options.client ?? [])]);
   const clients = [...new Set(named.map(({ client }) => client.id))];
-  const models = await listModels(site, { ...saved, ...change });
+  const models = await listModels(machine, { ...saved, ...change });
   let choice = choiceFrom(models, earlier, options);
   if (!isUpgrade && !options.primary && mayAsk(options))
     choice = await askForModels(models, choice, language);
@@ -120,7 +121,7 @@ export async function setUp(
     apiKey: await loadApiKey(home, env),
     openClawVersion: (await openClawVersion(bridge)) ?? textAt(config, ['meta', 'lastTouchedVersion']),
   });
-  const changes = await changeFiles(site, 'install', { config: edit, clients });
+  const changes = await changeFiles(machine, 'install', { config: edit, clients });
 
   const steps = [
     !brain.process && STEPS.startBrain,
@@ -138,15 +139,15 @@ export async function setUp(
 
 /** Changes OpenClaw's config and the clients' entries, with the installer's backups and exact undoing. */
 async function changeFiles(
-  site: Site,
-  direction: Job['direction'],
+  machine: Machine,
+  direction: FileTask['direction'],
   { config, clients }: { config?: FileEdit; clients: string[] },
 ): Promise<FileChange[]> {
   const entries = installersNamed(clients).flatMap((installer) =>
-    toolsetEntry(site, installer).map((edit) => ({ client: installer.client.id, edit })),
+    toolsetEntry(machine, installer).map((edit) => ({ client: installer.client.id, edit })),
   );
   // Receipts of their own, or undoing this would undo "pchat install" in the same file.
-  const records = { ...site, home: bridgeFolder(site.home) };
+  const records = { ...machine, home: bridgeFolder(machine.home) };
   const changes: FileChange[] = [];
   for (const job of [...(config ? [{ client: 'OpenClaw', edit: config }] : []), ...entries]) {
     const change = await changeFile(records, { ...job, direction, newMode: 0o600 }, false);
@@ -162,15 +163,15 @@ const RESTART = {
   zh: '重启 Gateway。大脑已关闭；如有其他程序要用，请运行 "pchat brain start"。',
 };
 
-export async function uninstall(site: Site): Promise<SetupResult> {
-  const bridge = await findBridge(site.env);
+export async function uninstall(machine: Machine): Promise<SetupResult> {
+  const bridge = await findBridge(machine.env);
   // Every client, since "pchat install --toolset openclaw" writes the same entry.
   const clients = INSTALLERS.map(({ client }) => client.id);
-  const all = await changeFiles(site, 'uninstall', { config: providerEdit(bridge.configPath), clients });
+  const all = await changeFiles(machine, 'uninstall', { config: providerEdit(bridge.configPath), clients });
   const changes = all.filter(({ action }) => action !== 'unchanged');
-  if (!changes.some(({ action }) => action === 'skipped')) await recordBridge(site.env, undefined);
+  if (!changes.some(({ action }) => action === 'skipped')) await recordBridge(machine.env, undefined);
   if (!changes.some(({ client, action }) => client === 'OpenClaw' && action !== 'skipped'))
     return { changes, steps: [] };
   await applyChange({ enabled: false });
-  return { changes, steps: [{ client: 'OpenClaw', text: RESTART[site.language] }] };
+  return { changes, steps: [{ client: 'OpenClaw', text: RESTART[machine.language] }] };
 }

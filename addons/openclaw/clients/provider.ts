@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { configFile, type Draft, type Part } from '../../../clients/install/edits/config-file.ts';
-import type { FileEdit } from '../../../clients/install/edits/file-edit.ts';
 import { entriesAt, itemsAt, type Path, valueAt } from '../../../clients/install/formats/format.ts';
 import { json5 } from '../../../clients/install/formats/json5.ts';
+import type { FileEdit } from '../../../clients/install/installer.ts';
 import type { Model } from '../../../clients/runners/runner.ts';
 import { isRecord } from '../../../core/json.ts';
 import { isNewerVersion, VERSION } from '../../../core/version.ts';

@@ -1,5 +1,5 @@
 import { HubUnreachable } from '../../../host/hub-client.ts';
-import { check, pass } from '../../../hub/setup/doctor/check.ts';
+import { check, pass } from '../../../hub/lib/doctor-check.ts';
 import { terminalBackend } from '../core/api.ts';
 
 export const terminalCheck = check(

@@ -2,7 +2,7 @@ import type { Localized } from '../../../core/language.ts';
 import { type Format, type Path, valueAt } from '../formats/format.ts';
 import { jsonc } from '../formats/jsonc.ts';
 import { toml } from '../formats/toml.ts';
-import type { FileEdit, Role } from './file-edit.ts';
+import type { FileEdit, Role } from '../installer.ts';
 
 /** A config while it is being edited. It is parsed again after each edit, so a broken one is never saved. */
 export class Draft {

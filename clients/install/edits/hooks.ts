@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Client } from '../../client.ts';
 import { entriesAt, itemsAt, type Path, valueAt } from '../formats/format.ts';
 import type { Draft, Part } from './config-file.ts';
 
@@ -42,12 +43,13 @@ function removeExcept(draft: Draft, kept: string[], original: unknown): void {
   if (names) draft.note({ en: `remove our hooks for ${names}`, zh: `移除我们的钩子：${names}` });
 }
 
-/** One handler for each event. `grouped` is Claude Code's layout, with handlers inside a matcher group. */
+/** One handler for each of the client's events. `grouped` is Claude Code's layout, with handlers inside a matcher group. */
 export function hooks(
-  events: string[],
+  client: Client,
   handlerFor: (event: string) => object,
   layout: 'flat' | 'grouped',
 ): Part {
+  const events = Object.keys(client.hooks?.events ?? {});
   return {
     role: 'hooks',
     apply(draft) {

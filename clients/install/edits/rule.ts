@@ -1,7 +1,7 @@
 import type { Language, Localized } from '../../../core/language.ts';
-import { SECTION_START as START } from '../../rule-files.ts';
-import { gapAfter, lineEndOf, splice, Unusable } from '../formats/format.ts';
-import type { FileEdit } from './file-edit.ts';
+import { SECTION_START as START } from '../../names.ts';
+import { gapAfter, lineEndOf, splice, UnusableFileError } from '../formats/format.ts';
+import type { FileEdit } from '../installer.ts';
 
 const RULE: Localized = {
   en: `## Persistent Chat
@@ -73,7 +73,7 @@ export const isSectionAlone = (text: string): boolean =>
 
 function withoutBlock(text: string): string {
   if (text.split(START).length === text.split(END).length) return text.replace(BLOCK, '');
-  throw new Unusable({ en: `${START} and ${END} do not pair up`, zh: `${START} 与 ${END} 不成对` });
+  throw new UnusableFileError({ en: `${START} and ${END} do not pair up`, zh: `${START} 与 ${END} 不成对` });
 }
 
 const isWithinReach = (text: string): boolean =>

@@ -1,7 +1,7 @@
 import type { Localized } from '../../../core/language.ts';
 import { itemsAt, type Path, valueAt } from '../formats/format.ts';
+import type { Role } from '../installer.ts';
 import type { Part } from './config-file.ts';
-import type { Role } from './file-edit.ts';
 
 /** A plain value, which goes back to what it was. */
 export function setting(role: Role, path: Path, value: string | number, why: Localized): Part {

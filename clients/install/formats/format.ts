@@ -5,7 +5,7 @@ export type Path = (string | number)[];
 
 /** Edits a config's text in place, so that whatever it does not change keeps its bytes. */
 export interface Format {
-  /** Throws `Unusable`. */
+  /** Throws `UnusableFileError`. */
   parse(text: string): unknown;
   /** Creates what is missing on the way. An index past the end of an array appends. */
   set(text: string, path: Path, value: unknown): string;
@@ -15,7 +15,7 @@ export interface Format {
 }
 
 /** A file that we will not touch, and why. */
-export class Unusable extends Error {
+export class UnusableFileError extends Error {
   readonly reason: Localized;
 
   constructor(reason: Localized) {
@@ -24,8 +24,11 @@ export class Unusable extends Error {
   }
 }
 
-export function syntaxError(line: number, what: string): Unusable {
-  return new Unusable({ en: `line ${line} does not parse: ${what}`, zh: `第 ${line} 行无法解析：${what}` });
+export function syntaxError(line: number, what: string): UnusableFileError {
+  return new UnusableFileError({
+    en: `line ${line} does not parse: ${what}`,
+    zh: `第 ${line} 行无法解析：${what}`,
+  });
 }
 
 export function lineEndOf(text: string): string {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fuzz, MIB, mutated, neverHangs, SEARCH } from '../../../core/fuzz.testing.ts';
 import { isRecord } from '../../../core/json.ts';
-import { Unusable, valueAt } from './format.ts';
+import { UnusableFileError, valueAt } from './format.ts';
 import { json5 } from './json5.ts';
 import { jsonc } from './jsonc.ts';
 import { toml } from './toml.ts';
@@ -24,7 +24,7 @@ function unlessRefused(edit) {
   try {
     return edit();
   } catch (error) {
-    if (!(error instanceof Unusable)) throw error;
+    if (!(error instanceof UnusableFileError)) throw error;
     return undefined;
   }
 }

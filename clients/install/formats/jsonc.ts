@@ -1,7 +1,15 @@
 // The library's own `modify` reformats the neighbouring lines and drops their comments, so only its
 // parser is used.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { blankBom, type Format, lineEndOf, type Path, splice, syntaxError, Unusable } from './format.ts';
+import {
+  blankBom,
+  type Format,
+  lineEndOf,
+  type Path,
+  splice,
+  syntaxError,
+  UnusableFileError,
+} from './format.ts';
 
 const endOf = (node: Node): number => node.offset + node.length;
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
@@ -28,13 +36,13 @@ function withinDepth<Value>(read: () => Value): Value {
     return read();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new Unusable({ en: 'it is nested too deep', zh: '嵌套层级过深' });
+    throw new UnusableFileError({ en: 'it is nested too deep', zh: '嵌套层级过深' });
   }
 }
 
-function wrongType(text: string, node: Node, shape: string): Unusable {
+function wrongType(text: string, node: Node, shape: string): UnusableFileError {
   const line = lineAt(text, node.offset);
-  return new Unusable({ en: `line ${line} should hold ${shape}`, zh: `第 ${line} 行应为 ${shape}` });
+  return new UnusableFileError({ en: `line ${line} should hold ${shape}`, zh: `第 ${line} 行应为 ${shape}` });
 }
 
 /** The properties or the item that `key` names. Of several properties, clients obey the last. */

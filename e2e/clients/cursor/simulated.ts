@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { readHook } from '../../../clients/hooks/dialects.ts';
+import { readHook } from '../../../clients/hooks/read-hook.ts';
 import { callTool } from '../../../core/api/agent.ts';
 import { EventBus } from '../../../hub/events.ts';
 import { systemClock } from '../../../hub/lib/clock.ts';

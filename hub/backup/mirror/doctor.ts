@@ -2,7 +2,7 @@ import { mirrorStatus } from '../../../core/api/mirror.ts';
 import { codeOf } from '../../../core/errors.ts';
 import { isLate, wordMirror } from '../../../core/wording/mirror.ts';
 import { HubUnreachable } from '../../../host/hub-client.ts';
-import { check, pass, warn } from '../../setup/doctor/check.ts';
+import { check, pass, warn } from '../../lib/doctor-check.ts';
 
 const fix = {
   en: 'Check that the database runs and the URI is right. The mirror then catches up by itself.',

@@ -2,8 +2,8 @@ import { brainCheck } from '../../../addons/brain/hub/doctor.ts';
 import { terminalCheck } from '../../../addons/terminals/hub/doctor.ts';
 import type { Check } from '../../../core/api/setup.ts';
 import { mirrorCheck } from '../../backup/mirror/doctor.ts';
+import { type CheckContext, type Checker, wordFinding } from '../../lib/doctor-check.ts';
 import { keptFolderChecks } from '../../retention/doctor.ts';
-import { type CheckContext, type Checker, wordFinding } from './check.ts';
 import { clientChecks, ruleChecks } from './clients.ts';
 import { hookRoundTrip, hubVersion, serverRoundTrip, sessionLink } from './connection.ts';
 import { diskSpace, homeAccess, launcher } from './machine.ts';
@@ -28,7 +28,7 @@ const CHECKERS: Checker[] = [
 export async function runChecks(context: CheckContext, more: Checker[] = []): Promise<Check[]> {
   const checks: Check[] = [];
   for (const checker of [...CHECKERS, ...more]) {
-    checks.push(...(await checker(context)).map((finding) => wordFinding(finding, context.site)));
+    checks.push(...(await checker(context)).map((finding) => wordFinding(finding, context.machine)));
   }
   return checks;
 }

@@ -1,13 +1,21 @@
 import { existsSync } from 'node:fs';
-import type { Role } from '../../../clients/install/edits/file-edit.ts';
-import { type Installer, isFound, type Site } from '../../../clients/install/installer.ts';
+import { projectFiles } from '../../../clients/install/file-tasks.ts';
+import type { Role } from '../../../clients/install/installer.ts';
+import { type Installer, isFound, type Machine } from '../../../clients/install/installer.ts';
 import { INSTALLERS } from '../../../clients/install/installers.ts';
-import { projectFiles } from '../../../clients/install/jobs.ts';
-import { readLedger } from '../../../clients/install/records.ts';
+import { readInstallRecord } from '../../../clients/install/records.ts';
 import { type FileStatus, inspect } from '../../../clients/install/status.ts';
 import type { Localized } from '../../../core/language.ts';
 import { quoteForShell } from '../../../host/launcher.ts';
-import { type Checker, type Finding, fail, pass, runCommand, type Verdict, warn } from './check.ts';
+import {
+  type Checker,
+  type Finding,
+  fail,
+  pass,
+  runCommand,
+  type Verdict,
+  warn,
+} from '../../lib/doctor-check.ts';
 
 const TOPICS: Record<Role, Localized> = {
   server: { en: 'MCP entry', zh: 'MCP 配置' },
@@ -32,13 +40,13 @@ function judgeFiles(files: FileStatus[], repair: string): Verdict | undefined {
   return undefined;
 }
 
-async function checkClient(site: Site, installer: Installer): Promise<Finding[]> {
+async function checkClient(machine: Machine, installer: Installer): Promise<Finding[]> {
   const { id, label } = installer.client;
   const repair = `pchat install ${id}`;
-  const edits = installer.userFiles(site);
-  if (!(await inspect(site, edits)).some((file) => file.hasChat || file.problem)) {
+  const edits = installer.userFiles(machine);
+  if (!(await inspect(machine, edits)).some((file) => file.hasChat || file.problem)) {
     const detail = { en: 'It is on this machine, and not set up.', zh: '本机装有它，但尚未配置。' };
-    return isFound(installer, site) ? [{ id, title: label, ...warn(detail, runCommand(repair)) }] : [];
+    return isFound(installer, machine) ? [{ id, title: label, ...warn(detail, runCommand(repair)) }] : [];
   }
 
   const findings: Finding[] = [];
@@ -46,7 +54,7 @@ async function checkClient(site: Site, installer: Installer): Promise<Finding[]>
   const unreadable = new Set<string>();
   for (const role of ['server', 'hooks', 'duplicates'] as const) {
     const files = await inspect(
-      site,
+      machine,
       edits.filter(({ path }) => !unreadable.has(path)).flatMap((edit) => edit.only?.(role) ?? []),
     );
     const broken = files.find(({ problem }) => problem);
@@ -58,7 +66,7 @@ async function checkClient(site: Site, installer: Installer): Promise<Finding[]>
     findings.push({ id: `${id}-${role}`, title, ...(judgeFiles(broken ? [broken] : files, repair) ?? fine) });
   }
 
-  const untrusted = (await installer.untrustedHooks?.(site).catch(() => undefined))?.join(', ');
+  const untrusted = (await installer.untrustedHooks?.(machine).catch(() => undefined))?.join(', ');
   if (untrusted === undefined) return findings;
   const trust = untrusted
     ? fail(
@@ -75,8 +83,8 @@ async function checkClient(site: Site, installer: Installer): Promise<Finding[]>
   ];
 }
 
-export const clientChecks: Checker = async ({ site }) => {
-  const findings = (await Promise.all(INSTALLERS.map((installer) => checkClient(site, installer)))).flat();
+export const clientChecks: Checker = async ({ machine }) => {
+  const findings = (await Promise.all(INSTALLERS.map((installer) => checkClient(machine, installer)))).flat();
   if (findings.some(({ id }) => id.endsWith('-server'))) return findings;
   const none = fail(
     { en: 'No client is set up.', zh: '还没有配置任何客户端。' },
@@ -85,8 +93,8 @@ export const clientChecks: Checker = async ({ site }) => {
   return [{ id: 'clients', title: { en: 'Clients', zh: '客户端' }, ...none }, ...findings];
 };
 
-async function judgeProject(site: Site, project: string, clients: string[]): Promise<Verdict> {
-  const flag = `--project ${site.platform === 'win32' ? `"${project}"` : quoteForShell(project)}`;
+async function judgeProject(machine: Machine, project: string, clients: string[]): Promise<Verdict> {
+  const flag = `--project ${machine.platform === 'win32' ? `"${project}"` : quoteForShell(project)}`;
   if (!existsSync(project)) {
     return warn(
       { en: `${project} is gone.`, zh: `${project} 已不存在。` },
@@ -95,18 +103,18 @@ async function judgeProject(site: Site, project: string, clients: string[]): Pro
   }
   const installers = INSTALLERS.filter(({ client }) => clients.includes(client.id));
   const files = await inspect(
-    site,
+    machine,
     installers.flatMap((installer) => [
-      ...projectFiles(site, installer, project),
-      ...installer.userFiles(site, [project]).flatMap((edit) => edit.only?.('rule') ?? []),
+      ...projectFiles(machine, installer, project),
+      ...installer.userFiles(machine, [project]).flatMap((edit) => edit.only?.('rule') ?? []),
     ]),
   );
   return judgeFiles(files, `pchat install ${clients.join(' ')} ${flag}`) ?? pass(project);
 }
 
-export const ruleChecks: Checker = async ({ site }) => {
+export const ruleChecks: Checker = async ({ machine }) => {
   const title = { en: 'Project rule', zh: '项目规则' };
-  const projects = Object.entries(readLedger(site.home).projects);
+  const projects = Object.entries(readInstallRecord(machine.home).projects);
   if (projects.length === 0) {
     const detail = {
       en: 'No project has one, so the loop starts only when you ask for it.',
@@ -118,7 +126,7 @@ export const ruleChecks: Checker = async ({ site }) => {
     projects.map(async ([path, ids]) => ({
       id: `rule:${path}`,
       title,
-      ...(await judgeProject(site, path, ids)),
+      ...(await judgeProject(machine, path, ids)),
     })),
   );
 };

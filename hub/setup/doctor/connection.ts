@@ -2,15 +2,15 @@ import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { DIALECTS } from '../../../clients/hooks/dialects.ts';
+import { clientById } from '../../../clients/clients.ts';
 import { hookCommand } from '../../../clients/install/commands.ts';
-import type { Site } from '../../../clients/install/installer.ts';
+import type { Machine } from '../../../clients/install/installer.ts';
 import { listOpenChats } from '../../../core/api/hooks.ts';
 import { hubInfo, state } from '../../../core/api/hub.ts';
 import { VERSION } from '../../../core/version.ts';
 import { RESUME_PROMPT } from '../../../core/wording/prompts.ts';
 import { launcherCommand, launcherPath } from '../../../host/launcher.ts';
-import { check, fail, pass, runCommand, type Verdict, warn } from './check.ts';
+import { check, fail, pass, runCommand, type Verdict, warn } from '../../lib/doctor-check.ts';
 import { withServer } from './probe.ts';
 
 const HOOK_TIMEOUT_MS = 20_000;
@@ -20,13 +20,13 @@ const START_HUB = {
 };
 
 /** Both round trips start there, and without it would only show a shell's complaint. */
-function lacksLauncher({ home }: Site): Verdict | undefined {
+function lacksLauncher({ home }: Machine): Verdict | undefined {
   if (existsSync(launcherPath(home))) return undefined;
   const detail = { en: 'It cannot be tried without the launcher.', zh: '没有启动器，无法测试。' };
   return fail(detail, runCommand('pchat install'));
 }
 
-function ourVariables({ env }: Site): Record<string, string> {
+function ourVariables({ env }: Machine): Record<string, string> {
   return Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) =>
       name.startsWith('PCHAT_') && value ? [[name, value]] : [],
@@ -36,10 +36,10 @@ function ourVariables({ env }: Site): Record<string, string> {
 
 export const serverRoundTrip = check(
   { id: 'round-trip', title: { en: 'MCP round trip', zh: 'MCP 往返' }, fix: runCommand('pchat install') },
-  async ({ site }) =>
-    lacksLauncher(site) ??
+  async ({ machine }) =>
+    lacksLauncher(machine) ??
     withServer(
-      { ...launcherCommand(site.home, ['mcp']), env: ourVariables(site) },
+      { ...launcherCommand(machine.home, ['mcp']), env: ourVariables(machine) },
       async ({ version, call }) => {
         // Only the hub can say that a token is unknown, and asking changes nothing.
         const answer = await call('verify_binding', { 'pchat-token': 'ct_doctor' });
@@ -67,8 +67,8 @@ export const hubVersion = check({ id: 'hub', title: 'Hub', fix: START_HUB }, asy
   );
 });
 
-async function fireHook(site: Site, payload: object): Promise<void> {
-  const running = promisify(exec)(hookCommand(site, 'claude'), {
+async function fireHook(machine: Machine, payload: object): Promise<void> {
+  const running = promisify(exec)(hookCommand(machine, 'claude'), {
     timeout: HOOK_TIMEOUT_MS,
     windowsHide: true,
   });
@@ -82,14 +82,14 @@ export const hookRoundTrip = check(
     title: { en: 'Hook round trip', zh: '钩子往返' },
     fix: runCommand('pchat install'),
   },
-  async ({ site, hub }) => {
-    const obstacle = lacksLauncher(site);
+  async ({ machine, hub }) => {
+    const obstacle = lacksLauncher(machine);
     if (obstacle) return obstacle;
     // A hook prints {} whatever happens, so the proof is that the hub has heard of the chat.
     const id = randomUUID();
-    await fireHook(site, { session_id: id, hook_event_name: 'UserPromptSubmit', prompt: 'pchat doctor' });
+    await fireHook(machine, { session_id: id, hook_event_name: 'UserPromptSubmit', prompt: 'pchat doctor' });
     const open = await hub.call(listOpenChats, {}).catch(() => undefined);
-    await fireHook(site, { session_id: id, hook_event_name: 'SessionEnd' });
+    await fireHook(machine, { session_id: id, hook_event_name: 'SessionEnd' });
     return open?.chats.some(({ conversationId }) => conversationId === id)
       ? pass({ en: 'The hook command reaches the hub.', zh: '钩子命令能连上 Hub。' })
       : fail({ en: 'The hub did not hear from the hook.', zh: 'Hub 没有收到钩子的消息。' }, START_HUB);
@@ -116,7 +116,7 @@ export const sessionLink = check(
         zh: `请把这句话粘贴到它的对话框：${RESUME_PROMPT.zh(token)}`,
       });
     }
-    if (session.hooksActive || !DIALECTS.has(session.client ?? '')) return pass(detail);
+    if (session.hooksActive || !clientById(session.client ?? '').hooks) return pass(detail);
     return warn(
       {
         en: `${detail}, but no hook has fired in its chat.`,

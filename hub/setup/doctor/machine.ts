@@ -1,7 +1,7 @@
 import { constants, existsSync } from 'node:fs';
 import { access, stat, statfs } from 'node:fs/promises';
 import { launcherPath, quoteForShell } from '../../../host/launcher.ts';
-import { check, fail, missing, pass, runCommand, warn } from './check.ts';
+import { check, fail, missing, pass, runCommand, warn } from '../../lib/doctor-check.ts';
 
 const LOW_SPACE_MB = 200;
 
@@ -12,7 +12,7 @@ const SET_UP_HOME = {
 
 export const homeAccess = check(
   { id: 'home', title: { en: 'Data folder', zh: '数据文件夹' }, fix: SET_UP_HOME },
-  async ({ site: { home, platform } }) => {
+  async ({ machine: { home, platform } }) => {
     if (!existsSync(home)) return fail(missing(home), SET_UP_HOME);
     await access(home, constants.R_OK | constants.W_OK);
     if (platform === 'win32' || ((await stat(home)).mode & 0o077) === 0) return pass(home);
@@ -28,7 +28,7 @@ const FREE_SPACE = {
 
 export const diskSpace = check(
   { id: 'disk', title: { en: 'Disk space', zh: '磁盘空间' }, fix: FREE_SPACE },
-  async ({ site: { home } }) => {
+  async ({ machine: { home } }) => {
     if (!existsSync(home)) return undefined;
     const { bavail, bsize } = await statfs(home);
     const megabytes = Math.floor((bavail * bsize) / 1e6);
@@ -39,7 +39,7 @@ export const diskSpace = check(
 
 export const launcher = check(
   { id: 'launcher', title: { en: 'Launcher', zh: '启动器' }, fix: runCommand('pchat install') },
-  async ({ site: { home } }) => {
+  async ({ machine: { home } }) => {
     const path = launcherPath(home);
     if (!existsSync(path)) return fail(missing(path), runCommand('pchat install'));
     await access(path, constants.X_OK);

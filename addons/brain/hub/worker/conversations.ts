@@ -61,11 +61,6 @@ export class Conversations {
     return this.#save();
   }
 
-  forget(key: string): Promise<void> {
-    this.#all.delete(key);
-    return this.#save();
-  }
-
   /** A disk that fails costs only the resume after a restart, so it does not cost the answer. */
   async #save(): Promise<void> {
     await this.#writes(() => writeFileAtomically(this.#path, JSON.stringify([...this.#all]))).catch(

@@ -55,8 +55,8 @@ async function serve(home: string, log: Log, lastPort: number): Promise<void> {
 
   log.info('started', { port: brain.port, agent: agent.id, skipApprovals: settings.skipApprovals });
   brain.changed.emit();
-  // Both are asked now, so that the first request need not wait for them.
-  await Promise.allSettled([brain.models(), agent.outputFormat()]);
+  // Listed now, so that the first request need not wait for them.
+  await brain.models().catch(() => {});
 }
 
 /** The process that a `Supervisor` starts. With port 0, a restart keeps `lastPort`. */

@@ -87,7 +87,6 @@ async function* runOnce(context: AgentContext, turn: Turn, resumed?: Conversatio
       resume: resumed?.id,
       totalsBefore: resumed?.totals,
       permission: settings.skipApprovals ? 'full' : 'read',
-      outputFormat: await agent.outputFormat(signal),
     })) {
       if (event.type === 'session') id = event.id;
       else isWorthResuming = true;
@@ -116,11 +115,6 @@ export async function* runAgent(context: AgentContext, turn: Turn): AsyncGenerat
       codeOf(error) === 'stale_resume' || (codeOf(error) === 'failed' && !isUnknownModel(error));
     if (!turn.key || !resumed || hasBegun || !mayBeStale) throw error;
     context.log.info('resume:stale', { request: turn.id });
-    if (codeOf(error) !== 'stale_resume' && (await context.agent.outputFormat(turn.signal)) === 'json') {
-      // A CLI that cannot stream may have acted unseen, so it is the chat's next request that starts afresh.
-      await context.conversations.forget(turn.key);
-      throw error;
-    }
     yield* runOnce(context, turn);
   }
 }

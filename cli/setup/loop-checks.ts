@@ -1,15 +1,15 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { configure, reply } from '../../../core/api/sessions.ts';
-import { messageOf } from '../../../core/errors.ts';
-import type { Localized } from '../../../core/language.ts';
-import { MODES } from '../../../core/modes/modes.ts';
-import { HubClient } from '../../../host/hub-client.ts';
-import { pchatInvocation } from '../../../host/program.ts';
-import { stopHubOf } from '../../lock/lock.ts';
-import { type Checker, type Finding, fail, pass } from './check.ts';
-import { type Probe, withServer } from './probe.ts';
+import { configure, reply } from '../../core/api/sessions.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Localized } from '../../core/language.ts';
+import { MODES } from '../../core/modes/modes.ts';
+import { HubClient } from '../../host/hub-client.ts';
+import { pchatInvocation } from '../../host/program.ts';
+import { type Checker, type Finding, fail, pass } from '../../hub/lib/doctor-check.ts';
+import { stopHubOf } from '../../hub/lock/lock.ts';
+import { type Probe, withServer } from '../../hub/setup/doctor/probe.ts';
 
 const FIX = {
   en: 'Reinstall Persistent Chat. If it fails again, report it with this output.',

@@ -1,11 +1,11 @@
-import type { Site } from '../../../clients/install/installer.ts';
-import type { Check } from '../../../core/api/setup.ts';
-import { messageOf } from '../../../core/errors.ts';
-import type { Localized } from '../../../core/language.ts';
-import { type HubClient, HubUnreachable } from '../../../host/hub-client.ts';
+import type { Machine } from '../../clients/install/installer.ts';
+import type { Check } from '../../core/api/setup.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Localized } from '../../core/language.ts';
+import { type HubClient, HubUnreachable } from '../../host/hub-client.ts';
 
 export interface CheckContext {
-  site: Site;
+  machine: Machine;
   /** A check may run in `pchat doctor` with no hub, so it reaches the hub as any other caller does. */
   hub: HubClient;
   token?: string;
@@ -49,7 +49,7 @@ export function check(
   };
 }
 
-export function wordFinding(finding: Finding, { language }: Site): Check {
+export function wordFinding(finding: Finding, { language }: Machine): Check {
   const word = (words: Words): string => (typeof words === 'string' ? words : words[language]);
   const { id, title, result, detail } = finding;
   const fix = finding.result === 'pass' ? undefined : word(finding.fix);

@@ -7,7 +7,6 @@ export interface Usage {
   id: string;
   /** Input and output, without what was read from the cache. */
   tokens: number;
-  costUsd?: number;
   /** The conversation that got the reply, where the line says. */
   thread?: string;
 }

@@ -19,14 +19,14 @@ import { describeClient } from './status.ts';
 import { uninstall } from './uninstall.ts';
 
 /** A person's home that holds `files`. Paths are relative to it, in `env` too. */
-export function scratchSite(files = {}, env = {}) {
+export function scratchMachine(files = {}, env = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'pchat-site-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   setDistFolder(join(root, 'dist', 'cli.mjs'));
   const [userHome, home] = [join(root, 'user'), join(root, 'data')];
   const at = (path) => join(userHome, path);
   const variables = Object.entries({ PATH: 'bin', ...env }).map(([name, path]) => [name, at(path)]);
-  const site = {
+  const machine = {
     env: Object.fromEntries(variables),
     platform: 'linux',
     userHome,
@@ -49,7 +49,7 @@ export function scratchSite(files = {}, env = {}) {
   for (const [path, content] of Object.entries(files)) write(path, content);
 
   return {
-    ...site,
+    ...machine,
     read,
     write,
     entries,
@@ -61,10 +61,10 @@ export function scratchSite(files = {}, env = {}) {
           .map((path) => [path, read(path)]),
       ),
     install: (clients = [], projects = [], { dryRun = false, ...overrides } = {}) =>
-      install({ ...site, ...overrides }, { clients, projects: projects.map(at), dryRun }),
+      install({ ...machine, ...overrides }, { clients, projects: projects.map(at), dryRun }),
     uninstall: (clients = [], projects = []) =>
-      uninstall(site, { clients, projects: projects.map(at), dryRun: false }),
+      uninstall(machine, { clients, projects: projects.map(at), dryRun: false }),
     states: () =>
-      Promise.all(INSTALLERS.map(async (installer) => (await describeClient(site, installer)).state)),
+      Promise.all(INSTALLERS.map(async (installer) => (await describeClient(machine, installer)).state)),
   };
 }

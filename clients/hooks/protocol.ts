@@ -7,12 +7,12 @@ type Common =
 type Without<Event, Key extends string> = Event extends unknown ? Omit<Event, Key> : never;
 
 /** What is particular to one kind of event. */
-export type Happening = Without<HookEvent, Common>;
+export type EventDetails = Without<HookEvent, Common>;
 
 /** How one client talks to its hooks. */
-export interface Dialect {
+export interface HookProtocol {
   /** The events that we ask for, by the client's names. Giving nothing ignores that firing. */
-  events: Record<string, (payload: Payload) => Happening | undefined>;
+  events: Record<string, (payload: Payload) => EventDetails | undefined>;
   conversation(payload: Payload): Partial<Pick<HookEvent, Exclude<Common, 'client'>>>;
   /** For a client whose hooks' folder follows its shell: the variable that names where the chat was started. */
   projectVariable?: string;
@@ -33,7 +33,7 @@ export function blockOrAddContext({ continueWith, context }: HookAnswer, hookEve
   return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : {};
 }
 
-export function snakeCaseConversation(payload: Payload): ReturnType<Dialect['conversation']> {
+export function snakeCaseConversation(payload: Payload): ReturnType<HookProtocol['conversation']> {
   return {
     conversationId: text(payload.session_id),
     workspace: text(payload.cwd),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { hookEvent } from '../../core/api/hooks.ts';
-import { readHook } from './dialects.ts';
+import { readHook } from './read-hook.ts';
 
 const ID = 'a18846fc-a0a8-42a2-8eee-4119b3b7d352';
 const snake = (name, fields = {}) => ({ session_id: ID, cwd: '/code', hook_event_name: name, ...fields });

@@ -1,5 +1,6 @@
 import type { HookEvent } from '../../core/api/hooks.ts';
-import { type Happening, type Payload, text } from './dialect.ts';
+import { clipToBytes, LIMITS } from '../../core/limits.ts';
+import { type EventDetails, type Payload, text } from './protocol.ts';
 
 const CHAT_TOOLS =
   'select_conversation|init_conversation|wait_for_user_input|ask_user_question|verify_(?:mcp_status|karuo_ai_gate|binding)|apply_binding_choice';
@@ -37,11 +38,11 @@ function toolCall(kind: string, payload: Payload) {
   };
 }
 
-export function beforeTool(payload: Payload): Happening {
+export function beforeTool(payload: Payload): EventDetails {
   return { kind: 'before-tool', ...toolCall('before-tool', payload) };
 }
 
-export function afterTool(payload: Payload): Happening {
+export function afterTool(payload: Payload): EventDetails {
   const call = toolCall('after-tool', payload);
   const given = payload.tool_response ?? payload.tool_output ?? payload.tool_result;
   const result = call.chatTool && firstText(unwrap(given));
@@ -49,7 +50,7 @@ export function afterTool(payload: Payload): Happening {
   return { kind: 'after-tool', ...call, resultText };
 }
 
-export function toolFailed(payload: Payload): Happening {
+export function toolFailed(payload: Payload): EventDetails {
   const cause = payload.failure_type === 'timeout' ? 'timeout' : 'error';
   return {
     kind: 'after-tool',
@@ -58,6 +59,36 @@ export function toolFailed(payload: Payload): Happening {
   };
 }
 
-export function stopped(outcome: Extract<HookEvent, { kind: 'stop' }>['outcome']): Happening {
+export function stopped(outcome: Extract<HookEvent, { kind: 'stop' }>['outcome']): EventDetails {
   return { kind: 'stop', outcome };
+}
+
+// Clients pass their own prompts through the hook that the person's go through, and only the text tells which is which.
+
+/**
+ * Elements that carry news or another agent's words. Those may close the element themselves, so all that follows is
+ * theirs. A name that people's own XML has too, such as `event`, counts only in the form that a client gives it.
+ */
+const NEWS =
+  /^(\[[^\]\n]{1,80}\]\s*)?<((task-notification|(agent|teammate|cross-session|non-user)-message|scheduled-task|mcp-\w+-update|(system|subagent)[-_]notification|codex_(internal_context|delegation)|hook_prompt)[\s>]|channel\s+source=|wake reason=|relay from=|event (nonce=|kind=|source="(mcp|session-inbox)")|heartbeat>\s*<automation_id>)/;
+
+/** A client's note, which it may also put in front of what was typed. People write tags too, so not just any. */
+const NOTE =
+  /^<([\w-]+[-_](?:notification|reminder)|(?:ide_|local-command-)\w+|\w+-[\w-]+(?= from="))[\s>][\s\S]*?<\/\1>\s*/;
+
+/** Nothing, for a prompt that the client made itself. `ownWords` matches the start of those that are plain text. */
+export function prompted(prompt: unknown, ownWords?: RegExp): EventDetails | undefined {
+  const whole = clipToBytes(text(prompt) ?? '', LIMITS.textBytes);
+  return isAutomatic(whole.trim(), ownWords) ? undefined : { kind: 'prompt', text: whole };
+}
+
+function isAutomatic(prompt: string, ownWords: RegExp | undefined): boolean {
+  let rest = prompt;
+  while (!NEWS.test(rest) && !ownWords?.test(rest)) {
+    const note = NOTE.exec(rest)?.[0];
+    // With nothing outside the notes, nobody typed it.
+    if (!note) return rest === '' && prompt !== '';
+    rest = rest.slice(note.length);
+  }
+  return true;
 }
