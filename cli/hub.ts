@@ -1,5 +1,5 @@
 import type { InputOf, OutputOf, Route } from '../core/api/route.ts';
-import { WordedError } from '../core/wording/errors.ts';
+import { ApiError } from '../core/errors.ts';
 import { HubClient, HubUnreachable } from '../host/hub-client.ts';
 
 /** The hub of this home. Idle connections do not keep a command from exiting. */
@@ -20,5 +20,5 @@ export function explainUnreachable(error: unknown): never {
         zh: `连不上 ${PCHAT_URL}，请检查 SSH 转发和 PCHAT_KEY。`,
       }
     : { en: `${cause} Start it with "pchat open".`, zh: 'Hub 没有在运行，请用“pchat open”启动它。' };
-  throw new WordedError(503, 'hub_unreachable', words);
+  throw new ApiError(503, 'hub_unreachable', words);
 }

@@ -29,11 +29,16 @@ const asksForHelp =
 if (asksForHelp && (await languageFor({})) === 'zh')
   (await import('./chinese-help.ts')).putHelpInChinese(program);
 
+let running = program;
+program.hook('preAction', (_, command) => {
+  running = command;
+});
+
 try {
   // Named, because under the app's binary Commander would take the script for the first argument.
   await program.parseAsync(process.argv);
 } catch (error) {
   // Commander has already printed its own errors, and those are all wrong usage.
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else await reportFailure(error);
+  else await reportFailure(error, running);
 }

@@ -1,6 +1,7 @@
 // Reading a command line: its subcommands, and how the text of an option or an argument becomes a value.
 import { type Command, InvalidArgumentError } from 'commander';
 import { ApiError } from '../core/errors.ts';
+import type { Localized } from '../core/language.ts';
 import { parseDuration } from '../core/triggers/duration.ts';
 import { readText, unreadable } from '../host/text.ts';
 import { JSON_FLAG } from './output.ts';
@@ -10,8 +11,8 @@ export function repeatable(value: string, earlier: string[] | false = []): strin
   return [...(earlier || []), value];
 }
 
-export function usage(message: string): never {
-  throw new ApiError(400, 'invalid_input', message);
+export function usage(words: Localized): never {
+  throw new ApiError(400, 'invalid_input', words);
 }
 
 /** For an option that does nothing, but that a script may already be passing. */

@@ -2,10 +2,10 @@ import { fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { format } from 'node:util';
-import { ApiError, codeOf, messageOf } from '../core/errors.ts';
+import type { Command } from 'commander';
+import { ApiError, codeOf, messageOf, wordError } from '../core/errors.ts';
 import type { Language, Localized } from '../core/language.ts';
 import { visibleText } from '../core/text/visible.ts';
-import { wordError } from '../core/wording/errors.ts';
 
 export interface JsonOption {
   json?: boolean;
@@ -53,15 +53,46 @@ export async function languageFor({ json }: JsonOption): Promise<Language> {
   return json ? 'en' : (await import('./language.ts')).personsLanguage();
 }
 
-export async function reportFailure(error: unknown): Promise<void> {
+export async function reportFailure(error: unknown, command: Command): Promise<void> {
   const json = process.argv.includes('--json');
   if (json)
     console.log(
       JSON.stringify({ ok: false, error: { code: codeOf(error) ?? 'failed', message: messageOf(error) } }),
     );
-  console.error(`pchat: ${wordError(error, await languageFor({ json }))}`);
+  console.error(
+    `pchat: ${wordError(error, await languageFor({ json }), (field) => typedAs(field, command))}`,
+  );
   // The hub checks values for us, and a value that it calls malformed is wrong usage.
   process.exitCode = error instanceof ApiError && error.status === 400 ? 2 : 1;
+}
+
+/** The options and arguments that fill a field of another name. */
+const TYPED_AS: Record<string, string[]> = {
+  channel: ['slack'],
+  into: ['earlier'],
+  kinds: ['on'],
+  maxAtOnce: ['count'],
+  mcpServers: ['mcp'],
+  path: ['checklist'],
+  pr: ['github'],
+  prompt: ['task'],
+  repo: ['github'],
+  token: ['session'],
+};
+
+/** The flag or the argument of `command` that a field of a request came from: `everyMs` is `--every`. */
+function typedAs(field: string, command: Command): string | undefined {
+  const stem = field.replace(/(Ms|Minutes|Days|s)$/, '');
+  const names = [
+    field,
+    stem,
+    `${field}Env`,
+    ...(Object.hasOwn(TYPED_AS, field) ? (TYPED_AS[field] ?? []) : []),
+  ];
+  const options = command.options.filter((each) => !each.negate && names.includes(each.attributeName()));
+  const option = options.find((each) => command.getOptionValueSource(each.attributeName())) ?? options[0];
+  const argument = command.registeredArguments.find((each) => names.includes(each.name()));
+  return option?.long ?? (argument && `<${argument.name()}>`);
 }
 
 /** An agent's text, made safe for one line of a terminal. */

@@ -13,3 +13,8 @@ export function parseLanguage(tag: string | undefined): Language | undefined {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** One text of a word list, in every language. */
+export function inEachLanguage<Words>(list: Localized<Words>, word: (words: Words) => string): Localized {
+  return { en: word(list.en), zh: word(list.zh) };
+}

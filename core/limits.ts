@@ -35,5 +35,8 @@ export function utf8Length(text: string): number {
 export function checkTextSize(text: string, what: string): void {
   const bytes = utf8Length(text);
   if (bytes <= LIMITS.textBytes) return;
-  throw new ApiError(413, 'text_too_large', `The ${what} has ${bytes} bytes, over the limit of 1 MiB.`);
+  throw new ApiError(413, 'text_too_large', {
+    en: `The ${what} has ${bytes} bytes, over the limit of 1 MiB.`,
+    zh: `文字有 ${bytes} 字节，超过了 1 MiB 的上限。`,
+  });
 }

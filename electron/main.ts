@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
-import { messageOf } from '../core/errors.ts';
+import { messageOf, wordError } from '../core/errors.ts';
 import { keepHeapSmall } from '../host/heap.ts';
 import { homeFolder, homePaths } from '../host/home.ts';
 import { chooseLanguage } from '../host/language.ts';
@@ -27,7 +27,7 @@ if (app.requestSingleInstanceLock()) {
     .then(startApp)
     .catch((error: unknown) => {
       console.error(messageOf(error));
-      dialog.showErrorBox(WORDS[chooseLanguage()].cannotStart, messageOf(error));
+      dialog.showErrorBox(WORDS[chooseLanguage()].cannotStart, wordError(error, chooseLanguage()));
       app.exit(1);
     });
 } else {

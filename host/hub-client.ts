@@ -1,7 +1,7 @@
 import { Agent, type IncomingMessage, request } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { encodeRequest, type InputOf, type OutputOf, type Route } from '../core/api/route.ts';
-import { ApiError, messageOf } from '../core/errors.ts';
+import { errorFromAnswer, messageOf } from '../core/errors.ts';
 import { type HubAddress, readHubAddress } from './hub-address.ts';
 import { openProvenSocket } from './proven-socket.ts';
 
@@ -97,8 +97,7 @@ export class HubClient {
 
 async function accepted(response: IncomingMessage): Promise<IncomingMessage> {
   if (response.statusCode === 200) return response;
-  const { error } = (await readJson(response)) as { error: { code: string; message: string } };
-  throw new ApiError(response.statusCode ?? 500, error.code, error.message);
+  throw errorFromAnswer(response.statusCode ?? 500, await readJson(response));
 }
 
 function readJson(response: IncomingMessage): Promise<unknown> {

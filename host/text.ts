@@ -1,9 +1,8 @@
 // Reading what a person wrote: a file, or what they pipe to a command.
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { codeOf } from '../core/errors.ts';
+import { ApiError, codeOf, wordsOf } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
-import { WordedError, wordError } from '../core/wording/errors.ts';
 
 /** By byte order mark. Windows PowerShell's `>` and Notepad's "Unicode" write UTF-16. */
 const MARKED_ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
@@ -18,7 +17,7 @@ export function decodeText(bytes: Buffer, { keepsMark = false } = {}): string {
   } catch {
     // Refused below.
   }
-  throw new WordedError(422, 'bad_encoding', {
+  throw new ApiError(422, 'bad_encoding', {
     en: 'its encoding is not UTF-8, nor UTF-16 with a byte order mark; convert it to UTF-8',
     zh: '编码不是 UTF-8，也不是带 BOM 的 UTF-16，请转换为 UTF-8',
   });
@@ -31,7 +30,7 @@ export async function readBytes(source: AsyncIterable<Buffer>, limit: number, co
   for await (const chunk of source) {
     length += chunk.length;
     if (length > limit) {
-      throw new WordedError(413, code, {
+      throw new ApiError(413, code, {
         en: `it is over the limit of ${limit / 2 ** 20} MiB`,
         zh: `超过了 ${limit / 2 ** 20} MiB 的上限`,
       });
@@ -49,15 +48,15 @@ export async function readText(source: AsyncIterable<Buffer>): Promise<string> {
 /** For a file that we came upon. It is looked at first, since opening a pipe could wait for ever. */
 export async function readTextFile(path: string): Promise<string> {
   if (!(await stat(path)).isFile())
-    throw new WordedError(422, 'not_a_file', { en: 'it is not a file', zh: '这不是文件' });
+    throw new ApiError(422, 'not_a_file', { en: 'it is not a file', zh: '这不是文件' });
   return readText(createReadStream(path));
 }
 
 /** Throws the failure of a read again, as a sentence that names what was being read. */
 export function unreadable(name: string, code?: string): (error: unknown) => never {
   return (error) => {
-    const [en, zh] = [wordError(error, 'en'), wordError(error, 'zh')];
-    throw new WordedError(422, code ?? codeOf(error) ?? 'unreadable', {
+    const { en, zh } = wordsOf(error);
+    throw new ApiError(422, code ?? codeOf(error) ?? 'unreadable', {
       en: `${name} cannot be read: ${en}.`,
       zh: `无法读取 ${name}：${zh}。`,
     });

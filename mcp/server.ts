@@ -5,9 +5,10 @@ import {
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { clientByMcpName } from '../clients/clients.ts';
-import { codeOf, messageOf } from '../core/errors.ts';
+import { codeOf, wordError } from '../core/errors.ts';
 import { PRODUCT_NAME, VERSION } from '../core/version.ts';
 import { defuseFrames, defuseMarkers } from '../core/wording/markers.ts';
+import { chooseLanguage } from '../host/language.ts';
 import { HubLink } from './hub-link.ts';
 import type { MakeToolset } from './toolset.ts';
 import { TrackingTransport } from './transport.ts';
@@ -53,7 +54,7 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
       const marker = (codeOf(error) ?? 'error').toUpperCase();
       return {
         isError: true,
-        content: [{ type: 'text', text: `[${marker}] ${defuseMarkers(messageOf(error))}` }],
+        content: [{ type: 'text', text: `[${marker}] ${defuseMarkers(wordError(error, chooseLanguage()))}` }],
       };
     } finally {
       clearInterval(ticker);

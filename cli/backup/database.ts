@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
-import { type BackupWords, backupError } from '../../core/wording/backup.ts';
+import { ApiError } from '../../core/errors.ts';
+import { inEachLanguage } from '../../core/language.ts';
+import { BACKUP_WORDS, type BackupWords, unknownCopy } from '../../core/wording/backup.ts';
 import { homeFolder } from '../../host/home.ts';
 import { uriFile } from '../../hub/backup/mirror/routes.ts';
 import type { CopyView } from '../../hub/backup/mirror/source.ts';
@@ -20,7 +22,10 @@ export function withUriOption(command: Command): Command {
 export async function uriOf({ uriEnv }: UriOption): Promise<string> {
   const uri = uriEnv?.trim() ?? (await uriFile(homeFolder()).read());
   if (uri) return uri;
-  throw backupError('no_mirror', (words) => words.noMirror);
+  throw new ApiError(409, 'no_mirror', {
+    en: 'This home has no mirror. Name the variable that holds the URI with --uri-env. Nothing was changed.',
+    zh: '这个数据目录没有设置镜像。请用 --uri-env 指定存放 URI 的环境变量。没有做任何改动。',
+  });
 }
 
 export function copiesText(copies: CopyView[], words: BackupWords): string {
@@ -35,6 +40,10 @@ export function copiesText(copies: CopyView[], words: BackupWords): string {
 export function onlyCopy(copies: CopyView[], place: string): string {
   const [only, another] = copies.filter(({ sessions }) => sessions);
   if (only && !another) return only.id;
-  if (copies.length === 0) throw backupError('copy_unknown', (words) => words.noCopy(place));
-  throw backupError('which_copy', (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`);
+  if (copies.length === 0) throw unknownCopy(place);
+  throw new ApiError(
+    409,
+    'which_copy',
+    inEachLanguage(BACKUP_WORDS, (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`),
+  );
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { inEachLanguage } from '../../core/wording/backup.ts';
+import { inEachLanguage } from '../../core/language.ts';
+import { BACKUP_WORDS } from '../../core/wording/backup.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { backUp } from '../../hub/backup/back-up.ts';
@@ -18,7 +19,7 @@ export function define(command: Command): void {
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
       const done = await backUp(homeFolder(), resolve(given), stop.signal);
       const { file, bytes, skipped, damaged, kept } = done;
-      const said = inEachLanguage((words) =>
+      const said = inEachLanguage(BACKUP_WORDS, (words) =>
         [
           words.wrote(file, Math.ceil(bytes / 1024), words.holds(done)),
           ...skipped.map(words.skipped),

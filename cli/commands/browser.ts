@@ -30,7 +30,8 @@ export function define(browser: Command): void {
   command('revoke [id]', 'sign one out')
     .option('--all', 'sign all out, and cancel the links that have not been used')
     .action(async (id: string | undefined, options: JsonOption & { all?: boolean }) => {
-      if ((id === undefined) === !options.all) usage("Give a browser's id, or --all.");
+      if ((id === undefined) === !options.all)
+        usage({ en: "Give a browser's id, or --all.", zh: '请给出浏览器的 ID，或用 --all。' });
       const { revoked } = await callHub(revokeBrowser, { id });
       await tell(
         options,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import * as z from 'zod';
 import { chooseMode } from '../../core/api/context.ts';
 import { changeSettings, state } from '../../core/api/hub.ts';
-import { parseInput } from '../../core/api/parse.ts';
+import { parseInput, saying } from '../../core/api/parse.ts';
 import { configure, setBudget } from '../../core/api/sessions.ts';
 import { ApiError } from '../../core/errors.ts';
 import { settingsChange } from '../../core/settings.ts';
@@ -64,7 +64,7 @@ const sessionChange = z
   })
   .refine(
     ({ continueMode, customMode }) => !continueMode || !customMode,
-    'give continueMode or customMode, not both',
+    saying('must have continueMode or customMode, not both', '不能同时有 continueMode 和 customMode'),
   );
 
 async function changeSession(token: string, change: object): Promise<object> {
@@ -94,7 +94,11 @@ const SWITCHES = new Map(Object.entries({ on: true, true: true, off: false, fals
 
 export function parseAssignment(word: string): [string, unknown] {
   const [, given = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-  if (!given) throw new ApiError(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
+  if (!given)
+    throw new ApiError(400, 'invalid_input', {
+      en: `Expected NAME=VALUE, not "${word}".`,
+      zh: `应为 NAME=VALUE，而不是“${word}”。`,
+    });
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase()) ?? given;
   if (name === 'customMode') return [name, text];
   try {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
-import { WordedError } from '../../core/wording/errors.ts';
 import { callHub } from '../hub.ts';
 import { personsLanguage } from '../language.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
@@ -52,8 +52,8 @@ export function define(command: Command): void {
 
 function choiceOf(tokens: string[], { olderThan }: DeleteOptions) {
   if (olderThan === undefined && tokens.length > 0) return { tokens };
-  if (olderThan === undefined || tokens.length > 0) throw new WordedError(400, 'invalid_input', WORDS.either);
-  if (!/^\d+d?$/.test(olderThan)) throw new WordedError(400, 'invalid_input', WORDS.days);
+  if (olderThan === undefined || tokens.length > 0) throw new ApiError(400, 'invalid_input', WORDS.either);
+  if (!/^\d+d?$/.test(olderThan)) throw new ApiError(400, 'invalid_input', WORDS.days);
   return { olderThanDays: Number.parseInt(olderThan, 10) };
 }
 
@@ -68,7 +68,7 @@ function listing(lead: Localized, sessions: DeletedSession[]): Localized {
 
 async function isConfirmed(sessions: DeletedSession[], { json }: DeleteOptions): Promise<boolean> {
   if (json || !process.stdin.isTTY || !process.stdout.isTTY)
-    throw new WordedError(400, 'not_confirmed', WORDS.unconfirmed);
+    throw new ApiError(400, 'not_confirmed', WORDS.unconfirmed);
   await tell({}, {}, listing(WORDS.would, sessions));
   const { confirm } = await import('@clack/prompts');
   return (await confirm({ message: WORDS.question[await personsLanguage()], initialValue: false })) === true;

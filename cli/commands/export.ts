@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { EXPORT_FORMATS, type ExportFormat, exportSession } from '../../core/api/panel.ts';
-import { codeOf } from '../../core/errors.ts';
-import { backupError, explainWrite } from '../../core/wording/backup.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
+import { explainWrite } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
 import { explainUnreachable, hub } from '../hub.ts';
 import { type JsonOption, printStream } from '../output.ts';
@@ -24,7 +24,10 @@ export function define(command: Command): void {
     .option('-o, --output <file>', 'write to this file, replacing it once the new one is whole')
     .action(async (token: string, { format, json, output }: ExportOptions) => {
       if (output && !existsSync(dirname(output)))
-        throw backupError('no_folder', (words) => words.noFolder(output));
+        throw new ApiError(409, 'no_folder', {
+          en: `Cannot write ${output}: its folder does not exist. Nothing was changed.`,
+          zh: `无法写入 ${output}：所在的文件夹不存在。没有做任何改动。`,
+        });
       const chosen = format ?? (json || /\.json$/i.test(output ?? '') ? 'json' : 'md');
       const exported = await hub.open(exportSession, { token, format: chosen }).catch(explainUnreachable);
       const written = output ? writeNamedFile(output, exported) : printStream(exported);

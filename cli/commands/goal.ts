@@ -8,7 +8,7 @@ import { ApiError } from '../../core/errors.ts';
 import type { Floor } from '../../core/goals/goal.ts';
 import { describeAudit, describeChecklist, describeGoal, describeProposal } from '../goal/text.ts';
 import { callHub } from '../hub.ts';
-import { repeatable } from '../options.ts';
+import { repeatable, usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
 
 interface Options extends JsonOption {
@@ -81,17 +81,19 @@ async function change(token: string, text: string | undefined, options: Options)
   if (text !== undefined) {
     const { suggestion } = await callHub(routes.suggestGoal, { token });
     if (!verify && suggestion.verify.length === 0)
-      throw usage('No test command was found in the workspace. Name one with --verify.');
+      usage({
+        en: 'No test command was found in the workspace. Name one with --verify.',
+        zh: '工作区里没有找到测试命令，请用 --verify 指定。',
+      });
     const chosen = { verify: verify ?? suggestion.verify, protect: given.protect };
     await callHub(routes.setGoal, { token, text, ...chosen, ...limits });
   } else if (options.approve) {
     const pending = await proposalOf(token);
     if (pending?.id !== options.approve)
-      throw new ApiError(
-        409,
-        'proposal_changed',
-        `That is not the open proposal. See it with "pchat goal ${token}".`,
-      );
+      throw new ApiError(409, 'proposal_changed', {
+        en: `That is not the open proposal. See it with "pchat goal ${token}".`,
+        zh: `这不是当前待批准的提议，请用“pchat goal ${token}”查看。`,
+      });
     const { proposal, workspace } = pending;
     // An agent can add to the protection, and only the person can turn it off.
     const added = [...proposal.protect, ...(protect || [])];
@@ -101,7 +103,7 @@ async function change(token: string, text: string | undefined, options: Options)
     };
     await callHub(routes.setGoal, { token, text: proposal.text, workspace, ...chosen, ...limits });
   } else if (Object.values({ ...given, ...limits }).some((value) => value !== undefined)) {
-    throw usage("Give the goal's text after the token.");
+    usage({ en: "Give the goal's text after the token.", zh: '请在 token 后面写上目标。' });
   }
   if (options.decline) await callHub(routes.declineGoal, { token });
   if (options.cancel) await callHub(routes.cancelGoal, { token });
@@ -141,15 +143,19 @@ async function proposalOf(token: string) {
 
 export function parseFloor(given: string): Floor {
   const [, name, min, pattern] = /^([^=>]+)(?:>=(\d+(?:\.\d*)?|\.\d+))?=(.+)$/s.exec(given) ?? [];
-  if (!name || !pattern) throw usage(`--floor: expected NAME=PATTERN or NAME>=MIN=PATTERN, not "${given}".`);
+  if (!name || !pattern)
+    usage({
+      en: `--floor: expected NAME=PATTERN or NAME>=MIN=PATTERN, not "${given}".`,
+      zh: `--floor 应为 NAME=PATTERN 或 NAME>=MIN=PATTERN，而不是“${given}”。`,
+    });
   return { name, pattern, min: min === undefined ? undefined : Number(min) };
 }
 
 function positive(flag: string, given: string): number {
-  if (!/^[1-9]\d*$/.test(given)) throw usage(`${flag}: must be a whole number above 0, not "${given}".`);
+  if (!/^[1-9]\d*$/.test(given))
+    usage({
+      en: `${flag}: must be a whole number above 0, not "${given}".`,
+      zh: `${flag} 必须是大于 0 的整数，而不是“${given}”。`,
+    });
   return Number(given);
-}
-
-function usage(message: string): ApiError {
-  return new ApiError(400, 'invalid_input', message);
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { type MirrorStatus, mirrorStatus, setMirror } from '../../core/api/mirror.ts';
-import { inEachLanguage } from '../../core/wording/backup.ts';
+import { inEachLanguage } from '../../core/language.ts';
+import { BACKUP_WORDS } from '../../core/wording/backup.ts';
 import { wordMirror } from '../../core/wording/mirror.ts';
 import { copiesText, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
 import { callHub } from '../hub.ts';
@@ -25,7 +26,13 @@ function show(options: JsonOption, mirror: MirrorStatus): Promise<void> {
 }
 
 async function turnOn(given: string | undefined, options: Options): Promise<void> {
-  const uri = given ?? options.uriEnv ?? usage('Give the URI, or with --uri-env the variable that holds it.');
+  const uri =
+    given ??
+    options.uriEnv ??
+    usage({
+      en: 'Give the URI, or with --uri-env the variable that holds it.',
+      zh: '请给出 URI，或用 --uri-env 指定存放它的环境变量。',
+    });
   let { mirror } = await callHub(setMirror, { uri });
   for (const end = Date.now() + FIRST_NEWS_MS; !mirror.syncedAt && !mirror.problem && Date.now() < end; ) {
     await sleep(100);
@@ -55,7 +62,7 @@ export function define(mirror: Command): void {
       await tell(
         options,
         { copies },
-        inEachLanguage((words) => copiesText(copies, words) || words.noCopies),
+        inEachLanguage(BACKUP_WORDS, (words) => copiesText(copies, words) || words.noCopies),
       );
     },
   );

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { TICKET_MINUTES } from '../../core/api/sign-in.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
-import { WordedError } from '../../core/wording/errors.ts';
 import { openInBrowser, signedInLink } from '../../host/browser.ts';
 import { readHubAddress } from '../../host/hub-address.ts';
 import { HubUnreachable } from '../../host/hub-client.ts';
@@ -25,12 +25,12 @@ export function panelLine(url: string): Localized {
   };
 }
 
-function noHub(cause: string): WordedError {
+function noHub(cause: string): ApiError {
   const { PCHAT_URL } = process.env;
   const zh = PCHAT_URL
     ? `连不上 ${PCHAT_URL}，请检查端口转发和 PCHAT_KEY。`
     : 'Hub 没能启动，请运行“pchat serve”查看原因。';
-  return new WordedError(503, 'failed', { en: cause, zh });
+  return new ApiError(503, 'failed', { en: cause, zh });
 }
 
 export async function openPanel(options: JsonOption): Promise<void> {

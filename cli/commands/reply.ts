@@ -53,7 +53,10 @@ async function send(token: string, words: string[], options: Options): Promise<v
 
 async function readImages(files: string[]): Promise<Buffer[]> {
   if (files.length > LIMITS.imagesPerMessage)
-    throw new ApiError(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
+    throw new ApiError(413, 'too_many_images', {
+      en: `A message takes at most ${LIMITS.imagesPerMessage} images.`,
+      zh: `一条消息最多带 ${LIMITS.imagesPerMessage} 张图片。`,
+    });
   const read = (file: string) =>
     readBytes(createReadStream(file), LIMITS.imageBytes, 'image_too_large').catch(unreadable(file));
   return Promise.all(files.map(read));

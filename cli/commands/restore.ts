@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { BACKUP_WORDS, backupError, inEachLanguage } from '../../core/wording/backup.ts';
+import { ApiError } from '../../core/errors.ts';
+import { inEachLanguage } from '../../core/language.ts';
+import { BACKUP_WORDS, cancelled } from '../../core/wording/backup.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
@@ -21,13 +23,16 @@ async function consent(obstacles: Obstacles, { force, json }: Options): Promise<
   if (force) return;
   if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
     const code = obstacles.newer.length > 0 ? 'newer_data' : 'hub_running';
-    throw backupError(code, (words) => `${obstaclesText(obstacles, words)}\n${words.useForce}`);
+    throw new ApiError(
+      409,
+      code,
+      inEachLanguage(BACKUP_WORDS, (words) => `${obstaclesText(obstacles, words)}\n${words.useForce}`),
+    );
   }
   const words = BACKUP_WORDS[await personsLanguage()];
   console.log(obstaclesText(obstacles, words));
   const { confirm } = await import('@clack/prompts');
-  if ((await confirm({ message: words.confirm, initialValue: false })) !== true)
-    throw backupError('cancelled', ({ cancelled }) => cancelled);
+  if ((await confirm({ message: words.confirm, initialValue: false })) !== true) throw cancelled();
 }
 
 async function restoreFrom(file: string | undefined, options: Options): Promise<Restored> {
@@ -36,7 +41,10 @@ async function restoreFrom(file: string | undefined, options: Options): Promise<
   const { mirror, uriEnv } = options;
   // A URI in the place of a file would be quoted in the error, password and all.
   if (!file === !mirror || (file && (uriEnv || /^mongodb(\+srv)?:/i.test(file))))
-    usage("Give a file, or --mirror. For a mirror that is not this home's, add --uri-env NAME.");
+    usage({
+      en: "Give a file, or --mirror. For a mirror that is not this home's, add --uri-env NAME.",
+      zh: '请给出文件，或用 --mirror。如果不是这个数据目录的镜像，请加上 --uri-env NAME。',
+    });
   if (file) return from(archiveSource(resolve(file)));
   const { withDatabase, listCopies, mirrorSource } = await import('../../hub/backup/mirror/source.ts');
   return withDatabase(await uriOf(options), async (database) => {
@@ -67,7 +75,7 @@ export function define(command: Command): void {
       await tell(
         options,
         result,
-        inEachLanguage((words) => restoredText(done, words)),
+        inEachLanguage(BACKUP_WORDS, (words) => restoredText(done, words)),
       );
     });
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { signInLink } from '../../core/api/sign-in.ts';
-import { WordedError } from '../../core/wording/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { openInBrowser } from '../../host/browser.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
@@ -32,7 +32,7 @@ async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean 
   if (!hub) {
     if (options.open) await openPanel(options);
     else if (!options.ifAbsent) {
-      throw new WordedError(409, 'already_running', {
+      throw new ApiError(409, 'already_running', {
         en: `A hub is already running for ${homeFolder()}. "pchat open" shows it.`,
         zh: `${homeFolder()} 已有 Hub 在运行，用“pchat open”即可打开面板。`,
       });

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { listTerminals } from '../../addons/terminals/core/api.ts';
 import { stopHub } from '../../core/api/hub.ts';
+import { ApiError } from '../../core/errors.ts';
 import { plural } from '../../core/language.ts';
-import { WordedError } from '../../core/wording/errors.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { isHubUp } from '../../host/start-hub.ts';
 import { isHomeLocked } from '../../hub/lock/lock.ts';
@@ -33,7 +33,7 @@ async function stop(options: JsonOption): Promise<void> {
   await callHub(stopHub, { reason: 'quit' });
   const deadline = Date.now() + STOP_WITHIN_MS;
   while (!process.env.PCHAT_URL && (await isHomeLocked(homePaths(homeFolder()).locks))) {
-    if (Date.now() > deadline) throw new WordedError(500, 'failed', STILL_RUNNING);
+    if (Date.now() > deadline) throw new ApiError(500, 'failed', STILL_RUNNING);
     await sleep(25);
   }
   await tell(

@@ -106,7 +106,11 @@ function defineChanges(trigger: Command): void {
     .description('add a trigger')
     .action((name: string, options: Options, command: Command) => {
       const { session, agent } = options;
-      if (!session === !agent) usage('Give one target: --session TOKEN, or --agent NAME for a headless run.');
+      if (!session === !agent)
+        usage({
+          en: 'Give one target: --session TOKEN, or --agent NAME for a headless run.',
+          zh: '请给出一个目标：--session TOKEN，或用 --agent NAME 在后台运行。',
+        });
       const runFlags = runFlagsGiven(command);
       if (session && runFlags.length > 0) ignored(runFlags.join(', '), '--session');
       const target = session ? { token: session } : { run: runSpecOf(options) };
@@ -117,7 +121,8 @@ function defineChanges(trigger: Command): void {
     .description("fix a pull request's failed checks, and push only what passes --verify")
     .argument('<owner/repo#n>', 'the pull request', pullRequest)
     .action((github: NonNullable<Options['github']>, options: Options) => {
-      if (!github.pr) usage('Name one pull request: OWNER/REPO#N.');
+      if (!github.pr)
+        usage({ en: 'Name one pull request: OWNER/REPO#N.', zh: '请指定一个 PR：OWNER/REPO#N。' });
       const source = sourceOf({ ...options, github });
       const target = { shepherd: runSpecOf(options) };
       return add(
@@ -140,11 +145,18 @@ async function add(fields: TriggerInput, options: JsonOption): Promise<void> {
 
 async function edit(id: string, options: Options): Promise<void> {
   const before = (await callHub(routes.listTriggers, {})).triggers.find((each) => each.id === id);
-  if (!before) throw new ApiError(404, 'trigger_unknown', 'No trigger has this id.');
+  if (!before)
+    throw new ApiError(404, 'trigger_unknown', {
+      en: 'No trigger has this id.',
+      zh: '没有这个 ID 的触发器。',
+    });
   const { run, shepherd, token } = before.target;
   const change = runFieldsOf(options);
   if (token ? Object.keys(change).length > 0 : options.session) {
-    usage('A trigger keeps its kind of target. Add a new one.');
+    usage({
+      en: 'A trigger keeps its kind of target. Add a new one.',
+      zh: '触发器的目标类型不能更改，请新建一个。',
+    });
   }
   const target = {
     token: options.session ?? token,

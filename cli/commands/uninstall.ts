@@ -5,8 +5,8 @@ import { CLIENT_IDS, INSTALLERS } from '../../clients/install/installers.ts';
 import { inspect } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
+import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
-import { WordedError } from '../../core/wording/errors.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
@@ -71,7 +71,7 @@ async function isConfirmed(machine: Machine, { json, yes }: Options): Promise<bo
       (language) =>
         `${describe({ ...machine, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`,
     ) as [string, string];
-    throw new WordedError(400, 'not_confirmed', { en, zh });
+    throw new ApiError(400, 'not_confirmed', { en, zh });
   }
   console.log(describe(machine, WORDS.would, found));
   const { confirm } = await import('@clack/prompts');

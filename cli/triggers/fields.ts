@@ -101,7 +101,10 @@ export function sourceOf(options: TriggerOptions, before?: TriggerInput['source'
   };
   const [type = before?.type, another] = Object.keys(named).filter((name) => Object(named)[name]);
   if (!type || another)
-    usage('Give one source: --in, --at, --every, --cron, --webhook, --github or --slack.');
+    usage({
+      en: 'Give one source: --in, --at, --every, --cron, --webhook, --github or --slack.',
+      zh: '请给出一个来源：--in、--at、--every、--cron、--webhook、--github 或 --slack。',
+    });
   const kept = { ...(before?.type === type && before), ...(isTimer && { at, everyMs, cron }), ...github };
   // An option of another source goes along too, and the hub refuses it by name.
   const given = givenOf({
@@ -130,7 +133,10 @@ export function parseTime(text: string, timeZone: string | undefined): number {
   const onClock = `${day} ${time}${seconds}${rest}`;
   const at = exists && (timeZone && !hasOffset ? inZone(onClock, timeZone) : Date.parse(text.trim()));
   if (at && at > Date.now()) return at;
-  return usage(`--at: give a time in the future, such as 2030-01-31T09:00, not "${text}".`);
+  return usage({
+    en: `--at: give a time in the future, such as 2030-01-31T09:00, not "${text}".`,
+    zh: `--at 必须是将来的时间，例如 2030-01-31T09:00，而不是“${text}”。`,
+  });
 }
 
 function inZone(onClock: string, timezone: string): number | undefined {
@@ -140,6 +146,9 @@ function inZone(onClock: string, timezone: string): number | undefined {
   try {
     return new Cron(local, { timezone }).nextRun()?.getTime();
   } catch {
-    return usage(`"${local}" is no time in a zone named "${timezone}". Name one such as Asia/Shanghai.`);
+    return usage({
+      en: `"${local}" is no time in a zone named "${timezone}". Name one such as Asia/Shanghai.`,
+      zh: `时区“${timezone}”里没有“${local}”这个时间。时区应写成 Asia/Shanghai 这样。`,
+    });
   }
 }

@@ -85,6 +85,11 @@ export function runFieldsOf(options: RunOptions): Partial<RunSpecInput> {
 }
 
 export function runSpecOf(options: RunOptions): RunSpecInput {
-  const agent = options.agent ?? usage(`--agent is required: ${RUN_AGENTS.join(', ')}.`);
+  const agent =
+    options.agent ??
+    usage({
+      en: `--agent is required: ${RUN_AGENTS.join(', ')}.`,
+      zh: `必须给出 --agent：${RUN_AGENTS.join('、')}。`,
+    });
   return { folder: process.cwd(), ...runFieldsOf(options), agent };
 }

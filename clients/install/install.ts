@@ -1,5 +1,5 @@
 import type { FileChange, SetupResult } from '../../core/api/setup.ts';
-import { WordedError } from '../../core/wording/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
 import { projectFiles, projectTasks, runTasks, type Selection, userTasks } from './file-tasks.ts';
@@ -43,7 +43,7 @@ export function checkToolsets(names: string[]): string[] {
   const extra = names.filter((name) => name !== 'chat');
   const unknown = extra.find((name) => !EXTRA_TOOLSETS.some((known) => known === name));
   if (unknown === undefined) return extra;
-  throw new WordedError(400, 'unknown_toolset', {
+  throw new ApiError(400, 'unknown_toolset', {
     en: `There is no toolset "${unknown}". Choose from: ${EXTRA_TOOLSETS.join(', ')}.`,
     zh: `没有名为“${unknown}”的工具集，可选：${EXTRA_TOOLSETS.join('、')}。`,
   });
@@ -58,7 +58,7 @@ export async function install(
     clients.length > 0 ? installersNamed(clients) : INSTALLERS.filter((it) => isFound(it, machine));
   const projects = await resolveProjects(machine, selection.projects);
   if (installers.length === 0) {
-    throw new WordedError(404, 'no_client', {
+    throw new ApiError(404, 'no_client', {
       en: `No agent client was found here. Name one of: ${CLIENT_IDS}.`,
       zh: `本机没有找到 Agent 客户端。请指定一个，例如“pchat install cursor”。可选：${CLIENT_IDS}。`,
     });

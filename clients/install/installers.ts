@@ -1,4 +1,4 @@
-import { WordedError } from '../../core/wording/errors.ts';
+import { ApiError } from '../../core/errors.ts';
 import { CLIENTS } from '../clients.ts';
 import type { Installer } from './installer.ts';
 
@@ -10,7 +10,7 @@ export function installersNamed(names: string[]): Installer[] {
   const named = names.map((name) => {
     const installer = INSTALLERS.find(({ client }) => client.id === name.toLowerCase());
     if (installer) return installer;
-    throw new WordedError(400, 'unknown_client', {
+    throw new ApiError(400, 'unknown_client', {
       en: `There is no client "${name}". Choose from: ${CLIENT_IDS}.`,
       zh: `没有名为“${name}”的客户端，可选：${CLIENT_IDS}。`,
     });

@@ -1,15 +1,14 @@
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { messageOf } from '../../core/errors.ts';
-import { WordedError } from '../../core/wording/errors.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
 import { expandTilde } from '../../host/home.ts';
 import { readTextFile } from '../../host/text.ts';
 import { itemsAt, valueAt } from './formats/format.ts';
 import { jsonc } from './formats/jsonc.ts';
 import type { Machine } from './installer.ts';
 
-const refuse = (en: string, zh: string): WordedError => new WordedError(400, 'bad_project', { en, zh });
+const refuse = (en: string, zh: string): ApiError => new ApiError(400, 'bad_project', { en, zh });
 
 /** The local folders of a VS Code or Cursor workspace file. */
 async function workspaceFolders(file: string): Promise<string[]> {

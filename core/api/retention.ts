@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { saying } from './parse.ts';
 import { route } from './route.ts';
 import { token } from './sessions.ts';
 
@@ -26,7 +27,7 @@ export const deleteSessions = route<{ sessions: DeletedSession[] }>()({
     })
     .refine(
       ({ tokens, olderThanDays }) => tokens !== undefined || olderThanDays !== undefined,
-      'give tokens or olderThanDays',
+      saying('must have tokens or olderThanDays', '必须有 tokens 或 olderThanDays'),
     ),
 });
 

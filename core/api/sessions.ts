@@ -4,6 +4,7 @@ import type { ListedMessage } from '../session/message.ts';
 import type { Budget } from '../session/session.ts';
 import { delayMs, modeId, positiveInt } from '../settings.ts';
 import { defuseMarkers } from '../wording/markers.ts';
+import { saying, textLike } from './parse.ts';
 import { route } from './route.ts';
 import type { LinkStatus, SessionView } from './views.ts';
 
@@ -27,13 +28,27 @@ export const reply = route<
     token,
     text: z.string().optional(),
     message: z.string().optional(),
-    id: z
-      .string()
-      .regex(/^[^\s\p{Cc}]{1,200}$/u, 'must be 1 to 200 characters with no spaces')
-      .refine((id) => defuseMarkers(id) === id, 'must not hold a marker')
+    id: textLike(
+      /^[^\s\p{Cc}]{1,200}$/u,
+      'must be 1 to 200 characters with no spaces',
+      '必须是 1 到 200 个字符，且不含空格',
+    )
+      .refine(
+        (id) => defuseMarkers(id) === id,
+        saying('must not hold a marker such as [ENDED]', '不能包含 [ENDED] 这样的标记'),
+      )
       .optional(),
     images: z
-      .array(z.object({ mimeType: z.string().regex(/^image\/[\w.+-]+$/i), data: z.string() }))
+      .array(
+        z.object({
+          mimeType: textLike(
+            /^image\/[\w.+-]+$/i,
+            'must be a type such as image/png',
+            '必须是 image/png 这样的类型',
+          ),
+          data: z.string(),
+        }),
+      )
       .optional(),
     steer: z.boolean().optional(),
     /** The `attention.id` of the question that it answers, or null for none. By default, whichever is open. */
@@ -99,7 +114,10 @@ export const readAttachment = route()({
   method: 'GET',
   path: '/api/session/attachment',
   access: 'key',
-  input: z.object({ token, file: z.string().regex(/^[0-9a-f]+\.\w+$/) }),
+  input: z.object({
+    token,
+    file: textLike(/^[0-9a-f]+\.\w+$/, 'must name an attachment', '必须是附件的文件名'),
+  }),
 });
 
 export const repair = route<{ repaired: string[] }>()({
@@ -179,10 +197,11 @@ export const createPlan = route<WithSession>()({
     title,
     planLabel: title.optional(),
     workspace: z.string().max(4096).optional(),
-    token: z
-      .string()
-      .regex(/^ct_[0-9a-f]{8}$/, 'must be ct_ and 8 lower-case hex digits')
-      .optional(),
+    token: textLike(
+      /^ct_[0-9a-f]{8}$/,
+      'must be ct_ and 8 lower-case hex digits',
+      '必须是 ct_ 加 8 位小写十六进制数字',
+    ).optional(),
   }),
 });
 

@@ -27,10 +27,10 @@ test.each([
 });
 
 test.each([
-  [{ status: 'maybe' }, /^status: .*"progress"/],
-  [{ status: 'constructor' }, /^status: /],
-  [{ prompt: { text: 'x' } }, /^prompt: /],
-  [{ renewalOnly: 'perhaps' }, /^renewalOnly: /],
+  [{ status: 'maybe' }, /^status must be one of .*"progress"/],
+  [{ status: 'constructor' }, /^status must be one of /],
+  [{ prompt: { text: 'x' } }, /^prompt must be text/],
+  [{ renewalOnly: 'perhaps' }, /^renewalOnly must be true or false/],
 ])('arguments %j, whose meaning is not plain, are refused by name', (given, message) => {
   expect(() => parseInput(toolArguments, given)).toThrow(message);
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { saying } from '../api/parse.ts';
 import { MAX_DELAY_MS, positiveInt } from '../settings.ts';
 
 export const DEFAULT_MAX_RETRIES = 5;
@@ -9,7 +10,7 @@ const command = z
   .trim()
   .min(1)
   .max(2000)
-  .regex(/^[^\0]*$/, 'must not contain NUL');
+  .refine((text) => /^[^\0]*$/.test(text), saying('must not contain NUL', '不能包含 NUL 字符'));
 const timeoutMs = positiveInt.max(MAX_DELAY_MS);
 
 /** `test\unit\` and `./test/unit` are both `test/unit`. */
@@ -26,7 +27,10 @@ const glob = z
   )
   .refine(
     (path) => !/^([/~!]|[a-z]:)|(^|\/)\.\.(\/|$)/i.test(path),
-    'must be a path or glob inside the workspace, such as test/**',
+    saying(
+      'must be a path or glob inside the workspace, such as test/**',
+      '必须是工作区内的路径或通配符，例如 test/**',
+    ),
   );
 
 /** The empty branch comes first, so that the pattern itself is never tried. */
@@ -44,7 +48,13 @@ const floor = z.object({
   pattern: z
     .string()
     .max(300)
-    .refine(hasOneGroup, 'must be a regular expression with one group, around the number'),
+    .refine(
+      hasOneGroup,
+      saying(
+        'must be a regular expression with one group, around the number',
+        '必须是正则表达式，且只有一个括住数字的分组',
+      ),
+    ),
   /** Prints the number, where the verifier commands do not. */
   command: command.optional(),
   /** By default, what the number is when the goal is set. */

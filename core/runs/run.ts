@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { textLike } from '../api/parse.ts';
 import { goalInput } from '../goals/goal.ts';
 import { positiveInt } from '../settings.ts';
 
@@ -8,23 +9,31 @@ export type RunAgent = (typeof RUN_AGENTS)[number];
 export const PERMISSIONS = ['read', 'edit', 'full'] as const;
 
 const command = z.string().trim().min(1).max(2000);
-const names = (pattern: RegExp, problem: string) => z.array(z.string().regex(pattern, problem)).max(100);
+const names = (name: z.ZodString) => z.array(name).max(100);
+
+const serverName = textLike(
+  /^[\w-]+$/,
+  'must be named with letters, digits, "_" or "-"',
+  '的名称只能用字母、数字、“_”或“-”',
+);
 
 /** How to run an agent, and all that it is granted. */
 export const runSpec = z.strictObject({
   agent: z.enum(RUN_AGENTS),
-  folder: z.string().regex(/^([\\/]|[a-z]:[\\/])/i, 'must be an absolute path'),
+  folder: textLike(/^([\\/]|[a-z]:[\\/])/i, 'must be an absolute path', '必须是绝对路径'),
   binary: z.string().min(1).optional(),
   model: z.string().min(1).max(200).optional(),
   permission: z.enum(PERMISSIONS).default('edit'),
   /** Prepares each new worktree. */
   setup: command.optional(),
   /** Names only: the values are the hub's, and are never stored. */
-  env: names(/^[a-z_]\w*$/i, 'must be the name of a variable, with no value').default([]),
-  mcpServers: z
-    .record(z.string().regex(/^[\w-]+$/), z.object({ command, args: z.array(z.string()).optional() }))
-    .default({}),
-  resources: names(/^\S.{0,99}$/, 'must be a name of up to 100 characters').default([]),
+  env: names(
+    textLike(/^[a-z_]\w*$/i, 'must be the name of a variable, with no value', '必须是环境变量的名称，不带值'),
+  ).default([]),
+  mcpServers: z.record(serverName, z.object({ command, args: z.array(z.string()).optional() })).default({}),
+  resources: names(
+    textLike(/^\S.{0,99}$/, 'must be a name of up to 100 characters', '必须是不超过 100 个字符的名称'),
+  ).default([]),
   leaseMinutes: z.number().positive().max(10_080).default(120),
   verify: z.array(command).max(20).default([]),
   /** Globs of files that the agent must not change, besides those that a goal protects by default. */

@@ -1,7 +1,7 @@
 // An agent that loses its token, in a client that gives no conversation id, starts a second session for its chat.
 // A title proves nothing, so the new one waits for the person, who alone can join the two.
 import { noteResumed } from '../context/layers.ts';
-import { ApiError } from '../errors.ts';
+import { ApiError, fieldError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { JOINING } from '../wording/notes.ts';
 import type { Caller } from './binding.ts';
@@ -71,15 +71,17 @@ export function keepApart(tx: Transaction): void {
 export function requireJoinable(later: Session, earlier: Session): void {
   for (const each of [later, earlier]) requireLive(each);
   if (later.token === earlier.token)
-    throw new ApiError(400, 'invalid_input', 'into: must be another session');
+    throw fieldError('into', { en: 'must be another session', zh: '必须是另一个对话' });
   if (later.focus)
-    throw new ApiError(409, 'has_goal', 'The later session has a goal or a checklist. Cancel that first.');
+    throw new ApiError(409, 'has_goal', {
+      en: 'The later session has a goal or a checklist. Cancel that first.',
+      zh: '较晚的对话有目标或需求清单，请先取消。',
+    });
   if (pendingMessages(later).length + pendingMessages(earlier).length > LIMITS.queuedMessages)
-    throw new ApiError(
-      429,
-      'queue_full',
-      `Together they pass the limit of ${LIMITS.queuedMessages} queued messages.`,
-    );
+    throw new ApiError(429, 'queue_full', {
+      en: `Together they pass the limit of ${LIMITS.queuedMessages} queued messages.`,
+      zh: `两者合计超过了 ${LIMITS.queuedMessages} 条排队消息的上限。`,
+    });
 }
 
 /** The earlier session, with all that it has, takes over the later one's agent, `history` and queue. */

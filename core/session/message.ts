@@ -113,7 +113,10 @@ export function placesTaken({ queue }: Session, source: Message['source']): numb
 
 export function requireRoom(session: Session, source: Message['source']): void {
   if (placesTaken(session, source) < LIMITS.queuedMessages) return;
-  throw new ApiError(429, 'queue_full', `The queue is at its limit of ${LIMITS.queuedMessages} messages.`);
+  throw new ApiError(429, 'queue_full', {
+    en: `The queue is at its limit of ${LIMITS.queuedMessages} messages.`,
+    zh: `队列已满（${LIMITS.queuedMessages} 条），请先撤回一些消息。`,
+  });
 }
 
 export function enqueue({ session }: Transaction, message: Message, { answers = false } = {}): void {
@@ -130,7 +133,10 @@ export function enqueue({ session }: Transaction, message: Message, { answers = 
 function requireQueued(session: Session, id: string): Queued {
   const entry = session.queue[queueKey(id)];
   if (entry) return entry;
-  throw new ApiError(409, 'not_queued', `Message ${id} is not in the queue; it may have been sent already.`);
+  throw new ApiError(409, 'not_queued', {
+    en: `Message ${id} is not in the queue; it may have been sent already.`,
+    zh: '这条消息已不在队列里，可能已经发出。',
+  });
 }
 
 export function editQueued(
@@ -139,7 +145,11 @@ export function editQueued(
   body: Pick<Message, 'text' | 'overflow'>,
 ): void {
   const entry = requireQueued(session, id);
-  if (!isReply(entry.message)) throw new ApiError(409, 'not_yours', 'Only your own messages can be edited.');
+  if (!isReply(entry.message))
+    throw new ApiError(409, 'not_yours', {
+      en: 'Only your own messages can be edited.',
+      zh: '只能编辑你自己的消息。',
+    });
   putInQueue(session, { ...entry, message: { ...entry.message, text: body.text, overflow: body.overflow } });
 }
 

@@ -98,7 +98,10 @@ export type EventBody = Pick<Message, 'text' | 'overflow'>;
 export function queueEvent(tx: Transaction, body: EventBody, idSuffix = ''): string {
   requireLive(tx.session);
   if (placesTaken(tx.session, 'event') >= MAX_QUEUED_EVENTS) {
-    throw new ApiError(429, 'queue_full', `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`);
+    throw new ApiError(429, 'queue_full', {
+      en: `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`,
+      zh: `队列已达 ${MAX_QUEUED_EVENTS} 个事件的上限。`,
+    });
   }
   const id = tx.newId() + idSuffix;
   enqueue(tx, newMessage(tx, { id, source: 'event', ...body }));

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { saying, textLike } from '../api/parse.ts';
 import { type RunSpec, runInput, runSpec, toRunSpec } from '../runs/run.ts';
 import { formatDuration } from './duration.ts';
 
@@ -12,13 +13,16 @@ const timer = z
   .strictObject({
     type: z.literal('timer'),
     at: z.number().optional(),
-    everyMs: z.int().min(1000, 'must be at least a second').optional(),
+    everyMs: z.int().min(1000).optional(),
     cron: z.string().trim().min(1).max(200).optional(),
     timeZone: z.string().max(100).optional(),
   })
   .refine(
     ({ at, everyMs, cron }) => [at, everyMs, cron].filter((each) => each !== undefined).length === 1,
-    'a timer needs exactly one of at, everyMs and cron',
+    saying(
+      'must have exactly one of at, everyMs and cron',
+      '必须有 at、everyMs、cron 中的一个，且只能有一个',
+    ),
   );
 
 const webhook = z.strictObject({
@@ -29,11 +33,11 @@ const webhook = z.strictObject({
 
 const github = z.strictObject({
   type: z.literal('github'),
-  repo: z.string().regex(/^[\w.-]+\/[\w.-]+$/, 'must be OWNER/REPO'),
+  repo: textLike(/^[\w.-]+\/[\w.-]+$/, 'must be OWNER/REPO', '必须写成 OWNER/REPO'),
   /** Without it, every open pull request. */
   pr: z.int().positive().optional(),
   via: z.enum(['poll', 'webhook']).default('poll'),
-  pollMs: z.int().min(1000, 'must be at least a second').default(60_000),
+  pollMs: z.int().min(1000).default(60_000),
   apiUrl: webUrl.optional(),
   allowForks: z.boolean().default(false),
   allowOutsiders: z.boolean().default(false),
@@ -43,11 +47,16 @@ const github = z.strictObject({
 
 const slack = z.strictObject({
   type: z.literal('slack'),
-  channel: z.string().regex(/^[CGD][A-Z0-9]+$/, 'must be the id of a channel, such as C0123ABCD'),
-  thread: z
-    .string()
-    .regex(/^\d+\.\d+$/, "must be the timestamp of the thread's first message")
-    .optional(),
+  channel: textLike(
+    /^[CGD][A-Z0-9]+$/,
+    'must be the id of a channel, such as C0123ABCD',
+    '必须是频道的 ID，例如 C0123ABCD',
+  ),
+  thread: textLike(
+    /^\d+\.\d+$/,
+    "must be the timestamp of the thread's first message",
+    '必须是话题第一条消息的时间戳',
+  ).optional(),
   apiUrl: webUrl.optional(),
   token: secret,
 });
@@ -63,7 +72,10 @@ function targetWith<Spec extends z.ZodType<RunSpec>>(spec: Spec) {
     })
     .refine(
       (given) => Object.values(given).filter(Boolean).length === 1,
-      'needs exactly one of token, run and shepherd',
+      saying(
+        'must have exactly one of token, run and shepherd',
+        '必须有 token、run、shepherd 中的一个，且只能有一个',
+      ),
     );
 }
 
@@ -79,7 +91,11 @@ function isPattern(text: string): boolean {
 const match = z.strictObject({
   /** Any one of them. */
   keywords: words.optional(),
-  pattern: z.string().max(1000).refine(isPattern, 'is not a regular expression').optional(),
+  pattern: z
+    .string()
+    .max(1000)
+    .refine(isPattern, saying('must be a regular expression', '必须是正则表达式'))
+    .optional(),
   authors: words.optional(),
   ignoreAuthors: words.optional(),
 });

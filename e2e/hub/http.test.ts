@@ -125,7 +125,7 @@ describe('one hub', () => {
         '/api/session/config',
         { token, sessionAutoContinue: true, continueMode: 'fast' },
         400,
-        /^continueMode: .*turbo/,
+        /^continueMode must be one of .*turbo/,
       ],
       ['/api/session/config', { token, autoContinueDelayMs: -1 }, 400, /^autoContinueDelayMs/],
       ['/api/session/config', { token, mode: 'turbo' }, 400, /^mode: /],

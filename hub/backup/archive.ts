@@ -6,7 +6,7 @@ import { createGunzip, createGzip } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
 import * as z from 'zod';
 import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
-import { backupError } from '../../core/wording/backup.ts';
+import { cancelled, incompleteBackup, notABackup, unexpectedEntry } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
 import { type BackupSource, type Chunk, isBackedUp, type Manifest, readManifest } from './contents.ts';
 
@@ -40,7 +40,7 @@ export async function writeArchive(
     let entries = 0;
     await add({ name: FIRST_ENTRY, content: JSON.stringify(about) });
     for await (const entry of body) {
-      if (signal?.aborted) throw backupError('cancelled', (words) => words.cancelled);
+      if (signal?.aborted) throw cancelled();
       await add(entry);
       entries += 1;
     }
@@ -61,7 +61,7 @@ export function archiveSource(file: string): BackupSource {
       about = read.about;
       if (read.chunk) await take(read.chunk, about);
     }
-    if (!about) throw backupError('not_a_backup', (words) => words.foreign(file));
+    if (!about) throw notABackup(file);
     return about;
   };
 }
@@ -93,7 +93,7 @@ async function* readArchive(file: string): AsyncGenerator<{ about: Manifest; chu
   } catch (error) {
     throw explain(file, error, about !== undefined);
   }
-  if (about && count !== promised) throw backupError('backup_damaged', (words) => words.cutShort(file));
+  if (about && count !== promised) throw incompleteBackup(file);
 }
 
 /** Nothing for an archive that does not start as ours do. */
@@ -140,19 +140,30 @@ function chunkOf(file: string, name: string, content: Buffer): Chunk {
 }
 
 function stray(file: string, name: string): ApiError {
-  return backupError('backup_damaged', (words) => words.strayEntry(file, JSON.stringify(name)));
+  return unexpectedEntry(file, JSON.stringify(name));
 }
 
 /** A parser's own message would only quote the damage. */
 function explain(file: string, error: unknown, isOurs: boolean): ApiError {
   const code = codeOf(error);
   if (error instanceof ApiError) return error;
-  if (code === 'ENOENT') return backupError('no_such_file', (words) => words.noFile(file));
+  if (code === 'ENOENT')
+    return new ApiError(409, 'no_such_file', {
+      en: `There is no file ${file}. Nothing was changed.`,
+      zh: `找不到文件 ${file}。没有做任何改动。`,
+    });
   if (code && /^E[A-Z]+$/.test(code))
-    return backupError('unreadable', (words) => words.unreadable(file, code));
-  if (code === 'Z_BUF_ERROR') return backupError('backup_damaged', (words) => words.cutShort(file));
-  if (isOurs || startsAsGzip(error)) return backupError('backup_damaged', (words) => words.damaged(file));
-  return backupError('not_a_backup', (words) => words.foreign(file));
+    return new ApiError(409, 'unreadable', {
+      en: `${file} cannot be read: ${code}. Nothing was changed.`,
+      zh: `无法读取 ${file}：${code}。没有做任何改动。`,
+    });
+  if (code === 'Z_BUF_ERROR') return incompleteBackup(file);
+  if (isOurs || startsAsGzip(error))
+    return new ApiError(409, 'backup_damaged', {
+      en: `${file} is damaged: its content fails its checks. Nothing was changed.`,
+      zh: `${file} 已损坏，内容未通过校验。没有做任何改动。`,
+    });
+  return notABackup(file);
 }
 
 function startsAsGzip(error: unknown): boolean {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { codeOf } from '../../core/errors.ts';
-import { type BackupCounts, backupError, explainWrite } from '../../core/wording/backup.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
+import { type BackupCounts, explainWrite, tooBusy } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { digestOf } from '../lib/digest.ts';
 import { listedFiles } from '../recovery/lost-attachments.ts';
@@ -47,10 +47,22 @@ export async function backUp(home: string, file: string, signal?: AbortSignal): 
 }
 
 async function viewOf(home: string): Promise<StoreView> {
-  if (isSwapPending(home)) throw backupError('restoring', (words) => words.swapPending);
-  if (!existsSync(homePaths(home).data)) throw backupError('no_data', (words) => words.noData(home));
+  if (isSwapPending(home))
+    throw new ApiError(409, 'restoring', {
+      en: 'A restore has not finished. Start the hub, which finishes it. Nothing was changed.',
+      zh: '上一次恢复还没完成。启动 Hub 即可完成它。没有做任何改动。',
+    });
+  if (!existsSync(homePaths(home).data))
+    throw new ApiError(409, 'no_data', {
+      en: `There is nothing to back up in ${home}. Nothing was changed.`,
+      zh: `${home} 里没有可备份的数据。没有做任何改动。`,
+    });
   const view = await StoreView.read(homePaths(home).data);
-  if (view.isDamaged) throw backupError('home_damaged', (words) => words.homeDamaged(home));
+  if (view.isDamaged)
+    throw new ApiError(409, 'home_damaged', {
+      en: `Some data in ${home} is damaged. Restart the hub, which sets that aside. Nothing was changed.`,
+      zh: `${home} 里有损坏的数据。请重启 Hub，它会把损坏的部分另行存放。没有做任何改动。`,
+    });
   return view;
 }
 
@@ -87,8 +99,7 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
       } else if (existsSync(join(home, path))) counts.skipped.push(path);
     }
     const now = await viewOf(home);
-    if (isOutdated(view, (table, key) => now.tables.get(table)?.get(key)))
-      throw backupError('too_busy', (words) => words.busy(home));
+    if (isOutdated(view, (table, key) => now.tables.get(table)?.get(key))) throw tooBusy(home);
     counts.skipped.push(...missingAttachments([view, now], new Set(paths)));
     for (const log of new Set([...view.damagedLogs, ...(await now.shortLogs())]))
       counts.damaged.push(`data/${fileOf(log)}`);
@@ -124,7 +135,10 @@ function missingAttachments(views: StoreView[], present: Set<string>): string[] 
 async function refuseInside(home: string, file: string): Promise<void> {
   const way = relative(await realpath(home), await withoutLinks(file));
   if (!/^\.\.([\\/]|$)/.test(way) && !isAbsolute(way))
-    throw backupError('inside_home', (words) => words.insideHome(file));
+    throw new ApiError(409, 'inside_home', {
+      en: `${file} is inside the home, and would be lost with it. Put it elsewhere. Nothing was changed.`,
+      zh: `${file} 在数据目录里面，会随它一起丢失。请放到别处。没有做任何改动。`,
+    });
 }
 
 /** Also for a path whose end does not exist yet. */

@@ -7,9 +7,9 @@ import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
 import * as z from 'zod';
 import { readSettings } from '../../addons/brain/hub/settings.ts';
+import { ApiError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { VERSION } from '../../core/version.ts';
-import { backupError } from '../../core/wording/backup.ts';
 import { snapshotOf } from '../sessions/retired.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
@@ -62,7 +62,10 @@ export function manifestOf(home: string, { historySeq, tables }: StoreView): Man
 export function readManifest(name: string, given: unknown): Manifest {
   const { layout, format } = isRecord(given) ? given : { layout: 0, format: 0 };
   if (Number(layout) > LAYOUT || Number(format) > FORMAT)
-    throw backupError('newer_format', (words) => words.newerRelease(name));
+    throw new ApiError(409, 'newer_format', {
+      en: `${name} is from a newer release. Upgrade Persistent Chat. Nothing was changed.`,
+      zh: `${name} 来自更新的版本，请先升级可持续对话。没有做任何改动。`,
+    });
   return about.parse(given);
 }
 

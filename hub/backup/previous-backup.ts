@@ -4,9 +4,9 @@ import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
+import { plural } from '../../core/language.ts';
 import { isReply, type Message, pendingMessages } from '../../core/session/message.ts';
 import { session } from '../../core/session/session.ts';
-import { backupError } from '../../core/wording/backup.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import { archiveSource, manifestOfArchive } from './archive.ts';
@@ -28,10 +28,17 @@ export async function manifestOfPrevious(file: string, home: string): Promise<Ma
   const existing = await stat(file).catch(() => undefined);
   if (!existing || (existing.isFile() && existing.size === 0)) return undefined;
   const earlier = existing.isFile() && (await manifestOfArchive(file));
-  if (!earlier) throw backupError('file_exists', (words) => words.fileExists(file));
+  if (!earlier)
+    throw new ApiError(409, 'file_exists', {
+      en: `${file} exists and is not a backup. Give the name of a new file. Nothing was changed.`,
+      zh: `${file} 已存在，而且不是备份。请换一个文件名。没有做任何改动。`,
+    });
   // As when "backup" is typed for "restore" on a new machine.
   if (earlier.home !== home)
-    throw backupError('file_exists', (words) => words.otherData(file, earlier.sessions, earlier.home));
+    throw new ApiError(409, 'file_exists', {
+      en: `${file} is a backup of other data: ${plural(earlier.sessions, 'session')} from ${earlier.home}. Give the name of a new file. Nothing was changed.`,
+      zh: `${file} 是另一份数据的备份：来自 ${earlier.home} 的 ${earlier.sessions} 个对话。请换一个文件名。没有做任何改动。`,
+    });
   return earlier;
 }
 
@@ -51,7 +58,10 @@ export async function holdsMore(file: string, home: string, view: StoreView): Pr
   }
   const { sessions, shared } = comparison;
   if (sessions > 0 && shared === 0)
-    throw backupError('file_exists', (words) => words.noneLeft(file, sessions));
+    throw new ApiError(409, 'file_exists', {
+      en: `${file} holds ${plural(sessions, 'session')}, and this home has none of them. To get them back, use "pchat restore". Else give the name of a new file. Nothing was changed.`,
+      zh: `${file} 里有 ${sessions} 个对话，而现在的数据里一个也不剩。要找回它们，请用 "pchat restore"；否则请换一个文件名。没有做任何改动。`,
+    });
   return comparison.hasFound;
 }
 

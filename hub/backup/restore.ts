@@ -3,8 +3,9 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readSettings } from '../../addons/brain/hub/settings.ts';
+import { ApiError } from '../../core/errors.ts';
 import { SAFETY_TABLES, safetySettingsIn, tighten } from '../../core/safety-settings.ts';
-import { type BackupCounts, backupError, type Difference, explainWrite } from '../../core/wording/backup.ts';
+import { type BackupCounts, type Difference, explainWrite } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { rebuildSnapshots } from '../goals/data.ts';
@@ -46,7 +47,11 @@ export async function restore(home: string, source: BackupSource, consent: Conse
   const { locks, restoring } = homePaths(home);
   await mkdir(home, { recursive: true, mode: 0o700 });
   const lock = await lockHome(join(locks, 'restore'));
-  if (!lock) throw backupError('restoring', (words) => words.otherRestore);
+  if (!lock)
+    throw new ApiError(409, 'restoring', {
+      en: 'Another restore into this home is under way. Nothing was changed.',
+      zh: '这个数据目录正在进行另一次恢复。没有做任何改动。',
+    });
   try {
     if (isSwapPending(home)) await withoutHub(home, () => finishSwap(home));
     return await replaceWith(home, await stage(home, source), consent);
@@ -118,7 +123,10 @@ async function withoutHub<Result>(home: string, work: () => Promise<Result>): Pr
     if (lock) return work().finally(lock.release);
     await stopHubOf(home);
   }
-  throw backupError('hub_running', (words) => words.hubKeepsStarting);
+  throw new ApiError(409, 'hub_running', {
+    en: 'Something keeps starting the hub. Close your agent clients and try again. Nothing was changed.',
+    zh: '有程序在不断启动 Hub。请关闭 Agent 客户端后重试。没有做任何改动。',
+  });
 }
 
 // A backup may be from before the person tightened a safety setting, and restoring it must not undo that.

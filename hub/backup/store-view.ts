@@ -1,7 +1,7 @@
 import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { backupError } from '../../core/wording/backup.ts';
+import { tooBusy } from '../../core/wording/backup.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import { folderDisk } from '../store/disk.ts';
 import { fileOf, type HistoryEntry, logOf, parseEntry } from '../store/history.ts';
@@ -44,7 +44,7 @@ export class StoreView {
       if (!isDamaged || attempt > 0)
         return Object.assign(new StoreView(folder, recovered.state), { isDamaged });
     }
-    throw backupError('too_busy', (words) => words.busy(folder));
+    throw tooBusy(folder);
   }
 
   constructor(folder: string, state: LiveState) {

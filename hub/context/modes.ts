@@ -1,11 +1,10 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { chooseMode, listModes, type ModeList } from '../../core/api/context.ts';
 import { FILE_NOTES } from '../../core/context/wording.ts';
-import { ApiError, messageOf } from '../../core/errors.ts';
+import { ApiError, wordError } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote } from '../../core/session/transaction.ts';
-import { wordError } from '../../core/wording/errors.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../lib/folders.ts';
@@ -35,7 +34,7 @@ export function serveModes(hub: Hub): LoopHooks {
         // The project's may take the place of the person's, but not of its neighbour.
         else if (dirname(first.path) === dirname(path)) throw new Error(`${first.path} has the same name`);
       } catch (error) {
-        faults.push({ path, cause: messageOf(error) });
+        faults.push({ path, cause: wordError(error, hub.settings.language) });
       }
     }
     return { modes, faults, folders };
@@ -48,11 +47,10 @@ export function serveModes(hub: Hub): LoopHooks {
     const mode = modes.find((each) => each.name.toLowerCase() === name.toLowerCase());
     if (!mode) {
       const causes = faults.map(({ path, cause }) => ` ${path} is not a mode: ${cause}.`).join('');
-      throw new ApiError(
-        400,
-        'mode_unknown',
-        `There is no mode "${name}" in ${folders.join(' or ')}.${causes}`,
-      );
+      throw new ApiError(400, 'mode_unknown', {
+        en: `There is no mode "${name}" in ${folders.join(' or ')}.${causes}`,
+        zh: `${folders.join(' 或 ')} 里没有名为“${name}”的模式。${faults.map(({ path, cause }) => `${path} 不是模式：${cause}。`).join('')}`,
+      });
     }
     registry.change(token, ({ session }) => {
       requireLive(session);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import * as z from 'zod';
 import type { ChecklistView } from '../../core/api/goals.ts';
-import { ApiError, codeOf } from '../../core/errors.ts';
+import { ApiError, codeOf, wordError, wordsOf } from '../../core/errors.ts';
 import {
   type Checklist,
   checklist,
@@ -20,7 +20,6 @@ import { claimDone } from '../../core/session/report.ts';
 import type { Session } from '../../core/session/session.ts';
 import { isOccupied } from '../../core/session/state.ts';
 import { addNote } from '../../core/session/transaction.ts';
-import { wordError } from '../../core/wording/errors.ts';
 import { isInside } from '../../core/workspace.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
@@ -94,14 +93,24 @@ export class Checklists {
     if (given === null) return this.#write(token, { search: 'declined' });
     requireLocal(session);
     if (!workspace)
-      throw new ApiError(409, 'no_workspace', 'This session has no workspace to keep a checklist in.');
+      throw new ApiError(409, 'no_workspace', {
+        en: 'This session has no workspace to keep a checklist in.',
+        zh: '这个对话没有工作区，无法使用需求清单。',
+      });
     const path = resolve(workspace, given);
     const items = await itemsOf(path).catch((error: unknown) => {
-      const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : wordError(error, 'en');
-      throw new ApiError(400, 'bad_checklist', `${path} cannot be read: ${cause}.`);
+      const { en, zh } =
+        codeOf(error) === 'ENOENT' ? { en: 'there is no such file', zh: '文件不存在' } : wordsOf(error);
+      throw new ApiError(400, 'bad_checklist', {
+        en: `${path} cannot be read: ${en}.`,
+        zh: `无法读取 ${path}：${zh}。`,
+      });
     });
     if (items.length === 0)
-      throw new ApiError(400, 'bad_checklist', `${path} has no task items, such as "- [ ] …".`);
+      throw new ApiError(400, 'bad_checklist', {
+        en: `${path} has no task items, such as "- [ ] …".`,
+        zh: `${path} 里没有“- [ ] …”这样的任务项。`,
+      });
     const owner = this.#ownerOf(path);
     if (owner && owner.token !== token) this.#write(owner.token, {});
     this.#follow(token, { path, items });

@@ -58,11 +58,10 @@ export class Api {
     this.app.use(express.static(panelFolder));
     this.app.use((request) => {
       guard.admit(request, /^\/api\b/i.test(request.path) ? 'key' : 'open');
-      throw new ApiError(
-        404,
-        'no_such_route',
-        `There is no ${request.method} ${request.path.slice(0, 200)}.`,
-      );
+      throw new ApiError(404, 'no_such_route', {
+        en: `There is no ${request.method} ${request.path.slice(0, 200)}.`,
+        zh: `没有 ${request.method} ${request.path.slice(0, 200)} 这个接口。`,
+      });
     });
     this.app.use((error: unknown, _: Request, response: Response, _next: NextFunction) =>
       sendFailure(response, error, options.log),
@@ -107,10 +106,10 @@ export function callerGone(response: Response): AbortSignal {
 }
 
 export function sendFailure(response: Response, error: unknown, log: Log): void {
-  const { status, code, message } = asApiError(error);
+  const { status, code, message, words, problems } = asApiError(error);
   if (status >= 500 && status !== 503) log.error('request failed', error);
   if (response.headersSent) response.destroy();
-  else sendJson(response, status, { ok: false, error: { code, message } });
+  else sendJson(response, status, { ok: false, error: { code, message }, words, problems });
 }
 
 export function sendJson(response: Response, status: number, body: object): void {
@@ -126,6 +125,10 @@ export function sendJson(response: Response, status: number, body: object): void
 export function asApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   const { status, message } = Object(error) as { status?: number } & Error;
-  if (status && status < 500) return new ApiError(status, 'bad_request', message);
-  return new ApiError(500, 'internal', 'The hub failed; its log has the place.');
+  if (status && status < 500)
+    return new ApiError(status, 'bad_request', { en: message, zh: `请求有误：${message}` });
+  return new ApiError(500, 'internal', {
+    en: 'The hub failed; its log has the place.',
+    zh: 'Hub 出错了，详情见日志。',
+  });
 }

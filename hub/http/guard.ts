@@ -38,14 +38,23 @@ export class Guard {
   checkSource({ headers, url = '' }: IncomingMessage): void {
     const { host = '', origin } = headers;
     if (!LOOPBACK_HOST.test(host)) {
-      throw new ApiError(403, 'foreign_host', 'The Host header must be localhost, 127.0.0.1 or [::1].');
+      throw new ApiError(403, 'foreign_host', {
+        en: 'The Host header must be localhost, 127.0.0.1 or [::1].',
+        zh: 'Host 请求头必须是 localhost、127.0.0.1 或 [::1]。',
+      });
     }
     if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
-      throw new ApiError(403, 'foreign_origin', 'Requests from another Origin are refused.');
+      throw new ApiError(403, 'foreign_origin', {
+        en: 'Requests from another Origin are refused.',
+        zh: '不接受来自其他 Origin 的请求。',
+      });
     }
     // A page on another port of localhost is "same-site", and no more welcome.
     if (/-site$/.test(headers['sec-fetch-site'] ?? '') && /^\/api\b/i.test(url)) {
-      throw new ApiError(403, 'cross_site', 'Cross-site requests are refused.');
+      throw new ApiError(403, 'cross_site', {
+        en: 'Cross-site requests are refused.',
+        zh: '不接受跨站请求。',
+      });
     }
   }
 
@@ -57,8 +66,10 @@ export class Guard {
     if (access === 'open' || access === 'signature') return false;
     if (access === 'key' || this.#options.requiresKey()) {
       const problem = given.length > 0 ? 'That key is wrong' : 'This route needs the key';
-      const message = `${problem}. Send "Authorization: Bearer KEY"; the key is in ${this.#options.keyPlace}.`;
-      throw new ApiError(401, 'key_required', message);
+      throw new ApiError(401, 'key_required', {
+        en: `${problem}. Send "Authorization: Bearer KEY"; the key is in ${this.#options.keyPlace}.`,
+        zh: `${given.length > 0 ? '密钥不正确' : '这个接口需要密钥'}。请发送“Authorization: Bearer KEY”，密钥在 ${this.#options.keyPlace}。`,
+      });
     }
     this.checkLockout();
     return false;
@@ -67,8 +78,10 @@ export class Guard {
   /** Asked again once a body has arrived, or many slow requests could all pass before the first miss. */
   checkLockout(): void {
     if (Math.abs(this.#options.now() - this.#lockedAt) >= MINUTE_MS) return;
-    const message = `${LIMITS.unknownTokensPerMinute} unknown tokens came within a minute. Wait a minute, or send the key.`;
-    throw new ApiError(429, 'too_many_unknown_tokens', message);
+    throw new ApiError(429, 'too_many_unknown_tokens', {
+      en: `${LIMITS.unknownTokensPerMinute} unknown tokens came within a minute. Wait a minute, or send the key.`,
+      zh: `一分钟内出现了 ${LIMITS.unknownTokensPerMinute} 个未知 token。请等一分钟，或带上密钥。`,
+    });
   }
 
   noteUnknownToken(): void {

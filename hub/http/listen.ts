@@ -12,7 +12,10 @@ const NEXT_PORTS = 10;
 export function wantedPort({ PCHAT_PORT }: NodeJS.ProcessEnv): number {
   const text = PCHAT_PORT?.trim() || String(DEFAULT_PORT);
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new ApiError(400, 'invalid_port', `PCHAT_PORT must be a number from 0 to 65535, not "${text}".`);
+  throw new ApiError(400, 'invalid_port', {
+    en: `PCHAT_PORT must be a number from 0 to 65535, not "${text}".`,
+    zh: `PCHAT_PORT 必须是 0 到 65535 之间的数字，而不是“${text}”。`,
+  });
 }
 
 /** Listens on loopback, at `wanted` or nearby. A port may be taken, or reserved by the system as Hyper-V does. */

@@ -6,7 +6,7 @@ import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import type { Request, Response } from 'express';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Route } from '../../core/api/route.ts';
-import { ApiError, messageOf } from '../../core/errors.ts';
+import { ApiError, messageOf, unknownToken } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { decodeText } from '../../host/text.ts';
 
@@ -72,8 +72,7 @@ export async function readBody(request: Request, response: Response, reading: Re
       const passes = (bytes: number): boolean => before <= bytes && received > bytes;
       // The token may come after the images, so only one that is wrong is a reason to stop.
       const isHuge = passes(LIMITS.bodyBytes) || (before === 0 && declared > LIMITS.bodyBytes);
-      if (isHuge && tokenSoFar() && !isKnown())
-        throw new ApiError(404, 'token_unknown', 'No session has this token. A token matches only in full.');
+      if (isHuge && tokenSoFar() && !isKnown()) throw unknownToken();
       if (passes(SMALL_BYTES)) await slots.take(isKnown() ? SLOTS.known : SLOTS.stranger);
       if (passes(LIMITS.bodyBytes)) await slots.take(SLOTS.huge);
       slots.noteProgress();
@@ -86,7 +85,10 @@ export async function readBody(request: Request, response: Response, reading: Re
     if (source !== request) source.destroy();
     throw error instanceof ApiError
       ? error
-      : new ApiError(400, 'bad_request', `The body cannot be read: ${messageOf(error)}.`);
+      : new ApiError(400, 'bad_request', {
+          en: `The body cannot be read: ${messageOf(error)}.`,
+          zh: `无法读取请求内容：${messageOf(error)}。`,
+        });
   } finally {
     slots.release(holdsSlot && !response.destroyed ? response : undefined);
   }
@@ -96,7 +98,11 @@ function unpacked(request: Request): Readable {
   const encoding = request.headers['content-encoding']?.toLowerCase() ?? 'identity';
   if (encoding === 'identity') return request;
   const unpacker = UNPACKERS.get(encoding)?.();
-  if (!unpacker) throw new ApiError(415, 'bad_request', 'Content-Encoding must be gzip, deflate or br.');
+  if (!unpacker)
+    throw new ApiError(415, 'bad_request', {
+      en: 'Content-Encoding must be gzip, deflate or br.',
+      zh: 'Content-Encoding 必须是 gzip、deflate 或 br。',
+    });
   request.once('close', () => request.complete || unpacker.destroy());
   // It may fail while it waits for a slot, and is then found to have failed at the next read.
   return request.pipe(unpacker).on('error', () => {});
@@ -193,7 +199,10 @@ export class JsonBody extends RawBody {
     if (!this.#hasImages) return;
     const outside = this.#stringStart ?? this.length;
     if (outside > LIMITS.bodyBytes || this.length - outside > LONGEST_STRING)
-      throw tooLarge(`1 MiB of text and ${LIMITS.imagesPerMessage} images of 10 MiB`);
+      throw tooLarge(
+        `1 MiB of text and ${LIMITS.imagesPerMessage} images of 10 MiB`,
+        `1 MiB 文字和 ${LIMITS.imagesPerMessage} 张 10 MiB 的图片`,
+      );
   }
 
   override value(): unknown {
@@ -211,7 +220,7 @@ export class JsonBody extends RawBody {
         const byte = bytes[this.#scanned];
         if (byte === QUOTE) this.#stringStart = this.#scanned;
         else if ((byte === COMMA || byte === BRACKET || byte === BRACE) && ++this.#values > this.#maxValues)
-          throw tooLarge(`${this.#maxValues} JSON values`);
+          throw tooLarge(`${this.#maxValues} JSON values`, `${this.#maxValues} 个 JSON 值`);
         this.#scanned += 1;
         continue;
       }
@@ -240,8 +249,11 @@ export class JsonBody extends RawBody {
   }
 }
 
-export function tooLarge(limit: string): ApiError {
-  return new ApiError(413, 'body_too_large', `The body is over this route's limit of ${limit}.`);
+export function tooLarge(en: string, zh = en): ApiError {
+  return new ApiError(413, 'body_too_large', {
+    en: `The body is over this route's limit of ${en}.`,
+    zh: `内容太大，上限是 ${zh}。`,
+  });
 }
 
 function isEscaped(bytes: Buffer, quote: number): boolean {
@@ -254,6 +266,9 @@ function wellFormed<Value>(parse: () => Value): Value {
   try {
     return parse();
   } catch (error) {
-    throw new ApiError(400, 'malformed_json', `The body is not valid JSON: ${messageOf(error)}`);
+    throw new ApiError(400, 'malformed_json', {
+      en: `The body is not valid JSON: ${messageOf(error)}`,
+      zh: `请求内容不是有效的 JSON：${messageOf(error)}`,
+    });
   }
 }

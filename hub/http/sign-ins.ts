@@ -71,8 +71,10 @@ export class SignIns {
     const hash = this.#hashOf(ticket);
     const found = this.#state.tickets.find((each) => each.hash === hash && each.expiresAt >= now);
     if (!found) {
-      const message = `This link has been used, or is over ${TICKET_MINUTES} minutes old. Run "pchat open" for a new one.`;
-      throw new ApiError(401, 'ticket_spent', message);
+      throw new ApiError(401, 'ticket_spent', {
+        en: `This link has been used, or is over ${TICKET_MINUTES} minutes old. Run "pchat open" for a new one.`,
+        zh: '这个链接已用过或已过期，请重新运行“pchat open”。',
+      });
     }
     this.#state.tickets = this.#state.tickets.filter((each) => each !== found);
     const key = this.#browserOf(request) ? bearerOf(request) : this.#addBrowser(name, now);
@@ -108,8 +110,10 @@ export class SignIns {
     const isMeant = (other?: string): boolean => id === undefined || other === id;
     const revoked = this.#state.browsers.map((browser) => browser.id).filter(isMeant);
     if (id !== undefined && revoked.length === 0) {
-      const message = 'No browser with that id is signed in. "pchat browser list" shows those that are.';
-      throw new ApiError(404, 'browser_unknown', message);
+      throw new ApiError(404, 'browser_unknown', {
+        en: 'No browser with that id is signed in. "pchat browser list" shows those that are.',
+        zh: '没有这个 ID 的已登录浏览器，“pchat browser list”可以查看。',
+      });
     }
     this.#state.browsers = this.#state.browsers.filter((browser) => !isMeant(browser.id));
     this.#state.tickets = this.#state.tickets.filter(({ issuedBy }) => !isMeant(issuedBy));

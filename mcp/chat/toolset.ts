@@ -75,7 +75,11 @@ class ChatToolset implements Toolset {
 
   async call(request: ToolRequest): Promise<CallToolResult> {
     const tool = CHAT_TOOLS.find((name) => name === request.name);
-    if (!tool) throw new ApiError(404, 'tool_unknown', `This server has no tool named ${request.name}.`);
+    if (!tool)
+      throw new ApiError(404, 'tool_unknown', {
+        en: `This server has no tool named ${request.name}.`,
+        zh: `这个服务器没有名为 ${request.name} 的工具。`,
+      });
     if (this.#link.env[HEADLESS_MARK])
       return { content: [{ type: 'text', text: wordRelease('headless', chooseLanguage()) }] };
     const asked = { tool, args: parseInput(toolArguments, request.arguments) };

@@ -2,7 +2,7 @@ import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { InputOf, OutputOf, Route } from '../../core/api/route.ts';
-import { wordError } from '../../core/wording/errors.ts';
+import { wordError } from '../../core/errors.ts';
 import { call, Unreachable } from '../live/api.ts';
 import { useHub } from '../live/store.ts';
 import { Button, IconButton } from './Button.tsx';

@@ -1,6 +1,6 @@
 import { encodeRequest, type InputOf, type OutputOf, type Route } from '../../core/api/route.ts';
 import { issueTicket } from '../../core/api/sign-in.ts';
-import { ApiError } from '../../core/errors.ts';
+import { errorFromAnswer } from '../../core/errors.ts';
 import { stored } from './stored.ts';
 
 export const storedKey = stored<string>('key');
@@ -16,8 +16,7 @@ export async function open<R extends Route>(route: R, input: InputOf<R>, signal?
     unreachable,
   );
   if (response.ok) return response;
-  const { error } = await response.json().catch(unreachable);
-  throw new ApiError(response.status, error.code, error.message);
+  throw errorFromAnswer(response.status, await response.json().catch(unreachable));
 }
 
 export async function call<R extends Route>(

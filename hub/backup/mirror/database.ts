@@ -1,5 +1,5 @@
 import { type Collection, MongoClient } from 'mongodb';
-import { ApiError, messageOf } from '../../../core/errors.ts';
+import { type ApiError, fieldError, messageOf } from '../../../core/errors.ts';
 import type { Head, Item, StoredEntry } from './documents.ts';
 
 const DEFAULT_DATABASE = 'pchat';
@@ -21,8 +21,10 @@ function newClient(uri: string): MongoClient {
 /** The driver's own message may quote the password. */
 function badUri(): ApiError {
   const shape = 'mongodb://USER:PASSWORD@HOST:PORT/DATABASE';
-  const message = `uri: must look like ${shape}, with only known options, and any : / ? # [ ] @ % in the password escaped`;
-  return new ApiError(400, 'invalid_input', message);
+  return fieldError('uri', {
+    en: `must look like ${shape}, with only known options, and any : / ? # [ ] @ % in the password escaped`,
+    zh: `必须形如 ${shape}，只带已知的选项，密码里的 : / ? # [ ] @ % 要转义`,
+  });
 }
 
 /** It connects when it is first used, and again after `close`. */

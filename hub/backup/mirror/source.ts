@@ -1,6 +1,6 @@
 // Reading the mirror, which needs no hub.
 import { ApiError } from '../../../core/errors.ts';
-import { backupError } from '../../../core/wording/backup.ts';
+import { incompleteBackup, tooBusy, unexpectedEntry, unknownCopy } from '../../../core/wording/backup.ts';
 import type { HistoryEntry } from '../../store/history.ts';
 import { type BackupSource, type Chunk, inBatches, isBackedUp, readManifest } from '../contents.ts';
 import { readVersions } from './copy.ts';
@@ -29,7 +29,10 @@ export async function withDatabase<Result>(
     return await work(database);
   } catch (error) {
     if (error instanceof ApiError) throw error;
-    throw new ApiError(502, 'mirror_failed', `${database.place}: ${database.explain(error)}`);
+    throw new ApiError(502, 'mirror_failed', {
+      en: `${database.place}: ${database.explain(error)}`,
+      zh: `无法读取 ${database.place}：${database.explain(error)}`,
+    });
   } finally {
     await database.close();
   }
@@ -50,7 +53,7 @@ export async function forgetCopy({ heads, items, entries, place }: Database, id:
     { _id: id },
     { $set: { claim: '', steps: [] }, $unset: { about: true } },
   );
-  if (matchedCount === 0) throw backupError('copy_unknown', (words) => words.noCopy(place));
+  if (matchedCount === 0) throw unknownCopy(place);
   await entries.deleteMany({ copy: id });
   await items.deleteMany({ copy: id });
   await heads.deleteOne({ _id: id });
@@ -58,7 +61,7 @@ export async function forgetCopy({ heads, items, entries, place }: Database, id:
 
 /** The last state that was committed to a copy, whatever was on its way when the mirror was cut. */
 export function mirrorSource(database: Database, id: string): BackupSource {
-  const incomplete = () => backupError('backup_damaged', (words) => words.cutShort(database.place));
+  const incomplete = () => incompleteBackup(database.place);
   return async (takeWith) => {
     const { head, about, held, rows } = await readState(database, id);
     const take = (chunk: Chunk) => takeWith(chunk, about);
@@ -74,7 +77,7 @@ export function mirrorSource(database: Database, id: string): BackupSource {
       if (kind === 'row')
         await take({ kind: 'rows', table: name, rows: [[key, JSON.parse(String(content))]] });
       else if (isBackedUp(name)) await take({ kind, path: name, content });
-      else throw backupError('backup_damaged', (words) => words.strayEntry(database.place, item.name));
+      else throw unexpectedEntry(database.place, item.name);
     }
     return about;
   };
@@ -85,7 +88,7 @@ async function readState(database: Database, id: string) {
   const { heads, items, place } = database;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const head: Head | null = await heads.findOne({ _id: id });
-    if (!head?.about) throw backupError('copy_unknown', (words) => words.noCopy(place));
+    if (!head?.about) throw unknownCopy(place);
     const about = readManifest(place, head.about);
     const versions = await readVersions(database, head);
     const rows = new Map<string, Buffer>();
@@ -98,7 +101,7 @@ async function readState(database: Database, id: string) {
     );
     return { head, about, held, rows };
   }
-  throw backupError('too_busy', (words) => words.busy(place));
+  throw tooBusy(place);
 }
 
 async function readFile(
