@@ -104,6 +104,7 @@ const fields = z.object({
   options: list(MAX_OPTIONS).optional(),
   multiple: flag.optional(),
   checkpoint: z.preprocess((value) => tidy(fromJsonText(value)), checkpoint).optional(),
+  playbooks: list(100).optional(),
   proposeGoal: z.preprocess((value) => tidy(fromJsonText(value)), proposal).optional(),
   wakeInMinutes: z.coerce.number().min(0).max(LIMITS.wakeMinutes).optional(),
   renewalOnly: flag.optional(),

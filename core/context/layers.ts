@@ -1,15 +1,20 @@
 // What goes before a message. Each layer is sent only when the agent may lack it.
 import type { Language } from '../language.ts';
 import { clipToBytes, utf8Length } from '../limits.ts';
+import { moveTo } from '../session/binding.ts';
 import type { Layer, Message } from '../session/message.ts';
 import type { Checkpoint, Session } from '../session/session.ts';
 import type { Transaction } from '../session/transaction.ts';
-import { quoted } from '../wording/results.ts';
-import type { Library } from './playbook.ts';
+import { quoted } from '../wording/markers.ts';
+import type { Library, Playbook } from './playbook.ts';
 import { LAYER_WORDS } from './wording.ts';
 
 const BACKGROUND_BYTES = 3000;
-const CATALOG_BYTES = 2000;
+const CATALOG_BYTES = 5000;
+/** The catalog shortens its descriptions, in these steps, before it leaves a playbook out. */
+const DESCRIPTION_BYTES = [300, 150, 60];
+const FOLDERS_BYTES = 400;
+const MAX_IN_USE = 3;
 const ITEM_BYTES = 400;
 /** With the marker and the frame, an ordinary result stays within 300 bytes of its message. */
 const REMINDER_BYTES = 100;
@@ -26,6 +31,27 @@ export function noteChat(session: Session): Context {
 /** An agent that selects a session which is already under way is new to it, or has forgotten it. */
 export function noteResumed({ session }: Transaction): void {
   if (session.context) session.context.resumed = true;
+}
+
+/** Unknown names are kept, because a report can arrive before the playbooks have been read. */
+export function setWorkingSet(session: Session, names: string[]): void {
+  noteChat(session).workingSet = names.length > 0 ? { names: names.slice(0, MAX_IN_USE) } : undefined;
+}
+
+/** The playbooks that the agent has named as in use, by name or by path. */
+export function playbooksInUse({ context, workspace }: Session, library: Library | undefined): Playbook[] {
+  const names = context?.workingSet?.names.map((name) => name.toLowerCase()) ?? [];
+  return (library?.playbooks ?? []).filter(
+    ({ name, path, configures }) =>
+      !configures &&
+      [name, path, shortPath(path, workspace)].some((each) => names.includes(each.toLowerCase())),
+  );
+}
+
+/** Lets another chat take the session up, with the background. */
+export function releaseChat(tx: Transaction): void {
+  moveTo(tx, undefined);
+  noteResumed(tx);
 }
 
 function mayLackContext({ context, conversation, hooks }: Session): boolean {
@@ -51,7 +77,7 @@ export function withLayers(tx: Transaction, message: Message): Message {
     goal:
       brief && !message.text.includes(brief) ? `${LAYER_WORDS[language].goal}\n${quoted(brief)}` : undefined,
     catalog: catalogLayer(tx, context, lost),
-    playbooks: playbooksLayer(tx, context, message, lost),
+    playbooks: playbooksLayer(tx, lost),
   };
   const compactions = session.hooks?.compactions ?? 0;
   Object.assign(context, { chat: session.conversation?.id, compactions, resumed: undefined });
@@ -79,57 +105,51 @@ function wordBackground(checkpoint: Checkpoint | undefined, language: Language):
   const texts = byTurn.map(({ text }) => text);
   const kept = new Set(byTurn.slice(0, countThatFit(texts, BACKGROUND_BYTES)));
   const shown = lines.filter((line) => kept.has(line)).map(({ text }) => text);
-  return listOf(words.background, shown, lines.length, language);
+  const rest = lines.length > shown.length ? [words.more(lines.length - shown.length)] : [];
+  return [words.background, ...shown, ...rest].join('\n');
 }
 
-function catalogLayer(
-  { library, language }: Transaction,
-  context: Context,
-  lost: boolean,
-): string | undefined {
+function catalogLayer(tx: Transaction, context: Context, lost: boolean): string | undefined {
+  const { library, language, session } = tx;
   if (lost) context.catalog = undefined;
   if (!library?.playbooks.length || context.catalog === library.digest) return undefined;
   context.catalog = library.digest;
-  const lines = library.playbooks.map(({ name, use }) => quoted(`${name}: ${clipToBytes(use, 150)}`));
-  const shown = lines.slice(0, countThatFit(lines, CATALOG_BYTES));
-  return listOf(LAYER_WORDS[language].catalog, shown, lines.length, language);
-}
-
-function playbooksLayer(
-  tx: Transaction,
-  context: Context,
-  message: Message,
-  lost: boolean,
-): string | undefined {
-  const { library, language } = tx;
-  if (!library) return undefined;
   const words = LAYER_WORDS[language];
-  const known = lost ? [] : (context.workingSet?.names ?? []);
-  const called = setsTask(message) ? followTask(library, context, message.text) : [];
-  const opened = called.filter(({ name }) => !known.includes(name));
-  const kept = library.playbooks.filter(
-    (each) => context.workingSet?.names.includes(each.name) && !opened.includes(each),
+  const playbooks = library.playbooks.map((each) => ({
+    ...each,
+    path: shortPath(each.path, session.workspace),
+  }));
+  let shown: string[] = [];
+  for (const bytes of DESCRIPTION_BYTES) {
+    const lines = playbooks.map((playbook) => catalogLine(playbook, bytes));
+    shown = lines.slice(0, countThatFit(lines, CATALOG_BYTES - FOLDERS_BYTES));
+    if (shown.length === lines.length) return [words.catalog, ...shown].join('\n');
+  }
+  // The agent can still find the rest by listing their folders.
+  const rest = playbooks.slice(shown.length);
+  const folders = new Set(
+    rest.map(({ path }) => path.replace(/([^\\/]+[\\/]skill\.md|[^\\/]+)$/i, '') || '.'),
   );
-  const lines = opened.flatMap(({ name, path, body }) => [
-    words.called(name, path),
-    ...(body ? [quoted(body)] : []),
-  ]);
-  if (lost) lines.push(...kept.map(({ name, path }) => words.inUse(name, path)));
-  else if (kept.length > 0)
-    lines.push(clipToBytes(words.stillInUse + kept.map(({ name }) => name).join(', '), REMINDER_BYTES));
-  return lines.join('\n');
+  const more = words.moreIn(rest.length, clipToBytes([...folders].join(', '), FOLDERS_BYTES - 50));
+  return [words.catalog, ...shown, quoted(more)].join('\n');
 }
 
-/** Our own messages carry on the task in hand. An event's text is a stranger's, and opens nothing. */
-function setsTask({ source, layers }: Message): boolean {
-  return (source === 'user' || source === 'script') && !layers;
+function catalogLine({ name, path, use, keywords }: Playbook, bytes: number): string {
+  const tags = keywords.length > 0 ? ` [${clipToBytes(keywords.join(', '), bytes / 2)}]` : '';
+  return quoted(`${name} (${path}): ${clipToBytes(use, bytes)}${tags}`);
 }
 
-/** Moves the working set on by one message of the person's, and gives the playbooks that it calls for. */
-export function followTask(library: Library, context: Context, text: string): Library['playbooks'] {
-  const { called, workingSet } = library.select(text, context.workingSet);
-  context.workingSet = workingSet;
-  return called;
+function shortPath(path: string, workspace: string | null): string {
+  const isInside = workspace && path.startsWith(workspace) && /[\\/]/.test(path.charAt(workspace.length));
+  return isInside ? path.slice(workspace.length + 1) : path;
+}
+
+function playbooksLayer({ session, library, language }: Transaction, lost: boolean): string | undefined {
+  const words = LAYER_WORDS[language];
+  const inUse = playbooksInUse(session, library);
+  if (inUse.length === 0) return undefined;
+  if (lost) return inUse.map(({ name, path }) => words.inUse(name, path)).join('\n');
+  return clipToBytes(words.stillInUse + inUse.map(({ name }) => name).join(', '), REMINDER_BYTES);
 }
 
 /** Leaves room for a heading, and for the count of what was left out. */
@@ -140,9 +160,4 @@ function countThatFit(lines: string[], bytes: number): number {
     return room < 0;
   });
   return over < 0 ? lines.length : over;
-}
-
-function listOf(heading: string, shown: string[], total: number, language: Language): string {
-  const rest = total > shown.length ? [LAYER_WORDS[language].more(total - shown.length)] : [];
-  return [heading, ...shown, ...rest].join('\n');
 }

@@ -1,10 +1,7 @@
-import { utf8Length } from '../limits.ts';
 import { splitFrontMatter } from '../text/front-matter.ts';
 import { markdownLines } from '../text/markdown-lines.ts';
-import { isAboutSetup } from './intent.ts';
 import type { Playbook } from './playbook.ts';
 
-const INCLUDED_BYTES = 1000;
 const NAME_CHARS = 64;
 const USE_CHARS = 1024;
 
@@ -23,12 +20,5 @@ export function parsePlaybook(file: string, path: string, fileName: string): Pla
   const keywords = [fields.keywords, fields.triggers].flatMap(
     (list) => list?.slice(0, USE_CHARS).split(/\s*[,，、;；]\s*/) ?? [],
   );
-  return {
-    name,
-    use,
-    path,
-    keywords,
-    body: utf8Length(body) <= INCLUDED_BYTES ? body : undefined,
-    configures: fields.configures ? /^(true|yes)$/i.test(fields.configures) : isAboutSetup(name, use),
-  };
+  return { name, use, path, keywords, configures: /^(true|yes)$/i.test(fields.configures ?? '') };
 }

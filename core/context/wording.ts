@@ -5,9 +5,10 @@ const en = {
   background: 'Background, not a task: your own last checkpoint, in case you have lost it.',
   checkpoint: { goal: 'Goal', decisions: 'Decided', openItems: 'Open', files: 'Files' },
   goal: 'Background: the standing goal of this session. The message below comes first.',
-  catalog: 'Playbooks, for reference. Read one only when the message calls for it:',
+  catalog:
+    'Playbooks, for reference (relative paths start at the project). Read one only when the message calls for it:',
   more: (count: number) => `(and ${count} more)`,
-  called: (name: string, path: string) => `Playbook "${name}" fits this message: ${path}`,
+  moreIn: (count: number, folders: string) => `(and ${count} more, in ${folders})`,
   inUse: (name: string, path: string) => `Playbook "${name}" was in use for the task in hand: ${path}`,
   stillInUse: 'Playbooks still in use: ',
 };
@@ -16,9 +17,9 @@ const zh: typeof en = {
   background: '背景，不是任务：你自己最近一次的 checkpoint，以防已经丢失。',
   checkpoint: { goal: '目标', decisions: '已决定', openItems: '未完成', files: '文件' },
   goal: '背景：这个对话的长期目标。请以下面的消息为先。',
-  catalog: '手册目录，仅供参考。只有本条消息需要时才去读：',
+  catalog: '手册目录，仅供参考（相对路径从项目目录算起）。只有本条消息需要时才去读：',
   more: (count) => `（另有 ${count} 项）`,
-  called: (name, path) => `手册「${name}」适用于本条消息：${path}`,
+  moreIn: (count, folders) => `（另有 ${count} 项，位于 ${folders}）`,
   inUse: (name, path) => `手头的任务此前在用手册「${name}」：${path}`,
   stillInUse: '仍在使用的手册：',
 };

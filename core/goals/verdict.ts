@@ -3,7 +3,7 @@ import type { Language } from '../language.ts';
 import { block } from '../session/breakers.ts';
 import { enqueue, inOrder, withdrawQueued } from '../session/message.ts';
 import { addNote, newMessage, type Transaction } from '../session/transaction.ts';
-import { quoted } from '../wording/results.ts';
+import { quoted } from '../wording/markers.ts';
 import { type Checklist, wordMissing } from './checklist.ts';
 import {
   type Attempt,

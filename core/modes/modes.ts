@@ -165,6 +165,11 @@ function asMode({ name, onDone, steps: [first, ...rest] }: CustomMode): Mode {
   };
 }
 
+export function setCustomMode(session: Session, mode: CustomMode): void {
+  session.customMode = mode;
+  session.step = 0;
+}
+
 /** The step that the next automatic message will ask for. */
 export function comingStep(session: Session): Step {
   const { steps } = modeOf(session);

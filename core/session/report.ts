@@ -11,6 +11,8 @@ export interface Report extends Pick<Message, 'text' | 'overflow' | 'nextStep' |
   /** Equal for equal reports. */
   digest: string;
   checkpoint?: Checkpoint;
+  /** The playbooks in use. Without it, the working set stays. */
+  playbooks?: string[];
   proposal?: Proposal;
   wakeInMinutes?: number;
 }

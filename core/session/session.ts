@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { workingSet } from '../context/playbook.ts';
 import { customMode } from '../modes/custom.ts';
 import { modeId } from '../settings.ts';
 import { message } from './message.ts';
@@ -180,7 +179,8 @@ export const session = z.object({
       resumed: z.boolean().optional(),
       /** The digest of the catalog of playbooks. */
       catalog: z.string().optional(),
-      workingSet: workingSet.optional(),
+      /** The playbooks that the agent has named as in use. Format 1 also has `terms`, which nothing reads. */
+      workingSet: z.looseObject({ names: z.array(z.string()) }).optional(),
     })
     .optional(),
   /** Takes the place of `config.continueMode`. A copy, so that no rule has to read a file. */

@@ -1,4 +1,4 @@
-import { noteChat, takeBrief, withLayers } from '../context/layers.ts';
+import { noteChat, setWorkingSet, takeBrief, withLayers } from '../context/layers.ts';
 import { comingStep, modeOf } from '../modes/modes.ts';
 import type { Breaker } from '../wording/notes.ts';
 import { TO_AGENT } from '../wording/to-agent.ts';
@@ -59,6 +59,7 @@ export function hearCall(tx: Transaction, call: Call, report: Report | undefined
   const repeatsReport = report?.digest === session.report?.digest;
   settleByNextWait(tx, { renewalOnly: !report, repeatsReport, hidesCancels, seen });
   if (report?.checkpoint) session.checkpoint = report.checkpoint;
+  if (report?.playbooks) setWorkingSet(session, report.playbooks);
   if (report && isNews(session, report)) recordReport(tx, report);
   if (report?.proposal) recordProposal(tx, report.proposal);
 }

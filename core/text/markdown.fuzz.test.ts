@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { parsePlaybook } from '../context/parse-playbook.ts';
-import { libraryOf } from '../context/selector.ts';
 import { fuzz, mutated, neverHangs, SEARCH } from '../fuzz.testing.ts';
 import { progressOf } from '../goals/checklist.ts';
 import { parseChecklist } from '../goals/parse-checklist.ts';
@@ -101,23 +100,16 @@ describe('a playbook', SEARCH, () => {
       expect(playbookIn(savedOnWindows(text))).toEqual(playbookIn(text));
     }));
 
-  test('never hangs, nor does the search through it', () =>
-    neverHangs(
-      (text) =>
-        libraryOf(
-          [playbookIn(text)].filter(({ use }) => use),
-          '',
-        ).select(text, undefined),
-      {
-        samples: PLAYBOOKS,
-        known: [
-          ['---\nkeywords: ', 'ab ', '\n---'],
-          ['---\n', 'a:\n', '---'],
-          ['---\nname: ', '[', '\n---'],
-          ['---\nname: {', 'a,', '}\n---'],
-        ],
-      },
-    ));
+  test('never hangs', () =>
+    neverHangs(playbookIn, {
+      samples: PLAYBOOKS,
+      known: [
+        ['---\nkeywords: ', 'ab ', '\n---'],
+        ['---\n', 'a:\n', '---'],
+        ['---\nname: ', '[', '\n---'],
+        ['---\nname: {', 'a,', '}\n---'],
+      ],
+    }));
 });
 
 describe('a mode', SEARCH, () => {

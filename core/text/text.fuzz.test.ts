@@ -10,8 +10,7 @@ import { readStatus } from '../runs/turn.ts';
 import { REPORT_STATUSES } from '../session/message.ts';
 import { formatDuration, parseDuration } from '../triggers/duration.ts';
 import { readPullRequest } from '../triggers/trigger.ts';
-import { defuseMarkers } from '../wording/markers.ts';
-import { quoted } from '../wording/results.ts';
+import { defuseMarkers, quoted } from '../wording/markers.ts';
 import { normalizeWorkspace } from '../workspace.ts';
 import { anyWordPattern, wordsOf } from './search.ts';
 

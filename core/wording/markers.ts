@@ -41,3 +41,11 @@ export function defuseFrames(text: string): string {
 export function inQuotes(text: string): string {
   return JSON.stringify(defuseMarkers(text));
 }
+
+/** Text from a file or a program, set off so that no line of it can pass for one of ours. */
+export function quoted(text: string): string {
+  return defuseFrames(text)
+    .split(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/)
+    .map((line) => `> ${line}`.trimEnd())
+    .join('\n');
+}

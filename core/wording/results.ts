@@ -2,7 +2,7 @@
 import type { Language } from '../language.ts';
 import { isFromPerson, type Layer, type Message } from '../session/message.ts';
 import type { Answer } from '../session/wait.ts';
-import { defuseFrames, defuseMarkers } from './markers.ts';
+import { defuseMarkers } from './markers.ts';
 import { TO_AGENT } from './to-agent.ts';
 
 type ReleaseReason = keyof (typeof TO_AGENT)['en']['released'];
@@ -75,12 +75,4 @@ export function resultParts(
 
 export function joinParts(parts: ResultPart[]): string {
   return parts.map(({ kind, text }) => (kind === 'message' ? `\n${text}` : text)).join('\n');
-}
-
-/** Text from a file or a program, set off so that no line of it can pass for one of ours. */
-export function quoted(text: string): string {
-  return defuseFrames(text)
-    .split(/\r\n|[\n\v\f\r\u0085\u2028\u2029]/)
-    .map((line) => `> ${line}`.trimEnd())
-    .join('\n');
 }

@@ -41,9 +41,9 @@ test('a mode that breaks while in use goes on with its last steps, and the perso
   expect((await home.get('/api/modes', { token })).faults).toMatchObject([{ cause: ENCODING }]);
 });
 
-test('a message that was queued before a restart still gets its playbook', async () => {
+test('a message that was queued before a restart still gets the catalog', async () => {
   const { home, token, report } = await sessionIn({ '.cursor/rules/release.mdc': 'Publish a release' });
   await home.reply(token, 'Publish the release');
   await home.restartHub();
-  expect((await report()).text).toContain('Playbook "release" fits');
+  expect((await report()).text).toMatch(/> release .*: Publish a release/);
 });

@@ -91,7 +91,7 @@ test('a custom mode stands beside the others, and the context tab shows what was
     '.cursor/rules/release.mdc': '---\ndescription: Publish a release\n---\nTag it first.',
   });
   await panel.open();
-  const first = agent.report('Ready');
+  const first = agent.report('Ready', { playbooks: ['release'] });
   await page.getByRole('radio', { name: 'TDD' }).click();
   await expect(page.locator('[aria-current=step]')).toContainText('Red');
   await panel.send('Cut the release');

@@ -3,6 +3,7 @@ import { chooseMode, listModes, type ModeList } from '../../core/api/context.ts'
 import { FILE_NOTES } from '../../core/context/wording.ts';
 import { ApiError, wordError } from '../../core/errors.ts';
 import type { CustomMode } from '../../core/modes/custom.ts';
+import { setCustomMode } from '../../core/modes/modes.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { readTextFile } from '../../host/text.ts';
@@ -54,7 +55,7 @@ export function serveModes(hub: Hub): LoopHooks {
     }
     registry.change(token, ({ session }) => {
       requireLive(session);
-      Object.assign(session, { customMode: mode, step: 0 });
+      setCustomMode(session, mode);
     });
     await store.saved();
     return { session: sessions.view(registry.require(token)) };

@@ -17,9 +17,9 @@ const isSkill = (name: string): boolean => /^skill\.md$/i.test(name);
 /** Our own rule is how the loop runs, and no playbook. */
 const isRule = (name: string): boolean => /\.mdc$/i.test(name) && name !== 'persistent-chat.mdc';
 
-type Reading = { path: string; text: string } | Fault;
+type FileRead = { path: string; text: string } | Fault;
 
-interface Shelf {
+interface CacheEntry {
   readAt: number;
   reading: Promise<void>;
   library?: Library;
@@ -30,40 +30,40 @@ interface Shelf {
 /** The playbooks of each workspace in use, held in memory so that no message waits for a file. */
 export class Playbooks {
   readonly #hub: Hub;
-  readonly #shelves = new Map<string | null, Shelf>();
+  readonly #cache = new Map<string | null, CacheEntry>();
 
   constructor(hub: Hub) {
     this.#hub = hub;
   }
 
   of(workspace: string | null): Library | undefined {
-    return this.#shelves.get(workspace)?.library;
+    return this.#cache.get(workspace)?.library;
   }
 
   /** The files that are left out, and why. */
   faultsOf(workspace: string | null): Fault[] {
-    return this.#shelves.get(workspace)?.faults ?? [];
+    return this.#cache.get(workspace)?.faults ?? [];
   }
 
   /** Reads them again, unless that was done a moment ago. */
   refresh(workspace: string | null, freshMs = FRESH_MS): Promise<void> {
     const { clock, log } = this.#hub;
-    const shelf = this.#shelves.get(workspace) ?? { readAt: 0, reading: Promise.resolve() };
-    if (Math.abs(clock.now() - shelf.readAt) < freshMs) return shelf.reading;
-    shelf.readAt = clock.now();
-    shelf.reading = shelf.reading
-      .then(() => this.#read(workspace, shelf))
+    const entry = this.#cache.get(workspace) ?? { readAt: 0, reading: Promise.resolve() };
+    if (Math.abs(clock.now() - entry.readAt) < freshMs) return entry.reading;
+    entry.readAt = clock.now();
+    entry.reading = entry.reading
+      .then(() => this.#read(workspace, entry))
       .catch((error: unknown) => log.error('playbooks not read', error));
-    this.#shelves.delete(workspace);
-    this.#shelves.set(workspace, shelf);
-    const [oldest = null] = this.#shelves.keys();
-    if (this.#shelves.size > MAX_WORKSPACES) this.#shelves.delete(oldest);
-    return shelf.reading;
+    this.#cache.delete(workspace);
+    this.#cache.set(workspace, entry);
+    const [oldest = null] = this.#cache.keys();
+    if (this.#cache.size > MAX_WORKSPACES) this.#cache.delete(oldest);
+    return entry.reading;
   }
 
-  async #read(workspace: string | null, shelf: Shelf): Promise<void> {
+  async #read(workspace: string | null, entry: CacheEntry): Promise<void> {
     const paths = await this.#find(workspace);
-    const files: Reading[] = [];
+    const files: FileRead[] = [];
     for (const path of paths.slice(0, MAX_PLAYBOOKS)) {
       try {
         files.push({ path, text: await readTextFile(path) });
@@ -75,43 +75,40 @@ export class Playbooks {
     if (firstUnread)
       files.push({ path: firstUnread, cause: `only the first ${MAX_PLAYBOOKS} of ${paths.length} are read` });
     const digest = digestOf(files);
-    if (digest === shelf.digest) return;
+    if (digest === entry.digest) return;
     Object.assign(
-      shelf,
+      entry,
       { digest, library: undefined, faults: [] },
-      files.length > 0 && (await shelve(files, workspace)),
+      files.length > 0 && (await parseAll(files, workspace)),
     );
   }
 
   /** The project's before the person's, since the first of a name wins. One by one, to leave the disk to replies. */
   async #find(workspace: string | null): Promise<string[]> {
     const { env, home } = this.#hub;
-    type Place = Parameters<typeof findFiles>;
-    const under = (root: string): Place[] => [
+    type Search = Parameters<typeof findFiles>;
+    const under = (root: string): Search[] => [
       [join(root, '.cursor/rules'), 3, isRule],
-      ...SKILL_FOLDERS.map((folder): Place => [join(root, folder), 2, isSkill]),
+      ...SKILL_FOLDERS.map((folder): Search => [join(root, folder), 2, isSkill]),
     ];
-    const places: Place[] = workspace
+    const searches: Search[] = workspace
       ? [...under(workspace), [join(workspace, 'skills'), 2, isSkill], [workspace, 0, isSkill]]
       : [];
-    places.push(
+    searches.push(
       [join(home, 'playbooks'), 1, (name) => /\.mdc?$/i.test(name)],
       ...under(env.HOME ?? homedir()),
     );
     const paths: string[] = [];
-    for (const place of places) paths.push(...(await findFiles(...place)));
+    for (const search of searches) paths.push(...(await findFiles(...search)));
     return [...new Set(paths)];
   }
 }
 
-async function shelve(
-  files: Reading[],
+async function parseAll(
+  files: FileRead[],
   workspace: string | null,
-): Promise<Pick<Shelf, 'library' | 'faults'>> {
-  const [{ parsePlaybook }, { libraryOf }] = await Promise.all([
-    import('../../core/context/parse-playbook.ts'),
-    import('../../core/context/selector.ts'),
-  ]);
+): Promise<Pick<CacheEntry, 'library' | 'faults'>> {
+  const { parsePlaybook } = await import('../../core/context/parse-playbook.ts');
   const byName = new Map<string, Playbook>();
   const isProjects = (path: string): boolean => workspace !== null && path.startsWith(join(workspace, '/'));
   const faults = files.filter((file) => 'cause' in file);
@@ -129,5 +126,5 @@ async function shelve(
     }
   }
   const playbooks = [...byName.values()];
-  return { library: libraryOf(playbooks, digestOf(playbooks.map(({ name, use }) => [name, use]))), faults };
+  return { library: { playbooks, digest: digestOf(playbooks) }, faults };
 }

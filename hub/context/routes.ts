@@ -1,16 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { moveToNewChat, readContext, type SentResult } from '../../core/api/context.ts';
-import { followTask, noteChat, noteResumed } from '../../core/context/layers.ts';
+import { playbooksInUse, releaseChat } from '../../core/context/layers.ts';
 import { FILE_NOTES } from '../../core/context/wording.ts';
 import { ApiError } from '../../core/errors.ts';
-import { moveTo } from '../../core/session/binding.ts';
 import type { Message } from '../../core/session/message.ts';
 import { pendingMessages } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { resultParts } from '../../core/wording/results.ts';
-import { HOOK_MARKER } from '../../core/wording/to-agent.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { serveModes } from './modes.ts';
 import { Playbooks } from './playbooks.ts';
@@ -39,18 +37,6 @@ async function start(hub: Hub): Promise<Started<void>> {
   registry.changed.subscribe(
     ({ before, after }) => before === after && void playbooks.refresh(after.workspace),
   );
-  // A task that the person types in the client replaces the working set too.
-  sessions.hooks.applied.subscribe(({ token, event }) => {
-    if (event.kind !== 'prompt' || event.subagent || event.text.includes(HOOK_MARKER)) return;
-    registry.change(token, ({ session, library }) => {
-      const context = noteChat(session);
-      const known = context.workingSet?.names ?? [];
-      if (!library || event.text.includes(token)) return;
-      followTask(library, context, event.text);
-      // The agent was pointed to nothing new, so only what it already had is still in use.
-      if (context.workingSet?.names.some((name) => !known.includes(name))) context.workingSet = undefined;
-    });
-  });
 
   /** What each session was last told, so that a file that stays broken is named once. */
   const told = new Map<string, string>();
@@ -81,12 +67,17 @@ async function start(hub: Hub): Promise<Started<void>> {
   api.serve(readContext, async ({ token }) => {
     await playbooks.refresh(registry.require(token).workspace, 0);
     const session = registry.require(token);
-    const inUse = session.context?.workingSet?.names ?? [];
-    const shelf = playbooks.of(session.workspace)?.playbooks ?? [];
+    const library = playbooks.of(session.workspace);
+    const inUse = playbooksInUse(session, library).map(({ name }) => name);
     return {
       sent: await sentTo(session),
       checkpoint: session.checkpoint ?? null,
-      playbooks: shelf.map(({ name, use, path }) => ({ name, use, path, inUse: inUse.includes(name) })),
+      playbooks: (library?.playbooks ?? []).map(({ name, use, path }) => ({
+        name,
+        use,
+        path,
+        inUse: inUse.includes(name),
+      })),
       faults: playbooks.faultsOf(session.workspace),
     };
   });
@@ -101,10 +92,7 @@ async function start(hub: Hub): Promise<Started<void>> {
         'agent_working',
         'The agent is working. Pause the session, and move it once the agent waits.',
       );
-    registry.change(token, (tx) => {
-      moveTo(tx, undefined);
-      noteResumed(tx);
-    });
+    registry.change(token, releaseChat);
     return { session: sessions.view(registry.require(token)) };
   });
 

@@ -247,6 +247,7 @@ export async function reportFrom(
     options,
     multiple,
     checkpoint,
+    playbooks: args.playbooks,
     proposal: args.proposeGoal,
     wakeInMinutes: args.wakeInMinutes,
     digest,

@@ -69,6 +69,9 @@ export const CHAT_TOOL_DEFINITIONS: Tool[] = [
           description: 'Given back to you if your context is lost',
           properties: { goal: text(), decisions: texts(), openItems: texts(), files: texts() },
         },
+        playbooks: texts(
+          'Up to 3 from the catalog that this task uses, except any on changing your own rules. Omit to keep; [] for none',
+        ),
         proposeGoal: {
           type: 'object',
           description: 'Optional. Once the user approves it, the verify commands check your done',

@@ -37,7 +37,7 @@ export function ContextTab({ session }: { session: SessionView }) {
         <>
           <Sent sent={sent} />
           <Background session={session} checkpoint={checkpoint} />
-          <Shelf playbooks={playbooks} />
+          <Playbooks playbooks={playbooks} />
           <Faults title={text.playbookFaults} faults={faults} />
           <Faults title={text.modeFaults} faults={modeFaults} />
         </>
@@ -109,7 +109,7 @@ function Background({ session, checkpoint }: { session: SessionView; checkpoint:
   );
 }
 
-function Shelf({ playbooks }: Pick<ContextView, 'playbooks'>) {
+function Playbooks({ playbooks }: Pick<ContextView, 'playbooks'>) {
   const text = useContextText();
   return (
     <Section title={text.playbooks}>

@@ -1,5 +1,6 @@
 import type { Language, Localized } from '../../../../core/language.ts';
-import { joinParts, quoted, type ResultPart } from '../../../../core/wording/results.ts';
+import { quoted } from '../../../../core/wording/markers.ts';
+import { joinParts, type ResultPart } from '../../../../core/wording/results.ts';
 import type { ChatRequest } from './request.ts';
 
 const WORDS = {
