@@ -1,7 +1,7 @@
 // Requiring the electron package would start its download and block until that ended.
-import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { x } from 'tinyexec';
 
 /** The binary of the electron package in `folder`, if it is there. */
 export function findElectron(folder: string): string | undefined {
@@ -12,10 +12,10 @@ export function findElectron(folder: string): string | undefined {
 }
 
 /** Runs Electron's own installer, and gives the binary if there is one afterwards. */
-export function downloadElectron(folder: string, signal: AbortSignal): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    spawn(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', signal })
-      .on('error', () => resolve(undefined))
-      .on('exit', (code) => resolve(code === 0 ? findElectron(folder) : undefined));
+export async function downloadElectron(folder: string, signal: AbortSignal): Promise<string | undefined> {
+  const installer = x(process.execPath, [join(folder, 'install.js')], {
+    signal,
+    nodeOptions: { stdio: 'ignore' },
   });
+  return (await installer).exitCode === 0 ? findElectron(folder) : undefined;
 }

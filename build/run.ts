@@ -1,15 +1,18 @@
-import { spawn } from 'node:child_process';
+import { x } from 'tinyexec';
 
 /** Runs a program on this terminal, and tells whether it succeeded. */
-export function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}): Promise<boolean> {
-  // npm and npx are batch files on Windows, which only a shell can start.
-  const shell = process.platform === 'win32' && /^np[mx]$/.test(command);
-  const child = spawn(command, args, { stdio: 'inherit', shell, env: { ...process.env, ...env } });
+export async function run(
+  command: string,
+  args: string[],
+  env: NodeJS.ProcessEnv = {},
+  stdio: 'inherit' | 'ignore' = 'inherit',
+): Promise<boolean> {
+  const child = x(command, args, { nodePath: false, nodeOptions: { stdio, env, windowsHide: false } });
   const passOn = (): boolean => child.kill();
   process.once('SIGTERM', passOn);
-  return new Promise<boolean>((resolve) => {
-    child.on('error', () => resolve(false)).on('exit', (code) => resolve(code === 0));
-  }).finally(() => process.off('SIGTERM', passOn));
+  const ended = await child.then(undefined, () => undefined);
+  process.off('SIGTERM', passOn);
+  return ended?.exitCode === 0;
 }
 
 /** Runs every step even after one fails, then names the failures and sets the exit code. */

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,7 +13,7 @@ const soak = ['--import=tsx', 'e2e/soak/run.program.ts', ...process.argv.slice(3
 
 async function runSoak(): Promise<boolean> {
   await bundle();
-  if (spawnSync('unshare', [...onSmallDisk, 'true']).status === 0)
+  if (await run('unshare', [...onSmallDisk, 'true'], {}, 'ignore'))
     return run('unshare', [...onSmallDisk, process.execPath, ...soak, '--small-disk']);
   const warning = 'NOT CHECKED: a full disk. That takes Linux, as root or with user namespaces allowed.';
   if (process.env.CI) throw new Error(warning);

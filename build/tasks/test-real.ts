@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -24,10 +23,9 @@ function cannot(what: string, fix: string): void {
 }
 
 /** The start of a command line that runs the rest with no network but loopback. */
-function isolation(): string[] {
+async function isolation(): Promise<string[]> {
   const args = [...UNSHARE_FLAGS, ...WITH_LOOPBACK];
-  const works = spawnSync('unshare', [...args, 'true'], { env: { PATH: REAL_PATH } }).status === 0;
-  if (works) return ['unshare', ...args];
+  if (await run('unshare', [...args, 'true'], { PATH: REAL_PATH }, 'ignore')) return ['unshare', ...args];
   cannot('make a network namespace', 'Run this on Linux, as root or with user namespaces allowed.');
   return [];
 }
@@ -56,7 +54,7 @@ try {
   const passed = await run('env', [
     '-i',
     ...environment,
-    ...isolation(),
+    ...(await isolation()),
     ...vitest,
     ...process.argv.slice(3),
   ]);

@@ -7,7 +7,7 @@ await runSteps({
   types: () => run('npx', ['tsc']),
   'dead code': () => run('npx', ['knip']),
   build: () => bundle().then(() => true),
-  'make and pytest': ensureTestRunners,
+  'make, pytest and Git LFS': ensureTestRunners,
   'unit, property and process tests': () => run('npx', ['vitest', 'run', '--project=unit', '--project=e2e']),
   'browser tests': async () => run('npx', ['playwright', 'test'], { PCHAT_BROWSER: await ensureBrowser() }),
   'the packaged app, where one has been built': () => run('npm', ['run', '--silent', 'test:app']),

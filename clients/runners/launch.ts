@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import crossSpawn from 'cross-spawn';
+import { normalizeSpawnCommand } from 'tinyexec';
 import which from 'which';
 import type { RunAgent } from '../../core/runs/run.ts';
 import { GRANTED_NAMES, secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
@@ -12,12 +12,6 @@ import { type Launch, RunError } from './runner.ts';
 const SHOWN_CHARS = 2000;
 /** Far more than is shown, so that no secret is cut in two before it is masked. */
 const KEPT_CHARS = 32_000;
-
-type Command = { command: string; args: string[]; options: object };
-/** On Windows, npm installs a CLI as a `.cmd` file, which only a carefully quoted `cmd.exe` line can start. */
-const { _parse: forThisSystem } = crossSpawn as unknown as {
-  _parse(command: string, args: string[], options: object): Command;
-};
 
 /** An agent's runner, and the path of its program. */
 export async function findAgent(agent: RunAgent, { binary, env }: Omit<Launch, 'cwd'>) {
@@ -39,8 +33,9 @@ export async function findAgent(agent: RunAgent, { binary, env }: Omit<Launch, '
 /** Starts a CLI with `input` as all of its standard input. The caller must await `end`. */
 export function launch(binary: string, args: string[], input: string, { cwd, env, signal }: Launch) {
   signal?.throwIfAborted();
-  const line = forThisSystem(binary, args, { cwd, env: { ...env, [HEADLESS_MARK]: '1' } });
-  const { child, end } = startProcessTree(line.command, line.args, line.options);
+  // On Windows, npm installs a CLI as a `.cmd` file, which only a carefully quoted `cmd.exe` line can start.
+  const line = normalizeSpawnCommand(binary, args, { cwd, env: { ...env, [HEADLESS_MARK]: '1' } });
+  const { child, end } = startProcessTree(line.command, [...line.args], line.options);
   let stderr = '';
   const addToStderr = (text: string): void => {
     stderr = (stderr + text).slice(-KEPT_CHARS);

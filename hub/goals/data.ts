@@ -1,10 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { neededSnapshots } from '../sessions/retired.ts';
 import type { Tables } from '../store/recover.ts';
-import { git } from './git.ts';
-import { commitIndex, initRepository, repositoryEnv } from './repository.ts';
+import { commitIndex, initRepository } from './repository.ts';
 
 /**
  * Makes a repository of each restored snapshot again, from its index. Every change since the goal was set
@@ -27,7 +27,7 @@ export async function rebuildSnapshots(
 async function rebuild(folder: string, relocate: (facts: object) => object): Promise<void> {
   const facts = join(folder, 'facts.json');
   await writeFileAtomically(facts, JSON.stringify(relocate(JSON.parse(await readFile(facts, 'utf8')))));
-  const run = (args: string[]) => git(args, { cwd: folder, env: repositoryEnv(folder) });
-  await initRepository(folder, run);
-  await commitIndex(run);
+  const git = new Git({ cwd: folder, gitDir: folder });
+  await initRepository(folder, git);
+  await commitIndex(git);
 }

@@ -3,14 +3,15 @@ import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { FileChange } from '../../core/goals/goal.ts';
+import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { askProject, type GitOptions, git, splitPaths } from './git.ts';
-import { commitIndex, initRepository, repositoryEnv } from './repository.ts';
+import { commitIndex, initRepository } from './repository.ts';
 
 const MAX_FILES = 200_000;
 /** Of a larger file only the hash is kept, so a change to it shows without a diff. */
 const MAX_COPIED_BYTES = 1024 * 1024;
 const FILES_PER_SLICE = 200;
+const GIT_LIMIT_MS = 5 * 60_000;
 
 /** Of these too, and no diff shows them. */
 const SECRET_FILE =
@@ -18,7 +19,7 @@ const SECRET_FILE =
 const KEY_BYTES = 16 * 1024;
 
 /** What tools leave behind, even in a folder with no `.gitignore`. */
-const LITTER =
+const TOOL_OUTPUT =
   'node_modules/ __pycache__/ .venv/ .*_cache/ .nyc_output/ /coverage/ .coverage .DS_Store Thumbs.db .idea/ *.swp';
 
 interface Facts {
@@ -51,10 +52,18 @@ export interface Status {
 export class Snapshot {
   readonly #folder: string;
   readonly #facts: Facts;
+  readonly #git: Git;
 
   private constructor(folder: string, facts: Facts) {
     this.#folder = folder;
     this.#facts = facts;
+    const { top, prefix, objects } = facts;
+    const variables = {
+      GIT_WORK_TREE: top,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: objects && JSON.stringify(objects),
+      GIT_LITERAL_PATHSPECS: '1',
+    };
+    this.#git = new Git({ cwd: join(top, prefix), gitDir: folder, variables, timeoutMs: GIT_LIMIT_MS });
   }
 
   static async open(folder: string): Promise<Snapshot> {
@@ -73,17 +82,18 @@ export class Snapshot {
 
   /** Whether `workspace` is in the repository that it was taken of, in any of its worktrees. */
   async isOfRepository(workspace: string): Promise<boolean> {
-    const objects = (await askProject(workspace, 'rev-parse', '--git-path', 'objects')).trim();
+    const objects = await new Git({ cwd: workspace }).ask('rev-parse', '--git-path', 'objects');
     return !!objects && resolve(await realpath(workspace), objects) === this.#facts.objects;
   }
 
   /** `home` is ours, and is left out if it lies inside the workspace. */
   static async take(folder: string, given: string, home: string): Promise<Snapshot> {
     const workspace = await realpath(given);
-    const tracked = splitPaths(await askProject(workspace, 'ls-files', '-z'));
+    const project = new Git({ cwd: workspace, timeoutMs: GIT_LIMIT_MS });
+    const tracked = await project.list(['ls-files']).catch(() => []);
     const asked = ['--show-prefix', '--git-path', 'objects', '--git-path', 'info/exclude'];
     const [prefix = '', objects, exclude] = tracked.length
-      ? (await askProject(workspace, 'rev-parse', ...asked)).split('\n')
+      ? (await project.output(['rev-parse', ...asked])).split('\n')
       : [];
     const top = resolve(workspace, prefix.replace(/[^/]+/g, '..'));
     const ours = `${relative(workspace, await realpath(home)).replace(/\\/g, '/')}/`;
@@ -95,7 +105,9 @@ export class Snapshot {
     });
 
     const ownRules = exclude ? await readFile(resolve(workspace, exclude), 'utf8').catch(() => '') : '';
-    await snapshot.#create(ownRules);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await initRepository(folder, snapshot.#git);
+    await writeFile(join(folder, 'info/exclude'), `${TOOL_OUTPUT.replaceAll(' ', '\n')}\n${ownRules}`);
     const listed = new Set([...tracked, ...(await snapshot.#list(workspace))]);
     if (listed.size > MAX_FILES)
       throw new Error(`the workspace has over ${MAX_FILES} files that git does not ignore`);
@@ -105,12 +117,12 @@ export class Snapshot {
   }
 
   /** The paths that it holds. */
-  async paths(): Promise<string[]> {
-    return splitPaths(await this.#git(['ls-files', '-z']));
+  paths(): Promise<string[]> {
+    return this.#git.list(['ls-files']);
   }
 
   async links(): Promise<string[]> {
-    const entries = splitPaths(await this.#git(['ls-files', '-z', '--stage']));
+    const entries = await this.#git.list(['ls-files', '--stage']);
     return entries
       .filter((entry) => entry.startsWith('120000'))
       .map((entry) => entry.slice(entry.indexOf('\t') + 1));
@@ -118,7 +130,7 @@ export class Snapshot {
 
   /** A file as it was. Undefined where only its hash was kept. */
   read(path: string): Promise<string | undefined> {
-    return this.#git(['cat-file', 'blob', `:./${path}`]).then(
+    return this.#git.output(['cat-file', 'blob', `:./${path}`]).then(
       (text) => text.replace(/^\uFEFF/, ''),
       () => undefined,
     );
@@ -126,10 +138,10 @@ export class Snapshot {
 
   async status(): Promise<Status> {
     const { prefix, excused, reports = [] } = this.#facts;
-    const flags = ['--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules'];
+    const flags = ['--porcelain', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules'];
     const [files, folders] = [new Set(excused), excused.filter((path) => path.endsWith('/'))];
     const status: Status = { changes: [], hidden: [] };
-    for (const entry of splitPaths(await this.#git(['status', ...flags, ...(prefix ? ['.'] : [])]))) {
+    for (const entry of await this.#git.list(['status', ...flags, ...(prefix ? ['.'] : [])])) {
       const [code, path] = [entry.charAt(1), entry.slice(3 + prefix.length)];
       if (code === ' ' || reports.includes(path) || folders.some((each) => path.startsWith(each))) continue;
       if (code !== '?' && code !== '!')
@@ -153,7 +165,7 @@ export class Snapshot {
 
   /** Gives a function to call after a run. Those of `candidates` that the run wrote to never count as changed. */
   watchReports(candidates: string[]): () => Promise<void> {
-    const timeOf = (path: string): number | undefined => statOf(this.#placeOf(path))?.mtimeMs;
+    const timeOf = (path: string): number | undefined => statOf(this.#fullPath(path))?.mtimeMs;
     const before = candidates.map(timeOf);
     return () => {
       const written = candidates.filter((path, at) => timeOf(path) !== before[at]);
@@ -173,8 +185,8 @@ export class Snapshot {
 
   /** Lines added and removed, for the changed text files among `paths`. */
   async lineCounts(paths: string[]): Promise<Map<string, { added: number; removed: number }>> {
-    const listing = paths.length ? await this.#diff(['--numstat', '-z'], paths) : '';
-    const rows = splitPaths(listing).flatMap((row) => [...row.matchAll(/^(\d+)\t(\d+)\t(.*)$/gs)]);
+    const listing = paths.length ? await diff(this.#git, ['--numstat', '-z'], paths) : '';
+    const rows = [...listing.matchAll(/(?<=^|\0)(\d+)\t(\d+)\t([^\0]*)/g)];
     return new Map(
       rows.map(([, added, removed, path = '']) => [path, { added: Number(added), removed: Number(removed) }]),
     );
@@ -183,10 +195,10 @@ export class Snapshot {
   /** Empty where the earlier content was not kept, and for a secret. */
   async patch({ path, kind }: Change, clipBytes: number): Promise<string> {
     if (this.#isSecret(path)) return '';
-    if (kind !== 'added') return this.#diff(['-p'], [path], clipBytes);
-    const env = { GIT_INDEX_FILE: join(this.#folder, 'index.new') };
-    await this.#git(['add', '--intent-to-add', '--force', '--', path], { env }).catch(() => {});
-    return this.#diff(['-p'], [path], clipBytes, env);
+    if (kind !== 'added') return diff(this.#git, ['-p'], [path], clipBytes);
+    const git = this.#git.with({ GIT_INDEX_FILE: join(this.#folder, 'index.new') });
+    await git.ask('add', '--intent-to-add', '--force', '--', path);
+    return diff(git, ['-p'], [path], clipBytes);
   }
 
   #record(facts: Partial<Facts>): Promise<void> {
@@ -194,29 +206,17 @@ export class Snapshot {
     return writeFileAtomically(join(this.#folder, 'facts.json'), text);
   }
 
-  #diff(flags: string[], paths: string[], clipBytes?: number, env?: NodeJS.ProcessEnv): Promise<string> {
-    const args = ['diff-files', '--relative', '--ignore-submodules', ...flags, '--', ...paths];
-    return this.#git(args, { clipBytes, env }).catch(() => '');
-  }
-
-  async #create(ownRules: string): Promise<void> {
-    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await initRepository(this.#folder, (args) => this.#git(args));
-    await writeFile(join(this.#folder, 'info/exclude'), `${LITTER.replaceAll(' ', '\n')}\n${ownRules}`);
-  }
-
   /** Git lists a repository within the workspace as one folder, so each is listed in its turn. */
-  async #list(folder: string, env?: NodeJS.ProcessEnv): Promise<string[]> {
-    const paths = splitPaths(
-      await this.#git(['ls-files', '-z', '--others', '--exclude-standard'], { cwd: folder, env }),
-    );
+  async #list(folder: string, git = this.#git): Promise<string[]> {
+    const paths = await git.list(['ls-files', '--others', '--exclude-standard']);
     const files = paths.filter((path) => !path.endsWith('/'));
     for (const inner of paths.filter((path) => path.endsWith('/'))) {
       const root = join(folder, inner);
       // A linked worktree is another agent's workspace.
       if (/[\\/]worktrees[\\/][^\\/]+$/.test(await readFile(join(root, '.git'), 'utf8').catch(() => '')))
         continue;
-      for (const path of await this.#list(root, { GIT_WORK_TREE: root })) files.push(inner + path);
+      for (const path of await this.#list(root, git.with({ GIT_WORK_TREE: root }, root)))
+        files.push(inner + path);
     }
     return files;
   }
@@ -224,18 +224,16 @@ export class Snapshot {
   /** The ignored files that are at one of `bases`, or below it. */
   async ignoredAt(bases: string[]): Promise<string[]> {
     if (bases.length === 0) return [];
-    return splitPaths(
-      await this.#git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...bases]),
-    );
+    return this.#git.list(['ls-files', '--others', '--ignored', '--exclude-standard', '--', ...bases]);
   }
 
   /** Makes these files, as they are now, part of the snapshot. One that is gone is taken out. */
   async store(paths: string[], { copy = true } = {}): Promise<void> {
     if (paths.length === 0 && !copy) return;
     const [copied, hashed, gone]: [string[], string[], string[]] = [[], [], []];
-    for (const [place, path] of paths.entries()) {
-      if (place % FILES_PER_SLICE === 0) await yieldToEventLoop();
-      const found = statOf(this.#placeOf(path));
+    for (const [index, path] of paths.entries()) {
+      if (index % FILES_PER_SLICE === 0) await yieldToEventLoop();
+      const found = statOf(this.#fullPath(path));
       if (!found) gone.push(path);
       // Git compares a link with its object, and not with its hash.
       else if (found.isSymbolicLink()) copied.push(path);
@@ -244,37 +242,34 @@ export class Snapshot {
     }
     const update = async (files: string[], ...flags: string[]): Promise<void> => {
       const input = files.map((path) => `${path}\0`).join('');
-      await this.#git(['update-index', ...flags, '-z', '--stdin'], { input });
+      await this.#git.output(['update-index', ...flags, '-z', '--stdin'], { input });
     };
     if (gone.length > 0) await update(gone, '--force-remove');
     await update(copied, '--add', '--remove', '--replace');
     await update(hashed, '--add', '--remove', '--replace', '--info-only');
     // The trees are our own, so the comparison outlives a rewritten and pruned history.
-    const env = { GIT_ALTERNATE_OBJECT_DIRECTORIES: '' };
-    await commitIndex((args) => this.#git(args, { env }));
+    await commitIndex(this.#git.with({ GIT_ALTERNATE_OBJECT_DIRECTORIES: '' }));
   }
 
   /** By its name, or as a private key, which `ssh-keygen` writes under any name. */
-  #isSecret(path: string, found = statOf(this.#placeOf(path))): boolean {
+  #isSecret(path: string, found = statOf(this.#fullPath(path))): boolean {
     if (SECRET_FILE.test(path)) return true;
     if (!found?.isFile() || found.size > KEY_BYTES || /\.(?!json$)\w+$/.test(path)) return false;
     try {
-      return readFileSync(this.#placeOf(path)).includes('PRIVATE KEY-----');
+      return readFileSync(this.#fullPath(path)).includes('PRIVATE KEY-----');
     } catch {
       return true;
     }
   }
 
-  #placeOf(path: string): string {
+  #fullPath(path: string): string {
     return join(this.#facts.top, this.#facts.prefix, path);
   }
+}
 
-  #git(args: string[], options: Partial<GitOptions> = {}): Promise<string> {
-    const { top, prefix, objects } = this.#facts;
-    const borrowed = { GIT_ALTERNATE_OBJECT_DIRECTORIES: objects && JSON.stringify(objects) };
-    const env = { ...repositoryEnv(this.#folder), GIT_WORK_TREE: top, ...borrowed, ...options.env };
-    return git(['-c', 'core.quotePath=false', ...args], { cwd: join(top, prefix), ...options, env });
-  }
+function diff(git: Git, flags: string[], paths: string[], clipBytes?: number): Promise<string> {
+  const args = ['diff-files', '--relative', '--ignore-submodules', ...flags, '--', ...paths];
+  return git.output(args, { clipBytes }).catch(() => '');
 }
 
 export function addedPaths(changes: Change[]): string[] {

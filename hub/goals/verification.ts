@@ -16,13 +16,13 @@ import {
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { fallenFloors } from '../../core/goals/output.ts';
 import { secretsIn } from '../../core/text/without-secrets.ts';
+import { Git } from '../../host/git.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { isFolder } from '../lib/folders.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { counted, type InTurn, settleBaseline, type Terms } from './baseline.ts';
 import { describeChanges, judgeChanges } from './changes.ts';
-import { commitOf } from './git.ts';
 import { complaintOf, isAgentsDoing } from './missing-program.ts';
 import { isUncounted, missingTests } from './protection/counts.ts';
 import { addedPaths, Snapshot, type Status } from './snapshot.ts';
@@ -200,10 +200,10 @@ export class Verification {
       ...secretsIn({ ...this.#hub.env, ...(await this.#hub.loopHooks.verifierEnv(workspace)) }),
     ];
     const [commit, described] = await Promise.all([
-      commitOf(workspace),
+      new Git({ cwd: workspace }).ask('rev-parse', '--verify', 'HEAD'),
       snapshot && describeChanges(snapshot, changes, { diffAll, secrets }),
     ]);
-    return { commit, ...(described ?? { files: 0, changes: [], diff: '' }) };
+    return { commit: commit ?? null, ...(described ?? { files: 0, changes: [], diff: '' }) };
   }
 
   async #inTurn<Result>(

@@ -70,7 +70,7 @@ export async function assemble(
     log,
     attachments,
     loopHooks,
-    fingerprintOf,
+    fingerprintOf: (workspace) => fingerprintOf(workspace, notices),
     randomHex,
   });
   lifetime.onStop(sessions.stop);

@@ -3,9 +3,9 @@ import { clientByAgent } from '../../clients/clients.ts';
 import { findAgent } from '../../clients/runners/launch.ts';
 import { ApiError, messageOf } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/runs/run.ts';
+import { Git } from '../../host/git.ts';
 import { userPath } from '../../host/user-path.ts';
 import { isFolder } from '../lib/folders.ts';
-import { Git } from './git.ts';
 
 function refuse(message: string): never {
   throw new ApiError(409, 'cannot_run', message);
@@ -28,7 +28,7 @@ export async function checkAgent(
 export async function checkRun(spec: RunSpec, hubEnv: NodeJS.ProcessEnv): Promise<void> {
   const { agent, folder, mcpServers, protect, verify } = spec;
   await checkAgent(spec, hubEnv);
-  const git = new Git({ cwd: folder, env: { ...hubEnv, PATH: await userPath() } });
+  const git = new Git({ cwd: folder, env: hubEnv });
   if (!(await git.ask('rev-parse', '--verify', 'HEAD')))
     refuse(`${folder} is not a git repository with a commit, and each run needs a worktree of its own.`);
   if (!(await git.ask('rev-parse', '--verify', 'HEAD:./')))

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { lstat, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { parseRecord } from '../../core/json.ts';
+import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { Git } from './git.ts';
 
 /** Dependencies and caches, which the next install or build makes again. */
 const DISPOSABLE = [
@@ -84,11 +84,9 @@ async function stampsOf(folder: Folder): Promise<Stamps> {
 type IsWanted = (name: string, stamp: string) => boolean;
 
 async function findUntracked({ path, env }: Folder, isWanted: IsWanted): Promise<string[]> {
-  // With -t each name follows "? ", so one that starts with a space stays whole.
-  const listed = await new Git({ cwd: path, env }).run('ls-files', '--others', '--directory', '-t', '-z');
+  const listed = await new Git({ cwd: path, env }).list(['ls-files', '--others', '--directory']);
   const found: string[] = [];
-  for (const entry of listed.split('\0').filter(Boolean))
-    found.push(...(await find(path, entry.slice(2).replace(/\/$/, ''), isWanted)).names);
+  for (const entry of listed) found.push(...(await find(path, entry.replace(/\/$/, ''), isWanted)).names);
   return found;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Run } from '../../core/runs/run.ts';
-import { Git } from './git.ts';
+import { Git } from '../../host/git.ts';
 import { moveAside } from './kept-files.ts';
 
 export interface Worktree {

@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fingerprintOf } from './fingerprint.ts';
+
+vi.mock('../../host/user-path.ts', () => ({ userPath: async () => process.env.PATH }));
 
 function workspace() {
   const root = mkdtempSync(join(tmpdir(), 'pchat-workspace-'));
@@ -78,4 +80,19 @@ test("no command from the repository's config is run", async () => {
 
 test('a missing folder has none', async () => {
   expect(await fingerprintOf(join(workspace().root, 'gone'))).toBeNull();
+});
+
+test('without git, a repository has none and the cause is told, while a plain folder still has one', async () => {
+  const [repository, plain] = [workspace(), workspace()];
+  repository.git('init');
+  repository.write('.gitignore', '*.log');
+  repository.write('app/server.log', 'GET /');
+  vi.stubEnv('PATH', plain.root);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const notices = { add: vi.fn() };
+  expect(await fingerprintOf(join(repository.root, 'app'), notices)).toBeNull();
+  expect(await fingerprintOf(plain.root, notices)).not.toBeNull();
+  expect(notices.add.mock.calls).toEqual([
+    ['stall-check', expect.objectContaining({ en: expect.stringContaining('git is not installed') })],
+  ]);
 });

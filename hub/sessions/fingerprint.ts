@@ -1,32 +1,30 @@
-import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { messageOf } from '../../core/errors.ts';
+import type { Notices } from '../notices.ts';
 
 const MAX_FILES = 200_000;
 const MAX_FILES_OUTSIDE_GIT = 20_000;
 /** About a millisecond of work, after which replies get their turn. */
 const FILES_PER_SLICE = 200;
+const GIT_LIMIT_MS = 20_000;
+const LISTING_BYTES = 64 * 1024 * 1024;
 const SKIPPED_FOLDERS = /^(node_modules|__pycache__|\.(git|venv|cache|next))$/;
 
-/**
- * Changes whenever the workspace's commit or one of its files does. It does not run `git status`, which would
- * run whatever filters the repository configures, outside the agent's sandbox.
- */
-export async function fingerprintOf(workspace: string): Promise<string | null> {
+/** Changes whenever the workspace's commit or one of its files does. Null when that cannot be told. */
+export async function fingerprintOf(workspace: string, notices?: Notices): Promise<string | null> {
   try {
-    const listed = await git(workspace, 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
-    const files = listed
-      ? listed.split('\0', MAX_FILES).filter((file) => file && file !== './')
-      : await walk(workspace);
-    const hash = createHash('sha256').update(listed && (await git(workspace, 'rev-parse', 'HEAD')));
+    const listing = await listWithGit(workspace, notices);
+    const files = listing?.files ?? (await walk(workspace));
+    const hash = createHash('sha256').update(listing?.head ?? '');
     for (const [index, file] of files.entries()) {
       if (index % FILES_PER_SLICE === 0) await yieldToEventLoop();
       const path = join(workspace, file);
       // Git lists a submodule, or a repository inside this one, as a bare folder.
-      hash.update(`${file}\0${stampOf(path) ?? (await fingerprintOf(path))}\0`);
+      hash.update(`${file}\0${stampOf(path) ?? (await fingerprintOf(path, notices))}\0`);
     }
     return hash.digest('hex').slice(0, 24);
   } catch {
@@ -46,14 +44,31 @@ function stampOf(path: string): string | undefined {
   }
 }
 
-/** Empty outside a repository, or without git. */
-function git(folder: string, ...args: string[]): Promise<string> {
-  const options = { timeout: 20_000, maxBuffer: 64 * 1024 * 1024, windowsHide: true };
-  return new Promise((resolve) => {
-    execFile('git', ['-C', folder, '-c', 'core.fsmonitor=false', ...args], options, (error, stdout) =>
-      resolve(error ? '' : stdout),
-    );
-  });
+/** Undefined for a plain folder. In a repository only git knows what is ignored, so nothing stands in for it. */
+async function listWithGit(workspace: string, notices?: Notices) {
+  if (!isInRepository(realpathSync(workspace))) return undefined;
+  const { Git } = await import('../../host/git.ts');
+  const git = new Git({ cwd: workspace, timeoutMs: GIT_LIMIT_MS });
+  const listed = await git
+    .list(['ls-files', '--cached', '--others', '--exclude-standard'], { clipBytes: LISTING_BYTES })
+    .catch((error: unknown) => {
+      notices?.add('stall-check', {
+        en: `The stall check cannot see which files change, and compares only the reports: ${messageOf(error)}`,
+        zh: `停滞检查看不到哪些文件有变化，只能比较汇报内容：${messageOf(error)}`,
+      });
+      throw error;
+    });
+  // A folder that its repository ignores as a whole is a plain folder.
+  if (listed.length === 0) return undefined;
+  const files = listed.slice(0, MAX_FILES).filter((file) => file !== './');
+  return { files, head: await git.output(['rev-parse', 'HEAD']).catch(() => '') };
+}
+
+/** In a worktree or a submodule, `.git` is a file. */
+function isInRepository(folder: string): boolean {
+  const mark = join(folder, '.git');
+  if (existsSync(join(mark, 'HEAD')) || lstatSync(mark, { throwIfNoEntry: false })?.isFile()) return true;
+  return dirname(folder) !== folder && isInRepository(dirname(folder));
 }
 
 /** Breadth first, so that in a huge folder it is the deepest files that go unseen. */

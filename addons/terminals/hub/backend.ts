@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import which from 'which';
 import { ApiError } from '../../../core/errors.ts';
 import type { Language } from '../../../core/language.ts';
+import { exec } from '../../../host/exec.ts';
 import { userPath } from '../../../host/user-path.ts';
 import type { TerminalBackend } from '../core/api.ts';
 import { WORDING } from './wording.ts';
@@ -46,9 +45,9 @@ export async function findProgram(name: string, env: NodeJS.ProcessEnv): Promise
 }
 
 async function isRecentEnough(tmux: string): Promise<boolean> {
-  const { stdout } = await promisify(execFile)(tmux, ['-V']).catch(() => ({ stdout: '0.0' }));
+  const version = await exec(tmux, ['-V']).catch(() => '0.0');
   // A development build has no number.
-  const [, major = 4, minor = 0] = /(\d+)\.(\d+)/.exec(stdout)?.map(Number) ?? [];
+  const [, major = 4, minor = 0] = /(\d+)\.(\d+)/.exec(version)?.map(Number) ?? [];
   return major > 3 || (major === 3 && minor >= 2);
 }
 

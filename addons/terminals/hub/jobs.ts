@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
+import { exec } from '../../../host/exec.ts';
 
-const ps = async (...args: string[]): Promise<string> => (await promisify(execFile)('/bin/ps', args)).stdout;
+const ps = (...args: string[]): Promise<string> => exec('/bin/ps', args);
 
 /** Whether the shell has handed its terminal to a job. False where the system cannot tell. */
 export async function hasForegroundJob(shellPid: number): Promise<boolean> {

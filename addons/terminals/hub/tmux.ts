@@ -1,5 +1,4 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { exec } from '../../../host/exec.ts';
 import { TERMINAL_LIMITS } from '../core/api.ts';
 import { DEFAULT_SIZE, type Device, type DeviceListener, type Launch } from './device.ts';
 import { SERVER_FLAGS, TmuxControl, type TmuxServer } from './tmux-control.ts';
@@ -47,7 +46,7 @@ export function rejoinTmux(server: TmuxServer, id: string, listener: DeviceListe
 }
 
 export function runTmux({ program, folder, env }: TmuxServer, command: string[]): Promise<unknown> {
-  return promisify(execFile)(program, [...SERVER_FLAGS, ...command], { cwd: folder, env });
+  return exec(program, [...SERVER_FLAGS, ...command], { cwd: folder, env });
 }
 
 /** False only when tmux says so: after any other failure the shell may well be alive. */

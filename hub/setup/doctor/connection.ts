@@ -1,7 +1,5 @@
-import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { clientById } from '../../../clients/clients.ts';
 import { hookCommand } from '../../../clients/install/commands.ts';
 import type { Machine } from '../../../clients/install/installer.ts';
@@ -9,6 +7,7 @@ import { listOpenChats } from '../../../core/api/hooks.ts';
 import { hubInfo, state } from '../../../core/api/hub.ts';
 import { VERSION } from '../../../core/version.ts';
 import { RESUME_PROMPT } from '../../../core/wording/prompts.ts';
+import { exec } from '../../../host/exec.ts';
 import { launcherCommand, launcherPath } from '../../../host/launcher.ts';
 import { check, fail, pass, runCommand, type Verdict, warn } from '../../lib/doctor-check.ts';
 import { withServer } from './probe.ts';
@@ -68,12 +67,11 @@ export const hubVersion = check({ id: 'hub', title: 'Hub', fix: START_HUB }, asy
 });
 
 async function fireHook(machine: Machine, payload: object): Promise<void> {
-  const running = promisify(exec)(hookCommand(machine, 'claude'), {
-    timeout: HOOK_TIMEOUT_MS,
-    windowsHide: true,
+  await exec(hookCommand(machine, 'claude'), [], {
+    shell: true,
+    input: JSON.stringify(payload),
+    timeoutMs: HOOK_TIMEOUT_MS,
   });
-  running.child.stdin?.on('error', () => {}).end(JSON.stringify(payload));
-  await running;
 }
 
 export const hookRoundTrip = check(

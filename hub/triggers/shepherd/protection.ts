@@ -1,18 +1,17 @@
 // A goal's default protection, applied to the commit of a fix.
 import picomatch from 'picomatch';
 import type { Lease } from '../../../core/runs/run.ts';
-import { splitPaths } from '../../goals/git.ts';
+import type { Git } from '../../../host/git.ts';
 import { matcherOf, pathWithin } from '../../goals/globs.ts';
 import { reach } from '../../goals/protection/reach.ts';
 import type { Tree } from '../../goals/protection/tree.ts';
 import { weakening } from '../../goals/protection/weakening.ts';
 import type { Change } from '../../goals/snapshot.ts';
-import type { Git } from '../../runs/git.ts';
 
 const KINDS: Record<string, Change['kind']> = { A: 'added', D: 'deleted' };
 
 async function commitTree(git: Git, commit: string): Promise<Tree> {
-  const paths = (await git.run('ls-tree', '-r', '-z', '--name-only', '--full-tree', commit)).split('\0');
+  const paths = await git.list(['ls-tree', '-r', '--name-only', '--full-tree', commit]);
   return {
     paths: async () => paths,
     read: (path) => git.ask('cat-file', 'blob', `${commit}:${path}`),
@@ -38,15 +37,14 @@ export async function judgeFix(
   );
   // The commands also see a file that the fix has made git ignore.
   if (changes.some(({ path }) => path.endsWith('.gitignore'))) {
-    const ignored = await git.run(
+    const ignored = await git.list([
       'ls-files',
-      '-z',
       '--others',
       '--ignored',
       '--exclude-standard',
       '--directory',
-    );
-    for (const path of splitPaths(ignored)) changes.push({ path, kind: 'added' });
+    ]);
+    for (const path of ignored) changes.push({ path, kind: 'added' });
   }
   const weakened = await weakening(changes, { ...reached, counts: [] }, before, after);
   return { weakened: weakened.map(({ path }) => path), testCommands };

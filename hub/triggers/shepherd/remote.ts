@@ -3,8 +3,7 @@ import { ApiError } from '../../../core/errors.ts';
 import { withoutSecrets } from '../../../core/text/without-secrets.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
 import { defuseMarkers } from '../../../core/wording/markers.ts';
-import { userPath } from '../../../host/user-path.ts';
-import { Git } from '../../runs/git.ts';
+import { Git } from '../../../host/git.ts';
 import type { TriggerContext } from '../context.ts';
 import { requireSecrets } from '../credentials.ts';
 import type { GitHubApi } from '../sources/github/api.ts';
@@ -44,11 +43,7 @@ export class RemoteBranch {
     if (pull.state !== 'open' || !pull.head) return undefined;
     if (isFork(pull))
       throw new ApiError(409, 'fork', `${name} comes from a fork, where a shepherd does not push.`);
-    const env = { ...options.env, PATH: await userPath() };
-    return new RemoteBranch(
-      pull.head,
-      new Git({ ...options, env, cwd: trigger.target.shepherd?.folder ?? '' }),
-    );
+    return new RemoteBranch(pull.head, new Git({ ...options, cwd: trigger.target.shepherd?.folder ?? '' }));
   }
 
   private constructor({ ref, sha }: { ref: string; sha: string }, git: Git) {
@@ -76,6 +71,9 @@ export class RemoteBranch {
 
   /** That commit to this branch, and nothing else. */
   async push(commit: string): Promise<void> {
+    // Git LFS uploads its files from a hook, and hooks are off.
+    if (await this.#git.run('diff-tree', '-r', '--name-only', '--no-commit-id', '-G^oid sha256:', commit))
+      await this.#git.run('lfs', 'push', REMOTE, commit);
     const only = ['--no-verify', '--no-force', '--no-follow-tags', '--recurse-submodules=no'];
     await this.#git.run('push', ...only, REMOTE, `${commit}:refs/heads/${this.name}`);
   }

@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { Octokit } from '@octokit/core';
 import { ApiError, messageOf } from '../../../../core/errors.ts';
 import { piecesOf, withoutSecrets } from '../../../../core/text/without-secrets.ts';
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
+import { exec } from '../../../../host/exec.ts';
 import { userPath } from '../../../../host/user-path.ts';
 
 export type GitHubSource = SourceOf<'github'>;
@@ -26,9 +25,9 @@ export class GitHubError extends ApiError {
 async function findToken({ apiUrl }: GitHubSource, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   if (apiUrl) return undefined;
   if (env.GH_TOKEN || env.GITHUB_TOKEN) return env.GH_TOKEN || env.GITHUB_TOKEN;
-  const options = { env: { ...env, PATH: await userPath() }, timeout: 10_000, windowsHide: true };
-  const asked = promisify(execFile)('gh', ['auth', 'token', '--hostname=github.com'], options);
-  return asked.then(({ stdout }) => stdout.trim() || undefined).catch(() => undefined);
+  const options = { env: { ...env, PATH: await userPath() }, timeoutMs: 10_000 };
+  const token = await exec('gh', ['auth', 'token', '--hostname=github.com'], options).catch(() => '');
+  return token.trim() || undefined;
 }
 
 /** One repository's REST API. An unchanged answer costs no quota, and a rate limit is waited out. */
