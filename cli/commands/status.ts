@@ -4,6 +4,7 @@ import { dismissNotices } from '../../core/api/notices.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
+import { needsOf } from '../../core/session/needs.ts';
 import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
@@ -57,7 +58,7 @@ async function status(options: JsonOption & { dismiss?: boolean }): Promise<void
 }
 
 function describe(session: SessionView, language: Language): string {
-  const { token, badge, title, clientLabel, continueMode, customMode, queued, paused, attention } = session;
+  const { token, badge, title, clientLabel, continueMode, customMode, queued, paused } = session;
   // English keeps the names that "pchat config" and --json use.
   const words = {
     en: { badge, mode: continueMode, queued: `${queued} queued`, paused: 'paused' },
@@ -78,7 +79,8 @@ function describe(session: SessionView, language: Language): string {
   const about = oneLine(`${title} (${facts.filter(Boolean).join(', ')})`);
   const line = `${token}  ${padColumns(words.badge, BADGE_COLUMNS)}  ${about}`;
   const indent = ' '.repeat(token.length + BADGE_COLUMNS + 4);
-  return attention?.reason ? `${line}\n${indent}${oneLine(attention.reason).slice(0, 160)}` : line;
+  const reasons = needsOf(session).flatMap(({ reason }) => oneLine(reason[language]).slice(0, 160) || []);
+  return [line, ...reasons].join(`\n${indent}`);
 }
 
 /** A Chinese character takes two columns. */

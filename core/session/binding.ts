@@ -46,7 +46,9 @@ export function claim(tx: Transaction, caller: Caller): boolean {
   const { session } = tx;
   if (belongsElsewhere(session, caller)) {
     const { conversation, title, serverId } = caller;
-    if (conversation) session.conflict = { ...conversation, title, serverId, at: tx.now };
+    // It keeps its time while the newcomer retries, so that the person is told once.
+    const at = session.conflict?.at ?? tx.now;
+    if (conversation) session.conflict = { ...conversation, title, serverId, at };
     return false;
   }
   if (caller.conversation && !session.conversation?.trusted) session.conversation = caller.conversation;

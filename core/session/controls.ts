@@ -26,10 +26,6 @@ export const RESUME_ALL = { paused: false, keepBlocked: true };
 /** The cause of the block on a session that may be an earlier one's agent. */
 export const LOOKALIKE = 'lookalike';
 
-export function needsPerson({ status, attention, conflict }: SessionView): boolean {
-  return status !== 'ended' && !!(attention || conflict);
-}
-
 /** Those that repairing all would take. */
 export function isRepairable({ dialogueState, offReason, paused, attention }: SessionView): boolean {
   return dialogueState === 'OFF' && offReason !== 'not-started' && !paused && attention?.kind !== 'blocked';

@@ -94,22 +94,26 @@ test('a chat calls even if its agent has finished and left by then', async ({ hu
   expect(await takeAlerts(page)).toEqual(['sound', 'Gone: Done · All green']);
 });
 
-test('behind other windows the app still chimes for a conflict, of which it shows no notification', async ({
-  hub,
-  panel,
-  page,
-}) => {
-  await panel.open('shell=app');
-  await expect(page.locator('html')).toHaveAttribute('data-shell', 'app');
-  await page.evaluate(() => Object.assign(document, { hasFocus: () => false }));
+test('a conflict calls once, however often the newcomer tries', async ({ hub, panel, page }) => {
   const agent = await hub.agent('Shared', { composerId: randomUUID() });
-  agent.report('Which one?', { status: 'question' });
+  agent.report('Ready');
+  await hub.untilWaiting(agent.token);
+  const composerId = randomUUID();
+  for (const cursorTitle of ['Second tab', 'Second try'])
+    await agent.call('select_conversation', { cursorTitle, composerId });
   await panel.row('Shared').click();
-  await expect(panel.status).toContainText('The agent is asking you');
-  expect(await takeAlerts(page)).toEqual([]);
-  await agent.call('select_conversation', { cursorTitle: 'Second tab', composerId: randomUUID() });
-  await expect(panel.status).toContainText('asked to join');
-  expect(await takeAlerts(page)).toEqual(['sound']);
+  await expect(panel.status).toContainText('Second try');
+  expect(await takeAlerts(page)).toEqual(['sound', 'Shared: Blocked · Another chat is using this token']);
+});
+
+test('a chat whose agent drops out calls, and counts until the person has looked', async ({ hub, page }) => {
+  const agent = await hub.agent('Dropped');
+  await agent.leave();
+  await expect(page).toHaveTitle('(1) Persistent Chat');
+  await expect(page.getByRole('radio', { name: 'Needs me 1' })).toBeVisible();
+  expect(await takeAlerts(page)).toEqual(['sound', 'Dropped: OFF · The client has closed.']);
+  await page.evaluate(() => dispatchEvent(new Event('blur')));
+  await expect(page).toHaveTitle('Persistent Chat');
 });
 
 test('a chat whose agent brings it back from the archive does not call again', async ({

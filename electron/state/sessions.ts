@@ -1,11 +1,6 @@
 // How the app reads a session that has not ended.
 import type { SessionView } from '../../core/api/views.ts';
 
-/** OFF, and not because the person stopped it, let it go or has yet to start it. */
-export function hasDropped({ offReason }: SessionView): boolean {
-  return offReason !== null && !['not-started', 'stopped', 'released'].includes(offReason);
-}
-
 /** Its agent or its verifier is at work, or will be given more with nobody there. Keep-alives are not work. */
 export function isDriven(session: SessionView): boolean {
   const { dialogueState, sessionAutoContinue, timedReplyIntervalMs } = session;

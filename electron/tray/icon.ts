@@ -1,7 +1,7 @@
 import type { SessionView } from '../../core/api/views.ts';
-import { needsPerson } from '../../core/session/controls.ts';
+import { needsPerson } from '../../core/session/needs.ts';
 import type { LinkState } from '../link/supervisor.ts';
-import { hasDropped, isDriven } from '../state/sessions.ts';
+import { isDriven } from '../state/sessions.ts';
 
 export interface TrayIcon {
   state: 'idle' | 'running' | 'needs-you' | 'broken';
@@ -9,10 +9,8 @@ export interface TrayIcon {
   count: number;
 }
 
-/** A session that dropped counts until the person has seen the panel; one that asks, until it is answered. */
 export function trayIconOf(sessions: SessionView[], link: LinkState, seenAt: number): TrayIcon {
-  const isNews = (session: SessionView): boolean => hasDropped(session) && session.stateSince > seenAt;
-  const count = sessions.filter((session) => needsPerson(session) || isNews(session)).length;
+  const count = sessions.filter((session) => needsPerson(session, seenAt)).length;
   if (link === 'broken') return { state: 'broken', count };
   if (count > 0) return { state: 'needs-you', count };
   return { state: sessions.some(isDriven) ? 'running' : 'idle', count };

@@ -17,6 +17,8 @@ export interface MenuState {
   settings: Settings;
   language: Language;
   link: LinkState;
+  /** When the person last looked at the window. */
+  seenAt: number;
   /** Undefined where the app cannot start at login. */
   startsAtLogin: boolean | undefined;
   /** Undefined when another program has it. */
@@ -25,7 +27,7 @@ export interface MenuState {
 
 /** A click depends only on what its item's `id` and `checked` say, so equal JSON means an equal menu. */
 export function menuOf(state: MenuState, actions: Actions): Item[] {
-  const { sessions, language, link, startsAtLogin } = state;
+  const { language, link, startsAtLogin } = state;
   const words = WORDS[language];
   const installItem = ({ id }: Client, label: string): Item => ({
     id: `install/${id}`,
@@ -38,7 +40,7 @@ export function menuOf(state: MenuState, actions: Actions): Item[] {
     { id: 'open', label: words.openPanel, accelerator: state.shortcut, click: () => actions.open() },
     { id: 'browser', label: words.openInBrowser, click: () => actions.openInBrowser() },
     SEPARATOR,
-    ...sessionItems(sessions, language, actions),
+    ...sessionItems(state, actions),
     SEPARATOR,
     ...itemsForAll(state, actions),
     SEPARATOR,

@@ -2,12 +2,14 @@ import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
-import { intervalChoicesMs, needsPerson } from '../../core/session/controls.ts';
+import { intervalChoicesMs } from '../../core/session/controls.ts';
+import { needsPerson } from '../../core/session/needs.ts';
 import { MODE_IDS } from '../../core/settings.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import { clip } from '../state/sessions.ts';
 import { WORDS, type Words } from '../words.ts';
 import type { Actions } from './actions.ts';
+import type { MenuState } from './menu.ts';
 
 export const SEPARATOR: Item = { type: 'separator' };
 
@@ -17,10 +19,11 @@ const PER_PAGE = 20;
 const PAGES = 5;
 
 /** Those that need the person, then the live ones, then the OFF ones, each in order of creation. */
-export function sessionItems(sessions: SessionView[], language: Language, actions: Actions): Item[] {
+export function sessionItems({ sessions, language, seenAt }: MenuState, actions: Actions): Item[] {
   const words = WORDS[language];
   if (sessions.length === 0) return [{ label: words.noSessions, enabled: false }];
-  const rank = (session: SessionView): number => (needsPerson(session) ? 0 : session.cursorOccupied ? 1 : 2);
+  const rank = (session: SessionView): number =>
+    needsPerson(session, seenAt) ? 0 : session.cursorOccupied ? 1 : 2;
   const items = sessions
     .toSorted((a, b) => rank(a) - rank(b) || a.createdAt - b.createdAt)
     .slice(0, ON_TOP + PER_PAGE * PAGES)

@@ -42,7 +42,15 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
 
   function showMenu(): void {
     const { sessions, settings, language } = live;
-    const state = { sessions, settings, language, link: link.state, startsAtLogin: atLogin, shortcut };
+    const state = {
+      sessions,
+      settings,
+      language,
+      link: link.state,
+      seenAt: panel.seenAt,
+      startsAtLogin: atLogin,
+      shortcut,
+    };
     const template = menuOf(state, actions);
     const json = JSON.stringify(template);
     if (json === shownMenu) return;

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import type { AlertChannel, AlertKind } from '../../core/api/alerts.ts';
+import type { AlertChannel } from '../../core/api/alerts.ts';
 import { ApiError, messageOf } from '../../core/errors.ts';
+import { type Need, needsOf } from '../../core/session/needs.ts';
 import type { Session } from '../../core/session/session.ts';
+import { onceResumed } from '../../core/session/state.ts';
 import { withoutSecrets, withoutTokens } from '../../core/text/without-secrets.ts';
-import { NOTES } from '../../core/wording/notes.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../hub.ts';
 import type { Cancel } from '../lib/clock.ts';
@@ -16,25 +17,6 @@ const MAX_CHANNELS = 20;
 const TEXT_CHARS = 500;
 const RETRIES_MS = [2000, 30_000, 300_000];
 const NO_ADDRESS = 'Its address is missing. Add the channel again.';
-/** The person did these, so they know. */
-const OWN_DOING = ['not-started', 'stopped', 'released'];
-
-interface Need {
-  kind: AlertKind;
-  since: number;
-}
-
-function needOf({
-  attention,
-  dialogueState,
-  offReason = 'silent',
-  stateSince,
-  archived,
-}: Session): Need | undefined {
-  if (archived || dialogueState === 'ENDED') return undefined;
-  if (dialogueState === 'OFF' && !OWN_DOING.includes(offReason)) return { kind: 'off', since: stateSince };
-  return attention ?? undefined;
-}
 
 /** Tells the person elsewhere when a session has needed them for a while. Each need goes out once. */
 export class Alerts {
@@ -122,13 +104,15 @@ export class Alerts {
   }
 
   #follow(session: Session): void {
-    const need = needOf(session);
+    // The latest, since a channel remembers only up to when it has told.
+    const needs = needsOf({ ...session, ...onceResumed(session) }).sort((a, b) => a.since - b.since);
     for (const { id, kinds, createdAt, afterMs } of this.#channels.values()) {
       const key = `${id} ${session.token}`;
+      const need = needs.findLast(({ kind }) => kinds.includes(kind));
       if (need && this.#timers.get(key)?.since === need.since) continue;
       this.#cancel(key);
-      if (!need) this.#sent.delete(key);
-      if (!need || !kinds.includes(need.kind)) continue;
+      if (needs.length === 0) this.#sent.delete(key);
+      if (!need) continue;
       // Times that lie ahead are from before the clock was set back, and neither silence nor delay an alert.
       const now = this.#hub.clock.now();
       const toldUpTo = this.#sent.get(key) ?? createdAt;
@@ -162,13 +146,12 @@ export class Alerts {
   }
 
   /** No token or other secret leaves the machine. */
-  #word({ title, attention, offReason = 'silent' }: Session, { kind }: Need): Alert {
+  #word({ title }: Session, { kind, reason }: Need): Alert {
     const { key, settings } = this.#hub;
     const { language } = settings;
     const label = TRIGGER_WORDS[language].alert[kind];
     const safe = (text: string): string => withoutTokens(withoutSecrets(text, [key])).slice(0, TEXT_CHARS);
-    const reason = kind === 'off' ? NOTES[language].off[offReason] : attention?.reason;
-    return { kind, title: safe(`${label}: ${title}`), text: safe(reason || label) };
+    return { kind, title: safe(`${label}: ${title}`), text: safe(reason[language] || label) };
   }
 
   async #send(channel: AlertChannel, alert: Alert): Promise<void> {

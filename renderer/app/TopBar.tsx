@@ -1,12 +1,12 @@
 import { Wrench } from 'lucide-react';
 import { repair } from '../../core/api/sessions.ts';
-import { isRepairable, needsPerson } from '../../core/session/controls.ts';
+import { isRepairable } from '../../core/session/controls.ts';
 import { Button } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act, toast } from '../kit/toast.tsx';
-import { useHub, useSessionCount } from '../live/store.ts';
+import { sessionsInNeed, useHub, useSessionCount } from '../live/store.ts';
 import { MoreMenu } from './MoreMenu.tsx';
 import { openPage } from './navigation.ts';
 import { PauseAll } from './PauseAll.tsx';
@@ -18,7 +18,7 @@ export function TopBar({ current }: { current: string }) {
   const text = useAppText();
   const language = useLanguage();
   const live = useHub((hub) => hub.connection === 'live');
-  const waiting = useSessionCount(needsPerson);
+  const waiting = useHub((state) => sessionsInNeed(state).length);
   return (
     <header className="top-bar glass">
       <div className="brand">

@@ -1,53 +1,45 @@
 import type { SessionView } from '../../core/api/views.ts';
+import { type Need, trackNewNeeds } from '../../core/session/needs.ts';
+import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import { isLeadingTab } from '../live/shared-stream.ts';
-import { useHub } from '../live/store.ts';
-import { useStatusText } from '../sessions/status.ts';
+import { storedSeenAt, useHub } from '../live/store.ts';
 import { storedShell } from './links.ts';
 import { openSession, useNavigation } from './navigation.ts';
 
 /** Calls the person when a session comes to need them. It never moves the focus or the selection. */
 export function watchForAlerts(): void {
-  // It keeps those that leave for the archive, which may come back.
-  const known = new Map<string, SessionView>();
-  useHub.subscribe((live, before) => {
-    if (live.sessions === before.sessions) return;
-    const openedAt = performance.timeOrigin + live.clockOffsetMs;
-    for (const session of live.sessions.values()) {
-      const earlier = known.get(session.token);
-      known.set(session.token, session);
-      if (earlier === session || before.epoch === 0 || !isLeadingTab()) continue;
-      // A chat can begin and come to need the person within one update. One out of the archive is old news.
-      const isNews = earlier || needsPersonSince(session) > openedAt;
-      const reason = isNews && newReason(session, earlier);
-      if (reason) callPerson(session, reason);
+  const newNeedOf = trackNewNeeds();
+  useHub.subscribe((state, before) => {
+    if (state.sessions === before.sessions) return;
+    const openedAt = performance.timeOrigin + state.clockOffsetMs;
+    for (const session of state.sessions.values()) {
+      if (session === before.sessions.get(session.token)) continue;
+      const need = newNeedOf(session, openedAt);
+      if (need && before.epoch > 0 && isLeadingTab()) notify(session, need);
     }
   });
+  addEventListener('blur', markSeen);
+  addEventListener('pagehide', () => document.hasFocus() && markSeen());
 }
 
-function needsPersonSince({ attention, conflict, stateSince }: SessionView): number {
-  return attention?.since ?? conflict?.at ?? stateSince;
+function markSeen(): void {
+  const seenAt = Date.now() + useHub.getState().clockOffsetMs;
+  storedSeenAt.write(seenAt);
+  useHub.setState({ seenAt });
 }
 
-function newReason(session: SessionView, earlier: SessionView | undefined): string | undefined {
-  const text = useStatusText.now();
-  const { attention, conflict, offReason } = session;
-  if (attention && attention.since !== earlier?.attention?.since) {
-    return `${text.badge[attention.kind]} · ${attention.reason}`;
-  }
-  if (conflict && !earlier?.conflict) return text.conflict;
-  if (offReason === 'idle-limit' && earlier?.offReason !== offReason) return text.off[offReason];
-}
-
-function callPerson({ token, title }: SessionView, reason: string): void {
+function notify({ token, title }: SessionView, { kind, reason }: Need): void {
   const { page, token: showing } = useNavigation.getState();
   if (document.hasFocus() && page === 'chats' && showing === token) return;
-  const { sound, notifications } = useHub.getState().settings;
-  // The desktop app notifies by itself, with a sound, of all but a conflict while its window is not in front.
+  const { settings, language } = useHub.getState();
+  const { sound, notifications } = settings;
+  // The desktop app notifies by itself, with a sound, while its window is not in front.
   const inApp = !!storedShell.read();
-  const appSounds = inApp && notifications && !document.hasFocus() && reason !== useStatusText.now().conflict;
+  const appSounds = inApp && notifications && !document.hasFocus();
   if (sound && !appSounds) chime();
   if (!notifications || inApp || window.Notification?.permission !== 'granted') return;
-  const notification = new Notification(title, { body: reason.slice(0, 200), tag: token, silent: true });
+  const body = dotted(BADGE_LABELS[language][kind], reason[language]).slice(0, 200);
+  const notification = new Notification(title, { body, tag: token, silent: true });
   notification.onclick = () => {
     window.focus();
     openSession(token);

@@ -1,13 +1,12 @@
-import { needsPerson } from '../../core/session/controls.ts';
-import { allSessions, lastAppearance, useHub } from '../live/store.ts';
+import { lastAppearance, sessionsInNeed, useHub } from '../live/store.ts';
 import { useAppText } from './strings.ts';
 
 /** Keeps the document's language, theme and title in step with the hub. */
 export function followAppearance(): void {
   applyAppearance();
-  useHub.subscribe((live, before) => {
-    if (live.language !== before.language || live.settings !== before.settings) applyAppearance();
-    const waiting = allSessions(live).filter(needsPerson).length;
+  useHub.subscribe((state, before) => {
+    if (state.language !== before.language || state.settings !== before.settings) applyAppearance();
+    const waiting = sessionsInNeed(state).length;
     const title = `${waiting ? `(${waiting}) ` : ''}${useAppText.now().product}`;
     if (document.title !== title) document.title = title;
   });

@@ -1,6 +1,6 @@
 import { flushSync } from 'react-dom';
-import { needsPerson } from '../../core/session/controls.ts';
-import { allSessions } from '../live/store.ts';
+import { needsPerson } from '../../core/session/needs.ts';
+import { allSessions, useHub } from '../live/store.ts';
 import { listedTokens } from '../sessions/filter.ts';
 import { openSession, showList, useNavigation } from './navigation.ts';
 
@@ -35,7 +35,8 @@ function neighbour(step: 1 | -1): string | undefined {
 export function jumpToNextInNeed(): void {
   const sessions = allSessions();
   const next = sessions.findIndex(({ token }) => token === useNavigation.getState().token) + 1;
-  openToReply([...sessions.slice(next), ...sessions.slice(0, next)].find(needsPerson)?.token);
+  const inTurn = [...sessions.slice(next), ...sessions.slice(0, next)];
+  openToReply(inTurn.find((session) => needsPerson(session, useHub.getState().seenAt))?.token);
 }
 
 /** Opens a session with the caret in its reply box. */

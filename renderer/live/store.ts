@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { HubEvent, HubState, SessionView } from '../../core/api/views.ts';
 import { type Language, parseLanguage } from '../../core/language.ts';
+import { needsPerson } from '../../core/session/needs.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../../core/settings.ts';
 import { stored } from './stored.ts';
 
@@ -14,10 +15,14 @@ interface PanelState extends Omit<HubState, 'sessions'> {
   epoch: number;
   /** The hub's clock minus ours, which differ behind a forwarded port. */
   clockOffsetMs: number;
+  /** When the person last left the panel, by the hub's clock. */
+  seenAt: number;
 }
 
 /** How the panel last looked, so that it opens that way before the hub has answered. */
 export const lastAppearance = stored<{ language: Language; theme: Settings['theme'] }>('look');
+
+export const storedSeenAt = stored<number>('seenAt');
 
 /** The hub's state, kept current by the event stream. */
 export const useHub = create<PanelState>(() => ({
@@ -25,6 +30,7 @@ export const useHub = create<PanelState>(() => ({
   sessions: new Map(),
   epoch: 0,
   clockOffsetMs: 0,
+  seenAt: storedSeenAt.read() ?? Date.now(),
   settings: { ...DEFAULT_SETTINGS, theme: lastAppearance.read()?.theme ?? 'system' },
   language: lastAppearance.read()?.language ?? parseLanguage(navigator.language) ?? 'en',
   totals: { roundsToday: 0 },
@@ -79,4 +85,8 @@ export function useSession(token: string | null): SessionView | undefined {
 
 export function useSessionCount(counts: (session: SessionView) => boolean): number {
   return useHub((state) => allSessions(state).filter(counts).length);
+}
+
+export function sessionsInNeed(state: PanelState = useHub.getState()): SessionView[] {
+  return allSessions(state).filter((session) => needsPerson(session, state.seenAt));
 }

@@ -2,12 +2,11 @@ import './sessions.css';
 import { CircleCheck, Search } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { MAX_QUERY_LENGTH } from '../../core/api/panel.ts';
-import { needsPerson } from '../../core/session/controls.ts';
 import { SEARCH_ID } from '../app/shortcuts.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatCount, MOD_KEY } from '../kit/format.ts';
 import { Segmented } from '../kit/inputs.tsx';
-import { useHub, useSessionCount } from '../live/store.ts';
+import { sessionsInNeed, useHub } from '../live/store.ts';
 import { useFilter, useListedTokens } from './filter.ts';
 import { SearchHits } from './SearchHits.tsx';
 import { SessionRows } from './SessionRows.tsx';
@@ -53,7 +52,7 @@ function ShowFilter() {
   const text = useListText();
   const show = useFilter((filter) => filter.show);
   const all = useHub((state) => state.sessions.size);
-  const waiting = useSessionCount(needsPerson);
+  const waiting = useHub((state) => sessionsInNeed(state).length);
   return (
     <Segmented
       label={text.show}

@@ -1,5 +1,6 @@
 import { memo } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
+import { needsOf } from '../../core/session/needs.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { openToReply } from '../app/shortcuts.ts';
 import { modeLabel } from '../controls/modes.ts';
@@ -51,9 +52,10 @@ export const SessionRow = memo(({ token, tabStop }: { token: string; tabStop: bo
 function RowSummary({ session }: { session: SessionView }) {
   const status = useStatusText();
   const text = useListText();
+  const language = useLanguage();
   if (session.status === 'ended') return session.summary ?? status.meaning.ended;
-  if (session.conflict) return status.conflict;
-  if (session.attention) return session.attention.reason.slice(0, 200);
+  const [need] = needsOf(session);
+  if (need && need.kind !== 'off') return need.reason[language].slice(0, 200);
   if (session.offReason === 'not-started') return status.off['not-started'];
   if (session.dialogueState === 'OFF') return <LastContact at={session.lastContactAt} />;
   return session.summary ?? text.noReport;

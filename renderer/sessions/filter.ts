@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { SessionView } from '../../core/api/views.ts';
-import { needsPerson } from '../../core/session/controls.ts';
+import { needsPerson } from '../../core/session/needs.ts';
 import { hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import { useNavigation } from '../app/navigation.ts';
 import { dotted } from '../kit/format.ts';
@@ -15,7 +15,7 @@ export function listedTokens(): string[] {
   const open = useNavigation.getState().token;
   // The open one stays, so that answering it does not pull its row from under the person.
   const shown = (session: SessionView): boolean =>
-    show === 'all' || needsPerson(session) || session.token === open;
+    show === 'all' || needsPerson(session, useHub.getState().seenAt) || session.token === open;
   const matches = ({ title, planLabel, workspace, clientLabel, token }: SessionView): boolean =>
     hasEveryWord(dotted(title, planLabel, workspace, clientLabel, token), words);
   return allSessions()

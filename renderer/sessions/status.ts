@@ -1,4 +1,5 @@
 import type { Badge } from '../../core/api/views.ts';
+import { CONFLICT } from '../../core/session/needs.ts';
 import type { OffReason } from '../../core/session/session.ts';
 import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
 import type { Tone } from '../kit/display.tsx';
@@ -39,7 +40,7 @@ export const useStatusText = defineText({
       released: 'The agent was released',
     } satisfies Record<OffReason, string>,
     paused: CONTROL_LABELS.en.paused,
-    conflict: 'Another chat is using this token',
+    conflict: CONFLICT.en,
   },
   zh: {
     badge: BADGE_LABELS.zh,
@@ -64,6 +65,6 @@ export const useStatusText = defineText({
       released: 'Agent 已被放行',
     },
     paused: CONTROL_LABELS.zh.paused,
-    conflict: '另一个对话正在使用这个 token',
+    conflict: CONFLICT.zh,
   },
 });

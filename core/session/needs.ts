@@ -1,0 +1,66 @@
+// Whether a session needs the person, and why. The panel, the tray, alerts and the CLI only present this.
+import type { Localized } from '../language.ts';
+import { NOTES } from '../wording/notes.ts';
+import type { OffReason, Session } from './session.ts';
+
+export interface Need {
+  kind: 'question' | 'done' | 'blocked' | 'off';
+  since: number;
+  reason: Localized;
+}
+
+/** What a stored session and its view both have. */
+interface SessionState extends Pick<Session, 'dialogueState' | 'stateSince' | 'attention' | 'archived'> {
+  offReason?: OffReason | null;
+  conflict?: { at: number } | null;
+}
+
+export const CONFLICT: Localized = {
+  en: 'Another chat is using this token',
+  zh: '另一个对话正在使用这个 token',
+};
+
+/** The person did these, so they know. */
+const OFF_BY_PERSON: OffReason[] = ['not-started', 'stopped', 'released'];
+
+/** Every reason that it needs the person. What they have to decide comes before what they have to repair. */
+export function needsOf(session: SessionState): Need[] {
+  const { dialogueState, attention, conflict } = session;
+  if (session.archived || dialogueState === 'ENDED') return [];
+  const needs: Need[] = [];
+  // The second chat gets no message until the person has chosen.
+  if (conflict) needs.push({ kind: 'blocked', since: conflict.at, reason: CONFLICT });
+  if (attention) {
+    const { kind, since, reason } = attention;
+    needs.push({ kind, since, reason: { en: reason, zh: reason } });
+  }
+  const offReason = session.offReason ?? 'silent';
+  if (dialogueState === 'OFF' && !OFF_BY_PERSON.includes(offReason)) {
+    const reason = { en: NOTES.en.off[offReason], zh: NOTES.zh.off[offReason] };
+    needs.push({ kind: 'off', since: session.stateSince, reason });
+  }
+  return needs;
+}
+
+/** For counts and lists. OFF takes no answer, so it counts only if it began after the person last looked. */
+export function needsPerson(session: SessionState, seenAt: number): boolean {
+  return needsOf(session).some(({ kind, since }) => kind !== 'off' || since > seenAt);
+}
+
+export function includesNeed(needs: Need[], { kind, since }: Need): boolean {
+  return needs.some((need) => need.kind === kind && need.since === since);
+}
+
+/** For notifications: gives each need once, and none from before `startedAt`, as of a session out of the archive. */
+export function trackNewNeeds(): (
+  session: SessionState & { token: string },
+  startedAt: number,
+) => Need | undefined {
+  const known = new Map<string, Need[]>();
+  return (session, startedAt) => {
+    const earlier = known.get(session.token);
+    const needs = needsOf(session);
+    known.set(session.token, needs);
+    return needs.find((need) => (earlier ? !includesNeed(earlier, need) : need.since > startedAt));
+  };
+}
