@@ -1,5 +1,6 @@
 // The list of commands, and the help of those that a beginner meets. The rest of the help stays in English.
 import type { Command } from 'commander';
+import { CLIENTS } from '../clients/clients.ts';
 
 const SUMMARIES: Record<string, string> = {
   install: '接入 Agent 客户端',
@@ -42,7 +43,7 @@ const DETAILS: Record<string, Record<string, string>> = {
   },
   install: {
     about: '接入 Agent 客户端。原有的配置文件会先备份。',
-    clients: 'cursor、claude、codex、vscode、gemini 或 opencode（默认：本机已有的）',
+    clients: `${CLIENTS.flatMap(({ id, loadInstaller }) => (loadInstaller ? id : [])).join('、')}（默认：本机已有的）`,
     '--project': '为一个文件夹或 .code-workspace 文件里的所有对话开启循环',
     '--toolset': '同时添加 terminal 或 openclaw 工具，使用时仍需批准',
     '--dry-run': '只显示改动，不修改文件',

@@ -3,15 +3,16 @@ import {
   CallToolRequestSchema,
   type CallToolResult,
   ListToolsRequestSchema,
+  type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { Client } from '../clients/client.ts';
 import { clientByMcpName } from '../clients/clients.ts';
 import { codeOf, wordError } from '../core/errors.ts';
 import { PRODUCT_NAME, VERSION } from '../core/version.ts';
 import { defuseFrames, defuseMarkers } from '../core/wording/markers.ts';
 import { chooseLanguage } from '../host/language.ts';
 import { HubLink } from './hub-link.ts';
-import type { MakeToolset } from './toolset.ts';
-import { TrackingTransport } from './transport.ts';
+import { type Tracker, TrackingTransport } from './transport.ts';
 
 /** Well inside the shortest silence that a client is known to allow, which is 60 s. */
 const PROGRESS_EVERY_MS = 10_000;
@@ -86,3 +87,29 @@ function withoutFrames(result: CallToolResult): CallToolResult {
   );
   return { ...result, content };
 }
+
+export interface ToolRequest {
+  name: string;
+  arguments: Record<string, unknown>;
+  meta: Record<string, unknown>;
+  client: Client;
+  /** Aborts when the client cancels the call. */
+  signal: AbortSignal;
+  /** Asks to be told what becomes of this call's result. */
+  track(tracker: Tracker): void;
+}
+
+export interface Toolset {
+  instructions: string;
+  tools: Tool[];
+  /** It never calls the hub, so its server starts none. */
+  standsAlone?: boolean;
+  /** Its results are the hub's own, with their markers and the person's words. */
+  hasMarkers?: boolean;
+  /** What it throws reaches the model as an error result. */
+  call(request: ToolRequest): Promise<CallToolResult>;
+  /** The client has gone. The process exits when this resolves, or after a second at the latest. */
+  close?(): Promise<void>;
+}
+
+export type MakeToolset = (link: HubLink) => Toolset | Promise<Toolset>;

@@ -1,4 +1,4 @@
-import type { MakeToolset } from './toolset.ts';
+import type { MakeToolset } from './server.ts';
 
 export const TOOLSETS: Record<string, () => Promise<MakeToolset>> = {
   chat: async () => (await import('./chat/toolset.ts')).chatToolset,

@@ -94,11 +94,8 @@ async function uninstallAndPurge(machine: Machine, options: Options, clients: st
   }
   const found = await (dryRun ? takeInventory : purge)(machine.home);
   const notes = [describe(machine, dryRun ? WORDS.would : WORDS.did, found)];
-  reportSetup(
-    options,
-    { ...result, notes, purge: { deleted: found.ours, kept: found.others } },
-    machine.language,
-  );
+  const purged = { deleted: found.ours, kept: found.others };
+  reportSetup(options, { ...result, notes, purge: purged }, machine.language);
 }
 
 async function whatStays(machine: Machine): Promise<string> {

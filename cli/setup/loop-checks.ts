@@ -9,7 +9,7 @@ import { HubClient } from '../../host/hub-client.ts';
 import { pchatInvocation } from '../../host/program.ts';
 import { type Checker, type Finding, fail, pass } from '../../hub/lib/doctor-check.ts';
 import { stopHubOf } from '../../hub/lock/lock.ts';
-import { type Probe, withServer } from '../../hub/setup/doctor/probe.ts';
+import { type Probe, withServer } from '../../hub/setup/doctor/connection.ts';
 
 const FIX = {
   en: 'Reinstall Persistent Chat. If it fails again, report it with this output.',

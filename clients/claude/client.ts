@@ -1,12 +1,17 @@
 import { startOfPrompt } from '../../core/session/scheduled.ts';
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import { afterTool, beforeTool, firstText, prompted, stopped, toolFailed } from '../hooks/events.ts';
 import {
+  afterTool,
+  beforeTool,
   blockOrAddContext,
   type EventDetails,
+  firstText,
   type Payload,
+  prompted,
   snakeCaseConversation,
+  stopped,
   text,
+  toolFailed,
 } from '../hooks/protocol.ts';
 
 const RULE_FILE = '.claude/rules/persistent-chat.md';

@@ -1,6 +1,12 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import { afterTool, beforeTool, prompted, stopped } from '../hooks/events.ts';
-import { blockOrAddContext, snakeCaseConversation } from '../hooks/protocol.ts';
+import {
+  afterTool,
+  beforeTool,
+  blockOrAddContext,
+  prompted,
+  snakeCaseConversation,
+  stopped,
+} from '../hooks/protocol.ts';
 
 export const codex: Client = {
   id: 'codex',

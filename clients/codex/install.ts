@@ -1,28 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client } from '../client.ts';
+import * as agentsMd from '../install/agents-md.ts';
 import { CALL_LIMIT_MS, hookHandler, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
-import { hooks } from '../install/edits/hooks.ts';
+import { hooks, hooksSwitch, noServers, servers } from '../install/edits/config-parts.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
-import { noServers, servers } from '../install/edits/servers.ts';
-import { hooksSwitch } from '../install/edits/settings.ts';
 import { type Installer, isFound } from '../install/installer.ts';
-import {
-  configsIn,
-  formerListings,
-  listedInstructions,
-  opencodeSigns,
-  unreadName,
-} from '../opencode/instructions.ts';
-import {
-  codexFolder,
-  OVERRIDE_FILE,
-  projectConfig,
-  projectReadLimit,
-  sharedRule,
-  userReadLimit,
-} from './instructions.ts';
 import { untrustedEvents } from './trust.ts';
 
 /** Codex allows hooks on these events 3 s at most, and warns of a longer limit. */
@@ -30,8 +14,8 @@ const HURRIED_EVENTS = ['Interrupt', 'SessionEnd'];
 
 export const codexInstaller = (client: Client): Installer => ({
   client,
-  signs: (machine) => ({ commands: ['codex'], paths: [codexFolder(machine)] }),
-  untrustedHooks: (machine) => untrustedEvents(codexFolder(machine), client),
+  signs: (machine) => ({ commands: ['codex'], paths: [agentsMd.codexFolder(machine)] }),
+  untrustedHooks: (machine) => untrustedEvents(agentsMd.codexFolder(machine), client),
 
   userFiles(machine, projects = []) {
     const entries = serverEntries(machine, {
@@ -45,30 +29,31 @@ export const codexInstaller = (client: Client): Installer => ({
       ...(HURRIED_EVENTS.includes(event) && { timeout: 3 }),
     });
     return [
-      configFile(join(codexFolder(machine), 'config.toml'), [
+      configFile(join(agentsMd.codexFolder(machine), 'config.toml'), [
         servers(['mcp_servers'], entries),
         hooksSwitch(['features', 'hooks'], false),
-        userReadLimit(machine, projects),
+        agentsMd.userReadLimit(machine, projects),
       ]),
-      configFile(join(codexFolder(machine), 'hooks.json'), [hooks(client, handlerFor, 'grouped')]),
+      configFile(join(agentsMd.codexFolder(machine), 'hooks.json'), [hooks(client, handlerFor, 'grouped')]),
     ];
   },
 
   projectFiles(machine, project) {
-    const override = join(project, OVERRIDE_FILE);
+    const override = join(project, agentsMd.OVERRIDE_FILE);
     // A new AGENTS.md also changes what OpenCode reads.
-    const affectsOpenCode = isFound({ signs: opencodeSigns }, machine) && unreadName(machine, project);
+    const hasOpenCode = isFound({ signs: agentsMd.opencodeSigns }, machine);
+    const listing = hasOpenCode ? agentsMd.opencodeListing(machine, project) : [];
     return [
-      ...sharedRule(machine, project),
+      ...agentsMd.sharedRule(machine, project),
       ...(existsSync(override) ? [ruleBlock(override, machine.language)] : []),
-      configFile(projectConfig(project), [
+      configFile(agentsMd.codexProjectConfig(project), [
         noServers(() => [['mcp_servers']]),
-        projectReadLimit(machine, project),
+        agentsMd.projectReadLimit(machine, project),
       ]),
-      ...(affectsOpenCode ? [configFile(configsIn(project)[0], [listedInstructions(machine, project)])] : []),
+      ...(listing.length > 0 ? [configFile(agentsMd.opencodeConfigs(project)[0], listing)] : []),
     ];
   },
-  formerFiles: formerListings,
+  formerFiles: agentsMd.formerListings,
 
   steps: () => [
     {

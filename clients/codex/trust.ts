@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import type { Client } from '../client.ts';
-import { ourHandlers } from '../install/edits/hooks.ts';
+import { ourHandlers } from '../install/edits/config-parts.ts';
 import { entriesAt, valueAt } from '../install/formats/format.ts';
 import { jsonc } from '../install/formats/jsonc.ts';
 import { toml } from '../install/formats/toml.ts';

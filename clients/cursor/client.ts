@@ -1,6 +1,14 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import { afterTool, beforeTool, prompted, stopped, toolFailed } from '../hooks/events.ts';
-import { type EventDetails, type Payload, text } from '../hooks/protocol.ts';
+import {
+  afterTool,
+  beforeTool,
+  type EventDetails,
+  type Payload,
+  prompted,
+  stopped,
+  text,
+  toolFailed,
+} from '../hooks/protocol.ts';
 
 const RULE_FILE = '.cursor/rules/persistent-chat.mdc';
 

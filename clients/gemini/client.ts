@@ -1,6 +1,14 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import { afterTool, beforeTool, firstText, prompted, stopped } from '../hooks/events.ts';
-import { blockOrAddContext, snakeCaseConversation, text } from '../hooks/protocol.ts';
+import {
+  afterTool,
+  beforeTool,
+  blockOrAddContext,
+  firstText,
+  prompted,
+  snakeCaseConversation,
+  stopped,
+  text,
+} from '../hooks/protocol.ts';
 
 const RULE_FILE = 'GEMINI.md';
 

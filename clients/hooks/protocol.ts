@@ -1,4 +1,5 @@
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
+import { clipToBytes, LIMITS } from '../../core/limits.ts';
 
 export type Payload = Record<string, unknown>;
 
@@ -41,4 +42,95 @@ export function snakeCaseConversation(payload: Payload): ReturnType<HookProtocol
     subagent: text(payload.agent_id) ? true : undefined,
     readOnlyMode: text(payload.permission_mode) ? payload.permission_mode === 'plan' : undefined,
   };
+}
+
+const CHAT_TOOLS =
+  'select_conversation|init_conversation|wait_for_user_input|ask_user_question|verify_(?:mcp_status|karuo_ai_gate|binding)|apply_binding_choice';
+
+/** The server's name tells nothing: Cursor leaves it out, and an entry written by hand can have any. */
+const CHAT_TOOL = new RegExp(`(?:^|[-_:/.])(${CHAT_TOOLS})$`);
+
+const RESULT_CHARACTERS = 300;
+const RESULT_DEPTH = 10;
+const RESULT_FIELDS = ['text', 'content', 'llmContent', 'text_result_for_llm'];
+
+/** Cursor hands over arguments and results as JSON inside a string. */
+function unwrap(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+export function firstText(value: unknown, depth = 0): string | undefined {
+  if (typeof value !== 'object' || value === null || depth > RESULT_DEPTH) return text(value);
+  const children = Array.isArray(value) ? value : RESULT_FIELDS.map((field) => (value as Payload)[field]);
+  return children.map((child) => firstText(child, depth + 1)).find(Boolean);
+}
+
+function toolCall(kind: string, payload: Payload) {
+  const toolUseId = text(payload.tool_use_id);
+  const name = CHAT_TOOL.exec(text(payload.tool_name) ?? '')?.[1];
+  return {
+    toolUseId,
+    eventId: toolUseId && `${kind}:${toolUseId}`.slice(0, 500),
+    // The arguments and results of every other tool stay with the client.
+    chatTool: name ? { name, arguments: unwrap(payload.tool_input) ?? {} } : undefined,
+  };
+}
+
+export function beforeTool(payload: Payload): EventDetails {
+  return { kind: 'before-tool', ...toolCall('before-tool', payload) };
+}
+
+export function afterTool(payload: Payload): EventDetails {
+  const call = toolCall('after-tool', payload);
+  const given = payload.tool_response ?? payload.tool_output ?? payload.tool_result;
+  const result = call.chatTool && firstText(unwrap(given));
+  const resultText = result?.replace(/^<untrusted_context>\s*/, '').slice(0, RESULT_CHARACTERS);
+  return { kind: 'after-tool', ...call, resultText };
+}
+
+export function toolFailed(payload: Payload): EventDetails {
+  const cause = payload.failure_type === 'timeout' ? 'timeout' : 'error';
+  return {
+    kind: 'after-tool',
+    ...toolCall('after-tool', payload),
+    failure: payload.is_interrupt ? 'interrupt' : cause,
+  };
+}
+
+export function stopped(outcome: Extract<HookEvent, { kind: 'stop' }>['outcome']): EventDetails {
+  return { kind: 'stop', outcome };
+}
+
+// Clients pass their own prompts through the hook that the person's go through, and only the text tells which is which.
+
+/**
+ * Elements that carry news or another agent's words. Those may close the element themselves, so all that follows is
+ * theirs. A name that people's own XML has too, such as `event`, counts only in the form that a client gives it.
+ */
+const NEWS =
+  /^(\[[^\]\n]{1,80}\]\s*)?<((task-notification|(agent|teammate|cross-session|non-user)-message|scheduled-task|mcp-\w+-update|(system|subagent)[-_]notification|codex_(internal_context|delegation)|hook_prompt)[\s>]|channel\s+source=|wake reason=|relay from=|event (nonce=|kind=|source="(mcp|session-inbox)")|heartbeat>\s*<automation_id>)/;
+
+/** A client's note, which it may also put in front of what was typed. People write tags too, so not just any. */
+const NOTE =
+  /^<([\w-]+[-_](?:notification|reminder)|(?:ide_|local-command-)\w+|\w+-[\w-]+(?= from="))[\s>][\s\S]*?<\/\1>\s*/;
+
+/** Nothing, for a prompt that the client made itself. `ownWords` matches the start of those that are plain text. */
+export function prompted(prompt: unknown, ownWords?: RegExp): EventDetails | undefined {
+  const whole = clipToBytes(text(prompt) ?? '', LIMITS.textBytes);
+  return isAutomatic(whole.trim(), ownWords) ? undefined : { kind: 'prompt', text: whole };
+}
+
+function isAutomatic(prompt: string, ownWords: RegExp | undefined): boolean {
+  let rest = prompt;
+  while (!NEWS.test(rest) && !ownWords?.test(rest)) {
+    const note = NOTE.exec(rest)?.[0];
+    // With nothing outside the notes, nobody typed it.
+    if (!note) return rest === '' && prompt !== '';
+    rest = rest.slice(note.length);
+  }
+  return true;
 }

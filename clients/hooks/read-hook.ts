@@ -1,6 +1,8 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
+import { isInside, type ReportedWorkspace } from '../../core/workspace.ts';
 import { clientById } from '../clients.ts';
-import { workspaceOf } from './checkout.ts';
 import { type Payload, text } from './protocol.ts';
 
 /** What clients send when they have no id. Taken as one, it would join every such chat together. */
@@ -23,4 +25,40 @@ export function readHook(
     event: { client, conversationId, ...conversation, ...workspaceOf(workspace, opened), ...details },
     reply: (answer) => protocol.reply(answer, name),
   };
+}
+
+// A hook's folder follows every `cd` of the agent's shell. The workspace follows only the checkout that it is in.
+
+interface Checkout {
+  root: string;
+  /** For a linked worktree, the repository's main checkout. */
+  main?: string;
+}
+
+/** Asks no git, which would double what a hook costs. */
+function checkoutOf(folder: string): Checkout | undefined {
+  try {
+    const marker = statSync(join(folder, '.git'), { throwIfNoEntry: false });
+    if (!marker) return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
+    if (marker.isDirectory()) return { root: folder };
+    const own = resolve(folder, readFileSync(join(folder, '.git'), 'utf8').replace('gitdir:', '').trim());
+    // A submodule has a `.git` file too, and no common folder. It is part of the checkout around it.
+    if (!existsSync(join(own, 'commondir'))) return checkoutOf(dirname(folder)) ?? { root: folder };
+    return { root: folder, main: dirname(resolve(own, readFileSync(join(own, 'commondir'), 'utf8').trim())) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** `opened` is the folder that the chat was started in, where the client tells. */
+export function workspaceOf(cwd: string | undefined, opened: string | undefined): ReportedWorkspace {
+  const here = cwd && isAbsolute(cwd) ? checkoutOf(cwd) : undefined;
+  if (!here) return { workspace: opened ?? cwd };
+  const checkout = { main: here.main };
+  if (!opened) return { workspace: here.root, checkout };
+  const first = checkoutOf(opened);
+  if (first && (first.main ?? first.root) === (here.main ?? here.root))
+    return { workspace: join(here.root, relative(first.root, opened)), checkout };
+  const isNested = !here.main && isInside(here.root, first?.root ?? opened);
+  return { workspace: isNested ? opened : here.root, checkout };
 }

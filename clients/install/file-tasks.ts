@@ -1,30 +1,26 @@
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { FileChange } from '../../core/api/setup.ts';
+import { ApiError, messageOf } from '../../core/errors.ts';
+import { expandTilde } from '../../host/home.ts';
 import { launcherPath } from '../../host/launcher.ts';
+import { readTextFile } from '../../host/text.ts';
 import { changeFile, type FileTask } from './change-file.ts';
 import { ruleBlock } from './edits/rule.ts';
+import { itemsAt, valueAt } from './formats/format.ts';
+import { jsonc } from './formats/jsonc.ts';
 import type { FileEdit, Installer, Machine } from './installer.ts';
 import { INSTALLERS } from './installers.ts';
 import { readInstallRecord } from './records.ts';
 import { identityOf } from './user-file.ts';
 
+type Scope = Pick<FileTask, 'direction'> & { userEdits?: FileEdit[]; projects: string[] };
+
 export interface Selection {
   clients: string[];
   projects: string[];
   dryRun: boolean;
-}
-
-export function userTasks(
-  machine: Machine,
-  installer: Installer,
-  direction: FileTask['direction'],
-  projects: string[] = [],
-): FileTask[] {
-  const task = {
-    client: installer.client.id,
-    direction,
-    launcher: launcherPath(machine.home, machine.platform),
-  };
-  return installer.userFiles(machine, projects).map((edit) => ({ ...task, edit, newMode: 0o600 }));
 }
 
 /** A project can share a file with the user's settings, by its place or by a link. Those come first. */
@@ -46,23 +42,22 @@ function formerFiles(machine: Machine, installer: Installer, project: string): F
   ]);
 }
 
-export function projectTasks(
+/** One client's tasks: first `userEdits`, to the person's own settings, and then the files of each project. */
+export function fileTasks(
   machine: Machine,
   installer: Installer,
-  project: string,
-  direction: FileTask['direction'],
+  { direction, userEdits = [], projects }: Scope,
 ): FileTask[] {
-  const task = {
-    client: installer.client.id,
-    direction,
-    launcher: launcherPath(machine.home, machine.platform),
-  };
-  const former = direction === 'uninstall' ? formerFiles(machine, installer, project) : [];
-  return [...projectFiles(machine, installer, project), ...former].map((edit) => ({
-    ...task,
-    edit,
-    newMode: 0o644,
-  }));
+  const launcher = launcherPath(machine.home, machine.platform);
+  const task = { client: installer.client.id, direction, launcher };
+  const projectEdits = projects.flatMap((project) => [
+    ...projectFiles(machine, installer, project),
+    ...(direction === 'uninstall' ? formerFiles(machine, installer, project) : []),
+  ]);
+  return [
+    ...userEdits.map((edit) => ({ ...task, edit, newMode: 0o600 })),
+    ...projectEdits.map((edit) => ({ ...task, edit, newMode: 0o644 })),
+  ];
 }
 
 export async function runTasks(machine: Machine, tasks: FileTask[], dryRun: boolean): Promise<FileChange[]> {
@@ -79,4 +74,43 @@ export async function runTasks(machine: Machine, tasks: FileTask[], dryRun: bool
     if (change.action !== 'unchanged' || !holdsNothing) changes.push(change);
   }
   return changes;
+}
+
+const refuse = (en: string, zh: string): ApiError => new ApiError(400, 'bad_project', { en, zh });
+
+/** The local folders of a VS Code or Cursor workspace file. */
+async function workspaceFolders(file: string): Promise<string[]> {
+  const workspace = await readTextFile(file)
+    .then(jsonc.parse)
+    .catch((error: unknown) => {
+      throw refuse(`${file} cannot be read: ${messageOf(error)}`, `无法读取 ${file}：${messageOf(error)}`);
+    });
+  const folders = itemsAt(workspace, ['folders']).flatMap((folder) => {
+    const [path, uri] = [valueAt(folder, ['path']), valueAt(folder, ['uri'])];
+    if (typeof path === 'string') return resolve(dirname(file), path.replaceAll('\\', '/'));
+    return typeof uri === 'string' && uri.startsWith('file:') ? fileURLToPath(uri) : [];
+  });
+  if (folders.length === 0)
+    throw refuse(`${file} lists no folder on this machine.`, `${file} 没有列出本机的文件夹。`);
+  return folders;
+}
+
+/** The folders that `--project` names. One in `known` may be gone by now, and can still be forgotten. */
+export async function resolveProjects(
+  machine: Machine,
+  given: string[],
+  known: string[] = [],
+): Promise<string[]> {
+  const folders = new Set<string>();
+  for (const name of given) {
+    if (name.trim() === '') throw refuse('A project needs the path of a folder.', '请给出项目文件夹的路径。');
+    const path = resolve(expandTilde(name.trim(), machine.userHome));
+    for (const folder of /\.code-workspace$/i.test(path) ? await workspaceFolders(path) : [path]) {
+      const isFolder = (await stat(folder).catch(() => undefined))?.isDirectory();
+      if (!isFolder && !known.includes(folder))
+        throw refuse(`${folder} is not a folder.`, `${folder} 不是文件夹。`);
+      folders.add(isFolder ? await realpath(folder) : folder);
+    }
+  }
+  return [...folders];
 }

@@ -2,12 +2,13 @@ import type { FileChange, SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
-import { projectFiles, projectTasks, runTasks, type Selection, userTasks } from './file-tasks.ts';
+import { fileTasks, projectFiles, resolveProjects, runTasks, type Selection } from './file-tasks.ts';
 import { type Installer, isFound, type Machine } from './installer.ts';
 import { CLIENT_IDS, INSTALLERS, installersNamed } from './installers.ts';
-import { resolveProjects } from './projects.ts';
 import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
 import { inspect } from './status.ts';
+
+const union = (had: string[] | undefined, added: string[]) => [...new Set([...(had ?? []), ...added])];
 
 async function placeLauncher({ home, language }: Machine, dryRun: boolean): Promise<FileChange[]> {
   const before = await readLauncher(home);
@@ -64,27 +65,23 @@ export async function install(
     });
   }
 
-  const tasks = installers.flatMap((installer) => [
-    ...userTasks(machine, installer, 'install', [
-      ...projectsOf(readInstallRecord(machine.home), installer.client.id),
-      ...projects,
-    ]),
-    ...projects.flatMap((project) => projectTasks(machine, installer, project, 'install')),
-  ]);
+  const before = readInstallRecord(machine.home);
+  const tasks = installers.flatMap((installer) => {
+    const userEdits = installer.userFiles(machine, [...projectsOf(before, installer.client.id), ...projects]);
+    return fileTasks(machine, installer, { direction: 'install', userEdits, projects });
+  });
   const changes = [...(await placeLauncher(machine, dryRun)), ...(await runTasks(machine, tasks, dryRun))];
   if (!dryRun) {
     await changeInstallRecord(machine.home, (record) => {
-      const joining = (ids: string[] = []) => [
-        ...new Set([...ids, ...installers.map(({ client }) => client.id)]),
-      ];
+      const ids = installers.map(({ client }) => client.id);
       for (const project of projects) {
-        record.projects[project] = joining(record.projects[project]);
+        record.projects[project] = union(record.projects[project], ids);
         const sections = installers
           .flatMap((installer) => projectFiles(machine, installer, project))
           .flatMap(({ path, isSection }) => (isSection ? path : []));
-        record.sections[project] = [...new Set([...(record.sections[project] ?? []), ...sections])];
+        record.sections[project] = union(record.sections[project], sections);
       }
-      if (projects.length === 0) record.standalone = joining(record.standalone);
+      if (projects.length === 0) record.standalone = union(record.standalone, ids);
     });
   }
   const steps = await Promise.all(installers.map((it) => stepsLeft(machine, it, projects, changes)));

@@ -1,8 +1,7 @@
 import type { ClientSetup } from '../../core/api/setup.ts';
 import { EXTRA_TOOLSETS, SERVER_NAME } from '../names.ts';
 import { reasonOf } from './change-file.ts';
-import type { FileEdit } from './installer.ts';
-import { type Installer, isFound, type Machine } from './installer.ts';
+import { type FileEdit, type Installer, isFound, type Machine } from './installer.ts';
 import { readUserFile } from './user-file.ts';
 
 /** Ends the line which says that another toolset's entry was taken out. */
@@ -34,14 +33,8 @@ async function inspectFile(machine: Machine, edit: FileEdit): Promise<FileStatus
     const obstacles = edit.obstacles?.(text).map((obstacle) => obstacle[machine.language]) ?? [];
     return { edit, namesUs, hasChat, pending, obstacles };
   } catch (error) {
-    return {
-      edit,
-      namesUs: false,
-      hasChat: false,
-      pending: [],
-      obstacles: [],
-      problem: reasonOf(error, machine),
-    };
+    const problem = reasonOf(error, machine);
+    return { edit, namesUs: false, hasChat: false, pending: [], obstacles: [], problem };
   }
 }
 

@@ -1,10 +1,9 @@
 import type { SetupResult } from '../../core/api/setup.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
 import { removeEmptyFolders } from './change-file.ts';
-import { projectFiles, projectTasks, runTasks, type Selection, userTasks } from './file-tasks.ts';
-import type { Installer, Machine } from './installer.ts';
+import { fileTasks, projectFiles, resolveProjects, runTasks, type Selection } from './file-tasks.ts';
+import type { FileEdit, Installer, Machine } from './installer.ts';
 import { INSTALLERS, installersNamed } from './installers.ts';
-import { resolveProjects } from './projects.ts';
 import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
 import { identityOf } from './user-file.ts';
 
@@ -47,20 +46,17 @@ export async function uninstall(
     ])
     .map(({ path }) => identityOf(path));
 
-  const tasks = chosen.flatMap((installer) => [
-    ...(leaving.includes(installer) ? userTasks(machine, installer, 'uninstall') : []),
-    ...leftBy(installer).flatMap((project) => projectTasks(machine, installer, project, 'uninstall')),
-  ]);
-  const changes = await runTasks(
-    machine,
-    tasks.filter(({ edit }) => !stillUsed.includes(identityOf(edit.path))),
-    dryRun,
-  );
+  const tasksOf = (installer: Installer, projects: string[], userEdits?: FileEdit[]) =>
+    fileTasks(machine, installer, { direction: 'uninstall', userEdits, projects });
+  const tasks = chosen
+    .flatMap((it) => tasksOf(it, leftBy(it), leaving.includes(it) ? it.userFiles(machine) : []))
+    .filter(({ edit }) => !stillUsed.includes(identityOf(edit.path)));
+  const changes = await runTasks(machine, tasks, dryRun);
 
   if (!dryRun) {
     const stuck = changes.filter(({ action }) => action === 'skipped').map(({ path }) => identityOf(path));
     const isStuck = (installer: Installer, project: string) =>
-      projectTasks(machine, installer, project, 'uninstall').some(
+      tasksOf(installer, [project]).some(
         ({ edit }) => edit.roles[0] === 'rule' && stuck.includes(identityOf(edit.path)),
       );
     await removeEmptyFolders(machine.home);

@@ -1,19 +1,10 @@
 import type { Client } from '../client.ts';
-import { sharedRule } from '../codex/instructions.ts';
+import * as agentsMd from '../install/agents-md.ts';
 import { CALL_LIMIT_MS, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
-import { noServers, servers } from '../install/edits/servers.ts';
-import { setting } from '../install/edits/settings.ts';
+import { noServers, servers, setting } from '../install/edits/config-parts.ts';
 import type { Installer } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
-import {
-  configFolder,
-  configsIn,
-  formerListings,
-  listedInstructions,
-  opencodeSigns,
-  unreadName,
-} from './instructions.ts';
 
 const noDuplicate = noServers(() => [['mcp']]);
 
@@ -34,7 +25,7 @@ function askFirst(toolset: string): Part {
 
 export const opencodeInstaller = (client: Client): Installer => ({
   client,
-  signs: opencodeSigns,
+  signs: agentsMd.opencodeSigns,
 
   userFiles(machine) {
     const entries = serverEntries(machine, {
@@ -46,7 +37,7 @@ export const opencodeInstaller = (client: Client): Installer => ({
         timeout: CALL_LIMIT_MS,
       }),
     });
-    const [used, other] = configsIn(configFolder(machine));
+    const [used, other] = agentsMd.opencodeConfigs(agentsMd.opencodeFolder(machine));
     return [
       configFile(used, [servers(['mcp'], entries), ...machine.toolsets.map(askFirst)]),
       configFile(other, [noDuplicate]),
@@ -54,15 +45,14 @@ export const opencodeInstaller = (client: Client): Installer => ({
   },
 
   projectFiles(machine, project) {
-    const [used, other] = configsIn(project);
-    const listing = unreadName(machine, project) ? [listedInstructions(machine, project)] : [];
+    const [used, other] = agentsMd.opencodeConfigs(project);
     return [
-      ...sharedRule(machine, project),
-      configFile(used, [noDuplicate, listing]),
+      ...agentsMd.sharedRule(machine, project),
+      configFile(used, [noDuplicate, agentsMd.opencodeListing(machine, project)]),
       configFile(other, [noDuplicate]),
     ];
   },
-  formerFiles: formerListings,
+  formerFiles: agentsMd.formerListings,
 
   steps: () => [
     {

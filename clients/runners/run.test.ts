@@ -2,8 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { runnerEnvironment } from './launch.ts';
-import { runHeadless } from './run.ts';
+import { runHeadless, runnerEnvironment } from './run.ts';
 
 const RESULT = `echo '{"type":"result","result":"ok"}'`;
 const LINGER = 'sleep 600 & echo $! > child.pid';

@@ -1,6 +1,5 @@
 import type { Client } from '../client.ts';
-import { afterTool, beforeTool, prompted, stopped } from '../hooks/events.ts';
-import { snakeCaseConversation, text } from '../hooks/protocol.ts';
+import { afterTool, beforeTool, prompted, snakeCaseConversation, stopped, text } from '../hooks/protocol.ts';
 
 const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 

@@ -2,10 +2,8 @@ import { join } from 'node:path';
 import type { Client } from '../client.ts';
 import { CALL_LIMIT_MS, hookHandler, serverEntries } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
-import { hooks } from '../install/edits/hooks.ts';
+import { hooks, noServers, servers, setting } from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
-import { noServers, servers } from '../install/edits/servers.ts';
-import { setting } from '../install/edits/settings.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
 

@@ -1,6 +1,6 @@
 // Refuses what could only fail later, with nobody there to see it.
 import { clientByAgent } from '../../clients/clients.ts';
-import { findAgent } from '../../clients/runners/launch.ts';
+import { findAgent } from '../../clients/runners/run.ts';
 import { ApiError, messageOf } from '../../core/errors.ts';
 import type { RunSpec } from '../../core/runs/run.ts';
 import { Git } from '../../host/git.ts';

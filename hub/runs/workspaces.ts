@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { basename, join, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { runnerEnvironment } from '../../clients/runners/launch.ts';
+import { runnerEnvironment } from '../../clients/runners/run.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Lease, Run } from '../../core/runs/run.ts';
 import { MAX_DELAY_MS } from '../../core/settings.ts';

@@ -12,10 +12,7 @@ import { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../hub.ts';
 import { runChecks } from './doctor/checks.ts';
 
-const machineOf = ({ settings, home, env }: Hub): Machine => ({
-  ...thisMachine(settings.language, home),
-  env,
-});
+const machineOf = (hub: Hub): Machine => ({ ...thisMachine(hub.settings.language, hub.home), env: hub.env });
 
 /** The hub's own folder means nothing to whoever is asking. */
 function requireAbsolute({ projects }: Selection): void {
@@ -52,7 +49,6 @@ export async function uninstallFor(hub: Hub, selection: Selection): Promise<Setu
 
 export async function examine(hub: Hub, token: string | undefined): Promise<{ checks: Check[] }> {
   const client = new HubClient({ PCHAT_HOME: hub.home });
-  return {
-    checks: await runChecks({ machine: machineOf(hub), hub: client, token }).finally(() => client.close()),
-  };
+  const context = { machine: machineOf(hub), hub: client, token };
+  return { checks: await runChecks(context).finally(() => client.close()) };
 }

@@ -14,8 +14,8 @@ const MAX_TOKENS = 1e9;
 /** How far a transcript has been counted. */
 export const cursor = z.object({
   offset: z.number(),
-  /** The last replies, whose lines may yet be written again. */
-  recent: z.array(z.object({ id: z.string(), tokens: z.number() })),
+  /** The last replies, whose lines may yet be written again. Only stored rows have `costUsd`. */
+  recent: z.array(z.object({ id: z.string(), tokens: z.number(), costUsd: z.number().optional() })),
 });
 export type Cursor = z.infer<typeof cursor>;
 

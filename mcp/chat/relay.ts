@@ -3,8 +3,7 @@ import { callTool, type ToolCall, type ToolResult } from '../../core/api/agent.t
 import { health } from '../../core/api/hub.ts';
 import { ApiError, messageOf } from '../../core/errors.ts';
 import type { HubLink } from '../hub-link.ts';
-import type { ReceiptOutbox } from './receipt-outbox.ts';
-import type { ReportOutbox } from './report-outbox.ts';
+import type { ReceiptOutbox, ReportOutbox } from './outboxes.ts';
 
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 2000;

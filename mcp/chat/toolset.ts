@@ -15,12 +15,11 @@ import { folderId } from '../../host/folder-id.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { HubLink } from '../hub-link.ts';
-import type { MakeToolset, ToolRequest, Toolset } from '../toolset.ts';
+import type { MakeToolset, ToolRequest, Toolset } from '../server.ts';
 import { CHAT_TOOL_DEFINITIONS, INSTRUCTIONS } from './definitions.ts';
-import { ReceiptOutbox } from './receipt-outbox.ts';
+import { ReceiptOutbox, ReportOutbox } from './outboxes.ts';
 import { saveReceivedFiles } from './received-files.ts';
 import { type OutgoingCall, RELEASE_AFTER_MS, relay } from './relay.ts';
-import { ReportOutbox } from './report-outbox.ts';
 
 /** For the tools that do not wait: time enough to start a hub, or to see that none is restarting. */
 const START_PATIENCE_MS = 20_000;

@@ -1,6 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { findAgent, runnerEnvironment } from '../../../clients/runners/launch.ts';
-import { listModels } from '../../../clients/runners/run.ts';
+import { findAgent, listModels, runnerEnvironment } from '../../../clients/runners/run.ts';
 import type { Launch, Model } from '../../../clients/runners/runner.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { BrainSettings } from '../core/api.ts';

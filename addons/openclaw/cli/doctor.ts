@@ -8,7 +8,7 @@ import { valueAt } from '../../../clients/install/formats/format.ts';
 import type { Machine } from '../../../clients/install/installer.ts';
 import { installersNamed } from '../../../clients/install/installers.ts';
 import { inspect } from '../../../clients/install/status.ts';
-import { launch } from '../../../clients/runners/launch.ts';
+import { launch } from '../../../clients/runners/run.ts';
 import type { Check } from '../../../core/api/setup.ts';
 import { withoutSecrets } from '../../../core/text/without-secrets.ts';
 import { VERSION } from '../../../core/version.ts';
@@ -23,7 +23,7 @@ import {
   warn,
   wordFinding,
 } from '../../../hub/lib/doctor-check.ts';
-import { withServer } from '../../../hub/setup/doctor/probe.ts';
+import { withServer } from '../../../hub/setup/doctor/connection.ts';
 import { currentStatus } from '../../brain/cli/control.ts';
 import { Agent } from '../../brain/hub/agent.ts';
 import { ABOUT_BRAIN, BRAIN_IS_OFF, brainVerdict } from '../../brain/hub/doctor.ts';

@@ -3,7 +3,7 @@ import { valueAt } from '../../../clients/install/formats/format.ts';
 import { ApiError, messageOf } from '../../../core/errors.ts';
 import { isRecord } from '../../../core/json.ts';
 import { chooseLanguage } from '../../../host/language.ts';
-import type { ToolRequest, Toolset } from '../../../mcp/toolset.ts';
+import type { ToolRequest, Toolset } from '../../../mcp/server.ts';
 import { findBridge } from '../clients/bridge.ts';
 import { type Catalog, canonical, isAllowed, readCatalog } from '../clients/catalog.ts';
 import { readConfig } from '../clients/config.ts';

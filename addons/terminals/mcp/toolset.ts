@@ -7,7 +7,7 @@ import { readConfigValue } from '../../../host/config-value.ts';
 import { expandTilde } from '../../../host/home.ts';
 import type { HubClient } from '../../../host/hub-client.ts';
 import { chooseLanguage } from '../../../host/language.ts';
-import type { MakeToolset, ToolRequest } from '../../../mcp/toolset.ts';
+import type { MakeToolset, ToolRequest } from '../../../mcp/server.ts';
 import * as routes from '../core/api.ts';
 import { INSTRUCTIONS, TERMINAL_TOOLS } from './definitions.ts';
 

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { projectFiles } from '../../../clients/install/file-tasks.ts';
-import type { Role } from '../../../clients/install/installer.ts';
-import { type Installer, isFound, type Machine } from '../../../clients/install/installer.ts';
+import { type Installer, isFound, type Machine, type Role } from '../../../clients/install/installer.ts';
 import { INSTALLERS } from '../../../clients/install/installers.ts';
 import { readInstallRecord } from '../../../clients/install/records.ts';
 import { type FileStatus, inspect } from '../../../clients/install/status.ts';

@@ -1,15 +1,18 @@
-// In each folder from the repository's root down to where it starts, Codex reads the first file that it finds of
-// several names. It stops when all of them together have reached a limit.
+// Where Codex and OpenCode get the rule. Both read AGENTS.md, so what we write for one changes what the other reads.
+import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { convertPathToPattern, globSync } from 'tinyglobby';
-import type { Part } from '../install/edits/config-file.ts';
-import { hasSection, noRuleBlock, READ_BYTES, ruleBlock, SECTION_BYTES } from '../install/edits/rule.ts';
-import { itemsAt, valueAt } from '../install/formats/format.ts';
-import type { FileEdit } from '../install/installer.ts';
-import { folderOf, type Machine } from '../install/installer.ts';
-import { contentOf, foldersFromRoot, isProjectsOwn, settingsIn } from '../install/project-folder.ts';
+import { configFile, type Part } from './edits/config-file.ts';
+import { listItem } from './edits/config-parts.ts';
+import { hasSection, noRuleBlock, READ_BYTES, ruleBlock, SECTION_BYTES } from './edits/rule.ts';
+import { itemsAt, valueAt } from './formats/format.ts';
+import { type FileEdit, folderOf, type Machine } from './installer.ts';
+import { contentOf, foldersFromRoot, isProjectsOwn, settingsIn } from './project-folder.ts';
 
-export const RULE_FILE = 'AGENTS.md';
+// In each folder from the repository's root down to where it starts, Codex reads the first file that it finds of
+// several names. It stops when all of them together have reached a limit.
+
+const RULE_FILE = 'AGENTS.md';
 /** Codex reads this in place of AGENTS.md where it exists. */
 export const OVERRIDE_FILE = 'AGENTS.override.md';
 const LIMIT = 'project_doc_max_bytes';
@@ -18,7 +21,7 @@ const FALLBACKS = 'project_doc_fallback_filenames';
 const DEPTH = 4;
 
 export const codexFolder = (machine: Machine): string => folderOf(machine, 'CODEX_HOME', '.codex');
-export const projectConfig = (folder: string): string => join(folder, '.codex', 'config.toml');
+export const codexProjectConfig = (folder: string): string => join(folder, '.codex', 'config.toml');
 const userSettings = (machine: Machine): unknown => settingsIn(join(codexFolder(machine), 'config.toml'));
 const namesIn = (list: unknown): string[] => itemsAt(list, []).filter((name) => typeof name === 'string');
 
@@ -32,17 +35,17 @@ function repositoryFolders(machine: Machine, project: string): string[] {
 /** The value in the nearest of the repository's own configs, which override the user's. */
 function projectSetting(machine: Machine, project: string, key: string): unknown {
   return [...repositoryFolders(machine, project), project]
-    .map((folder) => valueAt(settingsIn(projectConfig(folder)), [key]))
+    .map((folder) => valueAt(settingsIn(codexProjectConfig(folder)), [key]))
     .findLast((value) => value !== undefined);
 }
 
 /** What Codex reads in a folder that has no AGENTS.md. */
-export function fallbackNames(machine: Machine, project: string): string[] {
+function fallbackNames(machine: Machine, project: string): string[] {
   return namesIn(projectSetting(machine, project, FALLBACKS) ?? valueAt(userSettings(machine), [FALLBACKS]));
 }
 
 /** AGENTS.md, unless a new one would take the place of the file that Codex reads today. */
-export function instructionsName(machine: Machine, project: string): string {
+function instructionsName(machine: Machine, project: string): string {
   const names = [RULE_FILE, ...fallbackNames(machine, project)];
   return names.find((name) => isProjectsOwn(machine, join(project, name))) ?? RULE_FILE;
 }
@@ -116,4 +119,60 @@ export function projectReadLimit(machine: Machine, project: string): Part {
   return typeof limit === 'number'
     ? readLimit(() => bytesToRead(machine, project), limit)
     : readLimit(() => 0);
+}
+
+// OpenCode reads the files of the first of several names that it finds, from where it starts up to the
+// repository's root, and also those that its config lists.
+
+const INSTRUCTION_FILES = [RULE_FILE, 'CLAUDE.md', 'CONTEXT.md'];
+
+export const opencodeFolder = (machine: Machine): string =>
+  join(folderOf(machine, 'XDG_CONFIG_HOME', '.config'), 'opencode');
+export const opencodeSigns = (machine: Machine) => ({
+  commands: ['opencode'],
+  paths: [opencodeFolder(machine)],
+});
+
+/** The config in a folder that we write to, and the other one, which OpenCode merges with it. */
+export function opencodeConfigs(folder: string): [used: string, other: string] {
+  const plain = join(folder, 'opencode.json');
+  const commented = `${plain}c`;
+  return existsSync(commented) && !existsSync(plain) ? [commented, plain] : [plain, commented];
+}
+
+/** What OpenCode reads only if it is listed: the file that our AGENTS.md hides, or the one that has the rule. */
+function unreadName(machine: Machine, project: string): string | undefined {
+  const folders = [...foldersFromRoot(project), project];
+  const read = INSTRUCTION_FILES.find((name) =>
+    folders.some((folder) => isProjectsOwn(machine, join(folder, name))),
+  );
+  const withRule = instructionsName(machine, project);
+  if (read === withRule) return undefined;
+  return withRule === RULE_FILE ? read : withRule;
+}
+
+/** Lists that file. It takes out whichever we have listed, since the project may have changed by then. */
+function listedInstructions(machine: Machine, project: string): Part {
+  const listed = (name: string): Part =>
+    listItem('rule', ['instructions'], name, { en: 'so that OpenCode reads it', zh: '使 OpenCode 读取它' });
+  return {
+    role: 'rule',
+    apply(draft) {
+      const name = unreadName(machine, project);
+      if (name) listed(name).apply(draft);
+    },
+    withdraw(draft, original) {
+      for (const name of [...INSTRUCTION_FILES.slice(1), ...fallbackNames(machine, project)])
+        listed(name).withdraw(draft, original);
+    },
+  };
+}
+
+/** That listing, in a project that needs one. */
+export function opencodeListing(machine: Machine, project: string): Part[] {
+  return unreadName(machine, project) ? [listedInstructions(machine, project)] : [];
+}
+
+export function formerListings(machine: Machine, project: string): FileEdit[] {
+  return opencodeConfigs(project).map((path) => configFile(path, [listedInstructions(machine, project)]));
 }

@@ -1,7 +1,44 @@
-import { handInReport, type UnheardReport } from '../../core/api/agent.ts';
+import pLimit from 'p-limit';
+import { handInReport, sendReceipts, type UnheardReport } from '../../core/api/agent.ts';
+import type { Receipt } from '../../core/session/receipts.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { handOverUnheardReports, saveUnheardReport } from '../../host/unheard-reports.ts';
 import type { HubLink } from '../hub-link.ts';
+
+const MAX_RECEIPTS = 2000;
+
+/** Receipts on their way to the hub. One that never arrives costs at worst a message marked `repeat`. */
+export class ReceiptOutbox {
+  readonly #link: HubLink;
+  readonly #unsent = new Set<Receipt>();
+
+  constructor(link: HubLink) {
+    this.#link = link;
+  }
+
+  /** Every call carries these too, which is also how a receipt gets past a restart of the hub. */
+  get unsent(): Receipt[] {
+    return [...this.#unsent];
+  }
+
+  add(receipt: Receipt): void {
+    this.#unsent.add(receipt);
+    this.acknowledge(this.unsent.slice(0, -MAX_RECEIPTS));
+    void this.send([receipt]);
+  }
+
+  acknowledge(receipts: Receipt[]): void {
+    for (const receipt of receipts) this.#unsent.delete(receipt);
+  }
+
+  async send(receipts = this.unsent): Promise<void> {
+    if (receipts.length === 0) return;
+    await this.#link.hub.call(sendReceipts, { receipts }).then(
+      () => this.acknowledge(receipts),
+      () => {},
+    );
+  }
+}
 
 /** A hub that hangs must not hold up the calls that come after. */
 const TAKE_WITHIN_MS = 10_000;
@@ -14,7 +51,7 @@ export class ReportOutbox {
   readonly #isRemote: boolean;
   #mayHoldAny: boolean;
   /** One step at a time, so that reports arrive in the order in which they were made. */
-  #lastStep: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(link: HubLink) {
     this.#link = link;
@@ -46,12 +83,6 @@ export class ReportOutbox {
 
   /** Resolves once what was asked to be kept is on disk. */
   async settled(): Promise<void> {
-    await this.#lastStep;
-  }
-
-  #inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastStep.then(step);
-    this.#lastStep = result.catch(() => {});
-    return result;
+    await this.#inTurn(() => {});
   }
 }
