@@ -17,7 +17,11 @@ function valueFor(name: string, usual: unknown, text: string): unknown {
 export function parseAssignments(words: string[]): BrainChange {
   const entries = words.map((word) => {
     const [, given, text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-    if (!given) throw new ApiError(400, 'invalid_input', `Expected NAME=VALUE, not "${word}".`);
+    if (!given)
+      throw new ApiError(400, 'invalid_input', {
+        en: `Expected NAME=VALUE, not "${word}".`,
+        zh: `应为 NAME=VALUE，而不是“${word}”。`,
+      });
     const [name = given, usual] =
       Object.entries(DEFAULT_BRAIN_SETTINGS).find(([known]) => known.toLowerCase() === given.toLowerCase()) ??
       [];

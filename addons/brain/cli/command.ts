@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { subcommandsOf } from '../../../cli/options.ts';
 import { type JsonOption, oneLine, report } from '../../../cli/output.ts';
-import { ApiError } from '../../../core/errors.ts';
+import { ApiError, wordsOf } from '../../../core/errors.ts';
 import { homeFolder } from '../../../host/home.ts';
 import type { BrainStatus } from '../core/api.ts';
 import { superviseBrain } from '../hub/control.ts';
@@ -64,7 +64,8 @@ export function define(command: Command): void {
 }
 
 function reportRunning(options: JsonOption, status: BrainStatus): void {
-  if (status.process?.phase !== 'running') throw new ApiError(503, 'brain_not_running', statusText(status));
+  if (status.process?.phase !== 'running')
+    throw new ApiError(503, 'brain_not_running', wordsOf(statusText(status), '大脑没有在运行'));
   report(options, { url: status.process.url, ...status }, statusText(status));
 }
 
@@ -75,10 +76,14 @@ async function serve(options: JsonOption): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
   const supervisor = await superviseBrain(home, 'alone', process.env);
-  if (!supervisor) throw new ApiError(409, 'already_running', `A brain is already running for ${home}.`);
+  if (!supervisor)
+    throw new ApiError(409, 'already_running', {
+      en: `A brain is already running for ${home}.`,
+      zh: `${home} 已经有大脑在运行。`,
+    });
   try {
     const state = await supervisor.settled();
-    if (state.problem) throw new ApiError(503, 'brain_not_running', state.problem);
+    if (state.problem) throw new ApiError(503, 'brain_not_running', wordsOf(state.problem, '大脑没有在运行'));
     reportRunning(options, { settings, process: state });
     await stopped;
   } finally {
@@ -88,7 +93,10 @@ async function serve(options: JsonOption): Promise<void> {
 
 async function printLog(options: JsonOption & { lines: string }): Promise<void> {
   if (!/^[1-9]\d*$/.test(options.lines)) {
-    throw new ApiError(400, 'invalid_input', `-n must be a positive number, not "${options.lines}".`);
+    throw new ApiError(400, 'invalid_input', {
+      en: `-n must be a positive number, not "${options.lines}".`,
+      zh: `-n 必须是正数，而不是“${options.lines}”。`,
+    });
   }
   const { log } = brainPaths(homeFolder());
   const texts = await Promise.all([`${log}.1`, log].map((path) => readFile(path, 'utf8').catch(() => '')));

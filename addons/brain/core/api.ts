@@ -1,12 +1,15 @@
 import * as z from 'zod';
+import { textLike } from '../../../core/api/parse.ts';
 import { route } from '../../../core/api/route.ts';
 import { RUN_AGENTS } from '../../../core/runs/run.ts';
 
 const THINKING_MODES = ['off', 'content', 'reasoning_content'] as const;
 
-const origin = z
-  .string()
-  .regex(/^[a-z][\w+.-]*:\/\/[^/*\s]+$/i, 'must be an origin such as https://example.com');
+const origin = textLike(
+  /^[a-z][\w+.-]*:\/\/[^/*\s]+$/i,
+  'must be an origin such as https://example.com',
+  '必须是 https://example.com 这样的源',
+);
 
 const brainSettings = z.strictObject({
   /** The hub runs the brain. `pchat brain serve` does not look at this. */
@@ -26,7 +29,7 @@ const brainSettings = z.strictObject({
   maxConcurrent: z.int().min(1).max(64),
   allowedOrigins: z.array(origin),
   /** More variables for the agent, by name. */
-  passEnv: z.array(z.string().regex(/^\w+$/, 'must be the name of a variable')),
+  passEnv: z.array(textLike(/^\w+$/, 'must be the name of a variable', '必须是环境变量的名称')),
 });
 
 export type BrainSettings = z.infer<typeof brainSettings>;

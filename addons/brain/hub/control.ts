@@ -38,7 +38,10 @@ async function signalAndWait(home: string, pid: number, isDone: (now: BrainProce
   for (const deadline = Date.now() + SIGNAL_TIMEOUT_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     if (isDone(await readProcess(home))) return;
   }
-  throw new ApiError(504, 'brain_stuck', `The brain (pid ${pid}) does not respond.`);
+  throw new ApiError(504, 'brain_stuck', {
+    en: `The brain (pid ${pid}) does not respond.`,
+    zh: `大脑（pid ${pid}）没有响应。`,
+  });
 }
 
 /** Saves a change, and has a `pchat brain serve` stop or restart for it. */

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { jsonc } from '../../../clients/install/formats/jsonc.ts';
 import { readUserFile } from '../../../clients/install/user-file.ts';
 import { parseInput } from '../../../core/api/parse.ts';
-import { ApiError, codeOf, messageOf } from '../../../core/errors.ts';
+import { ApiError, codeOf, messageOf, wordError } from '../../../core/errors.ts';
 import { readTextFile, unreadable } from '../../../host/text.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
 import { type BrainChange, type BrainSettings, brainChange, DEFAULT_BRAIN_SETTINGS } from '../core/api.ts';
@@ -16,7 +16,10 @@ async function readSaved(home: string): Promise<{ text: string; saved: BrainChan
     const text = (await readUserFile(path)).text ?? '';
     return { text, saved: parseInput(brainChange, jsonc.parse(text)) };
   } catch (error) {
-    throw new ApiError(422, 'unreadable_settings', `${path} cannot be used: ${messageOf(error)}`);
+    throw new ApiError(422, 'unreadable_settings', {
+      en: `${path} cannot be used: ${messageOf(error)}`,
+      zh: `无法使用 ${path}：${wordError(error, 'zh')}`,
+    });
   }
 }
 
@@ -38,11 +41,10 @@ export function fromVariables(agent: BrainSettings['agent'], env: NodeJS.Process
   const { CURSOR_PATH, CURSOR_WORKSPACE_DIR } = env;
   const port = env.CURSOR_PROXY_PORT?.trim();
   if (port && !(/^\d+$/.test(port) && Number(port) <= 65535)) {
-    throw new ApiError(
-      400,
-      'invalid_port',
-      `CURSOR_PROXY_PORT must be a number from 0 to 65535, not "${port}".`,
-    );
+    throw new ApiError(400, 'invalid_port', {
+      en: `CURSOR_PROXY_PORT must be a number from 0 to 65535, not "${port}".`,
+      zh: `CURSOR_PROXY_PORT 必须是 0 到 65535 之间的数字，而不是“${port}”。`,
+    });
   }
   return {
     ...(port && { port: Number(port) }),
@@ -75,5 +77,8 @@ export async function loadApiKey(home: string, env: NodeJS.ProcessEnv): Promise<
   );
   const key = (await readTextFile(path).catch(unreadable(path))).trim();
   if (key) return key;
-  throw new ApiError(422, 'empty_key', `${path} is empty. Put a key in it, or delete it to get a new one.`);
+  throw new ApiError(422, 'empty_key', {
+    en: `${path} is empty. Put a key in it, or delete it to get a new one.`,
+    zh: `${path} 是空的。请写入密钥，或删除它以生成新的。`,
+  });
 }

@@ -11,11 +11,10 @@ export async function listModels(machine: Machine, settings: BrainSettings): Pro
   const agent = await Agent.open(machine.home, settings, machine.env);
   const models = await agent.models();
   if (!agent.modelsError) return models;
-  throw new ApiError(
-    503,
-    'no_models',
-    `${agent.modelsError}\nTo use another agent, add --agent claude or --agent codex.`,
-  );
+  throw new ApiError(503, 'no_models', {
+    en: `${agent.modelsError}\nTo use another agent, add --agent claude or --agent codex.`,
+    zh: `${agent.modelsError}\n要换用别的 Agent，请加上 --agent claude 或 --agent codex。`,
+  });
 }
 
 /** The flags, else the earlier choice as far as its models still exist. */
@@ -27,11 +26,10 @@ export function choiceFrom(
   const ids = models.map(({ id }) => id);
   const unknown = [options.primary ?? [], options.fallback ?? []].flat().find((id) => !ids.includes(id));
   if (unknown !== undefined) {
-    throw new ApiError(
-      400,
-      'unknown_model',
-      `There is no model "${unknown}". Choose from: ${ids.join(', ')}.`,
-    );
+    throw new ApiError(400, 'unknown_model', {
+      en: `There is no model "${unknown}". Choose from: ${ids.join(', ')}.`,
+      zh: `没有模型“${unknown}”。可选：${ids.join('、')}。`,
+    });
   }
   const primary = options.primary ?? ids.find((id) => id === earlier?.primary) ?? AUTO_MODEL;
   const fallbacks = new Set(options.fallback ?? earlier?.fallbacks);
@@ -47,7 +45,11 @@ const WORDS = {
 };
 
 function answered<Value>(answer: Value): Exclude<Value, symbol> {
-  if (isCancel(answer)) throw new ApiError(409, 'cancelled', 'Cancelled. Nothing was changed.');
+  if (isCancel(answer))
+    throw new ApiError(409, 'cancelled', {
+      en: 'Cancelled. Nothing was changed.',
+      zh: '已取消。没有做任何改动。',
+    });
   return answer as Exclude<Value, symbol>;
 }
 

@@ -6,7 +6,7 @@ import { changeFile, type FileTask, removeEmptyFolders } from '../../../clients/
 import type { FileEdit, Machine } from '../../../clients/install/installer.ts';
 import { INSTALLERS, installersNamed } from '../../../clients/install/installers.ts';
 import type { FileChange, SetupResult } from '../../../core/api/setup.ts';
-import { ApiError } from '../../../core/errors.ts';
+import { ApiError, wordsOf } from '../../../core/errors.ts';
 import { isNewerVersion, VERSION } from '../../../core/version.ts';
 import { writeLauncher } from '../../../host/launcher.ts';
 import { isHubUp } from '../../../host/start-hub.ts';
@@ -47,8 +47,10 @@ const STEPS = {
   check: { en: 'Check it all: pchat openclaw doctor', zh: '整体检查：pchat openclaw doctor' },
 };
 
-const NO_PORT =
-  'The brain is set to port 0, so it has no address until it runs. Start it first, or choose a port with "pchat brain config port=N" or CURSOR_PROXY_PORT.';
+const NO_PORT = {
+  en: 'The brain is set to port 0, so it has no address until it runs. Start it first, or choose a port with "pchat brain config port=N" or CURSOR_PROXY_PORT.',
+  zh: '大脑的端口设为 0，运行之前没有地址。请先启动它，或用“pchat brain config port=N”或 CURSOR_PROXY_PORT 指定端口。',
+};
 
 const mayAsk = ({ json, yes }: SetupOptions): boolean =>
   !json && !yes && process.stdin.isTTY && process.stdout.isTTY;
@@ -61,7 +63,10 @@ async function checkDowngrade(earlier: Earlier, options: SetupOptions, { languag
     zh: `现有配置来自 Persistent Chat ${earlier.version}，当前是较旧的 ${VERSION}。要降级吗？`,
   };
   if (mayAsk(options) && (await askWhether(question[language]))) return;
-  throw new ApiError(409, 'downgrade', `${fact} Nothing was changed; add --yes to downgrade.`);
+  throw new ApiError(409, 'downgrade', {
+    en: `${fact} Nothing was changed; add --yes to downgrade.`,
+    zh: `现有配置来自较新的 ${earlier.version}。没有做任何改动；要降级请加上 --yes。`,
+  });
 }
 
 /** All that can be refused is asked before anything is changed. An upgrade is a setup that keeps the choices. */
@@ -72,16 +77,25 @@ export async function setUp(
 ): Promise<SetupResult & ModelChoice> {
   const { home, env, language } = machine;
   if (options.allow?.length === 0)
-    throw new ApiError(400, 'invalid_input', "--allow needs the names of tools, or '*' for all of them.");
+    throw new ApiError(400, 'invalid_input', {
+      en: "--allow needs the names of tools, or '*' for all of them.",
+      zh: "--allow 需要工具名称，或用 '*' 表示全部。",
+    });
   const bridge = await findBridge(env);
   if (!existsSync(bridge.configPath)) {
     const fix = 'Run "openclaw onboard" first, or name the file in OPENCLAW_CONFIG_PATH.';
-    throw new ApiError(404, 'no_openclaw', `There is no ${bridge.configPath}. ${fix}`);
+    throw new ApiError(404, 'no_openclaw', {
+      en: `There is no ${bridge.configPath}. ${fix}`,
+      zh: `找不到 ${bridge.configPath}。请先运行“openclaw onboard”，或用 OPENCLAW_CONFIG_PATH 指定文件。`,
+    });
   }
   const config = await readConfig(bridge);
   const earlier = providerIn(config);
   if (isUpgrade && !earlier)
-    throw new ApiError(409, 'not_set_up', 'Nothing is set up yet. Run "pchat openclaw setup".');
+    throw new ApiError(409, 'not_set_up', {
+      en: 'Nothing is set up yet. Run "pchat openclaw setup".',
+      zh: '还没有配置过，请运行“pchat openclaw setup”。',
+    });
   await checkDowngrade(earlier, options, machine);
 
   const saved = await readSettings(home);
@@ -109,7 +123,8 @@ export async function setUp(
   if (isUpgrade && !earlier?.primary) choice = { primary: '', fallbacks: [] };
 
   const brain = await turnOn(change, { mayStartHub });
-  if (brain.process?.problem) throw new ApiError(503, 'brain_not_running', brain.process.problem);
+  if (brain.process?.problem)
+    throw new ApiError(503, 'brain_not_running', wordsOf(brain.process.problem, '大脑没有在运行'));
   if (takesAnyPort && !brain.process?.url) throw new ApiError(409, 'no_port', NO_PORT);
   await writeLauncher(home);
   const { allow = bridge.allow } = options;

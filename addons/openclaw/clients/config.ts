@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { itemsAt, type Path, valueAt } from '../../../clients/install/formats/format.ts';
 import { json5 } from '../../../clients/install/formats/json5.ts';
 import { readUserFile } from '../../../clients/install/user-file.ts';
-import { ApiError, messageOf } from '../../../core/errors.ts';
+import { ApiError, messageOf, wordError } from '../../../core/errors.ts';
 import { isRecord } from '../../../core/json.ts';
 import { type Bridge, expandPath } from './bridge.ts';
 
@@ -23,7 +23,10 @@ export async function readJson5(path: string): Promise<unknown> {
   try {
     return json5.parse((await readUserFile(path)).text ?? '');
   } catch (error) {
-    throw new ApiError(422, 'unreadable_config', `${path} cannot be read: ${messageOf(error)}`);
+    throw new ApiError(422, 'unreadable_config', {
+      en: `${path} cannot be read: ${messageOf(error)}`,
+      zh: `无法读取 ${path}：${wordError(error, 'zh')}`,
+    });
   }
 }
 

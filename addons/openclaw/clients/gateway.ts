@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import { valueAt } from '../../../clients/install/formats/format.ts';
-import { ApiError, codeOf, messageOf } from '../../../core/errors.ts';
+import { ApiError, codeOf, messageOf, wordsOf } from '../../../core/errors.ts';
 import { isRecord, parseRecord } from '../../../core/json.ts';
 import { piecesOf, withoutSecrets } from '../../../core/text/without-secrets.ts';
 import type { Bridge } from './bridge.ts';
@@ -32,7 +32,10 @@ function wholeNumber(env: NodeJS.ProcessEnv, name: string, usual: number): numbe
   const given = env[name]?.trim();
   if (!given) return usual;
   if (/^\d{1,9}$/.test(given)) return Number(given);
-  throw new ApiError(400, 'invalid_variable', `${name} must be a whole number, not "${given}".`);
+  throw new ApiError(400, 'invalid_variable', {
+    en: `${name} must be a whole number, not "${given}".`,
+    zh: `${name} 必须是整数，而不是“${given}”。`,
+  });
 }
 
 /** A secret is written out, or as `${NAME}`, or as a reference to a variable. */
@@ -55,11 +58,10 @@ export async function findGateway(bridge: Bridge, config: unknown, env: NodeJS.P
     .replace(/^ws/, 'http')
     .replace(/\/+$/, '');
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
-    throw new ApiError(
-      400,
-      'invalid_variable',
-      `The Gateway's address must start with http:// or https://: ${url}`,
-    );
+    throw new ApiError(400, 'invalid_variable', {
+      en: `The Gateway's address must start with http:// or https://: ${url}`,
+      zh: `Gateway 的地址必须以 http:// 或 https:// 开头：${url}`,
+    });
   }
   return {
     url,
@@ -86,9 +88,20 @@ function post(
     let connected = false;
     const fail = (error: unknown): void => {
       const cause = timeout.aborted ? `no answer in ${timeoutMs} ms` : (codeOf(error) ?? messageOf(error));
-      const start = `The Gateway at ${url} is not reachable (${cause}). Start it with "openclaw gateway run".`;
-      if (!connected) reject(new NotRun(503, 'gateway_unreachable', start));
-      else reject(new ApiError(504, 'no_answer', `The Gateway did not finish (${cause}). ${MAY_HAVE_RUN}`));
+      if (!connected)
+        reject(
+          new NotRun(503, 'gateway_unreachable', {
+            en: `The Gateway at ${url} is not reachable (${cause}). Start it with "openclaw gateway run".`,
+            zh: `连不上 ${url} 的 Gateway（${cause}）。请用“openclaw gateway run”启动它。`,
+          }),
+        );
+      else
+        reject(
+          new ApiError(504, 'no_answer', {
+            en: `The Gateway did not finish (${cause}). ${MAY_HAVE_RUN}`,
+            zh: `Gateway 没有完成（${cause}）。调用可能已经执行，所以没有重试；再次调用前请先确认结果。`,
+          }),
+        );
     };
     // A new connection each time: on a reused one, a reset cannot tell whether the call had arrived.
     const options = { method: 'POST', agent: false, headers, signal };
@@ -120,7 +133,7 @@ function resultOf({ status, body }: { status: number; body: string }, secret: st
   const mayHaveRun = !wasTurnedAway && (status < 300 || status >= 500);
   const advice = mayHaveRun ? MAY_HAVE_RUN : (ADVICE[status] ?? '');
   const message = `The Gateway answered ${status}: ${cause}\n${advice}`.trim();
-  throw new (wasTurnedAway ? NotRun : ApiError)(status, type, message);
+  throw new (wasTurnedAway ? NotRun : ApiError)(status, type, wordsOf(message, 'Gateway 调用失败'));
 }
 
 export async function invokeTool(

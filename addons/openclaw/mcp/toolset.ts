@@ -22,7 +22,10 @@ async function loadCatalog(env: NodeJS.ProcessEnv): Promise<Catalog> {
 
 function nameIn({ tool }: ToolRequest['arguments']): string {
   if (typeof tool === 'string' && tool.trim()) return tool.trim();
-  throw new ApiError(400, 'invalid_arguments', '"tool" must name a tool. openclaw_discover lists them.');
+  throw new ApiError(400, 'invalid_arguments', {
+    en: '"tool" must name a tool. openclaw_discover lists them.',
+    zh: '"tool" 必须是工具名称，openclaw_discover 会列出它们。',
+  });
 }
 
 /** A model may send the arguments as a string, as an object, or beside `action`. None is dropped. */
@@ -33,7 +36,10 @@ function argumentsOf({ args_json, args, ...loose }: ToolRequest['arguments']): o
     if (!isRecord(parsed)) throw new Error('it holds something else');
     return { ...loose, ...parsed };
   } catch (error) {
-    throw new ApiError(400, 'invalid_arguments', `args_json must be a JSON object: ${messageOf(error)}`);
+    throw new ApiError(400, 'invalid_arguments', {
+      en: `args_json must be a JSON object: ${messageOf(error)}`,
+      zh: `args_json 必须是 JSON 对象：${messageOf(error)}`,
+    });
   }
 }
 
@@ -73,7 +79,10 @@ export async function openClawToolset({ env }: { env: NodeJS.ProcessEnv }): Prom
     const args = argumentsOf(given);
     const bridge = await findBridge(env);
     if (!isAllowed(bridge, tool)) {
-      throw new ApiError(403, 'not_allowed', `The user allows only these tools: ${bridge.allow.join(', ')}.`);
+      throw new ApiError(403, 'not_allowed', {
+        en: `The user allows only these tools: ${bridge.allow.join(', ')}.`,
+        zh: `用户只允许这些工具：${bridge.allow.join('、')}。`,
+      });
     }
     const gateway = await findGateway(bridge, await readConfig(bridge), env);
     return asToolResult(await invokeTool(gateway, { tool, args }, signal));
@@ -88,7 +97,10 @@ export async function openClawToolset({ env }: { env: NodeJS.ProcessEnv }): Prom
     tools,
     async call({ name, arguments: given, signal }) {
       if (!tools.some((it) => it.name === name))
-        throw new ApiError(404, 'unknown_tool', `There is no tool ${name}.`);
+        throw new ApiError(404, 'unknown_tool', {
+          en: `There is no tool ${name}.`,
+          zh: `没有工具 ${name}。`,
+        });
       if (name === 'openclaw_discover') return textResult(listingOf(await catalog(), language));
       if (name === 'openclaw_skill') return guides(await catalog(), nameIn(given));
       if (name !== 'openclaw_invoke') return invoke(name, given, signal);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { textLike } from '../../../core/api/parse.ts';
 import { route } from '../../../core/api/route.ts';
 
 export const TERMINAL_LIMITS = {
@@ -45,12 +46,11 @@ export interface TerminalOutput {
 }
 
 // A name reaches file paths, tmux targets and AppleScript, so it holds nothing that any of them interprets.
-const name = z
-  .string()
-  .regex(
-    /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u,
-    'use 1 to 64 letters, digits, "_" or "-", and do not start with "-"',
-  );
+const name = textLike(
+  /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u,
+  'must be 1 to 64 letters, digits, "_" or "-", and not start with "-"',
+  '必须是 1 到 64 个字母、数字、“_”或“-”，且不以“-”开头',
+);
 const timeoutMs = z.number().min(0).max(TERMINAL_LIMITS.timeoutMs).default(10_000);
 const count = z.number().int().min(0);
 const cells = z.coerce.number().int().min(2).max(1000).optional();
@@ -92,7 +92,7 @@ export const createTerminal = post<{ terminal: TerminalView; note?: string }>('c
 export const execInTerminal = post<TerminalOutput>('exec')(
   z.object({
     name,
-    cmd: z.string().regex(/^[^\0]*$/, 'a command cannot hold a NUL character'),
+    cmd: textLike(/^[^\0]*$/, 'must not contain NUL', '不能包含 NUL 字符'),
     timeoutMs,
     maxChars: count.default(0),
     /** The program that holds the terminal is itself a shell at its prompt, as after `ssh`. */

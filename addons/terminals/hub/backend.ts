@@ -1,6 +1,6 @@
 import which from 'which';
 import { ApiError } from '../../../core/errors.ts';
-import type { Language } from '../../../core/language.ts';
+import { inEachLanguage, type Language } from '../../../core/language.ts';
 import { exec } from '../../../host/exec.ts';
 import { userPath } from '../../../host/user-path.ts';
 import type { TerminalBackend } from '../core/api.ts';
@@ -25,18 +25,18 @@ export interface BackendChoice {
 export async function chooseBackend(env: NodeJS.ProcessEnv, language: Language): Promise<BackendChoice> {
   const wanted = env.PCHAT_TERMINAL_BACKEND?.trim().toLowerCase();
   if (wanted && wanted !== 'tmux' && wanted !== 'pty') {
-    throw new ApiError(
-      409,
-      'unknown_backend',
-      `PCHAT_TERMINAL_BACKEND must be tmux or pty, not "${wanted}".`,
-    );
+    throw new ApiError(409, 'unknown_backend', {
+      en: `PCHAT_TERMINAL_BACKEND must be tmux or pty, not "${wanted}".`,
+      zh: `PCHAT_TERMINAL_BACKEND 必须是 tmux 或 pty，而不是“${wanted}”。`,
+    });
   }
   if (wanted === 'pty' || process.platform === 'win32') return { backend: 'pty' };
   const tmux = await findProgram('tmux', env);
   if (tmux && (await isRecentEnough(tmux))) return { backend: 'tmux', tmux };
-  const note = WORDING[language].getTmux(await installCommand(env));
+  const command = await installCommand(env);
+  const note = inEachLanguage(WORDING, (words) => words.getTmux(command));
   if (wanted) throw new ApiError(409, 'tmux_missing', note);
-  return { backend: 'pty', note };
+  return { backend: 'pty', note: note[language] };
 }
 
 export async function findProgram(name: string, env: NodeJS.ProcessEnv): Promise<string | null> {

@@ -3,11 +3,13 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError } from '../../../core/errors.ts';
+import { inEachLanguage } from '../../../core/language.ts';
 import { type execInTerminal, TERMINAL_LIMITS, type TerminalOutput } from '../core/api.ts';
 import { checkSize } from './input.ts';
 import { type Caller, clipped } from './read.ts';
 import { typedCommand } from './shells.ts';
 import type { Command, Terminal } from './terminal.ts';
+import { WORDING } from './wording.ts';
 
 type ExecRequest = ParsedInputOf<typeof execInTerminal>;
 
@@ -26,7 +28,7 @@ export async function exec(
   checkSize('command', request.cmd, request.nested ? NESTED_BYTES : TERMINAL_LIMITS.commandBytes);
   const deadline = performance.now() + request.timeoutMs;
   const release = await terminal.mutex.acquire(deadline);
-  if (!release) throw new ApiError(409, 'terminal_busy', caller.words.busy(terminal.spec.name));
+  if (!release) throw terminalBusy(terminal.spec.name);
   try {
     await ensureFree(terminal, request.nested, caller);
     const command = await start(terminal, request);
@@ -37,17 +39,36 @@ export async function exec(
   }
 }
 
-async function ensureFree(terminal: Terminal, nested: boolean, { words, signal }: Caller): Promise<void> {
+function terminalBusy(name: string): ApiError {
+  return new ApiError(409, 'terminal_busy', {
+    en: `Terminal "${name}" is busy, so nothing was typed. Wait for it, send it input or Ctrl+C, or use another terminal. If a shell is waiting inside it, as after ssh, use exec with "nested".`,
+    zh: `终端「${name}」正忙，未输入任何内容。请等待、发送输入或 Ctrl+C，或换一个终端。如果里面是等待命令的 shell（如 ssh 之后），请在 exec 时加上 "nested"。`,
+  });
+}
+
+async function ensureFree(terminal: Terminal, nested: boolean, { signal }: Caller): Promise<void> {
   const { name, shell, dialect } = terminal.spec;
-  if (!nested && !dialect) throw new ApiError(409, 'exec_unsupported', words.noExec(shell));
+  if (!nested && !dialect)
+    throw new ApiError(409, 'exec_unsupported', {
+      en: `exec works with bash, zsh, sh and cmd, not with ${shell}. Use send and read.`,
+      zh: `exec 支持 bash、zsh、sh 和 cmd，不支持 ${shell}。请改用 send 和 read。`,
+    });
   const isFree = async (): Promise<boolean> =>
     nested ? !terminal.command?.nested : !(await terminal.isBusy());
   const free = await terminal.until(isFree, performance.now() + SETTLE_MS, signal);
-  if (terminal.hasEnded) throw new ApiError(409, 'terminal_closed', words.shellEnded);
+  if (terminal.hasEnded)
+    throw new ApiError(
+      409,
+      'terminal_closed',
+      inEachLanguage(WORDING, (words) => words.shellEnded),
+    );
   // A caller that gave up while it waited no longer wants its command run.
-  if (!free || signal.aborted) throw new ApiError(409, 'terminal_busy', words.busy(name));
+  if (!free || signal.aborted) throw terminalBusy(name);
   if (performance.now() - terminal.typedAt < TYPING_MS)
-    throw new ApiError(409, 'terminal_busy', words.personTyping(name));
+    throw new ApiError(409, 'terminal_busy', {
+      en: `Someone is typing in terminal "${name}", so nothing was typed. Try again shortly.`,
+      zh: `有人正在终端「${name}」中打字，未输入任何内容。请稍后再试。`,
+    });
 }
 
 async function start(terminal: Terminal, { cmd, nested }: ExecRequest): Promise<Command> {

@@ -5,14 +5,20 @@ import type { Terminal } from './terminal.ts';
 
 export function checkSize(what: string, text: string, maxBytes: number): void {
   if (Buffer.byteLength(text) <= maxBytes) return;
-  throw new ApiError(413, 'too_large', `The ${what} is over the limit of ${maxBytes / 1024} KiB.`);
+  throw new ApiError(413, 'too_large', {
+    en: `The ${what} is over the limit of ${maxBytes / 1024} KiB.`,
+    zh: `输入的内容超过了 ${maxBytes / 1024} KiB 的上限。`,
+  });
 }
 
 /** Types into whatever holds the terminal. */
 export async function send(terminal: Terminal, request: ParsedInputOf<typeof sendToTerminal>): Promise<void> {
   const { text, keys, secret, enter = keys.length === 0 } = request;
   if (text === undefined && keys.length === 0)
-    throw new ApiError(400, 'nothing_to_send', 'Give a text or keys to send.');
+    throw new ApiError(400, 'nothing_to_send', {
+      en: 'Give a text or keys to send.',
+      zh: '请给出要发送的文字或按键。',
+    });
   checkSize('text', text ?? '', TERMINAL_LIMITS.inputBytes);
   const pressed = keys.map(keystroke).join('') + (enter ? '\r' : '');
   // The Enter key sends a carriage return, and full-screen programs accept nothing else.
@@ -60,9 +66,8 @@ function keystroke(key: string): string {
   const sent = controlled ? String.fromCharCode(controlled.charCodeAt(0) & 0x1f) : NAMED.get(lower);
   if (sent) return sent;
   const known = [...NAMED.keys()].join(', ');
-  throw new ApiError(
-    400,
-    'unknown_key',
-    `There is no key "${key}". Use one character, Ctrl+LETTER, or: ${known}.`,
-  );
+  throw new ApiError(400, 'unknown_key', {
+    en: `There is no key "${key}". Use one character, Ctrl+LETTER, or: ${known}.`,
+    zh: `没有按键“${key}”。请用单个字符、Ctrl+字母，或：${known}。`,
+  });
 }

@@ -15,7 +15,10 @@ export async function loadPty(): Promise<typeof import('@lydell/node-pty')> {
   } catch (error) {
     const cause = messageOf(error).split('\n')[0];
     const fix = 'Install tmux 3.2 or later, or reinstall Persistent Chat with its optional dependencies.';
-    throw new ApiError(501, 'no_terminal_backend', `@lydell/node-pty could not be loaded (${cause}). ${fix}`);
+    throw new ApiError(501, 'no_terminal_backend', {
+      en: `@lydell/node-pty could not be loaded (${cause}). ${fix}`,
+      zh: `无法加载 @lydell/node-pty（${cause}）。请安装 tmux 3.2 或更新版本，或连同可选依赖重新安装可持续对话。`,
+    });
   }
 }
 

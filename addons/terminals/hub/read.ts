@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
-import { ApiError, messageOf } from '../../../core/errors.ts';
+import { ApiError, wordsOf } from '../../../core/errors.ts';
 import { withinTime } from '../../../hub/lib/time-limit.ts';
 import type { readTerminal, TerminalOutput } from '../core/api.ts';
 import type { Terminal } from './terminal.ts';
@@ -110,11 +110,14 @@ function compile(source: string): (text: string) => boolean {
   try {
     pattern = new RegExp(source, 'm');
   } catch (error) {
-    throw new ApiError(400, 'bad_pattern', messageOf(error));
+    throw new ApiError(400, 'bad_pattern', wordsOf(error, '这不是有效的正则表达式'));
   }
   return (text) => {
     const matched = withinTime(SEARCH_LIMIT_MS, () => pattern.test(text));
     if (matched !== undefined) return matched;
-    throw new ApiError(400, 'bad_pattern', 'That pattern takes too long to match. Use a simpler one.');
+    throw new ApiError(400, 'bad_pattern', {
+      en: 'That pattern takes too long to match. Use a simpler one.',
+      zh: '这个正则匹配太慢，请换一个简单些的。',
+    });
   };
 }

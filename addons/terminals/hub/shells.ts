@@ -190,7 +190,10 @@ const NO_PAGER = { GIT_PAGER: 'cat', ...(process.platform !== 'win32' && { PAGER
 
 export async function checkFolder(cwd: string): Promise<void> {
   if (isAbsolute(cwd) && (await isFolder(cwd))) return;
-  throw new ApiError(400, 'no_such_folder', `"${cwd}" is not the absolute path of a folder.`);
+  throw new ApiError(400, 'no_such_folder', {
+    en: `"${cwd}" is not the absolute path of a folder.`,
+    zh: `“${cwd}”不是文件夹的绝对路径。`,
+  });
 }
 
 export async function findShell(wanted: string | undefined, path: string): Promise<string> {
@@ -199,7 +202,10 @@ export async function findShell(wanted: string | undefined, path: string): Promi
     const found = await which(name, { nothrow: true, path });
     if (found && isAbsolute(found)) return found;
   }
-  throw new ApiError(400, 'no_such_shell', `The shell "${wanted ?? usual[0]}" was not found.`);
+  throw new ApiError(400, 'no_such_shell', {
+    en: `The shell "${wanted ?? usual[0]}" was not found.`,
+    zh: `找不到 Shell“${wanted ?? usual[0]}”。`,
+  });
 }
 
 /** Writes the shell's start-up files, and says how to start it. */

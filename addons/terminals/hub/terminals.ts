@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError, messageOf } from '../../../core/errors.ts';
+import { inEachLanguage } from '../../../core/language.ts';
 import { userPath } from '../../../host/user-path.ts';
 import type { Hub } from '../../../hub/hub.ts';
 import type { Table } from '../../../hub/store/table.ts';
@@ -64,9 +65,16 @@ export class Terminals {
   get(name: string): Terminal {
     const terminal = this.#open.get(name);
     if (terminal && !terminal.hasEnded) return terminal;
-    if (this.#lost.has(name)) throw new ApiError(404, 'terminal_unknown', this.words.lost(name));
+    if (this.#lost.has(name))
+      throw new ApiError(404, 'terminal_unknown', {
+        en: `Terminal "${name}" ended when the hub restarted, with all that ran in it. Create it again.`,
+        zh: `终端「${name}」及其中运行的程序已随 hub 重启而结束。请重新创建。`,
+      });
     const names = this.list().map((view) => view.name);
-    throw new ApiError(404, 'terminal_unknown', this.words.unknown(name, names));
+    throw new ApiError(404, 'terminal_unknown', {
+      en: `There is no terminal "${name}". ${names.length > 0 ? `Open: ${names.join(', ')}.` : 'None is open.'}`,
+      zh: `没有名为「${name}」的终端。${names.length > 0 ? `现有：${names.join('、')}。` : '目前没有打开的终端。'}`,
+    });
   }
 
   async create(request: CreateRequest): Promise<{ terminal: TerminalView; note?: string }> {
@@ -81,7 +89,12 @@ export class Terminals {
     const terminal = await this.#inTurn(() => this.#start(request.name, record, path));
     const isReady = () => terminal.atPrompt || !terminal.spec.dialect;
     const ready = await terminal.until(isReady, performance.now() + FIRST_PROMPT_MS);
-    if (terminal.hasEnded) throw new ApiError(409, 'terminal_closed', this.words.shellEnded);
+    if (terminal.hasEnded)
+      throw new ApiError(
+        409,
+        'terminal_closed',
+        inEachLanguage(WORDING, (words) => words.shellEnded),
+      );
     terminal.exitCode = undefined;
     return { terminal: viewOf(terminal, record), note: ready ? note : this.words.noPrompt };
   }
@@ -108,10 +121,16 @@ export class Terminals {
   }
 
   async #start(name: string, record: TerminalRecord, path: string): Promise<Terminal> {
-    if (this.#open.has(name)) throw new ApiError(409, 'terminal_exists', this.words.exists(name));
+    if (this.#open.has(name))
+      throw new ApiError(409, 'terminal_exists', {
+        en: `A terminal "${name}" is already open.`,
+        zh: `终端「${name}」已存在。`,
+      });
     if (this.#open.size >= TERMINAL_LIMITS.terminals) {
-      const message = `The limit of ${TERMINAL_LIMITS.terminals} terminals is reached. Close one first.`;
-      throw new ApiError(429, 'too_many_terminals', message);
+      throw new ApiError(429, 'too_many_terminals', {
+        en: `The limit of ${TERMINAL_LIMITS.terminals} terminals is reached. Close one first.`,
+        zh: `终端已达 ${TERMINAL_LIMITS.terminals} 个的上限，请先关闭一个。`,
+      });
     }
     // Recorded first, so that no crash leaves a shell that nobody knows of.
     this.#records.set(name, record);
@@ -127,7 +146,10 @@ export class Terminals {
     } catch (error) {
       await this.#forget(name, record);
       if (error instanceof ApiError) throw error;
-      throw new ApiError(409, 'terminal_failed', `${record.shell} did not start: ${messageOf(error)}`);
+      throw new ApiError(409, 'terminal_failed', {
+        en: `${record.shell} did not start: ${messageOf(error)}`,
+        zh: `${record.shell} 没有启动：${messageOf(error)}`,
+      });
     }
     this.#add(terminal);
     return terminal;

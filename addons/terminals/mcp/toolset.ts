@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { parseInput } from '../../../core/api/parse.ts';
-import { ApiError } from '../../../core/errors.ts';
+import { ApiError, fieldError } from '../../../core/errors.ts';
+import { inEachLanguage } from '../../../core/language.ts';
 import { TO_AGENT } from '../../../core/wording/to-agent.ts';
 import { readConfigValue } from '../../../host/config-value.ts';
 import { expandTilde } from '../../../host/home.ts';
 import type { HubClient } from '../../../host/hub-client.ts';
-import { chooseLanguage } from '../../../host/language.ts';
 import type { MakeToolset, ToolRequest } from '../../../mcp/server.ts';
 import * as routes from '../core/api.ts';
 import { INSTRUCTIONS, TERMINAL_TOOLS } from './definitions.ts';
@@ -60,7 +60,7 @@ const TOOLS: Record<string, Tool> = {
   },
   async terminal_exec(args, hub, request) {
     const { name, cmd, nested, maxChars = EXEC_MAX_CHARS } = args;
-    if (cmd === undefined) throw new ApiError(400, 'invalid_input', 'cmd: give the command to run');
+    if (cmd === undefined) throw fieldError('cmd', { en: 'is required', zh: '必须提供' });
     const input = { name, cmd, nested, maxChars, timeoutMs: timeoutOf(args, request) };
     return show(await hub.call(routes.execInTerminal, input, request.signal));
   },
@@ -84,11 +84,19 @@ export const terminalToolset: MakeToolset = (link) => ({
   tools: TERMINAL_TOOLS,
   async call(request) {
     const tool = Object.hasOwn(TOOLS, request.name) && TOOLS[request.name];
-    if (!tool) throw new ApiError(404, 'tool_unknown', `This server has no tool named ${request.name}.`);
+    if (!tool)
+      throw new ApiError(404, 'tool_unknown', {
+        en: `This server has no tool named ${request.name}.`,
+        zh: `这个服务器没有名为 ${request.name} 的工具。`,
+      });
     const given = Object.entries(request.arguments).filter(([, value]) => value !== null);
     const args = parseInput(toolArguments, Object.fromEntries(given));
     if (!(await link.whenUp(link.startsHub ? START_PATIENCE_MS : RESTART_PATIENCE_MS, request.signal))) {
-      throw new ApiError(503, 'hub_unreachable', TO_AGENT[chooseLanguage()].hubDown(link.problem));
+      throw new ApiError(
+        503,
+        'hub_unreachable',
+        inEachLanguage(TO_AGENT, (words) => words.hubDown(link.problem)),
+      );
     }
     return { content: [{ type: 'text', text: await tool(args, link.hub, request) }] };
   },

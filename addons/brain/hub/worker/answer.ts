@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RunError, type RunEvent } from '../../../../clients/runners/runner.ts';
-import { ApiError } from '../../../../core/errors.ts';
+import { ApiError, wordsOf } from '../../../../core/errors.ts';
 import type { Log } from '../../../../hub/log.ts';
 import type { FailureCounter } from './failure-counter.ts';
 import type { Reply } from './reply.ts';
@@ -36,10 +36,17 @@ function toolLogger(log: Log, request: string): (event: RunEvent) => void {
 function apiErrorFor(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   if (!(error instanceof RunError))
-    return new ApiError(500, 'internal', 'The brain failed. See "pchat brain log".');
-  if (isUnknownModel(error)) return new ApiError(404, 'model_not_found', error.message);
+    return new ApiError(500, 'internal', {
+      en: 'The brain failed. See "pchat brain log".',
+      zh: '大脑出错了，请查看“pchat brain log”。',
+    });
+  if (isUnknownModel(error)) return new ApiError(404, 'model_not_found', wordsOf(error, '找不到这个模型'));
   const cannotStart = error.code === 'missing_binary' || error.code === 'logged_out';
-  return new ApiError(cannotStart ? 503 : 502, cannotStart ? error.code : 'agent_failed', error.message);
+  return new ApiError(
+    cannotStart ? 503 : 502,
+    cannotStart ? error.code : 'agent_failed',
+    wordsOf(error, 'Agent 运行失败'),
+  );
 }
 
 /** Runs one turn into `reply`, whatever becomes of it. Resolves once the agent's processes are gone. */
@@ -83,8 +90,12 @@ export async function answer(
   } catch (error) {
     await paced;
     const timedOut = error === timeout.reason && timeout.aborted;
-    const late = `The agent did not finish within ${settings.requestTimeoutMs / 1000} s (requestTimeoutMs).`;
-    const apiError = timedOut ? new ApiError(504, 'timeout', late) : apiErrorFor(error);
+    const apiError = timedOut
+      ? new ApiError(504, 'timeout', {
+          en: `The agent did not finish within ${settings.requestTimeoutMs / 1000} s (requestTimeoutMs).`,
+          zh: `Agent 没有在 ${settings.requestTimeoutMs / 1000} 秒内完成（requestTimeoutMs）。`,
+        })
+      : apiErrorFor(error);
     if (apiError.code === 'internal') log.error('request failed', error);
     if (apiError.status >= 500 && !turn.signal.aborted)
       failures.failed(timedOut ? 'timeouts' : 'failures', apiError.message);

@@ -47,7 +47,10 @@ export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Ex
     const chat = await readBody(request, response, { hasKey: true, body, limit: MAX_BODY_BYTES });
     const { length } = body.bytes;
     if (openBytes + length > MAX_OPEN_BYTES)
-      throw new ApiError(429, 'too_many_requests', 'The open requests are over the limit of 40 MiB in all.');
+      throw new ApiError(429, 'too_many_requests', {
+        en: 'The open requests are over the limit of 40 MiB in all.',
+        zh: '未完成的请求合计超过了 40 MiB 的上限。',
+      });
     openBytes += length;
     await brain.complete(chat, request, response).finally(() => {
       openBytes -= length;
@@ -57,7 +60,10 @@ export function brainApp({ brain, apiKey, allowedOrigins, log }: AppOptions): Ex
   app.get('/v1/health', async (_, response) => sendJson(response, 200, await brain.health()));
   app.use(({ method, path }) => {
     const routes = 'POST /v1/chat/completions, GET /v1/models and GET /v1/health';
-    throw new ApiError(404, 'no_such_route', `There is no ${method} ${path.slice(0, 200)}, only ${routes}.`);
+    throw new ApiError(404, 'no_such_route', {
+      en: `There is no ${method} ${path.slice(0, 200)}, only ${routes}.`,
+      zh: `没有 ${method} ${path.slice(0, 200)} 这个接口，只有 ${routes}。`,
+    });
   });
   app.use((error: unknown, _: Request, response: Response, _next: NextFunction) => {
     const apiError = asApiError(error);

@@ -77,7 +77,10 @@ export class Brain {
     const reply = new Reply(response, chat, settings.forwardThinking);
     const controller = new AbortController();
     const onClose = (): void => {
-      if (!response.writableEnded) controller.abort(new ApiError(499, 'cancelled', 'The caller has gone.'));
+      if (!response.writableEnded)
+        controller.abort(
+          new ApiError(499, 'cancelled', { en: 'The caller has gone.', zh: '调用方已断开。' }),
+        );
     };
     if (response.destroyed) onClose();
     response.once('close', onClose);
@@ -103,7 +106,12 @@ export class Brain {
   /** Tells every open request why it ends, and waits for its agent to go. */
   close(): Promise<void> {
     for (const controller of this.#open)
-      controller.abort(new ApiError(503, 'stopping', 'The brain is stopping or restarting.'));
+      controller.abort(
+        new ApiError(503, 'stopping', {
+          en: 'The brain is stopping or restarting.',
+          zh: '大脑正在停止或重启。',
+        }),
+      );
     return this.#queue.idle();
   }
 }

@@ -16,11 +16,10 @@ export class RequestQueue {
 
   async run(key: string | undefined, task: () => Promise<void>): Promise<void> {
     if (this.#open.size - this.#slots.activeCount >= MAX_WAITING) {
-      throw new ApiError(
-        429,
-        'too_many_requests',
-        `${MAX_WAITING} requests are already waiting for their turn.`,
-      );
+      throw new ApiError(429, 'too_many_requests', {
+        en: `${MAX_WAITING} requests are already waiting for their turn.`,
+        zh: `已有 ${MAX_WAITING} 个请求在排队。`,
+      });
     }
     // A request takes a slot only once its chat is free, so one busy chat cannot hold them all.
     const done = this.#byChat.run(key ?? Symbol(), () => this.#slots(task));

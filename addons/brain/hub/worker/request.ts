@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseInput } from '../../../../core/api/parse.ts';
+import { parseInput, saying } from '../../../../core/api/parse.ts';
 import { ApiError } from '../../../../core/errors.ts';
 import { LIMITS } from '../../../../core/limits.ts';
 import { type Image, imageAt } from './images.ts';
@@ -18,7 +18,7 @@ const chatBody = z.object({
   model: z
     .string()
     .max(200)
-    .regex(/^\P{Cc}*$/u, 'must be the name of a model')
+    .refine((text) => /^\P{Cc}*$/u.test(text), saying('must be the name of a model', '必须是模型的名称'))
     .nullish(),
   messages: z.array(z.object({ role: z.string(), content: z.union([z.string(), z.array(part)]).nullish() })),
   stream: z.boolean().nullish(),
@@ -90,7 +90,10 @@ export function readChatRequest(given: unknown): ChatRequest {
   const at = indexOfCurrent(talk);
   const current = talk[at]?.text;
   if (!current?.trim())
-    throw new ApiError(400, 'no_user_message', 'messages must hold a user message with text.');
+    throw new ApiError(400, 'no_user_message', {
+      en: 'messages must hold a user message with text.',
+      zh: 'messages 里必须有一条带文字的用户消息。',
+    });
   const answered = talk.slice(0, at).findLastIndex(({ role }) => role === 'assistant') + 1;
   const unseen = [...talk.slice(answered, at), ...talk.slice(at + 1)];
   return {
