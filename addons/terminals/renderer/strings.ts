@@ -1,4 +1,4 @@
-import { defineText, plural } from '../../../renderer/kit/text.ts';
+import { defineText } from '../../../renderer/kit/text.ts';
 
 export const useTerminalsText = defineText({
   en: {
@@ -20,9 +20,6 @@ export const useTerminalsText = defineText({
     close: 'Close terminal',
     closeTitle: (name: string) => `Close ${name}?`,
     closeBody: 'Whatever is running in it ends too.',
-    leftTitle: (count: number) => `Close the ${plural(count, 'terminal')} that it opened?`,
-    leftBody: 'Whatever is running there ends too. Cancel keeps them on the Terminals page.',
-    closeLeft: 'Close terminals',
     input: (name: string) => `Input for ${name}. Shift+Tab leaves it.`,
     reconnecting: 'Reconnecting…',
   },
@@ -44,9 +41,6 @@ export const useTerminalsText = defineText({
     close: '关闭终端',
     closeTitle: (name) => `关闭 ${name}？`,
     closeBody: '其中正在运行的程序也会结束。',
-    leftTitle: (count) => `关闭它打开的 ${count} 个终端？`,
-    leftBody: '其中正在运行的程序也会结束。取消则保留在「终端」页。',
-    closeLeft: '关闭终端',
     input: (name) => `${name} 的输入。按 Shift+Tab 离开。`,
     reconnecting: '正在重新连接…',
   },
