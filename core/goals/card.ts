@@ -1,11 +1,20 @@
-// The one card that the person gets when work is handed back to them.
-import type { Language } from '../language.ts';
+// The one card that the person gets when work is handed back to them, and its words for the panel,
+// the terminal and an export.
+import type { Language, Localized } from '../language.ts';
 import type { Session } from '../session/session.ts';
+import { fenced } from '../text/markdown.ts';
 import type { Checklist } from './checklist.ts';
-import { attemptCount, type CommandRun, type Goal, type Survey } from './goal.ts';
+import {
+  attemptCount,
+  type ChangeSummary,
+  type CommandRun,
+  type FileChange,
+  type Goal,
+  NO_CHANGES,
+} from './goal.ts';
 import { GOAL_NOTES } from './notes.ts';
 
-export interface Card extends Survey {
+export interface Card extends ChangeSummary {
   /** `unverified`: the checklist is ticked, and no verifier has checked it. */
   outcome: 'completed' | 'unverified' | 'blocked';
   /** The goal, else the session's title. */
@@ -24,8 +33,6 @@ export interface Card extends Survey {
   costUsd: number | null;
 }
 
-const NO_SURVEY: Survey = { commit: null, files: 0, changes: [], diff: '' };
-
 export function cardOf(
   session: Session,
   goal: Goal | undefined,
@@ -37,7 +44,7 @@ export function cardOf(
     const spent = about?.spent ?? stretch;
     return {
       ...ending,
-      ...(about?.survey ?? NO_SURVEY),
+      ...(about?.survey ?? NO_CHANGES),
       subject: about?.spec.text ?? session.title,
       attempts: about ? attemptCount(about) : 0,
       runs: about?.lastRuns ?? [],
@@ -58,4 +65,102 @@ export function cardOf(
   }
   if (goal?.end?.state !== 'completed' || session.focus) return null;
   return card({ outcome: 'completed', reason: goal.end.reason, cause: null, at: goal.end.at }, goal);
+}
+
+const en = {
+  outcome: { completed: 'Completed', unverified: 'Done, unverified', blocked: 'Blocked' },
+  attempts: 'Attempts',
+  checklist: 'Checklist',
+  dropped: 'Open items deleted',
+  commit: 'Commit',
+  time: 'Time',
+  rounds: 'Rounds',
+  tokens: 'Tokens',
+  cost: 'Cost',
+  notReported: 'not reported by this client',
+  changes: (count: number) => `Files changed since the goal was set: ${count}`,
+  kind: { added: 'new', changed: 'changed', deleted: 'deleted' },
+  breach: { protected: 'protected', outside: 'outside the allowed paths' },
+  underProtected: 'under a protected path',
+  diff: 'Diff',
+  run: { passed: 'passed', failed: 'failed', 'timed-out': 'timed out', missing: 'could not be run' },
+};
+
+const zh: typeof en = {
+  outcome: { completed: '已完成', unverified: '已做完，未经验证', blocked: '受阻' },
+  attempts: '验收次数',
+  checklist: '需求清单',
+  dropped: '被删除的未完成项',
+  commit: '提交',
+  time: '用时',
+  rounds: '轮数',
+  tokens: 'Token',
+  cost: '费用',
+  notReported: '此客户端不提供',
+  changes: (count) => `设定目标以来改动的文件：${count} 个`,
+  kind: { added: '新增', changed: '修改', deleted: '删除' },
+  breach: { protected: '受保护', outside: '在允许范围之外' },
+  underProtected: '位于受保护路径下',
+  diff: '差异',
+  run: { passed: '通过', failed: '失败', 'timed-out': '超时', missing: '无法运行' },
+};
+
+export const CARD_WORDS: Localized<typeof en> = { en, zh };
+
+function wordElapsed(elapsedMs: number): string {
+  const seconds = Math.round(elapsedMs / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
+}
+
+/** The card's figures, as label and value. */
+export function cardFacts(card: Card, language: Language): [string, string][] {
+  const words = CARD_WORDS[language];
+  const facts: [string, string | null][] = [
+    [words.attempts, card.attempts ? `${card.attempts}` : null],
+    [words.checklist, card.checklist && `${card.checklist.done}/${card.checklist.total}`],
+    [words.dropped, card.checklist?.dropped?.toString() ?? null],
+    [words.commit, card.commit?.slice(0, 12) ?? null],
+    [words.time, wordElapsed(card.elapsedMs)],
+    [words.rounds, `${card.rounds}`],
+    [words.tokens, card.tokens?.toLocaleString('en') ?? words.notReported],
+    [words.cost, card.costUsd === null ? null : `$${card.costUsd.toFixed(2)}`],
+  ];
+  return facts.filter((fact): fact is [string, string] => fact[1] !== null);
+}
+
+export function describeChange(
+  { kind, breach, underProtected, added, removed }: FileChange,
+  language: Language,
+): string {
+  const words = CARD_WORDS[language];
+  const lines = added === undefined ? '' : ` +${added} −${removed ?? 0}`;
+  const remark = breach ? words.breach[breach] : underProtected ? words.underProtected : undefined;
+  return `${words.kind[kind]}${lines}${remark ? ` · ${remark}` : ''}`;
+}
+
+export function cardMarkdown(card: Card, language: Language): string {
+  const words = CARD_WORDS[language];
+  const changes = card.changes.map(
+    (change) => `- ${plain(change.path)}: ${describeChange(change, language)}`,
+  );
+  const sections = [
+    `## ${words.outcome[card.outcome]}: ${plain(card.subject)}`,
+    plain(card.reason),
+    cardFacts(card, language)
+      .map(([label, value]) => `- ${label}: ${value}`)
+      .join('\n'),
+    ...card.runs.flatMap((run) => [
+      `### ${plain(run.command)}: ${words.run[run.outcome]}`,
+      run.output && fenced(run.output),
+    ]),
+    ...(card.files > 0 ? [`### ${words.changes(card.files)}`, changes.join('\n')] : []),
+    ...(card.diff ? [`### ${words.diff}`, fenced(card.diff, 'diff')] : []),
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function plain(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<]/g, '\\$&');
 }

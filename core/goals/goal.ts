@@ -109,7 +109,7 @@ const fileChange = z.object({
 });
 
 /** How the workspace differs from when the goal was set. */
-const survey = z.object({
+const changeSummary = z.object({
   commit: z.string().nullable(),
   files: z.number(),
   /** The first of them, breaches first. */
@@ -173,19 +173,23 @@ export const goal = z.object({
   /** The latest ones. */
   attempts: z.array(attempt),
   lastRuns: z.array(commandRun),
-  survey: survey.optional(),
+  survey: changeSummary.optional(),
   /** When the block that has been handed back was raised. */
   blockedAt: z.number().optional(),
   spent: z.object({ rounds: z.number(), tokens: z.number().optional(), costUsd: z.number().optional() }),
 });
 
 export type Goal = z.infer<typeof goal>;
+/** What a goal's changes and numbers are judged against. `id` names its snapshot. */
+export type Baseline = Pick<Goal, 'id' | 'spec' | 'hasBaseline' | 'unmatched' | 'protection'>;
 export type Attempt = z.infer<typeof attempt>;
 export type CommandRun = z.infer<typeof commandRun>;
 export type FileChange = z.infer<typeof fileChange>;
 export type Protection = z.infer<typeof protection>;
 export type TestBaseline = z.infer<typeof testBaseline>;
-export type Survey = z.infer<typeof survey>;
+export type ChangeSummary = z.infer<typeof changeSummary>;
+
+export const NO_CHANGES: ChangeSummary = { commit: null, files: 0, changes: [], diff: '' };
 
 export interface FallenFloor {
   name: string;
@@ -195,9 +199,9 @@ export interface FallenFloor {
 }
 
 /** What one verification found. */
-export interface Evidence {
+export interface VerificationResult {
   runs: CommandRun[];
-  survey?: Survey;
+  summary?: ChangeSummary;
   fallen: FallenFloor[];
   /** Test files that passed without running their tests. */
   notRun?: string[];

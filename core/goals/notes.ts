@@ -24,7 +24,7 @@ const en = {
     `The goal is verified in ${from}, and the agent now works in ${to}. Resume to verify it there, against the same baseline, or tell the agent to go back.`,
   missingCommand: (command: string, said: string) => `"${command}" could not be run (${said}).`,
   missingWorkspace: (path: string) => `the workspace ${path} is not a folder.`,
-  noSurvey: (cause: string) => `the workspace could not be compared with its snapshot (${cause}).`,
+  notCompared: (cause: string) => `the workspace could not be compared with its snapshot (${cause}).`,
   stillOpen: (count: number) =>
     `The agent said done ${count} times in a row without finishing another item of the checklist.`,
   checklistGone: (path: string) => `The checklist ${path} had open items, and can no longer be read.`,
@@ -58,7 +58,7 @@ const zh: typeof en = {
     `目标在 ${from} 验收，而 Agent 现在在 ${to} 工作。恢复后将在那里按同一基线验收；也可以让 Agent 回去。`,
   missingCommand: (command, said) => `无法运行 "${command}"（${said}）。`,
   missingWorkspace: (path) => `工作区 ${path} 不是文件夹。`,
-  noSurvey: (cause) => `无法把工作区与快照比较（${cause}）。`,
+  notCompared: (cause) => `无法把工作区与快照比较（${cause}）。`,
   stillOpen: (count) => `Agent 连续 ${count} 次声称完成，清单却没有新的进展。`,
   checklistGone: (path) => `需求清单 ${path} 还有未完成项，却已无法读取。`,
   checklistUnreadable: (path, cause) => `无法读取需求清单 ${path}：${cause}。`,

@@ -45,7 +45,7 @@ function totalTests(protection: Protection | undefined): number | undefined {
   return counts.length > 0 ? counts.reduce((sum, tests) => sum + tests) : undefined;
 }
 
-export function summaryOf(protection: Protection): { reached: string[]; tests?: number } {
+export function protectionSummary(protection: Protection): { reached: string[]; tests?: number } {
   const own = [...protection.files, ...protection.tests].filter((path) => !path.includes('node_modules/'));
   return { reached: own, tests: totalTests(protection) };
 }

@@ -9,9 +9,9 @@ import {
   type Attempt,
   attemptCount,
   DEFAULT_MAX_RETRIES,
-  type Evidence,
   type FileChange,
   type Goal,
+  type VerificationResult,
 } from './goal.ts';
 import { GOAL_NOTES } from './notes.ts';
 import { GOAL_WORDS, wordChecklist } from './to-agent.ts';
@@ -60,17 +60,17 @@ function doubtAbout(list: Checklist, isOpen: boolean, { language }: Transaction)
 }
 
 /** Settles a claim by what the verification found, and gives the goal as it then stands. */
-export function judgeGoal(tx: Transaction, goal: Goal, evidence: Evidence): Goal {
+export function judgeGoal(tx: Transaction, goal: Goal, result: VerificationResult): Goal {
   const { language, now } = tx;
   const [notes, words] = [GOAL_NOTES[language], GOAL_WORDS[language]];
-  const { runs, survey, setupError } = evidence;
+  const { runs, summary, setupError } = result;
   const number = attemptCount(goal) + 1;
   const after = (outcome: Attempt['outcome'], change: Partial<Goal>, messageId?: string): Goal => {
-    const attempt = { number, at: now, outcome, commit: survey?.commit ?? null, messageId };
+    const attempt = { number, at: now, outcome, commit: summary?.commit ?? null, messageId };
     return {
       ...goal,
       ...change,
-      survey,
+      survey: summary,
       lastRuns: runs,
       attempts: [...goal.attempts, attempt].slice(-KEPT_ATTEMPTS),
     };
@@ -81,7 +81,7 @@ export function judgeGoal(tx: Transaction, goal: Goal, evidence: Evidence): Goal
     return after(outcome, { blockedAt: now }, feedback && sendBack(tx, feedback));
   };
 
-  const breaches = wordBreaches(survey?.changes ?? [], tx);
+  const breaches = wordBreaches(summary?.changes ?? [], tx);
   // The claim stays open, so Resume verifies again and the agent never hears of it.
   if (setupError && !breaches) return blocked('setup', 'setup', notes.setup(setupError));
   closeClaim(tx);
@@ -97,7 +97,7 @@ export function judgeGoal(tx: Transaction, goal: Goal, evidence: Evidence): Goal
       return { ...blocked('failed', 'retries', notes.retries(failures), tell()), failures };
     return after('failed', { failures }, sendBack(tx, tell(words.count(failures, maxRetries))));
   }
-  const shortfall = wordShortfall(evidence, language);
+  const shortfall = wordShortfall(result, language);
   if (shortfall) return blocked('floor', 'floor', shortfall, `${shortfall} ${words.restore}`);
   const reason = notes.passed(number);
   complete(tx, 'goal', reason);
@@ -110,7 +110,7 @@ function sendBack(tx: Transaction, text: string): string {
   return message.id;
 }
 
-/** A verdict that has not gone out yet is about work, or a goal, that has since been overtaken. */
+/** A verdict that has not gone out yet is about work, or a goal, that has since changed. */
 export function withdrawVerdicts(tx: Transaction): void {
   for (const { message } of inOrder(tx.session)) {
     if (message.source === 'verifier') withdrawQueued(tx, message.id);
@@ -130,7 +130,7 @@ function complete(tx: Transaction, cause: string, reason: string): void {
 
 /** Why a pass is not enough. Empty when it is. */
 export function wordShortfall(
-  { fallen, notRun = [] }: Pick<Evidence, 'fallen' | 'notRun'>,
+  { fallen, notRun = [] }: Pick<VerificationResult, 'fallen' | 'notRun'>,
   language: Language,
 ): string {
   const notes = GOAL_NOTES[language];

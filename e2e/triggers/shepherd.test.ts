@@ -67,6 +67,17 @@ test('a failure and a lint comment become one verified commit, pushed with hooks
   ).toBe('own');
 });
 
+test('a file of Git LFS is pushed as a pointer, along with its content', async () => {
+  const { github, send, until } = await scene((turn) => fix(turn) ?? write(turn.cwd, 'model.bin', 'large'), {
+    files: { '.gitattributes': '*.bin filter=lfs\n' },
+  });
+  git(github.folder, 'lfs', 'install', '--local');
+  await send();
+  await until('pushed');
+  const [, oid] = /^oid sha256:(\w+)/m.exec(git(github.bare, 'show', 'topic:model.bin'));
+  expect(existsSync(join(github.bare, 'lfs/objects', oid.slice(0, 2), oid.slice(2, 4), oid))).toBe(true);
+});
+
 test('a change to CI config blocks', async () => {
   const { github, send, blockReason } = await scene(
     (turn) => fix(turn) ?? write(turn.cwd, '.github/workflows/ci.yml', ''),

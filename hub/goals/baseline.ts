@@ -2,53 +2,46 @@
 import type { Goal, GoalSpec, Protection } from '../../core/goals/goal.ts';
 import { judgeChanges } from './changes.ts';
 import { baseOf, behindLinks, matcherOf } from './globs.ts';
-import { countsKept, isUncounted, withCounts } from './protection/counts.ts';
+import { countsKept, withCounts } from './protection/counts.ts';
 import { isManifest } from './protection/manifests.ts';
 import { isCode, isTest, mayBeReport, settingsScope } from './protection/names.ts';
 import { reach } from './protection/reach.ts';
 import { folderTree } from './protection/tree.ts';
 import { weakening } from './protection/weakening.ts';
 import { addedPaths, type Snapshot } from './snapshot.ts';
-import type { Place } from './verifier.ts';
-import { needsOutput, runAll, withFloors } from './verifier.ts';
+import { type CommandContext, runAll, withFloors } from './verifier.ts';
 
-export interface Terms {
+export interface BaselineRequest {
   spec: GoalSpec;
   workspace: string;
-  /** The goal that the snapshot was taken for. What it protected is not forgiven by a change of terms. */
+  /** The goal that the snapshot was taken for. What it protected is not forgiven by a change of the goal. */
   earlier?: Goal;
   /** The floors that have no minimum are measured again, and do not keep the earlier goal's. */
   isAccepting?: boolean;
 }
 
-export type InTurn = <Result>(job: (place: Place) => Promise<Result>) => Promise<Result>;
-type Baseline = Pick<Goal, 'spec' | 'unmatched' | 'protection'>;
+type Rules = Pick<Goal, 'spec' | 'unmatched' | 'protection'>;
 
 const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
-export async function settleBaseline(
-  snapshot: Snapshot | undefined,
-  terms: Terms,
-  inTurn: InTurn,
-): Promise<Baseline> {
-  const { workspace, earlier, isAccepting } = terms;
-  const floors = terms.spec.floors.map((floor) => {
+export async function rulesFor(snapshot: Snapshot | undefined, request: BaselineRequest): Promise<Rules> {
+  const { workspace, earlier, isAccepting } = request;
+  const floors = request.spec.floors.map((floor) => {
     const same = earlier?.spec.floors.find(
       ({ pattern, command }) => pattern === floor.pattern && command === floor.command,
     );
     return { ...floor, min: floor.min ?? (isAccepting ? undefined : same?.min) };
   });
-  const given = { ...terms.spec, floors };
-  if (!snapshot) return measured({ spec: given, unmatched: [] }, undefined, inTurn);
+  const given = { ...request.spec, floors };
+  if (!snapshot) return { spec: given, unmatched: [] };
 
-  const { spec, unmatched } = await namedPaths(snapshot, given, workspace);
-  if (spec.protect?.length === 0) return measured({ spec, unmatched }, snapshot, inTurn);
-  const protection = await defaultProtection(snapshot, terms);
-  return measured({ spec, unmatched, protection }, snapshot, inTurn);
+  const named = await namedPaths(snapshot, given, workspace);
+  if (named.spec.protect?.length === 0) return named;
+  return { ...named, protection: await defaultProtection(snapshot, request) };
 }
 
 /** Follows the links in the paths that the person named, and has the snapshot watch the ignored files among them. */
-async function namedPaths(snapshot: Snapshot, given: GoalSpec, workspace: string): Promise<Baseline> {
+async function namedPaths(snapshot: Snapshot, given: GoalSpec, workspace: string): Promise<Rules> {
   const follow = (globs: string[] = []) => Promise.all(globs.map((glob) => behindLinks(glob, workspace)));
   const both = (globs: string[], real: (string | undefined)[]): string[] =>
     unique([...globs, ...real]).filter((glob) => glob !== undefined);
@@ -71,7 +64,7 @@ async function namedPaths(snapshot: Snapshot, given: GoalSpec, workspace: string
 
 async function defaultProtection(
   snapshot: Snapshot,
-  { spec, workspace, earlier, isAccepting }: Terms,
+  { spec, workspace, earlier, isAccepting }: BaselineRequest,
 ): Promise<Protection> {
   const tree = folderTree(workspace, await snapshot.paths());
   const commands = [...spec.verify, ...spec.floors].flatMap(({ command }) => command ?? []);
@@ -85,7 +78,7 @@ async function defaultProtection(
   const before = earlier?.protection;
   const held = new Set(await tree.paths());
   const status = await snapshot.status();
-  // What has broken a rule goes on doing so, even if the new terms do not name it.
+  // What has broken a rule goes on doing so, even if the changed goal does not name it.
   const changes = earlier && !isAccepting ? await judgeChanges(snapshot, status, earlier) : [];
   const breached = changes.filter(
     ({ breach }) => breach === 'protected' || (breach && spec.allow.length === 0),
@@ -125,64 +118,29 @@ async function defaultProtection(
   return protection;
 }
 
-/** Gives the floors their numbers. The tests are counted too, if that takes a run of the verifier. */
-async function measured(
-  baseline: Baseline,
-  snapshot: Snapshot | undefined,
-  inTurn: InTurn,
-): Promise<Baseline> {
-  const { spec, protection } = baseline;
-  if (spec.floors.every(({ min }) => min !== undefined)) return baseline;
-  const verify = spec.floors.some(needsOutput) ? spec.verify : [];
-  return inTurn((place) =>
-    excusingOutput(snapshot, protection, async () => {
-      const all = await runAll({ ...spec, verify }, place, { stopAtFailure: false });
-      return {
-        ...baseline,
-        spec: await withFloors(spec, all, place),
-        protection: protection && (await withCounts(protection, all, place.workspace)),
-      };
-    }),
-  );
-}
-
 /**
- * Runs the commands once, as far as that is needed to count the tests. Once it `isLate` the agent is at work too,
- * so no change is put down to the run.
+ * Runs `verify` once, to count the tests and give the floors their numbers. The new files and reports that it writes
+ * are not held against the agent. Once it `isLate` the agent is at work too, so no change is put down to the run.
  */
-export function counted(
-  { spec, protection }: Required<Pick<Goal, 'spec' | 'protection'>>,
+export async function measureBaseline(
+  { spec, protection }: Rules,
+  verify: GoalSpec['verify'],
   snapshot: Snapshot | undefined,
-  place: Place,
-  isLate: () => boolean,
-): Promise<Protection> {
-  const last = spec.verify.findLastIndex(({ command }) => isUncounted(protection, command));
-  const job = async (): Promise<Protection> => {
-    const all = await runAll({ ...spec, verify: spec.verify.slice(0, last + 1) }, place, {
-      stopAtFailure: false,
-    });
-    const trusted = isLate() ? all.map((ran) => ({ ...ran, silentFiles: [] })) : all;
-    return withCounts(protection, trusted, place.workspace);
-  };
-  return excusingOutput(snapshot, protection, job, isLate);
-}
-
-/** What `job` writes, new files and reports, is not held against the agent. */
-async function excusingOutput<Result>(
-  snapshot: Snapshot | undefined,
-  protection: Protection | undefined,
-  job: () => Promise<Result>,
+  context: CommandContext,
   isLate = (): boolean => false,
-): Promise<Result> {
-  if (!snapshot) return job();
-  const known = addedPaths((await snapshot.status()).changes);
-  const reports = (await snapshot.paths()).filter(
-    (path) => mayBeReport(path) && !protection?.files.includes(path),
+): Promise<Pick<Rules, 'spec' | 'protection'>> {
+  const known = snapshot && addedPaths((await snapshot.status()).changes);
+  const excuseWritten = snapshot?.watchReports(
+    (await snapshot.paths()).filter((path) => mayBeReport(path) && !protection?.files.includes(path)),
   );
-  const excuseWritten = snapshot.watchReports(reports);
-  const result = await job();
-  if (isLate()) return result;
-  await excuseWritten();
-  await snapshot.excuseNewFiles(known);
-  return result;
+  const all = await runAll({ ...spec, verify }, context, { stopAtFailure: false });
+  const trusted = isLate() ? all.map((result) => ({ ...result, silentFiles: [] })) : all;
+  const measured = {
+    spec: await withFloors(spec, all, context),
+    protection: protection && (await withCounts(protection, trusted, context.workspace)),
+  };
+  if (isLate()) return measured;
+  await excuseWritten?.();
+  await snapshot?.excuseNewFiles(known);
+  return measured;
 }

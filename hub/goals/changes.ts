@@ -1,4 +1,4 @@
-import type { FileChange, Goal, GoalSpec, Survey } from '../../core/goals/goal.ts';
+import type { ChangeSummary, FileChange, Goal, GoalSpec } from '../../core/goals/goal.ts';
 import { clipToBytes } from '../../core/limits.ts';
 import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { matcherOf, pathWithin } from './globs.ts';
@@ -43,7 +43,7 @@ export async function describeChanges(
   snapshot: Snapshot,
   all: FileChange[],
   { diffAll, secrets }: { diffAll: boolean; secrets: string[] },
-): Promise<Omit<Survey, 'commit'>> {
+): Promise<Omit<ChangeSummary, 'commit'>> {
   const weight = ({ breach, underProtected }: FileChange): number => (breach ? 0 : underProtected ? 1 : 2);
   const listed = all.toSorted((a, b) => weight(a) - weight(b)).slice(0, LISTED_CHANGES);
   const counting = snapshot.lineCounts(listed.filter(({ kind }) => kind !== 'added').map(({ path }) => path));

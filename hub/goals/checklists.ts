@@ -14,9 +14,9 @@ import {
   wordMissing,
 } from '../../core/goals/checklist.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
+import { reopenClaim } from '../../core/goals/rules.ts';
 import { claimToVerify, requireLocal } from '../../core/goals/state.ts';
 import { GOAL_WORDS, wordChecklist } from '../../core/goals/to-agent.ts';
-import { claimDone } from '../../core/session/report.ts';
 import type { Session } from '../../core/session/session.ts';
 import { isOccupied } from '../../core/session/state.ts';
 import { addNote } from '../../core/session/transaction.ts';
@@ -124,11 +124,11 @@ export class Checklists {
       items: list ? (await itemsOf(list.path).catch(() => [])).slice(0, 500) : [],
       candidates: paths.map((path) => ({ path, followedBy: this.#ownerOf(path)?.title ?? null })),
       unclear: this.isUnclear(token),
-      sharedWith: this.rivalsOf(session).map(({ title }) => title),
+      sharedWith: this.othersInWorkspace(session).map(({ title }) => title),
     };
   }
 
-  rivalsOf({ token, workspace }: Session): Session[] {
+  othersInWorkspace({ token, workspace }: Session): Session[] {
     const all = workspace ? this.#hub.sessions.registry.all() : [];
     return all.filter((other) => other.workspace === workspace && other.token !== token && isOccupied(other));
   }
@@ -257,12 +257,12 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     await refresh(session.token);
     const words = GOAL_WORDS[language];
     const list = checklists.get(session.token);
-    const rivals = checklists.rivalsOf(session);
-    const isAtStake = list || checklists.isUnclear(session.token) || rivals.some(({ focus }) => focus);
+    const others = checklists.othersInWorkspace(session);
+    const matters = list || checklists.isUnclear(session.token) || others.some(({ focus }) => focus);
     const lines = [
       list && !list.finishedAt && wordChecklist(list, language),
       checklists.isUnclear(session.token) && words.gateUnclear,
-      isAtStake && rivals.length > 0 && words.gateShared(rivals.length),
+      matters && others.length > 0 && words.gateShared(others.length),
     ].filter(Boolean);
     return lines.join('\n');
   };
@@ -276,15 +276,12 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     // `ClaimChecker` reads the checklist before it verifies a claim.
     if (!report || claimToVerify(after)) return;
     const isDue = clock.now() - (readAt.get(token) ?? 0) > SEARCH_EVERY_MS;
-    if (report.status === 'done') void refresh(token).then(() => reopen(token, report.at));
+    if (report.status === 'done')
+      void refresh(token).then(
+        () => registry.get(token)?.focus && registry.change(token, (tx) => reopenClaim(tx, report.at)),
+      );
     else if (isDue || checklists.get(token)) void refresh(token);
   });
-
-  /** The `done` was taken at its word, because the checklist, or its open items, were not yet known. */
-  function reopen(token: string, at: number): void {
-    const { focus, attention } = registry.get(token) ?? {};
-    if (focus && attention?.kind === 'done' && attention.since === at) registry.change(token, claimDone);
-  }
 
   return { beforeRound: refresh, preflight };
 }

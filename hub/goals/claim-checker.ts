@@ -1,10 +1,10 @@
 import { messageOf } from '../../core/errors.ts';
 import type { Goal } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
+import { followWorkspace, resumeGoal } from '../../core/goals/rules.ts';
 import { addSpending, claimToVerify, requireLocal } from '../../core/goals/state.ts';
-import { judgeChecklist, judgeGoal, withdrawVerdicts } from '../../core/goals/verdict.ts';
+import { judgeChecklist, judgeGoal } from '../../core/goals/verdict.ts';
 import { block } from '../../core/session/breakers.ts';
-import { isFromPerson, pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
@@ -24,7 +24,7 @@ export class ClaimChecker {
     this.#hub = hub;
     this.#goals = goals;
     const { registry } = hub.sessions;
-    registry.changed.subscribe((change) => this.#notice(change));
+    registry.changed.subscribe((change) => this.#onChange(change));
     hub.onStop(() => {
       this.#stopped = true;
       for (const { controller } of this.#running.values()) controller.abort();
@@ -32,7 +32,7 @@ export class ClaimChecker {
     for (const { token, focus } of registry.all()) if (focus) this.#review(token);
   }
 
-  #notice({ before, after }: SessionChange): void {
+  #onChange({ before, after }: SessionChange): void {
     const { token } = after;
     if (!after.focus && !before?.focus) return;
     const goal = this.#goals.active(token);
@@ -48,9 +48,15 @@ export class ClaimChecker {
     const session = this.#hub.sessions.registry.get(token);
     if (this.#stopped || !session) return;
     const goal = this.#goals.active(token);
+    const move = goal && followWorkspace(session, goal);
     if (goal && session.dialogueState === 'ENDED') this.#goals.abandon(token, 'sessionEnded');
-    else if (goal && this.#followMove(session, goal)) return;
-    else if (goal) this.#followBlock(session, goal);
+    else if (move) {
+      this.#goals.put(token, move.goal);
+      // A change of the session leads to a review of its own.
+      if (move.rule) this.#hub.sessions.registry.change(token, move.rule);
+      else this.#review(token);
+      return;
+    } else if (goal) this.#followBlock(session, goal);
     this.#noteRegression(session);
 
     const claim = claimToVerify(session);
@@ -70,27 +76,23 @@ export class ClaimChecker {
   async #verify(token: string, claim: string, signal: AbortSignal): Promise<void> {
     const { registry } = this.#hub.sessions;
     const { checklists } = this.#goals;
-    const readAfresh = async (): Promise<void> => {
+    const reread = async (): Promise<void> => {
       await this.#hub.loopHooks.beforeRound(token);
       signal.throwIfAborted();
     };
     requireLocal(registry.require(token));
     await this.#goals.counted(token);
-    await readAfresh();
+    await reread();
     const goal = this.#goals.active(token);
     if (this.#settleByChecklist(token) || !goal) return;
 
-    const evidence = await (await this.#goals.verification()).verify(
-      goal,
-      claim,
-      checklists.get(token)?.path,
-      signal,
-    );
+    const verification = await this.#goals.verification();
+    const result = await verification.verify(goal, claim, checklists.get(token)?.path, signal);
     // So that the card, and the budget that a retry is checked against, count the last reply too.
-    await readAfresh();
+    await reread();
     // The person may have added an item while the commands ran.
     if (this.#settleByChecklist(token)) return;
-    const after = registry.change(token, (tx) => judgeGoal(tx, this.#goals.get(token) ?? goal, evidence));
+    const after = registry.change(token, (tx) => judgeGoal(tx, this.#goals.get(token) ?? goal, result));
     // A retry that went out at once has been counted in the meantime.
     this.#goals.put(token, { ...after, spent: this.#goals.get(token)?.spent ?? after.spent });
     if (after.end) {
@@ -118,56 +120,29 @@ export class ClaimChecker {
     );
   }
 
-  /**
-   * Asks the person before the commands run in another checkout, and goes there with the first claim after that.
-   * True when it has changed something, which is then reviewed afresh.
-   */
-  #followMove(session: Session, goal: Goal): boolean {
-    const { registry } = this.#hub.sessions;
-    const { token, attention } = session;
-    const here = session.workspace ?? goal.workspace;
-    const isAsking = attention?.cause === 'moved';
-    if (here === goal.workspace) {
-      if (!isAsking) return false;
-      this.#goals.put(token, { ...goal, movedTo: undefined, blockedAt: undefined });
-      registry.change(token, (tx) => Object.assign(tx.session, { attention: null }));
-    } else if (here === goal.movedTo) {
-      if (!claimToVerify(session)) return false;
-      this.#goals.put(token, { ...goal, workspace: here, movedTo: undefined });
-      this.#review(token);
-    } else {
-      if (attention && attention.kind !== 'done' && !isAsking) return false;
-      this.#goals.put(token, { ...goal, movedTo: here });
-      registry.change(token, (tx) => block(tx, 'moved', GOAL_NOTES[tx.language].moved(goal.workspace, here)));
-    }
-    return true;
-  }
-
-  /** Surveys the workspace for a block that a budget or the agent raised, and starts afresh once the person resumes. */
+  /** Lists the changes for a block that a budget or the agent raised, and starts afresh once the person resumes. */
   #followBlock(session: Session, goal: Goal): void {
     const { token, attention } = session;
     if (attention?.kind === 'blocked') {
       if (goal.blockedAt === attention.since) return;
       this.#goals.put(token, { ...goal, blockedAt: attention.since });
-      this.#surveyBlocked(token, goal).catch((error: unknown) =>
-        this.#hub.log.error('blocked goal not surveyed', error),
+      this.#summarizeBlocked(token, goal).catch((error: unknown) =>
+        this.#hub.log.error('blocked goal not summarized', error),
       );
     } else if (goal.blockedAt && !attention) {
       this.#goals.put(token, { ...goal, blockedAt: undefined, failures: 0 });
-      // If the person resumed with words of their own, those take the place of the last verdict.
-      const spoke = !session.report?.fresh || pendingMessages(session).some(isFromPerson);
-      if (spoke) this.#hub.sessions.registry.change(token, withdrawVerdicts);
+      this.#hub.sessions.registry.change(token, resumeGoal);
     }
   }
 
-  async #surveyBlocked(token: string, blocked: Goal): Promise<void> {
+  async #summarizeBlocked(token: string, blocked: Goal): Promise<void> {
     const verification = await this.#goals.verification();
-    const survey = await verification
-      .survey(blocked, this.#goals.checklists.get(token)?.path)
+    const summary = await verification
+      .summarize(blocked, this.#goals.checklists.get(token)?.path)
       .catch(() => undefined);
     const goal = this.#goals.active(token);
     if (this.#stopped || goal?.id !== blocked.id || !goal.blockedAt) return;
-    this.#goals.put(token, { ...goal, survey });
+    this.#goals.put(token, { ...goal, survey: summary });
   }
 
   /** An automatic message asks for the regression once all is ticked, and then `done` need not ask again. */

@@ -5,6 +5,7 @@ import { ApiError } from '../../core/errors.ts';
 import { type Card, cardOf } from '../../core/goals/card.ts';
 import {
   attemptCount,
+  type Baseline,
   breachedPaths,
   type Goal,
   type GoalInput,
@@ -12,18 +13,20 @@ import {
   goal as goalRow,
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
-import { changedNumbers, floorsKept, requireLocal, stateOf, summaryOf } from '../../core/goals/state.ts';
-import { wordFocus } from '../../core/goals/to-agent.ts';
-import { closeClaim } from '../../core/goals/verdict.ts';
-import { resetSpending } from '../../core/session/breakers.ts';
+import { abandonGoal, setFocus, startGoal } from '../../core/goals/rules.ts';
+import {
+  changedNumbers,
+  floorsKept,
+  protectionSummary,
+  requireLocal,
+  stateOf,
+} from '../../core/goals/state.ts';
 import { requireLive } from '../../core/session/person.ts';
-import { addNote, type Transaction } from '../../core/session/transaction.ts';
 import type { Hub } from '../hub.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { lazy } from '../lib/lazy.ts';
 import type { Table } from '../store/table.ts';
 import { Checklists } from './checklists.ts';
-import type { Pinned } from './verification.ts';
 
 /** How long setting a goal waits for the count of its tests. */
 const COUNT_WAIT_MS = 10_000;
@@ -51,7 +54,7 @@ export class Goals {
     this.checklists = checklists;
     hub.onStop(() => this.#stopping.abort(new ApiError(503, 'stopping', 'The hub is stopping.')));
     checklists.changed.subscribe((token) => {
-      hub.sessions.registry.change(token, (tx) => this.refocus(tx));
+      hub.sessions.registry.change(token, (tx) => setFocus(tx, this.active(token), checklists.get(token)));
       this.announce(token);
     });
   }
@@ -68,15 +71,14 @@ export class Goals {
 
   /**
    * Sets a goal that the person has approved, and resolves once it is on disk. In place of one under way, it
-   * keeps that one's baseline. The agent hears of it at its next wait. Only `byPerson`, someone present, lifts
-   * a pause or a block.
+   * keeps that one's baseline. The agent hears of it at its next wait.
    */
   async set(
     token: string,
     input: GoalInput,
     { byPerson = false, signal }: { byPerson?: boolean; signal?: AbortSignal } = {},
   ): Promise<GoalView> {
-    const { sessions, store, clock } = this.#hub;
+    const { sessions, settings, clock } = this.#hub;
     const session = sessions.registry.require(token);
     const { workspace } = session;
     requireLive(session);
@@ -93,36 +95,29 @@ export class Goals {
       const earlier = this.active(token);
       const spec = { ...given, floors: input.floors ? given.floors : floorsKept(earlier, given) };
       const stop = signal ? AbortSignal.any([signal, this.#stopping.signal]) : this.#stopping.signal;
-      let pinned = await verification.pin(spec, workspace, earlier, stop);
+      let baseline = await verification.takeBaseline(spec, workspace, earlier, stop);
       try {
-        pinned = await this.#count(token, pinned, workspace, stop);
-        this.#requireStill(token, pinned, earlier);
-        const spent = { rounds: 0 };
-        this.put(token, {
-          ...pinned,
-          workspace,
-          setAt: clock.now(),
-          failures: 0,
-          attempts: [],
-          lastRuns: [],
-          spent,
-        });
-        sessions.registry.change(token, (tx) =>
-          this.#start(tx, GOAL_NOTES[tx.language].set(spec.text), byPerson),
+        baseline = await this.#count(token, baseline, workspace, stop);
+        this.#requireStill(token, baseline, earlier);
+        const progress = { failures: 0, attempts: [], lastRuns: [], spent: { rounds: 0 } };
+        const note = GOAL_NOTES[settings.language].set(spec.text);
+        await this.#start(
+          token,
+          { ...baseline, ...progress, workspace, setAt: clock.now() },
+          { note, byPerson },
         );
-        await store.saved();
       } catch (error) {
-        if (pinned.id !== earlier?.id) await verification.forget(pinned.id);
+        if (baseline.id !== earlier?.id) await verification.forget(baseline.id);
         throw error;
       }
-      if (earlier && earlier.id !== pinned.id) this.forgetSnapshot(earlier);
+      if (earlier && earlier.id !== baseline.id) this.forgetSnapshot(earlier);
     });
     return this.view(token);
   }
 
   /** The person forgives what the card shows, and the goal goes on. Gives what was forgiven. */
   accept(token: string): Promise<string[]> {
-    const { sessions, store } = this.#hub;
+    const { sessions, settings } = this.#hub;
     return this.#changing.run(token, async () => {
       const goal = this.active(sessions.registry.require(token).token);
       if (
@@ -135,37 +130,35 @@ export class Goals {
           'No changed file or fallen number has blocked a goal of this session.',
         );
       const { signal } = this.#stopping;
-      const terms = await (await this.verification()).accept(goal, signal);
-      const pinned = await this.#count(token, terms, goal.workspace, signal);
-      const current = this.#requireStill(token, pinned, goal) ?? goal;
-      const accepted = [...breachedPaths(goal), ...changedNumbers(goal, pinned)];
-      this.put(token, { ...current, ...pinned, survey: undefined, blockedAt: undefined, failures: 0 });
-      sessions.registry.change(token, (tx) =>
-        this.#start(tx, GOAL_NOTES[tx.language].accepted(accepted.join(', ')), true),
-      );
-      await store.saved();
+      const settled = await (await this.verification()).accept(goal, signal);
+      const baseline = await this.#count(token, settled, goal.workspace, signal);
+      const current = this.#requireStill(token, baseline, goal) ?? goal;
+      const accepted = [...breachedPaths(goal), ...changedNumbers(goal, baseline)];
+      const resumed = { ...current, ...baseline, survey: undefined, blockedAt: undefined, failures: 0 };
+      const note = GOAL_NOTES[settings.language].accepted(accepted.join(', '));
+      await this.#start(token, resumed, { note, byPerson: true });
       return accepted;
     });
   }
 
   /** Counts the tests. A slow or hanging suite runs on, and the goal gets its count later. */
-  async #count(token: string, pinned: Pinned, workspace: string, signal: AbortSignal): Promise<Pinned> {
+  async #count(token: string, baseline: Baseline, workspace: string, signal: AbortSignal): Promise<Baseline> {
     this.#counting.get(token)?.controller.abort();
     const controller = new AbortController();
     let isLate = false;
     const stop = AbortSignal.any([signal, controller.signal]);
-    const counting = (await this.verification()).count({ ...pinned, workspace }, stop, () => isLate);
+    const counting = (await this.verification()).count({ ...baseline, workspace }, stop, () => isLate);
     const finished = counting.then(
       (protection) => {
         const goal = this.active(token);
-        if (isLate && protection && goal?.id === pinned.id) this.put(token, { ...goal, protection });
+        if (isLate && protection && goal?.id === baseline.id) this.put(token, { ...goal, protection });
       },
       (error: unknown) => stop.aborted || this.#hub.log.error('tests not counted', error),
     );
     this.#counting.set(token, { controller, finished });
     const protection = await Promise.race([counting, sleep(COUNT_WAIT_MS, undefined, { ref: false })]);
     isLate = !protection;
-    return { ...pinned, protection: protection ?? pinned.protection };
+    return { ...baseline, protection: protection ?? baseline.protection };
   }
 
   /** Resolves once no count of this session's tests is under way. */
@@ -174,10 +167,10 @@ export class Goals {
   }
 
   /** While the tests were counted, the session may have ended, or the goal whose snapshot is kept. */
-  #requireStill(token: string, pinned: Pinned, earlier: Goal | undefined): Goal | undefined {
+  #requireStill(token: string, baseline: Baseline, earlier: Goal | undefined): Goal | undefined {
     requireLive(this.#hub.sessions.registry.require(token));
     const current = this.active(token);
-    if (pinned.id === earlier?.id && !current)
+    if (baseline.id === earlier?.id && !current)
       throw new ApiError(409, 'no_goal', 'The goal ended while it was being changed. Set it again.');
     return current;
   }
@@ -190,15 +183,7 @@ export class Goals {
     this.#counting.get(token)?.controller.abort();
     const reason = GOAL_NOTES[settings.language][why];
     this.put(token, { ...goal, end: { state: 'failed', reason, at: clock.now() } });
-    sessions.registry.change(token, (tx) => {
-      const { session, now } = tx;
-      // The agent had said done, and must not be sent back to work because nobody checks that any more.
-      if (session.report?.claim && session.report.fresh)
-        session.attention ??= { kind: 'done', cause: 'agent', reason: session.report.summary, since: now };
-      closeClaim(tx);
-      this.refocus(tx);
-      if (why === 'cancelled') addNote(tx, 'goal-cancelled', reason);
-    });
+    sessions.registry.change(token, (tx) => abandonGoal(tx, this.checklists.get(token), why));
     this.forgetSnapshot(goal);
   }
 
@@ -211,7 +196,7 @@ export class Goals {
       attempts: goal ? attemptCount(goal) : 0,
       failures: goal?.failures ?? 0,
       workspace: goal?.workspace,
-      defaults: goal?.protection && summaryOf(goal.protection),
+      defaults: goal?.protection && protectionSummary(goal.protection),
       unmatched: goal?.unmatched,
       output: goal?.lastRuns.at(-1)?.output,
       diff: goal?.survey?.diff || undefined,
@@ -222,12 +207,8 @@ export class Goals {
   /** Null unless the work has completed or is blocked. */
   cardOf(token: string): Card | null {
     const { sessions, settings } = this.#hub;
-    return cardOf(
-      sessions.registry.require(token),
-      this.get(token),
-      this.checklists.get(token),
-      settings.language,
-    );
+    const session = sessions.registry.require(token);
+    return cardOf(session, this.get(token), this.checklists.get(token), settings.language);
   }
 
   put(token: string, goal: Goal): void {
@@ -240,14 +221,6 @@ export class Goals {
     this.#hub.store.saved().then(publish, publish);
   }
 
-  /** Words the goal and the checklist for the session's next automatic message. */
-  refocus({ session, language }: Transaction): void {
-    const goal = this.active(session.token);
-    const list = this.checklists.get(session.token);
-    const focus = wordFocus(goal, list?.finishedAt ? undefined : list, language);
-    session.focus = focus && { ...focus, unheard: goal && session.focus?.unheard };
-  }
-
   /** Only once the goal's end is on disk, since a failed write brings the goal back. */
   forgetSnapshot({ id }: Goal): void {
     Promise.all([this.verification(), this.#hub.store.saved()])
@@ -255,15 +228,10 @@ export class Goals {
       .catch((error: unknown) => this.#hub.log.error('snapshot not removed', error));
   }
 
-  #start(tx: Transaction, note: string, byPerson: boolean): void {
-    const { session } = tx;
-    closeClaim(tx);
-    this.refocus(tx);
-    if (session.focus) session.focus.unheard = true;
-    const kind = session.attention?.kind;
-    if (kind === 'done' || (byPerson && kind === 'blocked')) session.attention = null;
-    Object.assign(session, { proposal: undefined, step: 0, paused: session.paused && !byPerson });
-    if (byPerson) resetSpending(tx);
-    addNote(tx, 'goal', note);
+  async #start(token: string, goal: Goal, options: { note: string; byPerson: boolean }): Promise<void> {
+    const { sessions, store } = this.#hub;
+    this.put(token, goal);
+    sessions.registry.change(token, (tx) => startGoal(tx, goal, this.checklists.get(token), options));
+    await store.saved();
   }
 }

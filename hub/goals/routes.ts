@@ -1,7 +1,7 @@
 import * as routes from '../../core/api/goals.ts';
 import { ApiError } from '../../core/errors.ts';
 import { auditTrail } from '../../core/goals/audit.ts';
-import { cardMarkdown } from '../../core/goals/card-text.ts';
+import { cardMarkdown } from '../../core/goals/card.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';

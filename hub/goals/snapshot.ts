@@ -1,16 +1,15 @@
 import { lstatSync, readFileSync, type Stats } from 'node:fs';
 import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { FileChange } from '../../core/goals/goal.ts';
 import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import { periodicYield } from '../lib/yield.ts';
 import { commitIndex, initRepository } from './repository.ts';
 
 const MAX_FILES = 200_000;
 /** Of a larger file only the hash is kept, so a change to it shows without a diff. */
 const MAX_COPIED_BYTES = 1024 * 1024;
-const FILES_PER_SLICE = 200;
 const GIT_LIMIT_MS = 5 * 60_000;
 
 /** Of these too, and no diff shows them. */
@@ -231,8 +230,9 @@ export class Snapshot {
   async store(paths: string[], { copy = true } = {}): Promise<void> {
     if (paths.length === 0 && !copy) return;
     const [copied, hashed, gone]: [string[], string[], string[]] = [[], [], []];
-    for (const [index, path] of paths.entries()) {
-      if (index % FILES_PER_SLICE === 0) await yieldToEventLoop();
+    const yieldIfDue = periodicYield();
+    for (const path of paths) {
+      await yieldIfDue();
       const found = statOf(this.#fullPath(path));
       if (!found) gone.push(path);
       // Git compares a link with its object, and not with its hash.

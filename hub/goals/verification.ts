@@ -5,13 +5,15 @@ import { realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ApiError, messageOf } from '../../core/errors.ts';
 import {
+  type Baseline,
   breachedPaths,
-  type Evidence,
+  type ChangeSummary,
   type FileChange,
   type Goal,
   type GoalSpec,
+  NO_CHANGES,
   type Protection,
-  type Survey,
+  type VerificationResult,
 } from '../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../core/goals/notes.ts';
 import { fallenFloors } from '../../core/goals/output.ts';
@@ -21,14 +23,12 @@ import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { isFolder } from '../lib/folders.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
-import { counted, type InTurn, settleBaseline, type Terms } from './baseline.ts';
+import { type BaselineRequest, measureBaseline, rulesFor } from './baseline.ts';
 import { describeChanges, judgeChanges } from './changes.ts';
 import { complaintOf, isAgentsDoing } from './missing-program.ts';
 import { isUncounted, missingTests } from './protection/counts.ts';
 import { addedPaths, Snapshot, type Status } from './snapshot.ts';
-import { measure, type Place, runAll, verifierEnv } from './verifier.ts';
-
-export type Pinned = Pick<Goal, 'id' | 'spec' | 'hasBaseline' | 'unmatched' | 'protection'>;
+import { type CommandContext, measure, runAll, verifierEnv } from './verifier.ts';
 
 export class Verification {
   readonly #hub: Hub;
@@ -42,14 +42,14 @@ export class Verification {
    * Settles what later changes count from: a new snapshot, or that of the `earlier` goal, and the numbers that
    * must not fall. The caller forgets a new snapshot that it does not come to use.
    */
-  async pin(
+  async takeBaseline(
     spec: GoalSpec,
     workspace: string,
     earlier: Goal | undefined,
     signal: AbortSignal,
-  ): Promise<Pinned> {
+  ): Promise<Baseline> {
     await requireFolder(workspace);
-    const kept = earlier && (await this.#snapshotOf({ ...earlier, workspace }).catch(() => undefined));
+    const kept = earlier && (await this.#snapshotOf(earlier, workspace).catch(() => undefined));
     if (kept && (earlier.workspace === workspace || (await kept.isOfRepository(workspace))))
       return this.#settle(earlier.id, kept, { spec, workspace, earlier }, signal);
 
@@ -71,44 +71,51 @@ export class Verification {
   }
 
   /** Makes the files that broke a rule part of the baseline, and takes the numbers that fell as they now are. */
-  async accept(goal: Goal, signal: AbortSignal): Promise<Pinned> {
+  async accept(goal: Goal, signal: AbortSignal): Promise<Baseline> {
     const { id, workspace, protection } = goal;
     await requireFolder(workspace);
-    const snapshot = await this.#snapshotOf(goal);
+    const snapshot = await this.#snapshotOf(goal, goal.workspace);
     await snapshot?.store(breachedPaths(goal));
     const hasFallen = goal.attempts.at(-1)?.outcome === 'floor';
     const floors = goal.spec.floors.map((floor) => (hasFallen ? { ...floor, min: undefined } : floor));
     // A test that is gone with the person's consent is gone from the count too.
     const earlier = { ...goal, survey: undefined, protection: protection && { ...protection, counts: [] } };
-    return this.#settle(
-      id,
-      snapshot,
-      { spec: { ...goal.spec, floors }, workspace, earlier, isAccepting: true },
-      signal,
-    );
+    const request = { spec: { ...goal.spec, floors }, workspace, earlier, isAccepting: true };
+    return this.#settle(id, snapshot, request, signal);
   }
 
   async #settle(
     id: string,
     snapshot: Snapshot | undefined,
-    terms: Terms,
+    request: BaselineRequest,
     signal: AbortSignal,
-  ): Promise<Pinned> {
-    const inTurn: InTurn = (job) => this.#inTurn(terms.workspace, signal, job);
-    return { id, hasBaseline: snapshot !== undefined, ...(await settleBaseline(snapshot, terms, inTurn)) };
+  ): Promise<Baseline> {
+    const baseline = { id, hasBaseline: snapshot !== undefined, ...(await rulesFor(snapshot, request)) };
+    const { floors, verify } = baseline.spec;
+    const unmeasured = floors.filter(({ min }) => min === undefined);
+    if (unmeasured.length === 0) return baseline;
+    const needed = unmeasured.some(({ command }) => !command) ? verify : [];
+    const measured = await this.#exclusively(request.workspace, signal, (context) =>
+      measureBaseline(baseline, needed, snapshot, context),
+    );
+    return { ...baseline, ...measured };
   }
 
   /** The protection with the tests counted. Undefined when there are none to count. */
   async count(
-    goal: Pinned & Pick<Goal, 'workspace'>,
+    goal: Baseline & Pick<Goal, 'workspace'>,
     signal: AbortSignal,
     isLate: () => boolean,
   ): Promise<Protection | undefined> {
     const { spec, protection, workspace } = goal;
-    if (!protection?.counts.some(({ command }) => isUncounted(protection, command))) return undefined;
-    return this.#inTurn(workspace, signal, async (place) =>
-      counted({ spec, protection }, await this.#snapshotOf(goal), place, isLate),
-    );
+    const last = spec.verify.findLastIndex(({ command }) => protection && isUncounted(protection, command));
+    if (last < 0) return undefined;
+    return this.#exclusively(workspace, signal, async (context) => {
+      const needed = spec.verify.slice(0, last + 1);
+      return (
+        await measureBaseline(goal, needed, await this.#snapshotOf(goal, goal.workspace), context, isLate)
+      ).protection;
+    });
   }
 
   forget(id: string): Promise<void> {
@@ -121,95 +128,93 @@ export class Verification {
     claim: string,
     checklist: string | undefined,
     signal: AbortSignal,
-  ): Promise<Evidence> {
+  ): Promise<VerificationResult> {
     const notes = GOAL_NOTES[this.#hub.settings.language];
     const { workspace } = goal;
     if (!(await isFolder(workspace)))
       return { runs: [], fallen: [], setupError: notes.missingWorkspace(workspace) };
     try {
-      const evidence = await this.#inTurn(workspace, signal, (place) =>
-        this.#gather(goal, claim, checklist, place),
+      const result = await this.#exclusively(workspace, signal, (context) =>
+        this.#check(goal, claim, checklist, context),
       );
-      const missing = evidence.runs.find(({ outcome }) => outcome === 'missing');
+      const missing = result.runs.find(({ outcome }) => outcome === 'missing');
       return {
-        ...evidence,
+        ...result,
         setupError: missing && notes.missingCommand(missing.command, complaintOf(missing) ?? missing.output),
       };
     } catch (error) {
       signal.throwIfAborted();
-      return { runs: [], fallen: [], setupError: notes.noSurvey(messageOf(error)) };
+      return { runs: [], fallen: [], setupError: notes.notCompared(messageOf(error)) };
     }
   }
 
   /** How the workspace stands, with no command run. */
-  async survey(goal: Goal, checklist: string | undefined): Promise<Survey> {
-    const snapshot = await this.#snapshotOf(goal);
+  async summarize(goal: Goal, checklist: string | undefined): Promise<ChangeSummary> {
+    const snapshot = await this.#snapshotOf(goal, goal.workspace);
     const changes = snapshot ? await judgeChanges(snapshot, await snapshot.status(), goal, checklist) : [];
-    return this.#surveyOf(goal, snapshot, changes, { diffAll: false });
+    return this.#summaryOf(goal, snapshot, changes);
   }
 
-  async #gather(goal: Goal, claim: string, checklist: string | undefined, place: Place): Promise<Evidence> {
+  async #check(
+    goal: Goal,
+    claim: string,
+    checklist: string | undefined,
+    context: CommandContext,
+  ): Promise<VerificationResult> {
     const { spec } = goal;
-    const snapshot = await this.#snapshotOf(goal);
+    const { language } = this.#hub.settings;
+    const snapshot = await this.#snapshotOf(goal, goal.workspace);
     const judged = async (status?: Status): Promise<FileChange[]> =>
       snapshot && status ? judgeChanges(snapshot, status, goal, checklist) : [];
     const before = await judged(await snapshot?.statusFor(claim));
     // A test script that has been rewritten is not run at all.
     if (before.some(({ breach }) => breach))
-      return {
-        runs: [],
-        fallen: [],
-        survey: await this.#surveyOf(goal, snapshot, before, { diffAll: false }),
-      };
+      return { runs: [], fallen: [], summary: await this.#summaryOf(goal, snapshot, before) };
 
     await snapshot?.noteRun(claim, before);
-    const ran = await runAll(spec, place, { stopAtFailure: true });
-    const passed = ran.every(({ run }) => run.outcome === 'passed');
+    const results = await runAll(spec, context, { stopAtFailure: true });
+    const passed = results.every(({ run }) => run.outcome === 'passed');
     // A suite that does not even build has no count to speak of, and is an ordinary failure.
-    const measured = passed ? await measure(spec, ran, place) : undefined;
+    const measured = passed ? await measure(spec, results, context) : undefined;
     const counts = (passed && goal.protection?.counts) || [];
-    const { fallen: fewer, notRun } = await missingTests(
-      counts,
-      ran,
-      place.workspace,
-      this.#hub.settings.language,
-    );
+    const { fallen: fewer, notRun } = await missingTests(counts, results, context.workspace, language);
     const fallen = [...(measured ? fallenFloors(spec.floors, measured.values) : []), ...fewer];
 
     // Again, since the agent's code has just run. What the run newly left behind is not held against it.
     const after = await judged(await snapshot?.excuseNewFiles(addedPaths(before)));
-    const survey = await this.#surveyOf(goal, snapshot, after, {
+    const summary = await this.#summaryOf(goal, snapshot, after, {
       diffAll: fallen.length + notRun.length > 0,
     });
-    const runs = [...ran, ...(measured?.missing ?? [])].map(({ run }) => run);
+    const runs = [...results, ...(measured?.missing ?? [])].map(({ run }) => run);
     for (const run of runs) {
-      if (run.outcome === 'missing' && (await isAgentsDoing(run, before, place.workspace)))
+      if (run.outcome === 'missing' && (await isAgentsDoing(run, before, context.workspace)))
         run.outcome = 'failed';
     }
-    return { runs, fallen, notRun, survey };
+    return { runs, fallen, notRun, summary };
   }
 
-  async #surveyOf(
+  async #summaryOf(
     { workspace }: Goal,
     snapshot: Snapshot | undefined,
     changes: FileChange[],
-    { diffAll }: { diffAll: boolean },
-  ): Promise<Survey> {
+    { diffAll = false } = {},
+  ): Promise<ChangeSummary> {
     const secrets = [
       this.#hub.key,
       ...secretsIn({ ...this.#hub.env, ...(await this.#hub.loopHooks.verifierEnv(workspace)) }),
     ];
-    const [commit, described] = await Promise.all([
+    const [commit = null, described] = await Promise.all([
       new Git({ cwd: workspace }).ask('rev-parse', '--verify', 'HEAD'),
       snapshot && describeChanges(snapshot, changes, { diffAll, secrets }),
     ]);
-    return { commit: commit ?? null, ...(described ?? { files: 0, changes: [], diff: '' }) };
+    return { ...NO_CHANGES, ...described, commit };
   }
 
-  async #inTurn<Result>(
+  /** Commands in one workspace run one at a time. */
+  async #exclusively<Result>(
     workspace: string,
     signal: AbortSignal,
-    job: (place: Place) => Promise<Result>,
+    job: (context: CommandContext) => Promise<Result>,
   ): Promise<Result> {
     const [key, env] = await Promise.all([
       realpath(workspace),
@@ -221,11 +226,7 @@ export class Verification {
     });
   }
 
-  async #snapshotOf({
-    id,
-    hasBaseline,
-    workspace,
-  }: Pick<Goal, 'id' | 'hasBaseline' | 'workspace'>): Promise<Snapshot | undefined> {
+  async #snapshotOf({ id, hasBaseline }: Baseline, workspace: string): Promise<Snapshot | undefined> {
     return hasBaseline ? (await Snapshot.open(this.#folderOf(id))).comparedWith(workspace) : undefined;
   }
 

@@ -2,9 +2,8 @@
 
 import { stripVTControlCharacters } from 'node:util';
 import { ApiError, messageOf } from '../../core/errors.ts';
-import type { CommandRun, Floor, GoalSpec } from '../../core/goals/goal.ts';
-import { readNumber, usefulEnd } from '../../core/goals/output.ts';
-import { countTests, type TestCount } from '../../core/goals/test-count.ts';
+import type { CommandRun, GoalSpec } from '../../core/goals/goal.ts';
+import { countTests, readNumber, type TestCount, usefulEnd } from '../../core/goals/output.ts';
 import { secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
 import { userPath } from '../../host/user-path.ts';
@@ -19,13 +18,13 @@ const DRAIN_MS = 3000;
 const WITHHELD =
   /^(PCHAT_|ELECTRON_|npm_(package|lifecycle|command|config_local)|NODE_TEST_CONTEXT$|PATH$)|TOKEN|SECRET|PASSW|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY|_(KEY|PAT|PASS|PWD|AUTH)$/i;
 
-export interface Place {
+export interface CommandContext {
   workspace: string;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
 }
 
-export interface Ran {
+export interface CommandResult {
   run: CommandRun;
   /** More of the output than the run keeps, for the floors to read. It is not masked, so never stored. */
   tail: string;
@@ -42,8 +41,8 @@ export async function verifierEnv(env: NodeJS.ProcessEnv): Promise<NodeJS.Proces
 export async function runCommand(
   command: string,
   timeoutMs: number,
-  { workspace, env, signal }: Place,
-): Promise<Ran> {
+  { workspace, env, signal }: CommandContext,
+): Promise<CommandResult> {
   signal.throwIfAborted();
   const startedAt = Date.now();
   const line = process.platform === 'win32' ? `chcp 65001 >NUL & ${command}` : command;
@@ -125,14 +124,14 @@ const PATTERN_LIMIT_MS = 2000;
 
 export async function runAll(
   spec: GoalSpec,
-  place: Place,
+  context: CommandContext,
   { stopAtFailure }: { stopAtFailure: boolean },
-): Promise<Ran[]> {
-  const all: Ran[] = [];
+): Promise<CommandResult[]> {
+  const all: CommandResult[] = [];
   for (const { command, timeoutMs = spec.timeoutMs } of spec.verify) {
-    const ran = await runCommand(command, timeoutMs, place);
-    all.push(ran);
-    if (stopAtFailure && ran.run.outcome !== 'passed') break;
+    const result = await runCommand(command, timeoutMs, context);
+    all.push(result);
+    if (stopAtFailure && result.run.outcome !== 'passed') break;
   }
   return all;
 }
@@ -140,28 +139,28 @@ export async function runAll(
 /** Each floor's number, from its own command or else from what the verifiers printed. */
 export async function measure(
   spec: GoalSpec,
-  ran: Ran[],
-  place: Place,
-): Promise<{ values: (number | null)[]; missing: Ran[] }> {
+  results: CommandResult[],
+  context: CommandContext,
+): Promise<{ values: (number | null)[]; missing: CommandResult[] }> {
   const values: (number | null)[] = [];
-  const missing: Ran[] = [];
+  const missing: CommandResult[] = [];
   for (const floor of spec.floors) {
-    const own = floor.command ? await runCommand(floor.command, spec.timeoutMs, place) : undefined;
+    const own = floor.command ? await runCommand(floor.command, spec.timeoutMs, context) : undefined;
     if (own?.run.outcome === 'missing') missing.push(own);
-    const output = (own ? [own] : ran).map(({ tail }) => tail).join('\n');
+    const output = (own ? [own] : results).map(({ tail }) => tail).join('\n');
     values.push(withinTime(PATTERN_LIMIT_MS, () => readNumber(floor, output)) ?? null);
   }
   return { values, missing };
 }
 
-export function needsOutput({ min, command }: Floor): boolean {
-  return min === undefined && !command;
-}
-
 /** Gives each floor that has no minimum the number that it has now. */
-export async function withFloors(spec: GoalSpec, ran: Ran[], place: Place): Promise<GoalSpec> {
+export async function withFloors(
+  spec: GoalSpec,
+  results: CommandResult[],
+  context: CommandContext,
+): Promise<GoalSpec> {
   if (spec.floors.every(({ min }) => min !== undefined)) return spec;
-  const { values } = await measure(spec, ran, place);
+  const { values } = await measure(spec, results, context);
   const floors = spec.floors.map((floor, at) => {
     const min = floor.min ?? values[at];
     if (typeof min === 'number') return { ...floor, min };

@@ -2,14 +2,12 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
+import { periodicYield } from '../lib/yield.ts';
 import type { Notices } from '../notices.ts';
 
 const MAX_FILES = 200_000;
 const MAX_FILES_OUTSIDE_GIT = 20_000;
-/** About a millisecond of work, after which replies get their turn. */
-const FILES_PER_SLICE = 200;
 const GIT_LIMIT_MS = 20_000;
 const LISTING_BYTES = 64 * 1024 * 1024;
 const SKIPPED_FOLDERS = /^(node_modules|__pycache__|\.(git|venv|cache|next))$/;
@@ -20,8 +18,9 @@ export async function fingerprintOf(workspace: string, notices?: Notices): Promi
     const listing = await listWithGit(workspace, notices);
     const files = listing?.files ?? (await walk(workspace));
     const hash = createHash('sha256').update(listing?.head ?? '');
-    for (const [index, file] of files.entries()) {
-      if (index % FILES_PER_SLICE === 0) await yieldToEventLoop();
+    const yieldIfDue = periodicYield();
+    for (const file of files) {
+      await yieldIfDue();
       const path = join(workspace, file);
       // Git lists a submodule, or a repository inside this one, as a bare folder.
       hash.update(`${file}\0${stampOf(path) ?? (await fingerprintOf(path, notices))}\0`);

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { acceptChanges } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Card } from '../../core/goals/card.ts';
-import { CARD_WORDS, cardFacts, describeChange } from '../../core/goals/card-text.ts';
+import { CARD_WORDS, cardFacts, describeChange } from '../../core/goals/card.ts';
 import { visibleCommand } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';

@@ -5,11 +5,11 @@ import type { FallenFloor, Goal, Protection, TestBaseline } from '../../../core/
 import { GOAL_NOTES } from '../../../core/goals/notes.ts';
 import type { Language } from '../../../core/language.ts';
 import { pathWithin } from '../globs.ts';
-import type { Ran } from '../verifier.ts';
+import type { CommandResult } from '../verifier.ts';
 import { folderTree } from './tree.ts';
 
 /** Of the files that passed with no test reported, those that have tests. The process ended before them. */
-async function silentIn({ silentFiles }: Ran, workspace: string): Promise<string[]> {
+async function silentIn({ silentFiles }: CommandResult, workspace: string): Promise<string[]> {
   const [root, found]: [string, string[]] = [await realpath(workspace), []];
   for (const file of silentFiles) {
     const path = pathWithin(root, resolve(root, file));
@@ -19,12 +19,12 @@ async function silentIn({ silentFiles }: Ran, workspace: string): Promise<string
   return found;
 }
 
-export async function baselineOf(ran: Ran, workspace: string): Promise<TestBaseline> {
-  const { command, tests, outcome } = ran.run;
+export async function baselineOf(result: CommandResult, workspace: string): Promise<TestBaseline> {
+  const { command, tests, outcome } = result.run;
   return {
     command,
     tests: outcome === 'timed-out' ? undefined : tests,
-    silentFiles: await silentIn(ran, workspace),
+    silentFiles: await silentIn(result, workspace),
   };
 }
 
@@ -48,10 +48,14 @@ export function isUncounted({ counts }: Protection, command: string): boolean {
 }
 
 /** Fills in the counts that are missing, from these runs. */
-export async function withCounts(protection: Protection, all: Ran[], workspace: string): Promise<Protection> {
+export async function withCounts(
+  protection: Protection,
+  all: CommandResult[],
+  workspace: string,
+): Promise<Protection> {
   const counts = protection.counts.map(async (count): Promise<TestBaseline> => {
-    const ran = all.find(({ run }) => run.command === count.command);
-    return ran && !count.silentFiles ? baselineOf(ran, workspace) : count;
+    const result = all.find(({ run }) => run.command === count.command);
+    return result && !count.silentFiles ? baselineOf(result, workspace) : count;
   });
   return { ...protection, counts: await Promise.all(counts) };
 }
@@ -59,20 +63,22 @@ export async function withCounts(protection: Protection, all: Ran[], workspace: 
 /** What commands that passed have left out, against what they ran before. */
 export async function missingTests(
   baselines: TestBaseline[],
-  all: Ran[],
+  all: CommandResult[],
   workspace: string,
   language: Language,
 ): Promise<{ fallen: FallenFloor[]; notRun: string[] }> {
   const [fallen, notRun]: [FallenFloor[], string[]] = [[], []];
-  for (const ran of all) {
-    const { command, tests } = ran.run;
+  for (const result of all) {
+    const { command, tests } = result.run;
     const baseline = baselines.find((each) => each.command === command);
     if (!baseline) continue;
     // With no earlier count to go by, a pass must at least have run a test.
     const min = baseline.tests ?? 1;
     if (tests === undefined ? baseline.tests !== undefined : tests < min)
       fallen.push({ name: GOAL_NOTES[language].testCount(command), min, value: tests ?? null });
-    notRun.push(...(await silentIn(ran, workspace)).filter((path) => !baseline.silentFiles?.includes(path)));
+    notRun.push(
+      ...(await silentIn(result, workspace)).filter((path) => !baseline.silentFiles?.includes(path)),
+    );
   }
   return { fallen, notRun };
 }

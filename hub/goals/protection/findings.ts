@@ -85,12 +85,12 @@ export class Findings {
   }
 
   /** If nothing is at `path`, nothing may appear there. */
-  async bar(path: string): Promise<void> {
+  async forbid(path: string): Promise<void> {
     if (!path.startsWith('..') && (await this.tree.resolve(path)) === undefined) this.#absent.add(path);
   }
 
-  async keepOrBar(path: string): Promise<void> {
+  async keepOrForbid(path: string): Promise<void> {
     await this.keep(path);
-    await this.bar(path);
+    await this.forbid(path);
   }
 }

@@ -175,7 +175,7 @@ class Walk {
     const path = name.replaceAll('.', '/');
     for (const file of [`${path}.py`, `${path}/__main__.py`, `${path}/__init__.py`]) {
       if (RUNNER.test(name) || isTool(name))
-        for (const folder of context.folders) await this.#found.keepOrBar(posix.join(folder, file));
+        for (const folder of context.folders) await this.#found.keepOrForbid(posix.join(folder, file));
       else if (isCheck(`${path}.py`)) await this.#executed(file, context, { isCompared });
     }
     await this.#command([name, ...args], context);
@@ -253,7 +253,7 @@ class Walk {
       !isSource(word)
     )
       for (const folder of context.folders.slice(0, 1))
-        if (!isForeign(posix.join(folder, word))) await this.#found.bar(posix.join(folder, word));
+        if (!isForeign(posix.join(folder, word))) await this.#found.forbid(posix.join(folder, word));
     return paths.length > 0;
   }
 
@@ -312,7 +312,7 @@ class Walk {
   async #installed(program: string, { folders }: Context): Promise<void> {
     if (!/^\w[\w.-]*$/.test(program) || /^(echo|exit|set|true|false|test|fi|done)$/.test(program)) return;
     for (const folder of new Set(folders.flatMap(foldersUpFrom)))
-      await this.#found.keepOrBar(posix.join(folder, 'node_modules/.bin', program));
+      await this.#found.keepOrForbid(posix.join(folder, 'node_modules/.bin', program));
   }
 
   async #make(args: string[], given: Context): Promise<void> {
@@ -327,7 +327,7 @@ class Walk {
         const isThere =
           this.#found.paths.includes(path) || (name !== 'makefile' && (await this.#found.tree.resolve(path)));
         if (isThere) makefiles.add(path);
-        else await this.#found.bar(path);
+        else await this.#found.forbid(path);
         if (isThere) break;
       }
       const blocks: ReturnType<typeof parseMakefile> = [];
@@ -337,13 +337,13 @@ class Walk {
         for (const name of includesOf(blocks).filter((each) => !/\.[dc]$|\$/.test(each))) {
           const found = await this.#found.locate(name, [folder]);
           for (const each of found) makefiles.add(each);
-          if (found.length === 0 || name.includes('*')) await this.#found.bar(posix.join(folder, name));
+          if (found.length === 0 || name.includes('*')) await this.#found.forbid(posix.join(folder, name));
         }
       }
       const plan = planFor(goals, blocks);
       for (const path of makefiles) await this.#found.keepParts(path, plan.names);
       for (const name of plan.built) this.#found.built.add(posix.join(folder, name));
-      for (const name of plan.shadowable) await this.#found.bar(posix.join(folder, name));
+      for (const name of plan.shadowable) await this.#found.forbid(posix.join(folder, name));
       for (const command of plan.commands)
         await this.#script(command, { ...given, folders: [folder], isTyped: false });
     }

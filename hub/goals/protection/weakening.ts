@@ -4,7 +4,6 @@ import picomatch from 'picomatch';
 import type { Protection } from '../../../core/goals/goal.ts';
 import { matcherOf } from '../globs.ts';
 import type { Change } from '../snapshot.ts';
-import { onlyAddsTests } from './added-tests.ts';
 import { isManifest, saysTheSame } from './manifests.ts';
 import { isForeign, isTest, nameOf, settingsScope } from './names.ts';
 import type { Tree } from './tree.ts';
@@ -23,7 +22,7 @@ export async function weakening(
 ): Promise<Change[]> {
   const { files, absent, built, tools } = protection;
   const isNamedTest = matcherOf(protection.tests);
-  const isBarred = picomatch(absent, { dot: true });
+  const isForbidden = picomatch(absent, { dot: true });
   const found: Change[] = [];
   let listing: Promise<string[]> | undefined;
   const earlier = (): Promise<string[]> => {
@@ -36,7 +35,7 @@ export async function weakening(
   const isBadAddition = async (path: string): Promise<boolean> => {
     const [name, folder] = [nameOf(path), `${posix.dirname(path)}/`];
     const text = async (): Promise<string> => (await after.read(path)) ?? '';
-    if (isBarred(path)) return !(await isInstalledProgram(path, after));
+    if (isForbidden(path)) return !(await isInstalledProgram(path, after));
     if (isForeign(path)) return false;
     const scope = settingsScope(path, tools);
     if (scope) return (await hadFiles(scope)) || (name === 'conftest.py' && PYTEST_HOOK.test(await text()));
@@ -88,9 +87,54 @@ async function isInstalledProgram(path: string, tree: Tree): Promise<boolean> {
 
 /** Rust keeps unit tests in the source file. Their lines must all remain, in order. */
 function keepsTestModule(before: string, after: string): boolean {
-  const linesOf = (text: string): string[] =>
+  const testLines = (text: string): string[] =>
     (/^#\[cfg\(test\)\]\s+mod \w+ \{.*?^\}/ms.exec(text)?.[0] ?? '').split(/\s*\n\s*/).filter(Boolean);
-  const missing = linesOf(before);
-  for (const line of linesOf(after)) if (line === missing[0]) missing.shift();
+  const missing = testLines(before);
+  for (const line of testLines(after)) if (line === missing[0]) missing.shift();
   return missing.length === 0;
+}
+
+const STARTS_TEST =
+  /^(?:(?:test|it|describe)(?:\.each)?\(|(?:async )?def (test\w*)\(|class (Test\w*)|func (Test(?!Main)\w*)\(|@pytest\.mark\.(?:parametrize|asyncio)\b)/;
+const HOLDS_TESTS = /^\s*(describe\(|class )/;
+const COMMENT = /^\s*(\/\/|#)/;
+const CLOSES = /^\s*[})\]]/;
+/** Its group has the names that it binds. */
+const IMPORT =
+  /^(?:(?:from [\w.]+ )?import|const(?=.* = require\())([\w\s,{}]+?)(?: from ["'][^"']+["']| = require\(["'][^"']+["']\))?;?$/;
+
+const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim());
+const indentOf = (line: string): number => line.search(/\S/);
+const namesIn = (line: string): string[] => IMPORT.exec(line)?.[1]?.match(/\w+/g) ?? [];
+
+/**
+ * Whether a test file has only gained tests. Every line is still there. Between them are whole new tests and their imports,
+ * which take no earlier name.
+ */
+export function onlyAddsTests(before: string, after: string): boolean {
+  const [old, now, words] = [linesOf(before), linesOf(after), new Set(before.match(/\w+/g))];
+  const withoutNewNames = (line: string): string =>
+    namesIn(line)
+      .filter((name) => !words.has(name))
+      .reduce((rest, name) => rest.replace(new RegExp(`, ${name}\\b|\\b${name}, `), ''), line);
+  let kept = 0;
+  let hasAdded = false;
+  /** The indent of the new test that a line may belong to. */
+  let open: number | undefined;
+  for (const [at, line] of now.entries()) {
+    const indent = indentOf(line);
+    if (open !== undefined && (indent > open || (indent === open && CLOSES.test(line)))) continue;
+    open = undefined;
+    if (withoutNewNames(line) === old[kept]) kept++;
+    else if (!COMMENT.test(line)) {
+      const [start, ...testNames] = STARTS_TEST.exec(line.trim()) ?? [];
+      const names = start ? testNames : namesIn(line);
+      if (names.length === 0 || names.some((name) => words.has(name))) return false;
+      if (!start) continue;
+      const parent = now.slice(0, at).findLast((each) => indentOf(each) < indent);
+      if (indent > 0 && !HOLDS_TESTS.test(parent ?? '')) return false;
+      [open, hasAdded] = [indent, true];
+    }
+  }
+  return hasAdded && kept === old.length;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { countTests } from './test-count.ts';
+import { countTests } from './output.ts';
 
 test.each([
   ['node', '# tests 4\n# suites 1\n# pass 2\n# fail 1\n# cancelled 0\n# skipped 1\n# todo 0', 3],
