@@ -23,4 +23,8 @@ test("an event past the day's runs leaves no file", async () => {
   await send(home, id, 'first');
   const kept = textsIn(home);
   expect([kept.length, await send(home, id, 'second'), textsIn(home)]).toEqual([1, 429, kept]);
+  // Otherwise git may still be making the run's worktree while the home is removed.
+  await expect
+    .poll(async () => (await home.get('/api/runs')).runs[0].state, { timeout: 30_000 })
+    .toBe('resting');
 });
