@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { events } from '../core/api/hub.ts';
-import type { HubEvent, HubEvents } from '../core/api/views.ts';
+import type { HubEvent, HubEvents, HubState } from '../core/api/views.ts';
+import { VERSION } from '../core/version.ts';
 import type { Hub } from './hub.ts';
 import type { Cancel } from './lib/clock.ts';
 import { Signal } from './lib/signal.ts';
-import { stateOf } from './system/routes.ts';
 
 const REPLAY_EVENTS = 500;
 
-export type NumberedEvent = HubEvent & { id: string };
+type NumberedEvent = HubEvent & { id: string };
 
 /** Changes, for whoever shows them. The latest are kept, so that a stream that broke can resume. */
 export class EventBus extends Signal<NumberedEvent> {
@@ -71,4 +71,18 @@ export function serveEventStream(hub: Hub): void {
     response.once('close', hub.events.read(send));
     return {};
   });
+}
+
+export function stateOf({ sessions, settings, notices }: Hub): HubState {
+  return {
+    sessions: sessions.registry
+      .all()
+      .filter(({ archived }) => !archived)
+      .map(sessions.view),
+    settings: settings.current,
+    language: settings.language,
+    totals: { roundsToday: sessions.registry.roundsToday() },
+    notices: notices.list(),
+    version: VERSION,
+  };
 }

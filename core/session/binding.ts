@@ -3,7 +3,7 @@
 import { doubtOutgoing } from './receipts.ts';
 import type { Conversation, Session } from './session.ts';
 import { noteContact } from './state.ts';
-import type { Transaction } from './transaction.ts';
+import { spentOf, type Transaction } from './transaction.ts';
 
 /** Who is calling a tool, as far as anyone can tell. */
 export interface Caller {
@@ -61,12 +61,12 @@ export function claim(tx: Transaction, caller: Caller): boolean {
   session.isRemote = (caller.isRemote ?? session.isRemote) || undefined;
   session.workspace = caller.workspace ?? session.workspace;
   retitle(session, caller.title);
-  if (session.offReason === 'not-started') session.stretch.startedAt = tx.now;
+  if (session.offReason === 'not-started') spentOf(session).startedAt = tx.now;
   noteContact(tx);
   return true;
 }
 
-export function retitle(session: Session, title: string | undefined): void {
+function retitle(session: Session, title: string | undefined): void {
   if (!title || title === session.agentTitle) return;
   // A plan that the person named keeps its name when an agent first joins it.
   if (session.agentTitle !== undefined) session.title = title;
@@ -77,4 +77,15 @@ export function retitle(session: Session, title: string | undefined): void {
 export function moveTo({ session }: Transaction, conversation: Conversation | undefined): void {
   session.conversation = conversation && { id: conversation.id, trusted: conversation.trusted };
   Object.assign(session, { conflict: undefined, hooks: undefined, grownHoldMs: undefined });
+}
+
+export function clearConflict({ session }: Transaction): void {
+  session.conflict = undefined;
+}
+
+/** A script's word binds an unbound session, but a hook may still correct it. */
+export function syncTitle({ session }: Transaction, title: string, conversation?: Conversation): void {
+  session.conversation ??= conversation;
+  session.agentTitle ??= '';
+  retitle(session, title.trim().slice(0, 200));
 }

@@ -1,9 +1,8 @@
 // What stops the spending: budgets, and rounds that get nowhere.
 import { type Breaker, NOTES } from '../wording/notes.ts';
-import { freshProgress } from './create.ts';
 import type { Session } from './session.ts';
 import { openClaim } from './state.ts';
-import { addNote, type RuleContext, type Transaction } from './transaction.ts';
+import { addNote, type RuleContext, spentOf, type Transaction } from './transaction.ts';
 
 const STALL_ROUNDS = 3;
 const BACK_OFF_AFTER_ROUNDS = 5;
@@ -11,14 +10,16 @@ const MAX_BACK_OFF_MS = 10 * 60_000;
 
 /** The breaker that forbids another automatic message. A keep-alive is no round, but costs time and tokens. */
 export function trippedBreaker(
-  { stretch, budget, progress }: Session,
+  session: Session,
   context: RuleContext,
   message: 'round' | 'keepalive' = 'round',
 ): Breaker | undefined {
+  const { budget, progress } = session;
+  const spent = spentOf(session);
   const isRound = message === 'round';
-  if (isRound && stretch.rounds >= budget.maxRounds) return 'rounds';
-  if ((stretch.spentMs ?? 0) >= budget.maxMinutes * 60_000) return 'minutes';
-  if ((stretch.tokens ?? 0) >= budget.maxTokens) return 'tokens';
+  if (isRound && spent.rounds >= budget.maxRounds) return 'rounds';
+  if ((spent.spentMs ?? 0) >= budget.maxMinutes * 60_000) return 'minutes';
+  if ((spent.tokens ?? 0) >= budget.maxTokens) return 'tokens';
   if (isRound && context.roundsToday >= context.settings.maxDailyRounds) return 'daily';
   return isRound && progress.sameRounds >= STALL_ROUNDS ? 'stall' : undefined;
 }
@@ -32,8 +33,15 @@ export function isSpendingTime(session: Session): boolean {
   return (config.sessionAutoContinue && !isAsleep) || openClaim(session) !== undefined;
 }
 
-export function addTime({ stretch }: Session, spentMs: number): void {
-  if (spentMs > 0) stretch.spentMs = (stretch.spentMs ?? 0) + spentMs;
+export function addTime(session: Session, spentMs: number): void {
+  const spent = spentOf(session);
+  if (spentMs > 0) spent.spentMs = (spent.spentMs ?? 0) + spentMs;
+}
+
+export function addUsage({ session }: Transaction, tokens: number, costUsd?: number): void {
+  const spent = spentOf(session);
+  spent.tokens = (spent.tokens ?? 0) + tokens;
+  if (costUsd !== undefined) spent.costUsd = (spent.costUsd ?? 0) + costUsd;
 }
 
 export function block(tx: Transaction, cause: string, reason: string): void {
@@ -50,11 +58,8 @@ export function trip(tx: Transaction, breaker: Breaker): void {
 
 /** The person is back, so the budgets start afresh. */
 export function resetSpending({ session, now }: Transaction): void {
-  session.stretch = {
-    startedAt: now,
-    rounds: 0,
-    tokens: session.stretch.tokens === undefined ? undefined : 0,
-  };
+  const tokens = spentOf(session).tokens === undefined ? undefined : 0;
+  session.stretch = { startedAt: now, rounds: 0, tokens };
   session.progress = freshProgress();
   session.idleCalls = 0;
 }
@@ -63,7 +68,7 @@ export function resetSpending({ session, now }: Transaction): void {
 export function chargeRound(tx: Transaction): number {
   const { session } = tx;
   tx.roundsToday += 1;
-  session.stretch.rounds += 1;
+  spentOf(session).rounds += 1;
   session.totalRounds += 1;
   session.progress.roundOpen = true;
   return session.totalRounds;
@@ -86,4 +91,8 @@ export function roundDelayMs({ config, progress }: Session): number {
   const doublings = Math.min(30, Math.max(0, progress.unchangedRounds - BACK_OFF_AFTER_ROUNDS + 1));
   const delayMs = config.autoContinueDelayMs;
   return Math.max(delayMs, Math.min(delayMs * 2 ** doublings, MAX_BACK_OFF_MS));
+}
+
+export function freshProgress(): Session['progress'] {
+  return { roundOpen: false, inspected: false, fingerprint: null, sameRounds: 0, unchangedRounds: 0 };
 }

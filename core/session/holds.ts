@@ -1,5 +1,10 @@
 // How long a wait may hold. Each renewal costs a model call, and each hold past the client's limit an error.
+
 import * as z from 'zod';
+import type { Report } from './report.ts';
+import type { Session } from './session.ts';
+import type { Transaction } from './transaction.ts';
+import type { Call } from './wait.ts';
 
 const MIN_HOLD_MS = 10_000;
 const MAX_GROWN_HOLD_MS = 50 * 60_000;
@@ -11,7 +16,16 @@ const MARGIN = 0.8;
 const REMEMBER_MS = 7 * 24 * 60 * 60_000;
 
 /** A call that follows a dead one within this time is its retry. */
-export const RETRY_WITHIN_MS = 60_000;
+const RETRY_WITHIN_MS = 60_000;
+
+/** The ends of a call that tell of the client's limit: its hold `expired`, or it `died`, cancelled or replaced. */
+export type Ending = 'expired' | 'died';
+
+export interface LastCall extends Call {
+  ending: Ending;
+  holdMs: number;
+  endedAt: number;
+}
 
 /** What has been learned about one client's time limit. */
 export const holdMemory = z.object({
@@ -25,8 +39,20 @@ export function limitedHoldMs(wantedMs: number, memory: HoldMemory | undefined, 
   return limit && Math.abs(now - limit.learnedAt) < REMEMBER_MS ? Math.min(wantedMs, limit.holdMs) : wantedMs;
 }
 
-export function grownHoldMs(survivedMs: number): number {
-  return Math.min(survivedMs * 2, MAX_GROWN_HOLD_MS);
+export function growHold({ session }: Transaction, survivedMs: number): void {
+  session.grownHoldMs = Math.min(survivedMs * 2, MAX_GROWN_HOLD_MS);
+}
+
+/** Whether this call is the agent trying again after the last one died. A renewal has no `report`. */
+export function retriesDeadCall(
+  session: Session,
+  last: LastCall,
+  call: Call,
+  report: Report | undefined,
+  now: number,
+): boolean {
+  const isRetry = !report || report.digest === session.report?.digest || session.hooks !== undefined;
+  return last.ending === 'died' && last.id !== call.id && isRetry && now - last.endedAt < RETRY_WITHIN_MS;
 }
 
 /** A call died at `ageMs` and the agent tried again. One such death may be the person's Esc; two are a limit. */

@@ -1,4 +1,6 @@
-// Hooks ring and the tool delivers: an answer here only ever sends the agent back to its wait.
+// What a hook event does to a session. An answer here carries no message: it only sends the agent back to its wait.
+
+import { isWaitTool } from '../api/agent.ts';
 import type { HookAnswer, HookEvent } from '../api/hooks.ts';
 import { clipToBytes, LIMITS } from '../limits.ts';
 import { NOTES } from '../wording/notes.ts';
@@ -31,6 +33,29 @@ export function noteHooks(tx: Transaction, event: ReportedWorkspace & { transcri
   session.workspace = workspace;
   session.hooks.workspace = now;
   return session.hooks;
+}
+
+/**
+ * Clients give up on a call in silence, and a message handed to such a wait would only have to be repeated. This
+ * tells whether the event shows that the open wait is over, and why. Only `died` says anything of a time limit.
+ */
+export function waitEndedBy(event: HookEvent): 'person' | 'chat-closed' | 'died' | undefined {
+  if (event.subagent) return undefined;
+  switch (event.kind) {
+    case 'prompt':
+      return 'person';
+    case 'end':
+      return 'chat-closed';
+    case 'stop':
+      return event.outcome === 'aborted' ? 'person' : 'died';
+    case 'before-tool':
+      return isWaitTool(event.chatTool?.name) ? 'died' : undefined;
+    case 'after-tool':
+      if (event.failure === 'interrupt') return 'person';
+      return event.failure && isWaitTool(event.chatTool?.name) ? 'died' : undefined;
+    default:
+      return undefined;
+  }
 }
 
 export function applyHook(tx: Transaction, event: HookEvent): HookAnswer {

@@ -11,16 +11,11 @@ import { inOrder, isAutomatic, type Message, pendingMessages, putInQueue } from 
 import { pauseWithAll, requireLive, setPaused } from './person.ts';
 import { doubtOutgoing, settleByNextWait } from './receipts.ts';
 import type { Session } from './session.ts';
-import { addNote, enterState, type Transaction } from './transaction.ts';
-
-/** What only a running hub knows of the earlier session. */
-interface Attendance {
-  pendingWait: boolean;
-  linked: boolean;
-}
+import { addNote, enterState, spentOf, type Transaction } from './transaction.ts';
+import type { LinkState } from './view.ts';
 
 /** Whether a caller with no token may be the agent of this session. */
-export function looksLike(session: Session, caller: Caller, { pendingWait, linked }: Attendance): boolean {
+export function looksLike(session: Session, caller: Caller, { pendingWait, linked }: LinkState): boolean {
   const { conversation, workspace, serverId } = session;
   if (session.dialogueState === 'ENDED' || session.archived || session.client !== caller.client) return false;
   if (serverId === undefined || (conversation?.trusted && caller.conversation?.trusted)) return false;
@@ -100,7 +95,7 @@ export function takeOver(tx: Transaction, later: Session, history: Message[]): v
   session.workspace ??= later.workspace;
   session.report = later.report ?? session.report;
   session.checkpoint = later.checkpoint ?? session.checkpoint;
-  session.stretch.rounds += later.stretch.rounds;
+  spentOf(session).rounds += spentOf(later).rounds;
   session.joinedTokens = [...(session.joinedTokens ?? []), ...(later.joinedTokens ?? []), later.token];
   enterState(tx, later.dialogueState, later.offReason);
   noteResumed(tx);

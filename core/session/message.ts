@@ -76,6 +76,10 @@ export function isAutomatic({ source }: Message): boolean {
   return source === 'auto' || source === 'keepalive';
 }
 
+export function hasFiles({ images, overflow }: Message): boolean {
+  return !!(images ?? overflow);
+}
+
 /** Ids come from callers, and a bare `__proto__` would be no key at all. */
 function queueKey(id: string): string {
   return `#${id}`;
@@ -91,6 +95,16 @@ export function inOrder(session: Session): Queued[] {
 /** The messages that are not in the history yet. */
 export function pendingMessages(session: Session): Message[] {
   return [...(session.outgoing ? [session.outgoing] : []), ...inOrder(session)].map(({ message }) => message);
+}
+
+/** The pending messages that a change has added or altered. */
+export function changedPending(before: Session | undefined, after: Session): Message[] {
+  // Queued messages are never changed in place. The outgoing one is copied, but changes only by leaving.
+  const isChanged = ([key, { message }]: [string, Queued]): boolean =>
+    before?.queue[key]?.message !== message;
+  const queue = Object.fromEntries(Object.entries(after.queue).filter(isChanged));
+  const outgoing = after.outgoing?.callId === before?.outgoing?.callId ? undefined : after.outgoing;
+  return pendingMessages({ ...after, queue, outgoing });
 }
 
 export function countQueuedByPerson({ queue }: Session): number {

@@ -146,6 +146,15 @@ export function setBudget({ session }: Transaction, change: Partial<Budget>): vo
   Object.assign(session.budget, change);
 }
 
+export function rename({ session }: Transaction, title: string): void {
+  session.title = title;
+}
+
+export function setArchived({ session }: Transaction, archived: boolean): void {
+  session.archived = archived || undefined;
+  session.archivedByAge = undefined;
+}
+
 /** The person is in charge again. An open question stays open until its answer is delivered. */
 function takeCharge(tx: Transaction): void {
   const { session } = tx;
@@ -160,13 +169,14 @@ function forgetFailedTurns({ hooks }: Session): void {
   if (hooks) Object.assign(hooks, { callsBack: 0, failedTurns: 0 });
 }
 
-// An answer names its question, so that it can never land on another.
-
 /** Enough to tell which question is meant, in a result that stays within 300 bytes of its message. */
 const QUOTE_BYTES = 90;
 
-/** What an answer to this question carries. One that the hub asked itself has no id, and is no news to the agent. */
-export function nameOf({ id, reason }: Attention): Message['answerTo'] {
+/**
+ * An answer names its question, so that it can never land on another. One that the hub asked itself has no id,
+ * and is no news to the agent.
+ */
+function nameOf({ id, reason }: Attention): Message['answerTo'] {
   if (id === undefined) return undefined;
   const line = reason.replace(/\s+/g, ' ').trim();
   const start = clipToBytes(line, QUOTE_BYTES);
@@ -178,7 +188,7 @@ export function isAnswer(session: Session, { answers, message }: Queued): boolea
   return !!answers && !!question && message.answerTo?.id === question.id;
 }
 
-export function noteAnswerWithdrawn(tx: Transaction, { answerTo, repeat }: Message): void {
+function noteAnswerWithdrawn(tx: Transaction, { answerTo, repeat }: Message): void {
   addNote(tx, 'answer-withdrawn', NOTES[tx.language].answerWithdrawn(answerTo?.text, !!repeat));
 }
 
@@ -203,8 +213,7 @@ function withdrawAnswer(tx: Transaction, message: Message): void {
   noteAnswerWithdrawn(tx, message);
 }
 
-// Pause all marks what it pauses, so that Resume all undoes that and nothing else.
-
+/** Marks what it pauses, so that Resume all undoes that and nothing else. */
 export function pauseWithAll(tx: Transaction): void {
   const { session } = tx;
   const wasPausedSingly = session.paused && !session.pausedWithAll;
@@ -218,4 +227,9 @@ export function resumeWithAll(tx: Transaction): void {
   if (!session.pausedWithAll) return;
   if (session.attention?.kind === 'blocked') session.paused = false;
   else setPaused(tx, false);
+}
+
+/** For a stored pause that does not say whether it is Pause all's. */
+export function markPause({ session }: Transaction, pausedWithAll: boolean): void {
+  session.pausedWithAll = pausedWithAll;
 }

@@ -58,12 +58,13 @@ export function recordReport(tx: Transaction, report: Report): void {
 }
 
 /** An agent whose session the person has ended still gets to say what it did, once. */
-export function keepLastReport(tx: Transaction, { text, overflow, status, digest }: Report): void {
+export function keepLastReport(tx: Transaction, last: Report): void {
+  const { text, digest } = last;
   const { report } = tx.session;
   const isRetry = report?.fresh && report.digest === digest;
   if (report?.afterEnd || isRetry || !text.trim()) return;
   tx.session.report = { summary: '', ...report, digest, hasReview: false, fresh: true, afterEnd: true };
-  tx.history.push(newMessage(tx, { source: 'agent', text, overflow, status }));
+  addReportToHistory(tx, last);
 }
 
 /** A wake outlasts a chat with the person in between, but not the end of the task. */
@@ -127,4 +128,9 @@ function nextStepIn(text: string): string | undefined {
     .replace(/^\uFE0F?[\s*]*(?:(?:下一步(?:执行)?|next(?: step)?)\**\s*[:：=]|[:：=])?[\s*]*/i, '')
     .trim();
   return step && !/^(无|none|n\/a)[.。]?$/i.test(step) ? step : undefined;
+}
+
+/** For a report that came late. The session has gone on since, so it is only for the person to read. */
+export function addReportToHistory(tx: Transaction, { text, overflow, status }: Report): void {
+  tx.history.push(newMessage(tx, { source: 'agent', text, overflow, status }));
 }

@@ -1,6 +1,7 @@
 // The prompts that an agent has had its client schedule. When one fires, it looks as if the person had typed it.
 import type { HookEvent } from '../api/hooks.ts';
 import type { Scheduled } from './session.ts';
+import type { Transaction } from './transaction.ts';
 
 /** Claude Code lists no more than the first 1,000 characters of each. */
 const START_CHARS = 200;
@@ -30,4 +31,8 @@ export function followScheduled(known: Scheduled[], event: HookEvent): Scheduled
     (start) => (listsAll && known.find((each) => each.start === start)) || { start },
   );
   return [...others, ...named].slice(-MAX_SCHEDULED);
+}
+
+export function setScheduled({ session }: Transaction, scheduled: Scheduled[]): void {
+  session.scheduled = scheduled;
 }

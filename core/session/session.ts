@@ -127,7 +127,7 @@ export const session = z.object({
     autoContinueDelayMs: z.number(),
   }),
   budget: z.object({ maxRounds: z.number(), maxMinutes: z.number(), maxTokens: z.number() }),
-  /** What has been spent since the person last spoke. `tokens` is absent where the client reports none. */
+  /** Read through `spentOf`. `tokens` is absent where the client reports none. */
   stretch: z.object({
     startedAt: z.number(),
     spentMs: z.number().optional(),

@@ -7,6 +7,10 @@ import { addNote, enterState, type RuleContext, type Transaction } from './trans
 /** A tool whose end we never hear of, as after the person's Esc, must not look alive for ever. */
 const LONGEST_TOOL_MS = 6 * 60 * 60_000;
 
+export function isLive({ dialogueState }: Session): boolean {
+  return dialogueState !== 'ENDED';
+}
+
 export function isOccupied({ dialogueState }: Session): boolean {
   return dialogueState === 'WAITING' || dialogueState === 'WORKING';
 }

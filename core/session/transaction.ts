@@ -4,7 +4,7 @@ import type { Settings } from '../settings.ts';
 import type { Message } from './message.ts';
 import type { OffReason, Session } from './session.ts';
 
-/** All that a rule may know of the world. */
+/** All that a rule may know, apart from the session. */
 export interface RuleContext {
   now: number;
   /** The local date, which the daily counters go by. */
@@ -37,7 +37,10 @@ export function decide<Result>(
   // Queue entries are replaced and never changed, so a long queue costs no deep copy.
   const copy = { ...structuredClone({ ...session, queue: {} }), queue: { ...session.queue } };
   const tx: Transaction = { ...context, session: copy, history: [] };
+  followClockBack(tx);
   const result = rule(tx);
+  if (tx.session.paused) tx.session.pausedWithAll ??= false;
+  else delete tx.session.pausedWithAll;
   return { ...tx, result };
 }
 
@@ -65,16 +68,22 @@ export function enterState(
 }
 
 export function isAheadOf(now: number, session: Session): boolean {
-  const { lastContactAt, stateSince, stretch, idleSince = 0, revivedAt = 0 } = session;
-  return Math.max(lastContactAt, stateSince, stretch.startedAt, idleSince, revivedAt) > now;
+  const { lastContactAt, stateSince, idleSince = 0, revivedAt = 0 } = session;
+  return Math.max(lastContactAt, stateSince, spentOf(session).startedAt, idleSince, revivedAt) > now;
 }
 
 /** After the clock is set back, what has happened seems still to come, and whatever counts from it would wait. */
-export function followClockBack({ session, now }: Transaction): void {
+function followClockBack({ session, now }: Transaction): void {
   if (!isAheadOf(now, session)) return;
   if (session.wakeAt !== undefined) session.wakeAt -= Math.max(0, session.lastContactAt - now);
-  session.stretch.startedAt = Math.min(session.stretch.startedAt, now);
+  const spent = spentOf(session);
+  spent.startedAt = Math.min(spent.startedAt, now);
   for (const name of ['lastContactAt', 'stateSince', 'idleSince', 'revivedAt'] as const) {
     if ((session[name] ?? 0) > now) session[name] = now;
   }
+}
+
+/** What has been spent since the person last spoke. This keeps the stored key out of the rules. */
+export function spentOf(session: Session): Session['stretch'] {
+  return session.stretch;
 }

@@ -1,26 +1,25 @@
-import type { Badge, LinkStatus, SessionView } from '../api/views.ts';
+import type { Badge, SessionView } from '../api/views.ts';
 import { comingStep } from '../modes/modes.ts';
 import { countQueuedByPerson } from './message.ts';
 import type { Session } from './session.ts';
 import { isOccupied, onceResumed, openClaim } from './state.ts';
-import type { RuleContext } from './transaction.ts';
+import { type RuleContext, spentOf } from './transaction.ts';
 import { automaticDueAt } from './wait.ts';
 
 /** What only a running hub knows about a session. */
-export interface Presence {
+export interface LinkState {
   pendingWait: boolean;
   linked: boolean;
-  clientLabel: string | null;
 }
 
-function linkStatusOf(session: Session, { pendingWait, linked }: Presence): LinkStatus {
-  const { dialogueState } = session;
-  const connectionHeld = dialogueState !== 'ENDED';
-  return { pendingWait, connectionHeld, linked, cursorOccupied: isOccupied(session), dialogueState };
-}
-
-export function viewOf(session: Session, context: RuleContext, presence: Presence): SessionView {
-  const { dialogueState, conflict, stretch, renewals, customMode } = session;
+export function viewOf(
+  session: Session,
+  context: RuleContext,
+  link: LinkState,
+  clientLabel: string | null,
+): SessionView {
+  const { dialogueState, conflict, renewals, customMode } = session;
+  const spent = spentOf(session);
   const { paused, attention } = onceResumed(session);
   const autoDueAt = dialogueState === 'WAITING' ? (automaticDueAt(session, context) ?? null) : null;
   return {
@@ -29,12 +28,16 @@ export function viewOf(session: Session, context: RuleContext, presence: Presenc
     planLabel: session.planLabel,
     workspace: session.workspace,
     client: session.client,
-    clientLabel: presence.clientLabel,
+    clientLabel,
     composerId: session.conversation?.id ?? null,
     createdAt: session.createdAt,
     status: dialogueState === 'ENDED' ? 'ended' : dialogueState === 'WAITING' ? 'waiting' : 'holding',
     badge: badgeOf({ dialogueState, attention }, autoDueAt !== null),
-    ...linkStatusOf(session, presence),
+    dialogueState,
+    pendingWait: link.pendingWait,
+    linked: link.linked,
+    connectionHeld: dialogueState !== 'ENDED',
+    cursorOccupied: isOccupied(session),
     stateSince: session.stateSince,
     lastContactAt: session.lastContactAt,
     offReason: session.offReason ?? null,
@@ -58,11 +61,11 @@ export function viewOf(session: Session, context: RuleContext, presence: Presenc
     compactions: session.hooks?.compactions,
     budget: session.budget,
     spent: {
-      since: stretch.startedAt,
-      timeMs: stretch.spentMs ?? 0,
-      rounds: stretch.rounds,
-      tokens: stretch.tokens ?? null,
-      costUsd: stretch.costUsd,
+      since: spent.startedAt,
+      timeMs: spent.spentMs ?? 0,
+      rounds: spent.rounds,
+      tokens: spent.tokens ?? null,
+      costUsd: spent.costUsd,
     },
     totalRounds: session.totalRounds,
     renewalsToday: renewals.day === context.day ? renewals.count : 0,

@@ -2,6 +2,7 @@ import { noteChat, setWorkingSet, takeBrief, withLayers } from '../context/layer
 import { comingStep, modeOf } from '../modes/modes.ts';
 import type { Breaker } from '../wording/notes.ts';
 import { TO_AGENT } from '../wording/to-agent.ts';
+import { type Caller, claim } from './binding.ts';
 import { chargeRound, judgeProgress, roundDelayMs, trip, trippedBreaker } from './breakers.ts';
 import { inOrder, isFromPerson, isReply, type Message, putInQueue, takeFromQueue } from './message.ts';
 import { isAnswer, resumeByMessage, settleOtherAnswers, withdrawStaleAnswers } from './person.ts';
@@ -29,6 +30,55 @@ export type Answer =
 
 /** Where a wait stands: answered, in need of a look at the workspace, or holding. */
 export type WaitState = { answer: Answer } | { inspect: string } | { wakeAt: number | undefined };
+
+type Plan =
+  | { action: 'end' | 'continue' | 'brief' | 'inspect' | 'round' | 'keepalive' | 'wake' }
+  | { action: 'deliver'; entry: Queued }
+  | { action: 'trip'; breaker: Breaker }
+  /** Nothing until something changes, or until `wakeAt`. */
+  | { action: 'hold'; wakeAt?: number };
+
+/** What an open wait should do now. The order of these lines is the product's order of precedence. */
+export function planWait(session: Session, context: RuleContext): Plan {
+  if (session.dialogueState === 'ENDED') return { action: 'end' };
+
+  const queue = inOrder(session);
+  if (openQuestion(session)) {
+    const entry = queue.find((each) => isAnswer(session, each));
+    return entry ? { action: 'deliver', entry } : { action: 'hold' };
+  }
+
+  const [entry] = queue;
+  if (entry && isFromPerson(entry.message)) return { action: 'deliver', entry };
+  if (session.continueAsked) return { action: 'continue' };
+  if (isPausedOrBlocked(session) || openClaim(session)) return { action: 'hold' };
+  if (session.focus?.unheard && !entry) return { action: 'brief' };
+  if (session.wakeAt !== undefined && session.wakeAt <= context.now) return { action: 'wake' };
+
+  const dueAt = session.roundAsked ? context.typingUntil : automaticDueAt(session, context);
+  const keepsAlive = session.config.timedReplyIntervalMs > 0 && !session.roundAsked;
+  const next = keepsAlive && !entry && !session.intervalByScript ? 'keepalive' : 'round';
+  const breaker = entry || dueAt !== undefined ? trippedBreaker(session, context, next) : undefined;
+  if (breaker) return { action: 'trip', breaker };
+  if (entry) return { action: 'deliver', entry };
+
+  if (dueAt === undefined) return { action: 'hold', wakeAt: session.wakeAt };
+  if (dueAt > context.now) return { action: 'hold', wakeAt: Math.min(dueAt, session.wakeAt ?? dueAt) };
+  if (keepsAlive) return { action: 'keepalive' };
+  return { action: session.roundAsked || session.progress.inspected ? 'round' : 'inspect' };
+}
+
+/** When an agent that goes on waiting gets its next automatic message, if it gets one at all. */
+export function automaticDueAt(session: Session, context: RuleContext): number | undefined {
+  const { config, attention, progress } = session;
+  const intervalMs = config.timedReplyIntervalMs;
+  const needsPerson = attention !== null && !(attention.kind === 'done' && intervalMs > 0);
+  if (!config.sessionAutoContinue || session.paused || needsPerson || openClaim(session)) return undefined;
+  if (session.report?.sleeps && session.wakeAt !== undefined) return session.wakeAt;
+  // The back-off applies only once the last round has been judged, since progress cancels it.
+  const delayMs = intervalMs || (progress.inspected ? roundDelayMs(session) : config.autoContinueDelayMs);
+  return Math.max((session.idleSince ?? context.now) + delayMs, context.typingUntil);
+}
 
 /** Starts a wait. With no `report` it is a renewal. */
 export function openWait(tx: Transaction, call: Call, report: Report | undefined): WaitState {
@@ -62,6 +112,18 @@ export function hearCall(tx: Transaction, call: Call, report: Report | undefined
   if (report?.playbooks) setWorkingSet(session, report.playbooks);
   if (report && isNews(session, report)) recordReport(tx, report);
   if (report?.proposal) recordProposal(tx, report.proposal);
+}
+
+/** Takes in a wait that was called while the hub was away, unless the hub had heard it after all. */
+export function hearMissedCall(
+  tx: Transaction,
+  caller: Caller,
+  call: Call & { released?: boolean },
+  report: Report,
+): void {
+  if (tx.session.outgoing?.callId === call.id || !claim(tx, caller)) return;
+  hearCall(tx, call, report);
+  if (call.released) letGo(tx, 'released');
 }
 
 export function advanceWait(tx: Transaction, call: Call): WaitState {
@@ -202,53 +264,4 @@ function handOver(tx: Transaction, call: Call, entry: Omit<Outgoing, 'callId' | 
   if (session.hooks) session.hooks.callsBack = 0;
   enterState(tx, 'WORKING');
   return { kind: 'message', message };
-}
-
-export type Plan =
-  | { action: 'end' | 'continue' | 'brief' | 'inspect' | 'round' | 'keepalive' | 'wake' }
-  | { action: 'deliver'; entry: Queued }
-  | { action: 'trip'; breaker: Breaker }
-  /** Nothing until something changes, or until `wakeAt`. */
-  | { action: 'hold'; wakeAt?: number };
-
-/** What an open wait should do now. The order of these lines is the product's order of precedence. */
-export function planWait(session: Session, context: RuleContext): Plan {
-  if (session.dialogueState === 'ENDED') return { action: 'end' };
-
-  const queue = inOrder(session);
-  if (openQuestion(session)) {
-    const entry = queue.find((each) => isAnswer(session, each));
-    return entry ? { action: 'deliver', entry } : { action: 'hold' };
-  }
-
-  const [entry] = queue;
-  if (entry && isFromPerson(entry.message)) return { action: 'deliver', entry };
-  if (session.continueAsked) return { action: 'continue' };
-  if (isPausedOrBlocked(session) || openClaim(session)) return { action: 'hold' };
-  if (session.focus?.unheard && !entry) return { action: 'brief' };
-  if (session.wakeAt !== undefined && session.wakeAt <= context.now) return { action: 'wake' };
-
-  const dueAt = session.roundAsked ? context.typingUntil : automaticDueAt(session, context);
-  const keepsAlive = session.config.timedReplyIntervalMs > 0 && !session.roundAsked;
-  const next = keepsAlive && !entry && !session.intervalByScript ? 'keepalive' : 'round';
-  const breaker = entry || dueAt !== undefined ? trippedBreaker(session, context, next) : undefined;
-  if (breaker) return { action: 'trip', breaker };
-  if (entry) return { action: 'deliver', entry };
-
-  if (dueAt === undefined) return { action: 'hold', wakeAt: session.wakeAt };
-  if (dueAt > context.now) return { action: 'hold', wakeAt: Math.min(dueAt, session.wakeAt ?? dueAt) };
-  if (keepsAlive) return { action: 'keepalive' };
-  return { action: session.roundAsked || session.progress.inspected ? 'round' : 'inspect' };
-}
-
-/** When an agent that goes on waiting gets its next automatic message, if it gets one at all. */
-export function automaticDueAt(session: Session, context: RuleContext): number | undefined {
-  const { config, attention, progress } = session;
-  const intervalMs = config.timedReplyIntervalMs;
-  const needsPerson = attention !== null && !(attention.kind === 'done' && intervalMs > 0);
-  if (!config.sessionAutoContinue || session.paused || needsPerson || openClaim(session)) return undefined;
-  if (session.report?.sleeps && session.wakeAt !== undefined) return session.wakeAt;
-  // The back-off applies only once the last round has been judged, since progress cancels it.
-  const delayMs = intervalMs || (progress.inspected ? roundDelayMs(session) : config.autoContinueDelayMs);
-  return Math.max((session.idleSince ?? context.now) + delayMs, context.typingUntil);
 }

@@ -1,10 +1,10 @@
 import type { HubEvent, SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import type { Settings } from '../../core/settings.ts';
+import { stateOf } from '../../hub/events.ts';
 import type { Hub } from '../../hub/hub.ts';
 import type { Cancel } from '../../hub/lib/clock.ts';
 import { Signal } from '../../hub/lib/signal.ts';
-import { stateOf } from '../../hub/system/routes.ts';
 import { WORDS, type Words } from '../words.ts';
 
 /** A burst of changes is shown once, and never ahead of an agent's answer. */

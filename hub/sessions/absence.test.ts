@@ -60,7 +60,7 @@ describe('a long absence', () => {
 
   test('a result that was written just as the client closed is sent again, marked', async () => {
     const { loop, token } = await started();
-    const leave = loop.sessions.presence.attach('server');
+    const leave = loop.sessions.connections.attach('server');
     await loop.reply(token, 'Last words.');
     await loop.next(token, 'Ready.', 0);
     leave();

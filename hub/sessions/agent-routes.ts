@@ -8,7 +8,7 @@ import type { Hub } from '../hub.ts';
 
 /** What MCP servers, hooks and polling agents call. */
 export function serveAgents({ api, sessions, log }: Hub): void {
-  const { tools, hooks, openChats, presence, registry } = sessions;
+  const { tools, hooks, openChats, connections, registry } = sessions;
 
   api.serve(agent.callTool, (call, { response }) => tools.call(call, callerGone(response)));
 
@@ -19,7 +19,7 @@ export function serveAgents({ api, sessions, log }: Hub): void {
 
   api.serve(agent.attachServer, ({ serverId }, { request, response }) => {
     request.socket.setKeepAlive(true, 60_000);
-    response.once('close', presence.attach(serverId));
+    response.once('close', connections.attach(serverId));
     response.writeHead(200, { 'content-type': 'text/plain', 'cache-control': 'no-store' }).flushHeaders();
     return {};
   });

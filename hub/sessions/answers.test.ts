@@ -10,7 +10,7 @@ async function asked() {
   const loop = await Loop.start({ sessionAutoContinue: false });
   const token = await loop.select({}, IN_CHAT);
   await loop.next(token, RUN_TESTS);
-  loop.sessions.waits.drop(token, 'cut');
+  loop.sessions.waits.drop(token);
   const hook = (event) => loop.sessions.hooks.handle({ client: 'test', ...IN_CHAT, ...event });
   const withdrawn = async () =>
     (await loop.history(token))

@@ -31,13 +31,21 @@ export function decodeImages(images: { data: string }[]): Buffer[] {
   });
 }
 
+/** Says that a request has no more use for a file. */
+type Release = () => Promise<void>;
+
 /** Where one request puts the files of its message. */
 export type MessageFiles = Pick<Attachments, 'keepText' | 'keepImage'>;
 
 /** Images and long texts, kept as files so that the journal and the state file stay small. */
 export class Attachments {
   readonly #beforeImage: LoopHooks['beforeImage'];
-  readonly unclaimed = new UnclaimedFiles();
+  /**
+   * The files that are on disk ahead of their message. Messages share a file by its content, so one may go only
+   * if it was new, no stored change has named it since, and no other request is counting on it.
+   */
+  readonly #unclaimed = new Map<string, { holders: number }>();
+  #store: Store | undefined;
   /** A file is missing, or is not what its name says. `isNamed` when a message is known to name it. */
   readonly unreadable = new Signal<{ token: string; file: string; isNamed: boolean }>();
   readonly #folder: string;
@@ -45,6 +53,16 @@ export class Attachments {
   constructor(folder: string, beforeImage?: LoopHooks['beforeImage']) {
     this.#beforeImage = beforeImage;
     this.#folder = folder;
+  }
+
+  follow(store: Store): void {
+    this.#store = store;
+    store.committed.subscribe((line) => {
+      if (this.#unclaimed.size === 0) return;
+      const stored = JSON.stringify(line);
+      for (const path of this.#unclaimed.keys())
+        if (stored.includes(basename(path))) this.#unclaimed.delete(path);
+    });
   }
 
   pathOf(token: string, file: string): string {
@@ -106,7 +124,7 @@ export class Attachments {
   async #keep(token: string, bytes: Buffer, extension: string, held?: Release[]): Promise<string> {
     const file = `${digestOf(bytes)}.${extension}`;
     const path = this.pathOf(token, file);
-    const release = this.unclaimed.hold(path);
+    const release = this.#hold(path);
     const written = writeFileAtomically(path, bytes);
     // A request fails with its first bad image, while the others are still being written.
     held?.push(() => written.then(release, release));
@@ -115,9 +133,36 @@ export class Attachments {
     } catch (error) {
       throw storageError(error);
     } finally {
-      if (!held) this.unclaimed.claim(path);
+      if (!held) this.#unclaimed.delete(path);
     }
     return file;
+  }
+
+  /** To be called before the file is written. */
+  #hold(path: string): Release {
+    const file = this.#unclaimed.get(path) ?? (existsSync(path) ? undefined : { holders: 0 });
+    if (!file) return async () => {};
+    this.#unclaimed.set(path, file);
+    file.holders += 1;
+    return async () => {
+      if (this.#unclaimed.get(path) !== file) return;
+      // The change that names it may still be on its way to the disk.
+      await this.#store?.saved().catch(() => {});
+      file.holders -= 1;
+      if (file.holders === 0 && this.#unclaimed.get(path) === file) this.#remove(path);
+    };
+  }
+
+  /** Blocks, so that no request can come to count on the file or its folder meanwhile. */
+  #remove(path: string): void {
+    this.#unclaimed.delete(path);
+    const folder = dirname(path);
+    try {
+      rmSync(path, { force: true });
+      if (![...this.#unclaimed.keys()].some((other) => dirname(other) === folder)) rmdirSync(folder);
+    } catch {
+      // The folder has other files, or the disk is failing. Neither changes the request's answer.
+    }
   }
 }
 
@@ -126,57 +171,5 @@ function measure(bytes: Buffer): { type?: string; width: number; height: number 
     return imageSize(bytes);
   } catch {
     return { width: 0, height: 0 };
-  }
-}
-
-/** Says that a request has no more use for a file. */
-export type Release = () => Promise<void>;
-
-/**
- * Attachments that are on disk ahead of their message. Messages share a file by its content, so one may go only
- * if it was new, no stored change has named it since, and no other request is counting on it.
- */
-export class UnclaimedFiles {
-  readonly #files = new Map<string, { holders: number }>();
-  #store: Store | undefined;
-
-  follow(store: Store): void {
-    this.#store = store;
-    store.committed.subscribe((line) => {
-      if (this.#files.size === 0) return;
-      const stored = JSON.stringify(line);
-      for (const path of this.#files.keys()) if (stored.includes(basename(path))) this.claim(path);
-    });
-  }
-
-  claim(path: string): void {
-    this.#files.delete(path);
-  }
-
-  /** To be called before the file is written. */
-  hold(path: string): Release {
-    const file = this.#files.get(path) ?? (existsSync(path) ? undefined : { holders: 0 });
-    if (!file) return async () => {};
-    this.#files.set(path, file);
-    file.holders += 1;
-    return async () => {
-      if (this.#files.get(path) !== file) return;
-      // The change that names it may still be on its way to the disk.
-      await this.#store?.saved().catch(() => {});
-      file.holders -= 1;
-      if (file.holders === 0 && this.#files.get(path) === file) this.#remove(path);
-    };
-  }
-
-  /** Blocks, so that no request can come to count on the file or its folder meanwhile. */
-  #remove(path: string): void {
-    this.#files.delete(path);
-    const folder = dirname(path);
-    try {
-      rmSync(path, { force: true });
-      if (![...this.#files.keys()].some((other) => dirname(other) === folder)) rmdirSync(folder);
-    } catch {
-      // The folder has other files, or the disk is failing. Neither changes the request's answer.
-    }
   }
 }

@@ -7,13 +7,14 @@ import type { BindingChoice } from '../../core/api/sessions.ts';
 import { noteResumed } from '../../core/context/layers.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
-import { belongsElsewhere, type Caller, claim, moveTo } from '../../core/session/binding.ts';
+import { belongsElsewhere, type Caller, claim, clearConflict, moveTo } from '../../core/session/binding.ts';
 import { LOOKALIKE } from '../../core/session/controls.ts';
+import { inheritedLimits } from '../../core/session/create.ts';
 import { noteHooks } from '../../core/session/hooks.ts';
 import { holdAsLookalike, looksLike } from '../../core/session/join.ts';
 import { countQueuedByPerson } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
-import { isPausedOrBlocked, openQuestion } from '../../core/session/state.ts';
+import { isLive } from '../../core/session/state.ts';
 import { defuseMarkers, inQuotes } from '../../core/wording/markers.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { wordEnded } from '../../core/wording/results.ts';
@@ -21,11 +22,13 @@ import { TO_AGENT } from '../../core/wording/to-agent.ts';
 import type { Clock } from '../lib/clock.ts';
 import { isFolder } from '../lib/folders.ts';
 import type { Store } from '../store/store.ts';
-import type { Presence } from './connections.ts';
-import type { Announcement } from './hooks.ts';
+import type { Connections } from './connections.ts';
+import type { ExpectedCall } from './hooks.ts';
 import type { LoopHooks } from './loop-hooks.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
+
+const PASS_LIFE_MS = 10 * 60_000;
 
 /** A call that gets this result in place of a session. */
 export class NoSession extends Error {
@@ -37,35 +40,135 @@ export class NoSession extends Error {
   }
 }
 
-export interface Seeker extends Caller {
+export interface ToolCaller extends Caller {
   token?: string;
   callId?: string;
   language: Language;
-  announcement?: Announcement;
+  /** What a hook saw of the call. */
+  expected?: ExpectedCall;
 }
 
-/** Finds, makes and moves the sessions of callers. It never guesses: see `core/session/binding.ts`. */
-export class Selection {
-  readonly #registry: Registry;
-  readonly #waits: Waits;
-  readonly #presence: Presence;
+interface BindingParts {
+  registry: Registry;
+  waits: Waits;
+  connections: Connections;
+  store: Store;
+  clock: Clock;
+  loopHooks: Required<LoopHooks>;
+}
 
-  constructor(registry: Registry, waits: Waits, presence: Presence) {
-    this.#registry = registry;
-    this.#waits = waits;
-    this.#presence = presence;
+/** Finds, makes, moves and checks the sessions of callers. It never guesses: see `core/session/binding.ts`. */
+export class Binding {
+  readonly #parts: BindingParts;
+  readonly #passes = new Map<string, { at: number; subject: string; text: string }>();
+
+  constructor(parts: BindingParts) {
+    this.#parts = parts;
+    parts.registry.left.subscribe((token) => this.#passes.delete(token));
+  }
+
+  select(call: ToolCall, caller: ToolCaller): Promise<ToolResult> {
+    return this.#introduce(call, caller, this.#find(caller)?.token ?? this.#create(caller));
+  }
+
+  init(call: ToolCall, caller: ToolCaller): Promise<ToolResult> {
+    const bound = call.arguments.newPlan ? undefined : this.#find({ ...caller, token: undefined });
+    return this.#introduce(call, caller, bound?.token ?? this.#create(caller));
+  }
+
+  applyChoice(call: ToolCall, caller: ToolCaller): Promise<ToolResult> {
+    const { choice } = call.arguments;
+    if (!choice) throw new ApiError(400, 'invalid_input', 'choice: must be keep, move or new');
+    const token = this.settle(this.#requireLive(caller).token, choice, caller);
+    if (token) return this.#introduce(call, caller, token);
+    return this.#whenSaved(`[BINDING] OK ${TO_AGENT[caller.language].kept}`);
+  }
+
+  verifyBinding(caller: ToolCaller): Promise<ToolResult> {
+    this.#visit(caller);
+    return this.#whenSaved(`[BINDING] OK ${TO_AGENT[caller.language].bound}`);
+  }
+
+  verifyLink(caller: ToolCaller): Promise<ToolResult> {
+    const passed = `[MCP_LINK] PASS ${TO_AGENT[caller.language].linked}`;
+    return this.#check('[MCP_LINK]', caller, () => this.#whenSaved(passed));
+  }
+
+  verifyGate(call: ToolCall, caller: ToolCaller): Promise<ToolResult> {
+    return this.#check('[GATE]', caller, async (token) => ({ text: await this.#gate(call, caller, token) }));
+  }
+
+  /** Also finds a conversation's ended session, so that its agent can be told. */
+  require(caller: ToolCaller): Session {
+    const session = this.#find(caller) ?? this.#plansOf(caller)[0];
+    if (!session) throw new NoSession(`[TOKEN_UNKNOWN] ${TO_AGENT[caller.language].tokenMissing}`);
+    return session;
+  }
+
+  /** Makes the caller the agent of its session, unless that belongs to another conversation. */
+  join(caller: ToolCaller): string {
+    const { registry } = this.#parts;
+    const { token } = this.#requireLive(caller);
+    const { expected, language } = caller;
+    if (!registry.change(token, (tx) => claim(tx, caller)))
+      throw new NoSession(`[TOKEN_TITLE_MISMATCH] ${TO_AGENT[language].conflict}`);
+    if (expected) registry.change(token, (tx) => noteHooks(tx, expected));
+    return token;
+  }
+
+  /** Settles a conflict as the person chose, and gives the token that the second conversation now has, if any. */
+  settle(token: string, choice: BindingChoice, caller: ToolCaller): string | undefined {
+    const { registry, waits } = this.#parts;
+    const session = registry.require(token);
+    const { conflict, workspace, title } = session;
+    const conversation = caller.conversation ?? (conflict && { id: conflict.id, trusted: conflict.trusted });
+    if (choice === 'move') {
+      waits.release(token, 'person');
+      registry.change(token, (tx) => moveTo(tx, conversation));
+      return token;
+    }
+    registry.change(token, clearConflict);
+    if (choice === 'keep') return undefined;
+    // Unless its client names another chat, the caller may be the session's own agent.
+    const isOtherChat = conversation?.trusted && conversation.id !== session.conversation?.id;
+    const limits = caller.callId && !isOtherChat ? inheritedLimits(session) : {};
+    return registry.create({
+      title: caller.title ?? conflict?.title ?? title,
+      workspace,
+      conversation,
+      ...limits,
+    }).token;
+  }
+
+  /** The gate's verdict. A failure never ends the loop. `isRemote`: the hub cannot look at the agent's machine. */
+  async preflight(session: Session, language: Language, isRemote: boolean): Promise<string> {
+    const { clock, loopHooks } = this.#parts;
+    const { token, workspace } = session;
+    const words = TO_AGENT[language].gate;
+    const subject = `${language} ${workspace}`;
+    const pass = this.#passes.get(token);
+    if (pass?.subject === subject && clock.now() - pass.at < PASS_LIFE_MS) return pass.text;
+
+    let findings = isRemote || workspace ? [] : [words.noWorkspace];
+    if (!isRemote && workspace) {
+      if (!(await isFolder(workspace))) return `[GATE] FAIL\n${defuseMarkers(words.badWorkspace(workspace))}`;
+      const checks = [checkRule(workspace, language), loopHooks.preflight(session, workspace, language)];
+      findings = (await Promise.all(checks)).flatMap((line) => line || []);
+    }
+    const text = ['[GATE] PASS', ...findings.map(defuseMarkers)].join('\n');
+    this.#passes.set(token, { at: clock.now(), subject, text });
+    return text;
   }
 
   /** The session of the token, else the only live one of the conversation. */
-  find({ token, conversation, language }: Seeker): Session | undefined {
-    const words = TO_AGENT[language];
-    if (token) {
-      const session = this.#ofToken(token);
+  #find(caller: ToolCaller): Session | undefined {
+    const words = TO_AGENT[caller.language];
+    if (caller.token) {
+      const session = this.#ofToken(caller.token);
       if (!session) throw new NoSession(`[TOKEN_UNKNOWN] ${words.tokenUnknown}`);
       return session;
     }
-    const plans = conversation ? this.#registry.findBy('conversation', conversation.id) : [];
-    const live = plans.filter(({ dialogueState }) => dialogueState !== 'ENDED');
+    const live = this.#plansOf(caller).filter(isLive);
     if (live.length <= 1) return live[0];
     const list = live.map((plan) => `- ${plan.token} ${inQuotes(plan.planLabel ?? plan.title)}`);
     throw new NoSession([`[TOKEN_UNKNOWN] ${words.severalPlans}`, ...list].join('\n'));
@@ -73,182 +176,76 @@ export class Selection {
 
   /** The token of a session that the person has joined to another leads to that one. */
   #ofToken(token: string): Session | undefined {
-    const session = this.#registry.get(token);
-    if (session && session.dialogueState !== 'ENDED') return session;
-    return this.#registry.all().find(({ joinedTokens }) => joinedTokens?.includes(token)) ?? session;
+    const { registry } = this.#parts;
+    const session = registry.get(token);
+    if (session && isLive(session)) return session;
+    return registry.all().find(({ joinedTokens }) => joinedTokens?.includes(token)) ?? session;
   }
 
-  /** Also finds a conversation's ended session, so that its agent can be told. */
-  require(seeker: Seeker): Session {
-    const { conversation, language } = seeker;
-    const session =
-      this.find(seeker) ?? (conversation && this.#registry.findBy('conversation', conversation.id)[0]);
-    if (!session) throw new NoSession(`[TOKEN_UNKNOWN] ${TO_AGENT[language].tokenMissing}`);
+  #plansOf({ conversation }: ToolCaller): Session[] {
+    return conversation ? this.#parts.registry.findBy('conversation', conversation.id) : [];
+  }
+
+  #requireLive(caller: ToolCaller): Session {
+    const session = this.require(caller);
+    if (!isLive(session)) throw new NoSession(wordEnded(caller.language), false);
     return session;
   }
 
-  requireLive(seeker: Seeker): Session {
-    const session = this.require(seeker);
-    if (session.dialogueState === 'ENDED') throw new NoSession(wordEnded(seeker.language), false);
-    return session;
-  }
-
-  /** Makes the seeker the agent of its session, unless that belongs to another conversation. */
-  join(seeker: Seeker): string {
-    const { token } = this.requireLive(seeker);
-    const { announcement, language } = seeker;
-    if (!this.#registry.change(token, (tx) => claim(tx, seeker)))
-      throw new NoSession(`[TOKEN_TITLE_MISMATCH] ${TO_AGENT[language].conflict}`);
-    if (announcement) this.#registry.change(token, (tx) => noteHooks(tx, announcement));
-    return token;
-  }
-
-  create(seeker: Seeker): string {
-    const { title, planLabel = null, callId, client = null, language } = seeker;
-    const [retried] = callId ? this.#registry.findBy('creatingCall', callId) : [];
+  #create(caller: ToolCaller): string {
+    const { registry, connections } = this.#parts;
+    const { title, planLabel = null, callId, client = null, language } = caller;
+    const [retried] = callId ? registry.findBy('creatingCall', callId) : [];
+    if (retried) return this.join({ ...caller, token: retried.token });
+    const lookalikes = registry.all().filter((each) => looksLike(each, caller, connections.linkOf(each)));
+    const latest = this.#plansOf(caller).findLast(isLive);
     const fields = { title: title ?? NOTES[language].untitled, agentTitle: title ?? '', planLabel, client };
-    if (retried) return this.join({ ...seeker, token: retried.token });
-    const lookalikes = this.#lookalikes(seeker);
-    const { token } = this.#registry.create({ ...fields, ...this.#restraints(seeker), createdBy: callId });
-    if (lookalikes.length > 0) this.#registry.change(token, (tx) => holdAsLookalike(tx, lookalikes));
-    return this.join({ ...seeker, token });
-  }
-
-  #lookalikes(seeker: Seeker): Session[] {
-    return this.#registry.all().filter((session) =>
-      looksLike(session, seeker, {
-        pendingWait: this.#waits.callOf(session.token) !== undefined,
-        linked: this.#presence.isLinked(session),
-      }),
-    );
-  }
-
-  /** A new plan goes on spending from where its conversation stands, or an agent could start afresh at will. */
-  #restraints({ conversation }: Seeker): Partial<Session> {
-    const plans = conversation ? this.#registry.findBy('conversation', conversation.id) : [];
-    const latest = plans.findLast(({ dialogueState }) => dialogueState !== 'ENDED');
-    return latest ? restraintsOf(latest) : {};
-  }
-
-  /** Settles a conflict as the person chose, and gives the token that the second conversation now has, if any. */
-  settle(token: string, choice: BindingChoice, seeker: Seeker): string | undefined {
-    const session = this.#registry.require(token);
-    const { conflict, workspace, title } = session;
-    const conversation = seeker.conversation ?? (conflict && { id: conflict.id, trusted: conflict.trusted });
-    if (choice === 'move') {
-      this.#waits.release(token, 'person');
-      this.#registry.change(token, (tx) => moveTo(tx, conversation));
-      return token;
-    }
-    this.#registry.change(token, ({ session }) => {
-      session.conflict = undefined;
+    const { token } = registry.create({
+      ...fields,
+      ...(latest && inheritedLimits(latest)),
+      createdBy: callId,
     });
-    if (choice === 'keep') return undefined;
-    // Unless its client names another chat, the caller may be the session's own agent.
-    const isOtherChat = conversation?.trusted && conversation.id !== session.conversation?.id;
-    const restraints = seeker.callId && !isOtherChat ? restraintsOf(session) : {};
-    const fields = { title: seeker.title ?? conflict?.title ?? title, workspace, conversation };
-    return this.#registry.create({ ...fields, ...restraints }).token;
-  }
-}
-
-function restraintsOf(session: Session): Partial<Session> {
-  const { budget, stretch } = session;
-  const needsPerson = session.attention?.kind === 'blocked' || !!openQuestion(session);
-  const pausedWithAll = needsPerson ? undefined : session.pausedWithAll;
-  return { paused: isPausedOrBlocked(session) || needsPerson, pausedWithAll, budget, stretch };
-}
-
-interface BindingParts {
-  registry: Registry;
-  selection: Selection;
-  gate: Gate;
-  presence: Presence;
-  store: Store;
-}
-
-/** The tools that give a chat its session, and those that check that it still has it. */
-export class BindingTools {
-  readonly #parts: BindingParts;
-
-  constructor(parts: BindingParts) {
-    this.#parts = parts;
+    if (lookalikes.length > 0) registry.change(token, (tx) => holdAsLookalike(tx, lookalikes));
+    return this.join({ ...caller, token });
   }
 
-  select(call: ToolCall, seeker: Seeker): Promise<ToolResult> {
-    const { selection } = this.#parts;
-    return this.#introduce(call, seeker, selection.find(seeker)?.token ?? selection.create(seeker));
-  }
-
-  init(call: ToolCall, seeker: Seeker): Promise<ToolResult> {
-    const { selection } = this.#parts;
-    const bound = call.arguments.newPlan ? undefined : selection.find({ ...seeker, token: undefined });
-    return this.#introduce(call, seeker, bound?.token ?? selection.create(seeker));
-  }
-
-  applyChoice(call: ToolCall, seeker: Seeker): Promise<ToolResult> {
-    const { selection } = this.#parts;
-    const { choice } = call.arguments;
-    if (!choice) throw new ApiError(400, 'invalid_input', 'choice: must be keep, move or new');
-    const token = selection.settle(selection.requireLive(seeker).token, choice, seeker);
-    if (token) return this.#introduce(call, seeker, token);
-    return this.#whenSaved(`[BINDING] OK ${TO_AGENT[seeker.language].kept}`);
-  }
-
-  verifyBinding(seeker: Seeker): Promise<ToolResult> {
-    this.#visit(seeker);
-    return this.#whenSaved(`[BINDING] OK ${TO_AGENT[seeker.language].bound}`);
-  }
-
-  verifyLink(seeker: Seeker): Promise<ToolResult> {
-    const passed = `[MCP_LINK] PASS ${TO_AGENT[seeker.language].linked}`;
-    return this.#check('[MCP_LINK]', seeker, () => this.#whenSaved(passed));
-  }
-
-  verifyGate(call: ToolCall, seeker: Seeker): Promise<ToolResult> {
-    return this.#check('[GATE]', seeker, async (token) => ({
-      text: await this.#verdict(call, seeker, token),
-    }));
-  }
-
-  async #introduce(call: ToolCall, seeker: Seeker, token: string): Promise<ToolResult> {
-    const { selection, registry } = this.#parts;
-    selection.join({ ...seeker, token });
+  async #introduce(call: ToolCall, caller: ToolCaller, token: string): Promise<ToolResult> {
+    const { registry } = this.#parts;
+    this.join({ ...caller, token });
     registry.change(token, noteResumed);
     const session = registry.require(token);
-    const words = TO_AGENT[seeker.language];
+    const words = TO_AGENT[caller.language];
     const queued = countQueuedByPerson(session);
     const lines = [`[SESSION] ${token}`, words.selected(session.title), words.howToLoop];
     if (session.attention?.cause === LOOKALIKE) lines.push(words.lookalike);
     if (queued > 0) lines.push(words.queued(queued));
-    return { text: [...lines, await this.#verdict(call, seeker, token)].join('\n') };
+    return { text: [...lines, await this.#gate(call, caller, token)].join('\n') };
   }
 
-  async #verdict(call: ToolCall, seeker: Seeker, token: string): Promise<string> {
-    const { gate, registry, store } = this.#parts;
+  async #gate(call: ToolCall, caller: ToolCaller, token: string): Promise<string> {
+    const { registry, store } = this.#parts;
     const { workspace } = call.arguments;
     await store.saved();
-    if (workspace && !seeker.workspace)
-      return `[GATE] FAIL\n${TO_AGENT[seeker.language].gate.badWorkspace(workspace)}`;
-    return gate.verdict(registry.require(token), seeker.language, { remote: call.filesFolder !== undefined });
+    if (workspace && !caller.workspace)
+      return `[GATE] FAIL\n${TO_AGENT[caller.language].gate.badWorkspace(workspace)}`;
+    return this.preflight(registry.require(token), caller.language, call.filesFolder !== undefined);
   }
 
   /** A check must not take the session from the server that its agent is using. */
-  #visit(seeker: Seeker): string {
-    const { selection, presence } = this.#parts;
-    const session = selection.requireLive(seeker);
-    const isTaken = presence.isLinked(session) && session.serverId !== seeker.serverId;
-    return isTaken && !belongsElsewhere(session, seeker) ? session.token : selection.join(seeker);
+  #visit(caller: ToolCaller): string {
+    const session = this.#requireLive(caller);
+    const isTaken = this.#parts.connections.linkOf(session).linked && session.serverId !== caller.serverId;
+    return isTaken && !belongsElsewhere(session, caller) ? session.token : this.join(caller);
   }
 
   /** A check answers FAIL where another tool would give an error. */
   async #check(
     marker: string,
-    seeker: Seeker,
+    caller: ToolCaller,
     pass: (token: string) => Promise<ToolResult>,
   ): Promise<ToolResult> {
     try {
-      return await pass(this.#visit(seeker));
+      return await pass(this.#visit(caller));
     } catch (error) {
       if (!(error instanceof NoSession)) throw error;
       return this.#whenSaved(`${marker} FAIL\n${error.result.text}`);
@@ -261,14 +258,6 @@ export class BindingTools {
   }
 }
 
-const PASS_LIFE_MS = 10 * 60_000;
-
-/** One line of the verdict. Only what `fails` makes it a failure, and even that never ends the loop. */
-interface Finding {
-  text: string;
-  fails?: boolean;
-}
-
 async function checkRule(workspace: string, language: Language): Promise<string | undefined> {
   const anyHas = async (files: string[], words: string): Promise<boolean> => {
     const texts = files.map((file) => readFile(join(workspace, file), 'utf8').catch(() => ''));
@@ -279,49 +268,4 @@ async function checkRule(workspace: string, language: Language): Promise<string 
   // A client can be set to read a file of any name.
   const others = (await readdir(workspace).catch(() => [])).filter((name) => /\.md$/i.test(name));
   return (await anyHas(others, SECTION_START)) ? undefined : TO_AGENT[language].gate.noRule;
-}
-
-/** The preflight of a session whose binding is already known to be right. */
-export class Gate {
-  readonly #loopHooks: Required<LoopHooks>;
-  readonly #clock: Clock;
-  readonly #passes = new Map<string, { at: number; subject: string; text: string }>();
-
-  constructor({
-    clock,
-    registry,
-    loopHooks,
-  }: { clock: Clock; registry: Registry; loopHooks: Required<LoopHooks> }) {
-    this.#loopHooks = loopHooks;
-    this.#clock = clock;
-    registry.left.subscribe((token) => this.#passes.delete(token));
-  }
-
-  /** `remote` means that the workspace is on the agent's machine, where the hub cannot look. */
-  async verdict(session: Session, language: Language, { remote }: { remote: boolean }): Promise<string> {
-    const subject = `${language} ${session.workspace}`;
-    const pass = this.#passes.get(session.token);
-    if (pass?.subject === subject && this.#clock.now() - pass.at < PASS_LIFE_MS) return pass.text;
-
-    const findings = remote ? [] : await this.#inspect(session, language);
-    const failed = findings.some(({ fails }) => fails);
-    const text = [
-      failed ? '[GATE] FAIL' : '[GATE] PASS',
-      ...findings.map((finding) => defuseMarkers(finding.text)),
-    ].join('\n');
-    if (!failed) this.#passes.set(session.token, { at: this.#clock.now(), subject, text });
-    return text;
-  }
-
-  async #inspect(session: Session, language: Language): Promise<Finding[]> {
-    const { workspace } = session;
-    const words = TO_AGENT[language].gate;
-    if (!workspace) return [{ text: words.noWorkspace }];
-    if (!(await isFolder(workspace))) return [{ text: words.badWorkspace(workspace), fails: true }];
-    const lines = await Promise.all([
-      checkRule(workspace, language),
-      this.#loopHooks.preflight(session, workspace, language),
-    ]);
-    return lines.flatMap((text) => (text ? { text } : []));
-  }
 }

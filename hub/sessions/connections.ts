@@ -1,8 +1,9 @@
 import type { Session } from '../../core/session/session.ts';
 import { goOff, isOccupied, noteClientLeft, silentAt } from '../../core/session/state.ts';
+import type { LinkState } from '../../core/session/view.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
-import type { HoldSharing } from './holds.ts';
+import type { Holds } from './holds.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
 
@@ -10,34 +11,36 @@ import type { Waits } from './waits.ts';
 const RECONNECT_GRACE_MS = 20_000;
 const RECHECK_MS = 60_000;
 
-interface PresenceParts {
+interface ConnectionsParts {
   registry: Registry;
   waits: Waits;
-  sharing: HoldSharing;
+  holds: Holds;
   clock: Clock;
 }
 
 /** Knows which MCP servers are attached, and turns a session OFF when its agent has left or fallen silent. */
-export class Presence {
+export class Connections {
   /** The sessions of this server have become linked or unlinked. */
   readonly changed = new Signal<string>();
-  readonly #parts: PresenceParts;
+  readonly #parts: ConnectionsParts;
   readonly #links = new Map<string, number>();
   readonly #timers = new Map<string, Cancel>();
   readonly #cancelGrace: Cancel;
   #stopped = false;
 
-  constructor(parts: PresenceParts) {
+  constructor(parts: ConnectionsParts) {
     this.#parts = parts;
     const { registry, waits, clock } = parts;
     registry.changed.subscribe(({ after }) => this.#watch(after.token));
-    waits.closed.subscribe(({ token }) => this.#watch(token));
+    waits.closed.subscribe((token) => this.#watch(token));
     const startedAt = clock.now();
     this.#cancelGrace = clock.after(RECONNECT_GRACE_MS, () => this.#afterGrace(startedAt));
   }
 
-  isLinked({ serverId }: Session): boolean {
-    return serverId !== undefined && this.#links.has(serverId);
+  linkOf(session: Session): LinkState {
+    const { token, serverId } = session;
+    const linked = serverId !== undefined && this.#links.has(serverId);
+    return { linked, pendingWait: this.#parts.waits.callOf(token) !== undefined };
   }
 
   attach(serverId: string): Cancel {
@@ -53,14 +56,14 @@ export class Presence {
   }
 
   #detach(serverId: string): void {
-    const { registry, waits, sharing } = this.#parts;
+    const { registry, waits, holds } = this.#parts;
     const links = (this.#links.get(serverId) ?? 1) - 1;
     if (links > 0) this.#links.set(serverId, links);
     if (links > 0 || this.#stopped) return;
     this.#links.delete(serverId);
-    sharing.forget(serverId);
+    holds.forget(serverId);
     for (const { token } of registry.findBy('server', serverId)) {
-      waits.drop(token, 'cut');
+      waits.drop(token);
       registry.change(token, noteClientLeft);
     }
     this.changed.emit(serverId);
@@ -68,12 +71,12 @@ export class Presence {
 
   /** Finds the sessions whose server went away while no hub was there to see it. */
   #afterGrace(startedAt: number): void {
-    const { registry, waits } = this.#parts;
+    const { registry } = this.#parts;
     for (const session of registry.all().filter(isOccupied)) {
       const { token, serverId, lastContactAt } = session;
-      const hasLeft =
-        serverId && !this.isLinked(session) && !waits.callOf(token) && lastContactAt < startedAt;
-      if (hasLeft) registry.change(token, noteClientLeft);
+      const { linked, pendingWait } = this.linkOf(session);
+      if (serverId && !linked && !pendingWait && lastContactAt < startedAt)
+        registry.change(token, noteClientLeft);
       else if (!this.#timers.has(token)) this.#watch(token);
     }
   }
@@ -93,10 +96,10 @@ export class Presence {
   }
 
   #onSilence(token: string): void {
-    const { registry, sharing, waits } = this.#parts;
+    const { registry, holds, waits } = this.#parts;
     const session = registry.get(token);
     if (!session || waits.callOf(token)) return;
-    if (sharing.isInLine(session)) this.#watch(token, RECHECK_MS);
+    if (holds.isInLine(session)) this.#watch(token, RECHECK_MS);
     else registry.change(token, (tx) => goOff(tx, 'silent'));
   }
 }

@@ -1,12 +1,11 @@
 import * as routes from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { ApiError } from '../../core/errors.ts';
-import { belongsElsewhere, retitle, trustedConversation } from '../../core/session/binding.ts';
+import { belongsElsewhere, syncTitle, trustedConversation } from '../../core/session/binding.ts';
 import { isRepairable, LOOKALIKE } from '../../core/session/controls.ts';
 import * as person from '../../core/session/person.ts';
-import { pauseWithAll, resumeWithAll } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
-import { isOccupied } from '../../core/session/state.ts';
+import { isLive, isOccupied } from '../../core/session/state.ts';
 import type { Rule } from '../../core/session/transaction.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Hub } from '../hub.ts';
@@ -16,7 +15,7 @@ const LONG_OFF_MS = 24 * 60 * 60_000;
 /** What the person does to a session, other than write to it. */
 export function serveControls(hub: Hub): void {
   const { api, clock } = hub;
-  const { registry, waits, selection, view } = hub.sessions;
+  const { registry, waits, binding, view } = hub.sessions;
   const changed = (token: string, rule: Rule<void>): { session: SessionView } => {
     registry.change(token, rule);
     return { session: view(registry.require(token)) };
@@ -50,23 +49,19 @@ export function serveControls(hub: Hub): void {
     return { pendingWait, connectionHeld, linked, cursorOccupied, dialogueState };
   });
 
-  api.serve(routes.syncTitle, ({ token, composerId, cursorTitle }, { hasKey }) =>
-    changed(token, ({ session }) => {
-      const id = trustedConversation(composerId)?.id;
-      // A script's word binds an unbound session, but a hook may still correct it.
-      const conversation = id ? { id, trusted: false } : undefined;
-      if (belongsElsewhere(session, { conversation })) {
-        throw new ApiError(409, 'binding_conflict', 'This token belongs to another conversation.');
-      }
-      // Bound to another's chat, this session would take what the person types there as said to it.
-      const plans = id && !hasKey && !session.conversation ? registry.findBy('conversation', id) : [];
-      if (plans.some(({ dialogueState }) => dialogueState !== 'ENDED'))
-        throw new ApiError(409, 'binding_conflict', 'That conversation has another session. Send the key.');
-      session.conversation ??= conversation;
-      session.agentTitle ??= '';
-      retitle(session, cursorTitle.trim().slice(0, 200));
-    }),
-  );
+  api.serve(routes.syncTitle, ({ token, composerId, cursorTitle }, { hasKey }) => {
+    const session = registry.require(token);
+    const id = trustedConversation(composerId)?.id;
+    const conversation = id ? { id, trusted: false } : undefined;
+    if (belongsElsewhere(session, { conversation })) {
+      throw new ApiError(409, 'binding_conflict', 'This token belongs to another conversation.');
+    }
+    // Bound to another's chat, this session would take what the person types there as said to it.
+    const plans = id && !hasKey && !session.conversation ? registry.findBy('conversation', id) : [];
+    if (plans.some(isLive))
+      throw new ApiError(409, 'binding_conflict', 'That conversation has another session. Send the key.');
+    return changed(token, (tx) => syncTitle(tx, cursorTitle, conversation));
+  });
 
   api.serve(routes.repair, ({ token }, { request }) => {
     if (!token) refuseTypos({}, request.body);
@@ -101,11 +96,7 @@ export function serveControls(hub: Hub): void {
     released: waits.release(registry.require(token).token, 'person'),
   }));
 
-  api.serve(routes.rename, ({ token, title }) =>
-    changed(token, ({ session }) => {
-      session.title = title;
-    }),
-  );
+  api.serve(routes.rename, ({ token, title }) => changed(token, (tx) => person.rename(tx, title)));
 
   api.serve(routes.typing, ({ token, typing }) => {
     registry.setTyping(token, typing ? clock.now() + routes.TYPING_HOLD_MS : undefined);
@@ -115,7 +106,7 @@ export function serveControls(hub: Hub): void {
   api.serve(routes.settleConflict, ({ token, choice }) => {
     if (!registry.require(token).conflict)
       throw new ApiError(409, 'no_conflict', 'This session has no binding conflict.');
-    selection.settle(token, choice, { language: hub.settings.language });
+    binding.settle(token, choice, { language: hub.settings.language });
     return { session: view(registry.require(token)) };
   });
 
@@ -137,12 +128,7 @@ export function serveControls(hub: Hub): void {
         'A session whose agent is waiting or working cannot be archived.',
       );
     }
-    for (const token of tokens) {
-      registry.change(token, ({ session }) => {
-        session.archived = archived || undefined;
-        session.archivedByAge = undefined;
-      });
-    }
+    for (const token of tokens) registry.change(token, (tx) => person.setArchived(tx, archived));
     return { tokens };
   });
 }
@@ -155,13 +141,13 @@ function refuseTypos(understood: object, body: object, besides = ['token']): voi
 }
 
 /** Keeps the sessions in step with the setting `allPaused`, and gives the way to pause or resume all. */
-export function followPauseAll({ sessions: { registry }, settings, store, events }: Hub) {
+function followPauseAll({ sessions: { registry }, settings, store, events }: Hub) {
   let followed = settings.current.allPaused;
   const apply = (): void => {
     followed = settings.current.allPaused;
     for (const { token, archived, pausedWithAll } of registry.all()) {
       if (followed ? !archived : pausedWithAll)
-        registry.change(token, followed ? pauseWithAll : resumeWithAll);
+        registry.change(token, followed ? person.pauseWithAll : person.resumeWithAll);
     }
   };
   settings.changed.subscribe(() => settings.current.allPaused !== followed && apply());

@@ -1,96 +1,31 @@
 import type { Client } from '../../clients/client.ts';
 import { clientById } from '../../clients/clients.ts';
 import {
-  grownHoldMs,
+  growHold,
   type HoldMemory,
   learnFromDeath,
   limitedHoldMs,
-  RETRY_WITHIN_MS,
+  retriesDeadCall,
 } from '../../core/session/holds.ts';
 import { SILENT_TIMEOUT_FLOOR_MS } from '../../core/session/receipts.ts';
 import type { Report } from '../../core/session/report.ts';
 import type { Session } from '../../core/session/session.ts';
-import { planWait } from '../../core/session/wait.ts';
+import { type Call, planWait } from '../../core/session/wait.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Table } from '../store/table.ts';
-import type { Announcements } from './hooks.ts';
+import type { ExpectedCalls } from './hooks.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
-
-interface HoldsParts {
-  registry: Registry;
-  waits: Waits;
-  clock: Clock;
-  memory: Table<HoldMemory>;
-}
-
-interface LastCall {
-  id: string;
-  ending: 'held' | 'died';
-  holdMs: number;
-  ageMs: number;
-  endedAt: number;
-}
-
-/** Chooses the hold of each wait, from what became of the one before. */
-export class Holds {
-  readonly #parts: HoldsParts;
-  readonly #last = new Map<string, LastCall>();
-
-  constructor(parts: HoldsParts) {
-    this.#parts = parts;
-    parts.registry.left.subscribe((token) => this.forgetLastCall(token));
-    parts.waits.closed.subscribe(({ token, call, holdMs, ending }) => {
-      const endedAt = parts.clock.now();
-      if (ending === 'cut') this.#last.delete(token);
-      else this.#last.set(token, { id: call.id, ending, holdMs, ageMs: endedAt - call.openedAt, endedAt });
-    });
-  }
-
-  /** The person has spoken in the client, so it was they who stopped the last call. */
-  forgetLastCall(token: string): void {
-    this.#last.delete(token);
-  }
-
-  /** `configuredMs` is `PCHAT_HOLD_MS`; `report` is absent in a renewal. */
-  choose(
-    token: string,
-    call: { id: string; client: Client; configuredMs?: number; report?: Report },
-  ): number {
-    const { registry, clock, memory } = this.#parts;
-    const { client, configuredMs, report } = call;
-    const session = registry.require(token);
-    const now = clock.now();
-    const last = this.#last.get(token);
-    this.#last.delete(token);
-
-    const baseMs = configuredMs ?? client.mcp.holdMs;
-    // An install that raises the client's limit changes the base too, and so starts with a clean slate.
-    const key = `${client.id} ${baseMs}`;
-    const isRetry = !report || report.digest === session.report?.digest || session.hooks !== undefined;
-    if (last?.ending === 'died' && last.id !== call.id && isRetry && now - last.endedAt < RETRY_WITHIN_MS) {
-      memory.set(key, learnFromDeath(memory.get(key), last.ageMs, now));
-    }
-
-    // A hold past the limit may end the turn, so it is tried only where a hook would bring the agent back.
-    const grows = client.mcp.growsHold && configuredMs === undefined && session.hooks !== undefined;
-    if (grows && last?.ending === 'held' && !report) {
-      registry.change(token, (tx) => {
-        tx.session.grownHoldMs = grownHoldMs(last.holdMs);
-      });
-    }
-    return limitedHoldMs((grows && registry.require(token).grownHoldMs) || baseMs, memory.get(key), now);
-  }
-}
 
 /** Time for a call to arrive by itself, as it does where the client runs calls side by side. */
 const GRACE_MS = 1000;
 
-interface SharingParts {
+interface HoldsParts {
   registry: Registry;
   waits: Waits;
-  announcements: Announcements;
+  expectedCalls: ExpectedCalls;
   clock: Clock;
+  memory: Table<HoldMemory>;
 }
 
 /** A chat that needs the server while another chat's wait holds it. */
@@ -100,23 +35,49 @@ interface Need {
 }
 
 /**
- * For a client that may run one call per server at a time. Until two calls have been seen to overlap, a held
- * wait is renewed early whenever another chat needs the server. A mere renewal is no such need.
+ * How long each wait holds. That goes by what became of the one before. A client may also run one call per server
+ * at a time: until two calls have been seen to overlap, a wait is renewed early whenever another chat needs the
+ * server. A mere renewal is no such need.
  */
-export class HoldSharing {
-  readonly #parts: SharingParts;
+export class Holds {
+  readonly #parts: HoldsParts;
   /** The servers not yet known to run calls side by side. */
   readonly #serial = new Map<string, { client: string; needs: Map<string, Need>; cancel?: Cancel }>();
   readonly #parallel = new Set<string>();
+  #unsubscribe: Cancel | undefined;
 
-  constructor(parts: SharingParts) {
+  constructor(parts: HoldsParts) {
     this.#parts = parts;
-    const { registry, waits, announcements } = parts;
-    registry.changed.subscribe(({ after }) => this.#schedule(after.serverId, 0));
-    waits.opened.subscribe((token) => this.#schedule(registry.get(token)?.serverId, 0));
-    announcements.added.subscribe(() => {
-      for (const serverId of this.#serial.keys()) this.#schedule(serverId, 0);
-    });
+    parts.waits.opened.subscribe((token) => this.#schedule(parts.registry.get(token)?.serverId, 0));
+  }
+
+  /** `configuredMs` is `PCHAT_HOLD_MS`; `report` is absent in a renewal. */
+  choose(
+    token: string,
+    given: { call: Call; client: Client; configuredMs?: number; report?: Report },
+  ): number {
+    const { registry, waits, clock, memory } = this.#parts;
+    const { call, client, configuredMs, report } = given;
+    const session = registry.require(token);
+    const now = clock.now();
+    const last = waits.takeLastCall(token);
+
+    const baseMs = configuredMs ?? client.mcp.holdMs;
+    // An install that raises the client's limit changes the base too, and so starts with a clean slate.
+    const key = `${client.id} ${baseMs}`;
+    if (last && retriesDeadCall(session, last, call, report, now))
+      memory.set(key, learnFromDeath(memory.get(key), last.endedAt - last.openedAt, now));
+
+    // A hold past the limit may end the turn, so it is tried only where a hook would bring the agent back.
+    const grows = client.mcp.growsHold && configuredMs === undefined && session.hooks !== undefined;
+    if (grows && last?.ending === 'expired' && !report)
+      registry.change(token, (tx) => growHold(tx, last.holdMs));
+    return limitedHoldMs((grows && registry.require(token).grownHoldMs) || baseMs, memory.get(key), now);
+  }
+
+  /** A call is on its way, and may need a server that a wait is holding. */
+  makeRoom(): void {
+    for (const serverId of this.#serial.keys()) this.#schedule(serverId, 0);
   }
 
   noteCall(serverId: string, client: string, token: string | undefined): void {
@@ -134,6 +95,7 @@ export class HoldSharing {
       this.#parallel.add(serverId);
     } else if (!this.#serial.has(serverId)) {
       this.#serial.set(serverId, { client, needs: new Map() });
+      this.#unsubscribe ??= registry.changed.subscribe(({ after }) => this.#schedule(after.serverId, 0));
     }
   }
 
@@ -153,6 +115,7 @@ export class HoldSharing {
 
   stop(): void {
     for (const serverId of [...this.#serial.keys()]) this.forget(serverId);
+    this.#unsubscribe?.();
   }
 
   #schedule(serverId: string | undefined, delayMs: number): void {
@@ -163,13 +126,13 @@ export class HoldSharing {
   }
 
   #review(serverId: string): void {
-    const { registry, waits, clock, announcements } = this.#parts;
+    const { registry, waits, clock, expectedCalls } = this.#parts;
     const server = this.#serial.get(serverId);
     if (!server) return;
     const now = clock.now();
     const sessions = registry.findBy('server', serverId);
 
-    const dueAt = new Map<string, number>(announcements.newCalls(server.client).map((id) => [id, now]));
+    const dueAt = new Map<string, number>(expectedCalls.newCalls(server.client).map((id) => [id, now]));
     for (const session of sessions) {
       if (session.dialogueState !== 'WAITING' || waits.callOf(session.token)) continue;
       const plan = planWait(session, registry.contextOf(session.token));

@@ -13,7 +13,7 @@ const SETTLE_MS = 250;
 interface Watched {
   path: string;
   watcher: FSWatcher;
-  /** An interruption from before this time has been overtaken by a prompt. */
+  /** An interruption from before this time came before the last prompt, and does not count. */
   since: number;
   cancelRead?: Cancel;
 }
@@ -79,7 +79,7 @@ export function watchInterruptions({ sessions: { registry, hooks }, clock, onSto
   }
 
   registry.all().forEach(follow);
-  registry.changed.subscribe(({ after }) => follow(after));
+  registry.on('hooks', ({ after }) => follow(after));
   hooks.applied.subscribe(({ token, event }) => {
     const entry = watched.get(token);
     if (entry && event.kind === 'prompt') entry.since = clock.now();

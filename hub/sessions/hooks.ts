@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isKnownClient } from '../../clients/clients.ts';
-import { isWaitTool, type ToolCall } from '../../core/api/agent.ts';
+import type { ToolCall } from '../../core/api/agent.ts';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 import { toolArguments } from '../../core/api/tools.ts';
 import { moveTo, trustedConversation } from '../../core/session/binding.ts';
-import { applyHook } from '../../core/session/hooks.ts';
-import { followScheduled, isScheduled } from '../../core/session/scheduled.ts';
+import { applyHook, waitEndedBy } from '../../core/session/hooks.ts';
+import { followScheduled, isScheduled, setScheduled } from '../../core/session/scheduled.ts';
 import type { Scheduled, Session } from '../../core/session/session.ts';
 import { type ReportedWorkspace, reportedAfter } from '../../core/workspace.ts';
 import { digestOf } from '../lib/digest.ts';
@@ -21,7 +21,7 @@ interface HooksParts {
   registry: Registry;
   waits: Waits;
   holds: Holds;
-  announcements: Announcements;
+  expectedCalls: ExpectedCalls;
   openChats: OpenChats;
 }
 
@@ -48,7 +48,7 @@ export class Hooks {
   }
 
   handle(given: HookEvent): HookAnswer {
-    const { registry, announcements, openChats } = this.#parts;
+    const { registry, waits, holds, expectedCalls, openChats } = this.#parts;
     const conversationId = trustedConversation(given.conversationId)?.id;
     if (!conversationId) return {};
     const readOnlyMode = this.#isReadOnly(conversationId, given);
@@ -60,11 +60,11 @@ export class Hooks {
     };
     if (this.#isRepeat(event)) return {};
 
-    if (event.kind === 'before-tool' && event.chatTool) announcements.add(event);
+    if (event.kind === 'before-tool' && event.chatTool && expectedCalls.add(event)) holds.makeRoom();
     else if (event.kind === 'after-tool' && event.chatTool)
-      announcements.withdraw(conversationId, event.toolUseId);
+      expectedCalls.withdraw(conversationId, event.toolUseId);
     else if ((event.kind === 'stop' || event.kind === 'end') && !event.subagent)
-      announcements.withdraw(conversationId);
+      expectedCalls.withdraw(conversationId);
     this.#bindByResult(event);
 
     const session = this.#sessionOf(event);
@@ -74,7 +74,10 @@ export class Hooks {
       openChats.note(event);
       return {};
     }
-    if (!event.subagent) this.#closeDeadWait(token, event);
+    const ended = waitEndedBy(event);
+    if (ended) waits.renewEarly(token, ended === 'died' ? ended : undefined);
+    // It was the person who stopped the last call, so that tells nothing of the client's limit.
+    if (ended === 'person') waits.takeLastCall(token);
     const answer = registry.change(token, (tx) => applyHook(tx, event));
     this.applied.emit({ token, event });
     return answer;
@@ -87,7 +90,7 @@ export class Hooks {
     if (known.length + scheduled.length === 0) return false;
     remember(this.#scheduled, event.conversationId, scheduled);
     if (session && !isDeepStrictEqual(session.scheduled, scheduled))
-      this.#parts.registry.change(session.token, (tx) => Object.assign(tx.session, { scheduled }));
+      this.#parts.registry.change(session.token, (tx) => setScheduled(tx, scheduled));
     return isScheduled(known, event);
   }
 
@@ -136,24 +139,12 @@ export class Hooks {
       .at(-1);
     return current?.dialogueState === 'ENDED' ? undefined : current;
   }
-
-  /** Clients give up on a call in silence. A message handed to such a wait would only have to be repeated. */
-  #closeDeadWait(token: string, event: HookEvent): void {
-    const { waits, holds } = this.#parts;
-    const isWait = 'chatTool' in event && isWaitTool(event.chatTool?.name);
-    const failure = event.kind === 'after-tool' ? event.failure : undefined;
-    const byPerson = failure === 'interrupt' || (event.kind === 'stop' && event.outcome === 'aborted');
-    if (byPerson || event.kind === 'end' || event.kind === 'prompt') waits.renewEarly(token);
-    else if (event.kind === 'stop' || (isWait && (failure || event.kind === 'before-tool')))
-      waits.renewEarly(token, 'died');
-    if (byPerson || event.kind === 'prompt') holds.forgetLastCall(token);
-  }
 }
 
-const MAX_ANNOUNCEMENTS = 1000;
+const MAX_EXPECTED_CALLS = 1000;
 
 /** A hook has seen a call of one of our tools, and knows what the MCP server cannot: whose it is. */
-export interface Announcement extends ReportedWorkspace {
+export interface ExpectedCall extends ReportedWorkspace {
   client: string;
   conversationId: string;
   subagent: boolean;
@@ -169,14 +160,14 @@ function sameFamily(a: string, b: string): boolean {
   return a.startsWith(b) || b.startsWith(a);
 }
 
-export class Announcements {
-  readonly added = new Signal();
-  #pending: Announcement[] = [];
+export class ExpectedCalls {
+  #pending: ExpectedCall[] = [];
 
-  add(event: Extract<HookEvent, { kind: 'before-tool' }>): void {
+  /** False if the call is known already, or is not a valid one. */
+  add(event: Extract<HookEvent, { kind: 'before-tool' }>): boolean {
     const { client, conversationId, workspace, checkout, transcriptPath, toolUseId, chatTool } = event;
     const { data } = toolArguments.safeParse(chatTool?.arguments ?? {});
-    if (!data || (toolUseId && this.#pending.some((other) => other.toolUseId === toolUseId))) return;
+    if (!data || (toolUseId && this.#pending.some((other) => other.toolUseId === toolUseId))) return false;
     const whose = { client, conversationId, subagent: event.subagent ?? false };
     const where = { workspace, checkout, transcriptPath };
     const call = {
@@ -184,12 +175,12 @@ export class Announcements {
       digest: digestOf([chatTool?.name, data]),
       isRenewal: data.renewalOnly ?? false,
     };
-    this.#pending = [...this.#pending.slice(1 - MAX_ANNOUNCEMENTS), { ...whose, ...where, ...call }];
-    this.added.emit();
+    this.#pending = [...this.#pending.slice(1 - MAX_EXPECTED_CALLS), { ...whose, ...where, ...call }];
+    return true;
   }
 
-  /** The announcement of this call. When two chats have announced the very same call, neither is guessed. */
-  take(call: ToolCall): Announcement | undefined {
+  /** What a hook saw of this call. When two chats are making the very same call, neither is guessed. */
+  take(call: ToolCall): ExpectedCall | undefined {
     const candidates = isKnownClient(call.client)
       ? this.#pending.filter(({ client }) => sameFamily(client, call.client))
       : this.#pending;

@@ -1,9 +1,9 @@
 import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/joining.ts';
 import { ApiError } from '../../core/errors.ts';
 import { closeAsJoined, keepApart, requireJoinable, takeOver } from '../../core/session/join.ts';
-import type { ListedMessage, Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import { type ListedMessage, type Message, pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
+import { isLive } from '../../core/session/state.ts';
 import type { Hub } from '../hub.ts';
 import { isRunning } from '../retention/evict.ts';
 import type { MessageFiles } from './attachments.ts';
@@ -13,9 +13,7 @@ export function serveJoining(hub: Hub): void {
   const { api } = hub;
   const { registry, attachments, view } = hub.sessions;
   const lookalikesOf = (token: string): Session[] =>
-    (registry.require(token).lookalikes ?? [])
-      .flatMap((each) => registry.get(each) ?? [])
-      .filter(({ dialogueState }) => dialogueState !== 'ENDED');
+    (registry.require(token).lookalikes ?? []).flatMap((each) => registry.get(each) ?? []).filter(isLive);
 
   api.serve(listLookalikes, ({ token }) => ({ sessions: lookalikesOf(token).map(view) }));
 
@@ -55,7 +53,7 @@ async function join(hub: Hub, token: string, into: string, files: MessageFiles):
     throw new ApiError(409, 'run_not_over', 'A session with a headless run cannot be joined.');
   waits.release(into, 'person');
   // Its server makes the call again, which then finds the earlier session.
-  waits.drop(token, 'cut');
+  waits.drop(token);
   registry.change(into, (tx) => takeOver(tx, registry.require(token), history));
   registry.change(token, closeAsJoined);
   await hub.store.saved();

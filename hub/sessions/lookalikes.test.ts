@@ -89,7 +89,7 @@ test.each([
     'the first one still attached in another window',
     {
       caller: { serverId: 'other' },
-      before: (loop, token) => loop.sessions.presence.attach('server') && stop(loop, token),
+      before: (loop, token) => loop.sessions.connections.attach('server') && stop(loop, token),
     },
   ],
 ])('a chat with %s goes on by itself', async (_, change) => {

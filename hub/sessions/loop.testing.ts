@@ -53,7 +53,7 @@ export class Loop {
       randomHex: (bytes) => (++this.#counter).toString(16).padStart(bytes * 2, '0'),
     });
     // The gate looks at real folders, which would take real time.
-    this.sessions.gate.verdict = async () => '[GATE] PASS';
+    this.sessions.binding.preflight = async () => '[GATE] PASS';
     return this;
   }
 

@@ -23,6 +23,8 @@ import type { Registry } from './registry.ts';
 
 const REMEMBER_IDS_MS = 7 * 24 * 60 * 60_000;
 export const MAX_REMEMBERED_IDS = 20_000;
+const MAX_PAGE_MESSAGES = 10_000;
+const MAX_PAGE_BYTES = 32 * 1024 * 1024;
 /** So many stay whatever their age, since the clock may be ahead and then be set back. */
 const ALWAYS_KEPT = 1000;
 
@@ -82,7 +84,7 @@ export class Replies {
         ? await Promise.all(decoded.map((each) => files.keepImage(token, each)))
         : undefined;
       const body = await files.keepText(token, request.text);
-      // Asked again, since the retry may have overtaken this request while its files were being written.
+      // Asked again, since the retry may have got ahead of this request while its files were being written.
       if (!this.knows(request)) {
         const fields = { id, source, question, steer: steer || undefined, images, ...body };
         ({ withdrawn } = registry.change(token, (tx) => receiveReply(tx, fields)));
@@ -135,9 +137,6 @@ export class Replies {
     }
   }
 }
-
-const MAX_PAGE_MESSAGES = 10_000;
-const MAX_PAGE_BYTES = 32 * 1024 * 1024;
 
 export function serveMessages(hub: Hub): void {
   const { api, store } = hub;

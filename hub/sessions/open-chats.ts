@@ -2,6 +2,7 @@ import { clientById } from '../../clients/clients.ts';
 import type { HookEvent, OpenChat } from '../../core/api/hooks.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
+import { isLive } from '../../core/session/state.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { EventBus } from '../events.ts';
@@ -32,8 +33,7 @@ export class OpenChats {
   list(): OpenChat[] {
     const { registry, clock } = this.#parts;
     const since = clock.now() - CHAT_LIFE_MS;
-    const hasSession = (id: string): boolean =>
-      registry.findBy('conversation', id).some(({ dialogueState }) => dialogueState !== 'ENDED');
+    const hasSession = (id: string): boolean => registry.findBy('conversation', id).some(isLive);
     return [...this.#chats.values()].filter(
       ({ lastSeenAt, conversationId }) => lastSeenAt > since && !hasSession(conversationId),
     );

@@ -86,7 +86,7 @@ describe.each([
     const { loop, token } = await started();
     await loop.next(token, 'Working.');
     await stop(loop, token);
-    loop.sessions.waits.drop(token, 'cut');
+    loop.sessions.waits.drop(token);
     const withdraw = (id) => loop.act(token, (tx) => withdrawQueued(tx, id));
     return { loop, token, withdraw };
   }

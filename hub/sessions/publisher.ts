@@ -1,9 +1,12 @@
+import { clientById } from '../../clients/clients.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import { changedPending, pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
+import { viewOf } from '../../core/session/view.ts';
 import type { EventBus } from '../events.ts';
 import type { Log } from '../log.ts';
 import type { Store } from '../store/store.ts';
+import type { Connections } from './connections.ts';
 import type { Registry, SessionChange } from './registry.ts';
 
 interface PublisherParts {
@@ -11,7 +14,7 @@ interface PublisherParts {
   store: Store;
   events: EventBus;
   log: Log;
-  view(session: Session): SessionView;
+  connections: Connections;
 }
 
 /** Turns changes into events: only once they are on disk, and after the answers that were waiting for that. */
@@ -29,15 +32,23 @@ export class Publisher {
       parts.store.saved().then(
         () => {
           this.#changes.push(change);
-          this.refresh(change.after.token);
+          this.#refresh(change.after.token);
         },
-        () => this.refresh(change.after.token),
+        () => this.#refresh(change.after.token),
       );
+    });
+    parts.connections.changed.subscribe((serverId) => {
+      for (const { token } of parts.registry.findBy('server', serverId)) this.#refresh(token);
     });
   }
 
-  /** For what a view shows beyond the stored session, such as an open wait. */
-  refresh(token: string): void {
+  view(session: Session): SessionView {
+    const { registry, connections } = this.#parts;
+    const label = session.client && clientById(session.client).label;
+    return viewOf(session, registry.contextOf(session.token), connections.linkOf(session), label);
+  }
+
+  #refresh(token: string): void {
     this.#staleViews.add(token);
     if (this.#scheduled) return;
     this.#scheduled = true;
@@ -45,13 +56,13 @@ export class Publisher {
   }
 
   #flush(): void {
-    const { registry, events, view } = this.#parts;
+    const { registry, events } = this.#parts;
     const changes = this.#changes;
     this.#changes = [];
     this.#scheduled = false;
     for (const token of this.#staleViews) {
       const session = registry.get(token);
-      if (session) events.publish('session', view(session));
+      if (session) events.publish('session', this.view(session));
     }
     this.#staleViews.clear();
     for (const change of changes) {
@@ -68,13 +79,8 @@ export class Publisher {
     const { token } = after;
     const earlier = before ? pendingMessages(before) : [];
     const pending = pendingMessages(after);
-    // Queued messages are never changed in place. The outgoing one is copied, but changes only by leaving.
-    const known = new Set(earlier);
-    if (after.outgoing && after.outgoing.callId === before?.outgoing?.callId)
-      known.add(after.outgoing.message);
-    for (const message of [...added, ...pending.filter((each) => !known.has(each))]) {
+    for (const message of [...added, ...changedPending(before, after)])
       events.publish('message', { token, message });
-    }
     if (earlier.length !== pending.length || pending.some(({ id }, place) => id !== earlier[place]?.id)) {
       events.publish('pending', { token, ids: pending.map(({ id }) => id) });
     }

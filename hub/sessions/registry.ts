@@ -3,33 +3,25 @@ import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { addTime } from '../../core/session/breakers.ts';
-import { createSession, type NewSession } from '../../core/session/create.ts';
-import type { ListedMessage } from '../../core/session/message.ts';
+import { type NewSession, placeholderSession, startSession } from '../../core/session/create.ts';
+import { changedPending, hasFiles, type ListedMessage } from '../../core/session/message.ts';
+import { markPause } from '../../core/session/person.ts';
 import { type Session, session } from '../../core/session/session.ts';
-import {
-  decide,
-  followClockBack,
-  isAheadOf,
-  type Rule,
-  type RuleContext,
-} from '../../core/session/transaction.ts';
-import { type Clock, localDay } from '../lib/clock.ts';
+import { isLive } from '../../core/session/state.ts';
+import { decide, isAheadOf, type Rule, type RuleContext } from '../../core/session/transaction.ts';
+import { type Cancel, localDay } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
 import type { SettingsStore } from '../settings.ts';
-import type { Store } from '../store/store.ts';
 import { type Table, TokenIndex } from '../store/table.ts';
-import type { LoopHooks } from './loop-hooks.ts';
 import { RetiredSessions } from './retired.ts';
+import { Waits, type WaitsParts } from './waits.ts';
 import { WorkTime } from './work-time.ts';
 
 /** More than today, for a clock that is set back. */
 const DAYS_OF_ROUNDS = 7;
 
-export interface RegistryParts {
-  store: Store;
+export interface RegistryParts extends WaitsParts {
   settings: SettingsStore;
-  clock: Clock;
-  loopHooks: Required<LoopHooks>;
   randomHex(bytes: number): string;
 }
 
@@ -40,15 +32,24 @@ export interface SessionChange {
   added: ListedMessage[];
 }
 
+/** The kinds of change that a capability can listen to, so that an ordinary message runs none of its code. */
+const TOPICS = {
+  goal: ({ before, after }) => !!(before?.focus ?? after.focus),
+  hooks: ({ before, after }) => !!(before?.hooks ?? after.hooks),
+  workspace: ({ before, after }) => before?.workspace !== after.workspace,
+  report: ({ added }) => added.some(({ source }) => source === 'agent'),
+  typing: ({ before, after }) => before === after,
+  files: ({ before, after, added }) => [...added, ...changedPending(before, after)].some(hasFiles),
+} satisfies Record<string, (change: SessionChange) => boolean>;
+
 /** The sessions, and the only way to change one: run a rule of the core on it and store the outcome. */
 export class Registry {
   /** Fires at once, before the change is on disk, so that what follows from it shares its write. */
   readonly changed = new Signal<SessionChange>();
-  /** Fires after `changed`. The waits react here, so that all others hear of a cause before its effect. */
-  readonly announced = new Signal<string>();
   /** A session has been retired or deleted, so whatever is kept in memory under its token can go. */
   readonly left = new Signal<string>();
   readonly retired: RetiredSessions;
+  readonly waits: Waits;
   readonly workTime: WorkTime;
   readonly #parts: RegistryParts;
   readonly #sessions: Table<Session>;
@@ -79,6 +80,7 @@ export class Registry {
     this.#roundsByDay = roundsByDay;
     this.#reindex();
     parts.store.rolledBack.subscribe(() => this.#reindex());
+    this.waits = new Waits(this, parts);
     const bringUpToDate = (token: string): void => {
       if (sessions.has(token)) this.change(token, () => {});
       else this.workTime.forget(token);
@@ -93,12 +95,16 @@ export class Registry {
     const live = this.#live();
     const unmarked = live.filter(({ paused, pausedWithAll }) => paused && pausedWithAll === undefined);
     const pausedWithAll = unmarked.length > 1 && unmarked.length === live.length;
-    for (const { token } of unmarked)
-      this.change(token, ({ session }) => Object.assign(session, { pausedWithAll }));
+    for (const { token } of unmarked) this.change(token, (tx) => markPause(tx, pausedWithAll));
   }
 
   #live(): Session[] {
-    return this.all().filter((each) => each.dialogueState !== 'ENDED' && !each.archived);
+    return this.all().filter((each) => isLive(each) && !each.archived);
+  }
+
+  /** Like `changed`, for one kind of change. */
+  on(topic: keyof typeof TOPICS, listener: (change: SessionChange) => void): Cancel {
+    return this.changed.subscribe((change) => TOPICS[topic](change) && listener(change));
   }
 
   /** In order of creation, without the retired ones. */
@@ -117,7 +123,7 @@ export class Registry {
 
   /** Also finds a retired one. */
   get(token: string): Session | undefined {
-    return this.#sessions.get(token) ?? this.#remainsOf(token);
+    return this.#sessions.get(token) ?? this.#placeholderOf(token);
   }
 
   require(token: string): Session {
@@ -151,23 +157,26 @@ export class Registry {
     };
   }
 
-  /** A rule that throws changes nothing. `store.saved()` tells when the change is on disk. */
-  change<Result>(token: string, rule: Rule<Result>, language?: Language): Result {
+  /**
+   * Runs a rule, and then lets the session's open wait act on the outcome. Both reach the disk in one write, and
+   * `store.saved()` tells when. A rule that throws changes nothing.
+   */
+  change<Result>(token: string, rule: Rule<Result>): Result {
+    const result = this.apply(token, rule);
+    this.waits.advance(token);
+    return result;
+  }
+
+  /** The first half of `change`, for the rules of the wait itself. */
+  apply<Result>(token: string, rule: Rule<Result>, language?: Language): Result {
     const before = this.require(token);
     const context = this.contextOf(token, language);
     const spentMs = this.workTime.unstoredMs(token);
-    const {
-      session: after,
-      history,
-      roundsToday,
-      result,
-    } = decide(before, context, (tx) => {
-      followClockBack(tx);
+    const { session: after, ...outcome } = decide(before, context, (tx) => {
       addTime(tx.session, spentMs);
       return rule(tx);
     });
-    if (after.paused) after.pausedWithAll ??= false;
-    else delete after.pausedWithAll;
+    const { history, roundsToday, result } = outcome;
     this.workTime.follow(after, spentMs);
     if (roundsToday !== context.roundsToday) this.#countRounds(context.day, roundsToday);
     const added = history.map((message) => this.#parts.store.append(token, message));
@@ -184,10 +193,7 @@ export class Registry {
       throw new ApiError(409, 'token_taken', 'A session has this token already.');
     let token = fields.token;
     while (!token || this.get(token)) token = `ct_${this.#parts.randomHex(4)}`;
-    const isHeld = this.#parts.settings.current.allPaused && !fields.paused;
-    const pause = isHeld && { paused: true, pausedWithAll: true };
-    const created = createSession({ ...fields, ...pause, token }, this.contextOf(token));
-    if (created.paused) created.pausedWithAll ??= false;
+    const created = startSession({ ...fields, token }, this.contextOf(token));
     this.#put({ before: undefined, after: created, added: [] });
     return created;
   }
@@ -198,6 +204,7 @@ export class Registry {
     if (until) this.#typingUntil.set(token, until);
     else if (!this.#typingUntil.delete(token)) return;
     this.#put({ before: current, after: current, added: [] });
+    this.waits.advance(token);
   }
 
   /** Moves a session out of the live state, into the archive. Any change brings it back. */
@@ -220,15 +227,10 @@ export class Registry {
     this.left.emit(session.token);
   }
 
-  /** Keeps the history of a retired session in reach, even if its record cannot be read. */
-  #remainsOf(token: string): Session | undefined {
+  #placeholderOf(token: string): Session | undefined {
     const row = this.retired.get(token);
-    if (!row) return undefined;
-    const { title, lastContactAt, archivedByAge } = row;
-    const times = { createdAt: lastContactAt, stateSince: lastContactAt, lastContactAt };
-    const fields = { token, title, archived: true, archivedByAge, offReason: undefined, ...times };
     // The library is found through this very session.
-    return createSession({ ...fields, dialogueState: 'ENDED' }, this.contextOf(''));
+    return row && placeholderSession(row, this.contextOf(''));
   }
 
   #countRounds(day: string, rounds: number): void {
@@ -238,7 +240,7 @@ export class Registry {
   }
 
   #put(given: SessionChange): void {
-    const revived = this.retired.revive(given.after.token);
+    const revived = !this.#sessions.has(given.after.token) && this.retired.revive(given.after.token);
     const change = revived
       ? { ...given, after: { ...given.after, revivedAt: this.#parts.clock.now() } }
       : given;
@@ -246,7 +248,6 @@ export class Registry {
     for (const index of Object.values(this.#indexes))
       index.update(revived ? undefined : change.before, change.after);
     this.changed.emit(change);
-    this.announced.emit(change.after.token);
   }
 
   #reindex(): void {

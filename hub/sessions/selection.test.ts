@@ -134,9 +134,9 @@ test('a new plan escapes neither the pause nor the budget of its conversation', 
 
 test('a check from another server does not take the session with it when it leaves', async () => {
   const loop = await Loop.start();
-  loop.sessions.presence.attach('server');
+  loop.sessions.connections.attach('server');
   const token = await loop.select();
-  const leave = loop.sessions.presence.attach('visitor');
+  const leave = loop.sessions.connections.attach('visitor');
   const { text } = await loop.call('verify_mcp_status', { token }, { serverId: 'visitor' });
   leave();
   expect(text).toMatch(/^\[MCP_LINK\] PASS/);

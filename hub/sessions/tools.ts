@@ -16,23 +16,31 @@ import { digestOf } from '../lib/digest.ts';
 import type { SettingsStore } from '../settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments, MessageFiles } from './attachments.ts';
-import { type BindingTools, NoSession, type Seeker, type Selection } from './binding.ts';
-import type { HoldSharing, Holds } from './holds.ts';
-import type { Announcement, Announcements } from './hooks.ts';
+import { type Binding, NoSession, type ToolCaller } from './binding.ts';
+import type { Holds } from './holds.ts';
+import type { ExpectedCall, ExpectedCalls } from './hooks.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
 
 interface ToolsParts {
   registry: Registry;
-  sharing: HoldSharing;
-  announcements: Announcements;
+  waits: Waits;
+  holds: Holds;
+  binding: Binding;
+  expectedCalls: ExpectedCalls;
+  attachments: Attachments;
   settings: SettingsStore;
   store: Store;
-  binding: BindingTools;
-  waiting: WaitTool;
+  clock: Clock;
 }
 
-/** Finds out who is calling a chat tool, and hands the call on. No tool runs a command or changes a budget. */
+interface Poll {
+  callId: string;
+  holdMs: number;
+  signal: AbortSignal;
+}
+
+/** The chat tools: finds out who is calling, and answers. No tool runs a command or changes a budget. */
 export class Tools {
   readonly #parts: ToolsParts;
 
@@ -41,43 +49,50 @@ export class Tools {
   }
 
   async call(call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
-    const { sharing, settings } = this.#parts;
+    const { holds, settings } = this.#parts;
     const { token, title, planLabel, composerId, workspace } = call.arguments;
     this.takeReceipts(call.receipts);
-    sharing.noteCall(call.serverId, call.client, token);
+    holds.noteCall(call.serverId, call.client, token);
     const language = call.language ?? settings.language;
-    const announcement = this.#announcementOf(call);
-    if (announcement?.subagent) return { text: wordRelease('subagent', language) };
+    const expected = this.#expectedCall(call);
+    if (expected?.subagent) return { text: wordRelease('subagent', language) };
 
-    const seeker: Seeker = {
+    const caller: ToolCaller = {
       token,
       title,
       planLabel,
       language,
-      announcement,
+      expected,
       callId: call.callId,
       client: call.client,
       serverId: call.serverId,
       isRemote: isRemote(call),
       conversation:
-        trustedConversation(announcement?.conversationId ?? call.conversationId) ??
+        trustedConversation(expected?.conversationId ?? call.conversationId) ??
         claimedConversation(composerId),
       workspace: normalizeWorkspace(workspace),
     };
-    return this.#orExplain(() => this.#run(call, seeker, signal));
+    return this.#orExplain(() => this.#run(call, caller, signal));
   }
 
   /** The wait tool for an agent with no MCP server. Its caller sends the receipt. */
-  poll(args: ToolArguments, poll: Poll): Promise<ToolResult> {
-    const { waiting, settings } = this.#parts;
-    const { token, title, composerId } = args;
-    const seeker = {
-      token,
-      title,
-      language: settings.language,
-      conversation: claimedConversation(composerId),
+  poll(args: ToolArguments, { callId, holdMs, signal }: Poll): Promise<ToolResult> {
+    const { attachments, waits, settings, clock } = this.#parts;
+    const { language } = settings;
+    const caller = {
+      token: args.token,
+      title: args.title,
+      language,
+      conversation: claimedConversation(args.composerId),
     };
-    return this.#orExplain(() => waiting.poll(args, seeker, poll));
+    const call = { id: callId, openedAt: clock.now(), seen: args.seen };
+    return this.#orExplain(() =>
+      attachments.forMessage(async (files) => {
+        const { token, report } = await this.#arrive(call, args, caller, files);
+        const answer = await waits.open({ token, call, report, holdMs, signal });
+        return resultFrom(answer, { token, language }, attachments);
+      }),
+    );
   }
 
   takeReceipts(receipts: Receipt[]): void {
@@ -93,38 +108,84 @@ export class Tools {
    * A client can run our hooks and yet give its MCP servers a name that we have never seen. It may as well be
    * a stranger that makes the same call as another chat, so it takes a token or an earlier hook to vouch for it.
    */
-  #announcementOf(call: ToolCall): Announcement | undefined {
-    const { announcements, registry } = this.#parts;
+  #expectedCall(call: ToolCall): ExpectedCall | undefined {
+    const { expectedCalls, registry } = this.#parts;
     const mayRunHooks =
       isKnownClient(call.client) ||
       call.arguments.token !== undefined ||
       registry.findBy('server', call.serverId).some(({ hooks }) => hooks);
-    return mayRunHooks ? announcements.take(call) : undefined;
+    return mayRunHooks ? expectedCalls.take(call) : undefined;
   }
 
-  #run(call: ToolCall, seeker: Seeker, signal: AbortSignal): Promise<ToolResult> {
-    const { binding, waiting } = this.#parts;
+  #run(call: ToolCall, caller: ToolCaller, signal: AbortSignal): Promise<ToolResult> {
+    const { binding } = this.#parts;
     const args = call.arguments;
     switch (call.tool) {
       case 'wait_for_user_input':
-        return waiting.wait(call, seeker, signal);
+        return this.#wait(call, caller, signal);
       case 'ask_user_question':
         if (!args.prompt && !args.renewalOnly)
           throw new ApiError(400, 'invalid_input', 'question: is required');
-        return waiting.wait({ ...call, arguments: { ...args, status: 'question' } }, seeker, signal);
+        return this.#wait({ ...call, arguments: { ...args, status: 'question' } }, caller, signal);
       case 'select_conversation':
-        return binding.select(call, seeker);
+        return binding.select(call, caller);
       case 'init_conversation':
-        return binding.init(call, seeker);
+        return binding.init(call, caller);
       case 'apply_binding_choice':
-        return binding.applyChoice(call, seeker);
+        return binding.applyChoice(call, caller);
       case 'verify_binding':
-        return binding.verifyBinding(seeker);
+        return binding.verifyBinding(caller);
       case 'verify_mcp_status':
-        return binding.verifyLink(seeker);
+        return binding.verifyLink(caller);
       case 'verify_karuo_ai_gate':
-        return binding.verifyGate(call, seeker);
+        return binding.verifyGate(call, caller);
     }
+  }
+
+  /** From a call's arguments to an open wait, and from its answer to a result. */
+  async #wait(given: ToolCall, caller: ToolCaller, signal: AbortSignal): Promise<ToolResult> {
+    const { attachments, waits, holds, clock } = this.#parts;
+    const { callId, ageMs, serverId, sequence = 0, language, filesFolder } = given;
+    const client = clientById(given.client);
+    const { seen } = given.arguments;
+    const call = {
+      id: callId,
+      openedAt: clock.now() - ageMs,
+      hidesCancels: client.mcp.cancelsAfterReply,
+      seen,
+    };
+    const origin = { serverId, sequence };
+    return attachments.forMessage(async (files) => {
+      const { token, report } = await this.#arrive(call, given.arguments, caller, files);
+      // Before the hold is chosen, since a call that this one replaces has something to teach.
+      waits.makeWayFor(token, call, origin);
+      const holdMs = holds.choose(token, { call, client, configuredMs: given.holdMs, report });
+      const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
+      return resultFrom(answer, { token, language: caller.language, filesFolder }, attachments);
+    });
+  }
+
+  /** Joins the session and reads the report. One that has ended keeps the report, and is not joined. */
+  async #arrive(
+    call: Call,
+    args: ToolArguments,
+    caller: ToolCaller,
+    files: MessageFiles,
+  ): Promise<{ token: string; report?: Report }> {
+    const { binding, registry, store } = this.#parts;
+    const session = binding.require(caller);
+    const { token } = session;
+    const read = () => reportFrom(args, token, files, session.report?.digest);
+    if (session.dialogueState === 'ENDED' && !belongsElsewhere(session, caller)) {
+      const last = await read();
+      registry.change(token, (tx) => hearCall(tx, call, last));
+    }
+    binding.join(caller);
+    const joined = store.saved();
+    const report = await read();
+    // While its file was written, the join and the call's receipts may have been undone. The wait relies on both.
+    if (report?.overflow) await joined;
+    return { token, report };
   }
 
   async #orExplain(run: () => Promise<ToolResult>): Promise<ToolResult> {
@@ -141,86 +202,6 @@ export class Tools {
 /** PCHAT_URL can also name a hub on the server's own machine. */
 function isRemote({ filesFolder, workingFolder: folder }: ToolCall): boolean {
   return filesFolder !== undefined && !(folder?.id && folder.id === folderId(folder.path));
-}
-
-interface WaitToolParts {
-  registry: Registry;
-  selection: Selection;
-  waits: Waits;
-  holds: Holds;
-  attachments: Attachments;
-  store: Store;
-  clock: Clock;
-}
-
-export interface Poll {
-  callId: string;
-  holdMs: number;
-  signal: AbortSignal;
-}
-
-/** From a call's arguments to an open wait, and from its answer to a result. */
-export class WaitTool {
-  readonly #parts: WaitToolParts;
-
-  constructor(parts: WaitToolParts) {
-    this.#parts = parts;
-  }
-
-  async wait(given: ToolCall, seeker: Seeker, signal: AbortSignal): Promise<ToolResult> {
-    const { attachments, waits, holds, clock } = this.#parts;
-    const { callId, ageMs, serverId, sequence = 0, language, filesFolder } = given;
-    const client = clientById(given.client);
-    const { seen } = given.arguments;
-    const call = {
-      id: callId,
-      openedAt: clock.now() - ageMs,
-      hidesCancels: client.mcp.cancelsAfterReply,
-      seen,
-    };
-    const origin = { serverId, sequence };
-    return attachments.forMessage(async (files) => {
-      const { token, report } = await this.#arrive(call, given.arguments, seeker, files);
-      // Before the hold is chosen, since a call that this one replaces has something to teach.
-      waits.makeWayFor(token, call, origin);
-      const holdMs = holds.choose(token, { id: callId, client, configuredMs: given.holdMs, report });
-      const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
-      return resultFrom(answer, { token, language: seeker.language, filesFolder }, attachments);
-    });
-  }
-
-  async poll(args: ToolArguments, seeker: Seeker, { callId, holdMs, signal }: Poll): Promise<ToolResult> {
-    const { attachments, waits, clock } = this.#parts;
-    return attachments.forMessage(async (files) => {
-      const call = { id: callId, openedAt: clock.now(), seen: args.seen };
-      const { token, report } = await this.#arrive(call, args, seeker, files);
-      const answer = await waits.open({ token, call, report, holdMs, signal });
-      return resultFrom(answer, { token, language: seeker.language }, attachments);
-    });
-  }
-
-  /** Joins the session and reads the report. One that has ended keeps the report, and is not joined. */
-  async #arrive(
-    call: Call,
-    args: ToolArguments,
-    seeker: Seeker,
-    files: MessageFiles,
-  ): Promise<{ token: string; report?: Report }> {
-    const { selection, registry, store } = this.#parts;
-    const session = selection.require(seeker);
-    const { token } = session;
-    const read = () => reportFrom(args, token, files, session.report?.digest);
-    if (session.dialogueState === 'ENDED' && !belongsElsewhere(session, seeker)) {
-      const last = await read();
-      registry.change(token, (tx) => hearCall(tx, call, last));
-    }
-    selection.join(seeker);
-    const joined = store.saved();
-    const report = await read();
-    // While its file was written, the join and the call's receipts may have been undone. The wait relies on both.
-    if (report?.overflow) await joined;
-    return { token, report };
-  }
 }
 
 /**
@@ -261,7 +242,7 @@ interface Recipient {
   filesFolder?: string;
 }
 
-export async function resultFrom(
+async function resultFrom(
   answer: Answer,
   recipient: Recipient,
   attachments: Attachments,

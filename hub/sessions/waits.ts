@@ -1,6 +1,7 @@
 import { ApiError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { judgeProgress } from '../../core/session/breakers.ts';
+import type { Ending, LastCall } from '../../core/session/holds.ts';
 import type { Report } from '../../core/session/report.ts';
 import type { Rule } from '../../core/session/transaction.ts';
 import {
@@ -39,20 +40,16 @@ export interface WaitRequest {
   signal: AbortSignal;
 }
 
-/** `held` ran its full length. `died` was cancelled or replaced. `cut` is every other end. */
-type Ending = 'held' | 'died' | 'cut';
-
 interface OpenWait extends Omit<WaitRequest, 'report'> {
   resolve(answer: Answer | Promise<Answer>): void;
   cancelHold: Cancel;
   cancelWake?: Cancel;
   inspecting?: boolean;
-  /** Its own rule is running, so the change that this makes needs no second look. */
+  /** Its own rule is running, and a listener's change must not answer it a second time. */
   deciding?: boolean;
 }
 
 export interface WaitsParts {
-  registry: Registry;
   store: Store;
   clock: Clock;
   loopHooks: Required<LoopHooks>;
@@ -63,20 +60,42 @@ export interface WaitsParts {
 /** The open waits, at most one for each session, and their timers. An answer leaves only once it is on disk. */
 export class Waits {
   readonly opened = new Signal<string>();
-  readonly closed = new Signal<{ token: string; call: Call; holdMs: number; ending: Ending }>();
+  readonly closed = new Signal<string>();
+  readonly #registry: Registry;
   readonly #parts: WaitsParts;
   readonly #open = new Map<string, OpenWait>();
   readonly #newest = new Map<string, Origin>();
+  readonly #lastCalls = new Map<string, LastCall>();
   #stopped = false;
 
-  constructor(parts: WaitsParts) {
+  constructor(registry: Registry, parts: WaitsParts) {
+    this.#registry = registry;
     this.#parts = parts;
-    parts.registry.announced.subscribe((token) => this.#review(token));
-    parts.registry.left.subscribe((token) => this.#newest.delete(token));
-    // Any wait's report may be among what was undone, so each caller must bring its own again.
-    parts.store.rolledBack.subscribe((refusal) => {
-      for (const wait of [...this.#open.values()]) this.#close(wait, Promise.reject(refusal), 'cut');
+    registry.left.subscribe((token) => {
+      this.#newest.delete(token);
+      this.#lastCalls.delete(token);
     });
+    // Any wait's report may be among what was undone, so each caller must bring its own again.
+    parts.store.rolledBack.subscribe((error) => {
+      for (const wait of [...this.#open.values()]) this.#close(wait, Promise.reject(error));
+    });
+  }
+
+  /** Lets the session's open wait, if it has one, act on the session as it is now. */
+  advance(token: string): void {
+    const wait = this.#open.get(token);
+    if (wait && !wait.deciding) this.#decide(wait, (tx) => advanceWait(tx, wait.call));
+  }
+
+  advanceAll(): void {
+    for (const token of [...this.#open.keys()]) this.advance(token);
+  }
+
+  /** Gives, and forgets, the session's last call if its hold expired or it died. */
+  takeLastCall(token: string): LastCall | undefined {
+    const last = this.#lastCalls.get(token);
+    this.#lastCalls.delete(token);
+    return last;
   }
 
   callOf(token: string): Call | undefined {
@@ -91,7 +110,9 @@ export class Waits {
 
     return new Promise((resolve) => {
       const { clock } = this.#parts;
-      const cancelHold = clock.after(call.openedAt + holdMs - clock.now(), () => this.#renew(wait, 'held'));
+      const cancelHold = clock.after(call.openedAt + holdMs - clock.now(), () =>
+        this.#renew(wait, 'expired'),
+      );
       const wait: OpenWait = { ...request, resolve, cancelHold };
       this.#open.set(token, wait);
       signal.addEventListener('abort', () => this.#drop(wait, 'died'), { once: true });
@@ -109,20 +130,20 @@ export class Waits {
     if (origin && newest?.serverId === origin.serverId && newest.sequence > origin.sequence) return false;
     if (origin) this.#newest.set(token, origin);
     const earlier = this.#open.get(token);
-    if (earlier) this.#close(earlier, REPLACED, earlier.call.id === call.id ? 'cut' : 'died');
+    if (earlier) this.#close(earlier, REPLACED, earlier.call.id === call.id ? undefined : 'died');
     return true;
   }
 
   /** Ends the hold before its time. */
-  renewEarly(token: string, ending: Ending = 'cut'): void {
+  renewEarly(token: string, ending?: Ending): void {
     const wait = this.#open.get(token);
     if (wait) this.#renew(wait, ending);
   }
 
   /** Forgets the wait, as its caller is gone. Should the caller be there after all, it will try again. */
-  drop(token: string, ending: Ending): void {
+  drop(token: string): void {
     const wait = this.#open.get(token);
-    if (wait) this.#drop(wait, ending);
+    if (wait) this.#drop(wait);
   }
 
   /** Tells the waiting agent to end its turn. False when none is waiting. */
@@ -136,47 +157,35 @@ export class Waits {
     return true;
   }
 
-  reviewAll(): void {
-    for (const token of [...this.#open.keys()]) this.#review(token);
-  }
-
   /** Unless the person has quit, the sessions stay as they are: their servers will retry on the next hub. */
   stop({ release }: { release: boolean }): void {
     this.#stopped = true;
     for (const wait of [...this.#open.values()]) {
       if (release) this.release(wait.token, 'quit');
-      else this.#close(wait, Promise.reject(interrupted()), 'cut');
+      else this.#close(wait, Promise.reject(interrupted()));
     }
   }
 
-  #review(token: string): void {
-    const wait = this.#open.get(token);
-    if (wait && !wait.deciding) this.#decide(wait, (tx) => advanceWait(tx, wait.call));
-  }
-
-  #renew(wait: OpenWait, ending: Ending): void {
+  #renew(wait: OpenWait, ending?: Ending): void {
     // A hold that ends just as a message falls due gives the message.
-    if (ending === 'held') this.#review(wait.token);
+    if (ending === 'expired') this.advance(wait.token);
     if (this.#open.get(wait.token) === wait) this.#decide(wait, (tx) => ({ answer: renewWait(tx) }), ending);
   }
 
-  #decide(wait: OpenWait, rule: Rule<WaitState>, ending: Ending = 'cut'): void {
-    const { registry, store, clock } = this.#parts;
+  #decide(wait: OpenWait, rule: Rule<WaitState>, ending?: Ending): void {
+    const { store, clock } = this.#parts;
     wait.cancelWake?.();
     wait.deciding = true;
-    const state = registry.change(wait.token, rule, wait.language);
+    const state = this.#registry.apply(wait.token, rule, wait.language);
     wait.deciding = false;
     if (this.#open.get(wait.token) !== wait) return; // A listener has closed it meanwhile.
     if ('answer' in state) {
-      this.#close(
-        wait,
-        store.saved().then(() => state.answer),
-        ending,
-      );
+      const answer = store.saved().then(() => state.answer);
+      this.#close(wait, answer, ending);
     } else if ('inspect' in state) {
       void this.#inspect(wait, state.inspect);
     } else if (state.wakeAt !== undefined) {
-      wait.cancelWake = clock.after(state.wakeAt - clock.now(), () => this.#review(wait.token));
+      wait.cancelWake = clock.after(state.wakeAt - clock.now(), () => this.advance(wait.token));
     }
   }
 
@@ -187,23 +196,25 @@ export class Waits {
     const [fingerprint] = await Promise.all([this.#parts.fingerprintOf(workspace), read]);
     wait.inspecting = false;
     // A slow look still counts after a renewal, but not once the agent has gone back to work.
-    if (this.#stopped || this.#parts.registry.get(wait.token)?.dialogueState !== 'WAITING') return;
-    this.#parts.registry.change(wait.token, (tx) => judgeProgress(tx, fingerprint));
+    if (this.#stopped || this.#registry.get(wait.token)?.dialogueState !== 'WAITING') return;
+    this.#registry.change(wait.token, (tx) => judgeProgress(tx, fingerprint));
   }
 
-  #drop(wait: OpenWait, ending: Ending): void {
+  #drop(wait: OpenWait, ending?: Ending): void {
     if (this.#open.get(wait.token) !== wait) return;
     this.#close(wait, Promise.reject(interrupted()), ending);
-    this.#parts.registry.change(wait.token, abandonWait);
+    this.#registry.change(wait.token, abandonWait);
   }
 
-  #close(wait: OpenWait, answer: Answer | Promise<Answer>, ending: Ending): void {
+  #close(wait: OpenWait, answer: Answer | Promise<Answer>, ending?: Ending): void {
     const { token, call, holdMs } = wait;
     this.#open.delete(token);
     wait.cancelHold();
     wait.cancelWake?.();
     wait.resolve(answer);
-    this.closed.emit({ token, call, holdMs, ending });
+    if (ending) this.#lastCalls.set(token, { ...call, ending, holdMs, endedAt: this.#parts.clock.now() });
+    else this.#lastCalls.delete(token);
+    this.closed.emit(token);
   }
 }
 

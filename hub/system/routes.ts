@@ -1,22 +1,8 @@
 import * as routes from '../../core/api/hub.ts';
-import type { HubState } from '../../core/api/views.ts';
 import { PANEL_VERSION, PRODUCT_NAME, VERSION } from '../../core/version.ts';
 import { PROOF_HEADER, proofOf } from '../../host/hub-address.ts';
+import { stateOf } from '../events.ts';
 import type { Hub } from '../hub.ts';
-
-export function stateOf({ sessions, settings, notices }: Hub): HubState {
-  return {
-    sessions: sessions.registry
-      .all()
-      .filter(({ archived }) => !archived)
-      .map(sessions.view),
-    settings: settings.current,
-    language: settings.language,
-    totals: { roundsToday: sessions.registry.roundsToday() },
-    notices: notices.list(),
-    version: VERSION,
-  };
-}
 
 export function serveSystem(hub: Hub): void {
   const { api, settings } = hub;

@@ -33,7 +33,7 @@ export async function simulatedHub({ clock = systemClock, client = 'cursor', hol
     randomHex: (bytes) => randomBytes(bytes).toString('hex'),
   });
   const serverId = randomUUID();
-  sessions.presence.attach(serverId);
+  sessions.connections.attach(serverId);
 
   return {
     ports: {
