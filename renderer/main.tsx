@@ -1,6 +1,7 @@
 import './no-eval.ts';
 import './kit/theme.css';
 import './kit/kit.css';
+import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
@@ -9,16 +10,20 @@ import { followAppearance } from './app/appearance.ts';
 import { followLinks } from './app/links.ts';
 import { listenForShortcuts } from './app/shortcuts.ts';
 import { startOutbox } from './composer/outbox.ts';
+import { queryClient, refetchOnHubEvents } from './live/queries.ts';
 import { shareStream } from './live/shared-stream.ts';
 
 followAppearance();
 listenForShortcuts();
 watchForAlerts();
 startOutbox();
+refetchOnHubEvents();
 void followLinks().then(shareStream);
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
-    <App />
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>
   </StrictMode>,
 );

@@ -107,7 +107,7 @@ test('a conflict calls once, however often the newcomer tries', async ({ hub, pa
 });
 
 test('a chat whose agent drops out calls, and counts until the person has looked', async ({ hub, page }) => {
-  const agent = await hub.agent('Dropped');
+  const agent = await hub.agent('Dropped', { client: 'codex-mcp-client' });
   await agent.leave();
   await expect(page).toHaveTitle('(1) Persistent Chat');
   await expect(page.getByRole('radio', { name: 'Needs me 1' })).toBeVisible();

@@ -9,7 +9,7 @@ import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useBackupText } from './strings.ts';
 
 const TONES = { off: 'grey', synced: 'green', behind: 'blue', failing: 'red' } as const;

@@ -1,12 +1,11 @@
 import { X } from 'lucide-react';
-import { useCallback } from 'react';
 import { useObjectUrl } from '../kit/use-object-url.ts';
 import { readImage } from './images.ts';
 import { useComposerText } from './strings.ts';
 
 export function DraftImage({ id, onRemove }: { id: string; onRemove?(): void }) {
   const text = useComposerText();
-  const url = useObjectUrl(useCallback(() => readImage(id), [id]));
+  const url = useObjectUrl(id, () => readImage(id));
   return (
     <span className="thumbnail draft-image">
       {url && <img src={url} alt={text.image} />}

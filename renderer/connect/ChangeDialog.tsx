@@ -1,10 +1,11 @@
-import { useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
 import { type FileChange, install, type SetupResult, uninstall } from '../../core/api/setup.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Pill, type Tone } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { act, toast } from '../kit/toast.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { toast, toastError } from '../kit/toast.tsx';
+import { call } from '../live/api.ts';
+import { useRoute } from '../live/queries.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { useConnectText } from './strings.ts';
 
@@ -38,25 +39,23 @@ export function ChangeDialog({
   const text = useConnectText();
   const route = { install, uninstall }[action];
   const preview = useRoute(route, { ...selection, dryRun: true });
-  const [busy, setBusy] = useState(false);
-  const run = async (): Promise<void> => {
-    setBusy(true);
-    const result = await act(route, selection);
-    onClose();
-    if (!result) return;
-    const skipped = result.changes.find((file) => file.action === 'skipped');
-    toast(
-      skipped ? `${text.actions.skipped}: ${skipped.path} · ${skipped.details.join(' ')}` : text.applied,
-      { failed: !!skipped },
-    );
-    onApplied(result);
-  };
+  const apply = useMutation({
+    mutationFn: () => call(route, selection),
+    onSuccess(result) {
+      const skipped = result.changes.find((file) => file.action === 'skipped');
+      const why = skipped && `${text.actions.skipped}: ${skipped.path} · ${skipped.details.join(' ')}`;
+      toast(why ?? text.applied, { failed: !!skipped });
+      onApplied(result);
+    },
+    onError: toastError,
+    onSettled: onClose,
+  });
   return (
     <Dialog
       wide
       title={title}
       onClose={onClose}
-      submit={{ label: text.apply, run, disabled: busy || !preview.data }}
+      submit={{ label: text.apply, run: () => apply.mutate(), disabled: apply.isPending || !preview.data }}
     >
       <QueryView from={preview}>
         {({ changes }) => (

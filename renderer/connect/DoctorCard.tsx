@@ -1,9 +1,10 @@
+import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
-import { useState } from 'react';
-import { type Check, doctor } from '../../core/api/setup.ts';
+import { doctor } from '../../core/api/setup.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card } from '../kit/display.tsx';
-import { act } from '../kit/toast.tsx';
+import { toastError } from '../kit/toast.tsx';
+import { call } from '../live/api.ts';
 import { useConnectText } from './strings.ts';
 
 const STYLES = {
@@ -14,16 +15,14 @@ const STYLES = {
 
 export function DoctorCard() {
   const text = useConnectText();
-  const [checks, setChecks] = useState<Check[]>();
-  const [busy, setBusy] = useState(false);
-  const run = async (): Promise<void> => {
-    setBusy(true);
-    setChecks((await act(doctor, {}))?.checks.sort((a, b) => STYLES[a.result].rank - STYLES[b.result].rank));
-    setBusy(false);
-  };
+  const { data, isPending, mutate } = useMutation({
+    mutationFn: () => call(doctor, {}),
+    onError: toastError,
+  });
+  const checks = data?.checks.toSorted((a, b) => STYLES[a.result].rank - STYLES[b.result].rank);
   const button = (
-    <Button small icon={Stethoscope} disabled={busy} onClick={run}>
-      {busy ? text.checking : text.runChecks}
+    <Button small icon={Stethoscope} disabled={isPending} onClick={() => mutate()}>
+      {isPending ? text.checking : text.runChecks}
     </Button>
   );
   return (

@@ -4,7 +4,7 @@ import { Button } from '../kit/Button.tsx';
 import { Card, Row } from '../kit/display.tsx';
 import { dotted, folderName, formatAgo, useNow } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useConnectText } from './strings.ts';
 
 export function OpenChatsCard() {

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { listClients, type SetupResult } from '../../core/api/setup.ts';
 import { QueryView } from '../kit/loading.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { type Change, ChangeDialog } from './ChangeDialog.tsx';
 import { ChecklistCard } from './ChecklistCard.tsx';
 import { ClientsCard } from './ClientsCard.tsx';
@@ -15,7 +15,6 @@ export function SetupCards() {
   const onApplied = (result: SetupResult): void => {
     const touched = new Set(result.changes.map(({ client }) => client));
     setSteps([...steps.filter(({ client }) => !touched.has(client)), ...result.steps]);
-    setup.reload();
   };
   return (
     <QueryView from={setup}>

@@ -1,22 +1,19 @@
+import { useMutation } from '@tanstack/react-query';
 import { LogOut, Play, Sparkles } from 'lucide-react';
-import { useState } from 'react';
-import { create } from 'zustand';
 import { hubInfo, startDemo, stopHub } from '../../core/api/hub.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
-import { act } from '../kit/toast.tsx';
+import { toastError } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
+import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
 import { useConnectText } from './strings.ts';
 
 /** Whether this panel shows a demo's scratch hub. */
-export const useIsDemo = create(() => false);
-
-useHub.subscribe(async ({ epoch }, before) => {
-  if (epoch === before.epoch) return;
-  const info = await call(hubInfo, {}).catch(() => undefined);
-  if (info) useIsDemo.setState(info.host === 'demo');
-});
+export function useIsDemo(): boolean {
+  const isSignedIn = useHub((state) => state.epoch > 0);
+  return useRoute(hubInfo, isSignedIn ? {} : null).data?.host === 'demo';
+}
 
 /** Goes back to the panel that started it. A tab that the tray app or `pchat demo` opened has nowhere to go. */
 async function leaveDemo(): Promise<void> {
@@ -56,17 +53,15 @@ export function DemoOver() {
 
 export function DemoCard() {
   const text = useConnectText();
-  const [busy, setBusy] = useState(false);
-  const start = async (): Promise<void> => {
-    setBusy(true);
-    const demo = await act(startDemo, {});
-    setBusy(false);
+  const start = useMutation({
+    mutationFn: () => call(startDemo, {}),
     // The tray app's window goes nowhere, and hands this to the browser.
-    if (demo) location.assign(demo.url);
-  };
+    onSuccess: ({ url }) => location.assign(url),
+    onError: toastError,
+  });
   if (useIsDemo()) return null;
   const button = (
-    <Button small icon={Play} disabled={busy} onClick={start}>
+    <Button small icon={Play} disabled={start.isPending} onClick={() => start.mutate()}>
       {text.tryDemo}
     </Button>
   );

@@ -13,7 +13,6 @@ import { LAYER_WORDS } from '../../core/context/wording.ts';
 import { utf8Length } from '../../core/limits.ts';
 import type { Checkpoint } from '../../core/session/session.ts';
 import { joinParts } from '../../core/wording/results.ts';
-import { useReloadOn } from '../goals/use-goal.ts';
 import { Button } from '../kit/Button.tsx';
 import { CopyButton } from '../kit/Copy.tsx';
 import { Fact, Pill, Section } from '../kit/display.tsx';
@@ -21,16 +20,15 @@ import { dotted, formatTime } from '../kit/format.ts';
 import { Select } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { MoveDialog } from './move.tsx';
 import { useContextText } from './strings.ts';
 
 export function ContextTab({ session }: { session: SessionView }) {
   const text = useContextText();
   const { token, stateSince } = session;
-  const reading = useRoute(readContext, { token });
+  const reading = useRoute(readContext, { token }, { version: stateSince });
   const modeFaults = useRoute(listModes, { token }).data?.faults ?? [];
-  useReloadOn(stateSince, reading.reload);
   return (
     <QueryView from={reading}>
       {({ sent, checkpoint, playbooks, faults }) => (

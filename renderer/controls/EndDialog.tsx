@@ -6,7 +6,7 @@ import { ENDING } from '../../core/wording/ending.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { defineText, plural, useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useControlsText } from './strings.ts';
 
 export function EndDialog({ session, onClose }: { session: SessionView; onClose(): void }) {

@@ -7,8 +7,8 @@ import { Callout, Row } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { defineText } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
+import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
-import { useRoute } from '../live/use-route.ts';
 
 const useText = defineText({
   en: {

@@ -1,5 +1,5 @@
 import { Check, MessageCircleQuestion } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { listMessages } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { isFromPerson, isReply, type Message } from '../../core/session/message.ts';
@@ -7,7 +7,7 @@ import type { Attention } from '../../core/session/session.ts';
 import { send, useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
-import { call } from '../live/api.ts';
+import { useRoute } from '../live/queries.ts';
 import { useStatusBarText } from './status-strings.ts';
 
 export function Question({
@@ -62,20 +62,9 @@ export function Question({
 
 /** A script's message, or one that was queued before the question, is no answer to it. Until the hub has said which, it may be. */
 function useIsAnswerQueued(token: string, queued: number, { id, since }: Attention): boolean {
-  const [others, setOthers] = useState(0);
-  useEffect(() => {
-    if (queued === 0) return;
-    const isAnswer = (message: Message): boolean =>
-      isFromPerson(message) && message.at >= since && message.answerTo?.id === id;
-    const reading = new AbortController();
-    call(listMessages, { token, limit: 1 }, reading.signal).then(
-      ({ messages }) => {
-        const waiting = messages.filter((message) => message.state === 'queued' && isReply(message));
-        setOthers(waiting.filter((message) => !isAnswer(message)).length);
-      },
-      () => {},
-    );
-    return () => reading.abort();
-  }, [token, queued, id, since]);
-  return queued > others;
+  const { data } = useRoute(listMessages, queued ? { token, limit: 1 } : null, { version: queued });
+  const isAnswer = (message: Message): boolean =>
+    isFromPerson(message) && message.at >= since && message.answerTo?.id === id;
+  const others = data?.messages.filter((each) => each.state === 'queued' && isReply(each) && !isAnswer(each));
+  return queued > (others?.length ?? 0);
 }

@@ -4,7 +4,7 @@ import type { SessionView } from '../../core/api/views.ts';
 import { MODE_IDS } from '../../core/settings.ts';
 import { Segmented, Select } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useModeOptions } from './choices.tsx';
 import { useControlsText } from './strings.ts';
 

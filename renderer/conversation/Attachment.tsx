@@ -1,5 +1,5 @@
 import { ImageOff } from 'lucide-react';
-import { useCallback, useState } from 'react';
+import { useState } from 'react';
 import { readAttachment } from '../../core/api/sessions.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { useObjectUrl } from '../kit/use-object-url.ts';
@@ -10,13 +10,11 @@ export function Attachment({ token, file }: { token: string; file: string }) {
   const text = useConversationText();
   const [enlarged, setEnlarged] = useState(false);
   const [broken, setBroken] = useState(false);
-  const url = useObjectUrl(
-    useCallback(async () => {
-      const bytes = await (await open(readAttachment, { token, file })).blob();
-      // Untyped, so that an SVG opened from its address cannot run as a page of this origin.
-      return new Blob([bytes], { type: 'application/octet-stream' });
-    }, [token, file]),
-  );
+  const url = useObjectUrl(`${token}/${file}`, async () => {
+    const bytes = await (await open(readAttachment, { token, file })).blob();
+    // Untyped, so that an SVG opened from its address cannot run as a page of this origin.
+    return new Blob([bytes], { type: 'application/octet-stream' });
+  });
   if (url === null || broken) {
     return (
       <span className="thumbnail" role="img" aria-label={text.imageMissing} title={text.imageMissing}>

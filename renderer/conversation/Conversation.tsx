@@ -21,7 +21,7 @@ export function Conversation({ token }: { token: string }) {
 
 function Latest({ token }: { token: string }) {
   const text = useConversationText();
-  const { thread, error, reload, loadOlder, trim } = useThread(token);
+  const { thread, error, refetch, loadOlder, trim } = useThread(token);
   const { scroller, content, following, follow, hold, onScroll } = useScroll(
     thread?.history[0]?.id,
     loadOlder,
@@ -59,7 +59,7 @@ function Latest({ token }: { token: string }) {
         onScroll={onScroll}
       >
         <div ref={content} className="timeline">
-          {!thread && (error ? <Failure error={error} onRetry={reload} /> : <Spinner />)}
+          {!thread && (error ? <Failure error={error} onRetry={() => refetch()} /> : <Spinner />)}
           {thread && known.size + unsent.length === 0 && (
             <Empty icon={MessageSquareDashed} title={text.empty}>
               <p>{text.emptyBody}</p>

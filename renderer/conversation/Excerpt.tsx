@@ -5,7 +5,7 @@ import { openSession } from '../app/navigation.ts';
 import { useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { MessageView } from './MessageView.tsx';
 import { useConversationText } from './strings.ts';
 

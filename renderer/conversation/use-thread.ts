@@ -1,8 +1,9 @@
-import { useEffect, useMemo } from 'react';
-import { createStore, useStore } from 'zustand';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
 import { listMessages } from '../../core/api/sessions.ts';
 import { toastError } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
+import { queryClient } from '../live/queries.ts';
 import { onHubEvent } from '../live/store.ts';
 import { type Thread, type ThreadEvent, trimmedTo, withEvent, withNewest, withOlder } from './thread.ts';
 
@@ -12,71 +13,66 @@ const LATER_PAGE = 60;
 /** What stays rendered of a conversation that is followed all night. */
 const KEPT_WHILE_FOLLOWING = 200;
 
-interface ThreadState {
-  thread?: Thread;
-  error?: unknown;
-}
+const keyOf = (token: string) => ['thread', token];
+const cached = (token: string) => queryClient.getQueryData<Thread>(keyOf(token));
 
 /** Reads a conversation, and keeps it current from the event stream. */
 export function useThread(token: string) {
-  const reader = useMemo(() => createReader(token), [token]);
-  useEffect(reader.start, []);
-  return { ...useStore(reader.store), ...reader.actions };
+  const { data, error, refetch } = useQuery({
+    queryKey: keyOf(token),
+    queryFn: ({ signal }) => readNewest(token, signal),
+    // It would copy each message that has moved, and so render it again.
+    structuralSharing: false,
+  });
+  useEffect(
+    () =>
+      onThreadEvent(token, (event) => {
+        if (!queryClient.isFetching({ queryKey: keyOf(token) }))
+          change(token, (thread) => withEvent(thread, event));
+      }),
+    [token],
+  );
+  return {
+    thread: data,
+    error,
+    refetch,
+    loadOlder: () => loadOlder(token).catch(toastError),
+    trim: () => change(token, (thread) => trimmedTo(thread, KEPT_WHILE_FOLLOWING)),
+  };
 }
 
-function createReader(token: string) {
-  const store = createStore<ThreadState>(() => ({}));
-  const change = (update: (thread: Thread) => Thread): void =>
-    store.setState(({ thread }) => ({ thread: thread && update(thread) }));
-  /** Events that arrive while the newest page is being read. It may or may not include them. */
-  let missed: ThreadEvent[] | undefined;
-  let readingOlder = false;
+async function readNewest(token: string, signal: AbortSignal): Promise<Thread> {
+  // The page may or may not include the events that arrive while it is being read.
+  const during: ThreadEvent[] = [];
+  const stop = onThreadEvent(token, (event) => during.push(event));
+  // After an outage, a longer page is likelier to join on to what the person is reading.
+  const limit = cached(token) ? KEPT_WHILE_FOLLOWING : FIRST_PAGE;
+  const page = await call(listMessages, { token, limit }, signal).finally(stop);
+  return during.reduce(withEvent, withNewest(cached(token), page));
+}
 
-  async function reload(): Promise<void> {
-    const during: ThreadEvent[] = [];
-    missed = during;
-    // After an outage, a longer page is likelier to join on to what the person is reading.
-    const limit = store.getState().thread ? KEPT_WHILE_FOLLOWING : FIRST_PAGE;
-    try {
-      const page = await call(listMessages, { token, limit });
-      if (missed !== during) return;
-      store.setState(({ thread }) => ({
-        thread: during.reduce(withEvent, withNewest(thread, page)),
-        error: undefined,
-      }));
-    } catch (error) {
-      store.setState({ error });
-    } finally {
-      if (missed === during) missed = undefined;
-    }
-  }
+async function loadOlder(token: string): Promise<void> {
+  const { history, hasMore } = cached(token) ?? {};
+  if (!hasMore) return;
+  const first = history?.[0];
+  const input = { token, before: first?.seq?.toString(), limit: LATER_PAGE };
+  // The calls of one scroll share a request.
+  const page = await queryClient.fetchQuery({
+    queryKey: ['older', input],
+    queryFn: () => call(listMessages, input),
+  });
+  change(token, (thread) => {
+    if (!first) return withNewest(thread, page);
+    return thread.history[0]?.seq === first.seq ? withOlder(thread, page) : thread;
+  });
+}
 
-  async function loadOlder(): Promise<void> {
-    const { history, hasMore } = store.getState().thread ?? {};
-    if (readingOlder || !hasMore) return;
-    readingOlder = true;
-    const first = history?.[0];
-    const page = await call(listMessages, { token, before: first?.seq?.toString(), limit: LATER_PAGE }).catch(
-      toastError,
-    );
-    readingOlder = false;
-    if (!page) return;
-    change((thread) => {
-      if (!first) return withNewest(thread, page);
-      return thread.history[0]?.seq === first.seq ? withOlder(thread, page) : thread;
-    });
-  }
+function change(token: string, update: (thread: Thread) => Thread): void {
+  queryClient.setQueryData<Thread>(keyOf(token), (thread) => thread && update(thread));
+}
 
-  function start(): () => void {
-    void reload();
-    return onHubEvent((event) => {
-      if (event.name === 'state') void reload();
-      if ((event.name !== 'message' && event.name !== 'pending') || event.data.token !== token) return;
-      if (missed) missed.push(event);
-      else change((thread) => withEvent(thread, event));
-    });
-  }
-
-  const trim = (): void => change((thread) => trimmedTo(thread, KEPT_WHILE_FOLLOWING));
-  return { store, start, actions: { reload, loadOlder, trim } };
+function onThreadEvent(token: string, listener: (event: ThreadEvent) => void): () => void {
+  return onHubEvent((event) => {
+    if ((event.name === 'message' || event.name === 'pending') && event.data.token === token) listener(event);
+  });
 }

@@ -2,16 +2,14 @@ import { readAudit } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { Section } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useGoalText } from './strings.ts';
-import { useReloadOn } from './use-goal.ts';
 
 const SHOWN_ROUNDS = 50;
 
 export function AuditSection({ session: { token, totalRounds, summary } }: { session: SessionView }) {
   const text = useGoalText();
-  const { data, reload } = useRoute(readAudit, { token });
-  useReloadOn(`${totalRounds} ${summary}`, reload);
+  const { data } = useRoute(readAudit, { token }, { version: [totalRounds, summary] });
   if (!data) return null;
   return (
     <Section title={text.audit}>

@@ -7,9 +7,9 @@ import { Button, IconButton } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { dotted, MINUTE_MS } from '../kit/format.ts';
 import { useKitText } from '../kit/strings.ts';
+import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
-import { useRoute } from '../live/use-route.ts';
 import { useGoalText } from './strings.ts';
 
 const AWAY_MS = 15 * MINUTE_MS;

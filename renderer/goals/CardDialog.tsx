@@ -15,8 +15,8 @@ import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { call } from '../live/api.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
+import { useGoal } from './GoalSummary.tsx';
 import { useGoalText } from './strings.ts';
-import { useGoal } from './use-goal.ts';
 
 const STYLES = {
   completed: { tone: 'green', icon: CircleCheck },

@@ -9,9 +9,8 @@ import { Section } from '../kit/display.tsx';
 import { folderName } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
-import { ChecklistProgress } from './GoalSummary.tsx';
+import { ChecklistProgress, useChecklist } from './GoalSummary.tsx';
 import { useGoalText } from './strings.ts';
-import { useChecklist } from './use-goal.ts';
 
 export function ChecklistSection({ session }: { session: SessionView }) {
   const text = useGoalText();

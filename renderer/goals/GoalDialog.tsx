@@ -13,7 +13,7 @@ import { MINUTE_MS } from '../kit/format.ts';
 import { Field, Switch } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { call } from '../live/api.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { FloorsEditor, floorsIn } from './FloorsEditor.tsx';
 import { useGoalText } from './strings.ts';
 

@@ -1,11 +1,12 @@
-import './goals.css';
+import { readChecklist, readGoal } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
+import { useRoute } from '../live/queries.ts';
+import './goals.css';
 import type { Checklist } from '../../core/goals/checklist.ts';
 import type { GoalState } from '../../core/goals/state.ts';
 import { Fact, Pill, Section, type Tone } from '../kit/display.tsx';
 import { folderName } from '../kit/format.ts';
 import { useGoalText } from './strings.ts';
-import { useChecklist, useGoal } from './use-goal.ts';
 
 const TONES: Record<GoalState, Tone> = {
   idle: 'grey',
@@ -54,4 +55,12 @@ function Summary({ session }: { session: SessionView }) {
       {checklist && <ChecklistProgress checklist={checklist} />}
     </Section>
   );
+}
+
+export function useGoal({ token, attention }: SessionView) {
+  return useRoute(readGoal, { token }, { topic: 'goal', id: token, version: attention?.since });
+}
+
+export function useChecklist({ token }: SessionView) {
+  return useRoute(readChecklist, { token }, { topic: 'goal', id: token });
 }

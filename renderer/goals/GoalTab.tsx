@@ -12,10 +12,9 @@ import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { AuditSection } from './AuditSection.tsx';
 import { ChecklistSection } from './ChecklistSection.tsx';
 import { GoalDialog } from './GoalDialog.tsx';
-import { StatePill } from './GoalSummary.tsx';
+import { StatePill, useGoal } from './GoalSummary.tsx';
 import { CardButton } from './notices.tsx';
 import { useGoalText } from './strings.ts';
-import { useGoal } from './use-goal.ts';
 
 export function GoalTab({ session }: { session: SessionView }) {
   return (

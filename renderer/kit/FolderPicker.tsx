@@ -2,7 +2,7 @@ import './folders.css';
 import { CornerLeftUp, Folder, FolderGit2 } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { listFolders } from '../../core/api/panel.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { Dialog } from './Dialog.tsx';
 import { folderName } from './format.ts';
 import { Field } from './inputs.tsx';

@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { Dialog } from './Dialog.tsx';
 import { describeError } from './toast.tsx';
 
@@ -44,21 +45,18 @@ export function FormDialog({
   children,
   ...dialog
 }: FormDialogProps) {
-  const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<string>();
-  const run = (form: FormData): void => {
-    setBusy(true);
-    setFailure(undefined);
-    save(new FormValues(form))
-      .catch((error: unknown) => setFailure(describeError(error)))
-      .finally(() => setBusy(false));
-  };
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: (form: FormData) => save(new FormValues(form)),
+  });
   return (
-    <Dialog {...dialog} submit={{ label: busy ? busyLabel : label, run, disabled: busy || disabled }}>
+    <Dialog
+      {...dialog}
+      submit={{ label: isPending ? busyLabel : label, run: mutate, disabled: isPending || disabled }}
+    >
       {children}
-      {failure && (
+      {error && (
         <p ref={scrollTo} className="tone-text" data-tone="red" role="alert">
-          {failure}
+          {describeError(error)}
         </p>
       )}
     </Dialog>

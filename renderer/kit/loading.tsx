@@ -1,7 +1,7 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, LoaderCircle } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import type { Reading } from '../live/use-route.ts';
 import { Button } from './Button.tsx';
 import { Callout } from './display.tsx';
 import { useKitText } from './strings.ts';
@@ -34,16 +34,16 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry(): void })
   );
 }
 
-/** Shows what `useRoute` has read, or else that it is loading or has failed. */
+/** Shows what a query has read, or else that it is loading or has failed. */
 export function QueryView<Answer>({
   from,
   children,
 }: {
-  from: Reading<Answer>;
+  from: UseQueryResult<Answer>;
   children(data: Answer): ReactNode;
 }) {
   if (from.data) return children(from.data);
-  return from.error ? <Failure error={from.error} onRetry={from.reload} /> : <Spinner />;
+  return from.error ? <Failure error={from.error} onRetry={() => from.refetch()} /> : <Spinner />;
 }
 
 /** Holds a part that loads lazily or may throw, so that the rest of the panel stays up. */

@@ -1,18 +1,19 @@
+import { useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 
-/** An address for the bytes that `load` gives: undefined while loading, null if there are none. */
-export function useObjectUrl(load: () => Promise<Blob | undefined>): string | null | undefined {
-  const [url, setUrl] = useState<string | null>();
+/** An address for the image that `load` gives: undefined while loading, null if there is none. */
+export function useObjectUrl(id: string, load: () => Promise<Blob | undefined>): string | null | undefined {
+  const { data: blob, isError } = useQuery({
+    queryKey: ['image', id],
+    queryFn: async () => (await load()) ?? null,
+    staleTime: 'static',
+  });
+  const [url, setUrl] = useState<string>();
   useEffect(() => {
-    let wanted = true;
-    const made = load()
-      .catch(() => undefined)
-      .then((blob) => (blob ? URL.createObjectURL(blob) : null));
-    void made.then((address) => wanted && setUrl(address));
-    return () => {
-      wanted = false;
-      void made.then((address) => address && URL.revokeObjectURL(address));
-    };
-  }, [load]);
-  return url;
+    if (!blob) return;
+    const address = URL.createObjectURL(blob);
+    setUrl(address);
+    return () => URL.revokeObjectURL(address);
+  }, [blob]);
+  return isError || blob === null ? null : url;
 }

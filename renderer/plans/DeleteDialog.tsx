@@ -1,10 +1,12 @@
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Segmented } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { act, toast } from '../kit/toast.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { toast, toastError } from '../kit/toast.tsx';
+import { call } from '../live/api.ts';
+import { useRoute } from '../live/queries.ts';
 import { usePlansText } from './strings.ts';
 
 const AGES_DAYS = ['30', '90', '365'];
@@ -13,16 +15,21 @@ const NAMED = 8;
 /** The main button of a dialog that deletes `sessions`, or those of them that are then still that old. */
 function useDeleteButton(sessions: DeletedSession[], onDone: () => void, olderThanDays?: number) {
   const text = usePlansText();
-  const [busy, setBusy] = useState(false);
-  const run = async (): Promise<void> => {
-    setBusy(true);
-    const answer = await act(deleteSessions, { tokens: sessions.map(({ token }) => token), olderThanDays });
-    setBusy(false);
-    if (!answer) return;
-    toast(text.deleted(answer.sessions.length));
-    onDone();
+  const tokens = sessions.map(({ token }) => token);
+  const { mutate, isPending } = useMutation({
+    mutationFn: () => call(deleteSessions, { tokens, olderThanDays }),
+    onSuccess(answer) {
+      toast(text.deleted(answer.sessions.length));
+      onDone();
+    },
+    onError: toastError,
+  });
+  return {
+    label: text.deleteForGood,
+    run: () => mutate(),
+    danger: true,
+    disabled: isPending || tokens.length === 0,
   };
-  return { label: text.deleteForGood, run, danger: true, disabled: busy || sessions.length === 0 };
 }
 
 export function DeleteDialog({ session, onClose }: { session: DeletedSession; onClose(): void }) {

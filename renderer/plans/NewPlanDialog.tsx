@@ -1,36 +1,25 @@
-import { useState } from 'react';
 import { createPlan } from '../../core/api/sessions.ts';
 import { openSession } from '../app/navigation.ts';
-import { Dialog } from '../kit/Dialog.tsx';
+import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
 import { Field } from '../kit/inputs.tsx';
-import { describeError } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { usePlansText } from './strings.ts';
 
 /** The new plan opens at once, and shows the line that brings an agent into it. */
 export function NewPlanDialog({ onClose }: { onClose(): void }) {
   const text = usePlansText();
-  const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<string>();
-  const run = async (form: FormData): Promise<void> => {
-    const given = (name: string): string | undefined => String(form.get(name)).trim() || undefined;
-    setBusy(true);
-    try {
-      const { session } = await call(createPlan, {
-        title: given('title') ?? '',
-        planLabel: given('planLabel'),
-        workspace: given('workspace'),
-        token: given('token'),
-      });
-      openSession(session.token);
-      onClose();
-    } catch (error) {
-      setFailure(describeError(error));
-      setBusy(false);
-    }
+  const save = async (values: FormValues): Promise<void> => {
+    const { session } = await call(createPlan, {
+      title: values.text('title') ?? '',
+      planLabel: values.text('planLabel'),
+      workspace: values.text('workspace'),
+      token: values.text('token'),
+    });
+    openSession(session.token);
+    onClose();
   };
   return (
-    <Dialog title={text.newPlan} onClose={onClose} submit={{ label: text.create, run, disabled: busy }}>
+    <FormDialog title={text.newPlan} label={text.create} save={save} onClose={onClose}>
       <Field name="title" label={text.title} required maxLength={200} />
       <Field name="planLabel" label={text.planLabel} maxLength={200} />
       <Field name="workspace" label={text.workspace} spellCheck={false} />
@@ -41,11 +30,6 @@ export function NewPlanDialog({ onClose }: { onClose(): void }) {
         placeholder="ct_"
         spellCheck={false}
       />
-      {failure && (
-        <p className="tone-text" data-tone="red" role="alert">
-          {failure}
-        </p>
-      )}
-    </Dialog>
+    </FormDialog>
   );
 }

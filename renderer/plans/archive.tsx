@@ -13,8 +13,8 @@ import { dotted, formatTime } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { act, toast } from '../kit/toast.tsx';
+import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
-import { useRoute } from '../live/use-route.ts';
 import { DeleteDialog, DeleteOldDialog } from './DeleteDialog.tsx';
 import { usePlansText } from './strings.ts';
 

@@ -6,7 +6,7 @@ import { Button } from '../kit/Button.tsx';
 import { Fact, Pill, Section, type Tone } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useRunText } from './strings.ts';
 
 const TONES: Record<RunView['state'], Tone> = {

@@ -10,7 +10,7 @@ import { dotted, folderName, formatTime } from '../kit/format.ts';
 import { NumberInput } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { RunFields, readRun } from './RunFields.tsx';
 import { RunState } from './RunSection.tsx';
 import { useRunText } from './strings.ts';

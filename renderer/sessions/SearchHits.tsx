@@ -6,7 +6,7 @@ import { useNavigation } from '../app/navigation.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
 import { QueryView } from '../kit/loading.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { restoreAndOpen } from '../plans/archive.tsx';
 import { useListText } from './strings.ts';
 

@@ -11,7 +11,7 @@ import { Field, Segmented, Switch } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { act, toast } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useStatusText } from '../sessions/status.ts';
 import { useFormText } from './form-strings.ts';
 import { readDurationMs } from './SourceFields.tsx';

@@ -7,7 +7,7 @@ import { Dialog } from '../kit/Dialog.tsx';
 import { Pill, Row, type Tone } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { QueryView } from '../kit/loading.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { useRunText } from '../runs/strings.ts';
 import { useTriggersText } from './strings.ts';
 

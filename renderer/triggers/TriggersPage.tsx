@@ -4,7 +4,7 @@ import { listTriggers } from '../../core/api/triggers.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card, Empty, Page } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { useRoute } from '../live/use-route.ts';
+import { useRoute } from '../live/queries.ts';
 import { RunsCard } from '../runs/RunsCard.tsx';
 import { AlertsCard } from './AlertsCard.tsx';
 import { DraftsCard } from './DraftsCard.tsx';

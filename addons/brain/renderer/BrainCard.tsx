@@ -8,7 +8,7 @@ import { Card, Pill, Row } from '../../../renderer/kit/display.tsx';
 import { Select, Switch } from '../../../renderer/kit/inputs.tsx';
 import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { act } from '../../../renderer/kit/toast.tsx';
-import { useRoute } from '../../../renderer/live/use-route.ts';
+import { useRoute } from '../../../renderer/live/queries.ts';
 import {
   type BrainChange,
   type BrainProcess,
