@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import type { AlertChannel } from '../../core/api/alerts.ts';
-import { ApiError, messageOf } from '../../core/errors.ts';
+import { ApiError, fieldError, messageOf, wordError } from '../../core/errors.ts';
 import { type Need, needsOf } from '../../core/session/needs.ts';
 import type { Session } from '../../core/session/session.ts';
 import { onceResumed } from '../../core/session/state.ts';
@@ -16,7 +16,10 @@ import { type Address, type Alert, sendAlert } from './send.ts';
 const MAX_CHANNELS = 20;
 const TEXT_CHARS = 500;
 const RETRIES_MS = [2000, 30_000, 300_000];
-const NO_ADDRESS = 'Its address is missing. Add the channel again.';
+const NO_ADDRESS = {
+  en: 'Its address is missing. Add the channel again.',
+  zh: '它的地址已丢失，请重新添加这个渠道。',
+};
 
 /** Tells the person elsewhere when a session has needed them for a while. Each need goes out once. */
 export class Alerts {
@@ -55,7 +58,10 @@ export class Alerts {
       [...this.#channels.values()].map(async (channel) => {
         const problem = await this.#addresses
           .read(channel.id)
-          .then(({ url }) => (url ? this.#problems.get(channel.id) : NO_ADDRESS), messageOf);
+          .then(
+            ({ url }) => (url ? this.#problems.get(channel.id) : NO_ADDRESS[this.#hub.settings.language]),
+            messageOf,
+          );
         return { ...channel, problem };
       }),
     );
@@ -68,21 +74,19 @@ export class Alerts {
   }: Address & Pick<AlertChannel, 'service' | 'kinds' | 'afterMs'>): Promise<string> {
     const { host, username, password } = new URL(url);
     if (username || password)
-      throw new ApiError(
-        400,
-        'invalid_input',
-        'url: must hold no user name or password; give a token as the secret',
-      );
+      throw fieldError('url', {
+        en: 'must hold no user name or password; give a token as the secret',
+        zh: '不能带用户名或密码，请把令牌填作密钥',
+      });
     const id = `al_${randomBytes(4).toString('hex')}`;
     await this.#addresses.write(id, { url, secret });
     // Counted only now, since others may have been added meanwhile.
     if (this.#channels.size >= MAX_CHANNELS) {
       await this.#addresses.remove(id);
-      throw new ApiError(
-        429,
-        'too_many_channels',
-        `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
-      );
+      throw new ApiError(429, 'too_many_channels', {
+        en: `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
+        zh: `提醒渠道已达 ${MAX_CHANNELS} 个的上限。`,
+      });
     }
     this.#channels.set(id, { ...choices, id, host, createdAt: this.#hub.clock.now() });
     await this.#announce();
@@ -161,7 +165,7 @@ export class Alerts {
       await sendAlert(channel, { url, secret }, alert);
       this.#problems.delete(channel.id);
     } catch (error) {
-      this.#problems.set(channel.id, messageOf(error));
+      this.#problems.set(channel.id, wordError(error, this.#hub.settings.language));
       throw error;
     } finally {
       this.#hub.events.publish('changed', { topic: 'alerts' });
@@ -171,7 +175,10 @@ export class Alerts {
   #require(id: string): AlertChannel {
     const found = this.#channels.get(id);
     if (found) return found;
-    throw new ApiError(404, 'channel_unknown', 'No alert channel has this id.');
+    throw new ApiError(404, 'channel_unknown', {
+      en: 'No alert channel has this id.',
+      zh: '这个提醒渠道已不存在。',
+    });
   }
 
   async #announce(): Promise<void> {

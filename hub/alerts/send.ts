@@ -71,7 +71,8 @@ export async function sendAlert(
   const { query = {}, headers, body } = SERVICES[service](alert, address.secret);
   const url = new URL(address.url);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
-  const failure = (cause: string): ApiError => new ApiError(502, 'alert_failed', `${host} ${cause}`);
+  const failure = (en: string, zh: string): ApiError =>
+    new ApiError(502, 'alert_failed', { en: `${host} ${en}`, zh: `提醒没有发出：${host} ${zh}` });
   const response = await fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
@@ -79,8 +80,10 @@ export async function sendAlert(
     redirect: 'manual',
     signal: AbortSignal.timeout(LIMIT_MS),
   }).catch((error: Error) => {
-    if (error.name === 'TimeoutError') throw failure(`gave no answer in ${LIMIT_MS / 1000} s.`);
-    throw failure(`could not be reached: ${codeOf(error.cause) ?? messageOf(error.cause ?? error.name)}.`);
+    if (error.name === 'TimeoutError')
+      throw failure(`gave no answer in ${LIMIT_MS / 1000} s.`, `在 ${LIMIT_MS / 1000} 秒内没有响应。`);
+    const cause = codeOf(error.cause) ?? messageOf(error.cause ?? error.name);
+    throw failure(`could not be reached: ${cause}.`, `无法连接（${cause}）。`);
   });
   const answer = (await response.text().catch(() => '')).slice(0, ANSWER_CHARS);
   // Feishu refuses with a 200 and a code.
@@ -89,6 +92,9 @@ export async function sendAlert(
       answer.replaceAll(url.pathname, '/…'),
       piecesOf(url.pathname, url.search, address.secret),
     );
-    throw failure(`answered ${response.status}: ${said.slice(0, 200)}`);
+    throw failure(
+      `answered ${response.status}: ${said.slice(0, 200)}`,
+      `返回了 ${response.status}：${said.slice(0, 200)}`,
+    );
   }
 }

@@ -40,7 +40,11 @@ export class DemoProcess {
   /** Opens its panel, signed in. */
   async link(): Promise<string> {
     const started = await this.#started;
-    if (!started) throw new ApiError(503, 'no_demo', 'The demo did not start. Run "pchat demo" to see why.');
+    if (!started)
+      throw new ApiError(503, 'no_demo', {
+        en: 'The demo did not start. Run "pchat demo" to see why.',
+        zh: '演示没有启动，请运行“pchat demo”查看原因。',
+      });
     const hub = new HubClient({ PCHAT_HOME: started.home });
     const link = await signedInLink(hub, new URL(started.url).origin).finally(() => hub.close());
     return `${link}&page=chats`;

@@ -35,7 +35,7 @@ export function serveDemo(hub: Hub): void {
   if (hub.host === 'demo') {
     for (const route of [startDemo, ...OUTLASTING]) {
       hub.api.serve(route, () => {
-        throw new ApiError(409, 'demo', NOT_IN_DEMO[hub.settings.language]);
+        throw new ApiError(409, 'demo', NOT_IN_DEMO);
       });
     }
     return;

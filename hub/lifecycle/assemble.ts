@@ -117,11 +117,10 @@ export async function assemble(
 function stopUnlessHeld(lock: Lock, lifetime: Lifetime): void {
   if (lock.isHeld()) return;
   void lifetime.stop('handover');
-  throw new ApiError(
-    507,
-    'not_saved',
-    'Nothing was saved: the home was removed or moved, so this hub stops.',
-  );
+  throw new ApiError(507, 'not_saved', {
+    en: 'Nothing was saved: the home was removed or moved, so this hub stops.',
+    zh: '内容没有保存：数据目录已被删除或移走，Hub 即将停止。',
+  });
 }
 
 async function closeConnections(server: Server, store: Store): Promise<void> {

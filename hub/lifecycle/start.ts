@@ -24,7 +24,11 @@ export async function startHub(options: HubOptions): Promise<Hub> {
   await mkdir(home, { recursive: true, mode: 0o700 });
   await chmod(home, 0o700);
   const lock = await lockHome(homePaths(home).locks);
-  if (!lock) throw new ApiError(409, 'already_running', `A hub is already running for ${home}.`);
+  if (!lock)
+    throw new ApiError(409, 'already_running', {
+      en: `A hub is already running for ${home}.`,
+      zh: `${home} 已经有 Hub 在运行。`,
+    });
 
   const lifetime = newLifetime();
   lifetime.onStop(lock.release);

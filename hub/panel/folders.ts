@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Folder } from '../../core/api/panel.ts';
-import { ApiError, codeOf } from '../../core/errors.ts';
+import { ApiError, codeOf, fieldError } from '../../core/errors.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import { expandTilde } from '../../host/home.ts';
 
@@ -11,13 +11,19 @@ export async function foldersIn(given = '') {
   // As people paste a path: in quotes, or from `~`.
   const typed = given.trim().replace(/^(["'])(.*)\1$/, '$2') || '~';
   const absolute = normalizeWorkspace(expandTilde(typed));
-  if (!absolute) throw new ApiError(400, 'invalid_input', 'path: must be an absolute path');
+  if (!absolute) throw fieldError('path', { en: 'must be an absolute path', zh: '必须是绝对路径' });
   const path = resolve(absolute);
   const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {
     const missing = codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
     throw missing
-      ? new ApiError(404, 'no_such_folder', `There is no folder ${path}.`)
-      : new ApiError(400, 'unreadable_folder', `The folder ${path} cannot be read (${codeOf(error)}).`);
+      ? new ApiError(404, 'no_such_folder', {
+          en: `There is no folder ${path}.`,
+          zh: `找不到文件夹 ${path}。`,
+        })
+      : new ApiError(400, 'unreadable_folder', {
+          en: `The folder ${path} cannot be read (${codeOf(error)}).`,
+          zh: `无法读取文件夹 ${path}（${codeOf(error)}）。`,
+        });
   });
   // Made here, since a collator costs a hub that never lists a folder 2 MB.
   const byName = new Intl.Collator(undefined, { numeric: true }).compare;

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { DeletedSession } from '../../core/api/retention.ts';
-import { ApiError, codeOf } from '../../core/errors.ts';
+import { ApiError, codeOf, hubStopping } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
+import type { Localized } from '../../core/language.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { withReserve } from '../lock/reserve.ts';
@@ -45,7 +46,11 @@ export class Deletions {
     return [...new Set(tokens)].map((token) => {
       const { title } = registry.retired.get(token) ?? registry.require(token);
       const obstacle = this.#obstacleTo(token);
-      if (obstacle) throw new ApiError(409, obstacle.code, `${token} ${obstacle.reason}`);
+      if (obstacle)
+        throw new ApiError(409, obstacle.code, {
+          en: `${token} ${obstacle.en}`,
+          zh: `${token} ${obstacle.zh}`,
+        });
       return { token, title };
     });
   }
@@ -108,7 +113,7 @@ export class Deletions {
     await store.saved();
     for (const { token, snapshot } of rows) {
       // A restore may be about to put these very files back. If not, the next start removes them.
-      if (this.#isStopping) throw new ApiError(503, 'stopping', 'The hub is stopping.');
+      if (this.#isStopping) throw hubStopping();
       // The person may have given the token to a new plan.
       if (!sessions.registry.get(token)) await removeAttachments(join(attachments, token));
       if (snapshot) await remove(join(snapshots, snapshot));
@@ -140,19 +145,28 @@ export class Deletions {
     return session && activeAt(session);
   }
 
-  #obstacleTo(token: string): { code: string; reason: string } | undefined {
+  #obstacleTo(token: string): ({ code: string } & Localized) | undefined {
     const { store, sessions } = this.#hub;
     const session = sessions.registry.retired.get(token) ? undefined : sessions.registry.get(token);
     if (session && !isEndedOrArchived(session))
-      return { code: 'session_live', reason: 'has not ended. End it or archive it first.' };
+      return {
+        code: 'session_live',
+        en: 'has not ended. End it or archive it first.',
+        zh: '还没有结束，请先结束或归档。',
+      };
     if (isRunning(this.#hub, token))
       return {
         code: 'run_not_over',
-        reason: 'has a headless run that is not over. End it, and try again in a moment.',
+        en: 'has a headless run that is not over. End it, and try again in a moment.',
+        zh: '的后台运行还没有停止。请先结束对话，稍后再试。',
       };
     for (const [id, flock] of store.uncheckedTable('shepherds').entries())
       if (isRecord(flock) && flock.token === token)
-        return { code: 'shepherded', reason: `belongs to the shepherd ${id}. Remove that first.` };
+        return {
+          code: 'shepherded',
+          en: `belongs to the shepherd ${id}. Remove that first.`,
+          zh: `属于 PR 看护 ${id}，请先移除看护。`,
+        };
     return undefined;
   }
 }

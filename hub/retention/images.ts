@@ -47,8 +47,10 @@ export class ImageQuota {
     const { maxImageMegabytes: limit, removeOldImages } = this.#hub.settings.current;
     const room = limit > 0 && !removeOldImages ? limit * MEGABYTE : undefined;
     if (room && (await (this.#bytesAtMost < room ? this.#bytesAtMost : this.#count())) >= room) {
-      const message = `Images have reached their limit of ${limit} MB, so the message was not sent. Delete old chats, or raise the limit in Settings → Storage (maxImageMegabytes).`;
-      throw new ApiError(413, 'images_full', message);
+      throw new ApiError(413, 'images_full', {
+        en: `Images have reached their limit of ${limit} MB, so the message was not sent. Delete old chats, or raise the limit in Settings → Storage (maxImageMegabytes).`,
+        zh: `图片空间已满（${limit} MB），消息没有发出。请删除旧对话，或在“设置 → 存储”中调高上限。`,
+      });
     }
     this.#bytesAtMost += bytes;
     if (room && this.#bytesAtMost >= room * WARN_AT_SHARE)

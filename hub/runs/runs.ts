@@ -105,7 +105,11 @@ export class Runs {
   async stop(token: string): Promise<void> {
     const { hub, records } = this;
     hub.sessions.registry.require(token);
-    if (!records.find(token)) throw new ApiError(409, 'not_a_run', 'This session is not a headless run.');
+    if (!records.find(token))
+      throw new ApiError(409, 'not_a_run', {
+        en: 'This session is not a headless run.',
+        zh: '这个对话不是后台运行。',
+      });
     hub.sessions.registry.change(token, (tx) => setPaused(tx, true));
     await this.#loops.get(token)?.interrupt('stopped');
     await this.workspaces.save(token);
@@ -126,7 +130,10 @@ export class Runs {
     if (way) return way;
     const needs =
       'a Claude Code, Codex or Cursor CLI conversation with a known id and folder, whose turn is over';
-    throw new ApiError(409, 'not_resumable', `Only ${needs}, can be resumed headless.`);
+    throw new ApiError(409, 'not_resumable', {
+      en: `Only ${needs}, can be resumed headless.`,
+      zh: '只有 ID 和文件夹已知、且本轮已结束的 Claude Code、Codex 或 Cursor CLI 对话，才能在后台继续。',
+    });
   }
 
   #begin(fields: Omit<Run, 'createdAt' | 'state' | 'tokens' | 'turns'>): Run {

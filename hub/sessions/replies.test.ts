@@ -44,7 +44,9 @@ test("a queue that a script has filled still takes the person's message, which g
 
 test('a reply whose images are refused leaves no file of its text', async () => {
   const { loop, token, files } = await withRealFiles();
-  loop.hooks.push({ beforeImage: () => Promise.reject(new ApiError(413, 'images_full', 'No room.')) });
+  loop.hooks.push({
+    beforeImage: () => Promise.reject(new ApiError(413, 'images_full', { en: 'No room.', zh: '没有空间。' })),
+  });
   await expect(loop.reply(token, LONG, { images })).rejects.toMatchObject({ code: 'images_full' });
   expect(files()).toEqual([]);
   await loop.reply(token, LONG);

@@ -17,7 +17,11 @@ const machineOf = (hub: Hub): Machine => ({ ...thisMachine(hub.settings.language
 /** The hub's own folder means nothing to whoever is asking. */
 function requireAbsolute({ projects }: Selection): void {
   const relative = projects.find((path) => !isAbsolute(path.trim()) && !path.trim().startsWith('~'));
-  if (relative !== undefined) throw new ApiError(400, 'bad_project', `Give the full path of "${relative}".`);
+  if (relative !== undefined)
+    throw new ApiError(400, 'bad_project', {
+      en: `Give the full path of "${relative}".`,
+      zh: `请给出“${relative}”的完整路径。`,
+    });
 }
 
 function announce(hub: Hub, { dryRun }: Selection, result: SetupResult): SetupResult {

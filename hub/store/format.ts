@@ -8,8 +8,10 @@ export const HEADER_LINE = `${JSON.stringify({ format: FORMAT })}\n`;
 
 export function refuseNewerFormat(name: string, format: unknown): void {
   if (typeof format !== 'number' || format <= FORMAT) return;
-  const message = `${name} has format ${format}, and this release reads only up to ${FORMAT}. Upgrade Persistent Chat; nothing was changed.`;
-  throw new ApiError(500, 'newer_format', message);
+  throw new ApiError(500, 'newer_format', {
+    en: `${name} has format ${format}, and this release reads only up to ${FORMAT}. Upgrade Persistent Chat; nothing was changed.`,
+    zh: `${name} 的格式是 ${format}，当前版本最高只能读取 ${FORMAT}。请升级可持续对话；没有做任何改动。`,
+  });
 }
 
 /** Whether a stored number can be counted on from. After any other, what is written next would be lost. */

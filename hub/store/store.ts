@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type * as z from 'zod';
-import { ApiError, codeOf, isOutOfSpace } from '../../core/errors.ts';
+import { ApiError, codeOf, hubStopping, isOutOfSpace } from '../../core/errors.ts';
 import { Signal } from '../lib/signal.ts';
 import { type Damage, setAside, setFileAside } from './damage.ts';
 import { appendOnce, type Disk, FileGone } from './disk.ts';
@@ -312,7 +312,7 @@ export class Store {
   }
 
   #batch(): WriteBatch {
-    if (this.#closed) throw new ApiError(503, 'stopping', 'The hub is stopping.');
+    if (this.#closed) throw hubStopping();
     this.#gathering ??= new WriteBatch();
     this.#flushing ??= Promise.resolve().then(() => this.#flush());
     return this.#gathering;
@@ -403,6 +403,12 @@ export function storageError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   const code = codeOf(error);
   return isOutOfSpace(error)
-    ? new ApiError(507, 'disk_full', 'The disk is full, so nothing was saved. Free some space and try again.')
-    : new ApiError(507, 'not_saved', `Nothing was saved: the disk answered ${code ?? 'with an error'}.`);
+    ? new ApiError(507, 'disk_full', {
+        en: 'The disk is full, so nothing was saved. Free some space and try again.',
+        zh: '磁盘已满，内容没有保存。请清理空间后重试。',
+      })
+    : new ApiError(507, 'not_saved', {
+        en: `Nothing was saved: the disk answered ${code ?? 'with an error'}.`,
+        zh: `内容没有保存：磁盘返回了 ${code ?? '错误'}。`,
+      });
 }

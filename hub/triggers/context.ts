@@ -41,5 +41,5 @@ export interface Target {
 export function requireTrigger(triggers: Table<Trigger>, id: string): Trigger {
   const found = triggers.get(id);
   if (found) return found;
-  throw new ApiError(404, 'trigger_unknown', 'No trigger has this id.');
+  throw new ApiError(404, 'trigger_unknown', { en: 'No trigger has this id.', zh: '没有这个 ID 的触发器。' });
 }

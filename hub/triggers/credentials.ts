@@ -1,6 +1,6 @@
 // A source's secret and token, which are stored apart from its trigger.
 import { ApiError } from '../../core/errors.ts';
-import type { Language, Localized } from '../../core/language.ts';
+import { inEachLanguage, type Localized } from '../../core/language.ts';
 import { type Source, secretsNeeded, type Trigger } from '../../core/triggers/trigger.ts';
 import type { Secrets } from './sources/source.ts';
 
@@ -21,12 +21,15 @@ export function withTokenNoted(trigger: Trigger, { token }: Secrets): Trigger {
 }
 
 /** Says so if the trigger lacks something that its source cannot work without. */
-export function missingSecret(trigger: Trigger, secrets: Secrets, language: Language): string | undefined {
+export function missingSecret(trigger: Trigger, secrets: Secrets): Localized | undefined {
   const missing = secretsNeeded(trigger).find((name) => !secrets[name]);
-  return missing && MISSING[language](missing, `pchat trigger edit ${trigger.id} --${missing}-env NAME`);
+  return (
+    missing &&
+    inEachLanguage(MISSING, (word) => word(missing, `pchat trigger edit ${trigger.id} --${missing}-env NAME`))
+  );
 }
 
-export function requireSecrets(trigger: Trigger, secrets: Secrets, language: Language): void {
-  const missing = missingSecret(trigger, secrets, language);
+export function requireSecrets(trigger: Trigger, secrets: Secrets): void {
+  const missing = missingSecret(trigger, secrets);
   if (missing) throw new ApiError(409, 'needs_secret', missing);
 }

@@ -202,7 +202,10 @@ export class Dispatcher {
     const chars = [...this.#held.values(), event].reduce((sum, { text }) => sum + text.length, 0);
     if (this.#held.size >= MAX_HELD_EVENTS || chars > MAX_HELD_CHARS) {
       const limit = `${MAX_HELD_EVENTS} events or ${MAX_HELD_CHARS} characters`;
-      throw new ApiError(429, 'queue_full', `All is paused, and what is held is at its limit of ${limit}.`);
+      throw new ApiError(429, 'queue_full', {
+        en: `All is paused, and what is held is at its limit of ${limit}.`,
+        zh: `已全部暂停，暂存的事件已达上限（${MAX_HELD_EVENTS} 个或 ${MAX_HELD_CHARS} 个字符）。`,
+      });
     }
     this.#held.set(randomUUID(), heldEvent.parse({ ...event, ...describe(event), triggerId }));
     if (event.about) this.setVersion(triggerId, event.about.subject, event.about.version);

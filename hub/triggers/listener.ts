@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import type * as z from 'zod';
 import { parseInput } from '../../core/api/parse.ts';
 import { type ListenerView, type listenerAddress, postEvent } from '../../core/api/triggers.ts';
-import { ApiError, messageOf } from '../../core/errors.ts';
+import { ApiError, messageOf, wordsOf } from '../../core/errors.ts';
 import { sendFailure, sendJson } from '../http/api.ts';
 import { readInput } from '../http/read-body.ts';
 import type { Hub } from '../hub.ts';
@@ -55,7 +55,7 @@ export class Listener {
       else this.#stored.delete(ROW);
     } catch (error) {
       await this.start();
-      throw new ApiError(409, 'cannot_listen', messageOf(error));
+      throw new ApiError(409, 'cannot_listen', wordsOf(error, '无法使用这个端口'));
     }
     await this.#hub.store.saved();
   }
@@ -68,7 +68,10 @@ export class Listener {
       sendJson(response, 200, { ok: true, ...(await this.#receive(id, { body, headers: request.headers })) });
     });
     app.use(() => {
-      throw new ApiError(404, 'no_such_route', 'This port takes only webhooks.');
+      throw new ApiError(404, 'no_such_route', {
+        en: 'This port takes only webhooks.',
+        zh: '这个端口只接收 Webhook。',
+      });
     });
     app.use((error: unknown, _: Request, response: Response, _next: NextFunction) =>
       sendFailure(response, error, this.#hub.log),

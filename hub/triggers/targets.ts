@@ -25,11 +25,10 @@ export function runTarget({ hub, runs, triggers }: TriggerContext): Target {
       const day = localDay(hub.clock.now());
       const count = runsToday?.day === day ? runsToday.count : 0;
       if (count >= maxRunsPerDay || !target.run) {
-        throw new ApiError(
-          429,
-          'too_many_runs',
-          `This trigger is at its limit of ${maxRunsPerDay} runs a day.`,
-        );
+        throw new ApiError(429, 'too_many_runs', {
+          en: `This trigger is at its limit of ${maxRunsPerDay} runs a day.`,
+          zh: `这个触发器已达每天 ${maxRunsPerDay} 次运行的上限。`,
+        });
       }
       const title = `${name}: ${summary}`.replace(/\s+/g, ' ').slice(0, 120);
       runs.create({ token, title, spec: target.run, kind: 'task', triggerId: id });

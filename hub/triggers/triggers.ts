@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { TriggerView } from '../../core/api/triggers.ts';
-import { ApiError, messageOf } from '../../core/errors.ts';
+import { ApiError, fieldError, messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
 import { type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
@@ -76,7 +76,9 @@ class Triggers {
     const origin = listener.view.url ?? hub.url;
     const url = takesWebhooks(trigger.source) ? `${origin}/api/triggers/${id}/events` : undefined;
     const { language } = hub.settings;
-    const missing = await secrets.read(id).then((kept) => missingSecret(trigger, kept, language), messageOf);
+    const missing = await secrets
+      .read(id)
+      .then((kept) => missingSecret(trigger, kept)?.[language], messageOf);
     const isOrphan = token && (hub.sessions.registry.get(token)?.dialogueState ?? 'ENDED') === 'ENDED';
     const status = watchers.statusOf(id);
     const problem = missing ?? (isOrphan ? SESSION_ENDED[language] : status?.problem);
@@ -96,7 +98,10 @@ class Triggers {
     // Counted only now, since others may have been added meanwhile.
     if (triggers.size >= MAX_TRIGGERS) {
       await secrets.remove(id);
-      throw new ApiError(429, 'too_many_triggers', `The hub is at its limit of ${MAX_TRIGGERS} triggers.`);
+      throw new ApiError(429, 'too_many_triggers', {
+        en: `The hub is at its limit of ${MAX_TRIGGERS} triggers.`,
+        zh: `触发器已达 ${MAX_TRIGGERS} 个的上限。`,
+      });
     }
     targetOf(trigger).attach?.(trigger);
     triggers.set(id, trigger);
@@ -105,12 +110,12 @@ class Triggers {
   }
 
   async edit(id: string, change: TriggerChange): Promise<void> {
-    const { hub, triggers, secrets, targetOf } = this.#shared;
+    const { triggers, secrets, targetOf } = this.#shared;
     const wanted = this.#changed(id, change);
     const { given } = splitSecrets(change.source ?? wanted.source);
     const kept = await secrets.read(id);
     const all = { secret: given.secret ?? kept.secret, token: given.token ?? kept.token };
-    if (change.paused === false) requireSecrets(wanted, all, hub.settings.language);
+    if (change.paused === false) requireSecrets(wanted, all);
     const isRewired = change.source || change.target;
     if (isRewired) await this.#check(wanted, all, requireTrigger(triggers, id));
     if (given.secret || given.token) await secrets.write(requireTrigger(triggers, id).id, all);
@@ -141,7 +146,10 @@ class Triggers {
     const trigger = requireTrigger(triggers, id);
     const { receive } = await kindOf(trigger.source);
     if (!receive || !takesWebhooks(trigger.source)) {
-      throw new ApiError(404, 'trigger_unknown', 'This trigger takes no webhooks.');
+      throw new ApiError(404, 'trigger_unknown', {
+        en: 'This trigger takes no webhooks.',
+        zh: '这个触发器不接收 Webhook。',
+      });
     }
     const context = await watchers.contextOf(trigger, new AbortController().signal);
     const event = await (async () => receive(delivery, context))().catch((error: unknown) => {
@@ -161,7 +169,10 @@ class Triggers {
     const before = requireTrigger(triggers, id);
     const after = { ...before, ...change, source: splitSecrets(change.source ?? before.source).source };
     if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
-      throw new ApiError(409, 'other_kind', 'A trigger keeps its kind of source and target. Add a new one.');
+      throw new ApiError(409, 'other_kind', {
+        en: 'A trigger keeps its kind of source and target. Add a new one.',
+        zh: '触发器的来源和目标类型不能更改，请新建一个。',
+      });
     }
     const isNewSource = !isSameSource(after, before);
     if (isNewSource || (before.paused && !after.paused)) after.since = hub.clock.now();
@@ -173,7 +184,7 @@ class Triggers {
   async #check(trigger: Trigger, secrets: Secrets, before?: Trigger): Promise<void> {
     const { source } = trigger;
     if (takesWebhooks(source) && !secrets.secret)
-      throw new ApiError(400, 'invalid_input', 'source.secret: is required');
+      throw fieldError('source.secret', { en: 'is required', zh: '必须提供' });
     // A timer whose one time has passed can still be edited.
     const isSameTimer = source.type === 'timer' && before && isSameSource(trigger, before);
     if (!isSameTimer) (await kindOf(source)).check?.(source, secrets);

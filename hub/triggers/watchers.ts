@@ -62,7 +62,7 @@ export class Watchers {
       try {
         const trigger = requireTrigger(triggers, id);
         const [kind, context] = await Promise.all([kindOf(trigger.source), this.contextOf(trigger, signal)]);
-        requireSecrets(trigger, context.secrets, hub.settings.language);
+        requireSecrets(trigger, context.secrets);
         begun();
         if (!signal.aborted) await kind.watch?.(context);
         return;

@@ -41,7 +41,8 @@ export class Drafts {
   async settle(id: string, post: boolean, text?: string): Promise<void> {
     const { hub, triggers, secrets, announce } = this.#shared;
     const draft = this.#drafts.get(id);
-    if (!draft || this.#posting.has(id)) throw new ApiError(404, 'draft_unknown', 'No draft has this id.');
+    if (!draft || this.#posting.has(id))
+      throw new ApiError(404, 'draft_unknown', { en: 'No draft has this id.', zh: '这份草稿已不存在。' });
     if (post) {
       const trigger = requireTrigger(triggers, draft.triggerId);
       this.#posting.add(id);

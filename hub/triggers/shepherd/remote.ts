@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { ApiError } from '../../../core/errors.ts';
+import { ApiError, fieldError } from '../../../core/errors.ts';
 import { withoutSecrets } from '../../../core/text/without-secrets.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
 import { defuseMarkers } from '../../../core/wording/markers.ts';
@@ -17,11 +17,14 @@ const LOG_CHARS = 6000;
 export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: number; name: string } {
   if (source.type === 'github' && source.pr)
     return { ...source, pr: source.pr, name: `${source.repo}#${source.pr}` };
-  throw new ApiError(400, 'invalid_input', 'source: a shepherd needs a GitHub source with one pull request');
+  throw fieldError('source', {
+    en: 'of a shepherd must be GitHub, with one pull request',
+    zh: '必须是 GitHub 上的一个 PR，才能看护',
+  });
 }
 
 export async function apiOf({ hub }: TriggerContext, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
-  if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets, hub.settings.language);
+  if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets);
   const { GitHubApi } = await import('../sources/github/api.ts');
   return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub.env);
 }
@@ -42,7 +45,10 @@ export class RemoteBranch {
     const pull = await api.get<PullRequest>(`/pulls/${pr}`);
     if (pull.state !== 'open' || !pull.head) return undefined;
     if (isFork(pull))
-      throw new ApiError(409, 'fork', `${name} comes from a fork, where a shepherd does not push.`);
+      throw new ApiError(409, 'fork', {
+        en: `${name} comes from a fork, where a shepherd does not push.`,
+        zh: `${name} 来自 fork，看护不会向那里推送。`,
+      });
     return new RemoteBranch(pull.head, new Git({ ...options, cwd: trigger.target.shepherd?.folder ?? '' }));
   }
 
@@ -65,8 +71,10 @@ export class RemoteBranch {
     if (tip)
       await this.#git.run('fetch', '--no-tags', '--no-write-fetch-head', REMOTE, `refs/heads/${this.name}`);
     if (tip && (await this.#git.ask('cat-file', '-e', this.#announced)) !== undefined) return tip;
-    const problem = `The remote "${REMOTE}" of that folder does not have this pull request's branch, ${this.name}.`;
-    throw new ApiError(409, 'wrong_clone', problem);
+    throw new ApiError(409, 'wrong_clone', {
+      en: `The remote "${REMOTE}" of that folder does not have this pull request's branch, ${this.name}.`,
+      zh: `该文件夹的远程仓库“${REMOTE}”没有这个 PR 的分支 ${this.name}。`,
+    });
   }
 
   /** That commit to this branch, and nothing else. */

@@ -1,5 +1,5 @@
 import { draft } from '../../../core/api/triggers.ts';
-import { ApiError } from '../../../core/errors.ts';
+import { ApiError, fieldError } from '../../../core/errors.ts';
 import type { RunTurn, TurnResult } from '../../../core/runs/turn.ts';
 import { endSession } from '../../../core/session/person.ts';
 import { blockForReview, queueEvent } from '../../../core/triggers/event.ts';
@@ -34,14 +34,16 @@ export async function openShepherds(shared: TriggerContext & { dispatcher: Dispa
       const { name } = pullRequestOf(trigger);
       const spec = trigger.target.shepherd;
       if (!spec?.verify.length) {
-        throw new ApiError(
-          400,
-          'invalid_input',
-          'verify: a shepherd needs a command, since it pushes only what passes',
-        );
+        throw fieldError('verify', {
+          en: 'is required, since a shepherd pushes only what passes',
+          zh: '必须提供，因为看护只推送通过验收的改动',
+        });
       }
       if (spec.env.some((each) => GITHUB_TOKEN.test(each))) {
-        throw new ApiError(400, 'invalid_input', "env: a shepherd's agent is shared no GitHub token");
+        throw fieldError('env', {
+          en: "must not name a GitHub token, since a shepherd's agent is given none",
+          zh: '不能包含 GitHub 令牌，看护的 Agent 不会得到它',
+        });
       }
       const twin = [...triggers.values()].find(
         (each) =>
@@ -49,13 +51,17 @@ export async function openShepherds(shared: TriggerContext & { dispatcher: Dispa
           each.target.shepherd &&
           pullRequestOf(each).name.toLowerCase() === name.toLowerCase(),
       );
-      if (twin) throw new ApiError(409, 'has_shepherd', `${name} has a shepherd already: ${twin.id}.`);
+      if (twin)
+        throw new ApiError(409, 'has_shepherd', {
+          en: `${name} has a shepherd already: ${twin.id}.`,
+          zh: `${name} 已经有看护：${twin.id}。`,
+        });
       await checkRun(spec, hub.env);
       const branch = await RemoteBranch.open(trigger, await apiOf(shared, trigger, secrets), {
         env: hub.env,
         signal: AbortSignal.timeout(FIRST_FETCH_LIMIT_MS),
       });
-      if (!branch) throw new ApiError(409, 'closed', `${name} is closed.`);
+      if (!branch) throw new ApiError(409, 'closed', { en: `${name} is closed.`, zh: `${name} 已关闭。` });
       await branch.fetch();
     },
 

@@ -45,7 +45,10 @@ export const GITLAB_SIGNING: Signing = {
 /** The body as text and, where it is a JSON object, as that. Refuses it unless it is signed. */
 export function openSigned(delivery: Delivery, signing: Signing, secret: string | undefined) {
   if (!secret || !signing.holds(delivery, secret)) {
-    throw new ApiError(401, 'bad_signature', `${signing.header} is missing or does not match the body.`);
+    throw new ApiError(401, 'bad_signature', {
+      en: `${signing.header} is missing or does not match the body.`,
+      zh: `${signing.header} 缺失，或与请求内容不符。`,
+    });
   }
   const text = new TextDecoder().decode(delivery.body);
   return { text, json: objectIn(text) };

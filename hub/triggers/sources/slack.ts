@@ -1,5 +1,5 @@
 import { LogLevel, SocketModeClient } from '@slack/socket-mode';
-import { ApiError, messageOf } from '../../../core/errors.ts';
+import { fieldError, messageOf } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
 import type { SourceOf } from '../../../core/triggers/trigger.ts';
 import { backOffMs, type Clock, sleep } from '../../lib/clock.ts';
@@ -47,11 +47,10 @@ export function eventOf(message: Message, { channel, thread }: Slack): TriggerEv
 export const slack: SourceKind<Slack> = {
   check(_, { token }) {
     if (token?.startsWith('xapp-')) return;
-    throw new ApiError(
-      400,
-      'invalid_input',
-      'source.token: must be an app-level token, which starts with xapp-',
-    );
+    throw fieldError('source.token', {
+      en: 'must be an app-level token, which starts with xapp-',
+      zh: '必须是以 xapp- 开头的应用级令牌',
+    });
   },
 
   async watch({ config, secrets: { token }, hub, signal, emit, setStatus }) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
-import { ApiError, messageOf } from '../../../core/errors.ts';
+import { fieldError } from '../../../core/errors.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
 import { sleep } from '../../lib/clock.ts';
 import type { SourceKind } from './source.ts';
@@ -40,18 +40,24 @@ export function timesAsOf(now: number, config: Timer, times: Times): Times {
 
 export const timer: SourceKind<Timer> = {
   check(config) {
-    try {
-      new Intl.DateTimeFormat('en', { timeZone: config.timeZone }).format(config.at);
-      const now = Date.now();
-      const first = nextTime(config, { since: now });
-      if (first === undefined) throw new Error('that time never comes');
-      if (first < now - JUST_PAST_MS)
-        throw new Error(
-          `at is in the past: ${first} milliseconds since 1970 is ${new Date(first).toISOString()}`,
-        );
-    } catch (error) {
-      throw new ApiError(400, 'invalid_input', `source: ${messageOf(error)}`);
-    }
+    const { at, cron, timeZone } = config;
+    const now = Date.now();
+    const read = <T>(field: string, example: string, attempt: () => T): T => {
+      try {
+        return attempt();
+      } catch {
+        throw fieldError(`source.${field}`, { en: `must be like ${example}`, zh: `必须形如 ${example}` });
+      }
+    };
+    read('timeZone', 'Asia/Shanghai', () => new Intl.DateTimeFormat('en', { timeZone }));
+    const time = read('at', `${now}`, () => new Date(at ?? now).toISOString());
+    if (cron && read('cron', '"0 9 * * 1-5"', () => nextTime(config, { since: now })) === undefined)
+      throw fieldError('source.cron', { en: 'names a time that never comes', zh: '指定的时间永远不会到来' });
+    if ((at ?? now) < now - JUST_PAST_MS)
+      throw fieldError('source.at', {
+        en: `is in the past: ${at} milliseconds since 1970 is ${time}`,
+        zh: `必须是将来的时间，而 ${time} 已经过去`,
+      });
   },
 
   async watch(context) {

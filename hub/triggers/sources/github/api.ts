@@ -1,5 +1,6 @@
 import { Octokit } from '@octokit/core';
-import { ApiError, messageOf } from '../../../../core/errors.ts';
+import { ApiError, messageOf, wordsOf } from '../../../../core/errors.ts';
+import type { Localized } from '../../../../core/language.ts';
 import { piecesOf, withoutSecrets } from '../../../../core/text/without-secrets.ts';
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
 import { exec } from '../../../../host/exec.ts';
@@ -15,8 +16,8 @@ const MAX_CACHED = 500;
 export class GitHubError extends ApiError {
   readonly httpStatus: number | undefined;
 
-  constructor(message: string, httpStatus?: number) {
-    super(502, 'github_failed', `GitHub: ${message}`);
+  constructor({ en, zh }: Localized, httpStatus?: number) {
+    super(502, 'github_failed', { en: `GitHub: ${en}`, zh: `GitHub 请求失败：${zh}` });
     this.httpStatus = httpStatus;
   }
 }
@@ -141,10 +142,8 @@ export class GitHubApi {
         if (this.limitedForMs <= 0) this.#limitFor(60_000);
         throw this.#limited();
       }
-      throw new GitHubError(
-        `${withoutSecrets(messageOf(error), piecesOf(this.#token))} (${url.split('?')[0]})`,
-        status,
-      );
+      const cause = `${withoutSecrets(messageOf(error), piecesOf(this.#token))} (${url.split('?')[0]})`;
+      throw new GitHubError(wordsOf(cause), status);
     }
   }
 
@@ -165,8 +164,9 @@ export class GitHubApi {
   }
 
   #limited(): GitHubError {
+    const until = new Date(Date.now() + this.limitedForMs).toISOString();
     return new GitHubError(
-      `the rate limit is reached until ${new Date(Date.now() + this.limitedForMs).toISOString()}.`,
+      { en: `the rate limit is reached until ${until}.`, zh: `已达频率上限，${until} 恢复。` },
       429,
     );
   }

@@ -39,11 +39,10 @@ export const github: SourceKind<GitHubSource> = {
 
 function refuseWrongShape(error: unknown): never {
   if (!(error instanceof TypeError)) throw error;
-  throw new ApiError(
-    400,
-    'invalid_input',
-    `The body is not shaped like an event of GitHub: ${error.message}`,
-  );
+  throw new ApiError(400, 'invalid_input', {
+    en: `The body is not shaped like an event of GitHub: ${error.message}`,
+    zh: `请求内容不是 GitHub 事件的格式：${error.message}`,
+  });
 }
 
 /** Goes by the body alone, since the header that names the event is not signed. */
