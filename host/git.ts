@@ -6,6 +6,7 @@ import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { ApiError, codeOf, messageOf } from '../core/errors.ts';
+import type { Language, Localized } from '../core/language.ts';
 import { secretsIn, withoutSecrets } from '../core/text/without-secrets.ts';
 import { type ExecOptions, exec } from './exec.ts';
 import { startProcessTree } from './process-tree.ts';
@@ -105,8 +106,12 @@ export class Git {
       signal?.throwIfAborted();
       const said = codeOf(error) === 'ENOENT' ? 'git is not installed' : messageOf(error);
       const cause = withoutSecrets(said, secretsIn(env)).slice(-ERROR_CHARS);
-      const hint = ignored.length > 0 ? ` (${notTrusted(ignored.join(', '))})` : '';
-      throw new ApiError(409, 'git_failed', `git ${args[0]} failed in ${cwd}: ${cause}${hint}`);
+      const hint = (language: Language): string =>
+        ignored.length > 0 ? ` (${notTrusted(ignored.join(', '))[language]})` : '';
+      throw new ApiError(409, 'git_failed', {
+        en: `git ${args[0]} failed in ${cwd}: ${cause}${hint('en')}`,
+        zh: `git ${args[0]} 在 ${cwd} 中失败：${cause}${hint('zh')}`,
+      });
     }
   }
 
@@ -139,8 +144,10 @@ export class Git {
     const attributes = await this.output(['check-attr', '-z', '--stdin', 'filter'], { input });
     for (const [, path, filter = ''] of attributes.matchAll(/([^\0]+)\0filter\0([^\0]*)\0/g)) {
       if (!off.includes(filter)) continue;
-      const message = `${path} needs the filter "${filter}", so commit it yourself: ${notTrusted('that filter')}`;
-      throw new ApiError(409, 'git_failed', message);
+      throw new ApiError(409, 'git_failed', {
+        en: `${path} needs the filter "${filter}", so commit it yourself: ${notTrusted('that filter').en}`,
+        zh: `${path} 需要过滤器“${filter}”，请自己提交：${notTrusted(filter).zh}`,
+      });
     }
   }
 
@@ -172,7 +179,7 @@ export class Git {
     const isUnsafe = (key: string): boolean =>
       FIXED_KEY.test(key) || (line.startsWith('worktree add') && key.startsWith('includeif.'));
     const unsafe = settings.find(({ key, isTrusted }) => !isTrusted && isUnsafe(key));
-    if (unsafe) throw new Error(notTrusted(unsafe.key));
+    if (unsafe) throw new Error(notTrusted(unsafe.key).en);
     return settings;
   }
 
@@ -217,8 +224,11 @@ function ownRepository(gitDir: string): NodeJS.ProcessEnv {
   return { ...noConfig, GIT_CONFIG_COUNT: '0', GIT_CONFIG_PARAMETERS: '', GIT_DIR: gitDir };
 }
 
-function notTrusted(what: string): string {
-  return `the hub does not use ${what} from a repository's own config, which an agent can write. If it is yours, move it to your global git config.`;
+function notTrusted(what: string): Localized {
+  return {
+    en: `the hub does not use ${what} from a repository's own config, which an agent can write. If it is yours, move it to your global git config.`,
+    zh: `Agent 能改写仓库自己的配置，所以 Hub 不使用其中的 ${what}。如果是你设置的，请移到全局 git 配置。`,
+  };
 }
 
 function isIgnored({ key, value, isTrusted }: Setting): boolean {

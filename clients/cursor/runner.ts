@@ -37,7 +37,10 @@ export const cursorCliRunner: Runner = {
   loginCommand: 'cursor-agent login',
   loggedOut: /authentication required|API key is invalid|not logged in/i,
   staleResume: /chat ID must be a UUID/i,
-  noMcpServers: 'Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.',
+  noMcpServers: {
+    en: 'Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.',
+    zh: 'Cursor CLI 只从 .cursor/mcp.json 读取 MCP 服务器，请写在那里。',
+  },
 
   args: ({ model, resume, permission = 'read' }) => [
     ...['-p', '--output-format', 'stream-json', '--trust', '--stream-partial-output'],

@@ -94,7 +94,7 @@ export interface Runner {
   loggedOut: RegExp;
   staleResume: RegExp;
   /** Why a run cannot be given MCP servers, if it cannot. */
-  noMcpServers?: string;
+  noMcpServers?: Localized;
   /** The prompt is never among them: it goes to standard input. */
   args(options: RunOptions, ask: Ask): string[] | Promise<string[]>;
   /** Makes the reader of one run's JSON lines. */

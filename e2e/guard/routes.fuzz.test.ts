@@ -63,13 +63,83 @@ function send({ method, path, access }, input) {
 const asText = (value) =>
   (typeof value === 'string' ? value : JSON.stringify(value)).slice(0, 300).toWellFormed();
 
-function expectSound({ status, error }) {
+function expectSound({ status, error, body }) {
   const log = () => readFileSync(join(home.folder, 'logs/hub.log'), 'utf8').trimEnd().split('\n').at(-1);
   if (status >= 500 && !DOCUMENTED.includes(error?.code))
     throw new Error(`${status} ${error?.code}: ${log()}`);
   if (status >= 400)
     expect(error).toEqual({ code: expect.any(String), message: expect.stringMatching(/\w/) });
+  if (status >= 400)
+    expect(JSON.parse(body).words).toEqual({
+      en: error.message,
+      zh: expect.stringMatching(/\p{Script=Han}/u),
+    });
 }
+
+const WRONG = [
+  undefined,
+  null,
+  true,
+  -1,
+  0.5,
+  2 ** 53,
+  '',
+  '\0 (',
+  'Zq'.repeat(11_000),
+  [],
+  [7],
+  { unknown: 7 },
+];
+/** Zod's own words, a schema path, and our words for an issue that we have no better ones for. */
+const RAW = /Too (big|small)|Invalid |Unrecognized|expected|received|^[\w.]+: |[a-z]\.\d|not in a form/;
+
+/** Copies of `value` in which one part, at any depth, is wrong. */
+function spoiled(value) {
+  if (typeof value !== 'object' || value === null) return [];
+  const put = (key, part) =>
+    Array.isArray(value) ? value.with(Number(key), part) : { ...value, [key]: part };
+  return Object.entries(value).flatMap(([key, part]) =>
+    [...WRONG, ...spoiled(part)].map((wrong) => put(key, wrong)),
+  );
+}
+
+test.each(routes.filter(({ access }) => access !== 'signature').map((route) => [nameOf(route), route]))(
+  '%s says in plain English and Chinese what is wrong with an input',
+  SEARCH,
+  async (_, route) => {
+    const place = [home, project, mockUrl, route.path];
+    const tables = { pinned: pinnedValues(...place), known: await knownValues(...place) };
+    const samples = fc.sample(inputsFor(route.input, tables), { seed: 1, numRuns: 20 });
+    const isPost = route.method === 'POST';
+    const asSent = (input) =>
+      isPost
+        ? JSON.parse(JSON.stringify(input))
+        : Object.fromEntries(
+            Object.entries(input).flatMap(([name, value]) =>
+              value === undefined ? [] : [[name, asText(value)]],
+            ),
+          );
+    // Only what the schema refuses is sent, so nothing is carried out, and only one input for each complaint.
+    const refused = new Map(isPost ? [['no object', []]] : []);
+    for (const input of samples.flatMap(spoiled)) {
+      const [issue] = route.input.safeParse(asSent(input)).error?.issues ?? [];
+      if (issue) refused.set(`${issue.path} ${issue.message}`, input);
+    }
+    for (const input of refused.values()) {
+      const answer = await send(route, input);
+      expectSound(answer);
+      expect(answer.error.code).toBe('invalid_input');
+      const { words, problems } = JSON.parse(answer.body);
+      expect(words.en).not.toMatch(RAW);
+      expect(words.zh).not.toMatch(RAW);
+      for (const { path, zh } of problems) {
+        expect(zh).toMatch(/\p{Script=Han}/u);
+        for (const field of path.filter((step) => typeof step === 'string'))
+          expect(words.en).toContain(field);
+      }
+    }
+  },
+);
 
 test.each(routes.map((route) => [nameOf(route), route]))(
   '%s takes or refuses any input',

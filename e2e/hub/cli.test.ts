@@ -146,3 +146,20 @@ test("a beginner's commands explain themselves in Chinese", async () => {
     ).toEqual([]);
   }
 });
+
+test("a value that the hub refuses is named as it was typed, in the person's language", async () => {
+  const home = emptyHome();
+  await home.startHub();
+  const complaint = async (...words) => (await home.run(words)).stderr.trim();
+  expect(await complaint('config', 'offAfterMs=5')).toBe(
+    'pchat: offAfterMs must be at least 1 second (1000 ms).',
+  );
+  const timer = ['trigger', 'add', '--session', 'ct_00000000', '--prompt', 'Go', '--every', '0.5s'];
+  expect(await complaint(...timer)).toBe('pchat: --every must be at least 1 second (1000 ms).');
+  home.env.PCHAT_LANG = 'zh';
+  expect(await complaint(...timer)).toBe('pchat: “--every”至少为 1秒钟 (1000 ms)。');
+  expect(await complaint('alert', 'add', 'ntfy', 'my-topic')).toBe(
+    'pchat: “<url>”必须是 http:// 或 https:// 地址。',
+  );
+  expect(await complaint('alert', 'remove', 'gone')).toBe('pchat: 这个提醒渠道已不存在。');
+});

@@ -25,3 +25,19 @@ test('language, theme, defaults and budgets are saved and take effect', async ({
   await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
 });
+
+test('a value that the hub refuses is named by its label, in the language of the panel', async ({
+  panel,
+  page,
+}) => {
+  await panel.open('page=settings');
+  const box = page.locator('input[name=offAfterMs]');
+  const label = await box.getAttribute('aria-label');
+  await box.fill('999999');
+  await box.press('Enter');
+  await expect(page.getByText(`${label} must be at most 24.8 days`)).toBeVisible();
+  await page.getByRole('radio', { name: '中文' }).click();
+  await expect(page.getByRole('heading', { name: '设置' })).toBeVisible();
+  await box.press('Enter');
+  await expect(page.getByText(`“${await box.getAttribute('aria-label')}”最多为 24.8天`)).toBeVisible();
+});

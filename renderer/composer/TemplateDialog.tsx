@@ -29,6 +29,7 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
       submit={{ label: useKitText().save, run, disabled: taken }}
     >
       <Field
+        name="name"
         label={text.templateName}
         hint={taken ? text.nameTaken : text.templateHint}
         required
@@ -37,6 +38,7 @@ export function TemplateDialog({ template, onClose }: { template: Template; onCl
         onChange={({ target }) => setEdited({ ...edited, name: target.value })}
       />
       <Lines
+        name="text"
         label={text.templateText}
         rows={5}
         required

@@ -109,6 +109,8 @@ export function Field({
 }
 
 interface NumberInputProps {
+  /** The field that it fills, so that an error can name it by its label. */
+  name: string;
   label: string;
   value: number;
   min?: number;
@@ -116,7 +118,7 @@ interface NumberInputProps {
 }
 
 /** A whole number that is saved on Enter or on leaving the box. */
-export function NumberInput({ label, value, min = 1, onCommit }: NumberInputProps) {
+export function NumberInput({ name, label, value, min = 1, onCommit }: NumberInputProps) {
   const text = useKitText();
   const commit = (input: HTMLInputElement): void => {
     if (!input.validity.valid) input.value = String(value);
@@ -125,6 +127,7 @@ export function NumberInput({ label, value, min = 1, onCommit }: NumberInputProp
   return (
     <input
       key={value}
+      name={name}
       className="input number"
       type="number"
       required

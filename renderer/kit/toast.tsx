@@ -25,7 +25,28 @@ export function toast(text: string, options: Omit<Toast, 'text'> = {}): void {
 export function describeError(error: unknown): string {
   return error instanceof Unreachable
     ? useKitText.now().unreachable
-    : wordError(error, useHub.getState().language);
+    : wordError(error, useHub.getState().language, labelOf);
+}
+
+/** The boxes that fill a field of another name. */
+const BOX_OF = new Map(
+  Object.entries({
+    min: 'floorMin',
+    name: 'floorName',
+    pattern: 'floorPattern',
+    pr: 'repo',
+    prompt: 'task',
+    timeoutMs: 'minutes',
+  }),
+);
+
+/** The label of the box that a field of a request came from, in the open dialog or else on the page. */
+function labelOf(field: string): string | undefined {
+  const names = [field, field.replace(/Ms$/, ''), BOX_OF.get(field)];
+  const form = [...document.querySelectorAll('dialog[open]')].at(-1) ?? document;
+  const boxes = [...form.querySelectorAll<HTMLInputElement>('input[name], textarea[name]')];
+  const box = boxes.find(({ name }) => names.includes(name));
+  return box?.labels?.[0]?.textContent ?? box?.ariaLabel ?? undefined;
 }
 
 export function toastError(error: unknown): undefined {

@@ -54,6 +54,7 @@ export function RunsCard() {
       {data && (
         <Row label={text.atOnce}>
           <NumberInput
+            name="maxAtOnce"
             label={text.atOnce}
             value={data.maxAtOnce}
             onCommit={(maxAtOnce) => act(limitRuns, { maxAtOnce })}

@@ -124,6 +124,7 @@ function NumberRow({ name, label, hint, min, unit = 1 }: NumberRowProps) {
   return (
     <Row label={label} hint={hint}>
       <NumberInput
+        name={name}
         label={label}
         value={value / unit}
         min={min}

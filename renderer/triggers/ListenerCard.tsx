@@ -23,7 +23,7 @@ export function ListenerCard({ url, problem }: ListenerView) {
       <Problem text={problem} />
       {current && (
         <Row label={text.port} hint={url}>
-          <NumberInput label={text.port} value={Number(current.port || 80)} onCommit={listen} />
+          <NumberInput name="port" label={text.port} value={Number(current.port || 80)} onCommit={listen} />
         </Row>
       )}
     </Card>
