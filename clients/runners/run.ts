@@ -32,7 +32,7 @@ export async function* runHeadless(agent: RunAgent, options: RunOptions): AsyncG
   const { signal, prompt, totalsBefore } = options;
   const { runner, binary } = await findAgent(agent, options);
   if (runner.noMcpServers && Object.keys(options.mcpServers ?? {}).length > 0)
-    throw new RunError('failed', runner.noMcpServers);
+    throw new RunError('failed', runner.noMcpServers.en);
   const cli = launch(binary, await runner.args(options, asker(runner, binary, options)), prompt, options);
   try {
     const onNoise = (line: string): void => cli.addToStderr(`${line}\n`);

@@ -1,3 +1,5 @@
+import type { Localized } from '../../core/language.ts';
+
 /** Tokens of a turn. `input` leaves out what was read from or written to the cache. */
 export interface Usage {
   input: number;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GoalView } from '../../core/api/goals.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { ApiError } from '../../core/errors.ts';
+import { ApiError, hubStopping } from '../../core/errors.ts';
 import { type Card, cardOf } from '../../core/goals/card.ts';
 import {
   attemptCount,
@@ -52,7 +52,7 @@ export class Goals {
     this.#hub = hub;
     this.#rows = rows;
     this.checklists = checklists;
-    hub.onStop(() => this.#stopping.abort(new ApiError(503, 'stopping', 'The hub is stopping.')));
+    hub.onStop(() => this.#stopping.abort(hubStopping()));
     checklists.changed.subscribe((token) => {
       hub.sessions.registry.change(token, (tx) => setFocus(tx, this.active(token), checklists.get(token)));
       this.announce(token);
@@ -84,11 +84,10 @@ export class Goals {
     requireLive(session);
     requireLocal(session);
     if (!workspace)
-      throw new ApiError(
-        409,
-        'no_workspace',
-        'This session has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
-      );
+      throw new ApiError(409, 'no_workspace', {
+        en: 'This session has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
+        zh: '这个对话没有可运行验收命令的工作区。请让 Agent 在 select_conversation 里传入。',
+      });
     const given = parseInput(goalInput, input);
     await this.#changing.run(token, async () => {
       const verification = await this.verification();
@@ -124,11 +123,10 @@ export class Goals {
         !goal ||
         (breachedPaths(goal).length === 0 && !(goal.survey && goal.attempts.at(-1)?.outcome === 'floor'))
       )
-        throw new ApiError(
-          409,
-          'nothing_to_accept',
-          'No changed file or fallen number has blocked a goal of this session.',
-        );
+        throw new ApiError(409, 'nothing_to_accept', {
+          en: 'No changed file or fallen number has blocked a goal of this session.',
+          zh: '这个对话的目标没有因文件改动或数字下降而受阻。',
+        });
       const { signal } = this.#stopping;
       const settled = await (await this.verification()).accept(goal, signal);
       const baseline = await this.#count(token, settled, goal.workspace, signal);
@@ -171,7 +169,10 @@ export class Goals {
     requireLive(this.#hub.sessions.registry.require(token));
     const current = this.active(token);
     if (baseline.id === earlier?.id && !current)
-      throw new ApiError(409, 'no_goal', 'The goal ended while it was being changed. Set it again.');
+      throw new ApiError(409, 'no_goal', {
+        en: 'The goal ended while it was being changed. Set it again.',
+        zh: '目标在修改期间已经结束，请重新设定。',
+      });
     return current;
   }
 

@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { realpath, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ApiError, messageOf } from '../../core/errors.ts';
+import { ApiError, messageOf, wordError } from '../../core/errors.ts';
 import {
   type Baseline,
   breachedPaths,
@@ -59,8 +59,10 @@ export class Verification {
         async (error: unknown) => {
           await this.forget(id);
           if (spec.protect?.length === 0 && spec.allow.length === 0) return undefined;
-          const message = `Paths cannot be protected here: ${messageOf(error)}. To protect none, give --no-protect, or "protect": [].`;
-          throw new ApiError(409, 'no_snapshot', message);
+          throw new ApiError(409, 'no_snapshot', {
+            en: `Paths cannot be protected here: ${messageOf(error)}. To protect none, give --no-protect, or "protect": [].`,
+            zh: `无法在这里保护路径：${wordError(error, 'zh')}。如不需要保护，请用 --no-protect 或 "protect": []。`,
+          });
         },
       );
       return await this.#settle(id, snapshot, { spec, workspace }, signal);
@@ -237,5 +239,8 @@ export class Verification {
 
 async function requireFolder(workspace: string): Promise<void> {
   if (!(await isFolder(workspace)))
-    throw new ApiError(409, 'no_workspace', `The workspace ${workspace} is not a folder on this machine.`);
+    throw new ApiError(409, 'no_workspace', {
+      en: `The workspace ${workspace} is not a folder on this machine.`,
+      zh: `工作区 ${workspace} 不是这台机器上的文件夹。`,
+    });
 }

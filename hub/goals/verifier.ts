@@ -164,8 +164,10 @@ export async function withFloors(
   const floors = spec.floors.map((floor, at) => {
     const min = floor.min ?? values[at];
     if (typeof min === 'number') return { ...floor, min };
-    const message = `floors: the output has no number for "${floor.name}" (${floor.pattern}). Correct the pattern, give a minimum, or leave the floor out.`;
-    throw new ApiError(400, 'floor_not_found', message);
+    throw new ApiError(400, 'floor_not_found', {
+      en: `The output has no number for "${floor.name}" (${floor.pattern}). Correct the pattern, give a minimum, or leave the floor out.`,
+      zh: `输出里找不到“${floor.name}”（${floor.pattern}）的数字。请修改正则、给出最小值，或去掉这个下限。`,
+    });
   });
   return { ...spec, floors };
 }
