@@ -8,7 +8,7 @@ type Looseness = (value: number) => number;
 /** By the way from a row to the value, with `''` for the row itself. `false` counts as 0 and `true` as 1. */
 export type SafetyRules = Record<string, Looseness>;
 
-const more: Looseness = (value) => value;
+export const more: Looseness = (value) => value;
 const less: Looseness = (value) => -value;
 const moreOrUnlimited: Looseness = (value) => value || Number.POSITIVE_INFINITY;
 
@@ -17,21 +17,16 @@ const AUTO_CONTINUE = { sessionAutoContinue: more, autoContinueDelayMs: less };
 const under = (field: string, rules: Record<string, Looseness>) =>
   Object.fromEntries(Object.entries(rules).map(([name, rule]) => [`${field}.${name}`, rule]));
 
-/** By table, and by the way from a row to the value. `false` counts as 0 and `true` as 1. */
-const RULES: Record<string, Record<string, Looseness>> = {
-  settings: {
-    ...{ ...BUDGET, ...AUTO_CONTINUE, requireKey: less, maxDailyRounds: more, removeOldImages: more },
-    ...{ allPaused: less, maxIdleCalls: moreOrUnlimited, maxImageMegabytes: moreOrUnlimited },
-  },
-  sessions: { ...under('budget', BUDGET), ...under('config', AUTO_CONTINUE) },
-  triggers: { maxRunsPerDay: more },
-  runLimits: { '': more },
+export const SETTINGS_SAFETY: SafetyRules = {
+  ...{ ...BUDGET, ...AUTO_CONTINUE, requireKey: less, maxDailyRounds: more, removeOldImages: more },
+  ...{ allPaused: less, maxIdleCalls: moreOrUnlimited, maxImageMegabytes: moreOrUnlimited },
 };
+export const SESSION_SAFETY: SafetyRules = { ...under('budget', BUDGET), ...under('config', AUTO_CONTINUE) };
+
+type RulesByTable = Record<string, SafetyRules>;
 
 /** A value, and the way to it: a table, a key, and any fields. */
 export type SafetySetting = [path: string[], value: number | boolean];
-
-export const SAFETY_TABLES = Object.keys(RULES);
 
 /** The part of a store that these functions need. */
 export interface Rows {
@@ -52,9 +47,9 @@ function withValue(root: unknown, [step, ...rest]: string[], value: unknown): un
 }
 
 /** The safety settings in `value`, which is a row or a part of one, and is stored at `path`. */
-export function safetySettingsIn(path: string[], value: unknown): SafetySetting[] {
+export function safetySettingsIn(rules: RulesByTable, path: string[], value: unknown): SafetySetting[] {
   const [table = '', key = '', ...inner] = path;
-  return Object.keys(RULES[table] ?? {}).flatMap((way): SafetySetting[] => {
+  return Object.keys(rules[table] ?? {}).flatMap((way): SafetySetting[] => {
     const steps = stepsOf(way);
     if (inner.some((step, place) => step !== steps[place])) return [];
     const found = valueAt(value, steps.slice(inner.length));
@@ -63,12 +58,17 @@ export function safetySettingsIn(path: string[], value: unknown): SafetySetting[
 }
 
 /** Sets each of `chosen` where the tables have something looser. Gives the names of those. */
-export function tighten(tableOf: (name: string) => Rows, chosen: SafetySetting[]): string[] {
+export function tighten(
+  rules: RulesByTable,
+  tableOf: (name: string) => Rows,
+  chosen: SafetySetting[],
+): string[] {
   const names: string[] = [];
   for (const [[table = '', key = '', ...steps], value] of chosen) {
-    const [looseness, rows] = [RULES[table]?.[steps.join('.')], tableOf(table)];
+    const [looseness, rows] = [rules[table]?.[steps.join('.')], tableOf(table)];
     const row = rows.get(key);
-    const isOwned = table === 'sessions' || table === 'triggers';
+    // A field of something else, such as a session, has no use without the rest of its row.
+    const isOwned = table !== 'settings' && steps.length > 0;
     if (!looseness || (isOwned && row === undefined)) continue;
     const present =
       valueAt(row, steps) ?? (table === 'settings' ? valueAt(DEFAULT_SETTINGS, steps) : undefined);

@@ -1,15 +1,17 @@
-import { serveBrain } from '../addons/brain/hub/routes.ts';
-import { serveTerminals } from '../addons/terminals/hub/routes.ts';
+import { brainCapability } from '../addons/brain/hub/routes.ts';
+import { terminalsCapability } from '../addons/terminals/hub/routes.ts';
 import { activityCapability } from './activity/feed.ts';
-import { serveAlerts } from './alerts/routes.ts';
-import { serveMirror } from './backup/mirror/routes.ts';
+import { alertsCapability } from './alerts/routes.ts';
+import { mirrorCapability } from './backup/mirror/routes.ts';
 import { contextCapability } from './context/routes.ts';
+import { DataCatalog } from './data.ts';
 import { serveDemo } from './demo/routes.ts';
 import { serveEventStream } from './events.ts';
 import { goalsCapability } from './goals/routes.ts';
 import type { Capability } from './hub.ts';
+import { serveNotices } from './notices.ts';
 import { servePanel } from './panel/routes.ts';
-import { serveRecovery } from './recovery/routes.ts';
+import { watchAttachments } from './recovery/lost-attachments.ts';
 import { retentionCapability } from './retention/routes.ts';
 import { runsCapability } from './runs/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
@@ -31,7 +33,8 @@ export const CAPABILITIES: Capability[] = [
   { start: serveControls },
   { start: serveSystem },
   { start: serveEventStream },
-  { start: serveRecovery },
+  { start: watchAttachments },
+  { start: serveNotices },
   { start: serveSignIn },
   goalsCapability,
   usageCapability,
@@ -40,15 +43,17 @@ export const CAPABILITIES: Capability[] = [
   { start: serveSetup },
   { start: watchInterruptions },
   { start: servePanel },
-  { start: serveTerminals },
-  { start: serveBrain },
+  terminalsCapability,
+  brainCapability,
   activityCapability,
   runsCapability,
   triggersCapability,
-  { start: serveAlerts },
+  alertsCapability,
   retentionCapability,
-  { start: serveMirror },
+  mirrorCapability,
   { start: serveJoining },
   // Last, so that all the others hear of these reports.
   { start: (hub) => ({ resume: () => takeUnheardReports(hub) }) },
 ];
+
+export const CATALOG = new DataCatalog(CAPABILITIES.flatMap(({ data }) => data ?? []));

@@ -1,10 +1,12 @@
 // What a capability stores. It declares that once, and backup, restore, retention, recovery and the purge read
 // the declarations, with or without a running hub. Every field is optional, and the default is the plain case.
 import type { ApiError } from '../core/errors.ts';
-import type { SafetyRules } from '../core/safety-settings.ts';
+import { isRecord } from '../core/json.ts';
+import type { Localized } from '../core/language.ts';
+import { type SafetyRules, SESSION_SAFETY, SETTINGS_SAFETY } from '../core/safety-settings.ts';
 import type { Session } from '../core/session/session.ts';
-import type { BackupWords } from '../core/wording/backup.ts';
 import type { Tables } from './store/recover.ts';
+import { RETIRED_LOG } from './store/retired-records.ts';
 import type { Store } from './store/store.ts';
 
 export interface DataDeclaration {
@@ -21,7 +23,7 @@ export interface DataDeclaration {
   /** Why it can neither retire nor be deleted now. */
   blocksRetiring?(token: string, store: Store): ApiError | undefined;
   /** What the person has to do after a restore to get it going again. */
-  restoreSteps?(restored: RestoredData, words: BackupWords): (string | false | undefined)[];
+  restoreSteps?(restored: RestoredData): Localized[];
 }
 
 /** By default, a table is backed up and restored as it is. Its rows come here as stored, unchecked. */
@@ -48,9 +50,15 @@ export interface TableData {
   sessionOf?(key: string): string | undefined;
   /** Rows with any other key go when sessions retire or are deleted. */
   keysInUse?(live: Session[]): unknown[];
-  /** Each row has a log named `prefix` + key, which sweeps trim, and remove once the row has gone. */
-  log?: { prefix: string; keyPattern: string; maxEntries: number };
+  log?: RowLog;
   folder?: RowFolder;
+}
+
+/** A log for each row, named `prefix` + key. Sweeps trim it, and remove it once the row has gone. */
+interface RowLog {
+  prefix: string;
+  keyPattern: string;
+  maxEntries: number;
 }
 
 /** A folder that a row of a `perSession` table owns. Sweeps remove those that no row has. */
@@ -102,4 +110,89 @@ export interface RestoredData {
   places: string[];
   /** How many of the rows' folders could not be rebuilt. */
   brokenFolders: number;
+}
+
+/** What every hub has, whatever its capabilities. */
+const CORE: DataDeclaration = {
+  tables: {
+    sessions: { perSession: true, safety: SESSION_SAFETY },
+    retired: {},
+    deletions: {},
+    attachments: { bookkeeping: true },
+    replyIds: { bookkeeping: true, sessionOf: (key) => key.split(' ', 1)[0] },
+    roundsByDay: { bookkeeping: true },
+    holdLimits: { bookkeeping: true },
+    settings: { userMade: true, safety: SETTINGS_SAFETY },
+    notices: { local: true },
+  },
+  sessionLogs: ['', RETIRED_LOG],
+  files: { attachments: { backup: 'attachments/!(received)/*', withTables: true, userMade: true } },
+};
+
+/** All the declarations together. */
+export class DataCatalog {
+  readonly declared: DataDeclaration[];
+  readonly tables: Map<string, TableData>;
+  readonly files: (FileData & { place: string })[];
+  readonly folders: (RowFolder & { table: string })[];
+  readonly rowLogs: (RowLog & { table: string })[];
+  readonly sessionTables: string[];
+  readonly sessionLogs: string[];
+  /** By table. */
+  readonly safety: Record<string, SafetyRules>;
+
+  constructor(declared: DataDeclaration[]) {
+    this.declared = [CORE, ...declared];
+    const tables = this.declared.flatMap((each) => Object.entries(each.tables ?? {}));
+    const files = this.declared.flatMap((each) => Object.entries(each.files ?? {}));
+    this.tables = new Map(tables);
+    this.files = files.map(([place, file]) => ({ ...file, place }));
+    this.folders = tables.flatMap(([table, { folder }]) => (folder ? { ...folder, table } : []));
+    this.rowLogs = tables.flatMap(([table, { log }]) => (log ? { ...log, table } : []));
+    this.sessionTables = tables.flatMap(([table, { perSession }]) => (perSession ? table : []));
+    this.sessionLogs = this.declared.flatMap((each) => each.sessionLogs ?? []);
+    this.safety = Object.fromEntries(
+      tables.flatMap(([table, { safety }]) => (safety ? [[table, safety]] : [])),
+    );
+  }
+
+  /** A table of a later release counts as the plain case. */
+  table(name: string): TableData {
+    return this.tables.get(name) ?? {};
+  }
+
+  /** The declared place that a path in the home is, or is under. */
+  placeOf(path: string): (FileData & { place: string }) | undefined {
+    return this.files.find(({ place }) => `${path}/`.startsWith(`${place}/`));
+  }
+
+  /** By `field`, the folders that a session's rows own. */
+  foldersOf(rowOf: (table: string) => unknown): Record<string, string | undefined> {
+    return Object.fromEntries(this.folders.map((each) => [each.field, folderName(each, rowOf(each.table))]));
+  }
+
+  blocksRetiring(token: string, store: Store): ApiError | undefined {
+    return this.declared.map((each) => each.blocksRetiring?.(token, store)).find(Boolean);
+  }
+
+  blocksDeleting(token: string, store: Store): ApiError | undefined {
+    const reasons = this.declared.map((each) => each.blocksDeleting?.(token, store));
+    return this.blocksRetiring(token, store) ?? reasons.find(Boolean);
+  }
+}
+
+export function folderName({ nameOf }: RowFolder, row: unknown): string | undefined {
+  return isRecord(row) ? nameOf(row) : undefined;
+}
+
+/** The names that these rows of the folder's own table, and of `retired`, still need. */
+export function foldersInUse(
+  folder: RowFolder,
+  rows: Iterable<unknown> = [],
+  retired: Iterable<unknown> = [],
+): Set<unknown> {
+  return new Set([
+    ...[...rows].map((row) => folderName(folder, row)),
+    ...[...retired].map((row) => isRecord(row) && row[folder.field]),
+  ]);
 }

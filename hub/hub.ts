@@ -1,5 +1,5 @@
 import type { HubHost } from '../core/api/hub.ts';
-import type { DataDeclaration } from './data.ts';
+import type { DataCatalog, DataDeclaration } from './data.ts';
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
 import type { SignIns } from './http/sign-ins.ts';
@@ -23,6 +23,8 @@ export interface Hub {
   /** Empty until the hub listens, which is after every capability has been set up. */
   url: string;
   api: Api;
+  /** What each capability stores. */
+  catalog: DataCatalog;
   clock: Clock;
   events: EventBus;
   log: Log;

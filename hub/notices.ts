@@ -1,9 +1,12 @@
 import * as z from 'zod';
+import { dismissNotices } from '../core/api/notices.ts';
 import type { Notice } from '../core/api/views.ts';
-import type { Language, Localized } from '../core/language.ts';
+import type { Localized } from '../core/language.ts';
 import type { EventBus } from './events.ts';
+import type { Hub } from './hub.ts';
 import { digestOf } from './lib/digest.ts';
 import type { Log } from './log.ts';
+import type { SettingsStore } from './settings.ts';
 import type { Store } from './store/store.ts';
 import type { Table } from './store/table.ts';
 
@@ -22,7 +25,7 @@ export const NOTICES = {
   }),
 };
 
-const noticeRow = z.object({
+export const noticeRow = z.object({
   code: z.string(),
   text: z.object({ en: z.string(), zh: z.string() }),
   at: z.number(),
@@ -32,20 +35,22 @@ type NoticeRow = z.infer<typeof noticeRow>;
 
 /** What the person should know about the hub itself. Shown in the panel and by `pchat status` until dismissed. */
 export class Notices {
-  language: () => Language = () => 'en';
   /** By id. Memory leads, since a notice may come before the store is open, or while the disk is full. */
   readonly #all = new Map<string, NoticeRow>();
   readonly #lasting = new Set<string>();
   readonly #events: EventBus;
   readonly #log: Log;
   #table: Table<NoticeRow> | undefined;
+  #settings: SettingsStore | undefined;
 
   constructor(events: EventBus, log: Log) {
     this.#events = events;
     this.#log = log;
   }
 
-  async storeIn(store: Store): Promise<void> {
+  /** Until then they are in memory only, and in English. */
+  async attach(store: Store, settings: SettingsStore): Promise<void> {
+    this.#settings = settings;
     this.#table = await store.table('notices', noticeRow);
     const early = [...this.#all];
     this.#all.clear();
@@ -95,7 +100,7 @@ export class Notices {
     return [...this.#all]
       .filter(([, { dismissed }]) => !dismissed)
       .slice(0, MAX_SHOWN)
-      .map(([id, { code, text }]) => ({ id, code, text: text[this.language()] }));
+      .map(([id, { code, text }]) => ({ id, code, text: text[this.#settings?.language ?? 'en'] }));
   }
 
   #show(code: string, text: Localized): void {
@@ -120,6 +125,10 @@ export class Notices {
       this.#log.error('notice not stored', error);
     }
   }
+}
+
+export function serveNotices({ api, notices }: Hub): void {
+  api.serve(dismissNotices, ({ ids }) => ({ dismissed: notices.dismiss(ids) }));
 }
 
 function idOf({ en }: Localized): string {

@@ -1,7 +1,7 @@
-import { secretsNeeded, trigger } from '../../core/triggers/trigger.ts';
-import type { BackupWords } from '../../core/wording/backup.ts';
-import { BRAIN_SETTINGS } from '../../hub/backup/contents.ts';
+import type { Language } from '../../core/language.ts';
+import { BACKUP_WORDS, type BackupWords } from '../../core/wording/backup.ts';
 import type { Obstacles, Restored } from '../../hub/backup/restore.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { oneLine } from '../output.ts';
 
 const SHOWN_LINES = 20;
@@ -24,38 +24,22 @@ export function obstaclesText({ hubIsRunning, newer }: Obstacles, words: BackupW
     .join('\n');
 }
 
-export function restoredText(done: Restored, words: BackupWords): string {
+export function restoredText(done: Restored, language: Language): string {
+  const words = BACKUP_WORDS[language];
   return [
     words.restored(timeOf(done.about.createdAt), words.holds(done)),
     ...(done.kept ? [words.kept(done.kept)] : []),
-    ...[words.startHub, ...stepsAfter(done, words)].map((step) => `- ${step}`),
+    ...[words.startHub, ...stepsAfter(done, language)].map((step) => `- ${step}`),
   ].join('\n');
 }
 
 /** What the person has to do to get each thing going again. */
-export function stepsAfter(
-  { tables, places, brokenSnapshots, stricter }: Restored,
-  words: BackupWords,
-): string[] {
-  const has = (table: string): boolean => !!tables.get(table)?.size;
-  const triggers = [...(tables.get('triggers')?.values() ?? [])];
-  const steps = [
-    stricter.length > 0 && words.stricter(stricter),
-    has('sessions') && words.sessionsPaused,
-    ...triggers.map((row) => triggerStep(row, words)),
-    JSON.stringify(triggers).includes('://REMOVED@') && words.passwordRemoved,
-    has('webhookListener') && words.listenerOff,
-    has('alertChannels') && words.alertAddresses,
-    places.includes(BRAIN_SETTINGS) && words.brainOff,
-    brokenSnapshots > 0 && words.brokenSnapshots(brokenSnapshots),
+export function stepsAfter(done: Restored, language: Language): string[] {
+  const words = BACKUP_WORDS[language];
+  const declared = CATALOG.declared.flatMap((each) => each.restoreSteps?.(done) ?? []);
+  return [
+    ...(done.stricter.length > 0 ? [words.stricter(done.stricter)] : []),
+    ...(done.tables.get('sessions')?.size ? [words.sessionsPaused] : []),
+    ...declared.map((step) => oneLine(step[language])),
   ];
-  return steps.filter((step) => typeof step === 'string');
-}
-
-function triggerStep(row: unknown, words: BackupWords): string | undefined {
-  const { data } = trigger.safeParse(row);
-  if (!data) return undefined;
-  const flags = secretsNeeded(data).map((name) => `--${name}-env NAME`);
-  const asks = flags.length > 0 ? words.triggerAsks(data.id, flags.join(' ')) : '';
-  return words.triggerPaused(oneLine(data.name), data.id) + asks;
 }

@@ -5,6 +5,7 @@ import { BACKUP_WORDS } from '../../core/wording/backup.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { backUp } from '../../hub/backup/back-up.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 export function define(command: Command): void {
@@ -17,7 +18,7 @@ export function define(command: Command): void {
       // So that it takes its half-written file with it.
       const stop = new AbortController();
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
-      const done = await backUp(homeFolder(), resolve(given), stop.signal);
+      const done = await backUp(CATALOG, homeFolder(), resolve(given), stop.signal);
       const { file, bytes, skipped, damaged, kept } = done;
       const said = inEachLanguage(BACKUP_WORDS, (words) =>
         [
@@ -28,8 +29,7 @@ export function define(command: Command): void {
         ].join('\n'),
       );
       // Nobody reads the output of a backup that runs by the clock.
-      const isWhole = skipped.length + damaged.length === 0;
-      if (!isWhole) process.exitCode = 1;
-      await tell(options, { ok: isWhole, ...done }, said);
+      if (!done.ok) process.exitCode = 1;
+      await tell(options, done, said);
     });
 }

@@ -8,6 +8,7 @@ import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
 import type { BackupSource } from '../../hub/backup/contents.ts';
 import { type Obstacles, type Restored, restore } from '../../hub/backup/restore.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { onlyCopy, type UriOption, uriOf, withUriOption } from '../backup/database.ts';
 import { obstaclesText, restoredText, stepsAfter } from '../backup/restore-text.ts';
 import { personsLanguage } from '../language.ts';
@@ -37,7 +38,7 @@ async function consent(obstacles: Obstacles, { force, json }: Options): Promise<
 
 async function restoreFrom(file: string | undefined, options: Options): Promise<Restored> {
   const from = (source: BackupSource) =>
-    restore(homeFolder(), source, (obstacles) => consent(obstacles, options));
+    restore(CATALOG, homeFolder(), source, (obstacles) => consent(obstacles, options));
   const { mirror, uriEnv } = options;
   // A URI in the place of a file would be quoted in the error, password and all.
   if (!file === !mirror || (file && (uriEnv || /^mongodb(\+srv)?:/i.test(file))))
@@ -70,12 +71,8 @@ export function define(command: Command): void {
         entries,
         files,
         kept,
-        steps: stepsAfter(done, BACKUP_WORDS.en),
+        steps: stepsAfter(done, 'en'),
       };
-      await tell(
-        options,
-        result,
-        inEachLanguage(BACKUP_WORDS, (words) => restoredText(done, words)),
-      );
+      await tell(options, result, { en: restoredText(done, 'en'), zh: restoredText(done, 'zh') });
     });
 }

@@ -3,75 +3,65 @@
 import { existsSync } from 'node:fs';
 import { open, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-
-/** The entries of a folder that are ours, by a pattern for the whole name: `true` for all that is in one. */
-interface Layout {
-  [name: string]: Layout | true;
-}
+import { CATALOG } from '../../hub/capabilities.ts';
+import type { FileNames } from '../../hub/data.ts';
+import { LOCK_FILES } from '../../hub/lock/lock.ts';
 
 const TOKEN = 'ct_[0-9a-f]{8}';
 const TIME = '[\\d-]{10}T[\\d.-]{12}Z';
 const TEMPORARY = /^\.(.+)\.[0-9a-f]{8}\.tmp$/;
 
-const ATTACHMENTS: Layout = { '[0-9a-f]{24}\\.\\w+': true };
-const LOCK: Layout = { '\\d+|draft-[0-9a-f]{12}|reserve': true };
-const RECORDS: Layout = {
+const ATTACHMENTS: FileNames = { '[0-9a-f]{24}\\.\\w+': true };
+const RECORDS: FileNames = {
   '.+-[0-9a-f]{8}': { [`receipt\\.json|${TIME}\\.bak`]: true },
   'ledger\\.json': true,
 };
 const CHROMIUM =
   '(Code |GPU|Dawn\\w*|GrShader|Shader)?Cache|blob_storage|(Local|Session|Web|Shared) ?Storage(-\\w+)?|Shared Dictionary|Network( Persistent State)?|(Cookies|Trust Tokens|DIPS)(-\\w+)?|Preferences|Local State|Singleton\\w+|lockfile|Crashpad|Dictionaries|TransportSecurity|IndexedDB';
 
-/** What a restore can unpack, or set aside. */
-const STORED: Layout = {
+const DECLARED = CATALOG.declared.flatMap(({ purge }) => purge ?? []);
+const LOGS = [
+  ...CATALOG.sessionLogs.map((prefix) => prefix + TOKEN),
+  ...CATALOG.rowLogs.map(({ prefix, keyPattern }) => prefix + keyPattern),
+];
+
+const STORED: FileNames = {
   data: {
     '(state|state\\.spare|acknowledged)\\.json|journal-\\d+\\.jsonl': true,
-    history: { [`((run-|retired-)?${TOKEN}|trigger-tr_[0-9a-f]{12})\\.jsonl`]: true },
+    history: { [`(${LOGS.join('|')})\\.jsonl`]: true },
     damaged: { '[0-9a-f]{8}-.+': true },
   },
-  secrets: {
-    'alerts|triggers': { '(al|tr)_[0-9a-f]+\\.json': true },
-    mirror: { 'database\\.json': true },
-    panel: { 'sign-ins\\.json': true },
-  },
+  secrets: { panel: { 'sign-ins\\.json': true } },
   'safety\\.json': true,
   attachments: { [`${TOKEN}|received`]: ATTACHMENTS },
-  snapshots: { '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}': true },
+  ...Object.fromEntries(CATALOG.folders.map(({ parent, namePattern }) => [parent, { [namePattern]: true }])),
 };
+/** What a restore can unpack, or set aside. */
+const RESTORED = [STORED, ...DECLARED.map(({ names }) => names)];
 
-const BRAIN: Layout = {
-  '(settings|conversations|process)\\.json|api\\.key': true,
-  images: { 'chatcmpl-\\w+': true },
-  locks: LOCK,
-  'locks\\.holder': true,
-};
 const LAUNCHER = { 'bin/pchat': /# Starts Persistent Chat/, 'bin/pchat.cmd': /PCHAT_HOME=/ };
 const HUB = { 'hub.key': /^[0-9a-f]{64}\s*$/, 'data/state.json': /^\{"format":\d+,"(journal|sha256)"/ };
 
 /** An MCP server writes these where no hub may ever have run. Their names are like nobody else's. */
-const FROM_AGENTS: Layout = {
+const FROM_AGENTS: FileNames = {
   'unheard-reports': { '\\d+-\\d{10}-.+\\.json': true },
   attachments: { received: ATTACHMENTS },
 };
 
 /** Each group is ours only where one of its signs shows that we were there: a file, and how it starts. */
-const GROUPS: { signs: Record<string, RegExp>; layout: Layout }[] = [
+const GROUPS: { signs: Record<string, RegExp>; layout: FileNames }[] = [
   {
     signs: HUB,
     layout: {
       ...STORED,
       'hub\\.(json|key|quit)|locks\\.holder': true,
-      locks: { ...LOCK, restore: LOCK, 'restore\\.holder': true },
+      locks: { ...LOCK_FILES, restore: LOCK_FILES, 'restore\\.holder': true },
       logs: { 'hub\\.log(\\.\\d)?': true },
-      terminals: { 't[0-9a-f]{12}|tmux\\.sock': true },
-      restoring: { ...STORED, brain: BRAIN, 'swap\\.json': true },
-      replaced: { [TIME]: { ...STORED, brain: BRAIN } },
+      restoring: [...RESTORED, { 'swap\\.json': true }],
+      replaced: { [TIME]: RESTORED },
     },
   },
-  {
-    signs: { 'brain/api.key': /^pchat-/, ...HUB },
-    layout: { brain: BRAIN, logs: { 'brain\\.log(\\.\\d)?': true } },
-  },
+  ...DECLARED.map(({ names, signs }) => ({ signs: { ...signs, ...HUB }, layout: names })),
   {
     signs: LAUNCHER,
     layout: { bin: { 'pchat(\\.cmd)?': true }, 'app-copies': { '[0-9a-f]{12}(\\.\\d+\\.tmp)?': true } },
@@ -103,7 +93,7 @@ async function startOf(path: string): Promise<string> {
   return buffer.toString('utf8', 0, bytesRead);
 }
 
-async function sort(home: string, folder: string, layouts: Layout[], found: Inventory): Promise<void> {
+async function sort(home: string, folder: string, layouts: FileNames[], found: Inventory): Promise<void> {
   const names = await readdir(join(home, folder)).catch(() => undefined);
   if (!names) return void found.others.push(folder);
   for (const name of names.sort()) {
@@ -114,13 +104,7 @@ async function sort(home: string, folder: string, layouts: Layout[], found: Inve
       .flatMap(([pattern, inner]) => (new RegExp(`^(${pattern})$`).test(whole) ? [inner] : []));
     if (matches.length === 0) found.others.push(path);
     else if (matches.includes(true)) found.ours.push(path);
-    else
-      await sort(
-        home,
-        path,
-        matches.filter((inner) => inner !== true),
-        found,
-      );
+    else await sort(home, path, matches.filter((inner) => inner !== true).flat(), found);
   }
   found.folders.push(folder);
 }

@@ -1,7 +1,6 @@
 // What `pchat backup` and `pchat restore` say.
 import { ApiError, isOutOfSpace } from '../errors.ts';
-import type { Localized } from '../language.ts';
-import { plural } from '../language.ts';
+import { type Localized, plural } from '../language.ts';
 
 /** How much a backup holds. `entries` are those of its logs. */
 export type BackupCounts = Record<'sessions' | 'entries' | 'files', number>;
@@ -35,16 +34,6 @@ const en = {
     `These safety settings stay stricter than in the backup: ${names.join(', ')}.`,
   startHub: 'Start the hub with "pchat open".',
   sessionsPaused: 'Sessions are paused. A reply resumes one, and "pchat pause --resume" all of them.',
-  triggerPaused: (name: string, id: string) => `Trigger "${name}" is paused: "pchat trigger resume ${id}".`,
-  triggerAsks: (id: string, flags: string) =>
-    ` First give its secret again: "pchat trigger edit ${id} ${flags}".`,
-  passwordRemoved: 'A password inside an address was left out of a trigger. Edit where it says REMOVED.',
-  listenerOff: 'The webhook listener is off. Open it with "pchat trigger listen PORT".',
-  alertAddresses: 'A backup has no alert addresses. "pchat alert list" shows which channels to add again.',
-  brainOff: 'The brain is restored turned off. "pchat brain start" turns it on.',
-  brokenSnapshots: (count: number) =>
-    `Git could not rebuild the snapshot of ${plural(count, 'goal')}. Set each again.`,
-  runHeld: 'This run was restored from a backup with messages still waiting. Reply to let it go on.',
 
   noCopies: 'The database has no copies.',
   copy: (sessions: number, at: string) => `${plural(sessions, 'session')} as of ${at}`,
@@ -78,14 +67,6 @@ const zh: typeof en = {
   stricter: (names) => `以下安全设置比备份里的更严格，保持不变：${names.join('、')}。`,
   startHub: '用“pchat open”启动 Hub。',
   sessionsPaused: '对话都已暂停。回复即可继续某一个，“pchat pause --resume”可继续全部。',
-  triggerPaused: (name, id) => `触发器“${name}”已暂停，用“pchat trigger resume ${id}”开启。`,
-  triggerAsks: (id, flags) => `请先重新提供密钥：“pchat trigger edit ${id} ${flags}”。`,
-  passwordRemoved: '某个触发器的地址里带有密码，备份时已去掉。请修改写着 REMOVED 的地方。',
-  listenerOff: 'Webhook 监听端口已关闭，用“pchat trigger listen PORT”重新打开。',
-  alertAddresses: '备份不含提醒渠道的地址。“pchat alert list”会列出需要重新添加的渠道。',
-  brainOff: '恢复后的大脑处于关闭状态，用“pchat brain start”开启。',
-  brokenSnapshots: (count) => `有 ${count} 个目标的快照无法用 git 重建，请重新设定这些目标。`,
-  runHeld: '这次运行从备份恢复，仍有消息在排队。回复后才会继续。',
 
   noCopies: '数据库里没有副本。',
   copy: (sessions, at) => `${sessions} 个对话，同步于 ${at}`,

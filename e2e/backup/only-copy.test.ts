@@ -74,6 +74,25 @@ test.each([
   expect(readFileSync(/kept as (.*\.tar\.gz)/.exec(stdout)[1])).toEqual(scene.before);
 });
 
+test('a loss that lasts fails each backup until its notice is dismissed, and a new loss fails it again', async () => {
+  const { home, token, file, log } = await backedUp();
+  writeFileSync(log, readFileSync(log, 'utf8').replace('"Delivered"', '?'));
+  await (await home.startHub()).messages(token);
+  await expect.poll(async () => (await home.get('/api/state')).notices).toHaveLength(1);
+  expect((await home.run(['backup', file])).code).toBe(1);
+
+  await home.run(['status', '--dismiss']);
+  const { code, stdout } = await home.run(['backup', file, '--json']);
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    0,
+    { ok: true, damaged: [`data/history/${token}.jsonl`] },
+  ]);
+
+  await killAndWait(home.hub, 'SIGTERM');
+  truncateSync(log, statSync(log).size - 30);
+  expect((await home.run(['backup', file])).code).toBe(1);
+});
+
 test.each([
   ['a playbook that has gone', ({ home }) => rmSync(join(home.folder, 'playbooks/release.md'))],
   [

@@ -1,15 +1,16 @@
 // The mirror's writer and reader against a real server that fails at each write in turn.
+
 import { randomBytes } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { contentsOf, openStore, scratchFolder } from '../../hub/backup/homes.testing.ts';
+import { contentsOf, openStore, restore, scratchFolder } from '../../hub/backup/homes.testing.ts';
 import { Copy, claimCopy } from '../../hub/backup/mirror/copy.ts';
 import { Database } from '../../hub/backup/mirror/database.ts';
 import { mirrorSource } from '../../hub/backup/mirror/source.ts';
 import { sync } from '../../hub/backup/mirror/sync.ts';
-import { restore } from '../../hub/backup/restore.ts';
 import { StoreView } from '../../hub/backup/store-view.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { dump, inDatabase, Mongod } from '../backup/mongod.ts';
 import { writeIn } from '../backup/support.ts';
 import { testWith } from './rig/needs.ts';
@@ -29,7 +30,7 @@ async function scene() {
     async send() {
       await store.saved();
       const copy = await Copy.open(database, await claimCopy(database, store, identity));
-      await sync(home, copy, new StoreView(join(home, 'data'), store.savedState()));
+      await sync(CATALOG, home, copy, new StoreView(join(home, 'data'), store.savedState()));
     },
     async restored() {
       const other = scratchFolder();

@@ -1,12 +1,13 @@
 // The mirror's rounds against a real server, while the hub removes what a round has yet to read.
+
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { addGoal, contentsOf, openStore, scratchFolder } from '../../hub/backup/homes.testing.ts';
+import { addGoal, contentsOf, openStore, restore, scratchFolder } from '../../hub/backup/homes.testing.ts';
 import { Copy } from '../../hub/backup/mirror/copy.ts';
 import { Database } from '../../hub/backup/mirror/database.ts';
 import { Mirror } from '../../hub/backup/mirror/mirror.ts';
 import { mirrorSource } from '../../hub/backup/mirror/source.ts';
-import { restore } from '../../hub/backup/restore.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { systemClock } from '../../hub/lib/clock.ts';
 import { Mongod } from '../backup/mongod.ts';
 import { writeIn } from '../backup/support.ts';
@@ -35,7 +36,7 @@ testWith(['mongod'], 'a goal that ends during a round is never mirrored without 
 
   const states = new Set();
   const events = { publish: () => states.add(mirror.status.state) };
-  const hub = { home, store, events, clock: systemClock, log: { info() {} } };
+  const hub = { home, catalog: CATALOG, store, events, clock: systemClock, log: { info() {} } };
   const mirror = new Mirror(hub, database, store.uncheckedTable('mirror'));
   onTestFinished(() => mirror.stop().then(() => store.close()));
   await expect.poll(() => mirror.status.state, { timeout: 60_000 }).toBe('synced');

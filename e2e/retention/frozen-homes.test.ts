@@ -4,6 +4,8 @@ import { readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { terminalRecord } from '../../addons/terminals/hub/record.ts';
+import { message } from '../../core/session/message.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { emptyHome } from '../support/fixtures.ts';
 import { write } from '../triggers/git.ts';
 import { deliver, service } from '../triggers/support.ts';
@@ -24,9 +26,22 @@ const contentsOf = ({ folder }) =>
       .map((path) => [path, readFileSync(join(folder, path), 'latin1')]),
   );
 
+const expectedOf = (name) => JSON.parse(readFileSync(join(HOMES, name, 'expected.json'), 'utf8'));
+
+test('the frozen homes have a row of every declared table, and a message of every source and state', () => {
+  const homes = readdirSync(HOMES).map(expectedOf);
+  const hasRow = (table) => homes.some(({ rows }) => Object.keys(rows[table] ?? {}).length > 0);
+  expect([...CATALOG.tables.keys()].filter((table) => !hasRow(table))).toEqual([]);
+  const messages = homes.flatMap(({ answers }) =>
+    Object.values(answers).flatMap((each) => each.messages ?? []),
+  );
+  for (const field of ['source', 'state'])
+    expect(new Set(messages.map((each) => each[field]))).toEqual(new Set(message.shape[field].options));
+});
+
 describe.each(readdirSync(HOMES))('the home of %s', (name) => {
   const read = (file) => JSON.parse(readFileSync(join(HOMES, name, file), 'utf8'));
-  const { writtenAt, rows, answers } = read('expected.json');
+  const { writtenAt, rows, answers } = expectedOf(name);
   const { sessions } = answers.state;
 
   async function open(clock) {
@@ -47,6 +62,10 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
     const after = await storedRows(home);
     const { deletions, terminals, notices = {}, ...lasting } = rows;
     expect(after).toMatchObject(lasting);
+    expect(
+      Object.keys(after).filter((table) => !CATALOG.tables.has(table)),
+      'undeclared',
+    ).toEqual([]);
     for (const [table, kept] of Object.entries(lasting))
       expect(Object.keys(after[table]), table).toEqual(Object.keys(kept));
     expect(after.notices).toMatchObject(notices);

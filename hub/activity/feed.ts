@@ -67,5 +67,6 @@ export class ActivityFeed {
 }
 
 export const activityCapability: Capability<ActivityFeed> = {
+  data: { sessionLogs: ['run-'] },
   start: (hub) => ({ service: new ActivityFeed(hub) }),
 };

@@ -8,8 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { ApiError } from '../../core/errors.ts';
 import { fuzz, mutated, reshaped, SEARCH } from '../../core/fuzz.testing.ts';
 import { archiveSource } from './archive.ts';
-import { contentsOf, openStore, scratchFolder } from './homes.testing.ts';
-import { restore } from './restore.ts';
+import { contentsOf, openStore, restore, scratchFolder } from './homes.testing.ts';
 
 const TOKEN = 'ct_00000000';
 /** Each entry of a backup, with the JSON on each of its lines. */

@@ -8,16 +8,18 @@ import * as z from 'zod';
 import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
 import { cancelled, incompleteBackup, notABackup, unexpectedEntry } from '../../core/wording/backup.ts';
 import { writeNamedFile } from '../../host/write-file.ts';
-import { type BackupSource, type Chunk, isBackedUp, type Manifest, readManifest } from './contents.ts';
+import { type BackupSource, backupMatcher, type Chunk, type Manifest, readManifest } from './contents.ts';
 
 const FIRST_ENTRY = 'persistent-chat-backup.json';
 const LAST_ENTRY = 'end.json';
 const MAX_ENTRY_BYTES = 256 * 1024 * 1024;
 
-export interface Entry {
+export interface Entry<Content = Buffer | string> {
   name: string;
-  content: Buffer | string;
+  content: Content;
 }
+
+type PathMatcher = (path: string) => boolean;
 
 const row = z.tuple([z.string(), z.unknown()]);
 const numbered = z.looseObject({ seq: z.number() });
@@ -55,9 +57,9 @@ export async function writeArchive(
 }
 
 export function archiveSource(file: string): BackupSource {
-  return async (take) => {
+  return async (catalog, take) => {
     let about: Manifest | undefined;
-    for await (const read of readArchive(file)) {
+    for await (const read of readArchive(file, backupMatcher(catalog))) {
       about = read.about;
       if (read.chunk) await take(read.chunk, about);
     }
@@ -69,13 +71,16 @@ export function archiveSource(file: string): BackupSource {
 /** Undefined for a file that is no backup that this release can read. */
 export async function manifestOfArchive(file: string): Promise<Manifest | undefined> {
   try {
-    for await (const { about } of readArchive(file)) return about;
+    for await (const { about } of readArchive(file, () => false)) return about;
   } catch {}
   return undefined;
 }
 
 /** A generator, so that a failure of whoever takes the chunks is not blamed on the file. */
-async function* readArchive(file: string): AsyncGenerator<{ about: Manifest; chunk?: Chunk }> {
+async function* readArchive(
+  file: string,
+  isBackedUp: PathMatcher,
+): AsyncGenerator<{ about: Manifest; chunk?: Chunk }> {
   let about: Manifest | undefined;
   let [count, promised] = [0, -1];
   try {
@@ -87,7 +92,7 @@ async function* readArchive(file: string): AsyncGenerator<{ about: Manifest; chu
       } else if (name === LAST_ENTRY) promised = JSON.parse(String(content)).entries;
       else {
         count += 1;
-        yield { about, chunk: chunkOf(file, name, content) };
+        yield { about, chunk: chunkOf(file, { name, content }, isBackedUp) };
       }
     }
   } catch (error) {
@@ -97,7 +102,7 @@ async function* readArchive(file: string): AsyncGenerator<{ about: Manifest; chu
 }
 
 /** Nothing for an archive that does not start as ours do. */
-async function* entriesOf(file: string): AsyncGenerator<{ name: string; content: Buffer }> {
+async function* entriesOf(file: string): AsyncGenerator<Entry<Buffer>> {
   const tar = extract();
   const [input, unzip] = [createReadStream(file), createGunzip()];
   for (const stream of [input, unzip]) stream.on('error', (error: Error) => tar.destroy(error));
@@ -121,7 +126,7 @@ async function* entriesOf(file: string): AsyncGenerator<{ name: string; content:
   }
 }
 
-function chunkOf(file: string, name: string, content: Buffer): Chunk {
+function chunkOf(file: string, { name, content }: Entry<Buffer>, isBackedUp: PathMatcher): Chunk {
   const path = name.replace(/^files\//, '');
   if (path !== name && isBackedUp(path)) return { kind: 'file', path, content };
   const [, folder, encoded] = /^(tables|logs)\/([^/]+)\/\d+\.jsonl$/.exec(name) ?? [];

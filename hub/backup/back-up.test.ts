@@ -6,12 +6,20 @@ import { expect, test, vi } from 'vitest';
 import { createSession } from '../../core/session/create.ts';
 import { DEFAULT_SETTINGS } from '../../core/settings.ts';
 import { writeIn } from '../../e2e/backup/support.ts';
+import { CATALOG } from '../capabilities.ts';
 import { RetiredSessions } from '../sessions/retired.ts';
 import { archiveSource } from './archive.ts';
-import { backUp } from './back-up.ts';
 import { rowForBackup } from './contents.ts';
-import { addGoal, contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
-import { restore } from './restore.ts';
+import {
+  addGoal,
+  backUp,
+  contentsOf,
+  fileOf,
+  homeWith,
+  openStore,
+  restore,
+  scratchFolder,
+} from './homes.testing.ts';
 import { StoreView } from './store-view.ts';
 
 const TOKEN = 'ct_00000001';
@@ -20,7 +28,7 @@ const TOKEN = 'ct_00000001';
 async function homeWithRetiredRun() {
   const home = scratchFolder();
   const store = await openStore(home);
-  const retired = await RetiredSessions.open(store);
+  const retired = await RetiredSessions.open(store, CATALOG);
   const fields = { token: TOKEN, title: 'Old', workspace: join(home, 'worktrees', 'old'), archived: true };
   store.uncheckedTable('runs').set(TOKEN, { spec: { setup: 'psql postgres://me:hidden@db/shop' } });
   store.uncheckedTable('goals').set(TOKEN, { survey: { diff: '+KEY=hidden' } });
@@ -71,8 +79,10 @@ test('a backup is not put inside the home', async () => {
 
 test('a password in an address, and the diff of a protected file, stay behind', () => {
   const args = ['postgres://me:hunter@2@db/shop', 'ssh://git@host/repo'];
-  expect(rowForBackup('triggers', { args })).toEqual({ args: ['postgres://REMOVED@db/shop', args[1]] });
-  expect(rowForBackup('goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({
+  expect(rowForBackup(CATALOG, 'triggers', { args })).toEqual({
+    args: ['postgres://REMOVED@db/shop', args[1]],
+  });
+  expect(rowForBackup(CATALOG, 'goals', { survey: { files: 1, diff: '+KEY=1' } })).toEqual({
     survey: { files: 1, diff: '' },
   });
 });
@@ -97,7 +107,7 @@ function changeMeanwhile(change) {
   });
 }
 
-test.each(['revive', 'erase'])('a backup starts again when overtaken by: %s', async (change) => {
+test.each(['revive', 'erase'])('a backup starts again when it goes out of date by: %s', async (change) => {
   const { home, store, retired } = await homeWithRetiredRun();
   changeMeanwhile(() => {
     retired[change](TOKEN);
@@ -129,8 +139,7 @@ test('a restore reports a broken snapshot that a goal needs, and not one that wa
   for (const id of ['being-taken', 'live', 'resting']) writeIn(home, `snapshots/${id}/info/exclude`, '');
   const broken = async () => {
     await store.saved();
-    return (await restore(scratchFolder(), archiveSource(await fileOf(home)), async () => {}))
-      .brokenSnapshots;
+    return (await restore(scratchFolder(), archiveSource(await fileOf(home)), async () => {})).brokenFolders;
   };
   store.uncheckedTable('goals').set('ct_1', { id: 'over', end: { state: 'completed' } });
   expect(await broken()).toBe(0);

@@ -4,8 +4,10 @@ import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { ApiError, codeOf } from '../../core/errors.ts';
 import { type BackupCounts, explainWrite, tooBusy } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
+import type { DataCatalog } from '../data.ts';
 import { digestOf } from '../lib/digest.ts';
-import { listedFiles } from '../recovery/lost-attachments.ts';
+import { isLossDismissed } from '../recovery/damage-notices.ts';
+import { listedFiles } from '../retention/files.ts';
 import { fileOf } from '../store/history.ts';
 import { type Entry, writeArchive } from './archive.ts';
 import {
@@ -25,6 +27,8 @@ import { isSwapPending } from './swap.ts';
 const ATTEMPTS = 5;
 
 export interface BackedUp extends BackupCounts {
+  /** False if it lacks something, unless the person has dismissed the notice of that loss. */
+  ok: boolean;
   file: string;
   bytes: number;
   /** Files that are missing, or could not be read. */
@@ -36,10 +40,15 @@ export interface BackedUp extends BackupCounts {
 }
 
 /** Writes the home as it is now to one file. It only reads the home, so a hub may run or not. */
-export async function backUp(home: string, file: string, signal?: AbortSignal): Promise<BackedUp> {
+export async function backUp(
+  catalog: DataCatalog,
+  home: string,
+  file: string,
+  signal?: AbortSignal,
+): Promise<BackedUp> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await writeOnce(home, file, signal);
+      return await writeOnce(catalog, home, file, signal);
     } catch (error) {
       if (codeOf(error) !== 'too_busy' || attempt === ATTEMPTS) throw explainWrite(file, error);
     }
@@ -66,12 +75,18 @@ async function viewOf(home: string): Promise<StoreView> {
   return view;
 }
 
-async function writeOnce(home: string, file: string, signal: AbortSignal | undefined): Promise<BackedUp> {
+async function writeOnce(
+  catalog: DataCatalog,
+  home: string,
+  file: string,
+  signal: AbortSignal | undefined,
+): Promise<BackedUp> {
   const view = await viewOf(home);
   const about = manifestOf(home, view);
   await refuseInside(home, file);
-  const earlier = await manifestOfPrevious(file, home);
+  const previous = await manifestOfPrevious(file, home);
   const counts: Omit<BackedUp, 'file' | 'bytes'> = {
+    ok: true,
     sessions: about.sessions,
     entries: 0,
     files: 0,
@@ -80,18 +95,18 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
   };
 
   async function* body(): AsyncGenerator<Entry> {
-    for (const [table, rows] of tablesForBackup(view))
-      yield* partsOf('tables', table, rows, ([key, row]) => [key, rowForBackup(table, row)]);
+    for (const [table, rows] of tablesForBackup(catalog, view))
+      yield* partsOf('tables', table, rows, ([key, row]) => [key, rowForBackup(catalog, table, row)]);
     for (const log of await view.logs()) {
       yield* partsOf('logs', log, view.entries(log), (entry) => {
         counts.entries += 1;
-        return entryForBackup(log, entry);
+        return entryForBackup(catalog, log, entry);
       });
     }
     // After the view, since a file is written before the record that names it.
-    const paths = await listFiles(home);
+    const paths = await listFiles(catalog, home);
     for (const path of paths) {
-      const content = await fileForBackup(home, path);
+      const content = await fileForBackup(catalog, home, path);
       if (content) {
         counts.files += 1;
         if (isAltered(path, content)) counts.damaged.push(path);
@@ -99,12 +114,17 @@ async function writeOnce(home: string, file: string, signal: AbortSignal | undef
       } else if (existsSync(join(home, path))) counts.skipped.push(path);
     }
     const now = await viewOf(home);
-    if (isOutdated(view, (table, key) => now.tables.get(table)?.get(key))) throw tooBusy(home);
+    if (isOutdated(catalog, view, (table, key) => now.tables.get(table)?.get(key))) throw tooBusy(home);
     counts.skipped.push(...missingAttachments([view, now], new Set(paths)));
-    for (const log of new Set([...view.damagedLogs, ...(await now.shortLogs())]))
-      counts.damaged.push(`data/${fileOf(log)}`);
+    const short = await now.shortLogs();
+    for (const log of new Set([...view.damagedLogs, ...short])) counts.damaged.push(`data/${fileOf(log)}`);
+    // No hub has seen that a log is short, or it would have noted the new length.
+    counts.ok =
+      short.length === 0 &&
+      [...counts.skipped, ...counts.damaged].every((path) => isLossDismissed(now.tables, path));
     // Last, so that whatever has gone from the home meanwhile counts as lacking.
-    if (earlier && (await holdsMore(file, home, view))) counts.kept = await keepPrevious(file, earlier);
+    if (previous && (await holdsMore(catalog, file, home, view)))
+      counts.kept = await keepPrevious(file, previous);
   }
 
   const before = await stat(file).catch(() => undefined);

@@ -5,12 +5,12 @@ import { expect, test } from 'vitest';
 import { filesIn, writeIn } from '../../e2e/backup/support.ts';
 import { homePaths } from '../../host/home.ts';
 import { setDistFolder } from '../../host/program.ts';
+import { CATALOG } from '../capabilities.ts';
 import { startHub } from '../lifecycle/start.ts';
 import { isHomeLocked } from '../lock/lock.ts';
 import { archiveSource, writeArchive } from './archive.ts';
-import { CARRIED_FILES, manifestOf } from './contents.ts';
-import { contentsOf, fileOf, homeWith, openStore, scratchFolder } from './homes.testing.ts';
-import { restore } from './restore.ts';
+import { manifestOf } from './contents.ts';
+import { contentsOf, fileOf, homeWith, openStore, restore, scratchFolder } from './homes.testing.ts';
 import { StoreView } from './store-view.ts';
 
 setDistFolder(import.meta.filename);
@@ -32,7 +32,14 @@ test('each place in the home is either carried or left out on purpose', () => {
     'restoring',
     'replaced',
   ];
-  const known = ['data', ...Object.keys(CARRIED_FILES), ...leftOut, 'secrets', 'terminals', 'worktrees'];
+  const known = [
+    'data',
+    ...CATALOG.files.map(({ place }) => place),
+    ...leftOut,
+    'secrets',
+    'terminals',
+    'worktrees',
+  ];
   const places = Object.values(homePaths('home')).map((path) => relative('home', path).split(/[\\/]/)[0]);
   expect(places.filter((place) => !known.includes(place))).toEqual([]);
 });

@@ -6,36 +6,21 @@ import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
 import * as z from 'zod';
-import { readSettings } from '../../addons/brain/hub/settings.ts';
 import { ApiError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { VERSION } from '../../core/version.ts';
-import { snapshotOf } from '../sessions/retired.ts';
+import { type DataCatalog, type FileData, folderName } from '../data.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import type { Tables } from '../store/recover.ts';
+import { RETIRED_LOG } from '../store/retired-records.ts';
 import { ifMissing, type StoreView } from './store-view.ts';
 
 /** Raised whenever an older release would misread a backup. The store's `format` covers the records in it. */
 const LAYOUT = 1;
 const BATCH_CHARS = 256 * 1024;
 
-export const BRAIN_SETTINGS = 'brain/settings.json';
-
-/** By the place in the home that they make up. No hidden file matches. */
-export const CARRIED_FILES = {
-  attachments: 'attachments/!(received)/*',
-  // Names and hashes. Its objects are copies of the workspace's files, a `.env` perhaps among them.
-  snapshots: 'snapshots/*/{index,facts.json,info/exclude}',
-  playbooks: 'playbooks/**/*.[mM][dD]?([cC])',
-  modes: 'modes/**/*.[mM][dD]?([cC])',
-  [BRAIN_SETTINGS]: BRAIN_SETTINGS,
-};
-
-/** They describe this machine's shells, connections and files, so a restore leaves them as it finds them. */
-export const LOCAL_TABLES = ['terminals', 'mirror', 'notices'];
-
-const about = z.object({
+const manifest = z.object({
   layout: z.number(),
   format: z.number(),
   version: z.string(),
@@ -44,7 +29,7 @@ const about = z.object({
   historySeq: z.number().refine(isCounter),
   sessions: z.number().default(0),
 });
-export type Manifest = z.infer<typeof about>;
+export type Manifest = z.infer<typeof manifest>;
 
 export type Chunk =
   | { kind: 'rows'; table: string; rows: [key: string, row: unknown][] }
@@ -52,7 +37,10 @@ export type Chunk =
   | { kind: 'file'; path: string; content: Buffer };
 
 /** Gives each chunk of a backup to `take`, in order. It rejects unless the backup was whole. */
-export type BackupSource = (take: (chunk: Chunk, about: Manifest) => Promise<void>) => Promise<Manifest>;
+export type BackupSource = (
+  catalog: DataCatalog,
+  take: (chunk: Chunk, about: Manifest) => Promise<void>,
+) => Promise<Manifest>;
 
 export function manifestOf(home: string, { historySeq, tables }: StoreView): Manifest {
   const versions = { layout: LAYOUT, format: FORMAT, version: VERSION };
@@ -66,65 +54,60 @@ export function readManifest(name: string, given: unknown): Manifest {
       en: `${name} is from a newer release. Upgrade Persistent Chat. Nothing was changed.`,
       zh: `${name} 来自更新的版本，请先升级可持续对话。没有做任何改动。`,
     });
-  return about.parse(given);
+  return manifest.parse(given);
 }
 
-const matchesCarried = picomatch(Object.values(CARRIED_FILES));
 const ODD_STEP = process.platform === 'win32' ? /^\.|^$|[\0\\:]/ : /^\.|^$|\0/;
 
-/** Also what keeps a restore inside the home. */
-export function isBackedUp(path: string): boolean {
-  return !path.split('/').some((step) => ODD_STEP.test(step)) && matchesCarried(path);
+export function globsOf(files: FileData[]): string[] {
+  return files.flatMap(({ backup }) => backup ?? []);
 }
 
-export async function listFiles(home: string, globs = Object.values(CARRIED_FILES)): Promise<string[]> {
+/** Tells whether a backup may hold a path, which is also what keeps a restore inside the home. */
+export function backupMatcher({ files }: DataCatalog): (path: string) => boolean {
+  const matches = picomatch(globsOf(files));
+  return (path) => !path.split('/').some((step) => ODD_STEP.test(step)) && matches(path);
+}
+
+export async function listFiles(
+  catalog: DataCatalog,
+  home: string,
+  globs = globsOf(catalog.files),
+): Promise<string[]> {
   const options = { cwd: home, expandDirectories: false };
   // One by one, since only then does each search start in its own folder.
   const found: string[][] = [];
   for (const each of globs) found.push(await glob(each, options));
-  return found.flat().filter(isBackedUp).sort();
+  return found.flat().filter(backupMatcher(catalog)).sort();
 }
 
 /** Undefined for a file that has gone. */
-export async function fileForBackup(home: string, path: string): Promise<Buffer | undefined> {
-  if (path !== BRAIN_SETTINGS) return readFile(join(home, path)).catch(ifMissing);
-  // Only the settings, since a comment or a stray field may hold a key. And off, so that it spends nothing.
-  const settings = await readSettings(home).catch(() => undefined);
-  return settings && Buffer.from(`${JSON.stringify({ ...settings, enabled: false }, null, 2)}\n`);
+export function fileForBackup(catalog: DataCatalog, home: string, path: string): Promise<Buffer | undefined> {
+  return catalog.placeOf(path)?.read?.(home) ?? readFile(join(home, path)).catch(ifMissing);
 }
 
-/** A row without the secrets that it may have picked up. */
-export function rowForBackup(table: string, row: unknown): unknown {
-  if (table === 'goals' && isRecord(row) && isRecord(row.survey)) {
-    return { ...row, survey: { ...row.survey, diff: '' } };
-  }
-  if (table !== 'triggers' && table !== 'runs') return row;
-  return JSON.parse(JSON.stringify(row).replace(/(?<=:\/\/)[^\s/"\\]+@/g, hideCredentials));
+export function tablesForBackup(catalog: DataCatalog, { tables }: StoreView): Tables {
+  return new Map([...tables].filter(([name]) => !catalog.table(name).local));
 }
 
-export function entryForBackup(log: string, entry: HistoryEntry): HistoryEntry {
-  return withRetiredRows(log, entry, rowForBackup);
+export function rowForBackup(catalog: DataCatalog, table: string, row: unknown): unknown {
+  const { onBackup } = catalog.table(table);
+  return onBackup && isRecord(row) ? onBackup(row) : row;
+}
+
+export function entryForBackup(catalog: DataCatalog, log: string, entry: HistoryEntry): HistoryEntry {
+  return withRetiredRows(log, entry, (table, row) => rowForBackup(catalog, table, row));
 }
 
 /** A retired session's rows are in a log, and whatever is done to the rows of a table is done to them too. */
 export function withRetiredRows(
   log: string,
   entry: HistoryEntry & { rows?: unknown },
-  edit: (table: string, row: unknown, rows: Record<string, unknown>) => unknown,
+  edit: (table: string, row: unknown) => unknown,
 ): HistoryEntry & { rows?: unknown } {
-  const { rows } = entry;
-  if (!log.startsWith('retired-') || !isRecord(rows)) return entry;
-  const edited = Object.entries(rows).map(([table, row]) => [table, row && edit(table, row, rows)]);
+  if (!log.startsWith(RETIRED_LOG) || !isRecord(entry.rows)) return entry;
+  const edited = Object.entries(entry.rows).map(([table, row]) => [table, row && edit(table, row)]);
   return { ...entry, rows: Object.fromEntries(edited) };
-}
-
-/** `git@` names an account, where a long name alone is a token. */
-function hideCredentials(userInfo: string): string {
-  return userInfo.includes(':') || userInfo.length > 20 ? 'REMOVED@' : userInfo;
-}
-
-export function tablesForBackup({ tables }: StoreView): [string, Map<string, unknown>][] {
-  return [...tables].filter(([name]) => !LOCAL_TABLES.includes(name));
 }
 
 /** Of every session, retired or not. */
@@ -153,16 +136,19 @@ export async function* inBatches<Item>(
 export type RowNow = (table: string, key: string) => unknown;
 
 /**
- * Whether a log or a snapshot that the view names may have gone before it was read: a session was deleted or
- * left retirement, or a goal ended. The hub removes them only once that change is on disk.
+ * Whether a log or a folder that the view names may have gone before it was read: a session was deleted or
+ * left retirement, or a row gave up its folder. The hub removes them only once that change is on disk.
  */
-export function isOutdated({ tables }: StoreView, now: RowNow): boolean {
+export function isOutdated({ folders }: DataCatalog, { tables }: StoreView, now: RowNow): boolean {
   const rowsOf = (table: string) => [...(tables.get(table) ?? [])];
   return (
     rowsOf('sessions').some(([token]) => !now('sessions', token) && !now('retired', token)) ||
     rowsOf('retired').some(([token, row]) => !isDeepStrictEqual(row, now('retired', token))) ||
-    rowsOf('goals').some(
-      ([token, row]) => snapshotOf(row) && snapshotOf(row) !== snapshotOf(now('goals', token)),
+    folders.some((folder) =>
+      rowsOf(folder.table).some(([token, row]) => {
+        const name = folderName(folder, row);
+        return name && name !== folderName(folder, now(folder.table, token));
+      }),
     )
   );
 }

@@ -3,10 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { writeIn } from '../../e2e/backup/support.ts';
+import { CATALOG } from '../capabilities.ts';
 import { folderDisk } from '../store/disk.ts';
 import { Store } from '../store/store.ts';
-import { backUp } from './back-up.ts';
+import { backUp as backUpWith } from './back-up.ts';
+import { restore as restoreWith } from './restore.ts';
 import { StoreView } from './store-view.ts';
+
+export const backUp = backUpWith.bind(null, CATALOG);
+export const restore = restoreWith.bind(null, CATALOG);
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'pchat-backup-'));
@@ -20,6 +25,7 @@ export function openStore(home, options = {}) {
   };
   return Store.open({
     disk: folderDisk(join(home, 'data')),
+    sessionTables: CATALOG.sessionTables,
     onDamage: fail,
     onCompactionError: fail,
     ...options,

@@ -4,20 +4,16 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../core/json.ts';
-import type { Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import { type Message, pendingMessages } from '../../core/session/message.ts';
 import { session } from '../../core/session/session.ts';
 import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
+import type { DataCatalog } from '../data.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import type { Tables } from '../store/recover.ts';
-import { BRAIN_SETTINGS, fileForBackup, rowForBackup, tablesForBackup } from './contents.ts';
+import { fileForBackup, rowForBackup, tablesForBackup } from './contents.ts';
 import type { Staged } from './stage.ts';
 import { StoreView } from './store-view.ts';
-
-/** The hub's own counters and marks. They change along with something that is reported, or mean nothing. */
-const BOOKKEEPING = ['replyIds', 'holdLimits', 'roundsByDay', 'transcripts', 'alertsSent', 'attachments'];
-const OWN_FILES = ['playbooks', 'modes', BRAIN_SETTINGS] as const;
 
 interface Comparison {
   home: string;
@@ -79,9 +75,11 @@ async function newerEntries({ current, staged }: Comparison): Promise<Difference
 /** A row has no time of its own, so any that differs counts as newer. */
 function newerRows({ current, staged, restored }: Comparison): Difference[] {
   const found: Difference[] = [];
-  for (const [table, rows] of tablesForBackup(current).filter(([name]) => !BOOKKEEPING.includes(name))) {
+  const { catalog } = staged;
+  for (const [table, rows] of tablesForBackup(catalog, current)) {
+    if (catalog.table(table).bookkeeping) continue;
     const substance = (row: unknown): unknown =>
-      row === undefined ? row : JSON.parse(JSON.stringify(substanceOf(table, row)));
+      row === undefined ? row : JSON.parse(JSON.stringify(substanceOf(catalog, table, row)));
     for (const [key, row] of rows) {
       const subject = nameOf(table, key, row);
       const versions = [staged.tables, restored].map((tables) => tables.get(table)?.get(key));
@@ -96,9 +94,9 @@ function newerRows({ current, staged, restored }: Comparison): Difference[] {
 }
 
 /** A session without what an agent's coming and going changes. */
-function substanceOf(table: string, row: unknown): unknown {
+function substanceOf(catalog: DataCatalog, table: string, row: unknown): unknown {
   const parsed = table === 'sessions' ? session.safeParse(row).data : undefined;
-  if (!parsed) return rowForBackup(table, row);
+  if (!parsed) return rowForBackup(catalog, table, row);
   const { title, config, budget, checkpoint, archived, dialogueState } = parsed;
   const pending = pendingMessages(parsed).map(({ id, text }) => [id, text]);
   return { title, config, budget, checkpoint, archived, pending, isEnded: dialogueState === 'ENDED' };
@@ -116,11 +114,11 @@ function newlyQueued(now: unknown, then: unknown): number {
 async function differingFiles({ home, staged }: Comparison) {
   const [newer, places]: [Difference[], Set<string>] = [[], new Set()];
   for (const path of staged.files) {
-    const place = OWN_FILES.find((each) => `${path}/`.startsWith(`${each}/`));
-    if (!place) continue;
-    const ours = await fileForBackup(home, path);
+    const declared = staged.catalog.placeOf(path);
+    if (!declared || declared.withTables) continue;
+    const ours = await fileForBackup(staged.catalog, home, path);
     if (ours?.equals(await readFile(join(staged.folder, path)))) continue;
-    places.add(place);
+    places.add(declared.place);
     if (existsSync(join(home, path))) newer.push({ subject: path, kind: 'changed' });
   }
   return { newer, places: [...places] };

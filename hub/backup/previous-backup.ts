@@ -3,53 +3,49 @@ import { createReadStream, existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { ApiError } from '../../core/errors.ts';
-import { isRecord } from '../../core/json.ts';
 import { plural } from '../../core/language.ts';
 import { isReply, type Message, pendingMessages } from '../../core/session/message.ts';
 import { session } from '../../core/session/session.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import type { DataCatalog } from '../data.ts';
 import type { HistoryEntry } from '../store/history.ts';
+import { RETIRED_LOG, retiredRowsIn } from '../store/retired-records.ts';
 import { archiveSource, manifestOfArchive } from './archive.ts';
-import {
-  BRAIN_SETTINGS,
-  type Chunk,
-  entryForBackup,
-  fileForBackup,
-  type Manifest,
-  tokensIn,
-} from './contents.ts';
+import { type Chunk, entryForBackup, fileForBackup, type Manifest, tokensIn } from './contents.ts';
 import type { StoreView } from './store-view.ts';
-
-/** What the person has made. The rows of other tables come and go as the hub works. */
-const MADE_BY_PERSON = ['settings', 'goals', 'runs', 'triggers', 'alertChannels'];
 
 /** Undefined if there is nothing to replace. Refuses a file that is not a backup of this home. */
 export async function manifestOfPrevious(file: string, home: string): Promise<Manifest | undefined> {
   const existing = await stat(file).catch(() => undefined);
   if (!existing || (existing.isFile() && existing.size === 0)) return undefined;
-  const earlier = existing.isFile() && (await manifestOfArchive(file));
-  if (!earlier)
+  const previous = existing.isFile() && (await manifestOfArchive(file));
+  if (!previous)
     throw new ApiError(409, 'file_exists', {
       en: `${file} exists and is not a backup. Give the name of a new file. Nothing was changed.`,
       zh: `${file} 已存在，而且不是备份。请换一个文件名。没有做任何改动。`,
     });
   // As when "backup" is typed for "restore" on a new machine.
-  if (earlier.home !== home)
+  if (previous.home !== home)
     throw new ApiError(409, 'file_exists', {
-      en: `${file} is a backup of other data: ${plural(earlier.sessions, 'session')} from ${earlier.home}. Give the name of a new file. Nothing was changed.`,
-      zh: `${file} 是另一份数据的备份：来自 ${earlier.home} 的 ${earlier.sessions} 个对话。请换一个文件名。没有做任何改动。`,
+      en: `${file} is a backup of other data: ${plural(previous.sessions, 'session')} from ${previous.home}. Give the name of a new file. Nothing was changed.`,
+      zh: `${file} 是另一份数据的备份：来自 ${previous.home} 的 ${previous.sessions} 个对话。请换一个文件名。没有做任何改动。`,
     });
-  return earlier;
+  return previous;
 }
 
 /**
  * Whether the backup in `file` holds anything that `view` lacks, or cannot be read to its end. Refuses if none of
  * its sessions is left, as when a backup runs by the clock after the home was lost.
  */
-export async function holdsMore(file: string, home: string, view: StoreView): Promise<boolean> {
-  const comparison = new Comparison(home, view);
+export async function holdsMore(
+  catalog: DataCatalog,
+  file: string,
+  home: string,
+  view: StoreView,
+): Promise<boolean> {
+  const comparison = new Comparison(catalog, home, view);
   try {
-    await archiveSource(file)((chunk) => comparison.take(chunk));
+    await archiveSource(file)(catalog, (chunk) => comparison.take(chunk));
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     comparison.hasFound = true;
@@ -81,12 +77,14 @@ class Comparison {
   hasFound = false;
   sessions = 0;
   shared = 0;
+  readonly #catalog: DataCatalog;
   readonly #home: string;
   readonly #view: StoreView;
   readonly #tokens: Set<string>;
   #reading: { log: string; entries: AsyncGenerator<HistoryEntry>; reached?: HistoryEntry } | undefined;
 
-  constructor(home: string, view: StoreView) {
+  constructor(catalog: DataCatalog, home: string, view: StoreView) {
+    this.#catalog = catalog;
     this.#home = home;
     this.#view = view;
     this.#tokens = new Set(tokensIn(view.tables));
@@ -102,8 +100,8 @@ class Comparison {
     if (this.hasFound) return;
     if (chunk.kind === 'rows') this.hasFound = await this.#lacksRows(chunk.table, chunk.rows);
     else if (chunk.kind === 'entries') this.hasFound = await this.#lacksEntries(chunk.log, chunk.entries);
-    else if (chunk.path !== BRAIN_SETTINGS && !chunk.path.startsWith('snapshots/'))
-      this.hasFound = !(await fileForBackup(this.#home, chunk.path))?.equals(chunk.content);
+    else if (this.#catalog.placeOf(chunk.path)?.userMade)
+      this.hasFound = !(await fileForBackup(this.#catalog, this.#home, chunk.path))?.equals(chunk.content);
   }
 
   async close(): Promise<void> {
@@ -113,7 +111,7 @@ class Comparison {
   async #lacksRows(table: string, rows: [string, unknown][]): Promise<boolean> {
     for (const [key, row] of rows) {
       if (table === 'sessions' && (await this.#lacksQueued(key, row))) return true;
-      if (MADE_BY_PERSON.includes(table) && (await this.#rowNow(table, key)) === undefined) return true;
+      if (this.#catalog.table(table).userMade && (await this.#rowNow(table, key)) === undefined) return true;
     }
     return false;
   }
@@ -122,13 +120,13 @@ class Comparison {
     const { tables } = this.#view;
     if (!tables.get('retired')?.has(key)) return tables.get(table)?.get(key);
     let row: unknown;
-    for await (const entry of this.#view.entries(`retired-${key}`)) row = retiredRow(entry, table);
+    for await (const entry of this.#view.entries(RETIRED_LOG + key)) row = retiredRowsIn(entry)[table];
     return row;
   }
 
   /** A message that was queued is still queued, or has reached the history. */
-  async #lacksQueued(token: string, earlier: unknown): Promise<boolean> {
-    const missing = queuedIds(earlier);
+  async #lacksQueued(token: string, previous: unknown): Promise<boolean> {
+    const missing = queuedIds(previous);
     if (missing.size > 0)
       for (const id of queuedIds(await this.#rowNow('sessions', token))) missing.delete(id);
     if (missing.size === 0) return false;
@@ -138,29 +136,26 @@ class Comparison {
 
   async #lacksEntries(log: string, entries: HistoryEntry[]): Promise<boolean> {
     // The record goes when its session comes back.
-    const token = /^retired-(.+)/.exec(log)?.[1];
-    if (token) return this.#lacksQueued(token, retiredRow(entries.at(-1), 'sessions'));
+    if (log.startsWith(RETIRED_LOG))
+      return this.#lacksQueued(log.slice(RETIRED_LOG.length), retiredRowsIn(entries.at(-1)).sessions);
     if (this.#reading?.log !== log) {
       await this.close();
       this.#reading = { log, entries: this.#view.entries(log) };
     }
     const reading = this.#reading;
+    const isBounded = this.#catalog.rowLogs.some(({ prefix }) => log.startsWith(prefix));
     for (const entry of entries) {
       while ((reading.reached?.seq ?? 0) < entry.seq) {
         reading.reached = (await reading.entries.next()).value;
         if (!reading.reached) return true;
       }
-      const ours = reading.reached && entryForBackup(log, reading.reached);
-      // A trigger's oldest events go by themselves.
-      const wasTrimmed = log.startsWith('trigger-') && ours?.seq !== entry.seq;
+      const ours = reading.reached && entryForBackup(this.#catalog, log, reading.reached);
+      // The oldest entries of a bounded log go by themselves.
+      const wasTrimmed = isBounded && ours?.seq !== entry.seq;
       if (!wasTrimmed && !isDeepStrictEqual(JSON.parse(JSON.stringify(ours)), entry)) return true;
     }
     return false;
   }
-}
-
-function retiredRow(entry: unknown, table: string): unknown {
-  return isRecord(entry) && isRecord(entry.rows) ? entry.rows[table] : undefined;
 }
 
 function queuedIds(row: unknown): Set<string> {

@@ -1,64 +1,75 @@
 // A backup catches work in flight. Restored, none of it may go on until the person says so.
 import { join } from 'node:path';
 import { isRecord } from '../../core/json.ts';
-import { isFromPerson, pendingMessages } from '../../core/session/message.ts';
 import { doubtOutgoing } from '../../core/session/receipts.ts';
 import { type Session, session } from '../../core/session/session.ts';
 import { isOccupied } from '../../core/session/state.ts';
-import { BACKUP_WORDS } from '../../core/wording/backup.ts';
-import { chooseLanguage } from '../../host/language.ts';
+import type { DataCatalog, Restoring } from '../data.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import type { Tables } from '../store/recover.ts';
+import { RETIRED_LOG, retiredRowsIn } from '../store/retired-records.ts';
 import { type Manifest, withRetiredRows } from './contents.ts';
 
-/** What is being restored, and where to. */
-interface Restoring {
-  about: Manifest;
-  tables: Tables;
-  home: string;
-}
-
-/** Gives a function that points the worktree paths in a value at the home that is being restored. */
-export function relocator(from: string, to: string): <Value>(value: Value) => Value {
+export function restoringTo(catalog: DataCatalog, home: string, about: Manifest, tables: Tables): Restoring {
   const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
-  const old = inJson(`${from}${from.startsWith('/') ? '/' : '\\'}worktrees`);
-  return (value) => JSON.parse(JSON.stringify(value).replaceAll(old, () => inJson(join(to, 'worktrees'))));
+  const separator = about.home.startsWith('/') ? '/' : '\\';
+  const move = (json: string, { place }: { place: string }): string =>
+    json.replaceAll(inJson(about.home + separator + place), () => inJson(join(home, place)));
+  const places = catalog.files.filter(({ relocated }) => relocated);
+  return {
+    createdAt: about.createdAt,
+    tables,
+    relocate: (value) => JSON.parse(places.reduce(move, JSON.stringify(value))),
+  };
 }
 
 /** It depends on nothing but its arguments, so that a second restore of one backup finds nothing changed. */
-export function restoredTables(restoring: Restoring): Tables {
-  const { tables } = restoring;
+export function restoredTables(catalog: DataCatalog, tables: Tables, restoring: Restoring): Tables {
   const restored: Tables = new Map();
   for (const [table, rows] of tables) {
-    const isRun = (key: string): boolean => !!tables.get('runs')?.has(key);
-    restored.set(
-      table,
-      new Map([...rows].map(([key, row]) => [key, calm(table, row, isRun(key), restoring)])),
-    );
+    const kept = new Map<string, unknown>();
+    for (const key of rows.keys()) {
+      const row = restoredRow(catalog, table, key, (name) => tables.get(name)?.get(key), restoring);
+      if (row !== undefined) kept.set(key, row);
+    }
+    restored.set(table, kept);
   }
-  restored.delete('webhookListener');
   return restored;
 }
 
-export function restoredEntry(log: string, entry: HistoryEntry, restoring: Restoring): HistoryEntry {
-  return withRetiredRows(log, entry, (table, row, { runs }) => calm(table, row, !!runs, restoring));
+export function restoredEntry(
+  catalog: DataCatalog,
+  log: string,
+  entry: HistoryEntry,
+  restoring: Restoring,
+): HistoryEntry {
+  return withRetiredRows(log, entry, (table) =>
+    restoredRow(
+      catalog,
+      table,
+      log.slice(RETIRED_LOG.length),
+      (name) => retiredRowsIn(entry)[name],
+      restoring,
+    ),
+  );
 }
 
-/** A row that does not parse is left for the hub to set aside. */
-function calm(table: string, row: unknown, isRun: boolean, { about, tables, home }: Restoring): unknown {
-  const relocate = relocator(about.home, home);
-  if (table === 'goals' || table === 'checklists') return relocate(row);
-  if (table === 'triggers' && isRecord(row)) return { ...row, paused: true };
-  // What needed the person before the backup is no news.
-  if (table === 'alertChannels' && isRecord(row)) return { ...row, createdAt: about.createdAt + 1 };
-  if (table === 'runs' && isRecord(row)) return relocate({ ...row, state: 'resting', lease: undefined });
+/** `rowOf` gives each table's row for the key. One that does not parse is left for the hub to set aside. */
+function restoredRow(
+  catalog: DataCatalog,
+  table: string,
+  key: string,
+  rowOf: (table: string) => unknown,
+  restoring: Restoring,
+): unknown {
+  const [row, { onRestore }] = [rowOf(table), catalog.table(table)];
+  if (onRestore && isRecord(row)) return onRestore(row, restoring, key);
   const found = table === 'sessions' && session.safeParse(row).data;
   if (!found) return row;
-  const still = stopped({ ...found, workspace: relocate(found.workspace) }, about.createdAt);
-  if (!isRun) return still;
-  const settings = tables.get('settings')?.get('general');
-  const language = chooseLanguage(isRecord(settings) ? `${settings.language}` : '');
-  return held(still, BACKUP_WORDS[language].runHeld, about.createdAt);
+  let restored = stopped({ ...found, workspace: restoring.relocate(found.workspace) }, restoring.createdAt);
+  for (const [name, { onRestoreSession }] of catalog.tables)
+    if (onRestoreSession && rowOf(name)) restored = onRestoreSession(restored, restoring);
+  return restored;
 }
 
 function stopped(row: Session, at: number): Session {
@@ -81,17 +92,5 @@ function stopped(row: Session, at: number): Session {
       idleSince: undefined,
     },
     queue: Object.fromEntries(queue),
-  };
-}
-
-/** The person's messages pass a pause, and would start a run's agent. They do not pass an open question. */
-function held(row: Session, reason: string, since: number): Session {
-  if (row.dialogueState === 'ENDED' || !pendingMessages(row).some(isFromPerson)) return row;
-  const queue = Object.entries(row.queue).map(([key, entry]) => [key, { ...entry, answers: undefined }]);
-  return {
-    ...row,
-    attention: { kind: 'question', cause: 'restore', reason, since },
-    queue: Object.fromEntries(queue),
-    outgoing: row.outgoing && { ...row.outgoing, answers: undefined, closed: undefined },
   };
 }

@@ -1,21 +1,18 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { readSettings } from '../../addons/brain/hub/settings.ts';
 import { ApiError } from '../../core/errors.ts';
-import { SAFETY_TABLES, safetySettingsIn, tighten } from '../../core/safety-settings.ts';
+import { safetySettingsIn, tighten } from '../../core/safety-settings.ts';
 import { type BackupCounts, type Difference, explainWrite } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
-import { writeFileAtomically } from '../../host/write-file.ts';
-import { rebuildSnapshots } from '../goals/data.ts';
+import { type DataCatalog, foldersInUse, type RestoredData, type Restoring } from '../data.ts';
 import { isHomeLocked, lockHome, stopHubOf } from '../lock/lock.ts';
 import { readSafetyFile } from '../recovery/safety-file.ts';
 import type { Tables } from '../store/recover.ts';
-import { type BackupSource, BRAIN_SETTINGS, LOCAL_TABLES, type Manifest, tokensIn } from './contents.ts';
+import { type BackupSource, type Manifest, tokensIn } from './contents.ts';
 import { compare } from './newer-data.ts';
-import { relocator, restoredTables } from './restore-rows.ts';
-import { keepOtherFiles, STATE_PLACES, type Staged, stage, writeTables } from './stage.ts';
+import { restoredTables, restoringTo } from './restore-rows.ts';
+import { keepOtherFiles, type Staged, stage, statePlaces, writeTables } from './stage.ts';
 import { StoreView } from './store-view.ts';
 import { finishSwap, isSwapPending, swapIn } from './swap.ts';
 
@@ -29,13 +26,8 @@ export interface Obstacles {
 /** Resolves if the person lets the restore go on all the same, and rejects if not. */
 export type Consent = (obstacles: Obstacles) => Promise<void>;
 
-export interface Restored extends BackupCounts {
+export interface Restored extends BackupCounts, RestoredData {
   about: Manifest;
-  /** As they were in the backup. */
-  tables: Tables;
-  /** Those of the person's own files that were replaced. */
-  places: string[];
-  brokenSnapshots: number;
   /** The safety settings that stay as the home had them. */
   stricter: string[];
   /** Where the data that was replaced is now. */
@@ -43,7 +35,12 @@ export interface Restored extends BackupCounts {
 }
 
 /** Replaces the home's data with a backup's: all of it, or after a refusal or a crash, none. */
-export async function restore(home: string, source: BackupSource, consent: Consent): Promise<Restored> {
+export async function restore(
+  catalog: DataCatalog,
+  home: string,
+  source: BackupSource,
+  consent: Consent,
+): Promise<Restored> {
   const { locks, restoring } = homePaths(home);
   await mkdir(home, { recursive: true, mode: 0o700 });
   const lock = await lockHome(join(locks, 'restore'));
@@ -54,7 +51,7 @@ export async function restore(home: string, source: BackupSource, consent: Conse
     });
   try {
     if (isSwapPending(home)) await withoutHub(home, () => finishSwap(home));
-    return await replaceWith(home, await stage(home, source), consent);
+    return await replaceWith(home, await stage(catalog, home, source), consent);
   } catch (error) {
     throw isSwapPending(home) ? error : explainWrite(home, error);
   } finally {
@@ -64,21 +61,15 @@ export async function restore(home: string, source: BackupSource, consent: Conse
 }
 
 async function replaceWith(home: string, staged: Staged, consent: Consent): Promise<Restored> {
-  const { about, tables, entries } = staged;
+  const { catalog, about, tables, entries } = staged;
   const { data, locks, replaced } = homePaths(home);
-  const restored = restoredTables({ about, tables, home });
-  const brokenSnapshots = await rebuildSnapshots(
-    homePaths(staged.folder).snapshots,
-    tables,
-    relocator(about.home, home),
-  );
+  const restoring = restoringTo(catalog, home, about, tables);
+  const restored = restoredTables(catalog, tables, restoring);
+  const brokenFolders = await rebuildFolders(staged, restoring);
   const stricter: string[] = [];
   const look = async () => {
     const current = await StoreView.read(data);
-    stricter.push(
-      ...(await keepStricterRows(home, current, restored)),
-      ...(await keepStricterBrain(home, staged)),
-    );
+    stricter.push(...(await keepStricter(home, staged, current, restored)));
     return { current, ...(await compare({ home, current, staged, restored })) };
   };
 
@@ -92,28 +83,27 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
     if (newer.some((each) => !agreed.has(JSON.stringify(each))))
       await consent({ hubIsRunning: false, newer });
     for (const place of places) await keepOtherFiles(staged, home, place);
-    await writeTables(staged, new Map([...restored, ...localTables(current)]));
+    const local = new Map([...current.tables].filter(([name]) => catalog.table(name).local));
+    await writeTables(staged, new Map([...restored, ...restoredTables(catalog, local, restoring)]));
     const keptAs = new Date().toISOString().replaceAll(':', '-');
-    await swapIn(home, { places: [...STATE_PLACES, ...places], keptAs });
+    await swapIn(home, { places: [...statePlaces(catalog), ...places], keptAs });
     return { kept: join(replaced, keptAs), places };
   });
   const counts = { sessions: tokensIn(tables).length, entries, files: staged.files.size };
-  return {
-    about,
-    tables,
-    ...counts,
-    places,
-    brokenSnapshots,
-    stricter,
-    kept: existsSync(kept) ? kept : undefined,
-  };
+  const keptAt = existsSync(kept) ? kept : undefined;
+  return { ...counts, about, tables, places, brokenFolders, stricter, kept: keptAt };
 }
 
-function localTables({ tables }: StoreView): Tables {
-  const kept: Tables = new Map(LOCAL_TABLES.map((name) => [name, new Map(tables.get(name))]));
-  // The mirror's copy may be newer than the backup, so the restored home starts one of its own.
-  kept.get('mirror')?.delete('copy');
-  return kept;
+/** Gives the number that failed. A backup may also have caught half a folder that no row has yet. */
+async function rebuildFolders({ catalog, folder, tables }: Staged, restoring: Restoring): Promise<number> {
+  let failed = 0;
+  for (const each of catalog.folders) {
+    const needed = foldersInUse(each, tables.get(each.table)?.values(), tables.get('retired')?.values());
+    for (const name of await readdir(join(folder, each.parent)))
+      if (needed.has(name))
+        await each.rebuild?.(join(folder, each.parent, name), restoring).catch(() => failed++);
+  }
+  return failed;
 }
 
 /** With the hub's own lock, so that none starts meanwhile. One that an MCP server has just started is stopped. */
@@ -129,39 +119,26 @@ async function withoutHub<Result>(home: string, work: () => Promise<Result>): Pr
   });
 }
 
-// A backup may be from before the person tightened a safety setting, and restoring it must not undo that.
-
-/** Changes `tables` wherever the home is stricter, and gives the names of those settings. */
-export async function keepStricterRows(home: string, current: StoreView, tables: Tables): Promise<string[]> {
-  const stored = SAFETY_TABLES.flatMap((table) =>
-    [...(current.tables.get(table) ?? [])].flatMap(([key, row]) => safetySettingsIn([table, key], row)),
+/**
+ * A backup may be from before the person tightened a safety setting, and restoring it must not undo that. Changes
+ * `tables` and the staged files wherever the home is stricter, and gives the names of those settings.
+ */
+async function keepStricter(
+  home: string,
+  staged: Staged,
+  current: StoreView,
+  tables: Tables,
+): Promise<string[]> {
+  const { safety, files } = staged.catalog;
+  const stored = [...current.tables].flatMap(([table, rows]) =>
+    [...rows].flatMap(([key, row]) => safetySettingsIn(safety, [table, key], row)),
   );
   const tableOf = (name: string): Map<string, unknown> => {
     const rows = tables.get(name) ?? new Map<string, unknown>();
     tables.set(name, rows);
     return rows;
   };
-  return tighten(tableOf, [...stored, ...((await readSafetyFile(home)) ?? [])]);
-}
-
-/** The same for the brain's settings, which are a file. */
-export async function keepStricterBrain(home: string, { folder, files }: Staged): Promise<string[]> {
-  if (!files.has(BRAIN_SETTINGS) || !existsSync(join(home, BRAIN_SETTINGS))) return [];
-  const [ours, theirs] = await Promise.all(
-    [home, folder].map((each) => readSettings(each).catch(() => undefined)),
-  );
-  if (!ours || !theirs) return [];
-  const stricter = {
-    skipApprovals: ours.skipApprovals && theirs.skipApprovals,
-    allowedOrigins: theirs.allowedOrigins.filter((origin) => ours.allowedOrigins.includes(origin)),
-    passEnv: theirs.passEnv.filter((name) => ours.passEnv.includes(name)),
-    maxConcurrent: Math.min(ours.maxConcurrent, theirs.maxConcurrent),
-  };
-  await writeFileAtomically(
-    join(folder, BRAIN_SETTINGS),
-    `${JSON.stringify({ ...theirs, ...stricter }, null, 2)}\n`,
-  );
-  return Object.entries(stricter)
-    .filter(([name, value]) => !isDeepStrictEqual(value, theirs[name as keyof typeof stricter]))
-    .map(([name, value]) => `brain ${name}=${JSON.stringify(value)}`);
+  const names = tighten(safety, tableOf, [...stored, ...((await readSafetyFile(home)) ?? [])]);
+  for (const file of files) names.push(...((await file.keepStricter?.(home, staged.folder)) ?? []));
+  return names;
 }

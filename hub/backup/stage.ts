@@ -2,20 +2,24 @@ import { cp, mkdir, realpath, rm } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import type { DataCatalog } from '../data.ts';
 import { folderDisk } from '../store/disk.ts';
 import { FORMAT } from '../store/format.ts';
 import { HistoryFiles } from '../store/history.ts';
 import type { Tables } from '../store/recover.ts';
 import { StateFileAdapter } from '../store/state-file.ts';
 import type { BackupSource, Manifest } from './contents.ts';
-import { restoredEntry } from './restore-rows.ts';
+import { restoredEntry, restoringTo } from './restore-rows.ts';
 import { ifMissing } from './store-view.ts';
 
-/** Always replaced as one, since the records name the files. A trigger's secret is asked for again. */
-export const STATE_PLACES = ['data', 'attachments', 'snapshots', 'secrets/triggers'];
+/** Always replaced as one, since the rows name the files. */
+export function statePlaces({ files }: DataCatalog): string[] {
+  return ['data', ...files.flatMap(({ place, withTables }) => (withTables ? place : []))];
+}
 
 /** A backup, unpacked beside the data that it is to replace. Its tables are not on disk yet. */
 export interface Staged {
+  catalog: DataCatalog;
   folder: string;
   about: Manifest;
   tables: Tables;
@@ -23,27 +27,23 @@ export interface Staged {
   files: Set<string>;
 }
 
-export async function stage(home: string, source: BackupSource): Promise<Staged> {
+export async function stage(catalog: DataCatalog, home: string, source: BackupSource): Promise<Staged> {
   const folder = homePaths(home).restoring;
   await rm(folder, { recursive: true, force: true });
-  for (const place of STATE_PLACES) await mkdir(join(folder, place), { recursive: true, mode: 0o700 });
+  for (const place of statePlaces(catalog))
+    await mkdir(join(folder, place), { recursive: true, mode: 0o700 });
   const history = new HistoryFiles(folderDisk(homePaths(folder).data), () => {});
-  const staged: Omit<Staged, 'about'> = {
-    folder,
-    tables: new Map(),
-    entries: 0,
-    files: new Set(),
-  };
-  const about = await source(async (chunk, about) => {
+  const staged: Omit<Staged, 'about'> = { catalog, folder, tables: new Map(), entries: 0, files: new Set() };
+  const about = await source(catalog, async (chunk, about) => {
     if (chunk.kind === 'rows') {
       const rows = staged.tables.get(chunk.table) ?? new Map<string, unknown>();
       staged.tables.set(chunk.table, rows);
       for (const [key, row] of chunk.rows) rows.set(key, row);
     } else if (chunk.kind === 'entries') {
-      const restoring = { about, tables: staged.tables, home };
+      const restoring = restoringTo(catalog, home, about, staged.tables);
       await history.append(
         chunk.log,
-        chunk.entries.map((entry) => restoredEntry(chunk.log, entry, restoring)),
+        chunk.entries.map((entry) => restoredEntry(catalog, chunk.log, entry, restoring)),
       );
       staged.entries += chunk.entries.length;
     } else {

@@ -3,8 +3,7 @@ import { moveToNewChat, readContext, type SentResult } from '../../core/api/cont
 import { playbooksInUse, releaseChat } from '../../core/context/layers.ts';
 import { FILE_NOTES } from '../../core/context/wording.ts';
 import { ApiError } from '../../core/errors.ts';
-import type { Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import { type Message, pendingMessages } from '../../core/session/message.ts';
 import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/transaction.ts';
@@ -19,7 +18,15 @@ const FIRST_READ_MS = 2000;
 const NAMED_FAULTS = 5;
 const SEARCHED_MESSAGES = 200;
 
-export const contextCapability: Capability = { start };
+export const contextCapability: Capability = {
+  data: {
+    files: {
+      playbooks: { backup: 'playbooks/**/*.[mM][dD]?([cC])', userMade: true },
+      modes: { backup: 'modes/**/*.[mM][dD]?([cC])', userMade: true },
+    },
+  },
+  start,
+};
 
 async function start(hub: Hub): Promise<Started<void>> {
   const { api, store, sessions } = hub;

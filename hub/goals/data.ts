@@ -1,30 +1,46 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isRecord } from '../../core/json.ts';
+import { type Localized, plural } from '../../core/language.ts';
 import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
-import { neededSnapshots } from '../sessions/retired.ts';
-import type { Tables } from '../store/recover.ts';
+import type { DataDeclaration, Restoring } from '../data.ts';
 import { commitIndex, initRepository } from './repository.ts';
 
-/**
- * Makes a repository of each restored snapshot again, from its index. Every change since the goal was set
- * still shows, and one to a file that the project had not committed shows without a diff. Gives the number
- * that failed: such a goal blocks at its next verification, and can be set again.
- */
-export async function rebuildSnapshots(
-  folder: string,
-  tables: Tables,
-  relocate: (facts: object) => object,
-): Promise<number> {
-  // A backup may also have caught half the snapshot of a goal that was still being set.
-  const needed = neededSnapshots(tables.get('goals')?.values(), tables.get('retired')?.values());
-  let failed = 0;
-  for (const id of await readdir(folder))
-    if (needed.has(id)) await rebuild(join(folder, id), relocate).catch(() => failed++);
-  return failed;
-}
+export const goalsData: DataDeclaration = {
+  tables: {
+    goals: {
+      perSession: true,
+      userMade: true,
+      // The diff of a protected file may show a secret.
+      onBackup: (goal) => (isRecord(goal.survey) ? { ...goal, survey: { ...goal.survey, diff: '' } } : goal),
+      onRestore: (goal, { relocate }) => relocate(goal),
+      folder: {
+        parent: 'snapshots',
+        field: 'snapshot',
+        namePattern: '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}',
+        nameOf: ({ id, end }) => (!end && typeof id === 'string' ? id : undefined),
+        rebuild: rebuildSnapshot,
+      },
+    },
+    checklists: { perSession: true, onRestore: (checklist, { relocate }) => relocate(checklist) },
+  },
+  // Names and hashes. Its objects are copies of the workspace's files, a `.env` perhaps among them.
+  files: { snapshots: { backup: 'snapshots/*/{index,facts.json,info/exclude}', withTables: true } },
+  restoreSteps: ({ brokenFolders }) => (brokenFolders > 0 ? [setAgain(brokenFolders)] : []),
+};
 
-async function rebuild(folder: string, relocate: (facts: object) => object): Promise<void> {
+const setAgain = (count: number): Localized => ({
+  en: `Git could not rebuild the snapshot of ${plural(count, 'goal')}. Set each again.`,
+  zh: `有 ${count} 个目标的快照无法用 git 重建，请重新设定这些目标。`,
+});
+
+/**
+ * Makes a repository of a restored snapshot again, from its index. Every change since the goal was set still
+ * shows, and one to a file that the project had not committed shows without a diff. If this fails, the goal blocks
+ * at its next verification, and can be set again.
+ */
+async function rebuildSnapshot(folder: string, { relocate }: Restoring): Promise<void> {
   const facts = join(folder, 'facts.json');
   await writeFileAtomically(facts, JSON.stringify(relocate(JSON.parse(await readFile(facts, 'utf8')))));
   const git = new Git({ cwd: folder, gitDir: folder });

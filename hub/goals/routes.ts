@@ -7,13 +7,14 @@ import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { watchChecklists } from './checklists.ts';
 import { ClaimChecker } from './claim-checker.ts';
+import { goalsData } from './data.ts';
 import { Goals } from './goals.ts';
 import { recentMessages, whileAway } from './recap.ts';
 import { suggestFor } from './suggest.ts';
 
 const AUDITED_MESSAGES = 1000;
 
-export const goalsCapability: Capability<Goals> = { start };
+export const goalsCapability: Capability<Goals> = { data: goalsData, start };
 
 async function start(hub: Hub): Promise<Started<Goals>> {
   const { api, store, settings } = hub;

@@ -6,6 +6,7 @@ import { ApiError } from '../../core/errors.ts';
 import { homePaths } from '../../host/home.ts';
 import { distPath } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import { CATALOG } from '../capabilities.ts';
 import { EventBus } from '../events.ts';
 import { Api } from '../http/api.ts';
 import { Guard } from '../http/guard.ts';
@@ -49,6 +50,7 @@ export async function assemble(
   const store = await Store.open({
     disk: folderDisk(paths.data, () => stopUnlessHeld(lock, lifetime)),
     wasUsed,
+    sessionTables: CATALOG.sessionTables,
     onDamage(damage) {
       damageAtStart?.push(damage);
       reportDamage(notices, paths.data, damage);
@@ -59,10 +61,10 @@ export async function assemble(
   lifetime.onStop(() => closeConnections(server, store));
 
   const settings = await SettingsStore.open(store, options.env);
-  await notices.storeIn(store);
-  notices.language = () => settings.language;
+  await notices.attach(store, settings);
   const attachments = new Attachments(paths.attachments, loopHooks.beforeImage);
   const sessions = await openSessions({
+    catalog: CATALOG,
     store,
     settings,
     clock,
@@ -74,7 +76,7 @@ export async function assemble(
     randomHex,
   });
   lifetime.onStop(sessions.stop);
-  await makeSafe({ home, store, sessions, settings, notices, log }, damageAtStart);
+  await makeSafe({ home, catalog: CATALOG, store, sessions, settings, notices, log }, damageAtStart);
   damageAtStart = undefined;
 
   const key = await loadKey(paths.keyFile);
@@ -101,6 +103,7 @@ export async function assemble(
     key,
     url: '',
     api,
+    catalog: CATALOG,
     clock,
     events,
     log,

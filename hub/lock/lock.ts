@@ -10,7 +10,11 @@ import { codeOf } from '../../core/errors.ts';
 import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
 import { HubClient } from '../../host/hub-client.ts';
+import type { FileNames } from '../data.ts';
 import { withReserve } from './reserve.ts';
+
+/** The names in a lock's folder. */
+export const LOCK_FILES: FileNames = { '\\d+|draft-[0-9a-f]{12}|reserve': true };
 
 export interface Lock {
   /** False once its files are gone, as when the home is removed. Another process may then have taken it. */

@@ -6,7 +6,7 @@ import type { Damage } from '../store/damage.ts';
 import { recoverLostSessions } from './lost-sessions.ts';
 import { keepSafetyFile, readSafetyFile } from './safety-file.ts';
 
-type Parts = Pick<Hub, 'home' | 'store' | 'sessions' | 'settings' | 'notices' | 'log'>;
+type Parts = Pick<Hub, 'home' | 'catalog' | 'store' | 'sessions' | 'settings' | 'notices' | 'log'>;
 
 /** For a home with no record of what the person chose. */
 const CAUTIOUS: SafetySetting[] = [
@@ -16,12 +16,12 @@ const CAUTIOUS: SafetySetting[] = [
 
 /** Runs at every start, before anything can act on the state. `damage` is what opening it has found. */
 export async function makeSafe(parts: Parts, damage: Damage[]): Promise<void> {
-  const { home, store, settings, notices } = parts;
+  const { home, catalog, store, settings, notices } = parts;
   const hasLostChanges = damage.some(({ kind }) => kind === 'state');
   const hasLostRecords = hasLostChanges || damage.some(({ kind }) => kind === 'records');
   const chosen = await readSafetyFile(home);
   const enforce = (wanted: SafetySetting[]): string[] => {
-    const names = tighten((table) => store.uncheckedTable(table), wanted);
+    const names = tighten(catalog.safety, (table) => store.uncheckedTable(table), wanted);
     if (names.length > 0) settings.reload();
     return names;
   };
@@ -38,15 +38,19 @@ export async function makeSafe(parts: Parts, damage: Damage[]): Promise<void> {
   }
   if (putBack.length > 0) notices.addLoss('settings-tightened', LOSSES.putBack(putBack));
   if (hasLostChanges) pauseAll(parts);
-  keepSafetyFile(home, store, chosen ?? []);
+  keepSafetyFile(parts, chosen ?? []);
 }
 
 /** What was lost may have been a pause, a goal, or the person saying stop. */
-function pauseAll({ store }: Parts): void {
-  const [sessions, triggers] = [store.uncheckedTable('sessions'), store.uncheckedTable('triggers')];
+function pauseAll({ catalog, store }: Parts): void {
+  const sessions = store.uncheckedTable('sessions');
   for (const [token, row] of sessions.entries()) {
     if (isRecord(row) && !row.paused && row.dialogueState !== 'ENDED')
       sessions.set(token, { ...row, paused: true, pausedWithAll: true });
   }
-  for (const [id, row] of triggers.entries()) if (isRecord(row)) triggers.set(id, { ...row, paused: true });
+  for (const [name, { onDamage }] of catalog.tables) {
+    if (!onDamage) continue;
+    const table = store.uncheckedTable(name);
+    for (const [key, row] of table.entries()) if (isRecord(row)) table.set(key, onDamage(row));
+  }
 }

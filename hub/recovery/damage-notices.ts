@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { isRecord } from '../../core/json.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
-import type { Notices } from '../notices.ts';
+import { type Notices, noticeRow } from '../notices.ts';
 import type { Damage } from '../store/damage.ts';
+import type { Tables } from '../store/recover.ts';
 import type { Store } from '../store/store.ts';
 
 /** The code of a notice that says that the home may lack something which it had. */
@@ -14,6 +15,15 @@ export function latestLossAt(store: Store): number | undefined {
     isRecord(row) && row.code === DATA_LOST ? Number(row.at) : [],
   );
   return times.length > 0 ? Math.max(...times) : undefined;
+}
+
+/** Whether the person has dismissed a notice of loss that names this path in the home, and has none open. */
+export function isLossDismissed(tables: Tables, path: string): boolean {
+  const notices = [...(tables.get('notices')?.values() ?? [])].flatMap(
+    (row) => noticeRow.safeParse(row).data ?? [],
+  );
+  const naming = notices.filter(({ code, text }) => code === DATA_LOST && text.en.includes(join(path)));
+  return naming.length > 0 && naming.every(({ dismissed }) => dismissed);
 }
 
 /** `folder` is the store's. */

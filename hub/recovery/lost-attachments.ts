@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { isRecord } from '../../core/json.ts';
 import type { Message } from '../../core/session/message.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
-import { attachmentsIn, entriesOf } from '../retention/files.ts';
+import { attachmentsIn, entriesOf, listedFiles, unlistFiles } from '../retention/files.ts';
 import { DATA_LOST } from './damage-notices.ts';
 
 /** By token, the files that a session should have. A record, so that the journal holds only what is added. */
@@ -13,19 +12,6 @@ const fileList = z.record(z.string(), z.literal(true));
 
 function filesOf({ images = [], overflow }: Message): string[] {
   return [...images, ...(overflow ? [overflow] : [])].map(({ file }) => file);
-}
-
-/** Of a stored row of `attachments`. */
-export function listedFiles(row: unknown): string[] {
-  return isRecord(row) ? Object.keys(row) : [];
-}
-
-/** Takes files off a session's list: they are being removed on purpose, or their loss has been told of. */
-export function unlistFiles({ store }: Pick<Hub, 'store'>, token: string, files: string[]): void {
-  const lists = store.uncheckedTable('attachments');
-  const left = listedFiles(lists.get(token)).filter((file) => !files.includes(file));
-  if (left.length > 0) lists.set(token, Object.fromEntries(left.map((file) => [file, true])));
-  else lists.delete(token);
 }
 
 /** Lists the files that messages name, so that a start can tell which are missing without reading any log. */

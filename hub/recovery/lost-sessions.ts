@@ -1,12 +1,11 @@
-import { isRecord } from '../../core/json.ts';
 import { createSession } from '../../core/session/create.ts';
 import { type Session, session } from '../../core/session/session.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import type { Hub } from '../hub.ts';
-import { SESSION_TABLES } from '../sessions/retired.ts';
 import { applyPatch, type Patch } from '../store/patch.ts';
+import { RETIRED_LOG, retiredRowsIn } from '../store/retired-records.ts';
 
-type Parts = Pick<Hub, 'store' | 'sessions' | 'settings' | 'log'>;
+type Parts = Pick<Hub, 'catalog' | 'store' | 'sessions' | 'settings' | 'log'>;
 
 const SESSION_LOG = /^(?:retired-)?(ct_[0-9a-f]+)$/;
 
@@ -33,14 +32,13 @@ export function recoverLostSessions(parts: Parts): void {
 }
 
 /** One that had retired is whole in a log of its own. */
-function fromRecord({ store }: Parts, token: string): Session | undefined {
-  const entry: unknown = store.lastEntry(`retired-${token}`);
-  const rows = isRecord(entry) && isRecord(entry.rows) ? entry.rows : {};
+function fromRecord({ catalog, store }: Parts, token: string): Session | undefined {
+  const rows = retiredRowsIn(store.lastEntry(RETIRED_LOG + token));
   const found = session.safeParse(rows.sessions).data;
   if (!found) return undefined;
-  for (const table of SESSION_TABLES.filter((name) => name !== 'sessions'))
+  for (const table of catalog.sessionTables.filter((name) => name !== 'sessions'))
     store.uncheckedTable(table).set(token, rows[table]);
-  store.removeLog(`retired-${token}`);
+  store.removeLog(RETIRED_LOG + token);
   return found;
 }
 

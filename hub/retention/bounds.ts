@@ -7,7 +7,7 @@ export const BOUNDS = {
   retireAfterMs: 14 * DAY_MS,
   /** How many of them stay there. */
   endedOrArchived: 500,
-  triggerEvents: 10_000,
+
   /** Nothing younger is swept, since whoever made it may not be done with it. */
   graceMs: HOUR_MS,
   /** An agent that was given an image by its path may open it later. */

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import { CATALOG } from '../capabilities.ts';
 import { EventBus } from '../events.ts';
 import { Loop } from '../sessions/loop.testing.ts';
 import { DAY_MS } from './bounds.ts';
@@ -24,7 +25,8 @@ async function shelved(count) {
     await send(token, 'walrus');
   }
   loop.clock.jump(100 * DAY_MS);
-  const open = (onStop = () => {}) => Deletions.open({ ...loop, home, onStop, events: new EventBus() });
+  const open = (onStop = () => {}) =>
+    Deletions.open({ ...loop, catalog: CATALOG, home, onStop, events: new EventBus() });
   return { loop, home, tokens, send, archive, open };
 }
 

@@ -2,20 +2,19 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { DeletedSession } from '../../core/api/retention.ts';
 import { ApiError, codeOf, hubStopping } from '../../core/errors.ts';
-import { isRecord } from '../../core/json.ts';
-import type { Localized } from '../../core/language.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
 import { withReserve } from '../lock/reserve.ts';
-import { activeAt, snapshotOf } from '../sessions/retired.ts';
+import { activeAt } from '../sessions/retired.ts';
 import type { Table } from '../store/table.ts';
 import { DAY_MS } from './bounds.ts';
-import { dropLooseRows, evict, inBatches, isEndedOrArchived, isRunning } from './evict.ts';
+import { dropLooseRows, evict, inBatches, isEndedOrArchived } from './evict.ts';
 import { remove, removeAttachments, removeTemporaries } from './files.ts';
 
 /** These become paths that are removed with all that is under them. */
 const folderName = z.string().regex(/^[\w-]+$/);
-const deletion = z.object({ token: folderName, snapshot: folderName.optional() });
+/** The other fields name the folders that the session's rows own. */
+const deletion = z.object({ token: folderName }).catchall(folderName.optional());
 
 /**
  * Deletes sessions. One write takes a session's rows and logs and notes the files that are still to go, so
@@ -46,11 +45,7 @@ export class Deletions {
     return [...new Set(tokens)].map((token) => {
       const { title } = registry.retired.get(token) ?? registry.require(token);
       const obstacle = this.#obstacleTo(token);
-      if (obstacle)
-        throw new ApiError(409, obstacle.code, {
-          en: `${token} ${obstacle.en}`,
-          zh: `${token} ${obstacle.zh}`,
-        });
+      if (obstacle) throw obstacle;
       return { token, title };
     });
   }
@@ -99,24 +94,27 @@ export class Deletions {
   }
 
   #erase(token: string): void {
-    const { store, sessions } = this.#hub;
+    const { catalog, store, sessions } = this.#hub;
     const retired = sessions.registry.retired.get(token);
-    const snapshot = retired ? retired.snapshot : snapshotOf(store.uncheckedTable('goals').get(token));
-    this.#unfinished.set(token, deletion.parse({ token, snapshot }));
+    const folders = retired
+      ? Object.fromEntries(catalog.folders.map(({ field }) => [field, retired[field]]))
+      : catalog.foldersOf((table) => store.uncheckedTable(table).get(token));
+    this.#unfinished.set(token, deletion.parse({ token, ...folders }));
     sessions.registry.erase(token);
   }
 
   async #removeFiles(): Promise<string[]> {
-    const { store, home, sessions } = this.#hub;
-    const { attachments, snapshots, data } = homePaths(home);
+    const { catalog, store, home, sessions } = this.#hub;
+    const { attachments, data } = homePaths(home);
     const rows = [...this.#unfinished.values()];
     await store.saved();
-    for (const { token, snapshot } of rows) {
+    for (const { token, ...folders } of rows) {
       // A restore may be about to put these very files back. If not, the next start removes them.
       if (this.#isStopping) throw hubStopping();
       // The person may have given the token to a new plan.
       if (!sessions.registry.get(token)) await removeAttachments(join(attachments, token));
-      if (snapshot) await remove(join(snapshots, snapshot));
+      for (const { parent, field } of catalog.folders)
+        if (folders[field]) await remove(join(home, parent, folders[field]));
     }
     // A state file that an earlier hub left half written holds the session too.
     await removeTemporaries(data, 0, this.#openedAt);
@@ -145,28 +143,14 @@ export class Deletions {
     return session && activeAt(session);
   }
 
-  #obstacleTo(token: string): ({ code: string } & Localized) | undefined {
-    const { store, sessions } = this.#hub;
+  #obstacleTo(token: string): ApiError | undefined {
+    const { catalog, store, sessions } = this.#hub;
     const session = sessions.registry.retired.get(token) ? undefined : sessions.registry.get(token);
     if (session && !isEndedOrArchived(session))
-      return {
-        code: 'session_live',
-        en: 'has not ended. End it or archive it first.',
-        zh: '还没有结束，请先结束或归档。',
-      };
-    if (isRunning(this.#hub, token))
-      return {
-        code: 'run_not_over',
-        en: 'has a headless run that is not over. End it, and try again in a moment.',
-        zh: '的后台运行还没有停止。请先结束对话，稍后再试。',
-      };
-    for (const [id, flock] of store.uncheckedTable('shepherds').entries())
-      if (isRecord(flock) && flock.token === token)
-        return {
-          code: 'shepherded',
-          en: `belongs to the shepherd ${id}. Remove that first.`,
-          zh: `属于 PR 看护 ${id}，请先移除看护。`,
-        };
-    return undefined;
+      return new ApiError(409, 'session_live', {
+        en: `${token} has not ended. End it or archive it first.`,
+        zh: `${token} 还没有结束。请先结束或归档。`,
+      });
+    return catalog.blocksDeleting(token, store);
   }
 }

@@ -1,8 +1,7 @@
-// What retiring a session and deleting one have in common.
+// Taking sessions out of the live state: retiring them, and what deleting them shares with that.
 
 import { ARCHIVE_TOPIC } from '../../core/api/retention.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { isRecord } from '../../core/json.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
 import { activeAt } from '../sessions/retired.ts';
@@ -29,13 +28,6 @@ export function isEndedOrArchived({ dialogueState, archived }: Session): boolean
   return dialogueState === 'ENDED' || archived === true;
 }
 
-/** Whether its headless run has yet to stop, or to put its worktree away. */
-export function isRunning({ store }: Hub, token: string): boolean {
-  const runs = store.uncheckedTable('runs');
-  const run = runs.has(token) && runs.get(token);
-  return isRecord(run) && (run.lease !== undefined || run.state !== 'resting');
-}
-
 /** Makes a change that takes sessions out of the live state, and tells the panels once it is on disk. */
 export async function evict(hub: Hub, tokens: string[], change: (token: string) => void): Promise<void> {
   const { store, events, sessions } = hub;
@@ -50,17 +42,15 @@ export async function evict(hub: Hub, tokens: string[], change: (token: string) 
 }
 
 /** Deletes the rows that other tables keep about sessions that are no longer there. */
-export function dropLooseRows({ store, sessions: { registry } }: Hub): void {
-  const dropUnless = (name: string, isNeeded: (key: string) => boolean): void => {
-    const table = store.uncheckedTable(name);
-    for (const [key] of table.entries()) if (!isNeeded(key)) table.delete(key);
-  };
+export function dropLooseRows({ catalog, store, sessions: { registry } }: Hub): void {
   const live = store.uncheckedTable('sessions');
   const exists = (token = ''): boolean => live.has(token) || registry.retired.get(token) !== undefined;
-  const transcripts = new Set(registry.all().map(({ hooks }) => hooks?.transcriptPath));
-  dropUnless('transcripts', (path) => transcripts.has(path));
-  dropUnless('replyIds', (key) => exists(key.split(' ', 1)[0]));
-  dropUnless('alertsSent', (key) => exists(key.split(' ')[1]));
+  for (const [name, { sessionOf, keysInUse }] of catalog.tables) {
+    if (!sessionOf && !keysInUse) continue;
+    const [table, inUse] = [store.uncheckedTable(name), new Set(keysInUse?.(registry.all()))];
+    for (const [key] of table.entries())
+      if (!(sessionOf ? exists(sessionOf(key)) : inUse.has(key))) table.delete(key);
+  }
 }
 
 /** Moves the ended and archived sessions that are too old, or too many, out of the live state. */
@@ -80,8 +70,9 @@ export async function retireOldSessions(hub: Hub): Promise<number> {
   const retire = async (batch: typeof due): Promise<void> => {
     // One that has changed since it was chosen waits for the next sweep.
     const tokens = batch
-      .filter(({ session }) => registry.get(session.token) === session && !isRunning(hub, session.token))
-      .map(({ session }) => session.token);
+      .filter(({ session }) => registry.get(session.token) === session)
+      .map(({ session }) => session.token)
+      .filter((token) => !hub.catalog.blocksRetiring(token, hub.store));
     if (tokens.length > 0) await evict(hub, tokens, (token) => registry.retire(token));
     retired += tokens.length;
   };

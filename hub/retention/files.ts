@@ -2,7 +2,9 @@
 import { existsSync } from 'node:fs';
 import { lstat, readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isRecord } from '../../core/json.ts';
 import { homePaths } from '../../host/home.ts';
+import type { Hub } from '../hub.ts';
 
 /** As `writeFileAtomically` names them. */
 const TEMPORARY = /^\..+\.[0-9a-f]{8}\.tmp$/;
@@ -13,6 +15,19 @@ const ATTACHMENT = /^[0-9a-f]{24}\.\w+$/;
 export const hasDamage = (home: string): boolean => existsSync(join(homePaths(home).data, 'damaged'));
 
 export const entriesOf = (folder: string) => readdir(folder, { withFileTypes: true }).catch(() => []);
+
+/** Of a stored row of `attachments`. */
+export function listedFiles(row: unknown): string[] {
+  return isRecord(row) ? Object.keys(row) : [];
+}
+
+/** Takes files off a session's list: they are being removed on purpose, or their loss has been told of. */
+export function unlistFiles({ store }: Pick<Hub, 'store'>, token: string, files: string[]): void {
+  const lists = store.uncheckedTable('attachments');
+  const left = listedFiles(lists.get(token)).filter((file) => !files.includes(file));
+  if (left.length > 0) lists.set(token, Object.fromEntries(left.map((file) => [file, true])));
+  else lists.delete(token);
+}
 
 export async function attachmentsIn(folder: string): Promise<string[]> {
   const entries = await entriesOf(folder);

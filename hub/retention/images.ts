@@ -5,9 +5,8 @@ import type { Localized } from '../../core/language.ts';
 import { pendingMessages } from '../../core/session/message.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
-import { unlistFiles } from '../recovery/lost-attachments.ts';
 import { BOUNDS } from './bounds.ts';
-import { attachmentsIn, entriesOf, hasDamage } from './files.ts';
+import { attachmentsIn, entriesOf, hasDamage, unlistFiles } from './files.ts';
 
 const MEGABYTE = 1024 * 1024;
 const WARN_AT_SHARE = 0.8;

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { brainPaths } from '../../addons/brain/hub/paths.ts';
 import type { Swept } from '../../core/api/retention.ts';
 import { homePaths } from '../../host/home.ts';
+import { type DataCatalog, foldersInUse } from '../data.ts';
 import type { Hub } from '../hub.ts';
 import { periodicYield } from '../lib/yield.ts';
-import { neededSnapshots } from '../sessions/retired.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
 import { retireOldSessions } from './evict.ts';
 import { entriesOf, hasDamage, removeIfOlder, removeTemporaries } from './files.ts';
@@ -15,19 +14,21 @@ export async function sweep(hub: Hub): Promise<Swept> {
   // First what frees space without needing any.
   const imagesRemoved = await removeOldImages(hub);
   await removeLeftovers(hub);
-  await trimTriggerLogs(hub);
+  for (const logs of hub.catalog.rowLogs) await trimLogs(hub, logs);
   const retired = await retireOldSessions(hub);
   if (retired + imagesRemoved > 0) hub.log.info('swept', { retired, imagesRemoved });
   return { retired, imagesRemoved };
 }
 
-async function trimTriggerLogs({ store }: Hub): Promise<void> {
+type RowLogs = DataCatalog['rowLogs'][number];
+
+async function trimLogs({ store }: Hub, { table, prefix, maxEntries }: RowLogs): Promise<void> {
   const yieldIfDue = periodicYield();
-  for (const [id] of [...store.uncheckedTable('triggers').entries()]) {
+  for (const [key] of [...store.uncheckedTable(table).entries()]) {
     let count = 0;
-    for await (const { seq } of store.history(`trigger-${id}`)) {
-      if (++count > BOUNDS.triggerEvents) {
-        store.removeLog(`trigger-${id}`, seq);
+    for await (const { seq } of store.history(prefix + key)) {
+      if (++count > maxEntries) {
+        store.removeLog(prefix + key, seq);
         break;
       }
       await yieldIfDue();
@@ -35,44 +36,38 @@ async function trimTriggerLogs({ store }: Hub): Promise<void> {
   }
 }
 
-// What a kill, or a removed trigger, leaves behind and nothing reads again.
-
-/** A goal's id. */
-const SNAPSHOT = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
-const TRIGGER_LOG = /^(trigger-(tr_[0-9a-f]{12}))\.jsonl$/;
-
-export async function removeLeftovers(hub: Hub): Promise<void> {
-  const { home, clock } = hub;
-  const { data, attachments } = homePaths(home);
+/** What a kill, or a removed row, leaves behind and nothing reads again. */
+async function removeLeftovers(hub: Hub): Promise<void> {
+  const { home, clock, catalog } = hub;
   const before = clock.now() - BOUNDS.graceMs;
   await removeTemporaries(home, 0, before);
-  const brain = join(brainPaths(home).settings, '..');
-  for (const folder of [data, attachments, brain, join(home, 'secrets')])
-    await removeTemporaries(folder, 1, before);
+  const places = catalog.files.filter(({ userMade, relocated }) => !userMade && !relocated);
+  const folders = ['data', 'attachments', 'secrets', ...places.flatMap(({ place }) => place.split('/', 1))];
+  for (const folder of new Set(folders)) await removeTemporaries(join(home, folder), 1, before);
   // After damage, a file that no row names may be what the person needs to recover.
   if (hasDamage(home)) return;
-  await removeLooseSnapshots(hub);
-  await removeLooseTriggerLogs(hub);
+  for (const folder of catalog.folders) await removeLooseFolders(hub, folder);
+  for (const logs of catalog.rowLogs) await removeLooseLogs(hub, logs);
 }
 
-async function removeLooseSnapshots({ home, clock, store, sessions }: Hub): Promise<void> {
-  const { snapshots } = homePaths(home);
-  const found = (await entriesOf(snapshots)).filter(
-    (entry) => entry.isDirectory() && SNAPSHOT.test(entry.name),
-  );
-  const needed = neededSnapshots(store.uncheckedTable('goals').values(), sessions.registry.retired.all());
-  // A goal's end counts only once it is on disk.
+async function removeLooseFolders(hub: Hub, folder: DataCatalog['folders'][number]): Promise<void> {
+  const { home, clock, store, sessions } = hub;
+  const [parent, ours] = [join(home, folder.parent), new RegExp(`^${folder.namePattern}$`)];
+  const found = (await entriesOf(parent)).filter((entry) => entry.isDirectory() && ours.test(entry.name));
+  const rows = store.uncheckedTable(folder.table).values();
+  const needed = foldersInUse(folder, rows, sessions.registry.retired.all());
+  // A row has given up its folder only once that is on disk.
   await store.saved();
-  for (const { name } of found) {
-    // A day, since a goal gets its row only after its floors have been measured.
-    if (!needed.has(name)) await removeIfOlder(join(snapshots, name), clock.now() - DAY_MS);
-  }
+  // A day, since a folder may be made long before its row.
+  for (const { name } of found)
+    if (!needed.has(name)) await removeIfOlder(join(parent, name), clock.now() - DAY_MS);
 }
 
-async function removeLooseTriggerLogs({ home, store }: Hub): Promise<void> {
+async function removeLooseLogs({ home, store }: Hub, { table, prefix, keyPattern }: RowLogs): Promise<void> {
+  const ours = new RegExp(`^${prefix}(${keyPattern})\\.jsonl$`);
   for (const { name } of await entriesOf(join(homePaths(home).data, 'history'))) {
-    const [, log, id] = TRIGGER_LOG.exec(name) ?? [];
-    if (log && id && !store.uncheckedTable('triggers').has(id)) store.removeLog(log);
+    const key = ours.exec(name)?.[1];
+    if (key && !store.uncheckedTable(table).has(key)) store.removeLog(prefix + key);
   }
   await store.saved();
 }

@@ -8,6 +8,7 @@ import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
 import { checkMessageText } from '../sessions/messages.ts';
 import type { Table } from '../store/table.ts';
+import { runsData } from './data.ts';
 import { resumeWith } from './resumable.ts';
 import type { RunNeeds, Runs } from './runs.ts';
 
@@ -18,6 +19,7 @@ export type LoadRuns = () => Promise<Runs>;
 /** Headless runs. All that stands behind the routes is loaded when it is first needed. */
 export const runsCapability: Capability<LoadRuns, RunNeeds> = {
   needs: { goals: goalsCapability, activity: activityCapability },
+  data: runsData,
   async start(hub, needs) {
     const table = await hub.store.table('runs', storedRun);
     let loaded: Runs | undefined;

@@ -5,7 +5,6 @@ import { type ListedMessage, type Message, pendingMessages } from '../../core/se
 import type { Session } from '../../core/session/session.ts';
 import { isLive } from '../../core/session/state.ts';
 import type { Hub } from '../hub.ts';
-import { isRunning } from '../retention/evict.ts';
 import type { MessageFiles } from './attachments.ts';
 
 /** How the person says whether two sessions are one chat. */
@@ -49,7 +48,7 @@ async function join(hub: Hub, token: string, into: string, files: MessageFiles):
   } while (later !== registry.require(token));
 
   requireJoinable(later, registry.require(into));
-  if (isRunning(hub, token) || isRunning(hub, into))
+  if ([token, into].some((each) => hub.catalog.blocksRetiring(each, hub.store)))
     throw new ApiError(409, 'run_not_over', 'A session with a headless run cannot be joined.');
   waits.release(into, 'person');
   // Its server makes the call again, which then finds the earlier session.

@@ -1,4 +1,5 @@
 import { toolArguments } from '../../core/api/tools.ts';
+import { CATALOG } from '../capabilities.ts';
 import { EventBus } from '../events.ts';
 import { FakeClock } from '../lib/clock.testing.ts';
 import { SettingsStore } from '../settings.ts';
@@ -34,6 +35,7 @@ export class Loop {
     this.disk = new MemoryDisk(this.platter);
     this.store = await Store.open({
       disk: this.disk,
+      sessionTables: CATALOG.sessionTables,
       onDamage: ({ copy, file }) => this.damaged.push(copy ?? file),
       onCompactionError() {},
       compactAfterBytes: 4000,
@@ -42,6 +44,7 @@ export class Loop {
     this.settings = await SettingsStore.open(this.store, { PCHAT_LANG: 'en' });
     const loopHooks = combineHooks(this.hooks);
     this.sessions = await openSessions({
+      catalog: CATALOG,
       store: this.store,
       settings: this.settings,
       clock: this.clock,

@@ -9,6 +9,7 @@ import { markPause } from '../../core/session/person.ts';
 import { type Session, session } from '../../core/session/session.ts';
 import { isLive } from '../../core/session/state.ts';
 import { decide, isAheadOf, type Rule, type RuleContext } from '../../core/session/transaction.ts';
+import type { DataCatalog } from '../data.ts';
 import { type Cancel, localDay } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
 import type { SettingsStore } from '../settings.ts';
@@ -21,6 +22,7 @@ import { WorkTime } from './work-time.ts';
 const DAYS_OF_ROUNDS = 7;
 
 export interface RegistryParts extends WaitsParts {
+  catalog: DataCatalog;
   settings: SettingsStore;
   randomHex(bytes: number): string;
 }
@@ -65,7 +67,7 @@ export class Registry {
   static async open(parts: RegistryParts): Promise<Registry> {
     const sessions = await parts.store.table('sessions', session);
     const roundsByDay = await parts.store.table('roundsByDay', z.number());
-    return new Registry(parts, sessions, roundsByDay, await RetiredSessions.open(parts.store));
+    return new Registry(parts, sessions, roundsByDay, await RetiredSessions.open(parts.store, parts.catalog));
   }
 
   private constructor(

@@ -17,6 +17,7 @@ import {
 } from './journal.ts';
 import { diff, type Patch } from './patch.ts';
 import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
+import { RetiredRecords } from './retired-records.ts';
 import { SPARE_FILE, STATE_FILE, StateFileAdapter, stateDatabase } from './state-file.ts';
 import { Table } from './table.ts';
 
@@ -24,6 +25,8 @@ export interface StoreOptions {
   disk: Disk;
   /** There has been a store in this folder, so an empty one is a loss. */
   wasUsed?: boolean;
+  /** The tables whose `get` also finds the row of a retired session. */
+  sessionTables?: string[];
   onDamage(damage: Damage): void;
   onCompactionError(error: unknown): void;
   compactAfterBytes?: number;
@@ -38,8 +41,7 @@ export class Store {
   readonly rolledBack = new Signal<ApiError>();
   /** A line is on disk. A listener runs ahead of the next write, so it should only take note. */
   readonly committed = new Signal<JournalLine>();
-  /** Finds a record that has left its table for a log. */
-  retiredRow: (table: string, key: string) => unknown = () => undefined;
+  readonly retired: RetiredRecords;
   /** Changes in the journal to records that have been lost. */
   readonly orphans: Patch[];
   readonly #options: StoreOptions;
@@ -83,6 +85,7 @@ export class Store {
     this.#state = recovered.state;
     this.#acknowledged = recovered.acknowledged;
     this.orphans = recovered.orphans;
+    this.retired = new RetiredRecords(this.#rowsOf('retired'), (log) => this.lastEntry(log));
     this.#history = new HistoryFiles(options.disk, (damage) => this.#report(damage), this.#state.logBytes);
     this.#journal = new JournalWriter(options.disk, recovered.nextGeneration);
   }
@@ -115,7 +118,8 @@ export class Store {
   /** A table as it is stored, opened or not: for moving and deleting records that are another's to read. */
   uncheckedTable(name: string): Table<unknown> {
     const retired = (key: string): unknown => {
-      const [row, schema] = [this.retiredRow(name, key), this.#schemas.get(name)];
+      if (!this.#options.sessionTables?.includes(name)) return undefined;
+      const [row, schema] = [this.retired.rowsOf(key)?.[name], this.#schemas.get(name)];
       return row !== undefined && schema ? schema.safeParse(row).data : row;
     };
     return new Table(this.#rowsOf(name), (key, row) => this.#write(name, key, row), retired);

@@ -4,11 +4,13 @@ import { trigger } from '../../core/triggers/trigger.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
 import { type LoadRuns, runsCapability } from '../runs/routes.ts';
+import { triggersData } from './data.ts';
 import type { openTriggers } from './triggers.ts';
 
 /** Triggers and shepherds. All that stands behind the routes is loaded when it is first needed. */
 export const triggersCapability: Capability<void, { loadRuns: LoadRuns }> = {
   needs: { loadRuns: runsCapability },
+  data: triggersData,
   async start(hub, { loadRuns }) {
     const tables = {
       triggers: await hub.store.table('triggers', trigger),

@@ -8,7 +8,14 @@ import { cursor, type Reading, readTranscript } from './transcript.ts';
 const LEAD_MS = 60_000;
 
 /** Keeps each session's `stretch.tokens` up with its client's transcript. No wait or reply waits for it. */
-export const usageCapability: Capability = { start };
+export const usageCapability: Capability = {
+  data: {
+    tables: {
+      transcripts: { bookkeeping: true, keysInUse: (live) => live.map(({ hooks }) => hooks?.transcriptPath) },
+    },
+  },
+  start,
+};
 
 async function start(hub: Hub): Promise<Started<void>> {
   const { registry, hooks, waits } = hub.sessions;

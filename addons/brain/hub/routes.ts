@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../../core/errors.ts';
-import type { Hub } from '../../../hub/hub.ts';
+import type { Capability, Hub } from '../../../hub/hub.ts';
 import { brainStatus, changeBrain } from '../core/api.ts';
 import type { HostedBrain } from './control.ts';
+import { brainData } from './data.ts';
 import { brainPaths } from './paths.ts';
 
-export function serveBrain(hub: Hub): void {
+export const brainCapability: Capability = { data: brainData, start };
+
+function start(hub: Hub): void {
   let loaded: Promise<HostedBrain> | undefined;
   const brain = (): Promise<HostedBrain> => {
     loaded ??= import('./control.ts').then(({ HostedBrain }) => new HostedBrain(hub));

@@ -1,12 +1,20 @@
 import { callerGone } from '../../../hub/http/api.ts';
-import type { Hub } from '../../../hub/hub.ts';
+import type { Capability, Hub } from '../../../hub/hub.ts';
 import { lazy } from '../../../hub/lib/lazy.ts';
 import * as routes from '../core/api.ts';
 import { noticeLost } from './lost.ts';
 import { terminalRecord } from './record.ts';
 import type { Terminals } from './terminals.ts';
 
-export async function serveTerminals(hub: Hub): Promise<void> {
+export const terminalsCapability: Capability = {
+  data: {
+    tables: { terminals: { local: true } },
+    purge: { names: { terminals: { 't[0-9a-f]{12}|tmux\\.sock': true } } },
+  },
+  start,
+};
+
+async function start(hub: Hub): Promise<void> {
   const { api } = hub;
   const records = await hub.store.table('terminals', terminalRecord);
 

@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { readHook } from '../../../clients/hooks/read-hook.ts';
 import { callTool } from '../../../core/api/agent.ts';
+import { DataCatalog } from '../../../hub/data.ts';
 import { EventBus } from '../../../hub/events.ts';
 import { systemClock } from '../../../hub/lib/clock.ts';
 import { Attachments } from '../../../hub/sessions/attachments.ts';
@@ -26,6 +27,7 @@ export async function simulatedHub({ clock = systemClock, client = 'cursor', hol
   const settings = await SettingsStore.open(store, { PCHAT_LANG: 'en' });
   settings.change({ sessionAutoContinue: false });
   const sessions = await openSessions({
+    catalog: new DataCatalog([]),
     ...{ store, settings, clock, events: new EventBus(), log: { info() {}, error() {} } },
     loopHooks: combineHooks([]),
     attachments: new Attachments('unused'),

@@ -5,7 +5,6 @@ import { homePaths } from '../../../host/home.ts';
 import type { Hub } from '../../hub.ts';
 import type { Cancel } from '../../lib/clock.ts';
 import type { Table } from '../../store/table.ts';
-import { LOCAL_TABLES } from '../contents.ts';
 import { StoreView } from '../store-view.ts';
 import { Copy, claimCopy, hasLostData } from './copy.ts';
 import type { Database } from './database.ts';
@@ -46,7 +45,7 @@ export class Mirror {
     this.#database = database;
     this.#rows = rows;
     this.#unsubscribe = hub.store.committed.subscribe((line) => {
-      const isOwn = line.patches.every(([[table = '']]) => LOCAL_TABLES.includes(table));
+      const isOwn = line.patches.every(([[table = '']]) => hub.catalog.table(table).local);
       if (isOwn && line.history.length === 0 && !line.removed) return;
       // Without a copy, the next round compares everything anyway.
       if (this.#copy) this.#changes.note(line);
@@ -96,10 +95,10 @@ export class Mirror {
   }
 
   async #look(): Promise<void> {
-    const { home, clock } = this.#hub;
+    const { catalog, home, clock } = this.#hub;
     const before = this.#filesStamp;
     // A round meets the same failure, and reports it.
-    this.#filesStamp = await filesStamp(home).catch(messageOf);
+    this.#filesStamp = await filesStamp(catalog, home).catch(messageOf);
     if (this.#stopped) return;
     if (this.#filesStamp !== before) {
       this.#changes.allFiles = true;
@@ -112,7 +111,7 @@ export class Mirror {
   }
 
   async #send(): Promise<void> {
-    const { home, store, clock, events, log } = this.#hub;
+    const { catalog, home, store, clock, events, log } = this.#hub;
     try {
       let isFirst = false;
       while (!this.#copy || hasLostData(store, this.#rows)) {
@@ -122,10 +121,16 @@ export class Mirror {
       const changes = this.#changes;
       this.#changes = new Changes();
       [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];
-      const isWhole = await sync(home, this.#copy, new StoreView(homePaths(home).data, store.savedState()), {
-        changes: isFirst ? undefined : changes,
-        now: (table, key) => store.uncheckedTable(table).get(key),
-      });
+      const isWhole = await sync(
+        catalog,
+        home,
+        this.#copy,
+        new StoreView(homePaths(home).data, store.savedState()),
+        {
+          changes: isFirst ? undefined : changes,
+          now: (table, key) => store.uncheckedTable(table).get(key),
+        },
+      );
       if (isWhole) [this.#failures, this.#problem, this.#syncedAt] = [0, undefined, clock.now()];
       else [this.#copy, this.#waitingSince] = [undefined, this.#sendingSince];
     } catch (error) {

@@ -2,12 +2,21 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../../core/api/mirror.ts';
 import { messageOf } from '../../../core/errors.ts';
-import type { Hub } from '../../hub.ts';
+import type { Capability, Hub } from '../../hub.ts';
 import { SecretFiles } from '../../secrets.ts';
 import type { Mirror } from './mirror.ts';
 
+export const mirrorCapability: Capability = {
+  data: {
+    // The copy may be newer than the backup, so a restored home starts one of its own.
+    tables: { mirror: { local: true, onRestore: (row, _, key) => (key === 'copy' ? undefined : row) } },
+    purge: { names: { secrets: { mirror: { 'database\\.json': true } } } },
+  },
+  start,
+};
+
 /** The driver is loaded only once there is a URI. */
-export async function serveMirror(hub: Hub): Promise<void> {
+async function start(hub: Hub): Promise<void> {
   const { api, store } = hub;
   const rows = await store.table('mirror', mirrorRow);
   const secret = uriFile(hub.home);

@@ -2,7 +2,7 @@
 import { ApiError } from '../../../core/errors.ts';
 import { incompleteBackup, tooBusy, unexpectedEntry, unknownCopy } from '../../../core/wording/backup.ts';
 import type { HistoryEntry } from '../../store/history.ts';
-import { type BackupSource, type Chunk, inBatches, isBackedUp, readManifest } from '../contents.ts';
+import { type BackupSource, backupMatcher, type Chunk, inBatches, readManifest } from '../contents.ts';
 import { readVersions } from './copy.ts';
 import { Database } from './database.ts';
 import { type Extent, type Head, type Item, type ItemName, wholes } from './documents.ts';
@@ -62,7 +62,8 @@ export async function forgetCopy({ heads, items, entries, place }: Database, id:
 /** The last state that was committed to a copy, whatever was on its way when the mirror was cut. */
 export function mirrorSource(database: Database, id: string): BackupSource {
   const incomplete = () => incompleteBackup(database.place);
-  return async (takeWith) => {
+  return async (catalog, takeWith) => {
+    const isBackedUp = backupMatcher(catalog);
     const { head, about, held, rows } = await readState(database, id);
     const take = (chunk: Chunk) => takeWith(chunk, about);
     if (held.length !== head.items) throw incomplete();

@@ -4,14 +4,14 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { homePaths } from '../../../host/home.ts';
-import { listedFiles } from '../../recovery/lost-attachments.ts';
-import { entriesOf } from '../../retention/files.ts';
+import type { DataCatalog } from '../../data.ts';
+import { entriesOf, listedFiles } from '../../retention/files.ts';
 import type { JournalLine } from '../../store/journal.ts';
+import type { Tables } from '../../store/recover.ts';
 import {
-  BRAIN_SETTINGS,
-  CARRIED_FILES,
   entryForBackup,
   fileForBackup,
+  globsOf,
   isOutdated,
   listFiles,
   manifestOf,
@@ -34,33 +34,39 @@ export class Changes {
   readonly logs = new Set<string>();
   /** Logs that have lost their oldest entries, or all. */
   readonly trimmed = new Set<string>();
-  /** The person's own files are few, and are looked at in every round. */
-  readonly folders = new Set([CARRIED_FILES.playbooks, CARRIED_FILES.modes, BRAIN_SETTINGS]);
+  readonly #tables = new Set<string>();
+  /** The tokens of sessions that may have new attachments. */
+  readonly #tokens = new Set<string>();
   allFiles = false;
 
   note({ patches, history, removed = [] }: JournalLine): void {
     for (const [[table = '', key = '']] of patches) {
       this.rows.add(nameOf('row', table, key));
-      if (table === 'sessions' && /^\w+$/.test(key)) this.folders.add(`attachments/${key}/*`);
-      if (table === 'goals') this.folders.add(CARRIED_FILES.snapshots);
+      this.#tables.add(table);
+      if (table === 'sessions') this.#tokens.add(key);
       // Its row goes once a deleted session's files have.
       this.allFiles ||= table === 'deletions';
     }
-    for (const [log] of history) {
-      this.logs.add(log);
-      if (/^\w+$/.test(log)) this.folders.add(`attachments/${log}/*`);
-    }
+    for (const [log] of history) this.logs.add(log);
     for (const [log] of removed) this.trimmed.add(log);
+  }
+
+  /** The files that no row names are few, and are looked at in every round. */
+  globs({ files, folders }: DataCatalog): string[] {
+    const tokens = [...new Set([...this.#tokens, ...this.logs])].filter((token) => /^\w+$/.test(token));
+    const parents = folders.filter(({ table }) => this.#tables.has(table)).map(({ parent }) => parent);
+    const others = files.filter(({ place, withTables }) => !withTables || parents.includes(place));
+    return [...tokens.map((token) => `attachments/${token}/*`), ...globsOf(others)];
   }
 }
 
 /** Differs after a change to the files that the store does not tell of: an edit, or an image's removal. */
-export async function filesStamp(home: string): Promise<string> {
-  const { attachments, ...others } = CARRIED_FILES;
+export async function filesStamp(catalog: DataCatalog, home: string): Promise<string> {
+  const others = globsOf(catalog.files.filter(({ place }) => place !== 'attachments'));
   // An attachment never changes, so its folder's time says enough.
   const folders = (await entriesOf(homePaths(home).attachments)).map(({ name }) => `attachments/${name}`);
   const hash = createHash('sha256');
-  for (const path of [...folders, ...(await listFiles(home, Object.values(others)))])
+  for (const path of [...folders, ...(await listFiles(catalog, home, others))])
     hash.update(`${path} ${await stampOf(join(home, path))}\n`);
   return hash.digest('hex');
 }
@@ -77,8 +83,9 @@ interface Round {
   now?: RowNow;
 }
 
-/** Brings the copy to the state of `view`. False if that was overtaken, and the copy must then be opened anew. */
+/** Brings the copy to the state of `view`. False if that went out of date meanwhile, and the copy must then be opened anew. */
 export async function sync(
+  catalog: DataCatalog,
   home: string,
   copy: Copy,
   view: StoreView,
@@ -89,39 +96,43 @@ export async function sync(
   const heldOf = (kind: ItemName[0]): ItemName[] => held.filter((name) => name[0] === kind);
 
   // Files first, since a record must never name one that the mirror lacks.
-  const paths = await listFiles(home, changes?.allFiles === false ? [...changes.folders] : undefined);
-  await addFiles(home, copy, paths);
+  const paths = await listFiles(
+    catalog,
+    home,
+    changes?.allFiles === false ? changes.globs(catalog) : undefined,
+  );
+  await addFiles(catalog, home, copy, paths);
   const present = new Set(paths);
   for (const [, path] of heldOf('file'))
-    if (!present.has(path) && !isLost(home, view, path)) await copy.drop(nameOf('file', path));
+    if (!present.has(path) && !isLost(catalog, home, view, path)) await copy.drop(nameOf('file', path));
 
-  const tables = new Map(tablesForBackup(view));
+  const tables = tablesForBackup(catalog, view);
   const allRows = (): string[] => [
     ...[...tables].flatMap(([table, rows]) => [...rows.keys()].map((key) => nameOf('row', table, key))),
     ...heldOf('row').map((name) => nameOf(...name)),
   ];
-  await syncRows(copy, tables, changes?.rows ?? new Set(allRows()));
+  await syncRows(catalog, copy, tables, changes?.rows ?? new Set(allRows()));
 
   const logs = changes
     ? [...changes.logs, ...changes.trimmed]
     : [...(await view.logs()), ...copy.spans.keys(), ...heldOf('log').map(([, log]) => log)];
   const firsts = new Map<string, number>();
-  for (const log of new Set(logs)) firsts.set(log, await syncLog(copy, view, log, changes));
+  for (const log of new Set(logs)) firsts.set(log, await syncLog(catalog, copy, view, log, changes));
 
-  if (now && isOutdated(view, now)) return false;
+  if (now && isOutdated(catalog, view, now)) return false;
   await copy.commit(manifestOf(home, view));
   for (const [log, first] of firsts) await copy.removeEntries(log, first);
   return true;
 }
 
 /** As against removed on purpose. The mirror may then have the only copy. */
-function isLost(home: string, { tables }: StoreView, path: string): boolean {
+function isLost(catalog: DataCatalog, home: string, { tables }: StoreView, path: string): boolean {
   const [place = '', token = '', file = ''] = path.split('/');
   if (place === 'attachments') return listedFiles(tables.get('attachments')?.get(token)).includes(file);
-  return (place === 'playbooks' || place === 'modes') && !existsSync(join(home, place));
+  return !!catalog.placeOf(path)?.userMade && !existsSync(join(home, place));
 }
 
-async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void> {
+async function addFiles(catalog: DataCatalog, home: string, copy: Copy, paths: string[]): Promise<void> {
   let bytes = 0;
   for (const path of paths) {
     const name = nameOf('file', path);
@@ -129,7 +140,7 @@ async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void
     // An attachment is named by its content.
     if (known && path.startsWith('attachments/')) continue;
     const stamp = await stampOf(join(home, path));
-    const content = stamp !== known && (await fileForBackup(home, path));
+    const content = stamp !== known && (await fileForBackup(catalog, home, path));
     if (!stamp || !content) continue;
     await copy.put(name, stamp, content);
     bytes += content.length;
@@ -140,7 +151,7 @@ async function addFiles(home: string, copy: Copy, paths: string[]): Promise<void
   }
 }
 
-async function syncRows(copy: Copy, tables: StoreView['tables'], names: Set<string>): Promise<void> {
+async function syncRows(catalog: DataCatalog, copy: Copy, tables: Tables, names: Set<string>): Promise<void> {
   let count = 0;
   for (const name of names) {
     if (++count % ROWS_PER_SLICE === 0) await yieldToEventLoop();
@@ -150,7 +161,7 @@ async function syncRows(copy: Copy, tables: StoreView['tables'], names: Set<stri
       await copy.drop(name);
       continue;
     }
-    const json = JSON.stringify(rowForBackup(table, row));
+    const json = JSON.stringify(rowForBackup(catalog, table, row));
     const stamp = createHash('sha256').update(json).digest('base64url').slice(0, 22);
     if (stamp !== copy.held.get(name)?.stamp) await copy.put(name, stamp, json);
   }
@@ -158,6 +169,7 @@ async function syncRows(copy: Copy, tables: StoreView['tables'], names: Set<stri
 
 /** Gives the `seq` below which the log has nothing. */
 async function syncLog(
+  catalog: DataCatalog,
   copy: Copy,
   view: StoreView,
   log: string,
@@ -177,7 +189,7 @@ async function syncLog(
     extent = undefined;
 
   for await (const entry of view.entries(log, extent?.last)) {
-    await copy.addEntry(log, entry.seq, JSON.stringify(entryForBackup(log, entry)));
+    await copy.addEntry(log, entry.seq, JSON.stringify(entryForBackup(catalog, log, entry)));
     extent = { first: extent?.first ?? entry.seq, last: entry.seq, count: (extent?.count ?? 0) + 1 };
   }
   if (!extent) await copy.drop(name);
