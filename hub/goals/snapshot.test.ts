@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { goalInput } from '../../core/goals/goal.ts';
 import { Project } from '../../e2e/support/project.ts';
-import { settleBaseline } from './baseline.ts';
+import { rulesFor } from './baseline.ts';
 import { describeChanges, judgeChanges } from './changes.ts';
 import { Snapshot } from './snapshot.ts';
 
@@ -25,7 +25,7 @@ function scratch(files = FILES) {
 async function watch(project, { protect = ['test'], allow = [], workspace = project.root } = {}) {
   const folder = join(project.root, '../snapshot');
   const spec = goalInput.parse({ text: 'Pass', verify: 'true', protect, allow });
-  await settleBaseline(await Snapshot.take(folder, workspace, join(project.root, '..')), { spec, workspace });
+  await rulesFor(await Snapshot.take(folder, workspace, join(project.root, '..')), { spec, workspace });
   return async () => {
     const snapshot = await Snapshot.open(folder);
     const judged = await judgeChanges(snapshot, await snapshot.status(), { spec, workspace });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { goalInput } from '../../../core/goals/goal.ts';
 import { Project } from '../../../e2e/support/project.ts';
-import { settleBaseline } from '../baseline.ts';
+import { rulesFor } from '../baseline.ts';
 import { judgeChanges } from '../changes.ts';
 import { Snapshot } from '../snapshot.ts';
 
@@ -35,8 +35,7 @@ async function breaches(verify, files, changes, prepare) {
   prepare?.(project);
   const snapshot = await Snapshot.take(join(root, 'snapshot'), project.root, root);
   const terms = { spec: goalInput.parse({ text: 'Pass', verify }), workspace: project.root };
-  const place = { workspace: root, env: { PATH: '' }, signal: new AbortController().signal };
-  const baseline = await settleBaseline(snapshot, terms, (job) => job(place));
+  const baseline = await rulesFor(snapshot, terms);
   write(project, changes);
   const judged = await judgeChanges(snapshot, await snapshot.status(), { ...terms, ...baseline });
   return judged.filter(({ breach }) => breach).map(({ path }) => path);
