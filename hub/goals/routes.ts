@@ -2,6 +2,7 @@ import * as routes from '../../core/api/goals.ts';
 import { ApiError } from '../../core/errors.ts';
 import { auditTrail } from '../../core/goals/audit.ts';
 import { cardMarkdown } from '../../core/goals/card.ts';
+import { declineProposal } from '../../core/goals/rules.ts';
 import { requireLive } from '../../core/session/person.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
@@ -51,9 +52,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   });
 
   api.serve(routes.declineGoal, ({ token }) => {
-    registry.change(token, ({ session }) => {
-      session.proposal = undefined;
-    });
+    registry.change(token, declineProposal);
     return { goal: goals.view(token) };
   });
 
