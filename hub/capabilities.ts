@@ -1,4 +1,5 @@
 import { brainCapability } from '../addons/brain/hub/routes.ts';
+import { openClawCapability } from '../addons/openclaw/hub/capability.ts';
 import { terminalsCapability } from '../addons/terminals/hub/routes.ts';
 import { activityCapability } from './activity/feed.ts';
 import { alertsCapability } from './alerts/routes.ts';
@@ -45,6 +46,7 @@ export const CAPABILITIES: Capability[] = [
   { start: servePanel },
   terminalsCapability,
   brainCapability,
+  openClawCapability,
   activityCapability,
   runsCapability,
   triggersCapability,

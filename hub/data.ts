@@ -18,6 +18,10 @@ export interface DataDeclaration {
   files?: Record<string, FileData>;
   /** What `pchat uninstall --purge` removes, where a hub or one of `signs` shows that the home is ours. */
   purge?: { names: FileNames; signs?: Record<string, RegExp> };
+  /** What is still set up, and how to undo it, while that has to come before a purge. */
+  blocksPurge?(env: NodeJS.ProcessEnv): Promise<string | undefined>;
+  /** Ends what would outlive its files. The hub has stopped by then. */
+  beforePurge?(home: string): Promise<void>;
   /** Why a session cannot be deleted now. */
   blocksDeleting?(token: string, store: Store): ApiError | undefined;
   /** Why it can neither retire nor be deleted now. */

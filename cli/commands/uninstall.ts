@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { isBridgeRecorded } from '../../addons/openclaw/clients/bridge.ts';
 import { type Machine, thisMachine } from '../../clients/install/installer.ts';
 import { CLIENT_IDS, INSTALLERS } from '../../clients/install/installers.ts';
 import { inspect } from '../../clients/install/status.ts';
@@ -7,6 +6,7 @@ import { uninstall } from '../../clients/install/uninstall.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
@@ -39,8 +39,8 @@ async function stillSetUp(machine: Machine, planned: SetupResult['changes']): Pr
     if (files.some(({ namesUs, edit }) => namesUs && !cleared.includes(edit.path)))
       labels.push(installer.client.label);
   }
-  // The home holds the only record of the model that OpenClaw had before.
-  return isBridgeRecorded(machine.env) ? [...labels, 'OpenClaw: pchat openclaw uninstall'] : labels;
+  const others = await Promise.all(CATALOG.declared.map(({ blocksPurge }) => blocksPurge?.(machine.env)));
+  return [...labels, ...others.filter((label) => label !== undefined)];
 }
 
 /** Why the data has to stay, if it does. */

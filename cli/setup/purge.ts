@@ -1,7 +1,7 @@
 import { rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { endTmuxOf } from '../../addons/terminals/hub/end-all.ts';
 import type { Language, Localized } from '../../core/language.ts';
+import { CATALOG } from '../../hub/capabilities.ts';
 import { stopHubOf } from '../../hub/lock/lock.ts';
 import { oneLine } from '../output.ts';
 import { type Inventory, takeInventory } from './own-files.ts';
@@ -20,7 +20,7 @@ const CONTENTS: Record<string, Localized> = {
 /** Deletes what we wrote in the home, and says what that was. */
 export async function purge(home: string): Promise<Inventory> {
   await stopHubOf(home);
-  await endTmuxOf(home);
+  for (const { beforePurge } of CATALOG.declared) await beforePurge?.(home);
   const found = await takeInventory(home);
   for (const path of found.ours) await rm(join(home, path), { recursive: true, force: true });
   if (found.ours.length === 0) return found;

@@ -1,8 +1,7 @@
-import { changeBrain } from '../../addons/brain/core/api.ts';
-import { createTerminal } from '../../addons/terminals/core/api.ts';
 import { addAlert } from '../../core/api/alerts.ts';
 import { startDemo } from '../../core/api/hub.ts';
 import { setMirror } from '../../core/api/mirror.ts';
+import type { Route } from '../../core/api/route.ts';
 import { resumeHeadless, startRun } from '../../core/api/runs.ts';
 import { doctor, install, uninstall } from '../../core/api/setup.ts';
 import { addTrigger, setListener } from '../../core/api/triggers.ts';
@@ -17,8 +16,6 @@ const OUTLASTING = [
   doctor,
   startRun,
   resumeHeadless,
-  createTerminal,
-  changeBrain,
   addTrigger,
   setListener,
   addAlert,
@@ -30,16 +27,18 @@ const NOT_IN_DEMO = {
   zh: '演示中不能执行此操作。请退出演示，在你自己的面板里操作。',
 };
 
-/** Comes before the capabilities whose routes a demo's hub refuses, since the first handler wins. */
+/** Call it before the route is served, since the first handler wins. */
+export function refuseInDemo(hub: Hub, route: Route): void {
+  if (hub.host !== 'demo') return;
+  hub.api.serve(route, () => {
+    throw new ApiError(409, 'demo', NOT_IN_DEMO);
+  });
+}
+
+/** Comes before the capabilities whose routes a demo's hub refuses. */
 export function serveDemo(hub: Hub): void {
-  if (hub.host === 'demo') {
-    for (const route of [startDemo, ...OUTLASTING]) {
-      hub.api.serve(route, () => {
-        throw new ApiError(409, 'demo', NOT_IN_DEMO);
-      });
-    }
-    return;
-  }
+  for (const route of [startDemo, ...OUTLASTING]) refuseInDemo(hub, route);
+  if (hub.host === 'demo') return;
   let demo: DemoProcess | undefined;
   hub.onStop(() => demo?.end());
   hub.api.serve(startDemo, async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../../core/errors.ts';
+import { refuseInDemo } from '../../../hub/demo/routes.ts';
 import type { Capability, Hub } from '../../../hub/hub.ts';
 import { brainStatus, changeBrain } from '../core/api.ts';
 import type { HostedBrain } from './control.ts';
@@ -15,6 +16,7 @@ function start(hub: Hub): void {
     return loaded;
   };
   hub.onStop(async () => (await loaded)?.close());
+  refuseInDemo(hub, changeBrain);
   hub.api.serve(brainStatus, async () => (await brain()).status());
   hub.api.serve(changeBrain, async (change) => (await brain()).change(change));
 

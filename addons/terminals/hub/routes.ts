@@ -1,21 +1,23 @@
+import { refuseInDemo } from '../../../hub/demo/routes.ts';
 import { callerGone } from '../../../hub/http/api.ts';
 import type { Capability, Hub } from '../../../hub/hub.ts';
 import { lazy } from '../../../hub/lib/lazy.ts';
 import * as routes from '../core/api.ts';
-import { noticeLost } from './lost.ts';
-import { terminalRecord } from './record.ts';
+import { noticeLost, terminalRecord } from './record.ts';
 import type { Terminals } from './terminals.ts';
 
 export const terminalsCapability: Capability = {
   data: {
     tables: { terminals: { local: true } },
     purge: { names: { terminals: { 't[0-9a-f]{12}|tmux\\.sock': true } } },
+    beforePurge: async (home) => (await import('./tmux.ts')).endTmuxOf(home),
   },
   start,
 };
 
 async function start(hub: Hub): Promise<void> {
   const { api } = hub;
+  refuseInDemo(hub, routes.createTerminal);
   const records = await hub.store.table('terminals', terminalRecord);
 
   const lost = noticeLost(hub, records);

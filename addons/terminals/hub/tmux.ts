@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { exec } from '../../../host/exec.ts';
 import { TERMINAL_LIMITS } from '../core/api.ts';
+import { findProgram } from './backend.ts';
 import { DEFAULT_SIZE, type Device, type DeviceListener, type Launch } from './device.ts';
 import { SERVER_FLAGS, TmuxControl, type TmuxServer } from './tmux-control.ts';
 
@@ -105,4 +108,12 @@ async function connect(control: TmuxControl, id: string, listener: DeviceListene
     },
     release: () => control.detach(),
   };
+}
+
+/** Ends a home's tmux terminals with no hub. Once its folder is deleted, nothing could reach them. */
+export async function endTmuxOf(home: string): Promise<void> {
+  const folder = join(home, 'terminals');
+  const program = existsSync(folder) && (await findProgram('tmux', process.env));
+  // It fails when no server is running.
+  if (program) await runTmux({ program, folder, env: process.env }, ['kill-server']).catch(() => {});
 }
