@@ -23,6 +23,8 @@ test("the panel's demo plays on a scratch hub, which installs nothing, and goes 
 
   const refused = await demo.request('POST', '/api/setup/install', { body: { clients: ['cursor'] } });
   expect([refused.status, existsSync(join(own.root, '.cursor'))]).toEqual([409, false]);
+  for (const [path, body] of Object.entries({ '/api/terminals/create': { name: 'a' }, '/api/brain': {} }))
+    expect((await demo.request('POST', path, { body })).body.error.code).toBe('demo');
 
   await demo.post('/api/hub/stop');
   await expect.poll(scratchHomes, SLOWLY).toEqual([]);
