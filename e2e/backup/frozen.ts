@@ -11,7 +11,7 @@ const HOMES = join(import.meta.dirname, '../retention/homes');
 /** This machine's, off after a restore, or work that the first hub finishes. */
 const NOT_CARRIED = ['terminals', 'mirror', 'notices', 'webhookListener', 'deletions'];
 /** What a restore changes on purpose, so that nothing goes on by itself. */
-const CALMED = {
+const CHANGED = {
   sessions:
     'paused dialogueState offReason stateSince serverId idleSince continueAsked queue outgoing attention',
   runs: 'state lease',
@@ -41,7 +41,7 @@ export async function expectWhole(home, name, root) {
   for (const [table, expected] of Object.entries(without(rows, NOT_CARRIED))) {
     expect(Object.keys(restored[table] ?? {}), table).toEqual(Object.keys(expected));
     for (const [key, row] of Object.entries(expected)) {
-      const lasting = CALMED[table] ? without(row, CALMED[table].split(' ')) : row;
+      const lasting = CHANGED[table] ? without(row, CHANGED[table].split(' ')) : row;
       expect({ row: restored[table][key] }, `${table} ${key}`).toMatchObject({ row: lasting });
     }
   }

@@ -43,7 +43,7 @@ export const triggersData: DataDeclaration = {
       if (isRecord(shepherd) && shepherd.token === token)
         return new ApiError(409, 'shepherded', {
           en: `${token} belongs to the shepherd ${id}. Remove that first.`,
-          zh: `${token} 属于 PR 牧羊犬 ${id}。请先移除它。`,
+          zh: `${token} 属于 PR 看护 ${id}。请先移除它。`,
         });
     return undefined;
   },
