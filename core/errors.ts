@@ -15,11 +15,11 @@ export class ApiError extends Error {
   readonly words: Localized;
   readonly problems: FieldProblem[] | undefined;
 
-  constructor(status: number, code: string, words: Localized | string, problems?: FieldProblem[]) {
-    super(typeof words === 'string' ? words : words.en);
+  constructor(status: number, code: string, words: Localized, problems?: FieldProblem[]) {
+    super(words.en);
     this.status = status;
     this.code = code;
-    this.words = typeof words === 'string' ? wordsOf(words) : words;
+    this.words = words;
     this.problems = problems;
   }
 }

@@ -113,10 +113,10 @@ describe('one hub', () => {
     const image = { mimeType: 'image/png', data: '' };
     const cases = [
       ['/api/reply', '{"token":', 400, /not valid JSON/],
-      ['/api/reply', '[]', 400, /expected object/],
-      ['/api/reply', { token, text: 7 }, 400, /^text: .*string/],
+      ['/api/reply', '[]', 400, /must be a JSON object/],
+      ['/api/reply', { token, text: 7 }, 400, /^text must be text/],
       ['/api/reply', { token, text: ' ' }, 400, /needs text/],
-      ['/api/reply', { token, text: 'x', id: 'a\nb' }, 400, /^id: /],
+      ['/api/reply', { token, text: 'x', id: 'a\nb' }, 400, /^id must be 1 to 200/],
       ['/api/reply', { token: token.slice(0, -1), text: 'x' }, 404, /only in full/],
       ['/api/reply', { token, text: '字'.repeat(350_000) }, 413, /1 MiB/],
       ['/api/reply', { token, text: 'x', images: Array(11).fill(image) }, 413, /10 images/],
@@ -128,7 +128,7 @@ describe('one hub', () => {
         /^continueMode must be one of .*turbo/,
       ],
       ['/api/session/config', { token, autoContinueDelayMs: -1 }, 400, /^autoContinueDelayMs/],
-      ['/api/session/config', { token, mode: 'turbo' }, 400, /^mode: /],
+      ['/api/session/config', { token, mode: 'turbo' }, 400, /^mode is not a field/],
       ['/api/session/budget', { token, maxRounds: '3' }, 400, /^maxRounds/],
       ['/api/session/budget', { token, maxRounds: -3 }, 400, /^maxRounds/],
       ['/api/session/budget', { token, maxMinutes: 1.5 }, 400, /^maxMinutes/],

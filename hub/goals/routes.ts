@@ -26,11 +26,10 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   api.serve(routes.setGoal, async ({ token, workspace, ...spec }) => {
     const current = registry.require(token).workspace;
     if (workspace !== undefined && normalizeWorkspace(workspace) !== current)
-      throw new ApiError(
-        409,
-        'workspace_changed',
-        `The session's workspace is ${current}, not ${workspace}.`,
-      );
+      throw new ApiError(409, 'workspace_changed', {
+        en: `The session's workspace is ${current}, not ${workspace}.`,
+        zh: `对话的工作区是 ${current}，不是 ${workspace}。`,
+      });
     return { goal: await goals.set(token, spec, { byPerson: true }) };
   });
 
@@ -46,7 +45,10 @@ async function start(hub: Hub): Promise<Started<Goals>> {
 
   api.serve(routes.cancelGoal, ({ token }) => {
     if (!goals.active(registry.require(token).token))
-      throw new ApiError(409, 'no_goal', 'This session has no goal under way.');
+      throw new ApiError(409, 'no_goal', {
+        en: 'This session has no goal under way.',
+        zh: '这个对话没有进行中的目标。',
+      });
     goals.abandon(token, 'cancelled');
     return { goal: goals.view(token) };
   });

@@ -62,6 +62,8 @@ function hasOwnAgent({ client }: Session): boolean {
 }
 
 function notYourMessages(): ApiError {
-  const message = 'This session has an agent of its own, so polling for its messages needs the key.';
-  return new ApiError(401, 'key_required', message);
+  return new ApiError(401, 'key_required', {
+    en: 'This session has an agent of its own, so polling for its messages needs the key.',
+    zh: '这个对话有自己的 Agent，轮询它的消息需要密钥。',
+  });
 }

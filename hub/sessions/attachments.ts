@@ -22,12 +22,18 @@ const READABLE: Record<string, { mimeType: string; isWhole(bytes: Buffer): boole
 
 export function decodeImages(images: { data: string }[]): Buffer[] {
   if (images.length > LIMITS.imagesPerMessage) {
-    throw new ApiError(413, 'too_many_images', `A message takes at most ${LIMITS.imagesPerMessage} images.`);
+    throw new ApiError(413, 'too_many_images', {
+      en: `A message takes at most ${LIMITS.imagesPerMessage} images.`,
+      zh: `一条消息最多带 ${LIMITS.imagesPerMessage} 张图片。`,
+    });
   }
   return images.map(({ data }, index) => {
     const bytes = Buffer.from(data.replace(/^data:[^,]{0,100},/, ''), 'base64');
     if (bytes.length <= LIMITS.imageBytes) return bytes;
-    throw new ApiError(413, 'image_too_large', `Image ${index + 1} is over the limit of 10 MiB.`);
+    throw new ApiError(413, 'image_too_large', {
+      en: `Image ${index + 1} is over the limit of 10 MiB.`,
+      zh: `第 ${index + 1} 张图片超过了 10 MiB 的上限。`,
+    });
   });
 }
 

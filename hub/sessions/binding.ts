@@ -5,7 +5,7 @@ import { SECTION_START } from '../../clients/names.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { BindingChoice } from '../../core/api/sessions.ts';
 import { noteResumed } from '../../core/context/layers.ts';
-import { ApiError } from '../../core/errors.ts';
+import { fieldError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { belongsElsewhere, type Caller, claim, clearConflict, moveTo } from '../../core/session/binding.ts';
 import { LOOKALIKE } from '../../core/session/controls.ts';
@@ -78,7 +78,8 @@ export class Binding {
 
   applyChoice(call: ToolCall, caller: ToolCaller): Promise<ToolResult> {
     const { choice } = call.arguments;
-    if (!choice) throw new ApiError(400, 'invalid_input', 'choice: must be keep, move or new');
+    if (!choice)
+      throw fieldError('choice', { en: 'must be keep, move or new', zh: '必须是 keep、move 或 new' });
     const token = this.settle(this.#requireLive(caller).token, choice, caller);
     if (token) return this.#introduce(call, caller, token);
     return this.#whenSaved(`[BINDING] OK ${TO_AGENT[caller.language].kept}`);

@@ -1,6 +1,6 @@
 import * as routes from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { ApiError } from '../../core/errors.ts';
+import { ApiError, fieldError } from '../../core/errors.ts';
 import { belongsElsewhere, syncTitle, trustedConversation } from '../../core/session/binding.ts';
 import { isRepairable, LOOKALIKE } from '../../core/session/controls.ts';
 import * as person from '../../core/session/person.ts';
@@ -54,12 +54,18 @@ export function serveControls(hub: Hub): void {
     const id = trustedConversation(composerId)?.id;
     const conversation = id ? { id, trusted: false } : undefined;
     if (belongsElsewhere(session, { conversation })) {
-      throw new ApiError(409, 'binding_conflict', 'This token belongs to another conversation.');
+      throw new ApiError(409, 'binding_conflict', {
+        en: 'This token belongs to another conversation.',
+        zh: '这个 token 属于另一个对话。',
+      });
     }
     // Bound to another's chat, this session would take what the person types there as said to it.
     const plans = id && !hasKey && !session.conversation ? registry.findBy('conversation', id) : [];
     if (plans.some(isLive))
-      throw new ApiError(409, 'binding_conflict', 'That conversation has another session. Send the key.');
+      throw new ApiError(409, 'binding_conflict', {
+        en: 'That conversation has another session. Send the key.',
+        zh: '那个对话已绑定别的 token，请带上密钥。',
+      });
     return changed(token, (tx) => syncTitle(tx, cursorTitle, conversation));
   });
 
@@ -105,7 +111,10 @@ export function serveControls(hub: Hub): void {
 
   api.serve(routes.settleConflict, ({ token, choice }) => {
     if (!registry.require(token).conflict)
-      throw new ApiError(409, 'no_conflict', 'This session has no binding conflict.');
+      throw new ApiError(409, 'no_conflict', {
+        en: 'This session has no binding conflict.',
+        zh: '这个对话的绑定冲突已经解决。',
+      });
     binding.settle(token, choice, { language: hub.settings.language });
     return { session: view(registry.require(token)) };
   });
@@ -113,7 +122,7 @@ export function serveControls(hub: Hub): void {
   api.serve(routes.createPlan, ({ token, title, planLabel = null, workspace: given }) => {
     const workspace = normalizeWorkspace(given);
     if (given?.trim() && !workspace)
-      throw new ApiError(400, 'invalid_input', 'workspace: must be an absolute path');
+      throw fieldError('workspace', { en: 'must be an absolute path', zh: '必须是绝对路径' });
     return { session: view(registry.create({ token, title, planLabel, workspace })) };
   });
 
@@ -122,11 +131,10 @@ export function serveControls(hub: Hub): void {
       dialogueState === 'ENDED' || (dialogueState === 'OFF' && clock.now() - stateSince > LONG_OFF_MS);
     const tokens = named ?? (archived ? chosen(undefined, isStale) : []);
     if (tokens.map((token) => registry.require(token)).some((session) => archived && isOccupied(session))) {
-      throw new ApiError(
-        409,
-        'session_in_use',
-        'A session whose agent is waiting or working cannot be archived.',
-      );
+      throw new ApiError(409, 'session_in_use', {
+        en: 'A session whose agent is waiting or working cannot be archived.',
+        zh: 'Agent 还在等待或工作，这个对话不能归档。',
+      });
     }
     for (const token of tokens) registry.change(token, (tx) => person.setArchived(tx, archived));
     return { tokens };
@@ -137,7 +145,10 @@ export function serveControls(hub: Hub): void {
 function refuseTypos(understood: object, body: object, besides = ['token']): void {
   const unknown = Object.keys(body).filter((name) => !besides.includes(name));
   if (Object.keys(understood).length > 0 || unknown.length === 0) return;
-  throw new ApiError(400, 'invalid_input', `${unknown.join(', ').slice(0, 200)}: not a field of this route`);
+  throw fieldError(unknown.join(', ').slice(0, 200), {
+    en: 'is not a field of this route',
+    zh: '不是这个接口的字段',
+  });
 }
 
 /** Keeps the sessions in step with the setting `allPaused`, and gives the way to pause or resume all. */

@@ -1,5 +1,5 @@
 import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/joining.ts';
-import { ApiError } from '../../core/errors.ts';
+import { ApiError, fieldError } from '../../core/errors.ts';
 import { closeAsJoined, keepApart, requireJoinable, takeOver } from '../../core/session/join.ts';
 import { type ListedMessage, type Message, pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
@@ -31,7 +31,10 @@ function onlyOneOf(lookalikes: Session[]): string {
   const tokens = lookalikes.map(({ token }) => token);
   if (tokens[0] && tokens.length === 1) return tokens[0];
   const choices = tokens.length > 0 ? `, one of ${tokens.join(', ')}` : '';
-  throw new ApiError(400, 'invalid_input', `into: name the earlier session${choices}`);
+  throw fieldError('into', {
+    en: `must name the earlier session${choices}`,
+    zh: `必须指定早先的对话 ${tokens.join('、')}`,
+  });
 }
 
 async function join(hub: Hub, token: string, into: string, files: MessageFiles): Promise<void> {
@@ -49,7 +52,10 @@ async function join(hub: Hub, token: string, into: string, files: MessageFiles):
 
   requireJoinable(later, registry.require(into));
   if ([token, into].some((each) => hub.catalog.blocksRetiring(each, hub.store)))
-    throw new ApiError(409, 'run_not_over', 'A session with a headless run cannot be joined.');
+    throw new ApiError(409, 'run_not_over', {
+      en: 'A session with a headless run cannot be joined.',
+      zh: '有后台运行的对话不能合并。',
+    });
   waits.release(into, 'person');
   // Its server makes the call again, which then finds the earlier session.
   waits.drop(token);

@@ -1,7 +1,7 @@
 import type { OutputOf } from '../../core/api/route.ts';
 import type { reply } from '../../core/api/sessions.ts';
 import * as routes from '../../core/api/sessions.ts';
-import { ApiError } from '../../core/errors.ts';
+import { ApiError, fieldError } from '../../core/errors.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import {
   countQueuedByPerson,
@@ -51,7 +51,10 @@ const BY_SCRIPT = ' script';
 export function checkMessageText(text: string, { hasImages }: { hasImages: boolean }): void {
   checkTextSize(text, 'message');
   if (!text.trim() && !hasImages)
-    throw new ApiError(400, 'empty_message', 'text: a message needs text or an image.');
+    throw new ApiError(400, 'empty_message', {
+      en: 'A message needs text or an image.',
+      zh: '消息里要有文字或图片。',
+    });
 }
 
 /** Takes the messages of the person and of scripts. A retry with the same id adds nothing. */
@@ -94,7 +97,10 @@ export class Replies {
     }
     // Taken for a retry, the person's message would be dropped by an agent that had guessed its id.
     if (source === 'user' && this.#isUsed(`${token} ${id}${BY_SCRIPT}`))
-      throw new ApiError(409, 'id_taken', 'id: a caller without the key has used it in this session.');
+      throw new ApiError(409, 'id_taken', {
+        en: 'A caller without the key has used this id in this session.',
+        zh: '这个 id 已被没有密钥的调用方在此对话中用过。',
+      });
     const after = registry.require(token);
     const queued = pendingMessages(after).some((each) => each.id === id && each.state === 'queued');
     await this.#whenSaved(request);
@@ -151,7 +157,10 @@ export function serveMessages(hub: Hub): void {
   api.serve(routes.readAttachment, async ({ token, file }, { response }) => {
     registry.require(token);
     const bytes = await attachments.read(token, file).catch(() => {
-      throw new ApiError(404, 'no_such_attachment', `The session has no attachment ${file}.`);
+      throw new ApiError(404, 'no_such_attachment', {
+        en: `The session has no attachment ${file}.`,
+        zh: `这个对话没有附件 ${file}。`,
+      });
     });
     const extension = /\.(png|jpg|gif|webp|txt)$/.exec(file)?.[1] ?? 'bin';
     response.type(extension).set('cache-control', 'private, max-age=86400').end(bytes);
@@ -205,6 +214,10 @@ async function readPage(hub: Hub, token: string, before: string | undefined, lim
       messages.push(message.overflow ? await hub.sessions.attachments.expand(token, message) : message);
     }
   }
-  if (skipping) throw new ApiError(400, 'invalid_input', 'before: no message of this session has that id.');
+  if (skipping)
+    throw fieldError('before', {
+      en: 'must be the id of a message of this session',
+      zh: '必须是这个对话里某条消息的 id',
+    });
   return { messages: messages.reverse(), hasMore: false };
 }

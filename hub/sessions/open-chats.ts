@@ -42,7 +42,11 @@ export class OpenChats {
   adopt(conversationId: string): Session {
     const { registry, settings, events } = this.#parts;
     const chat = this.list().find((each) => each.conversationId === conversationId);
-    if (!chat) throw new ApiError(404, 'chat_unknown', 'No open chat without a session has this id.');
+    if (!chat)
+      throw new ApiError(404, 'chat_unknown', {
+        en: 'No open chat without a session has this id.',
+        zh: '这个对话已关闭，或已经加入。',
+      });
     const session = registry.create({
       title: chat.title ?? NOTES[settings.language].untitled,
       client: chat.client,

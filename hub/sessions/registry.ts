@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ApiError } from '../../core/errors.ts';
+import { ApiError, unknownToken } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { addTime } from '../../core/session/breakers.ts';
@@ -131,7 +131,7 @@ export class Registry {
   require(token: string): Session {
     const found = this.get(token);
     if (found) return found;
-    throw new ApiError(404, 'token_unknown', 'No session has this token. A token matches only in full.');
+    throw unknownToken();
   }
 
   findBy(index: 'conversation' | 'server' | 'outgoingCall' | 'creatingCall', key: string): Session[] {
@@ -188,11 +188,16 @@ export class Registry {
 
   create(fields: Omit<NewSession, 'token'> & { token?: string }): Session {
     if (this.#sessions.size >= LIMITS.liveSessions && this.#live().length >= LIMITS.liveSessions) {
-      const message = `The hub is at its limit of ${LIMITS.liveSessions} live sessions. End or clean up some first.`;
-      throw new ApiError(429, 'too_many_sessions', message);
+      throw new ApiError(429, 'too_many_sessions', {
+        en: `The hub is at its limit of ${LIMITS.liveSessions} live sessions. End or clean up some first.`,
+        zh: `进行中的对话已达 ${LIMITS.liveSessions} 个的上限，请先结束或清理一些。`,
+      });
     }
     if (fields.token && this.get(fields.token))
-      throw new ApiError(409, 'token_taken', 'A session has this token already.');
+      throw new ApiError(409, 'token_taken', {
+        en: 'A session has this token already.',
+        zh: '已有对话使用这个 token。',
+      });
     let token = fields.token;
     while (!token || this.get(token)) token = `ct_${this.#parts.randomHex(4)}`;
     const created = startSession({ ...fields, token }, this.contextOf(token));

@@ -1,7 +1,7 @@
 import { clientById, isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
-import { ApiError } from '../../core/errors.ts';
+import { fieldError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
 import { checkTextSize } from '../../core/limits.ts';
 import { belongsElsewhere, claimedConversation, trustedConversation } from '../../core/session/binding.ts';
@@ -125,7 +125,7 @@ export class Tools {
         return this.#wait(call, caller, signal);
       case 'ask_user_question':
         if (!args.prompt && !args.renewalOnly)
-          throw new ApiError(400, 'invalid_input', 'question: is required');
+          throw fieldError('question', { en: 'is required', zh: '必须提供' });
         return this.#wait({ ...call, arguments: { ...args, status: 'question' } }, caller, signal);
       case 'select_conversation':
         return binding.select(call, caller);

@@ -1,7 +1,7 @@
 import { clientById } from '../../clients/clients.ts';
 import { handInReport, type UnheardReport } from '../../core/api/agent.ts';
 import { parseInput } from '../../core/api/parse.ts';
-import { ApiError } from '../../core/errors.ts';
+import { ApiError, wordsOf } from '../../core/errors.ts';
 import { claimedConversation, trustedConversation } from '../../core/session/binding.ts';
 import type { Message } from '../../core/session/message.ts';
 import { addReportToHistory } from '../../core/session/report.ts';
@@ -58,7 +58,7 @@ function requireSession({ sessions }: Hub, caller: ToolCaller) {
   try {
     return sessions.binding.require(caller);
   } catch (error) {
-    throw error instanceof NoSession ? new ApiError(404, 'token_unknown', error.message) : error;
+    throw error instanceof NoSession ? new ApiError(404, 'token_unknown', wordsOf(error)) : error;
   }
 }
 

@@ -219,5 +219,8 @@ export class Waits {
 }
 
 function interrupted(): ApiError {
-  return new ApiError(503, 'interrupted', 'The wait was interrupted. Call again.');
+  return new ApiError(503, 'interrupted', {
+    en: 'The wait was interrupted. Call again.',
+    zh: '等待被中断，请再次调用。',
+  });
 }
