@@ -4,6 +4,7 @@ import type { Notice } from '../core/api/views.ts';
 import type { Localized } from '../core/language.ts';
 import type { EventBus } from './events.ts';
 import type { Hub } from './hub.ts';
+import type { Cancel } from './lib/clock.ts';
 import { digestOf } from './lib/digest.ts';
 import type { Log } from './log.ts';
 import type { SettingsStore } from './settings.ts';
@@ -58,13 +59,10 @@ export class Notices {
     for (const [id] of this.#table.entries()) this.#lasting.add(id);
     this.#save();
 
-    let isBehind = false;
+    let cancelSave: Cancel | undefined;
     store.rolledBack.subscribe(() => {
-      isBehind = true;
-    });
-    store.committed.subscribe(() => {
-      if (isBehind) this.#save();
-      isBehind = false;
+      cancelSave?.();
+      cancelSave = store.committed.once(() => this.#save());
     });
   }
 

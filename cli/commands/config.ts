@@ -16,7 +16,7 @@ For one session, or as the default for new ones:
   autoContinueDelayMs   the wait before an automatic message
   timedReplyIntervalMs  0, or an interval at which keep-alives replace the mode's messages
   maxRounds, maxMinutes, maxTokens
-                        the budgets of one unattended stretch
+                        the budgets for working without you
 
 For one session only:
   customMode            the name of a mode file in .pchat/modes or in the home's modes folder;

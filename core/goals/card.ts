@@ -2,6 +2,7 @@
 // the terminal and an export.
 import type { Language, Localized } from '../language.ts';
 import type { Session } from '../session/session.ts';
+import { spentOf } from '../session/transaction.ts';
 import { fenced } from '../text/markdown.ts';
 import type { Checklist } from './checklist.ts';
 import {
@@ -39,9 +40,9 @@ export function cardOf(
   list: Checklist | undefined,
   language: Language,
 ): Card | null {
-  const { attention, stretch } = session;
+  const { attention } = session;
   const card = (ending: Pick<Card, 'outcome' | 'reason' | 'cause' | 'at'>, about: Goal | undefined): Card => {
-    const spent = about?.spent ?? stretch;
+    const spent = about?.spent ?? spentOf(session);
     return {
       ...ending,
       ...(about?.survey ?? NO_CHANGES),
@@ -49,7 +50,7 @@ export function cardOf(
       attempts: about ? attemptCount(about) : 0,
       runs: about?.lastRuns ?? [],
       checklist: list ? { done: list.done, total: list.total, dropped: list.dropped } : null,
-      elapsedMs: Math.max(0, ending.at - (about?.setAt ?? stretch.startedAt)),
+      elapsedMs: Math.max(0, ending.at - (about?.setAt ?? spentOf(session).startedAt)),
       rounds: spent.rounds,
       tokens: spent.tokens ?? null,
       costUsd: spent.costUsd ?? null,

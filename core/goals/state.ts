@@ -3,6 +3,7 @@
 import { ApiError } from '../errors.ts';
 import type { Session } from '../session/session.ts';
 import { onceResumed, openClaim } from '../session/state.ts';
+import { spentOf } from '../session/transaction.ts';
 import type { Floor, Goal, GoalSpec, Protection } from './goal.ts';
 
 export type GoalState =
@@ -31,10 +32,10 @@ export function claimToVerify(session: Session): string | undefined {
 /** Adds what a change of the session has spent. Its own counters start afresh whenever the person speaks. */
 export function addSpending(spent: Goal['spent'], before: Session, after: Session): Goal['spent'] {
   const grown = (name: 'tokens' | 'costUsd'): number | undefined => {
-    const now = after.stretch[name];
+    const now = spentOf(after)[name];
     return now === undefined
       ? spent[name]
-      : (spent[name] ?? 0) + Math.max(0, now - (before.stretch[name] ?? 0));
+      : (spent[name] ?? 0) + Math.max(0, now - (spentOf(before)[name] ?? 0));
   };
   const rounds = spent.rounds + after.totalRounds - before.totalRounds;
   return { rounds, tokens: grown('tokens'), costUsd: grown('costUsd') };

@@ -38,11 +38,6 @@ export function moveWorkspace({ session }: Transaction, workspace: string): void
   session.workspace = workspace;
 }
 
-export function chargeTurn({ session }: Transaction, tokens: number, costUsd?: number): void {
-  session.stretch.tokens = (session.stretch.tokens ?? 0) + tokens;
-  if (costUsd) session.stretch.costUsd = (session.stretch.costUsd ?? 0) + costUsd;
-}
-
 /** With no result, the message goes back into the queue. */
 export function finishTurn(tx: Transaction, callId: string, result?: TurnResult, report?: Report): void {
   const isEnded = tx.session.dialogueState === 'ENDED';

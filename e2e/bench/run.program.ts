@@ -8,6 +8,7 @@ import { measureLatency } from './latency.ts';
 import { type Figure, Skipped } from './measure.ts';
 import { measurePanel } from './panel.ts';
 import { measurePeer } from './peer.ts';
+import { measureReplyPath } from './reply-path.ts';
 import { isMissed, table } from './report.ts';
 import { measureScale } from './scale.ts';
 import { measureStart } from './start.ts';
@@ -17,6 +18,7 @@ import { measureTriggers } from './triggers.ts';
 /** `npm run bench -- NAME…` runs only those. */
 const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   latency: measureLatency,
+  path: measureReplyPath,
   start: measureStart,
   idle: measureIdle,
   peer: measurePeer,

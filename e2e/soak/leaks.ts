@@ -1,4 +1,4 @@
-// One hub and two servers live through a long stretch, and are compared early and late.
+// One hub and two servers live through a long run, and are compared early and late.
 
 import { once } from 'node:events';
 import { readdirSync, readlinkSync, statSync } from 'node:fs';

@@ -12,7 +12,7 @@ const SIZES = {
   full: { sessions: 50, messages: 10_000, kills: 1000, fullDisks: 8, longestFullMs: 30_000 },
   short: { sessions: 22, messages: 800, kills: 80, fullDisks: 2, longestFullMs: 2000 },
 };
-const LEAK_STRETCH = { warmUp: 3000, messages: 5000 };
+const LEAK_RUN = { warmUp: 3000, messages: 5000 };
 
 const { values: options } = parseArgs({
   options: {
@@ -34,7 +34,7 @@ async function soak(world) {
   await world.open(size.sessions);
   say(`${world.chats.length} sessions on ${world.servers.length} MCP servers`);
   const problems = options.leaks ? [] : await underKills(world);
-  if (problems.length === 0 && !options.short) problems.push(...(await overLongStretch(world)));
+  if (problems.length === 0 && !options.short) problems.push(...(await overLongRun(world)));
   return [...problems, ...(await world.close())];
 }
 
@@ -50,15 +50,15 @@ async function underKills(world) {
   return [...(await verdict(world, 'Under kills')), ...tooEasy(world)];
 }
 
-async function overLongStretch(world) {
+async function overLongRun(world) {
   if (process.platform !== 'linux') {
     say('NOT CHECKED: memory and descriptors. That takes Linux.');
     return [];
   }
   world.resume();
-  const { figures, leaks } = await lookForLeaks(world, LEAK_STRETCH);
+  const { figures, leaks } = await lookForLeaks(world, LEAK_RUN);
   for (const line of figures) say(line);
-  return [...(await verdict(world, 'With the long stretch')), ...leaks];
+  return [...(await verdict(world, 'With the long run')), ...leaks];
 }
 
 async function verdict(world, title) {

@@ -267,11 +267,12 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
     return lines.join('\n');
   };
 
-  registry.changed.subscribe(({ before, after, added }) => {
-    const { token, workspace } = after;
+  registry.on('workspace', ({ before, after: { token, workspace } }) => {
     const left = before?.workspace;
-    if (left && workspace && left !== workspace)
-      queueMicrotask(() => checklists.move(token, left, workspace));
+    if (left && workspace) queueMicrotask(() => checklists.move(token, left, workspace));
+  });
+  registry.on('report', ({ after, added }) => {
+    const { token, workspace } = after;
     const report = workspace && added.find(({ source }) => source === 'agent');
     // `ClaimChecker` reads the checklist before it verifies a claim.
     if (!report || claimToVerify(after)) return;

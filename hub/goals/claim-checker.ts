@@ -24,7 +24,7 @@ export class ClaimChecker {
     this.#hub = hub;
     this.#goals = goals;
     const { registry } = hub.sessions;
-    registry.changed.subscribe((change) => this.#onChange(change));
+    registry.on('goal', (change) => this.#onChange(change));
     hub.onStop(() => {
       this.#stopped = true;
       for (const { controller } of this.#running.values()) controller.abort();
@@ -34,7 +34,6 @@ export class ClaimChecker {
 
   #onChange({ before, after }: SessionChange): void {
     const { token } = after;
-    if (!after.focus && !before?.focus) return;
     const goal = this.#goals.active(token);
     const spent = goal && before && addSpending(goal.spent, before, after);
     if (goal && spent && JSON.stringify(spent) !== JSON.stringify(goal.spent))

@@ -5,7 +5,7 @@ import { BROWSER_KEY_PREFIX, type Browser, TICKET_MINUTES } from '../../core/api
 import { ApiError } from '../../core/errors.ts';
 import type { Hub } from '../hub.ts';
 import { SecretFiles } from '../secrets.ts';
-import { bearerOf } from './guard.ts';
+import { bearerOf } from './api.ts';
 
 const FILE = 'sign-ins';
 /** Of tickets, and of browsers. Past it the oldest ticket goes, or the browser that has been away longest. */

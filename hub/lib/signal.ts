@@ -9,6 +9,14 @@ export class Signal<Value = void> {
     return () => this.#listeners.delete(listener);
   }
 
+  once(listener: (value: Value) => void): Cancel {
+    const cancel = this.subscribe((value) => {
+      cancel();
+      listener(value);
+    });
+    return cancel;
+  }
+
   emit(value: Value): void {
     for (const listener of this.#listeners) listener(value);
   }

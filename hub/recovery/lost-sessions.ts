@@ -2,7 +2,7 @@ import { createSession } from '../../core/session/create.ts';
 import { type Session, session } from '../../core/session/session.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import type { Hub } from '../hub.ts';
-import { applyPatch, type Patch } from '../store/patch.ts';
+import { applyPatch, type Patch } from '../store/journal.ts';
 import { RETIRED_LOG, retiredRowsIn } from '../store/retired-records.ts';
 
 type Parts = Pick<Hub, 'catalog' | 'store' | 'sessions' | 'settings' | 'log'>;

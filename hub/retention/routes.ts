@@ -56,21 +56,20 @@ async function readArchive(hub: Hub, query: string, limit = Number.POSITIVE_INFI
   return { sessions: sessions.sort((a, b) => a.createdAt - b.createdAt), total: matching.length };
 }
 
-/** Only a hub in use grows, so activity is what makes a sweep due, and an idle hub has no timer for it. */
+/** Only a hub in use grows, so activity is what makes a sweep due, and a hub that stays idle has no timer for it. */
 export function sweepAfterActivity(
   { events, clock }: Pick<Hub, 'events' | 'clock'>,
   sweep: () => void,
 ): Cancel {
-  let lastAt = Number.NEGATIVE_INFINITY;
-  let cancel: Cancel | undefined;
-  const unsubscribe = events.subscribe(() => {
-    if (Math.abs(clock.now() - lastAt) < BOUNDS.sweepEveryMs) return;
-    lastAt = clock.now();
-    cancel?.();
-    cancel = clock.after(BOUNDS.sweepDelayMs, sweep);
-  });
-  return () => {
-    unsubscribe();
-    cancel?.();
+  let cancel: Cancel;
+  const awaitActivity = (): void => {
+    cancel = events.once(() => {
+      cancel = clock.after(BOUNDS.sweepDelayMs, () => {
+        cancel = clock.after(BOUNDS.sweepEveryMs - BOUNDS.sweepDelayMs, awaitActivity);
+        sweep();
+      });
+    });
   };
+  awaitActivity();
+  return () => cancel();
 }

@@ -2,7 +2,7 @@ import { runHeadless } from '../../clients/runners/run.ts';
 import type { Usage } from '../../clients/runners/runner.ts';
 import { codeOf } from '../../core/errors.ts';
 import type { Lease } from '../../core/runs/run.ts';
-import { chargeTurn } from '../../core/runs/session.ts';
+import { addUsage } from '../../core/session/breakers.ts';
 import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { withoutSecrets } from '../../core/text/without-secrets.ts';
 import { wordAnswer } from '../../core/wording/results.ts';
@@ -77,5 +77,5 @@ function charge({ hub, records }: Runs, token: string, usage: Usage | undefined)
   const uncached = usage.input + usage.output + usage.cacheWrite;
   const cost = usage.costUsd === undefined ? costUsd : (costUsd ?? 0) + usage.costUsd;
   records.change(token, { tokens: tokens + uncached, costUsd: cost });
-  hub.sessions.registry.change(token, (tx) => chargeTurn(tx, uncached, usage.costUsd));
+  hub.sessions.registry.change(token, (tx) => addUsage(tx, uncached, usage.costUsd || undefined));
 }

@@ -6,7 +6,7 @@ import { type RunTurn, readStatus, type TurnResult } from '../../core/runs/turn.
 import { block } from '../../core/session/breakers.ts';
 import type { Message } from '../../core/session/message.ts';
 import { isPausedOrBlocked, noteContact } from '../../core/session/state.ts';
-import { addNote } from '../../core/session/transaction.ts';
+import { addNote, spentOf } from '../../core/session/transaction.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { afterUptime, type Cancel } from '../lib/clock.ts';
 import { agentTurn, promptFrom } from './agent-cli.ts';
@@ -96,9 +96,12 @@ function newTurn(runs: Runs, base: Pick<RunTurn, 'token' | 'message' | 'signal'>
 }
 
 function timeLeftMs({ hub, records }: Runs, token: string): number {
-  const { stretch, budget } = hub.sessions.registry.require(token);
-  const spentMs = stretch.spentMs ?? 0;
-  return Math.min(records.get(token).spec.leaseMinutes * 60_000, budget.maxMinutes * 60_000 - spentMs);
+  const session = hub.sessions.registry.require(token);
+  const spentMs = spentOf(session).spentMs ?? 0;
+  return Math.min(
+    records.get(token).spec.leaseMinutes * 60_000,
+    session.budget.maxMinutes * 60_000 - spentMs,
+  );
 }
 
 /** The hub knows that this agent is alive, however long it is silent. */

@@ -5,17 +5,14 @@ import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { callerGone } from '../http/api.ts';
 import type { Hub } from '../hub.ts';
+import { serveTools } from './tools.ts';
 
 /** What MCP servers, hooks and polling agents call. */
-export function serveAgents({ api, sessions, log }: Hub): void {
+export function serveAgents(hub: Hub): void {
+  const { api, sessions, log } = hub;
   const { tools, hooks, openChats, connections, registry } = sessions;
 
-  api.serve(agent.callTool, (call, { response }) => tools.call(call, callerGone(response)));
-
-  api.serve(agent.sendReceipts, ({ receipts }) => {
-    tools.takeReceipts(receipts);
-    return {};
-  });
+  serveTools(hub);
 
   api.serve(agent.attachServer, ({ serverId }, { request, response }) => {
     request.socket.setKeepAlive(true, 60_000);

@@ -1,4 +1,4 @@
-import { clientById } from '../../clients/clients.ts';
+import { CLIENTS } from '../../clients/clients.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { changedPending, pendingMessages } from '../../core/session/message.ts';
 import type { Session } from '../../core/session/session.ts';
@@ -8,6 +8,8 @@ import type { Log } from '../log.ts';
 import type { Store } from '../store/store.ts';
 import type { Connections } from './connections.ts';
 import type { Registry, SessionChange } from './registry.ts';
+
+const CLIENT_LABELS = new Map(CLIENTS.map(({ id, label }) => [id, label]));
 
 interface PublisherParts {
   registry: Registry;
@@ -44,7 +46,7 @@ export class Publisher {
 
   view(session: Session): SessionView {
     const { registry, connections } = this.#parts;
-    const label = session.client && clientById(session.client).label;
+    const label = session.client && (CLIENT_LABELS.get(session.client) ?? session.client);
     return viewOf(session, registry.contextOf(session.token), connections.linkOf(session), label);
   }
 

@@ -403,7 +403,7 @@ export class Simulation {
     let [unattendedRounds, charged] = [0, 0];
     for (const { id, source, state, round } of messages) {
       if (source === 'user') charged = roundsBefore.get(id) ?? charged;
-      // A script's reply that came back and was overtaken has been paid for by the stretch before.
+      // A script's reply that came back and was overtaken has been paid for from the budget before.
       const isRound = source === 'auto' || (source === 'script' && state !== 'queued' && !(round <= charged));
       unattendedRounds = source === 'user' ? 0 : unattendedRounds + Number(isRound);
       check(unattendedRounds <= MAX_ROUNDS, '1: the spending did not end');

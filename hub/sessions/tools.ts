@@ -1,5 +1,5 @@
 import { clientById, isKnownClient } from '../../clients/clients.ts';
-import type { ToolCall, ToolResult } from '../../core/api/agent.ts';
+import { callTool, sendReceipts, type ToolCall, type ToolResult } from '../../core/api/agent.ts';
 import type { ToolArguments } from '../../core/api/tools.ts';
 import { fieldError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
@@ -11,6 +11,8 @@ import { type Answer, type Call, hearCall } from '../../core/session/wait.ts';
 import { wordAnswer, wordRelease } from '../../core/wording/results.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import { folderId } from '../../host/folder-id.ts';
+import { callerGone } from '../http/api.ts';
+import type { Hub } from '../hub.ts';
 import type { Clock } from '../lib/clock.ts';
 import { digestOf } from '../lib/digest.ts';
 import type { SettingsStore } from '../settings.ts';
@@ -38,6 +40,15 @@ interface Poll {
   callId: string;
   holdMs: number;
   signal: AbortSignal;
+}
+
+export function serveTools({ api, sessions: { tools } }: Hub): void {
+  api.serve(callTool, (call, { response }) => tools.call(call, callerGone(response)));
+
+  api.serve(sendReceipts, ({ receipts }) => {
+    tools.takeReceipts(receipts);
+    return {};
+  });
 }
 
 /** The chat tools: finds out who is calling, and answers. No tool runs a command or changes a budget. */

@@ -1,7 +1,14 @@
 import type { Disk } from './disk.ts';
 import type { HistoryEntry } from './history.ts';
-import { type Acknowledged, journalName, listGenerations, readAcknowledged, readJournal } from './journal.ts';
-import { applyPatch, type Patch } from './patch.ts';
+import {
+  type Acknowledged,
+  applyPatch,
+  journalName,
+  listGenerations,
+  type Patch,
+  readAcknowledged,
+  readJournal,
+} from './journal.ts';
 import { STATE_FILE, type StateFileAdapter, stateDatabase } from './state-file.ts';
 
 /** By name, the rows of each by key. */

@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { applyPatch, diff } from './journal.ts';
 import { MemoryDisk, Platter } from './memory-disk.testing.ts';
-import { applyPatch, diff } from './patch.ts';
 import { Store } from './store.ts';
 
 async function open(platter, options = {}) {

@@ -8,14 +8,15 @@ import { FORMAT } from './format.ts';
 import { fileOf, type HistoryEntry, HistoryFiles } from './history.ts';
 import {
   type Acknowledged,
+  diff,
   type JournalLine,
   JournalWriter,
   journalName,
   listGenerations,
+  type Patch,
   WriteBatch,
   writeAcknowledged,
 } from './journal.ts';
-import { diff, type Patch } from './patch.ts';
 import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
 import { RetiredRecords } from './retired-records.ts';
 import { SPARE_FILE, STATE_FILE, StateFileAdapter, stateDatabase } from './state-file.ts';

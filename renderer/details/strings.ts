@@ -7,7 +7,7 @@ export const useDetailsText = defineText({
     keepAliveOnly: 'With a fixed interval, only keep-alives go out by themselves',
     budget: 'Budget',
     editBudget: 'Edit the budget',
-    budgetHint: 'Limits for one unattended stretch. Your next message, or Resume, starts a new one.',
+    budgetHint: 'Limits for working without you. Your next message, or Resume, starts them afresh.',
     limits: { maxRounds: 'Automatic rounds', maxMinutes: 'Minutes', maxTokens: 'Uncached tokens' },
     rounds: 'Rounds',
     time: 'Time',

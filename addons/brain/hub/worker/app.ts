@@ -1,7 +1,6 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
 import { ApiError } from '../../../../core/errors.ts';
-import { asApiError, sendJson } from '../../../../hub/http/api.ts';
-import { Guard } from '../../../../hub/http/guard.ts';
+import { asApiError, Guard, sendJson } from '../../../../hub/http/api.ts';
 import { JsonBody, readBody } from '../../../../hub/http/read-body.ts';
 import type { Log } from '../../../../hub/log.ts';
 import type { Brain } from './brain.ts';
