@@ -20,6 +20,7 @@ import { serveControls } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
 import { serveJoining } from './sessions/join-routes.ts';
 import { serveMessages } from './sessions/messages.ts';
+import { serveTools } from './sessions/tools.ts';
 import { takeUnheardReports } from './sessions/unheard-reports.ts';
 import { serveSetup } from './setup/routes.ts';
 import { serveSystem } from './system/routes.ts';
@@ -29,6 +30,7 @@ import { usageCapability } from './usage/meter.ts';
 
 /** Set up in this order. The router tries routes in order too, so the busiest come first. */
 export const CAPABILITIES: Capability[] = [
+  { start: serveTools },
   { start: serveAgents },
   { start: serveMessages },
   { start: serveControls },

@@ -40,10 +40,8 @@ async function start(hub: Hub): Promise<Started<void>> {
       .then(() => tellFaults(token))
       .catch((error: unknown) => hub.log.error('playbook fault not noted', error));
   });
-  // A change that changes nothing is the person typing: a playbook saved during the wait is read in time.
-  registry.changed.subscribe(
-    ({ before, after }) => before === after && void playbooks.refresh(after.workspace),
-  );
+  // So that a playbook saved during the wait is read in time.
+  registry.on('typing', ({ after }) => void playbooks.refresh(after.workspace));
 
   /** What each session was last told, so that a file that stays broken is named once. */
   const told = new Map<string, string>();
@@ -111,7 +109,7 @@ async function start(hub: Hub): Promise<Started<void>> {
   return {
     hooks: {
       ...serveModes(hub),
-      playbooksOf: (token) => playbooks.of(workspaceOf(token)),
+      playbooksOf: playbooks.of.bind(playbooks),
       preflight: (_, workspace) => playbooks.refresh(workspace).then(() => undefined),
     },
   };

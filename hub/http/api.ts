@@ -6,6 +6,7 @@ import type { Access, OutputOf, ParsedInputOf, Route } from '../../core/api/rout
 import { ApiError, codeOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Log } from '../log.ts';
+import type { Store } from '../store/store.ts';
 import { readInput } from './read-body.ts';
 
 const SECURITY_HEADERS = new Map([
@@ -36,8 +37,7 @@ interface ApiOptions {
   log: Log;
   panelFolder: string;
   knowsToken(token: string): boolean;
-  /** Resolves when all changes so far are on disk. */
-  saved(): Promise<void>;
+  store: Store;
 }
 
 /** The express app. `serve` is the only way to add a route, so none can escape the guard. */
@@ -72,7 +72,7 @@ export class Api {
 
   /** A POST is answered only once the changes that its handler made last are on disk. */
   serve<R extends Route>(route: R, handler: Handler<R>): void {
-    const { guard, knowsToken, saved } = this.#options;
+    const { guard, knowsToken, store } = this.#options;
     this.routes.push(route);
     this.#router[route.method === 'GET' ? 'get' : 'post'](route.path, async (request, response) => {
       const hasKey = guard.admit(request, route.access);
@@ -87,8 +87,8 @@ export class Api {
           request,
           response,
         });
-        // An async handler awaits `saved` itself, straight after its change: later ones are not its concern.
-        if (!(pending instanceof Promise) && route.method === 'POST') await saved();
+        // An async handler awaits `store.saved()` itself, straight after its change: later ones are not its concern.
+        if (!(pending instanceof Promise) && route.method === 'POST') await store.saved();
         const output = await pending;
         if (!response.headersSent) sendJson(response, 200, { ok: true, ...output });
       } catch (error) {

@@ -47,7 +47,7 @@ export async function assemble(
   const notices = new Notices(events, log);
   let damageAtStart: Damage[] | undefined = [];
   const store = await Store.open({
-    disk: folderDisk(paths.data, () => stopUnlessHeld(lock, lifetime)),
+    disk: folderDisk(paths.data, { isHeld: lock.isHeld, onLost: () => stopWriting(lifetime) }),
     wasUsed,
     sessionTables: CATALOG.sessionTables,
     onDamage(damage) {
@@ -72,7 +72,6 @@ export async function assemble(
     attachments,
     loopHooks,
     fingerprintOf: (workspace) => fingerprintOf(workspace, notices),
-    randomHex,
   });
   lifetime.onStop(sessions.stop);
   await makeSafe({ home, catalog: CATALOG, store, sessions, settings, notices, log }, damageAtStart);
@@ -93,7 +92,7 @@ export async function assemble(
     log,
     panelFolder: distPath('panel'),
     knowsToken: (token) => sessions.registry.get(token) !== undefined,
-    saved: () => store.saved(),
+    store,
   });
   return {
     ...options,
@@ -116,8 +115,7 @@ export async function assemble(
 }
 
 /** What it wrote from now on would be lost, or would spoil the data of a hub that has started since. */
-function stopUnlessHeld(lock: Lock, lifetime: Lifetime): void {
-  if (lock.isHeld()) return;
+function stopWriting(lifetime: Lifetime): never {
   void lifetime.stop('handover');
   throw new ApiError(507, 'not_saved', {
     en: 'Nothing was saved: the home was removed or moved, so this hub stops.',
@@ -136,13 +134,9 @@ async function closeConnections(server: Server, store: Store): Promise<void> {
 async function loadKey(file: string): Promise<string> {
   const stored = (await readFile(file, 'utf8').catch(() => '')).trim();
   if (/^[\w-]{32,}$/.test(stored)) return stored;
-  const key = randomHex(32);
+  const key = randomBytes(32).toString('hex');
   await writeFileAtomically(file, `${key}\n`);
   return key;
-}
-
-function randomHex(bytes: number): string {
-  return randomBytes(bytes).toString('hex');
 }
 
 export type Lifetime = Pick<Hub, 'onStop' | 'stop' | 'stopped'>;

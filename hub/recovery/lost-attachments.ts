@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Message } from '../../core/session/message.ts';
+import { changedPending, type Message } from '../../core/session/message.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import { homePaths } from '../../host/home.ts';
 import type { Hub } from '../hub.ts';
@@ -41,13 +41,9 @@ export async function watchAttachments(hub: Hub): Promise<void> {
   }
   if (missing.length > 0) notices.addLoss(DATA_LOST, LOSSES.attachments(missing));
 
-  registry.changed.subscribe(({ before, after, added }) => {
-    const queued = Object.entries(after.queue).flatMap(([key, entry]) =>
-      before?.queue[key] === entry ? [] : entry,
-    );
-    const pending = [...queued, ...(after.outgoing ? [after.outgoing] : [])].map(({ message }) => message);
-    list(after.token, [...added, ...pending].flatMap(filesOf));
-  });
+  registry.on('files', ({ before, after, added }) =>
+    list(after.token, [...added, ...changedPending(before, after)].flatMap(filesOf)),
+  );
   attachments.unreadable.subscribe(({ token, file, isNamed }) => {
     if (isNamed || lists.get(token)?.[file])
       notices.addLossOnce(DATA_LOST, LOSSES.attachments([attachments.pathOf(token, file)]));

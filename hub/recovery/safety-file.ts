@@ -44,7 +44,7 @@ export function keepSafetyFile(hub: Pick<Hub, 'home' | 'store' | 'catalog'>, bef
   }
   if (before.length === 0 || JSON.stringify(before) !== JSON.stringify([...settings.values()])) write();
 
-  store.committed.subscribe(({ patches }) => {
+  store.watch(safety, (patches) => {
     let hasChanged = false;
     for (const [path, value] of patches) {
       // A new session has the values of the settings, and is lost along with them.

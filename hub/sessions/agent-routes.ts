@@ -5,14 +5,10 @@ import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
 import { callerGone } from '../http/api.ts';
 import type { Hub } from '../hub.ts';
-import { serveTools } from './tools.ts';
 
-/** What MCP servers, hooks and polling agents call. */
-export function serveAgents(hub: Hub): void {
-  const { api, sessions, log } = hub;
+/** What MCP servers, hooks and polling agents call, other than the chat tools. */
+export function serveAgents({ api, sessions, log }: Hub): void {
   const { tools, hooks, openChats, connections, registry } = sessions;
-
-  serveTools(hub);
 
   api.serve(agent.attachServer, ({ serverId }, { request, response }) => {
     request.socket.setKeepAlive(true, 60_000);

@@ -10,7 +10,7 @@ export interface LoopHooks {
   /** A line for the preflight of a session whose workspace exists. */
   preflight?(session: Session, workspace: string, language: Language): Promise<string | undefined>;
   /** Answers from memory: a message must never wait for a file. */
-  playbooksOf?(token: string): Library | undefined;
+  playbooksOf?(workspace: string | null): Library | undefined;
   /** For a workspace that has an environment of its own, as a headless run's worktree does. */
   verifierEnv?(workspace: string): Promise<NodeJS.ProcessEnv> | undefined;
   /** Takes charge of a headless run's turn, as a shepherd does. Gives nothing for a turn that is not its own. */
@@ -29,7 +29,7 @@ export function combineHooks(declared: readonly LoopHooks[]): Required<LoopHooks
       const lines = await Promise.all(declared.map((each) => each.preflight?.(...about)));
       return lines.filter(Boolean).join('\n') || undefined;
     },
-    playbooksOf: (token) => declared.map((each) => each.playbooksOf?.(token)).find(Boolean),
+    playbooksOf: (workspace) => declared.map((each) => each.playbooksOf?.(workspace)).find(Boolean),
     verifierEnv: (workspace) => declared.map((each) => each.verifierEnv?.(workspace)).find(Boolean),
     runTurn: (turn) => declared.map((each) => each.runTurn?.(turn)).find(Boolean),
     async beforeImage(bytes) {

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { ApiError, unknownToken } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
@@ -24,7 +25,8 @@ const DAYS_OF_ROUNDS = 7;
 export interface RegistryParts extends WaitsParts {
   catalog: DataCatalog;
   settings: SettingsStore;
-  randomHex(bytes: number): string;
+  /** Makes tokens and ids. A simulation gives its own. */
+  randomHex?(bytes: number): string;
 }
 
 export interface SessionChange {
@@ -144,7 +146,7 @@ export class Registry {
   }
 
   contextOf(token: string, language: Language = this.#parts.settings.language): RuleContext {
-    const { clock, settings, randomHex } = this.#parts;
+    const { clock, settings } = this.#parts;
     const now = clock.now();
     const day = localDay(now);
     return {
@@ -154,8 +156,8 @@ export class Registry {
       settings: settings.current,
       roundsToday: this.#roundsByDay.get(day) ?? 0,
       typingUntil: this.#typingUntil.get(token) ?? 0,
-      library: this.#parts.loopHooks.playbooksOf(token),
-      newId: () => `m_${randomHex(6)}`,
+      library: this.#parts.loopHooks.playbooksOf(this.get(token)?.workspace ?? null),
+      newId: () => `m_${this.#randomHex(6)}`,
     };
   }
 
@@ -199,7 +201,7 @@ export class Registry {
         zh: '已有对话使用这个 token。',
       });
     let token = fields.token;
-    while (!token || this.get(token)) token = `ct_${this.#parts.randomHex(4)}`;
+    while (!token || this.get(token)) token = `ct_${this.#randomHex(4)}`;
     const created = startSession({ ...fields, token }, this.contextOf(token));
     this.#put({ before: undefined, after: created, added: [] });
     return created;
@@ -238,6 +240,10 @@ export class Registry {
     const row = this.retired.get(token);
     // The library is found through this very session.
     return row && placeholderSession(row, this.contextOf(''));
+  }
+
+  #randomHex(bytes: number): string {
+    return this.#parts.randomHex?.(bytes) ?? randomBytes(bytes).toString('hex');
   }
 
   #countRounds(day: string, rounds: number): void {

@@ -50,8 +50,11 @@ function unlessMissing<Fallback>(fallback: Fallback) {
   };
 }
 
-/** `checkOwner` throws once the folder may be another hub's. It is asked around every change. */
-export function folderDisk(folder: string, checkOwner: () => void = () => {}): Disk {
+/** The `lock` is checked around every change, since without it the folder may be another hub's. */
+export function folderDisk(folder: string, lock?: { isHeld(): boolean; onLost(): never }): Disk {
+  const checkOwner = (): void => {
+    if (lock && !lock.isHeld()) lock.onLost();
+  };
   return {
     list: (subfolder = '') => readdir(join(folder, subfolder)).catch(unlessMissing([])),
     has: (name) => existsSync(join(folder, name)),

@@ -170,3 +170,12 @@ export function applyPatch(tables: Map<string, Map<string, unknown>>, [path, val
   else parent[field] = value;
   return true;
 }
+
+/** Each field is named by a key such as `budget.maxRounds`, or `''` for the whole row. */
+export type FieldsByTable = Record<string, Record<string, unknown>>;
+
+export function mayChange(patches: Patch[], fields: FieldsByTable): boolean {
+  return patches.some(([[table = '', , name]]) =>
+    Object.keys(fields[table] ?? {}).some((field) => !name || !field || field.split('.')[0] === name),
+  );
+}

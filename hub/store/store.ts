@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type * as z from 'zod';
 import { ApiError, codeOf, hubStopping, isOutOfSpace } from '../../core/errors.ts';
+import type { Cancel } from '../lib/clock.ts';
 import { Signal } from '../lib/signal.ts';
 import { type Damage, setAside, setFileAside } from './damage.ts';
 import { appendOnce, type Disk, FileGone } from './disk.ts';
@@ -9,10 +10,12 @@ import { fileOf, type HistoryEntry, HistoryFiles } from './history.ts';
 import {
   type Acknowledged,
   diff,
+  type FieldsByTable,
   type JournalLine,
   JournalWriter,
   journalName,
   listGenerations,
+  mayChange,
   type Patch,
   WriteBatch,
   writeAcknowledged,
@@ -194,6 +197,11 @@ export class Store {
   async mayMatch(log: string, bytes: RegExp): Promise<boolean> {
     const recent = Buffer.from(JSON.stringify(this.#state.recent.get(log) ?? []));
     return bytes.test(recent.toString('latin1')) || this.#history.matches(log, bytes);
+  }
+
+  /** Like `committed`, for the lines that may have changed one of these fields. */
+  watch(fields: FieldsByTable, listener: (patches: Patch[]) => void): Cancel {
+    return this.committed.subscribe(({ patches }) => mayChange(patches, fields) && listener(patches));
   }
 
   /** Resolves when every change made so far is on disk. Rejects if they had to be undone. */

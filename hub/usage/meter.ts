@@ -1,13 +1,15 @@
 import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { clientById } from '../../clients/clients.ts';
+import { addUsage } from '../../core/session/breakers.ts';
+import { spentOf } from '../../core/session/transaction.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
-import { cursor, type Reading, readTranscript } from './transcript.ts';
+import { cursor, readTranscript } from './transcript.ts';
 
 /** The reply that starts a session is written a moment before the session exists. */
 const LEAD_MS = 60_000;
 
-/** Keeps each session's `stretch.tokens` up with its client's transcript. No wait or reply waits for it. */
+/** Keeps each session's spent tokens up with its client's transcript. No wait or reply waits for it. */
 export const usageCapability: Capability = {
   data: {
     tables: {
@@ -39,7 +41,8 @@ async function start(hub: Hub): Promise<Started<void>> {
   }
 
   async function read(token: string, transcript: string): Promise<void> {
-    const { client, conversation, stretch } = registry.require(token);
+    const session = registry.require(token);
+    const { client, conversation } = session;
     const reader = await clientById(client ?? '').loadUsageReader?.();
     if (!reader) return;
     const subagents = conversation ? await reader.subagents(transcript, conversation.id) : [];
@@ -48,20 +51,14 @@ async function start(hub: Hub): Promise<Started<void>> {
         path,
         reader,
         cursors.get(transcript)?.[path],
-        stretch.startedAt - LEAD_MS,
+        spentOf(session).startedAt - LEAD_MS,
       );
       if (stopped || registry.get(token)?.hooks?.transcriptPath !== transcript) return;
       if (!reading) continue;
       cursors.set(transcript, { ...cursors.get(transcript), [path]: reading.cursor });
-      charge(token, reading);
+      const { tokens } = reading;
+      if (tokens !== undefined) registry.change(token, (tx) => addUsage(tx, tokens));
     }
-  }
-
-  function charge(token: string, { tokens }: Reading): void {
-    if (tokens === undefined) return;
-    registry.change(token, ({ session: { stretch } }) => {
-      stretch.tokens = (stretch.tokens ?? 0) + tokens;
-    });
   }
 
   /** Claude Code takes its transcripts along into a worktree, and they must not be counted again there. */
@@ -75,7 +72,7 @@ async function start(hub: Hub): Promise<Started<void>> {
 
   waits.opened.subscribe((token) => void refresh(token));
   hooks.applied.subscribe(({ token, event }) => event.kind !== 'before-tool' && void refresh(token));
-  registry.changed.subscribe(({ before, after }) => {
+  registry.on('hooks', ({ before, after }) => {
     const [earlier, transcript] = [before?.hooks?.transcriptPath, after.hooks?.transcriptPath];
     if (earlier && transcript && earlier !== transcript) followMove(earlier, transcript);
     if (transcript && after.archived && !before?.archived) cursors.delete(transcript);
