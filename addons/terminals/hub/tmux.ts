@@ -48,7 +48,7 @@ export function rejoinTmux(server: TmuxServer, id: string, listener: DeviceListe
   return connect(new TmuxControl(server, ['attach-session', '-E', '-t', `=${id}`], listener), id, listener);
 }
 
-export function runTmux({ program, folder, env }: TmuxServer, command: string[]): Promise<unknown> {
+function runTmux({ program, folder, env }: TmuxServer, command: string[]): Promise<unknown> {
   return exec(program, [...SERVER_FLAGS, ...command], { cwd: folder, env });
 }
 
