@@ -111,7 +111,7 @@ const namesIn = (line: string): string[] => IMPORT.exec(line)?.[1]?.match(/\w+/g
  * Whether a test file has only gained tests. Every line is still there. Between them are whole new tests and their imports,
  * which take no earlier name.
  */
-export function onlyAddsTests(before: string, after: string): boolean {
+function onlyAddsTests(before: string, after: string): boolean {
   const [old, now, words] = [linesOf(before), linesOf(after), new Set(before.match(/\w+/g))];
   const withoutNewNames = (line: string): string =>
     namesIn(line)
