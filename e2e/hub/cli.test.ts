@@ -154,18 +154,7 @@ test("a value that the hub refuses is named as it was typed, in the person's lan
   expect(await complaint('config', 'offAfterMs=5')).toBe(
     'pchat: offAfterMs must be at least 1 second (1000 ms).',
   );
-  const timer = [
-    'trigger',
-    'add',
-    '--name',
-    'Tick',
-    '--session',
-    'ct_00000000',
-    '--prompt',
-    'Go',
-    '--every',
-    '0.5s',
-  ];
+  const timer = ['trigger', 'add', 'Tick', '--session', 'ct_00000000', '--prompt', 'Go', '--every', '0.5s'];
   expect(await complaint(...timer)).toBe('pchat: --every must be at least 1 second (1000 ms).');
   home.env.PCHAT_LANG = 'zh';
   expect(await complaint(...timer)).toBe('pchat: “--every”至少为 1秒钟 (1000 ms)。');

@@ -13,7 +13,7 @@ test('a trigger is added, fired, edited, paused and removed', async ({ hub, pane
   await page.getByText('Filters').click();
   await page.getByLabel('Regular expression').fill('(');
   await panel.click('Save');
-  await expect(page.getByRole('alert')).toContainText('match.pattern');
+  await expect(page.getByRole('alert')).toContainText('Regular expression must be a regular expression.');
   await page.getByLabel('Regular expression').fill('failed');
   await panel.click('Save');
 
