@@ -60,44 +60,22 @@ export interface ToolResult {
   wantsReceipt?: boolean;
 }
 
-export const callTool = route<ToolResult>()({
-  method: 'POST',
-  path: '/api/agent/call',
-  access: 'key',
-  input: toolCall,
-});
+export const callTool = route<ToolResult>('POST /api/agent/call')({ input: toolCall });
 
 /** `released`: its agent has been told to end its turn. */
 const unheardReport = toolCall.extend({ released: z.boolean() });
 export type UnheardReport = z.infer<typeof unheardReport>;
 
 /** A wait that found no hub, for the sake of its report. It waits for nothing. */
-export const handInReport = route()({
-  method: 'POST',
-  path: '/api/agent/report',
-  access: 'key',
-  input: unheardReport,
-});
+export const handInReport = route('POST /api/agent/report')({ input: unheardReport });
 
-export const sendReceipts = route()({
-  method: 'POST',
-  path: '/api/agent/receipts',
-  access: 'key',
-  input: z.object({ receipts }),
-});
+export const sendReceipts = route('POST /api/agent/receipts')({ input: z.object({ receipts }) });
 
 /** Stays open for as long as the server lives, which is how each end learns that the other has gone. */
-export const attachServer = route()({
-  method: 'GET',
-  path: '/api/agent/link',
-  access: 'key',
-  input: z.object({ serverId: z.string() }),
-});
+export const attachServer = route('GET /api/agent/link')({ input: z.object({ serverId: z.string() }) });
 
 /** The wait tool, for an agent that speaks plain HTTP. */
-export const poll = route<{ text: string; images?: ToolResult['images'] }>()({
-  method: 'POST',
-  path: '/api/wait/poll',
+export const poll = route<{ text: string; images?: ToolResult['images'] }>('POST /api/wait/poll')({
   access: 'token',
   input: pollArguments,
 });

@@ -22,20 +22,14 @@ export type AlertChannel = z.infer<typeof alertChannel>;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
 const id = z.object({ id: z.string().min(1).max(200) });
-const byKey = { method: 'POST', access: 'key' } as const;
 
-export const listAlerts = route<{ channels: (AlertChannel & { problem?: string })[] }>()({
-  method: 'GET',
-  path: '/api/alerts',
-  access: 'key',
+export const listAlerts = route<{ channels: (AlertChannel & { problem?: string })[] }>('GET /api/alerts')({
   input: z.object({}),
 });
 
-export const addAlert = route<{ id: string }>()({
-  ...byKey,
-  path: '/api/alerts',
+export const addAlert = route<{ id: string }>('POST /api/alerts')({
   input: choices.extend({ url: webUrl, secret: z.string().min(1).max(4096).optional() }),
 });
 
-export const removeAlert = route()({ ...byKey, path: '/api/alerts/remove', input: id });
-export const testAlert = route()({ ...byKey, path: '/api/alerts/test', input: id });
+export const removeAlert = route('POST /api/alerts/remove')({ input: id });
+export const testAlert = route('POST /api/alerts/test')({ input: id });

@@ -30,20 +30,10 @@ export interface ContextView {
   faults: Fault[];
 }
 
-export const readContext = route<ContextView>()({
-  method: 'GET',
-  path: '/api/context',
-  access: 'key',
-  input: byToken,
-});
+export const readContext = route<ContextView>('GET /api/context')({ input: byToken });
 
 /** Lets the agent go, so that another chat can take the plan up with its token and get the background. */
-export const moveToNewChat = route<{ session: SessionView }>()({
-  method: 'POST',
-  path: '/api/context/move',
-  access: 'key',
-  input: byToken,
-});
+export const moveToNewChat = route<{ session: SessionView }>('POST /api/context/move')({ input: byToken });
 
 export interface ModeList {
   modes: { name: string; path: string }[];
@@ -52,17 +42,9 @@ export interface ModeList {
   folders: string[];
 }
 
-export const listModes = route<ModeList>()({
-  method: 'GET',
-  path: '/api/modes',
-  access: 'key',
-  input: byToken,
-});
+export const listModes = route<ModeList>('GET /api/modes')({ input: byToken });
 
 /** Setting `continueMode` goes back to a built-in mode. */
-export const chooseMode = route<{ session: SessionView }>()({
-  method: 'POST',
-  path: '/api/session/mode',
-  access: 'key',
+export const chooseMode = route<{ session: SessionView }>('POST /api/session/mode')({
   input: z.object({ token, name: z.string().trim().min(1).max(200) }),
 });

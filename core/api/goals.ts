@@ -36,43 +36,24 @@ const byToken = z.object({ token });
  * Setting a goal is the approval. With `workspace`, it is refused if the session has since moved elsewhere.
  * In place of a goal under way, it keeps that one's baseline.
  */
-export const setGoal = route<WithGoal>()({
-  method: 'POST',
-  path: '/api/goal',
-  access: 'key',
+export const setGoal = route<WithGoal>('POST /api/goal')({
   input: goalInput
     .extend({ token, workspace: z.string().optional(), floors: goalInput.shape.floors.unwrap().optional() })
     .strict(),
 });
 
-export const readGoal = route<WithGoal & { card: Card | null; markdown: string | null }>()({
-  method: 'GET',
-  path: '/api/goal',
-  access: 'key',
+export const readGoal = route<WithGoal & { card: Card | null; markdown: string | null }>('GET /api/goal')({
   input: byToken,
 });
 
 /** Forgives what the card shows: the files that broke a rule, or the numbers that fell. `accepted` names them. */
-export const acceptChanges = route<WithGoal & { accepted: string[] }>()({
-  method: 'POST',
-  path: '/api/goal/accept',
-  access: 'key',
+export const acceptChanges = route<WithGoal & { accepted: string[] }>('POST /api/goal/accept')({
   input: byToken,
 });
 
-export const cancelGoal = route<WithGoal>()({
-  method: 'POST',
-  path: '/api/goal/cancel',
-  access: 'key',
-  input: byToken,
-});
+export const cancelGoal = route<WithGoal>('POST /api/goal/cancel')({ input: byToken });
 
-export const declineGoal = route<WithGoal>()({
-  method: 'POST',
-  path: '/api/goal/decline',
-  access: 'key',
-  input: byToken,
-});
+export const declineGoal = route<WithGoal>('POST /api/goal/decline')({ input: byToken });
 
 export interface Suggestion {
   verify: string[];
@@ -80,12 +61,7 @@ export interface Suggestion {
 }
 
 /** Reads the project's files, and runs nothing. */
-export const suggestGoal = route<{ suggestion: Suggestion }>()({
-  method: 'GET',
-  path: '/api/goal/suggest',
-  access: 'key',
-  input: byToken,
-});
+export const suggestGoal = route<{ suggestion: Suggestion }>('GET /api/goal/suggest')({ input: byToken });
 
 export interface ChecklistView {
   checklist: Checklist | null;
@@ -98,27 +74,14 @@ export interface ChecklistView {
   sharedWith: string[];
 }
 
-export const readChecklist = route<ChecklistView>()({
-  method: 'GET',
-  path: '/api/checklist',
-  access: 'key',
-  input: byToken,
-});
+export const readChecklist = route<ChecklistView>('GET /api/checklist')({ input: byToken });
 
 /** Takes the file from any session that follows it. A null `path` means none, and stops the search. */
-export const setChecklist = route<ChecklistView>()({
-  method: 'POST',
-  path: '/api/checklist',
-  access: 'key',
+export const setChecklist = route<ChecklistView>('POST /api/checklist')({
   input: z.object({ token, path: z.string().trim().min(1).max(4096).nullable() }),
 });
 
-export const readAudit = route<{ rounds: AuditEntry[] }>()({
-  method: 'GET',
-  path: '/api/goal/audit',
-  access: 'key',
-  input: byToken,
-});
+export const readAudit = route<{ rounds: AuditEntry[] }>('GET /api/goal/audit')({ input: byToken });
 
 export interface AwayEntry {
   token: string;
@@ -130,9 +93,6 @@ export interface AwayEntry {
 }
 
 /** What has run and finished since a time, and what needs the person now. */
-export const readAway = route<{ sessions: AwayEntry[] }>()({
-  method: 'GET',
-  path: '/api/away',
-  access: 'key',
+export const readAway = route<{ sessions: AwayEntry[] }>('GET /api/away')({
   input: z.object({ since: z.coerce.number<number | string>().min(0) }),
 });

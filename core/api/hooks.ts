@@ -54,12 +54,7 @@ export interface HookAnswer {
   context?: string;
 }
 
-export const hook = route<HookAnswer>()({
-  method: 'POST',
-  path: '/api/agent/hook',
-  access: 'key',
-  input: hookEvent,
-});
+export const hook = route<HookAnswer>('POST /api/agent/hook')({ input: hookEvent });
 
 /** A conversation whose hooks fire and that has no session. */
 export interface OpenChat {
@@ -73,17 +68,9 @@ export interface OpenChat {
 }
 
 /** Changes are announced under the topic `open-chats`. */
-export const listOpenChats = route<{ chats: OpenChat[] }>()({
-  method: 'GET',
-  path: '/api/chats',
-  access: 'key',
-  input: z.object({}),
-});
+export const listOpenChats = route<{ chats: OpenChat[] }>('GET /api/chats')({ input: z.object({}) });
 
 /** Gives an open chat a session, which its agent joins at its next hook. */
-export const adoptChat = route<{ session: SessionView }>()({
-  method: 'POST',
-  path: '/api/chats/adopt',
-  access: 'key',
+export const adoptChat = route<{ session: SessionView }>('POST /api/chats/adopt')({
   input: z.object({ conversationId: z.string() }),
 });

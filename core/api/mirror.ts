@@ -16,17 +16,9 @@ export interface MirrorStatus {
 
 export const MIRROR_TOPIC = 'mirror';
 
-export const mirrorStatus = route<{ mirror: MirrorStatus }>()({
-  method: 'GET',
-  path: '/api/mirror',
-  access: 'key',
-  input: z.object({}),
-});
+export const mirrorStatus = route<{ mirror: MirrorStatus }>('GET /api/mirror')({ input: z.object({}) });
 
 /** Null turns the mirror off, and leaves its copy in the database. No route gives the URI back. */
-export const setMirror = route<{ mirror: MirrorStatus }>()({
-  method: 'POST',
-  path: '/api/mirror',
-  access: 'key',
+export const setMirror = route<{ mirror: MirrorStatus }>('POST /api/mirror')({
   input: z.object({ uri: z.string().trim().min(1).max(4096).nullable() }),
 });

@@ -18,10 +18,7 @@ export interface SearchHit {
 export const MAX_QUERY_LENGTH = 200;
 
 /** Messages that hold every word of `query`, in any letter case, newest first. */
-export const searchMessages = route<{ hits: SearchHit[]; hasMore: boolean }>()({
-  method: 'GET',
-  path: '/api/search',
-  access: 'key',
+export const searchMessages = route<{ hits: SearchHit[]; hasMore: boolean }>('GET /api/search')({
   input: z.object({ query: z.string().trim().min(1).max(MAX_QUERY_LENGTH) }),
 });
 
@@ -29,10 +26,7 @@ export const EXPORT_FORMATS = ['md', 'json'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** The whole conversation, as a file. */
-export const exportSession = route()({
-  method: 'GET',
-  path: '/api/session/export',
-  access: 'key',
+export const exportSession = route('GET /api/session/export')({
   input: z.object({ token, format: z.enum(EXPORT_FORMATS).default('md') }),
 });
 
@@ -48,9 +42,4 @@ export const listFolders = route<{
   parent: string | null;
   folders: Folder[];
   hasMore: boolean;
-}>()({
-  method: 'GET',
-  path: '/api/folders',
-  access: 'key',
-  input: z.object({ path: z.string().max(4096).optional() }),
-});
+}>('GET /api/folders')({ input: z.object({ path: z.string().max(4096).optional() }) });

@@ -14,10 +14,7 @@ export interface DeletedSession {
  * Deletes ended or archived sessions for good: those named, or all whose last activity is that many days
  * past. With both, those named that are still so old. With `dryRun`, only says which.
  */
-export const deleteSessions = route<{ sessions: DeletedSession[] }>()({
-  method: 'POST',
-  path: '/api/session/delete',
-  access: 'key',
+export const deleteSessions = route<{ sessions: DeletedSession[] }>('POST /api/session/delete')({
   // Strict, since a misspelt `dryRun` must not delete anything.
   input: z
     .strictObject({
@@ -37,9 +34,4 @@ export interface Swept {
 }
 
 /** Applies the bounds now, as a hub in use does by itself once an hour. */
-export const sweepNow = route<Swept>()({
-  method: 'POST',
-  path: '/api/storage/sweep',
-  access: 'key',
-  input: z.object({}),
-});
+export const sweepNow = route<Swept>('POST /api/storage/sweep')({ input: z.object({}) });

@@ -24,9 +24,17 @@ export type OutputOf<R extends Route> = NonNullable<R['output']>;
 /** The answer of a route that only says `ok`. */
 export type Done = Record<never, never>;
 
-/** Declares a route: `route<Answer>()({ method, path, access, input })`. */
-export function route<Output extends object = Done>() {
-  return <Input extends z.ZodType>(definition: Route<Input, Output>): Route<Input, Output> => definition;
+type Details<Input extends z.ZodType> = Pick<Route<Input>, 'input' | 'maxBodyBytes'> & { access?: Access };
+
+/** Declares a route: `route<Answer>('POST /api/name')({ input })`. It needs the key, unless `access` says less. */
+export function route<Output extends object = Done>(name: `${Route['method']} /${string}`) {
+  const [method, path] = name.split(' ') as [Route['method'], string];
+  return <Input extends z.ZodType>(details: Details<Input>): Route<Input, Output> => ({
+    method,
+    path,
+    access: 'key',
+    ...details,
+  });
 }
 
 /** The path and body that carry `input` to a route. */

@@ -5,18 +5,11 @@ import { token } from './sessions.ts';
 
 export type RunView = Omit<Run, 'task' | 'unheard' | 'totals'> & { title: string };
 
-const byKey = { method: 'POST', access: 'key' } as const;
-
-export const startRun = route<{ run: RunView }>()({
-  ...byKey,
-  path: '/api/runs',
+export const startRun = route<{ run: RunView }>('POST /api/runs')({
   input: runInput.extend({ prompt: z.string(), title: z.string().trim().min(1).max(200).optional() }),
 });
 
-export const listRuns = route<{ runs: RunView[]; maxAtOnce: number }>()({
-  method: 'GET',
-  path: '/api/runs',
-  access: 'key',
+export const listRuns = route<{ runs: RunView[]; maxAtOnce: number }>('GET /api/runs')({
   input: z.object({}),
 });
 
@@ -26,20 +19,16 @@ export const showRun = route<{
   canResume: boolean;
   activity: (Activity & { seq: number })[];
   saying: string;
-}>()({ method: 'GET', path: '/api/runs/show', access: 'key', input: z.object({ token }) });
+}>('GET /api/runs/show')({ input: z.object({ token }) });
 
 /** Answers once the run's processes are gone. */
-export const stopRun = route()({ ...byKey, path: '/api/runs/stop', input: z.object({ token }) });
+export const stopRun = route('POST /api/runs/stop')({ input: z.object({ token }) });
 
 /** Goes on with an OFF session's own conversation, headless. */
-export const resumeHeadless = route<{ run: RunView }>()({
-  ...byKey,
-  path: '/api/runs/resume',
+export const resumeHeadless = route<{ run: RunView }>('POST /api/runs/resume')({
   input: z.object({ token, permission: z.enum(PERMISSIONS).optional(), env: z.array(z.string()).optional() }),
 });
 
-export const limitRuns = route()({
-  ...byKey,
-  path: '/api/runs/limit',
+export const limitRuns = route('POST /api/runs/limit')({
   input: z.object({ maxAtOnce: z.int().min(1).max(64) }),
 });

@@ -19,9 +19,7 @@ type Undelivered = { undelivered: number };
 /** `ended` and `undelivered` come when the session is over, as after the stop phrase. A script's gets `ended: false`. */
 export const reply = route<
   { id: string; queued: boolean; withdrawn?: true; ended?: boolean } & Partial<Undelivered>
->()({
-  method: 'POST',
-  path: '/api/reply',
+>('POST /api/reply')({
   access: 'token',
   maxBodyBytes: LIMITS.bodyWithImagesBytes,
   input: z.object({
@@ -60,16 +58,12 @@ export const SHORTCUTS = ['questions-done', 'research-done', 'develop'] as const
 export type Shortcut = (typeof SHORTCUTS)[number];
 
 /** Sends the next automatic message now. A `shortcut` first moves the mode to the step that it names. */
-export const askContinue = route<{ queued: boolean }>()({
-  method: 'POST',
-  path: '/api/continue',
+export const askContinue = route<{ queued: boolean }>('POST /api/continue')({
   access: 'token',
   input: z.object({ token, shortcut: z.enum(SHORTCUTS).optional() }),
 });
 
-export const configure = route<WithSession>()({
-  method: 'POST',
-  path: '/api/session/config',
+export const configure = route<WithSession>('POST /api/session/config')({
   access: 'token',
   input: z.object({
     token,
@@ -80,16 +74,12 @@ export const configure = route<WithSession>()({
   }),
 });
 
-export const linkStatus = route<LinkStatus>()({
-  method: 'GET',
-  path: '/api/link/status',
+export const linkStatus = route<LinkStatus>('GET /api/link/status')({
   access: 'token',
   input: z.object({ token }),
 });
 
-export const syncTitle = route<WithSession>()({
-  method: 'POST',
-  path: '/api/binding/sync-title',
+export const syncTitle = route<WithSession>('POST /api/binding/sync-title')({
   access: 'token',
   input: z.object({ token, composerId: z.string().max(200), cursorTitle: z.string() }),
 });
@@ -98,10 +88,9 @@ export const syncTitle = route<WithSession>()({
  * A page of the conversation, oldest first. The newest page ends with the messages still on their way.
  * `before` is the `seq` or the `id` of a message.
  */
-export const listMessages = route<{ messages: ListedMessage[]; hasMore: boolean }>()({
-  method: 'GET',
-  path: '/api/session/messages',
-  access: 'key',
+export const listMessages = route<{ messages: ListedMessage[]; hasMore: boolean }>(
+  'GET /api/session/messages',
+)({
   input: z.object({
     token,
     before: z.string().optional(),
@@ -110,35 +99,23 @@ export const listMessages = route<{ messages: ListedMessage[]; hasMore: boolean 
 });
 
 /** The bytes of an image, or of a text too long to carry. */
-export const readAttachment = route()({
-  method: 'GET',
-  path: '/api/session/attachment',
-  access: 'key',
+export const readAttachment = route('GET /api/session/attachment')({
   input: z.object({
     token,
     file: textLike(/^[0-9a-f]+\.\w+$/, 'must name an attachment', '必须是附件的文件名'),
   }),
 });
 
-export const repair = route<{ repaired: string[] }>()({
-  method: 'POST',
-  path: '/api/repair',
-  access: 'key',
+export const repair = route<{ repaired: string[] }>('POST /api/repair')({
   input: z.object({ token: token.optional() }),
 });
 
 /** `stillPaused` are the tokens that resuming all has left alone. */
-export const pause = route<{ stillPaused?: string[] }>()({
-  method: 'POST',
-  path: '/api/session/pause',
-  access: 'key',
+export const pause = route<{ stillPaused?: string[] }>('POST /api/session/pause')({
   input: z.object({ token: token.optional(), paused: z.boolean(), keepBlocked: z.boolean().default(false) }),
 });
 
-export const setBudget = route<{ budget: Budget }>()({
-  method: 'POST',
-  path: '/api/session/budget',
-  access: 'key',
+export const setBudget = route<{ budget: Budget }>('POST /api/session/budget')({
   input: z.object({
     token,
     maxRounds: positiveInt.optional(),
@@ -147,33 +124,19 @@ export const setBudget = route<{ budget: Budget }>()({
   }),
 });
 
-export const endSession = route<WithSession & Undelivered>()({
-  method: 'POST',
-  path: '/api/session/end',
-  access: 'key',
+export const endSession = route<WithSession & Undelivered>('POST /api/session/end')({
   input: z.object({ token }),
 });
 
 /** Answers the open wait with `[RELEASED]`, for a subagent that should not be in it. */
-export const releaseWait = route<{ released: boolean }>()({
-  method: 'POST',
-  path: '/api/session/release',
-  access: 'key',
+export const releaseWait = route<{ released: boolean }>('POST /api/session/release')({
   input: z.object({ token }),
 });
 
-export const rename = route<WithSession>()({
-  method: 'POST',
-  path: '/api/session/rename',
-  access: 'key',
-  input: z.object({ token, title }),
-});
+export const rename = route<WithSession>('POST /api/session/rename')({ input: z.object({ token, title }) });
 
 /** Holds back automatic messages for `TYPING_HOLD_MS`. Call it again while the person goes on typing. */
-export const typing = route()({
-  method: 'POST',
-  path: '/api/session/typing',
-  access: 'key',
+export const typing = route('POST /api/session/typing')({
   input: z.object({ token, typing: z.boolean().default(true) }),
 });
 export const TYPING_HOLD_MS = 30_000;
@@ -181,18 +144,12 @@ export const TYPING_HOLD_MS = 30_000;
 export const BINDING_CHOICES = ['keep', 'move', 'new'] as const;
 export type BindingChoice = (typeof BINDING_CHOICES)[number];
 
-export const settleConflict = route<WithSession>()({
-  method: 'POST',
-  path: '/api/session/binding',
-  access: 'key',
+export const settleConflict = route<WithSession>('POST /api/session/binding')({
   input: z.object({ token, choice: z.enum(BINDING_CHOICES) }),
 });
 
 /** A plan that no agent has joined yet. `token` takes over one from persistent-chat 1.x. */
-export const createPlan = route<WithSession>()({
-  method: 'POST',
-  path: '/api/session/create',
-  access: 'key',
+export const createPlan = route<WithSession>('POST /api/session/create')({
   input: z.object({
     title,
     planLabel: title.optional(),
@@ -206,18 +163,12 @@ export const createPlan = route<WithSession>()({
 });
 
 /** With no `tokens`, archives the ended sessions and those OFF for a day. `archived: false` undoes it. */
-export const archive = route<{ tokens: string[] }>()({
-  method: 'POST',
-  path: '/api/session/archive',
-  access: 'key',
+export const archive = route<{ tokens: string[] }>('POST /api/session/archive')({
   input: z.object({ tokens: z.array(token).optional(), archived: z.boolean().default(true) }),
 });
 
 /** Oldest first. `query` picks by title or token, `limit` keeps the newest, and `total` counts past it. */
-export const listArchived = route<{ sessions: SessionView[]; total: number }>()({
-  method: 'GET',
-  path: '/api/session/archived',
-  access: 'key',
+export const listArchived = route<{ sessions: SessionView[]; total: number }>('GET /api/session/archived')({
   input: z.object({
     query: z.string().max(200).default(''),
     limit: z.coerce.number().pipe(positiveInt).optional(),
@@ -226,24 +177,15 @@ export const listArchived = route<{ sessions: SessionView[]; total: number }>()(
 
 // A message that has left the queue gets 409 from these three.
 
-export const editQueued = route()({
-  method: 'POST',
-  path: '/api/queue/edit',
-  access: 'key',
+export const editQueued = route('POST /api/queue/edit')({
   input: z.object({ token, id: z.string(), text: z.string() }),
 });
 
-export const withdrawQueued = route()({
-  method: 'POST',
-  path: '/api/queue/withdraw',
-  access: 'key',
+export const withdrawQueued = route('POST /api/queue/withdraw')({
   input: z.object({ token, id: z.string() }),
 });
 
 /** The named messages take each other's places, in the order given. */
-export const reorderQueued = route()({
-  method: 'POST',
-  path: '/api/queue/reorder',
-  access: 'key',
+export const reorderQueued = route('POST /api/queue/reorder')({
   input: z.object({ token, ids: z.array(z.string()).max(LIMITS.queuedMessages) }),
 });

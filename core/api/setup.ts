@@ -41,10 +41,7 @@ export interface Check {
 }
 
 /** Changes are announced under the topic `setup`. `projects` are those with the loop turned on. */
-export const listClients = route<{ clients: ClientSetup[]; projects: string[] }>()({
-  method: 'GET',
-  path: '/api/setup',
-  access: 'key',
+export const listClients = route<{ clients: ClientSetup[]; projects: string[] }>('GET /api/setup')({
   input: z.object({}),
 });
 
@@ -54,24 +51,13 @@ const selection = z.object({
   dryRun: z.boolean().default(false),
 });
 
-export const install = route<SetupResult>()({
-  method: 'POST',
-  path: '/api/setup/install',
-  access: 'key',
+export const install = route<SetupResult>('POST /api/setup/install')({
   input: selection.extend({ toolsets: z.array(z.string()).default([]) }),
 });
 
 /** With `projects` and no `clients`, only those projects' rules go. */
-export const uninstall = route<SetupResult>()({
-  method: 'POST',
-  path: '/api/setup/uninstall',
-  access: 'key',
-  input: selection,
-});
+export const uninstall = route<SetupResult>('POST /api/setup/uninstall')({ input: selection });
 
-export const doctor = route<{ checks: Check[] }>()({
-  method: 'POST',
-  path: '/api/setup/doctor',
-  access: 'key',
+export const doctor = route<{ checks: Check[] }>('POST /api/setup/doctor')({
   input: z.object({ token: z.string().optional() }),
 });

@@ -20,31 +20,16 @@ export function signInLink(url: string, ticket: string): string {
   return `${url}/#ticket=${ticket}`;
 }
 
-export const issueTicket = route<{ ticket: string }>()({
-  method: 'POST',
-  path: '/api/tickets',
-  access: 'key',
-  input: z.object({}),
-});
+export const issueTicket = route<{ ticket: string }>('POST /api/tickets')({ input: z.object({}) });
 
-export const redeemTicket = route<{ key: string }>()({
-  method: 'POST',
-  path: '/api/tickets/redeem',
+export const redeemTicket = route<{ key: string }>('POST /api/tickets/redeem')({
   access: 'open',
   input: z.object({ ticket: z.string() }),
 });
 
-export const listBrowsers = route<{ browsers: Browser[] }>()({
-  method: 'GET',
-  path: '/api/browsers',
-  access: 'key',
-  input: z.object({}),
-});
+export const listBrowsers = route<{ browsers: Browser[] }>('GET /api/browsers')({ input: z.object({}) });
 
 /** With no `id`, every browser. */
-export const revokeBrowser = route<{ revoked: string[] }>()({
-  method: 'POST',
-  path: '/api/browsers/revoke',
-  access: 'key',
+export const revokeBrowser = route<{ revoked: string[] }>('POST /api/browsers/revoke')({
   input: z.object({ id: z.string().optional() }),
 });

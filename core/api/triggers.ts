@@ -29,42 +29,31 @@ export interface ListenerView {
 }
 
 const id = z.string().min(1).max(200);
-const byKey = { method: 'POST', access: 'key' } as const;
 
-export const listTriggers = route<{ triggers: TriggerView[]; drafts: Draft[]; listener: ListenerView }>()({
-  method: 'GET',
-  path: '/api/triggers',
-  access: 'key',
-  input: z.object({}),
-});
+export const listTriggers = route<{ triggers: TriggerView[]; drafts: Draft[]; listener: ListenerView }>(
+  'GET /api/triggers',
+)({ input: z.object({}) });
 
 /** `secret` is there only when the hub made it up, and is never shown again. */
-export const addTrigger = route<{ id: string; trigger: TriggerView; secret?: string }>()({
-  ...byKey,
-  path: '/api/triggers',
+export const addTrigger = route<{ id: string; trigger: TriggerView; secret?: string }>('POST /api/triggers')({
   input: triggerFields,
 });
 
 /** Each field that is given replaces the old one. A source with no secret keeps the one it had. */
-export const editTrigger = route<{ trigger: TriggerView }>()({
-  ...byKey,
-  path: '/api/triggers/edit',
+export const editTrigger = route<{ trigger: TriggerView }>('POST /api/triggers/edit')({
   input: triggerFields.partial().extend({ id, paused: z.boolean().optional() }),
 });
 
-export const removeTrigger = route()({ ...byKey, path: '/api/triggers/remove', input: z.object({ id }) });
+export const removeTrigger = route('POST /api/triggers/remove')({ input: z.object({ id }) });
 
-export const testTrigger = route<{ event: EventRecord }>()({
-  ...byKey,
-  path: '/api/triggers/test',
+export const testTrigger = route<{ event: EventRecord }>('POST /api/triggers/test')({
   input: z.object({ id, text: z.string().max(100_000).optional() }),
 });
 
 /** Newest first. */
-export const triggerHistory = route<{ events: (EventRecord & { seq: number })[] }>()({
-  method: 'GET',
-  path: '/api/triggers/history',
-  access: 'key',
+export const triggerHistory = route<{ events: (EventRecord & { seq: number })[] }>(
+  'GET /api/triggers/history',
+)({
   input: z.object({
     id,
     before: z.coerce.number().optional(),
@@ -72,22 +61,16 @@ export const triggerHistory = route<{ events: (EventRecord & { seq: number })[] 
   }),
 });
 
-export const setListener = route<{ listener: ListenerView }>()({
-  ...byKey,
-  path: '/api/triggers/listener',
+export const setListener = route<{ listener: ListenerView }>('POST /api/triggers/listener')({
   input: z.object({ address: listenerAddress.nullable() }),
 });
 
 /** Posts a draft as a comment, with `text` in place of its own if given, or discards it. */
-export const settleDraft = route()({
-  ...byKey,
-  path: '/api/triggers/draft',
+export const settleDraft = route('POST /api/triggers/draft')({
   input: z.object({ id, post: z.boolean(), text: z.string().trim().min(1).max(60_000).optional() }),
 });
 
-export const postEvent = route<{ outcome: Outcome }>()({
-  method: 'POST',
-  path: '/api/triggers/:id/events',
+export const postEvent = route<{ outcome: Outcome }>('POST /api/triggers/:id/events')({
   access: 'signature',
   maxBodyBytes: 1024 * 1024,
   input: z.object({ id, body: z.instanceof(Uint8Array) }),

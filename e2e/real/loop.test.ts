@@ -82,7 +82,11 @@ testWith(['claude', 'codex'], 'Claude Code and Codex run the loop side by side, 
     expect(agent.wasOffered('wait_for_user_input')).toBe(true);
     expect(received).toEqual([
       expect.stringContaining(`[SESSION] ${tokens[name]}`),
-      expect.stringMatching(new RegExp(`\\[USER_MESSAGE\\] id=\\S+\\n.*\\n\\n给 ${name} 的任务 <b>"1"</b>`)),
+      expect.stringMatching(
+        new RegExp(
+          `\\[USER_MESSAGE\\] id=\\S+\\n.*\\n.*What shall I build\\?"\\n\\n给 ${name} 的任务 <b>"1"</b>`,
+        ),
+      ),
       ...Array.from({ length: ROUNDS }, (_, done) =>
         expect.stringMatching(new RegExp(`\\[AUTO_CONTINUE\\].*▶ part ${done + 1}\\b`, 's')),
       ),

@@ -94,20 +94,10 @@ export interface BrainStatus {
 }
 
 /** Changes are announced under the topic `brain`. */
-export const brainStatus = route<BrainStatus>()({
-  method: 'GET',
-  path: '/api/brain',
-  access: 'key',
-  input: z.object({}),
-});
+export const brainStatus = route<BrainStatus>('GET /api/brain')({ input: z.object({}) });
 
 /** Saves the change, then starts, stops or restarts the brain. No change at all is a restart. */
-export const changeBrain = route<BrainStatus>()({
-  method: 'POST',
-  path: '/api/brain',
-  access: 'key',
-  input: brainChange,
-});
+export const changeBrain = route<BrainStatus>('POST /api/brain')({ input: brainChange });
 
 /** What the worker tells its supervisor. */
 export type WorkerMessage = { health: BrainHealth } | { problem: string };

@@ -56,23 +56,19 @@ const count = z.number().int().min(0);
 const cells = z.coerce.number().int().min(2).max(1000).optional();
 
 function post<Output extends object>(action: string) {
-  return <Input extends z.ZodType>(input: Input) =>
-    route<Output>()({ method: 'POST', path: `/api/terminals/${action}`, access: 'key', input });
+  return <Input extends z.ZodType>(input: Input) => route<Output>(`POST /api/terminals/${action}`)({ input });
 }
 
 export const listTerminals = route<{
   terminals: TerminalView[];
   /** How many of them stopping the hub would end. */
   endsWithHub: number;
-}>()({ method: 'GET', path: '/api/terminals', access: 'key', input: z.object({}) });
+}>('GET /api/terminals')({ input: z.object({}) });
 
 /** What a new terminal would run on. `note` says how to get tmux, where that would help. */
-export const terminalBackend = route<{ backend: TerminalBackend; note?: string }>()({
-  method: 'GET',
-  path: '/api/terminals/backend',
-  access: 'key',
-  input: z.object({}),
-});
+export const terminalBackend = route<{ backend: TerminalBackend; note?: string }>(
+  'GET /api/terminals/backend',
+)({ input: z.object({}) });
 
 export const createTerminal = post<{ terminal: TerminalView; note?: string }>('create')(
   z.object({
@@ -129,10 +125,7 @@ export const sendToTerminal = post<object>('send')(
 export const typeInTerminal = post<object>('input')(z.object({ name, data: z.string() }));
 
 /** A stream of raw bytes: the screen, then all that follows. A size resizes the terminal meanwhile. */
-export const watchTerminal = route()({
-  method: 'GET',
-  path: '/api/terminals/live',
-  access: 'key',
+export const watchTerminal = route('GET /api/terminals/live')({
   input: z.object({ name, columns: cells, rows: cells }),
 });
 
