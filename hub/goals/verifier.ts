@@ -165,7 +165,7 @@ export async function withFloors(
     const min = floor.min ?? values[at];
     if (typeof min === 'number') return { ...floor, min };
     throw new ApiError(400, 'floor_not_found', {
-      en: `The output has no number for "${floor.name}" (${floor.pattern}). Correct the pattern, give a minimum, or leave the floor out.`,
+      en: `The output has no number for "${floor.name}" (${floor.pattern}). Correct the pattern, give a minimum, or take it out of the floors.`,
       zh: `输出里找不到“${floor.name}”（${floor.pattern}）的数字。请修改正则、给出最小值，或去掉这个下限。`,
     });
   });
