@@ -147,7 +147,7 @@ const LONG_STRING = 64 * 1024;
 const LONGEST_STRING = LIMITS.imageBytes * 1.5;
 
 /** The bytes of a body so far. They are copied into one buffer, since a sender may cut them into a million chunks. */
-export class RawBody {
+class RawBody {
   protected length = 0;
   #buffer = Buffer.alloc(0);
 
@@ -249,7 +249,7 @@ export class JsonBody extends RawBody {
   }
 }
 
-export function tooLarge(en: string, zh = en): ApiError {
+function tooLarge(en: string, zh = en): ApiError {
   return new ApiError(413, 'body_too_large', {
     en: `The body is over this route's limit of ${en}.`,
     zh: `内容太大，上限是 ${zh}。`,
