@@ -41,7 +41,7 @@ export async function openShepherds(shared: TriggerContext & { dispatcher: Dispa
       }
       if (spec.env.some((each) => GITHUB_TOKEN.test(each))) {
         throw fieldError('env', {
-          en: "must not name a GitHub token, since a shepherd's agent is given none",
+          en: "a shepherd's agent is given no GitHub token",
           zh: '不能包含 GitHub 令牌，看护的 Agent 不会得到它',
         });
       }
