@@ -99,14 +99,6 @@ export class Api {
   }
 }
 
-/** Aborts when the caller goes away before the answer is complete. */
-export function callerGone(response: Response): AbortSignal {
-  const controller = new AbortController();
-  if (response.destroyed) controller.abort();
-  else response.once('close', () => response.writableFinished || controller.abort());
-  return controller.signal;
-}
-
 export function sendFailure(response: Response, error: unknown, log: Log): void {
   const { status, code, message, words, problems } = asApiError(error);
   if (status >= 500 && status !== 503) log.error('request failed', error);

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { exportSession, listFolders, searchMessages } from '../../core/api/panel.ts';
-import { callerGone } from '../http/api.ts';
+import { callerGone } from '../http/caller-gone.ts';
 import type { Hub } from '../hub.ts';
 import { exportOf } from './export.ts';
 import { foldersIn } from './folders.ts';

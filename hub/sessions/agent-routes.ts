@@ -3,7 +3,7 @@ import * as agent from '../../core/api/agent.ts';
 import * as hookRoutes from '../../core/api/hooks.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
-import { callerGone } from '../http/api.ts';
+import { callerGone } from '../http/caller-gone.ts';
 import type { Hub } from '../hub.ts';
 
 /** What MCP servers, hooks and polling agents call, other than the chat tools. */

@@ -11,7 +11,7 @@ import { type Answer, type Call, hearCall } from '../../core/session/wait.ts';
 import { wordAnswer, wordRelease } from '../../core/wording/results.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import { folderId } from '../../host/folder-id.ts';
-import { callerGone } from '../http/api.ts';
+import { callerGone } from '../http/caller-gone.ts';
 import type { Hub } from '../hub.ts';
 import type { Clock } from '../lib/clock.ts';
 import { digestOf } from '../lib/digest.ts';

@@ -1,5 +1,5 @@
 import { refuseInDemo } from '../../../hub/demo/routes.ts';
-import { callerGone } from '../../../hub/http/api.ts';
+import { callerGone } from '../../../hub/http/caller-gone.ts';
 import type { Capability, Hub } from '../../../hub/hub.ts';
 import { lazy } from '../../../hub/lib/lazy.ts';
 import * as routes from '../core/api.ts';
