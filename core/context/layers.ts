@@ -35,7 +35,9 @@ export function noteResumed({ session }: Transaction): void {
 
 /** Unknown names are kept, because a report can arrive before the playbooks have been read. */
 export function setWorkingSet(session: Session, names: string[]): void {
-  noteChat(session).workingSet = names.length > 0 ? { names: names.slice(0, MAX_IN_USE) } : undefined;
+  const context = noteChat(session);
+  context.workingSet =
+    names.length > 0 ? { names: names.slice(0, MAX_IN_USE), sent: context.workingSet?.sent } : undefined;
 }
 
 /** The playbooks that the agent has named as in use, by name or by path. */
@@ -77,7 +79,7 @@ export function withLayers(tx: Transaction, message: Message): Message {
     goal:
       brief && !message.text.includes(brief) ? `${LAYER_WORDS[language].goal}\n${quoted(brief)}` : undefined,
     catalog: catalogLayer(tx, context, lost),
-    playbooks: playbooksLayer(tx, lost),
+    playbooks: playbooksLayer(tx, context, message, lost),
   };
   const compactions = session.hooks?.compactions ?? 0;
   Object.assign(context, { chat: session.conversation?.id, compactions, resumed: undefined });
@@ -144,12 +146,23 @@ function shortPath(path: string, workspace: string | null): string {
   return isInside ? path.slice(workspace.length + 1) : path;
 }
 
-function playbooksLayer({ session, library, language }: Transaction, lost: boolean): string | undefined {
-  const words = LAYER_WORDS[language];
-  const inUse = playbooksInUse(session, library);
-  if (inUse.length === 0) return undefined;
-  if (lost) return inUse.map(({ name, path }) => words.inUse(name, path)).join('\n');
-  return clipToBytes(words.stillInUse + inUse.map(({ name }) => name).join(', '), REMINDER_BYTES);
+/** A short body goes once, since an agent on another machine cannot read the file. Then the name is enough. */
+function playbooksLayer(tx: Transaction, { workingSet }: Context, message: Message, lost: boolean): string {
+  if (!workingSet) return '';
+  if (lost) workingSet.sent = undefined;
+  // A message that is sent again keeps its layer, so what is new must wait for the next.
+  if (message.layers?.some(({ kind }) => kind === 'playbooks')) return '';
+  const words = LAYER_WORDS[tx.language];
+  const inUse = playbooksInUse(tx.session, tx.library);
+  const fresh = inUse.filter(({ name, body }) => lost || (body && !workingSet.sent?.includes(name)));
+  const lines = fresh.flatMap(({ name, path, body }) => [
+    words.inUse(name, path),
+    ...(body ? [quoted(body)] : []),
+  ]);
+  const others = inUse.filter((playbook) => !fresh.includes(playbook)).map(({ name }) => name);
+  if (others.length > 0) lines.push(clipToBytes(words.stillInUse + others.join(', '), REMINDER_BYTES));
+  workingSet.sent = inUse.map(({ name }) => name);
+  return lines.join('\n');
 }
 
 /** Leaves room for a heading, and for the count of what was left out. */

@@ -18,6 +18,7 @@ test.each([
     name: 'release',
     use: 'Ship it: tag, publish',
     keywords: ['发布', 'ship'],
+    body: 'Step one.\nStep two.',
     path: '/path',
     configures: false,
   });

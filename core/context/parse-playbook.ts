@@ -1,7 +1,9 @@
+import { utf8Length } from '../limits.ts';
 import { splitFrontMatter } from '../text/front-matter.ts';
 import { markdownLines } from '../text/markdown-lines.ts';
 import type { Playbook } from './playbook.ts';
 
+const SENT_BODY_BYTES = 1000;
 const NAME_CHARS = 64;
 const USE_CHARS = 1024;
 
@@ -20,5 +22,13 @@ export function parsePlaybook(file: string, path: string, fileName: string): Pla
   const keywords = [fields.keywords, fields.triggers].flatMap(
     (list) => list?.slice(0, USE_CHARS).split(/\s*[,，、;；]\s*/) ?? [],
   );
-  return { name, use, path, keywords, configures: /^(true|yes)$/i.test(fields.configures ?? '') };
+  const configures = /^(true|yes)$/i.test(fields.configures ?? '');
+  return {
+    name,
+    use,
+    path,
+    keywords,
+    configures,
+    body: utf8Length(body) <= SENT_BODY_BYTES ? body : undefined,
+  };
 }

@@ -6,6 +6,8 @@ export interface Playbook {
   path: string;
   /** Further words that call for it, from its front matter. */
   keywords: string[];
+  /** Only if it is short enough to send. */
+  body?: string;
   /** It is about changing rules, skills or settings, so it never stays in the working set. */
   configures: boolean;
 }

@@ -179,8 +179,10 @@ export const session = z.object({
       resumed: z.boolean().optional(),
       /** The digest of the catalog of playbooks. */
       catalog: z.string().optional(),
-      /** The playbooks that the agent has named as in use. Format 1 also has `terms`, which nothing reads. */
-      workingSet: z.looseObject({ names: z.array(z.string()) }).optional(),
+      /** The playbooks in use, and those whose body was sent. Format 1 also has `terms`, which nothing reads. */
+      workingSet: z
+        .looseObject({ names: z.array(z.string()), sent: z.array(z.string()).optional() })
+        .optional(),
     })
     .optional(),
   /** Takes the place of `config.continueMode`. A copy, so that no rule has to read a file. */

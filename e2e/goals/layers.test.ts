@@ -29,14 +29,18 @@ test.each(['en', 'zh'])('in %s, layers come only when the agent may lack them', 
   expect(first).toMatch(/> deploy \(\.claude.skills.deploy.SKILL\.md\): Deploy to staging\n/);
   expect(first).not.toContain('Headcount');
 
+  const chosen = await say('好', { playbooks: ['report'] });
+  expect(chosen).toMatch(/report\.mdc\n> Ask the warehouse\.\n>\n> Never guess\./);
+
   const ordinary = await say('继续\n\n[AUTO_CONTINUE] id=1', { playbooks: ['Report', 'rules', 'unknown'] });
+  expect(ordinary).not.toContain('warehouse');
   expect(ordinary).toMatch(/[:：] ?report\n/);
   expect(Buffer.byteLength(ordinary)).toBeLessThanOrEqual(300);
 
   await home.post('/api/agent/hook', { kind: 'compact', client: 'claude', conversationId });
   await home.restartHub();
   await home.get('/api/context', { token });
-  expect(await say('生成html格式')).toMatch(/Headcount.*Totals.*> deploy .*report\.mdc/s);
+  expect(await say('生成html格式')).toMatch(/Headcount.*Totals.*> deploy .*report\.mdc\n> Ask the/s);
 
   const next = await say('Go on', { playbooks: '.claude/skills/deploy/SKILL.md'.replaceAll('/', sep) });
   expect(next).toMatch(/[:：] ?deploy\n/);

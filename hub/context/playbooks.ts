@@ -126,5 +126,6 @@ async function parseAll(
     }
   }
   const playbooks = [...byName.values()];
-  return { library: { playbooks, digest: digestOf(playbooks) }, faults };
+  const digest = digestOf(playbooks.map(({ name, path, use, keywords }) => [name, path, use, keywords]));
+  return { library: { playbooks, digest }, faults };
 }
