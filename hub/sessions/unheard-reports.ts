@@ -58,7 +58,9 @@ function requireSession({ sessions }: Hub, caller: ToolCaller) {
   try {
     return sessions.binding.require(caller);
   } catch (error) {
-    throw error instanceof NoSession ? new ApiError(404, 'token_unknown', wordsOf(error)) : error;
+    throw error instanceof NoSession
+      ? new ApiError(404, 'token_unknown', wordsOf(error, '找不到对话'))
+      : error;
   }
 }
 
