@@ -62,17 +62,9 @@ async function askHub(event: HookEvent): Promise<HookAnswer> {
     'Content-Type: application/json',
     `Content-Length: ${Buffer.byteLength(body)}`,
   ];
-  const response = await new Promise<string>((resolve, reject) => {
-    let text = '';
-    socket
-      .setEncoding('utf8')
-      .on('error', reject)
-      .on('end', () => resolve(text));
-    socket.on('data', (chunk: string) => {
-      text += chunk;
-    });
-    socket.write([...head, '', body].join('\r\n'));
-  });
+  socket.write([...head, '', body].join('\r\n'));
+  let response = '';
+  for await (const chunk of socket.setEncoding('utf8')) response += chunk;
   const { error, ...answer } = JSON.parse(response.slice(response.indexOf('\r\n\r\n')));
   if (error) throw new Error(error.message);
   return answer;

@@ -52,7 +52,7 @@ export async function relay(call: OutgoingCall, options: RelayOptions): Promise<
       try {
         await reports.handOver();
         if (signal.aborted || isSuperseded?.()) return { problem: link.problem };
-        const receipts = outbox.unsent;
+        const receipts = outbox.unsent();
         const ageMs = Math.max(0, Date.now() - startedAt);
         const result = await link.hub.call(callTool, { ...call, ageMs, receipts }, request.signal);
         outbox.acknowledge(receipts);
