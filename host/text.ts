@@ -8,10 +8,10 @@ import { LIMITS } from '../core/limits.ts';
 const MARKED_ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** UTF-8, or UTF-16 with a mark. Anything else is refused, since a guess would be wrong in silence. */
-export function decodeText(bytes: Buffer, { keepsMark = false } = {}): string {
+export function decodeText(bytes: Buffer): string {
   try {
     const encoding = MARKED_ENCODINGS[bytes.toString('hex', 0, 2)];
-    const text = new TextDecoder(encoding, { fatal: true, ignoreBOM: keepsMark }).decode(bytes);
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
     // UTF-32, and UTF-16 with no mark, can be valid UTF-8 that is full of these.
     if (!text.includes('\0')) return text;
   } catch {

@@ -29,11 +29,13 @@ export class HubLink {
   #nextSpawnAt = 0;
   /** A new server, or a new conversation, may start a hub that the person has quit. */
   #overrulesQuit = true;
+  readonly #quitMarker: string;
   readonly #waiting = new Set<() => void>();
 
   constructor(env: NodeJS.ProcessEnv) {
     this.env = env;
     this.hub = new HubClient(env);
+    this.#quitMarker = homePaths(homeFolder(env)).quitMarker;
   }
 
   get isUp(): boolean {
@@ -49,8 +51,8 @@ export class HubLink {
   }
 
   get wasQuit(): boolean {
-    if (this.#downSince === undefined || this.env.PCHAT_URL) return false;
-    return !(this.#overrulesQuit && this.startsHub) && existsSync(this.#quitMarker());
+    if (this.isUp || this.env.PCHAT_URL) return false;
+    return !(this.#overrulesQuit && this.startsHub) && existsSync(this.#quitMarker);
   }
 
   start(): void {
@@ -60,20 +62,20 @@ export class HubLink {
   }
 
   overruleQuit(): void {
-    if (this.#downSince === undefined) return;
+    if (this.isUp) return;
     this.#overrulesQuit = true;
-    if (existsSync(this.#quitMarker())) this.#nextSpawnAt = 0;
+    if (existsSync(this.#quitMarker)) this.#nextSpawnAt = 0;
   }
 
   /** True as soon as the hub is there. False after `timeoutMs`, on `signal`, or when the person has quit. */
   whenUp(timeoutMs: number, signal?: AbortSignal): Promise<boolean> {
-    if (this.#downSince === undefined) return Promise.resolve(true);
+    if (this.isUp) return Promise.resolve(true);
     return new Promise((resolve) => {
       const finish = (): void => {
         clearTimeout(timer);
         signal?.removeEventListener('abort', finish);
         this.#waiting.delete(finish);
-        resolve(this.#downSince === undefined);
+        resolve(this.isUp);
       };
       const timer = setTimeout(finish, timeoutMs);
       signal?.addEventListener('abort', finish);
@@ -111,14 +113,12 @@ export class HubLink {
     if (this.wasQuit) this.#wakeWaiting();
     else if (this.startsHub && Date.now() >= this.#nextSpawnAt) this.#spawn();
     const longestMs = this.#waiting.size > 0 ? BUSY_RETRY_MS : IDLE_RETRY_MS;
-    this.#retry = setTimeout(
-      () => this.#attach(),
-      Math.min(FIRST_RETRY_MS * 1.2 ** this.#attempts++, longestMs),
-    );
+    const retryMs = Math.min(FIRST_RETRY_MS * 1.2 ** this.#attempts++, longestMs);
+    this.#retry = setTimeout(() => this.#attach(), retryMs);
   }
 
   #spawn(): void {
-    rmSync(this.#quitMarker(), { force: true });
+    rmSync(this.#quitMarker, { force: true });
     this.#overrulesQuit = false;
     this.#attempts = 0;
     this.#nextSpawnAt = Date.now() + Math.min(MAX_RESPAWN_MS, Math.max(RESPAWN_MS, this.downForMs));
@@ -127,9 +127,5 @@ export class HubLink {
 
   #wakeWaiting(): void {
     for (const finish of [...this.#waiting]) finish();
-  }
-
-  #quitMarker(): string {
-    return homePaths(homeFolder(this.env)).quitMarker;
   }
 }

@@ -12,7 +12,7 @@ import { PRODUCT_NAME, VERSION } from '../core/version.ts';
 import { defuseFrames, defuseMarkers } from '../core/wording/markers.ts';
 import { chooseLanguage } from '../host/language.ts';
 import { HubLink } from './hub-link.ts';
-import { type Tracker, TrackingTransport } from './transport.ts';
+import { type OnOutcome, TrackingTransport } from './transport.ts';
 
 /** Well inside the shortest silence that a client is known to allow, which is 60 s. */
 const PROGRESS_EVERY_MS = 10_000;
@@ -48,15 +48,13 @@ export async function serveToolset(make: MakeToolset): Promise<void> {
         meta: params._meta ?? {},
         client: clientByMcpName(server.getClientVersion()?.name),
         signal: extra.signal,
-        track: (tracker) => transport.track(extra.requestId, tracker),
+        track: (onOutcome) => transport.track(extra.requestId, onOutcome),
       });
       return toolset.hasMarkers ? result : withoutFrames(result);
     } catch (error) {
       const marker = (codeOf(error) ?? 'error').toUpperCase();
-      return {
-        isError: true,
-        content: [{ type: 'text', text: `[${marker}] ${defuseMarkers(wordError(error, chooseLanguage()))}` }],
-      };
+      const text = `[${marker}] ${defuseMarkers(wordError(error, chooseLanguage()))}`;
+      return { isError: true, content: [{ type: 'text', text }] };
     } finally {
       clearInterval(ticker);
     }
@@ -96,7 +94,7 @@ export interface ToolRequest {
   /** Aborts when the client cancels the call. */
   signal: AbortSignal;
   /** Asks to be told what becomes of this call's result. */
-  track(tracker: Tracker): void;
+  track(onOutcome: OnOutcome): void;
 }
 
 export interface Toolset {

@@ -15,9 +15,7 @@ const MAX_TRACKED = 2000;
 const PING_PREFIX = 'ahead-of-';
 const MAX_CROSSINGS_IN_A_ROW = 5;
 
-export interface Tracker {
-  onOutcome(outcome: Receipt['outcome']): void;
-}
+export type OnOutcome = (outcome: Receipt['outcome']) => void;
 
 function refuseTooLarge(id: RequestId, bytes: number): void {
   const text = `[TEXT_TOO_LARGE] The call has ${bytes} bytes, and a report or other text may have at most 1 MiB. Nothing was kept: call again with less.`;
@@ -27,7 +25,7 @@ function refuseTooLarge(id: RequestId, bytes: number): void {
 
 /** Tells what the SDK does not: whether a result was written, and whether a cancel crossed it on the way. */
 export class TrackingTransport extends StdioServerTransport {
-  readonly #tracked = new Map<string, Tracker & { written?: boolean }>();
+  readonly #tracked = new Map<string, { onOutcome: OnOutcome; written?: boolean }>();
   /**
    * The client cancels even a call that has succeeded. So a ping goes just ahead of the result, and only a
    * cancel that comes before the answer to it has crossed the result.
@@ -41,8 +39,8 @@ export class TrackingTransport extends StdioServerTransport {
     super(process.stdin.pipe(limitLines(LIMITS.bodyBytes, refuseTooLarge)));
   }
 
-  track(id: RequestId, tracker: Tracker): void {
-    this.#tracked.set(String(id), { ...tracker });
+  track(id: RequestId, onOutcome: OnOutcome): void {
+    this.#tracked.set(String(id), { onOutcome });
     const [oldest = ''] = this.#tracked.keys();
     if (this.#tracked.size > MAX_TRACKED) this.#tracked.delete(oldest);
   }
@@ -83,7 +81,7 @@ export class TrackingTransport extends StdioServerTransport {
     if (!isInitializeRequest(request)) return;
     this.#cancelsAfterReply = clientByMcpName(request.params.clientInfo.name).mcp.cancelsAfterReply ?? false;
     // The ping ahead of this result shows whether it answers any, before a message can depend on that.
-    if (this.#cancelsAfterReply) this.track(request.id, { onOutcome() {} });
+    if (this.#cancelsAfterReply) this.track(request.id, () => {});
   }
 
   #noteCancel(id: unknown): void {

@@ -3,11 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { configure, reply } from '../../core/api/sessions.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import { pchatInvocation } from '../../host/program.ts';
-import { type Checker, type Finding, fail, pass } from '../../hub/lib/doctor-check.ts';
+import { type Checker, type Finding, fail, pass, type Verdict } from '../../hub/lib/doctor-check.ts';
 import { stopHubOf } from '../../hub/lock/lock.ts';
 import { type Probe, withServer } from '../../hub/setup/doctor/connection.ts';
 
@@ -18,45 +17,35 @@ const FIX = {
 
 async function runLoop(hub: HubClient, { call }: Probe): Promise<Finding[]> {
   const token = /ct_\w+/.exec(await call('select_conversation', { cursorTitle: 'pchat doctor' }))?.[0] ?? '';
-  const findings: Finding[] = [];
   let reports = 0;
 
   /** Waits once for each of `wanted`, which the results must hold in order. */
-  async function expectResults(
-    id: string,
-    title: Localized,
-    marker: string,
-    wanted: string[],
-  ): Promise<void> {
+  async function expectResults(marker: string, wanted: string[]): Promise<Verdict> {
     let wrong: string | undefined;
     for (const text of wanted) {
       reports += 1;
       const result = await call('wait_for_user_input', { 'pchat-token': token, prompt: `Report ${reports}` });
       if (!result.startsWith(marker) || !result.includes(text)) wrong ??= result;
     }
-    findings.push({
-      id,
-      title,
-      ...(wrong === undefined ? pass(`${wanted.length} × ${marker}`) : fail(wrong, FIX)),
-    });
+    return wrong === undefined ? pass(`${wanted.length} × ${marker}`) : fail(wrong, FIX);
   }
 
   const messages = ['The first message', 'The second message'];
   for (const text of messages) await hub.call(reply, { token, text });
-  await expectResults('loop-queue', { en: 'Queueing', zh: '排队' }, '[USER_MESSAGE]', messages);
+  const queue = await expectResults('[USER_MESSAGE]', messages);
 
   await hub.call(configure, { token, autoContinueDelayMs: 0 });
-  await expectResults('loop-auto', { en: 'Autocontinue', zh: '自动续跑' }, '[AUTO_CONTINUE]', ['']);
+  const auto = await expectResults('[AUTO_CONTINUE]', ['']);
 
   await hub.call(configure, { token, continueMode: 'optimize' });
   const steps = MODES.optimize.steps.map(({ instruction }) => instruction.en(undefined));
-  await expectResults(
-    'loop-optimize',
-    { en: 'The four optimize steps', zh: '优化四步' },
-    '[AUTO_CONTINUE]',
-    steps,
-  );
-  return findings;
+  const optimize = await expectResults('[AUTO_CONTINUE]', steps);
+
+  return [
+    { id: 'loop-queue', title: { en: 'Queueing', zh: '排队' }, ...queue },
+    { id: 'loop-auto', title: { en: 'Autocontinue', zh: '自动续跑' }, ...auto },
+    { id: 'loop-optimize', title: { en: 'The four optimize steps', zh: '优化四步' }, ...optimize },
+  ];
 }
 
 /** Runs on a hub and a home of its own, so that no real session, binding or budget is touched. */

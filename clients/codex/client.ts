@@ -1,12 +1,5 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import {
-  afterTool,
-  beforeTool,
-  blockOrAddContext,
-  prompted,
-  snakeCaseConversation,
-  stopped,
-} from '../hooks/protocol.ts';
+import { blockOrAddContext, commonEvents, snakeCaseConversation, stopped } from '../hooks/protocol.ts';
 
 export const codex: Client = {
   id: 'codex',
@@ -27,12 +20,7 @@ export const codex: Client = {
   },
   hooks: {
     events: {
-      SessionStart: () => ({ kind: 'start' }),
-      UserPromptSubmit: ({ prompt }) => prompted(prompt),
-      PreToolUse: beforeTool,
-      PostToolUse: afterTool,
-      PreCompact: () => ({ kind: 'compact' }),
-      Stop: () => stopped('completed'),
+      ...commonEvents(),
       Interrupt: () => stopped('aborted'),
       SessionEnd: () => ({ kind: 'end' }),
     },

@@ -101,6 +101,18 @@ export function toolFailed(payload: Payload): EventDetails {
   };
 }
 
+/** The events as Claude Code named them, which Codex and VS Code took over. */
+export function commonEvents(ownWords?: RegExp): HookProtocol['events'] {
+  return {
+    SessionStart: () => ({ kind: 'start' }),
+    UserPromptSubmit: ({ prompt }) => prompted(prompt, ownWords),
+    PreToolUse: beforeTool,
+    PostToolUse: afterTool,
+    PreCompact: () => ({ kind: 'compact' }),
+    Stop: () => stopped('completed'),
+  };
+}
+
 export function stopped(outcome: Extract<HookEvent, { kind: 'stop' }>['outcome']): EventDetails {
   return { kind: 'stop', outcome };
 }

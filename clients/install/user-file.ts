@@ -1,8 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { constants, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { access, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { decodeText } from '../../host/text.ts';
 import { UnusableFileError } from './formats/format.ts';
 
 /** One of the person's files, as it is on disk. */
@@ -40,12 +40,8 @@ export function identityOf(path: string): string {
 
 /** With its byte order mark, since it is written back. No client reads its files as UTF-16. */
 function decode(bytes: Buffer): string {
-  try {
-    const text = decodeText(bytes, { keepsMark: true });
-    if (Buffer.from(text).equals(bytes)) return text;
-  } catch {
-    // Refused below.
-  }
+  // UTF-16 with no mark can be valid UTF-8 that is full of zeros.
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
   throw new UnusableFileError({ en: 'it is not saved as UTF-8', zh: '文件不是 UTF-8 编码' });
 }
 

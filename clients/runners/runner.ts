@@ -1,14 +1,9 @@
+import type * as z from 'zod';
 import type { Localized } from '../../core/language.ts';
+import type { tokenUsage } from '../../core/runs/run.ts';
 
-/** Tokens of a turn. `input` leaves out what was read from or written to the cache. */
-export interface Usage {
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /** Only where the CLI reports it. */
-  costUsd?: number;
-}
+/** Tokens of a turn, and their cost where the CLI reports it. `input` leaves out the cache's reads and writes. */
+export type Usage = z.infer<typeof tokenUsage>;
 
 export type RunEvent =
   /** The id to resume with. It holds only in the same folder. */
@@ -42,11 +37,6 @@ export class RunError extends Error {
   }
 }
 
-interface McpServer {
-  command: string;
-  args?: string[];
-}
-
 /** Where and how to start a CLI. */
 export interface Launch {
   /** By default it is looked for on the PATH of `env`, and where its installer puts it. */
@@ -68,7 +58,7 @@ export interface RunOptions extends Launch {
   /** `read` (the default) changes nothing, `edit` may change its folder, `full` asks nothing. */
   permission?: 'read' | 'edit' | 'full';
   /** When given, the only MCP servers that the agent gets. They see the variables of `env`. */
-  mcpServers?: Record<string, McpServer>;
+  mcpServers?: Record<string, { command: string; args?: string[] }>;
 }
 
 export interface Model {

@@ -1,5 +1,5 @@
 import type { Client } from '../client.ts';
-import { afterTool, beforeTool, prompted, snakeCaseConversation, stopped, text } from '../hooks/protocol.ts';
+import { commonEvents, snakeCaseConversation, text } from '../hooks/protocol.ts';
 
 const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 
@@ -17,14 +17,7 @@ export const vscode: Client = {
   ruleFiles: [RULE_FILE],
   loadInstaller: async () => (await import('./install.ts')).vscodeInstaller(vscode, RULE_FILE),
   hooks: {
-    events: {
-      SessionStart: () => ({ kind: 'start' }),
-      UserPromptSubmit: ({ prompt }) => prompted(prompt, OWN_WORDS),
-      PreToolUse: beforeTool,
-      PostToolUse: afterTool,
-      PreCompact: () => ({ kind: 'compact' }),
-      Stop: () => stopped('completed'),
-    },
+    events: commonEvents(OWN_WORDS),
     conversation: (payload) => ({
       ...snakeCaseConversation(payload),
       conversationId: text(payload.session_id ?? payload.sessionId),

@@ -4,6 +4,7 @@ import { clientById } from '../../clients/clients.ts';
 import { addUsage } from '../../core/session/breakers.ts';
 import { spentOf } from '../../core/session/transaction.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { cursor, readTranscript } from './transcript.ts';
 
 /** The reply that starts a session is written a moment before the session exists. */
@@ -23,21 +24,17 @@ async function start(hub: Hub): Promise<Started<void>> {
   const { registry, hooks, waits } = hub.sessions;
   /** By transcript, so that two plans in one chat do not both pay for a reply. */
   const cursors = await hub.store.table('transcripts', z.record(z.string(), cursor));
-  const reads = new Map<string, Promise<void>>();
+  const reads = new KeyedQueue<string>();
   let stopped = false;
   hub.onStop(() => {
     stopped = true;
   });
 
-  function refresh(token: string): Promise<void> {
+  async function refresh(token: string): Promise<void> {
     const transcript = registry.get(token)?.hooks?.transcriptPath;
-    if (!transcript) return Promise.resolve();
-    const next: Promise<void> = Promise.resolve(reads.get(transcript))
-      .then(() => read(token, transcript))
-      .catch((error: unknown) => hub.log.error('usage not read', error))
-      .finally(() => reads.get(transcript) === next && reads.delete(transcript));
-    reads.set(transcript, next);
-    return next;
+    if (!transcript) return;
+    const reading = reads.run(transcript, () => read(token, transcript));
+    await reading.catch((error: unknown) => hub.log.error('usage not read', error));
   }
 
   async function read(token: string, transcript: string): Promise<void> {
@@ -46,13 +43,9 @@ async function start(hub: Hub): Promise<Started<void>> {
     const reader = await clientById(client ?? '').loadUsageReader?.();
     if (!reader) return;
     const subagents = conversation ? await reader.subagents(transcript, conversation.id) : [];
+    const since = spentOf(session).startedAt - LEAD_MS;
     for (const path of [transcript, ...subagents]) {
-      const reading = await readTranscript(
-        path,
-        reader,
-        cursors.get(transcript)?.[path],
-        spentOf(session).startedAt - LEAD_MS,
-      );
+      const reading = await readTranscript(path, reader, cursors.get(transcript)?.[path], since);
       if (stopped || registry.get(token)?.hooks?.transcriptPath !== transcript) return;
       if (!reading) continue;
       cursors.set(transcript, { ...cursors.get(transcript), [path]: reading.cursor });

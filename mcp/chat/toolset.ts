@@ -136,11 +136,9 @@ export const chatToolset: MakeToolset = (link) => {
       return { text: isLost ? `${release} ${TO_AGENT[chooseLanguage()].reportNotKept}` : release };
     }
     if (outcome.result.wantsReceipt) {
-      request.track({
-        onOutcome(reported) {
-          const isDoubtful = reported === 'written' && isSuperseded();
-          outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : reported, ageMs: Date.now() - madeAt });
-        },
+      request.track((reported) => {
+        const isDoubtful = reported === 'written' && isSuperseded();
+        outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : reported, ageMs: Date.now() - madeAt });
       });
     }
     return outcome.result;

@@ -16,6 +16,7 @@ import type { Invocation } from '../../../host/program.ts';
 import { check, fail, pass, runCommand, type Verdict, warn } from '../../lib/doctor-check.ts';
 
 const HOOK_TIMEOUT_MS = 20_000;
+const INSTALL = runCommand('pchat install');
 const START_HUB = {
   en: 'Run "pchat serve" to see why the hub is down.',
   zh: '请运行“pchat serve”查看 Hub 无法启动的原因。',
@@ -25,36 +26,29 @@ const START_HUB = {
 function lacksLauncher({ home }: Machine): Verdict | undefined {
   if (existsSync(launcherPath(home))) return undefined;
   const detail = { en: 'It cannot be tried without the launcher.', zh: '没有启动器，无法测试。' };
-  return fail(detail, runCommand('pchat install'));
-}
-
-function ourVariables({ env }: Machine): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) =>
-      name.startsWith('PCHAT_') && value ? [[name, value]] : [],
-    ),
-  );
+  return fail(detail, INSTALL);
 }
 
 export const serverRoundTrip = check(
-  { id: 'round-trip', title: { en: 'MCP round trip', zh: 'MCP 往返' }, fix: runCommand('pchat install') },
-  async ({ machine }) =>
-    lacksLauncher(machine) ??
-    withServer(
-      { ...launcherCommand(machine.home, ['mcp']), env: ourVariables(machine) },
-      async ({ version, call }) => {
-        // Only the hub can say that a token is unknown, and asking changes nothing.
-        const answer = await call('verify_binding', { 'pchat-token': 'ct_doctor' });
-        if (!answer.startsWith('[TOKEN_UNKNOWN]')) return fail(answer, START_HUB);
-        if (version === VERSION)
-          return pass({ en: 'The installed command reaches the hub.', zh: '已安装的命令能连上 Hub。' });
-        const detail = {
-          en: `The clients start version ${version}, and this is ${VERSION}.`,
-          zh: `客户端启动的是 ${version} 版，当前是 ${VERSION} 版。`,
-        };
-        return warn(detail, runCommand('pchat install'));
-      },
-    ),
+  { id: 'round-trip', title: { en: 'MCP round trip', zh: 'MCP 往返' }, fix: INSTALL },
+  async ({ machine }) => {
+    const obstacle = lacksLauncher(machine);
+    if (obstacle) return obstacle;
+    const ours = Object.entries(machine.env).filter(([name, value]) => name.startsWith('PCHAT_') && value);
+    const env = Object.fromEntries(ours) as Record<string, string>;
+    return withServer({ ...launcherCommand(machine.home, ['mcp']), env }, async ({ version, call }) => {
+      // Only the hub can say that a token is unknown, and asking changes nothing.
+      const answer = await call('verify_binding', { 'pchat-token': 'ct_doctor' });
+      if (!answer.startsWith('[TOKEN_UNKNOWN]')) return fail(answer, START_HUB);
+      if (version === VERSION)
+        return pass({ en: 'The installed command reaches the hub.', zh: '已安装的命令能连上 Hub。' });
+      const detail = {
+        en: `The clients start version ${version}, and this is ${VERSION}.`,
+        zh: `客户端启动的是 ${version} 版，当前是 ${VERSION} 版。`,
+      };
+      return warn(detail, INSTALL);
+    });
+  },
 );
 
 export const hubVersion = check({ id: 'hub', title: 'Hub', fix: START_HUB }, async ({ hub }) => {
@@ -70,19 +64,12 @@ export const hubVersion = check({ id: 'hub', title: 'Hub', fix: START_HUB }, asy
 });
 
 async function fireHook(machine: Machine, payload: object): Promise<void> {
-  await exec(hookCommand(machine, 'claude'), [], {
-    shell: true,
-    input: JSON.stringify(payload),
-    timeoutMs: HOOK_TIMEOUT_MS,
-  });
+  const input = JSON.stringify(payload);
+  await exec(hookCommand(machine, 'claude'), [], { shell: true, input, timeoutMs: HOOK_TIMEOUT_MS });
 }
 
 export const hookRoundTrip = check(
-  {
-    id: 'hook-round-trip',
-    title: { en: 'Hook round trip', zh: '钩子往返' },
-    fix: runCommand('pchat install'),
-  },
+  { id: 'hook-round-trip', title: { en: 'Hook round trip', zh: '钩子往返' }, fix: INSTALL },
   async ({ machine, hub }) => {
     const obstacle = lacksLauncher(machine);
     if (obstacle) return obstacle;
