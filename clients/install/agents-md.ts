@@ -96,9 +96,7 @@ function readLimit(needed: () => number, inherited = READ_BYTES): Part {
       const [limit, before] = [draft.get([LIMIT]), valueAt(original, [LIMIT])];
       // Any number that `apply` cannot have written is one that the person has set since.
       if (limit === before || Number(limit) % READ_BYTES !== SECTION_BYTES) return;
-      if (before === undefined) draft.remove([LIMIT]);
-      else draft.set([LIMIT], before);
-      draft.note({ en: `put ${LIMIT} back as it was`, zh: `将 ${LIMIT} 恢复原样` });
+      draft.restore([LIMIT], original);
     },
     obstacles(settings) {
       if ((valueAt(settings, [LIMIT]) ?? inherited) !== 0 || needed() === 0) return [];

@@ -105,18 +105,11 @@ function fallbacksFor(config: unknown, chosen: string[]): string[] {
   return [...placed, ...wanted];
 }
 
-function putBack(draft: Draft, path: Path, original: unknown): void {
-  const before = valueAt(original, path);
-  if (before === undefined) draft.prune(path, original);
-  else draft.set(path, before);
-  draft.note({ en: `put ${path.join('.')} back as it was`, zh: `将 ${path.join('.')} 恢复原样` });
-}
-
 function withdraw(draft: Draft, original: unknown): void {
   if (!providerIn(draft.value)) return;
-  putBack(draft, PROVIDER_PATH, original);
+  draft.restore(PROVIDER_PATH, original);
   if (isOurs(primaryIn(draft.value))) {
-    putBack(draft, CHOICE_PATH, original);
+    draft.restore(CHOICE_PATH, original);
     return;
   }
   // The person has since chosen another model, which stays.

@@ -37,6 +37,14 @@ export class Draft {
     if (parent.length > 0 && isEmpty && valueAt(original, parent) === undefined) this.prune(parent, original);
   }
 
+  /** Gives a setting the value that it has in `original`, or takes it out if it has none there. */
+  restore(path: Path, original: unknown): void {
+    const [name, before] = [path.join('.'), valueAt(original, path)];
+    if (before === undefined) this.prune(path, original);
+    else this.set(path, before);
+    this.note({ en: `put ${name} back as it was`, zh: `将 ${name} 恢复原样` });
+  }
+
   note(detail: Localized): void {
     this.details.push(detail);
   }

@@ -165,8 +165,7 @@ export function hooks(
 
 /** A plain value, which goes back to what it was. */
 export function setting(role: Role, path: Path, value: string | number, why: Localized): Part {
-  const name = path.join('.');
-  const shown = `${name} = ${JSON.stringify(value)}`;
+  const shown = `${path.join('.')} = ${JSON.stringify(value)}`;
   return {
     role,
     apply(draft) {
@@ -175,11 +174,7 @@ export function setting(role: Role, path: Path, value: string | number, why: Loc
       draft.note({ en: `set ${shown}, ${why.en}`, zh: `设置 ${shown}，${why.zh}` });
     },
     withdraw(draft, original) {
-      const before = valueAt(original, path);
-      if (draft.get(path) !== value || before === value) return;
-      if (before === undefined) draft.prune(path, original);
-      else draft.set(path, before);
-      draft.note({ en: `put ${name} back as it was`, zh: `将 ${name} 恢复原样` });
+      if (draft.get(path) === value && valueAt(original, path) !== value) draft.restore(path, original);
     },
   };
 }
