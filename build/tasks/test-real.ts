@@ -51,14 +51,8 @@ const environment = Object.entries({
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project=real'];
 
 try {
-  const passed = await run('env', [
-    '-i',
-    ...environment,
-    ...(await isolation()),
-    ...vitest,
-    ...process.argv.slice(3),
-  ]);
-  process.exitCode = passed ? 0 : 1;
+  const command = [...(await isolation()), ...vitest, ...process.argv.slice(3)];
+  process.exitCode = (await run('env', ['-i', ...environment, ...command])) ? 0 : 1;
 } finally {
   rmSync(home, { recursive: true, force: true });
 }

@@ -35,13 +35,8 @@ export function auditTrail(messages: Message[], attempts: Attempt[]): AuditEntry
       if (last && last.round === round) last.result ??= excerpt;
     } else if (round !== undefined) {
       const attempt = attempts.find(({ messageId }) => messageId === id);
-      entries.push({
-        round,
-        at,
-        sent: excerpt,
-        attempt,
-        ...(source === 'event' ? {} : { cause: report, origin }),
-      });
+      const causes = source === 'event' ? {} : { cause: report, origin };
+      entries.push({ round, at, sent: excerpt, attempt, ...causes });
     }
   }
   return entries.reverse();

@@ -143,12 +143,10 @@ const protection = z.object({
   counts: z.array(testBaseline),
 });
 
-const ATTEMPT_OUTCOMES = ['passed', 'failed', 'tampered', 'floor', 'setup'] as const;
-
 const attempt = z.object({
   number: z.number(),
   at: z.number(),
-  outcome: z.enum(ATTEMPT_OUTCOMES),
+  outcome: z.enum(['passed', 'failed', 'tampered', 'floor', 'setup']),
   commit: z.string().nullable(),
   /** The message that took its result to the agent. */
   messageId: z.string().optional(),

@@ -14,15 +14,9 @@ export function usefulEnd(output: string): string {
   const cut = text.length - END_CHARS;
   const lineStart = text.indexOf('\n', cut) + 1;
   const start = lineStart > 0 && lineStart - cut < END_CHARS / 2 ? lineStart : cut;
-  const earlier = text
-    .slice(0, start)
-    .split('\n')
-    .map((line) => line.slice(0, LINE_CHARS));
-  return [
-    ...earlier.filter((line) => FAILURE.test(line)).slice(0, EARLIER_LINES),
-    '…',
-    text.slice(start),
-  ].join('\n');
+  const earlier = text.slice(0, start).split('\n');
+  const failures = earlier.map((line) => line.slice(0, LINE_CHARS)).filter((line) => FAILURE.test(line));
+  return [...failures.slice(0, EARLIER_LINES), '…', text.slice(start)].join('\n');
 }
 
 export function readNumber({ pattern }: Floor, output: string): number | null {

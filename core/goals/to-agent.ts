@@ -84,19 +84,15 @@ function wordGoal({ spec, protection }: Goal, language: Language): string {
   const words = GOAL_WORDS[language];
   const line = (label: string, items: string[]): string[] =>
     items.length > 0 ? [`${label} ${items.join(', ')}`] : [];
+  const commands = verify.map(({ command }) => `\`${command}\``);
+  const minimums = floors.map(({ name, min }) => `${name} ≥ ${min}`);
   return [
     `${words.goal} ${text}`,
-    ...line(
-      words.verify,
-      verify.map(({ command }) => `\`${command}\``),
-    ),
+    ...line(words.verify, commands),
     ...(protection ? [words.byDefault] : []),
     ...line(words.protect, protect),
     ...line(words.allow, allow),
-    ...line(
-      words.floors,
-      floors.map(({ name, min }) => `${name} ≥ ${min}`),
-    ),
+    ...line(words.floors, minimums),
     words.giveUp,
   ].join('\n');
 }

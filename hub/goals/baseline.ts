@@ -90,11 +90,7 @@ async function defaultProtection(
     built: before?.built ?? found.built,
     tools: unique([...(before?.tools ?? []), ...found.tools]),
     parts: { ...before?.parts },
-    counts: countsKept(
-      earlier,
-      spec.verify.map(({ command }) => command),
-      testCommands,
-    ),
+    counts: countsKept(earlier, spec, testCommands),
   };
   for (const [path, names] of Object.entries(found.parts))
     protection.parts[path] = unique([...(protection.parts[path] ?? []), ...names]);

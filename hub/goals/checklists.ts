@@ -24,9 +24,7 @@ import { isInside } from '../../core/workspace.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../lib/folders.ts';
-import { Signal } from '../lib/signal.ts';
 import type { LoopHooks } from '../sessions/loop-hooks.ts';
-import type { Table } from '../store/table.ts';
 
 const SEARCH_DEPTH = 2;
 const MAX_CANDIDATES = 20;
@@ -44,53 +42,42 @@ interface Reading {
 const isLive = ({ dialogueState, archived }: Session): boolean => dialogueState !== 'ENDED' && !archived;
 const labelsOf = ({ token, title, planLabel }: Session): string[] => [token, title, planLabel ?? ''];
 
+export type Checklists = Awaited<ReturnType<typeof openChecklists>>;
+
 /** Which session follows which requirements file, and how far it has got. */
-export class Checklists {
-  readonly changed = new Signal<string>();
-  readonly #hub: Hub;
-  readonly #rows: Table<Row>;
-
-  static async open(hub: Hub): Promise<Checklists> {
-    return new Checklists(hub, await hub.store.table('checklists', row));
-  }
-
-  private constructor(hub: Hub, rows: Table<Row>) {
-    this.#hub = hub;
-    this.#rows = rows;
-  }
-
-  get(token: string): Checklist | undefined {
-    return this.#rows.get(token)?.list;
-  }
-
-  isUnclear(token: string): boolean {
-    return this.#rows.get(token)?.search === 'asked';
-  }
-
-  put(token: string, list: Checklist): void {
-    this.#write(token, { list });
-  }
+export async function openChecklists(
+  { store, sessions, settings, clock }: Hub,
+  onChange: (token: string) => void,
+) {
+  const { registry } = sessions;
+  const rows = await store.table('checklists', row);
+  const get = (token: string): Checklist | undefined => rows.get(token)?.list;
+  const put = (token: string, list: Checklist): void => write(token, { list });
+  const isUnclear = (token: string): boolean => rows.get(token)?.search === 'asked';
+  const notes = () => GOAL_NOTES[settings.language];
 
   /** Reads the session's checklist again, or looks for one. */
-  async refresh(token: string): Promise<void> {
-    const path = this.get(token)?.path;
-    if (path) await this.#reread(token, path);
-    const { list, search } = this.#rows.get(token) ?? {};
-    if (search !== 'declined' && (!list || list.finishedAt)) await this.#search(token);
+  async function refresh(token: string): Promise<void> {
+    const path = get(token)?.path;
+    const reading = path && (await read(path));
+    const before = get(token);
+    if (reading && before?.path === path) update(token, before, reading);
+    const { list, search } = rows.get(token) ?? {};
+    if (search !== 'declined' && (!list || list.finishedAt)) await lookForOne(token);
   }
 
   /** The agent has moved to another checkout, and ticks the copy there, if there is one. */
-  move(token: string, from: string, to: string): void {
-    const list = this.get(token);
+  function move(token: string, from: string, to: string): void {
+    const list = get(token);
     const path = list && isInside(list.path, from) && resolve(to, relative(from, list.path));
-    if (path && existsSync(path)) this.put(token, { ...list, path });
+    if (path && existsSync(path)) put(token, { ...list, path });
   }
 
   /** Choosing the file that is already followed accepts it as it now is. */
-  async choose(token: string, given: string | null): Promise<void> {
-    const session = this.#hub.sessions.registry.require(token);
+  async function choose(token: string, given: string | null): Promise<void> {
+    const session = registry.require(token);
     const { workspace } = session;
-    if (given === null) return this.#write(token, { search: 'declined' });
+    if (given === null) return write(token, { search: 'declined' });
     requireLocal(session);
     if (!workspace)
       throw new ApiError(409, 'no_workspace', {
@@ -111,113 +98,99 @@ export class Checklists {
         en: `${path} has no task items, such as "- [ ] …".`,
         zh: `${path} 里没有“- [ ] …”这样的任务项。`,
       });
-    const owner = this.#ownerOf(path);
-    if (owner && owner.token !== token) this.#write(owner.token, {});
-    this.#follow(token, { path, items });
+    const owner = ownerOf(path);
+    if (owner && owner.token !== token) write(owner.token, {});
+    follow(token, { path, items });
   }
 
-  async view(token: string): Promise<ChecklistView> {
-    const session = this.#hub.sessions.registry.require(token);
-    const [list, paths] = [this.get(token), await candidatesIn(session)];
+  async function view(token: string): Promise<ChecklistView> {
+    const session = registry.require(token);
+    const [list, paths] = [get(token), await candidatesIn(session)];
     return {
       checklist: list ? { ...list, seen: undefined } : null,
       items: list ? (await itemsOf(list.path).catch(() => [])).slice(0, 500) : [],
-      candidates: paths.map((path) => ({ path, followedBy: this.#ownerOf(path)?.title ?? null })),
-      unclear: this.isUnclear(token),
-      sharedWith: this.othersInWorkspace(session).map(({ title }) => title),
+      candidates: paths.map((path) => ({ path, followedBy: ownerOf(path)?.title ?? null })),
+      unclear: isUnclear(token),
+      sharedWith: othersInWorkspace(session).map(({ title }) => title),
     };
   }
 
-  othersInWorkspace({ token, workspace }: Session): Session[] {
-    const all = workspace ? this.#hub.sessions.registry.all() : [];
+  function othersInWorkspace({ token, workspace }: Session): Session[] {
+    const all = workspace ? registry.all() : [];
     return all.filter((other) => other.workspace === workspace && other.token !== token && isOccupied(other));
   }
 
-  async #reread(token: string, path: string): Promise<void> {
-    const reading = await this.#read(path);
-    const list = this.get(token);
-    if (list?.path === path) this.#update(token, list, reading);
-  }
-
-  async #read(path: string): Promise<Reading> {
+  async function read(path: string): Promise<Reading> {
     try {
       return { path, items: await itemsOf(path) };
     } catch (error) {
       const isGone = codeOf(error) === 'ENOENT';
-      return { path, items: [], fault: isGone ? undefined : wordError(error, this.#hub.settings.language) };
+      return { path, items: [], fault: isGone ? undefined : wordError(error, settings.language) };
     }
   }
 
   /** Tells the person at once of a file that cannot be read, and of open items that have gone. */
-  #update(token: string, before: Checklist, { items, fault }: Reading): void {
+  function update(token: string, before: Checklist, { items, fault }: Reading): void {
     const list = { ...withItems(before, items), fault };
-    this.put(token, list);
-    const notes = GOAL_NOTES[this.#hub.settings.language];
-    if (fault && fault !== before.fault) this.#note(token, notes.checklistUnreadable(list.path, fault));
-    if ((list.dropped ?? 0) > (before.dropped ?? 0)) this.#note(token, notes.itemsDropped(wordMissing(list)));
+    put(token, list);
+    if (fault && fault !== before.fault) note(token, notes().checklistUnreadable(list.path, fault));
+    if ((list.dropped ?? 0) > (before.dropped ?? 0)) note(token, notes().itemsDropped(wordMissing(list)));
   }
 
-  #note(token: string, text: string): void {
-    this.#hub.sessions.registry.change(token, (tx) => addNote(tx, 'checklist', text));
+  function note(token: string, text: string): void {
+    registry.change(token, (tx) => addNote(tx, 'checklist', text));
   }
 
-  async #search(token: string): Promise<void> {
-    const { registry } = this.#hub.sessions;
-    const found = await Promise.all(
-      (await candidatesIn(registry.require(token))).map((path) => this.#read(path)),
-    );
+  async function lookForOne(token: string): Promise<void> {
+    const found = await Promise.all((await candidatesIn(registry.require(token))).map((path) => read(path)));
     const session = registry.require(token);
-    const { list, search } = this.#rows.get(token) ?? {};
+    const { list, search } = rows.get(token) ?? {};
     if (search === 'declined' || (list && !list.finishedAt) || !isLive(session)) return;
     // One that cannot be read may have open items, and so is not passed over.
     const free = found.filter(
-      ({ path, items, fault }) => (fault || items.some(({ done }) => !done)) && !this.#ownerOf(path),
+      ({ path, items, fault }) => (fault || items.some(({ done }) => !done)) && !ownerOf(path),
     );
-    if (free.length === 0) return search && this.#write(token, { list });
+    if (free.length === 0) return search && write(token, { list });
 
     const names = free.map(({ path }) => basename(path));
-    const neighbours = this.#neighboursOf(
-      session,
-      free.map(({ path }) => path),
-    );
+    const neighbours = neighboursOf(session, free);
     const chosen = free[names.indexOf(chooseChecklist(names, labelsOf(session), neighbours) ?? '')];
-    if (chosen) return this.#follow(token, chosen);
+    if (chosen) return follow(token, chosen);
     if (search === 'asked') return;
-    this.#write(token, { list, search: 'asked' });
-    this.#note(token, GOAL_NOTES[this.#hub.settings.language].checklistUnclear(names.join(', ')));
+    write(token, { list, search: 'asked' });
+    note(token, notes().checklistUnclear(names.join(', ')));
   }
 
-  #neighboursOf({ token, workspace, createdAt }: Session, free: string[]): Neighbour[] {
-    return this.#hub.sessions.registry.all().flatMap((other): Neighbour[] => {
+  function neighboursOf({ token, workspace, createdAt }: Session, free: Reading[]): Neighbour[] {
+    return registry.all().flatMap((other): Neighbour[] => {
       if (other.workspace !== workspace || other.token === token) return [];
-      const list = this.get(other.token);
+      const list = get(other.token);
       // A session that has ended leaves its list to a later one, and not to one that worked beside it.
       if (!isLive(other))
-        return list && free.includes(list.path) && other.stateSince >= createdAt
+        return free.some(({ path }) => path === list?.path) && other.stateSince >= createdAt
           ? [{ labels: [], competes: true }]
           : [];
       return [{ labels: labelsOf(other), competes: isOccupied(other) && (!list || !!list.finishedAt) }];
     });
   }
 
-  #follow(token: string, reading: Reading): void {
-    const { clock, settings } = this.#hub;
-    this.#note(token, GOAL_NOTES[settings.language].checklistFound(reading.path));
-    this.#update(token, { path: reading.path, total: 0, done: 0, since: clock.now() }, reading);
+  function follow(token: string, reading: Reading): void {
+    note(token, notes().checklistFound(reading.path));
+    update(token, { path: reading.path, total: 0, done: 0, since: clock.now() }, reading);
   }
 
-  #ownerOf(path: string): Session | undefined {
-    const followers = [...this.#rows.entries()].filter(([, { list }]) => list?.path === path);
-    return followers
-      .map(([token]) => this.#hub.sessions.registry.get(token))
-      .find((each) => each && isLive(each));
+  function ownerOf(path: string): Session | undefined {
+    const followers = [...rows.entries()].filter(([, { list }]) => list?.path === path);
+    return followers.map(([token]) => registry.get(token)).find((each) => each && isLive(each));
   }
 
-  #write(token: string, next: Row): void {
-    if (JSON.stringify(next) === JSON.stringify(this.#rows.get(token))) return;
-    this.#rows.set(token, next);
-    this.changed.emit(token);
+  function write(token: string, next: Row): void {
+    if (JSON.stringify(next) === JSON.stringify(rows.get(token))) return;
+    rows.set(token, next);
+    onChange(token);
   }
+
+  return { get, put, isUnclear, refresh, move, choose, view, othersInWorkspace };
 }
 
 /** By path. A file is read at every report, and one at the size limit takes a second to parse. */
@@ -263,8 +236,8 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
       list && !list.finishedAt && wordChecklist(list, language),
       checklists.isUnclear(session.token) && words.gateUnclear,
       matters && others.length > 0 && words.gateShared(others.length),
-    ].filter(Boolean);
-    return lines.join('\n');
+    ];
+    return lines.filter(Boolean).join('\n');
   };
 
   registry.on('workspace', ({ before, after: { token, workspace } }) => {
@@ -274,7 +247,7 @@ export function watchChecklists({ sessions, clock, log }: Hub, checklists: Check
   registry.on('report', ({ after, added }) => {
     const { token, workspace } = after;
     const report = workspace && added.find(({ source }) => source === 'agent');
-    // `ClaimChecker` reads the checklist before it verifies a claim.
+    // `checkClaims` reads the checklist before it verifies a claim.
     if (!report || claimToVerify(after)) return;
     const isDue = clock.now() - (readAt.get(token) ?? 0) > SEARCH_EVERY_MS;
     if (report.status === 'done')

@@ -1,11 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { isRecord } from '../../core/json.ts';
 import { type Localized, plural } from '../../core/language.ts';
-import { Git } from '../../host/git.ts';
-import { writeFileAtomically } from '../../host/write-file.ts';
-import type { DataDeclaration, Restoring } from '../data.ts';
-import { commitIndex, initRepository } from './repository.ts';
+import type { DataDeclaration } from '../data.ts';
 
 export const goalsData: DataDeclaration = {
   tables: {
@@ -20,7 +15,7 @@ export const goalsData: DataDeclaration = {
         field: 'snapshot',
         namePattern: '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}',
         nameOf: ({ id, end }) => (!end && typeof id === 'string' ? id : undefined),
-        rebuild: rebuildSnapshot,
+        rebuild: async (...args) => (await import('./snapshot.ts')).rebuildSnapshot(...args),
       },
     },
     checklists: { perSession: true, onRestore: (checklist, { relocate }) => relocate(checklist) },
@@ -34,16 +29,3 @@ const setAgain = (count: number): Localized => ({
   en: `Git could not rebuild the snapshot of ${plural(count, 'goal')}. Set each again.`,
   zh: `有 ${count} 个目标的快照无法用 git 重建，请重新设定这些目标。`,
 });
-
-/**
- * Makes a repository of a restored snapshot again, from its index. Every change since the goal was set still
- * shows, and one to a file that the project had not committed shows without a diff. If this fails, the goal blocks
- * at its next verification, and can be set again.
- */
-async function rebuildSnapshot(folder: string, { relocate }: Restoring): Promise<void> {
-  const facts = join(folder, 'facts.json');
-  await writeFileAtomically(facts, JSON.stringify(relocate(JSON.parse(await readFile(facts, 'utf8')))));
-  const git = new Git({ cwd: folder, gitDir: folder });
-  await initRepository(folder, git);
-  await commitIndex(git);
-}

@@ -1,15 +1,18 @@
 import * as routes from '../../core/api/goals.ts';
 import { ApiError } from '../../core/errors.ts';
 import { auditTrail } from '../../core/goals/audit.ts';
-import { cardMarkdown } from '../../core/goals/card.ts';
+import { cardMarkdown, cardOf } from '../../core/goals/card.ts';
+import { attemptCount, type Goal } from '../../core/goals/goal.ts';
 import { declineProposal } from '../../core/goals/rules.ts';
+import { protectionSummary, stateOf } from '../../core/goals/state.ts';
 import { requireLive } from '../../core/session/person.ts';
+import type { Session } from '../../core/session/session.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { watchChecklists } from './checklists.ts';
-import { ClaimChecker } from './claim-checker.ts';
+import { checkClaims } from './claim-checker.ts';
 import { goalsData } from './data.ts';
-import { Goals } from './goals.ts';
+import { type Goals, openGoals } from './goals.ts';
 import { recentMessages, whileAway } from './recap.ts';
 import { suggestFor } from './suggest.ts';
 
@@ -20,8 +23,9 @@ export const goalsCapability: Capability<Goals> = { data: goalsData, start };
 async function start(hub: Hub): Promise<Started<Goals>> {
   const { api, store, settings } = hub;
   const { registry } = hub.sessions;
-  const goals = await Goals.open(hub);
+  const goals = await openGoals(hub);
   const { checklists } = goals;
+  const view = (token: string): routes.GoalView => viewOf(goals.get(token), registry.require(token));
 
   api.serve(routes.setGoal, async ({ token, workspace, ...spec }) => {
     const current = registry.require(token).workspace;
@@ -30,17 +34,18 @@ async function start(hub: Hub): Promise<Started<Goals>> {
         en: `The session's workspace is ${current}, not ${workspace}.`,
         zh: `对话的工作区是 ${current}，不是 ${workspace}。`,
       });
-    return { goal: await goals.set(token, spec, { byPerson: true }) };
+    await goals.set(token, spec, { byPerson: true });
+    return { goal: view(token) };
   });
 
   api.serve(routes.readGoal, ({ token }) => {
-    const card = goals.cardOf(token);
-    return { goal: goals.view(token), card, markdown: card && cardMarkdown(card, settings.language) };
+    const card = cardOf(registry.require(token), goals.get(token), checklists.get(token), settings.language);
+    return { goal: view(token), card, markdown: card && cardMarkdown(card, settings.language) };
   });
 
   api.serve(routes.acceptChanges, async ({ token }) => {
     const accepted = await goals.accept(token);
-    return { goal: goals.view(token), accepted };
+    return { goal: view(token), accepted };
   });
 
   api.serve(routes.cancelGoal, ({ token }) => {
@@ -50,19 +55,17 @@ async function start(hub: Hub): Promise<Started<Goals>> {
         zh: '这个对话没有进行中的目标。',
       });
     goals.abandon(token, 'cancelled');
-    return { goal: goals.view(token) };
+    return { goal: view(token) };
   });
 
   api.serve(routes.declineGoal, ({ token }) => {
     registry.change(token, declineProposal);
-    return { goal: goals.view(token) };
+    return { goal: view(token) };
   });
 
   api.serve(routes.suggestGoal, async ({ token }) => {
     const { workspace } = registry.require(token);
-    return {
-      suggestion: workspace ? await suggestFor(workspace) : { verify: [], floors: [] },
-    };
+    return { suggestion: workspace ? await suggestFor(workspace) : { verify: [], floors: [] } };
   });
 
   api.serve(routes.readChecklist, async ({ token }) => {
@@ -86,9 +89,20 @@ async function start(hub: Hub): Promise<Started<Goals>> {
     sessions: await whileAway(store, registry.all(), since),
   }));
 
+  return { service: goals, hooks: watchChecklists(hub, checklists), resume: () => checkClaims(hub, goals) };
+}
+
+function viewOf(goal: Goal | undefined, session: Session): routes.GoalView {
   return {
-    service: goals,
-    hooks: watchChecklists(hub, checklists),
-    resume: () => new ClaimChecker(hub, goals),
+    ...stateOf(goal, session),
+    ...goal?.spec,
+    attempts: goal ? attemptCount(goal) : 0,
+    failures: goal?.failures ?? 0,
+    workspace: goal?.workspace,
+    defaults: goal?.protection && protectionSummary(goal.protection),
+    unmatched: goal?.unmatched,
+    output: goal?.lastRuns.at(-1)?.output,
+    diff: goal?.survey?.diff || undefined,
+    proposal: session.proposal,
   };
 }

@@ -4,8 +4,8 @@ import { join, relative, resolve } from 'node:path';
 import type { FileChange } from '../../core/goals/goal.ts';
 import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
+import type { Restoring } from '../data.ts';
 import { periodicYield } from '../lib/yield.ts';
-import { commitIndex, initRepository } from './repository.ts';
 
 const MAX_FILES = 200_000;
 /** Of a larger file only the hash is kept, so a change to it shows without a diff. */
@@ -96,12 +96,8 @@ export class Snapshot {
       : [];
     const top = resolve(workspace, prefix.replace(/[^/]+/g, '..'));
     const ours = `${relative(workspace, await realpath(home)).replace(/\\/g, '/')}/`;
-    const snapshot = new Snapshot(folder, {
-      top,
-      prefix,
-      excused: [ours],
-      objects: objects && resolve(workspace, objects),
-    });
+    const facts = { top, prefix, excused: [ours], objects: objects && resolve(workspace, objects) };
+    const snapshot = new Snapshot(folder, facts);
 
     const ownRules = exclude ? await readFile(resolve(workspace, exclude), 'utf8').catch(() => '') : '';
     await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -122,9 +118,7 @@ export class Snapshot {
 
   async links(): Promise<string[]> {
     const entries = await this.#git.list(['ls-files', '--stage']);
-    return entries
-      .filter((entry) => entry.startsWith('120000'))
-      .map((entry) => entry.slice(entry.indexOf('\t') + 1));
+    return entries.filter((entry) => entry.startsWith('120000')).map((entry) => entry.replace(/^.*?\t/, ''));
   }
 
   /** A file as it was. Undefined where only its hash was kept. */
@@ -265,6 +259,32 @@ export class Snapshot {
   #fullPath(path: string): string {
     return join(this.#facts.top, this.#facts.prefix, path);
   }
+}
+
+/**
+ * Makes a repository of a restored snapshot again, from its index. Every change since the goal was set still
+ * shows, and one to a file that the project had not committed shows without a diff. If this fails, the goal blocks
+ * at its next verification, and can be set again.
+ */
+export async function rebuildSnapshot(folder: string, { relocate }: Restoring): Promise<void> {
+  const facts = join(folder, 'facts.json');
+  await writeFileAtomically(facts, JSON.stringify(relocate(JSON.parse(await readFile(facts, 'utf8')))));
+  const git = new Git({ cwd: folder, gitDir: folder });
+  await initRepository(folder, git);
+  await commitIndex(git);
+}
+
+/** Its attributes outrank the project's, so each file is held byte for byte. */
+async function initRepository(folder: string, git: Git): Promise<void> {
+  await git.run('init', '--quiet', '--template=');
+  const attributes = '* -text -filter -ident !working-tree-encoding !diff\n';
+  await writeFileAtomically(join(folder, 'info/attributes'), attributes);
+}
+
+/** The files' own objects may be absent. */
+async function commitIndex(git: Git): Promise<void> {
+  const tree = await git.run('write-tree', '--missing-ok');
+  await git.run('update-ref', 'HEAD', await git.commitTree(tree, 'Snapshot'));
 }
 
 function diff(git: Git, flags: string[], paths: string[], clipBytes?: number): Promise<string> {

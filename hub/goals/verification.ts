@@ -30,34 +30,30 @@ import { isUncounted, missingTests } from './protection/counts.ts';
 import { addedPaths, Snapshot, type Status } from './snapshot.ts';
 import { type CommandContext, measure, runAll, verifierEnv } from './verifier.ts';
 
-export class Verification {
-  readonly #hub: Hub;
-  readonly #byWorkspace = new KeyedQueue<string>();
-
-  constructor(hub: Hub) {
-    this.#hub = hub;
-  }
+export function createVerification(hub: Hub) {
+  const byWorkspace = new KeyedQueue<string>();
+  const folderOf = (id: string): string => join(homePaths(hub.home).snapshots, id);
 
   /**
    * Settles what later changes count from: a new snapshot, or that of the `earlier` goal, and the numbers that
    * must not fall. The caller forgets a new snapshot that it does not come to use.
    */
-  async takeBaseline(
+  async function takeBaseline(
     spec: GoalSpec,
     workspace: string,
     earlier: Goal | undefined,
     signal: AbortSignal,
   ): Promise<Baseline> {
     await requireFolder(workspace);
-    const kept = earlier && (await this.#snapshotOf(earlier, workspace).catch(() => undefined));
+    const kept = earlier && (await snapshotOf({ ...earlier, workspace }).catch(() => undefined));
     if (kept && (earlier.workspace === workspace || (await kept.isOfRepository(workspace))))
-      return this.#settle(earlier.id, kept, { spec, workspace, earlier }, signal);
+      return settle(earlier.id, kept, { spec, workspace, earlier }, signal);
 
     const id = randomUUID();
     try {
-      const snapshot = await Snapshot.take(this.#folderOf(id), workspace, this.#hub.home).catch(
+      const snapshot = await Snapshot.take(folderOf(id), workspace, hub.home).catch(
         async (error: unknown) => {
-          await this.forget(id);
+          await forget(id);
           if (spec.protect?.length === 0 && spec.allow.length === 0) return undefined;
           throw new ApiError(409, 'no_snapshot', {
             en: `Paths cannot be protected here: ${messageOf(error)}. To protect none, give --no-protect, or "protect": [].`,
@@ -65,46 +61,45 @@ export class Verification {
           });
         },
       );
-      return await this.#settle(id, snapshot, { spec, workspace }, signal);
+      return await settle(id, snapshot, { spec, workspace }, signal);
     } catch (error) {
-      await this.forget(id);
+      await forget(id);
       throw error;
     }
   }
 
   /** Makes the files that broke a rule part of the baseline, and takes the numbers that fell as they now are. */
-  async accept(goal: Goal, signal: AbortSignal): Promise<Baseline> {
+  async function accept(goal: Goal, signal: AbortSignal): Promise<Baseline> {
     const { id, workspace, protection } = goal;
     await requireFolder(workspace);
-    const snapshot = await this.#snapshotOf(goal, goal.workspace);
+    const snapshot = await snapshotOf(goal);
     await snapshot?.store(breachedPaths(goal));
     const hasFallen = goal.attempts.at(-1)?.outcome === 'floor';
     const floors = goal.spec.floors.map((floor) => (hasFallen ? { ...floor, min: undefined } : floor));
     // A test that is gone with the person's consent is gone from the count too.
     const earlier = { ...goal, survey: undefined, protection: protection && { ...protection, counts: [] } };
     const request = { spec: { ...goal.spec, floors }, workspace, earlier, isAccepting: true };
-    return this.#settle(id, snapshot, request, signal);
+    return settle(id, snapshot, request, signal);
   }
 
-  async #settle(
+  async function settle(
     id: string,
     snapshot: Snapshot | undefined,
     request: BaselineRequest,
     signal: AbortSignal,
   ): Promise<Baseline> {
     const baseline = { id, hasBaseline: snapshot !== undefined, ...(await rulesFor(snapshot, request)) };
-    const { floors, verify } = baseline.spec;
-    const unmeasured = floors.filter(({ min }) => min === undefined);
+    const unmeasured = baseline.spec.floors.filter(({ min }) => min === undefined);
     if (unmeasured.length === 0) return baseline;
-    const needed = unmeasured.some(({ command }) => !command) ? verify : [];
-    const measured = await this.#exclusively(request.workspace, signal, (context) =>
+    const needed = unmeasured.some(({ command }) => !command) ? baseline.spec.verify : [];
+    const measured = await exclusively(request.workspace, signal, (context) =>
       measureBaseline(baseline, needed, snapshot, context),
     );
     return { ...baseline, ...measured };
   }
 
   /** The protection with the tests counted. Undefined when there are none to count. */
-  async count(
+  async function count(
     goal: Baseline & Pick<Goal, 'workspace'>,
     signal: AbortSignal,
     isLate: () => boolean,
@@ -112,32 +107,30 @@ export class Verification {
     const { spec, protection, workspace } = goal;
     const last = spec.verify.findLastIndex(({ command }) => protection && isUncounted(protection, command));
     if (last < 0) return undefined;
-    return this.#exclusively(workspace, signal, async (context) => {
+    return exclusively(workspace, signal, async (context) => {
       const needed = spec.verify.slice(0, last + 1);
-      return (
-        await measureBaseline(goal, needed, await this.#snapshotOf(goal, goal.workspace), context, isLate)
-      ).protection;
+      return (await measureBaseline(goal, needed, await snapshotOf(goal), context, isLate)).protection;
     });
   }
 
-  forget(id: string): Promise<void> {
-    return rm(this.#folderOf(id), { recursive: true, force: true, maxRetries: 3 });
+  function forget(id: string): Promise<void> {
+    return rm(folderOf(id), { recursive: true, force: true, maxRetries: 3 });
   }
 
   /** Rejects only when `signal` aborts. */
-  async verify(
+  async function verify(
     goal: Goal,
     claim: string,
     checklist: string | undefined,
     signal: AbortSignal,
   ): Promise<VerificationResult> {
-    const notes = GOAL_NOTES[this.#hub.settings.language];
+    const notes = GOAL_NOTES[hub.settings.language];
     const { workspace } = goal;
     if (!(await isFolder(workspace)))
       return { runs: [], fallen: [], setupError: notes.missingWorkspace(workspace) };
     try {
-      const result = await this.#exclusively(workspace, signal, (context) =>
-        this.#check(goal, claim, checklist, context),
+      const result = await exclusively(workspace, signal, (context) =>
+        check(goal, claim, checklist, context),
       );
       const missing = result.runs.find(({ outcome }) => outcome === 'missing');
       return {
@@ -151,27 +144,27 @@ export class Verification {
   }
 
   /** How the workspace stands, with no command run. */
-  async summarize(goal: Goal, checklist: string | undefined): Promise<ChangeSummary> {
-    const snapshot = await this.#snapshotOf(goal, goal.workspace);
+  async function summarize(goal: Goal, checklist: string | undefined): Promise<ChangeSummary> {
+    const snapshot = await snapshotOf(goal);
     const changes = snapshot ? await judgeChanges(snapshot, await snapshot.status(), goal, checklist) : [];
-    return this.#summaryOf(goal, snapshot, changes);
+    return summaryOf(goal, snapshot, changes);
   }
 
-  async #check(
+  async function check(
     goal: Goal,
     claim: string,
     checklist: string | undefined,
     context: CommandContext,
   ): Promise<VerificationResult> {
     const { spec } = goal;
-    const { language } = this.#hub.settings;
-    const snapshot = await this.#snapshotOf(goal, goal.workspace);
+    const { language } = hub.settings;
+    const snapshot = await snapshotOf(goal);
     const judged = async (status?: Status): Promise<FileChange[]> =>
       snapshot && status ? judgeChanges(snapshot, status, goal, checklist) : [];
     const before = await judged(await snapshot?.statusFor(claim));
     // A test script that has been rewritten is not run at all.
     if (before.some(({ breach }) => breach))
-      return { runs: [], fallen: [], summary: await this.#summaryOf(goal, snapshot, before) };
+      return { runs: [], fallen: [], summary: await summaryOf(goal, snapshot, before) };
 
     await snapshot?.noteRun(claim, before);
     const results = await runAll(spec, context, { stopAtFailure: true });
@@ -184,9 +177,7 @@ export class Verification {
 
     // Again, since the agent's code has just run. What the run newly left behind is not held against it.
     const after = await judged(await snapshot?.excuseNewFiles(addedPaths(before)));
-    const summary = await this.#summaryOf(goal, snapshot, after, {
-      diffAll: fallen.length + notRun.length > 0,
-    });
+    const summary = await summaryOf(goal, snapshot, after, { diffAll: fallen.length + notRun.length > 0 });
     const runs = [...results, ...(measured?.missing ?? [])].map(({ run }) => run);
     for (const run of runs) {
       if (run.outcome === 'missing' && (await isAgentsDoing(run, before, context.workspace)))
@@ -195,16 +186,13 @@ export class Verification {
     return { runs, fallen, notRun, summary };
   }
 
-  async #summaryOf(
+  async function summaryOf(
     { workspace }: Goal,
     snapshot: Snapshot | undefined,
     changes: FileChange[],
     { diffAll = false } = {},
   ): Promise<ChangeSummary> {
-    const secrets = [
-      this.#hub.key,
-      ...secretsIn({ ...this.#hub.env, ...(await this.#hub.loopHooks.verifierEnv(workspace)) }),
-    ];
+    const secrets = [hub.key, ...secretsIn({ ...hub.env, ...(await hub.loopHooks.verifierEnv(workspace)) })];
     const [commit = null, described] = await Promise.all([
       new Git({ cwd: workspace }).ask('rev-parse', '--verify', 'HEAD'),
       snapshot && describeChanges(snapshot, changes, { diffAll, secrets }),
@@ -213,28 +201,26 @@ export class Verification {
   }
 
   /** Commands in one workspace run one at a time. */
-  async #exclusively<Result>(
+  async function exclusively<Result>(
     workspace: string,
     signal: AbortSignal,
     job: (context: CommandContext) => Promise<Result>,
   ): Promise<Result> {
     const [key, env] = await Promise.all([
       realpath(workspace),
-      this.#hub.loopHooks.verifierEnv(workspace) ?? verifierEnv(this.#hub.env),
+      hub.loopHooks.verifierEnv(workspace) ?? verifierEnv(hub.env),
     ]);
-    return this.#byWorkspace.run(key, () => {
+    return byWorkspace.run(key, () => {
       signal.throwIfAborted();
       return job({ workspace, env, signal });
     });
   }
 
-  async #snapshotOf({ id, hasBaseline }: Baseline, workspace: string): Promise<Snapshot | undefined> {
-    return hasBaseline ? (await Snapshot.open(this.#folderOf(id))).comparedWith(workspace) : undefined;
+  async function snapshotOf({ id, hasBaseline, workspace }: Baseline & Pick<Goal, 'workspace'>) {
+    return hasBaseline ? (await Snapshot.open(folderOf(id))).comparedWith(workspace) : undefined;
   }
 
-  #folderOf(id: string): string {
-    return join(homePaths(this.#hub.home).snapshots, id);
-  }
+  return { takeBaseline, accept, count, forget, verify, summarize };
 }
 
 async function requireFolder(workspace: string): Promise<void> {

@@ -8,16 +8,7 @@ import { dotted, MESSAGE_LABELS } from '../../core/wording/labels.ts';
 import type { Hub } from '../hub.ts';
 import { periodicYield } from '../lib/yield.ts';
 
-interface Exporter {
-  contentType: string;
-  write(
-    session: SessionView,
-    messages: AsyncIterable<ListedMessage>,
-    language: Language,
-  ): AsyncIterable<string>;
-}
-
-const EXPORTERS: Record<ExportFormat, Exporter> = {
+const EXPORTERS = {
   md: { contentType: 'text/markdown', write: writeMarkdown },
   json: { contentType: 'application/json', write: writeJson },
 };

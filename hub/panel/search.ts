@@ -1,6 +1,5 @@
 import type { SearchHit } from '../../core/api/panel.ts';
-import type { ListedMessage, Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import { type ListedMessage, type Message, pendingMessages } from '../../core/session/message.ts';
 import { anyWordPattern, hasEveryWord, wordsOf } from '../../core/text/search.ts';
 import type { Hub } from '../hub.ts';
 import { periodicYield } from '../lib/yield.ts';
@@ -65,14 +64,8 @@ function searchableText({ source, text, nextStep }: Message): string {
 function snippetOf(text: string, words: string[]): string {
   const start = Math.max(0, text.search(anyWordPattern(words)) - SNIPPET.before);
   const cut = text.slice(start, start + SNIPPET.length).replace(/\p{Surrogate}/gu, '');
-  return (
-    (start > 0 ? '…' : '') +
-    cut
-      .replace(/`|\*\*/g, '')
-      .replace(TABLE_RULES, ' ')
-      .replace(/\s+/g, ' ')
-      .trim()
-  );
+  const plain = cut.replace(/`|\*\*/g, '').replace(TABLE_RULES, ' ');
+  return (start > 0 ? '…' : '') + plain.replace(/\s+/g, ' ').trim();
 }
 
 /** Text that is stored as it is searched for, ASCII case aside: JSON does not escape it, and it has no other case. */

@@ -1,7 +1,7 @@
 // The count of tests may not fall.
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { FallenFloor, Goal, Protection, TestBaseline } from '../../../core/goals/goal.ts';
+import type { FallenFloor, Goal, GoalSpec, Protection, TestBaseline } from '../../../core/goals/goal.ts';
 import { GOAL_NOTES } from '../../../core/goals/notes.ts';
 import type { Language } from '../../../core/language.ts';
 import { pathWithin } from '../globs.ts';
@@ -21,19 +21,17 @@ async function silentIn({ silentFiles }: CommandResult, workspace: string): Prom
 
 export async function baselineOf(result: CommandResult, workspace: string): Promise<TestBaseline> {
   const { command, tests, outcome } = result.run;
-  return {
-    command,
-    tests: outcome === 'timed-out' ? undefined : tests,
-    silentFiles: await silentIn(result, workspace),
-  };
+  const silentFiles = await silentIn(result, workspace);
+  return { command, tests: outcome === 'timed-out' ? undefined : tests, silentFiles };
 }
 
 /** What a changed goal keeps of the counts. One that has fallen passes to the command that takes its place. */
 export function countsKept(
   earlier: Goal | undefined,
-  verify: string[],
+  spec: GoalSpec,
   testCommands: string[],
 ): TestBaseline[] {
+  const verify = spec.verify.map(({ command }) => command);
   const counts = earlier?.protection?.counts ?? [];
   const hasFallen = earlier?.attempts.at(-1)?.outcome === 'floor';
   const dropped = hasFallen ? counts.filter(({ command }) => !verify.includes(command)) : [];
@@ -76,9 +74,8 @@ export async function missingTests(
     const min = baseline.tests ?? 1;
     if (tests === undefined ? baseline.tests !== undefined : tests < min)
       fallen.push({ name: GOAL_NOTES[language].testCount(command), min, value: tests ?? null });
-    notRun.push(
-      ...(await silentIn(result, workspace)).filter((path) => !baseline.silentFiles?.includes(path)),
-    );
+    const silent = await silentIn(result, workspace);
+    notRun.push(...silent.filter((path) => !baseline.silentFiles?.includes(path)));
   }
   return { fallen, notRun };
 }

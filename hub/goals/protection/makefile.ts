@@ -100,10 +100,8 @@ export function planFor(goals: string[], blocks: Block[]): MakePlan {
       unused.delete(block);
       const needs = wordsOf(expand(block.value, blocks));
       if (block.kind === 'rule' || name === DEFAULT_TARGET) for (const need of needs) names.add(need);
-      for (const [, used = ''] of [block.head, ...block.recipe]
-        .join('\n')
-        .matchAll(/\$[({](?:call )?([\w.-]+)/g))
-        names.add(used);
+      const text = [block.head, ...block.recipe].join('\n');
+      for (const [, used = ''] of text.matchAll(/\$[({](?:call )?([\w.-]+)/g)) names.add(used);
       const automatic: Record<string, string> = {
         $$: '$',
         '$@': name,

@@ -111,10 +111,9 @@ export function saysTheSame(path: string, before: string, after: string, protect
 /** The scripts of a package.json. */
 export function scriptsOf(text: string | undefined): Map<string, string> {
   try {
-    const scripts = at(JSON.parse(text ?? ''), 'scripts');
-    return new Map(
-      Object.entries(isRecord(scripts) ? scripts : {}).map(([name, script]) => [name, `${script}`]),
-    );
+    const { scripts } = JSON.parse(text ?? '');
+    const entries = Object.entries(isRecord(scripts) ? scripts : {});
+    return new Map(entries.map(([name, script]) => [name, `${script}`]));
   } catch {
     return new Map();
   }

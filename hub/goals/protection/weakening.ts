@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Protection } from '../../../core/goals/goal.ts';
+import { lazy } from '../../lib/lazy.ts';
 import { matcherOf } from '../globs.ts';
 import type { Change } from '../snapshot.ts';
 import { isManifest, saysTheSame } from './manifests.ts';
@@ -24,11 +25,7 @@ export async function weakening(
   const isNamedTest = matcherOf(protection.tests);
   const isForbidden = picomatch(absent, { dot: true });
   const found: Change[] = [];
-  let listing: Promise<string[]> | undefined;
-  const earlier = (): Promise<string[]> => {
-    listing ??= before.paths();
-    return listing;
-  };
+  const earlier = lazy(() => before.paths());
   const hadFiles = async (folder: string): Promise<boolean> =>
     folder === './' || (await earlier()).some((path) => path.startsWith(folder));
 
