@@ -21,57 +21,35 @@ const NO_ADDRESS = {
   zh: '它的地址已丢失，请重新添加这个渠道。',
 };
 
+type NewChannel = Address & Pick<AlertChannel, 'service' | 'kinds' | 'afterMs'>;
+type DueAlert = { id: string; key: string; since: number; alert: Alert };
+
 /** Tells the person elsewhere when a session has needed them for a while. Each need goes out once. */
-export class Alerts {
-  readonly #hub: Hub;
-  readonly #channels: Table<AlertChannel>;
+export async function openAlerts(hub: Hub, channels: Table<AlertChannel>) {
   /** By channel and session: the start of the last need that was sent. */
-  readonly #sent: Table<number>;
-  readonly #addresses: SecretFiles<Address>;
-  readonly #timers = new Map<string, { since: number; cancel: Cancel }>();
-  readonly #problems = new Map<string, string>();
+  const sent = await hub.store.table('alertsSent', z.number());
+  const addresses = new SecretFiles<Address>(hub.home, 'alerts');
+  const timers = new Map<string, { since: number; cancel: Cancel }>();
+  const problems = new Map<string, string>();
+  const { registry } = hub.sessions;
+  const unsubscribe = registry.changed.subscribe(({ after }) => follow(after));
+  const unsubscribeLeft = registry.left.subscribe((token) => {
+    for (const { id } of channels.values()) cancel(`${id} ${token}`);
+  });
+  for (const session of registry.all()) follow(session);
+  hub.onStop(() => {
+    unsubscribe();
+    unsubscribeLeft();
+    for (const key of timers.keys()) cancel(key);
+  });
 
-  static async open(hub: Hub, channels: Table<AlertChannel>): Promise<Alerts> {
-    return new Alerts(hub, channels, await hub.store.table('alertsSent', z.number()));
+  async function view(channel: AlertChannel) {
+    const problemWith = ({ url }: Partial<Address>) =>
+      url ? problems.get(channel.id) : NO_ADDRESS[hub.settings.language];
+    return { ...channel, problem: await addresses.read(channel.id).then(problemWith, messageOf) };
   }
 
-  private constructor(hub: Hub, channels: Table<AlertChannel>, sent: Table<number>) {
-    this.#hub = hub;
-    this.#channels = channels;
-    this.#sent = sent;
-    this.#addresses = new SecretFiles(hub.home, 'alerts');
-    const { registry } = hub.sessions;
-    const unsubscribe = registry.changed.subscribe(({ after }) => this.#follow(after));
-    const unsubscribeLeft = registry.left.subscribe((token) => {
-      for (const { id } of channels.values()) this.#cancel(`${id} ${token}`);
-    });
-    for (const session of registry.all()) this.#follow(session);
-    hub.onStop(() => {
-      unsubscribe();
-      unsubscribeLeft();
-      for (const key of this.#timers.keys()) this.#cancel(key);
-    });
-  }
-
-  list() {
-    return Promise.all(
-      [...this.#channels.values()].map(async (channel) => {
-        const problem = await this.#addresses
-          .read(channel.id)
-          .then(
-            ({ url }) => (url ? this.#problems.get(channel.id) : NO_ADDRESS[this.#hub.settings.language]),
-            messageOf,
-          );
-        return { ...channel, problem };
-      }),
-    );
-  }
-
-  async add({
-    url,
-    secret,
-    ...choices
-  }: Address & Pick<AlertChannel, 'service' | 'kinds' | 'afterMs'>): Promise<string> {
+  async function add({ url, secret, ...choices }: NewChannel): Promise<string> {
     const { host, username, password } = new URL(url);
     if (username || password)
       throw fieldError('url', {
@@ -79,101 +57,98 @@ export class Alerts {
         zh: '不能带用户名或密码，请把令牌填作密钥',
       });
     const id = `al_${randomBytes(4).toString('hex')}`;
-    await this.#addresses.write(id, { url, secret });
+    await addresses.write(id, { url, secret });
     // Counted only now, since others may have been added meanwhile.
-    if (this.#channels.size >= MAX_CHANNELS) {
-      await this.#addresses.remove(id);
+    if (channels.size >= MAX_CHANNELS) {
+      await addresses.remove(id);
       throw new ApiError(429, 'too_many_channels', {
         en: `The hub is at its limit of ${MAX_CHANNELS} alert channels.`,
         zh: `提醒渠道已达 ${MAX_CHANNELS} 个的上限。`,
       });
     }
-    this.#channels.set(id, { ...choices, id, host, createdAt: this.#hub.clock.now() });
-    await this.#announce();
+    channels.set(id, { ...choices, id, host, createdAt: hub.clock.now() });
+    await announce();
     return id;
   }
 
-  async remove(id: string): Promise<void> {
-    this.#channels.delete(this.#require(id).id);
-    for (const [key] of this.#sent.entries()) if (key.startsWith(id)) this.#sent.delete(key);
-    for (const key of this.#timers.keys()) if (key.startsWith(id)) this.#cancel(key);
-    this.#problems.delete(id);
-    await this.#announce();
-    await this.#addresses.remove(id);
+  async function remove(id: string): Promise<void> {
+    channels.delete(requireChannel(id).id);
+    for (const [key] of sent.entries()) if (key.startsWith(id)) sent.delete(key);
+    for (const key of timers.keys()) if (key.startsWith(id)) cancel(key);
+    problems.delete(id);
+    await announce();
+    await addresses.remove(id);
   }
 
-  test(id: string): Promise<void> {
-    const text = TRIGGER_WORDS[this.#hub.settings.language].alert.test;
-    return this.#send(this.#require(id), { kind: 'test', title: 'Persistent Chat', text });
+  function test(id: string): Promise<void> {
+    const text = TRIGGER_WORDS[hub.settings.language].alert.test;
+    return send(requireChannel(id), { kind: 'test', title: 'Persistent Chat', text });
   }
 
-  #follow(session: Session): void {
+  function follow(session: Session): void {
     // The latest, since a channel remembers only up to when it has told.
     const needs = needsOf({ ...session, ...onceResumed(session) }).sort((a, b) => a.since - b.since);
-    for (const { id, kinds, createdAt, afterMs } of this.#channels.values()) {
+    for (const { id, kinds, createdAt, afterMs } of channels.values()) {
       const key = `${id} ${session.token}`;
       const need = needs.findLast(({ kind }) => kinds.includes(kind));
-      if (need && this.#timers.get(key)?.since === need.since) continue;
-      this.#cancel(key);
-      if (needs.length === 0) this.#sent.delete(key);
+      if (need && timers.get(key)?.since === need.since) continue;
+      cancel(key);
+      if (needs.length === 0) sent.delete(key);
       if (!need) continue;
       // Times that lie ahead are from before the clock was set back, and neither silence nor delay an alert.
-      const now = this.#hub.clock.now();
-      const toldUpTo = this.#sent.get(key) ?? createdAt;
+      const now = hub.clock.now();
+      const toldUpTo = sent.get(key) ?? createdAt;
       if (toldUpTo > now ? need.since === toldUpTo : need.since <= toldUpTo) continue;
       const delaysMs = [Math.min(need.since - now, 0) + afterMs, ...RETRIES_MS];
-      this.#schedule({ id, key, since: need.since, alert: this.#word(session, need) }, delaysMs);
+      schedule({ id, key, since: need.since, alert: word(session, need) }, delaysMs);
     }
   }
 
-  #cancel(key: string): void {
-    this.#timers.get(key)?.cancel();
-    this.#timers.delete(key);
+  function cancel(key: string): void {
+    timers.get(key)?.cancel();
+    timers.delete(key);
   }
 
-  #schedule(
-    due: { id: string; key: string; since: number; alert: Alert },
-    [delayMs, ...laterMs]: number[],
-  ): void {
+  function schedule(due: DueAlert, [delayMs, ...laterMs]: number[]): void {
     if (delayMs === undefined) return;
     const { id, key, since, alert } = due;
-    const stillStands = (): boolean => this.#timers.get(key)?.since === since && !!this.#channels.get(id);
-    const cancel = this.#hub.clock.after(delayMs, async () => {
+    const stillStands = (): boolean => timers.get(key)?.since === since && !!channels.get(id);
+    const cancelTimer = hub.clock.after(delayMs, async () => {
       try {
-        await this.#send(this.#require(id), alert);
-        if (stillStands()) this.#sent.set(key, since);
+        await send(requireChannel(id), alert);
+        if (stillStands()) sent.set(key, since);
       } catch {
-        if (stillStands()) this.#schedule(due, laterMs);
+        if (stillStands()) schedule(due, laterMs);
       }
     });
-    this.#timers.set(key, { since, cancel });
+    timers.set(key, { since, cancel: cancelTimer });
   }
 
   /** No token or other secret leaves the machine. */
-  #word({ title }: Session, { kind, reason }: Need): Alert {
-    const { key, settings } = this.#hub;
-    const { language } = settings;
+  function word({ title }: Session, { kind, reason }: Need): Alert {
+    const { language } = hub.settings;
     const label = TRIGGER_WORDS[language].alert[kind];
-    const safe = (text: string): string => withoutTokens(withoutSecrets(text, [key])).slice(0, TEXT_CHARS);
+    const safe = (text: string): string =>
+      withoutTokens(withoutSecrets(text, [hub.key])).slice(0, TEXT_CHARS);
     return { kind, title: safe(`${label}: ${title}`), text: safe(reason[language] || label) };
   }
 
-  async #send(channel: AlertChannel, alert: Alert): Promise<void> {
+  async function send(channel: AlertChannel, alert: Alert): Promise<void> {
     try {
-      const { url, secret } = await this.#addresses.read(channel.id);
+      const { url, secret } = await addresses.read(channel.id);
       if (!url) throw new ApiError(409, 'no_address', NO_ADDRESS);
       await sendAlert(channel, { url, secret }, alert);
-      this.#problems.delete(channel.id);
+      problems.delete(channel.id);
     } catch (error) {
-      this.#problems.set(channel.id, wordError(error, this.#hub.settings.language));
+      problems.set(channel.id, wordError(error, hub.settings.language));
       throw error;
     } finally {
-      this.#hub.events.publish('changed', { topic: 'alerts' });
+      hub.events.publish('changed', { topic: 'alerts' });
     }
   }
 
-  #require(id: string): AlertChannel {
-    const found = this.#channels.get(id);
+  function requireChannel(id: string): AlertChannel {
+    const found = channels.get(id);
     if (found) return found;
     throw new ApiError(404, 'channel_unknown', {
       en: 'No alert channel has this id.',
@@ -181,8 +156,10 @@ export class Alerts {
     });
   }
 
-  async #announce(): Promise<void> {
-    await this.#hub.store.saved();
-    this.#hub.events.publish('changed', { topic: 'alerts' });
+  async function announce(): Promise<void> {
+    await hub.store.saved();
+    hub.events.publish('changed', { topic: 'alerts' });
   }
+
+  return { list: () => Promise.all([...channels.values()].map(view)), add, remove, test };
 }

@@ -27,7 +27,7 @@ export const alertsCapability: Capability = {
 async function start(hub: Hub): Promise<void> {
   const { api, store } = hub;
   const channels = await store.table('alertChannels', routes.alertChannel);
-  const load = lazy(async () => (await import('./alerts.ts')).Alerts.open(hub, channels));
+  const load = lazy(async () => (await import('./alerts.ts')).openAlerts(hub, channels));
 
   api.serve(routes.listAlerts, async () => ({ channels: await (await load()).list() }));
   api.serve(routes.addAlert, async (fields) => ({ id: await (await load()).add(fields) }));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { EventBus } from '../events.ts';
 import { FakeClock } from '../lib/clock.testing.ts';
 import { Loop } from '../sessions/loop.testing.ts';
-import { SeenEvents } from '../triggers/seen-events.ts';
+import { openSeenEvents } from '../triggers/seen-events.ts';
 import { BOUNDS, DAY_MS } from './bounds.ts';
 import { sweepAfterActivity } from './routes.ts';
 
@@ -46,7 +46,7 @@ test('a reply id is free after a week, but not for good if the clock was ahead',
 
 test("a trigger's memory is bounded by age and by count", async () => {
   const { store, clock } = await Loop.start();
-  const memory = await SeenEvents.open({ store, clock });
+  const memory = await openSeenEvents({ store, clock });
   const sizes = () =>
     ['eventKeys', 'eventTexts', 'eventSubjects'].map((name) => store.uncheckedTable(name).size);
   const see = (name) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Loop } from '../sessions/loop.testing.ts';
-import { SeenEvents } from '../triggers/seen-events.ts';
+import { openSeenEvents } from '../triggers/seen-events.ts';
 import { DAY_MS } from './bounds.ts';
 
 function fill(table, count, at) {
@@ -22,7 +22,7 @@ test.each([
   ['eventTexts', (name) => ({ text: name })],
 ])('past 100,000 %s the oldest is forgotten', async (name, eventOf) => {
   const { store, clock, disk } = await Loop.start();
-  const memory = await SeenEvents.open({ store, clock });
+  const memory = await openSeenEvents({ store, clock });
   const table = store.uncheckedTable(name);
   disk.manual = true;
   fill(table, 99_999, clock.now());
@@ -36,7 +36,7 @@ test.each([
 
 test('after the clock is set back a year, a key is still a duplicate and a text is not', async () => {
   const { store, clock } = await Loop.start();
-  const memory = await SeenEvents.open({ store, clock });
+  const memory = await openSeenEvents({ store, clock });
   const events = [{ key: ['delivery 1'], text: '' }, { text: 'deploy' }];
   for (const event of events) memory.remember('trigger', event);
   clock.jump(-365 * DAY_MS);

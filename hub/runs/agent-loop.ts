@@ -12,126 +12,110 @@ import { type Interruption, runTurn } from './turn.ts';
 const RETRY_MS = 5000;
 const HOLD_MS = 24 * 60 * 60_000;
 
-/** Plays the agent of one session: it waits as an agent would, and gives each answer to the CLI. */
-export class AgentLoop {
-  /** Resolves when it has let go of the session: to true if it left that OFF, for a message to start again. */
-  readonly finished: Promise<boolean>;
-  readonly #runs: Runs;
-  readonly #token: string;
-  readonly #stopping = new AbortController();
-  #turn: { stop: AbortController; over: Promise<unknown> } | undefined;
+export type AgentLoop = ReturnType<typeof startAgentLoop>;
 
-  constructor(runs: Runs, token: string) {
-    this.#runs = runs;
-    this.#token = token;
-    // Not at once, since it may be started from inside a change to its session.
-    this.finished = Promise.resolve()
-      .then(() => this.#loop())
-      .then(() => !this.#stopping.signal.aborted && this.#session.dialogueState === 'OFF')
-      .catch((error: unknown) => {
-        runs.hub.log.error('run failed', error);
-        return false;
-      });
-  }
+/** Plays the agent of one session: it waits as an agent would, and gives each answer to the CLI. */
+export function startAgentLoop(runs: Runs, token: string) {
+  const { hub, records, workspaces } = runs;
+  const { registry, waits, attachments } = hub.sessions;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const session = (): Session => registry.require(token);
+  let turn: { cutShort: AbortController; over: Promise<unknown> } | undefined;
+
+  // Resolves when it has let go of the session: to true if it left that OFF, for a message to start again.
+  // It does not begin at once, since it may be started from inside a change to its session.
+  const finished = Promise.resolve()
+    .then(loop)
+    .then(() => !signal.aborted && session().dialogueState === 'OFF')
+    .catch((error: unknown) => {
+      hub.log.error('run failed', error);
+      return false;
+    });
 
   /** Resolves when the turn's processes are gone. */
-  async interrupt(why: Interruption): Promise<void> {
-    this.#turn?.stop.abort(why);
-    await this.#turn?.over;
+  async function interrupt(why: Interruption): Promise<void> {
+    turn?.cutShort.abort(why);
+    await turn?.over;
   }
 
   /** The hub is stopping. The next one finds the lease, and the message that was being worked on. */
-  async stop(): Promise<void> {
-    this.#stopping.abort();
-    await this.interrupt('left');
-    await this.finished;
+  async function stop(): Promise<void> {
+    stopping.abort();
+    await interrupt('left');
+    await finished;
   }
 
-  async #loop(): Promise<void> {
-    const { hub, records, workspaces } = this.#runs;
-    const token = this.#token;
-    while (!this.#stopping.signal.aborted && !this.#isTakenBack()) {
+  async function loop(): Promise<void> {
+    while (!signal.aborted && !isTakenBack()) {
       const callId = randomUUID();
-      const answer = await this.#wait(callId);
-      if (this.#stopping.signal.aborted) return;
+      const answer = await wait(callId);
+      if (signal.aborted) return;
       if (!answer) {
         // The disk refused, and the session is back at what it holds.
-        await sleep({ hub, signal: this.#stopping.signal }, RETRY_MS);
+        await sleep({ hub, signal }, RETRY_MS);
       } else if (answer.kind === 'message') {
-        const stop = new AbortController();
-        if (this.#session.dialogueState === 'ENDED') stop.abort('left');
-        const over = runTurn(this.#runs, token, answer.message, stop).then((result) =>
-          this.#finishTurn(callId, result),
+        const cutShort = new AbortController();
+        if (session().dialogueState === 'ENDED') cutShort.abort('left');
+        const over = runTurn(runs, token, answer.message, cutShort).then((result) =>
+          reportTurn(callId, result),
         );
-        this.#turn = { stop, over };
+        turn = { cutShort, over };
         await over;
-        this.#turn = undefined;
+        turn = undefined;
       } else if (answer.kind !== 'renewal') {
         break;
-      } else if (
-        this.#session.attention &&
-        !records.get(token).lease &&
-        records.get(token).kind !== 'shepherd'
-      ) {
+      } else if (session().attention && !records.get(token).lease && records.get(token).kind !== 'shepherd') {
         // It has waited a day for the person. A reply starts it again.
-        hub.sessions.registry.change(token, (tx) => letGo(tx, 'released'));
+        registry.change(token, (tx) => letGo(tx, 'released'));
         break;
       }
     }
-    if (this.#stopping.signal.aborted) return;
+    if (signal.aborted) return;
     await workspaces.release(token);
     if (records.get(token).kind === 'resumed') records.remove(token);
   }
 
-  get #session(): Session {
-    return this.#runs.hub.sessions.registry.require(this.#token);
-  }
-
   /** The client whose conversation was resumed has come back to it. */
-  #isTakenBack(): boolean {
-    return this.#runs.records.get(this.#token).kind === 'resumed' && this.#session.serverId !== undefined;
+  function isTakenBack(): boolean {
+    return records.get(token).kind === 'resumed' && session().serverId !== undefined;
   }
 
-  async #wait(id: string): Promise<Answer | undefined> {
-    const { hub, records, workspaces } = this.#runs;
-    const token = this.#token;
-    const { signal } = this.#stopping;
+  async function wait(id: string): Promise<Answer | undefined> {
     const { lease } = records.get(token);
-    const answer = hub.sessions.waits
+    const answer = waits
       .open({ token, call: { id, openedAt: hub.clock.now() }, holdMs: HOLD_MS, signal })
       .catch((error: unknown) => void (signal.aborted || hub.log.error('run could not wait', error)));
-    const isHandedBack = lease && this.#needsPerson();
+    const isHandedBack = lease && needsPerson();
     if (isHandedBack) await workspaces.save(token);
-    if (hub.sessions.waits.callOf(token)) records.change(token, { state: lease ? 'waiting' : 'resting' });
+    if (waits.callOf(token)) records.change(token, { state: lease ? 'waiting' : 'resting' });
     if (!lease) return answer;
 
     // A clock that was set back must not make the lease longer.
     const leftMs = Math.min(lease.expiresAt - hub.clock.now(), records.get(token).spec.leaseMinutes * 60_000);
-    if (await this.#canRelease(leftMs, answer, isHandedBack)) await workspaces.release(token);
+    if (await canRelease(leftMs, answer, isHandedBack)) await workspaces.release(token);
     return answer;
   }
 
   /** Until then nothing is committed, since a verifier may ask whether the agent has committed. */
-  #needsPerson(): boolean {
-    const { paused, attention } = this.#session;
+  function needsPerson(): boolean {
+    const { paused, attention } = session();
     return paused || (attention !== null && attention.kind !== 'done');
   }
 
   /** True when the task is done or the lease runs out before there is an answer. */
-  async #canRelease(leftMs: number, answer: Promise<unknown>, wasSaved = false): Promise<boolean> {
-    const { hub, workspaces } = this.#runs;
-    const { clock, sessions } = hub;
+  async function canRelease(leftMs: number, answer: Promise<unknown>, wasSaved = false): Promise<boolean> {
     const undos: Cancel[] = [];
     let saving = wasSaved ? Promise.resolve() : undefined;
     const isDone = await new Promise<boolean>((resolve) => {
       const check = (): void => {
-        const session = sessions.registry.get(this.#token);
-        if (session?.dialogueState !== 'WAITING') return;
-        if (session.attention?.kind === 'done') resolve(true);
-        else if (this.#needsPerson()) saving ??= workspaces.save(this.#token);
+        const current = registry.get(token);
+        if (current?.dialogueState !== 'WAITING') return;
+        if (current.attention?.kind === 'done') resolve(true);
+        else if (needsPerson()) saving ??= workspaces.save(token);
       };
-      undos.push(sessions.registry.changed.subscribe(check));
-      undos.push(clock.after(leftMs, () => resolve(sessions.waits.callOf(this.#token) !== undefined)));
+      undos.push(registry.changed.subscribe(check));
+      undos.push(hub.clock.after(leftMs, () => resolve(waits.callOf(token) !== undefined)));
       void answer.then(() => resolve(false));
       check();
     });
@@ -140,14 +124,15 @@ export class AgentLoop {
     return isDone;
   }
 
-  async #finishTurn(callId: string, result: TurnResult | undefined): Promise<void> {
-    const { registry, attachments } = this.#runs.hub.sessions;
-    if (this.#stopping.signal.aborted && !result) return;
+  async function reportTurn(callId: string, result: TurnResult | undefined): Promise<void> {
+    if (signal.aborted && !result) return;
     const said = result?.report && {
       ...result.report,
       prompt: clipToBytes(result.report.prompt, LIMITS.textBytes),
     };
-    const report = said && (await reportFrom(said, this.#token, attachments));
-    registry.change(this.#token, (tx) => finishTurn(tx, callId, result, report));
+    const report = said && (await reportFrom(said, token, attachments));
+    registry.change(token, (tx) => finishTurn(tx, callId, result, report));
   }
+
+  return { finished, interrupt, stop };
 }

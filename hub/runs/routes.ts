@@ -24,8 +24,8 @@ export const runsCapability: Capability<LoadRuns, RunNeeds> = {
     const table = await hub.store.table('runs', storedRun);
     let loaded: Runs | undefined;
     const load = lazy(async () => {
-      const { Runs } = await import('./runs.ts');
-      loaded = new Runs(hub, { runs: table, limits: await hub.store.table('runLimits', z.number()) }, needs);
+      const { openRuns } = await import('./runs.ts');
+      loaded = openRuns(hub, table, await hub.store.table('runLimits', z.number()), needs);
       loaded.start();
       return loaded;
     });
@@ -61,7 +61,7 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
   api.serve(routes.listRuns, async () => {
     const { records, queue } = await load();
     const shown = records.all().filter(({ token }) => !registry.get(token)?.archived);
-    return { runs: shown.map((run) => records.view(run)), maxAtOnce: queue.maxAtOnce };
+    return { runs: shown.map((run) => records.view(run)), maxAtOnce: queue.maxAtOnce() };
   });
 
   api.serve(routes.showRun, async ({ token }) => {
@@ -87,7 +87,7 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
   });
 
   api.serve(routes.limitRuns, async ({ maxAtOnce }) => {
-    (await load()).queue.maxAtOnce = maxAtOnce;
+    (await load()).queue.setMaxAtOnce(maxAtOnce);
     await store.saved();
     return {};
   });

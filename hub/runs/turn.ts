@@ -73,7 +73,7 @@ function newTurn(runs: Runs, base: Pick<RunTurn, 'token' | 'message' | 'signal'>
     ...base,
     kind: records.get(token).kind,
     async prepare(check) {
-      const lease = await workspaces.lease(token);
+      const lease = await workspaces.takeLease(token);
       await workspaces.setUp(token, lease, signal);
       if (!lease.isPrepared) await check?.(lease);
       records.change(token, { lease: { ...lease, isPrepared: true } });

@@ -15,12 +15,8 @@ export interface Worktree {
 }
 
 /** Safe to repeat after a crash. A branch that is there already is gone on with. */
-export async function addWorktree({
-  folder,
-  path,
-  checkout: { branch, base },
-  env,
-}: Worktree): Promise<void> {
+export async function addWorktree({ folder, path, checkout, env }: Worktree): Promise<void> {
+  const { branch, base } = checkout;
   if (existsSync(join(path, '.git'))) return;
   const git = new Git({ cwd: folder, env });
   const hasBranch = await git.ask('rev-parse', '--verify', `refs/heads/${branch}`);

@@ -19,53 +19,40 @@ type Receive = (id: string, delivery: Delivery) => Promise<object>;
 const ROW = 'address';
 
 /** A second port for webhooks from outside. It has no other route, so a tunnel to it exposes nothing else. */
-export class Listener {
-  view: ListenerView = {};
-  readonly #hub: Hub;
-  readonly #stored: Table<Address>;
-  readonly #receive: Receive;
+export function webhookListener(hub: Hub, stored: Table<Address>, receive: Receive) {
   /** Two changes at once would leave a port open that nothing could close. */
-  readonly #serially = pLimit(1);
-  #server: Server | undefined;
-
-  constructor(hub: Hub, stored: Table<Address>, receive: Receive) {
-    this.#hub = hub;
-    this.#stored = stored;
-    this.#receive = receive;
-    hub.onStop(() => this.#serially(() => this.#close()));
-  }
+  const serially = pLimit(1);
+  let server: Server | undefined;
+  let view: ListenerView = {};
+  hub.onStop(() => serially(close));
 
   /** Listens where it was last told to, if anywhere. */
-  async start(): Promise<void> {
-    const address = this.#stored.get(ROW);
+  async function start(): Promise<void> {
+    const address = stored.get(ROW);
     if (!address) return;
-    await this.#open(address).catch((error: unknown) => {
-      this.view = { problem: messageOf(error) };
+    await open(address).catch((error: unknown) => {
+      view = { problem: messageOf(error) };
     });
   }
 
-  set(address: Address | null): Promise<void> {
-    return this.#serially(() => this.#move(address));
-  }
-
-  async #move(address: Address | null): Promise<void> {
-    await this.#close();
+  async function move(address: Address | null): Promise<void> {
+    await close();
     try {
-      if (address) this.#stored.set(ROW, { ...address, port: await this.#open(address) });
-      else this.#stored.delete(ROW);
+      if (address) stored.set(ROW, { ...address, port: await open(address) });
+      else stored.delete(ROW);
     } catch (error) {
-      await this.start();
+      await start();
       throw new ApiError(409, 'cannot_listen', wordsOf(error, '无法使用这个端口'));
     }
-    await this.#hub.store.saved();
+    await hub.store.saved();
   }
 
-  async #open({ host, port }: Address): Promise<number> {
+  async function open({ host, port }: Address): Promise<number> {
     const app = express().disable('x-powered-by');
     app.post(postEvent.path, async (request, response) => {
       const given = await readInput(postEvent, request, response, { hasKey: false });
       const { id, body } = parseInput(postEvent.input, given);
-      sendJson(response, 200, { ok: true, ...(await this.#receive(id, { body, headers: request.headers })) });
+      sendJson(response, 200, { ok: true, ...(await receive(id, { body, headers: request.headers })) });
     });
     app.use(() => {
       throw new ApiError(404, 'no_such_route', {
@@ -74,22 +61,24 @@ export class Listener {
       });
     });
     app.use((error: unknown, _: Request, response: Response, _next: NextFunction) =>
-      sendFailure(response, error, this.#hub.log),
+      sendFailure(response, error, hub.log),
     );
-    const server = createServer({ requestTimeout: 30_000, headersTimeout: 10_000 }, app);
-    server.maxConnections = 256;
-    await once(server.listen({ host, port }), 'listening');
-    server.on('error', (error) => this.#hub.log.error('webhook listener failed', error));
-    const taken = (server.address() as AddressInfo).port;
-    this.#server = server;
-    this.view = { url: `http://${host.includes(':') ? `[${host}]` : host}:${taken}` };
+    const opened = createServer({ requestTimeout: 30_000, headersTimeout: 10_000 }, app);
+    opened.maxConnections = 256;
+    await once(opened.listen({ host, port }), 'listening');
+    opened.on('error', (error) => hub.log.error('webhook listener failed', error));
+    const taken = (opened.address() as AddressInfo).port;
+    server = opened;
+    view = { url: `http://${host.includes(':') ? `[${host}]` : host}:${taken}` };
     return taken;
   }
 
-  async #close(): Promise<void> {
-    const server = this.#server;
-    this.#server = undefined;
-    this.view = {};
-    if (server) await new Promise((done) => server.close(done).closeAllConnections());
+  async function close(): Promise<void> {
+    const closing = server;
+    server = undefined;
+    view = {};
+    if (closing) await new Promise((done) => closing.close(done).closeAllConnections());
   }
+
+  return { start, view: () => view, set: (address: Address | null) => serially(move, address) };
 }

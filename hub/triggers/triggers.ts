@@ -12,13 +12,12 @@ import { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
 import { requireTrigger, type Target, type TriggerContext } from './context.ts';
 import { missingSecret, requireSecrets, splitSecrets, withTokenNoted } from './credentials.ts';
-import { Dispatcher, heldEvent } from './dispatcher.ts';
-import { type Address, Listener } from './listener.ts';
-import { SeenEvents } from './seen-events.ts';
-import { openShepherds } from './shepherd/shepherds.ts';
+import { type Dispatcher, openDispatcher } from './dispatcher.ts';
+import { type Address, webhookListener } from './listener.ts';
+import { openSeenEvents } from './seen-events.ts';
 import { type Delivery, kindOf, type Secrets } from './sources/source.ts';
 import { runTarget, sessionTarget } from './targets.ts';
-import { Watchers } from './watchers.ts';
+import { sourceWatchers } from './watchers.ts';
 
 const MAX_TRIGGERS = 500;
 const SESSION_ENDED: Localized = {
@@ -27,53 +26,40 @@ const SESSION_ENDED: Localized = {
 };
 
 type Tables = { triggers: Table<Trigger>; listener: Table<Address> };
-type Context = TriggerContext & { dispatcher: Dispatcher; watchers: Watchers; listener: Listener };
 type TriggerChange = Partial<TriggerFields> & { paused?: boolean };
 
 const isSameSource = (a: Trigger, b: Trigger): boolean =>
   JSON.stringify(a.source) === JSON.stringify(b.source);
 
-/** Wires sources to their targets, and goes on with what the last hub left. */
-export async function openTriggers(hub: Hub, tables: Tables, runs: Runs) {
-  const shared: TriggerContext = {
-    hub,
-    runs,
-    triggers: tables.triggers,
-    secrets: new SecretFiles<Secrets>(hub.home, 'triggers'),
-    seen: await SeenEvents.open(hub),
-    targetOf: ({ target }): Target => targets[target.shepherd ? 'shepherd' : target.run ? 'run' : 'session'],
-    announce: changePublisher(hub, 'triggers'),
-  };
-  const dispatcher = new Dispatcher(shared, await hub.store.table('heldEvents', heldEvent));
-  const { target: shepherd, drafts, fix } = await openShepherds({ ...shared, dispatcher });
-  const targets = { session: sessionTarget(shared), run: runTarget(shared), shepherd };
-  const listener = new Listener(hub, tables.listener, (id, delivery) => triggers.receive(id, delivery));
-  const watchers = new Watchers({ ...shared, dispatcher });
-  const triggers: Triggers = new Triggers({ ...shared, dispatcher, watchers, listener });
-  hub.settings.changed.subscribe(() => void dispatcher.releaseHeld());
-  await dispatcher.releaseHeld();
-  for (const { id } of tables.triggers.values()) void watchers.restart(id);
-  await listener.start();
-  return { triggers, listener, drafts, fix, announce: shared.announce };
-}
+/** Wires sources to their targets, goes on with what the last hub left, and gives what can be done to a trigger. */
+export async function openTriggers<Shepherds extends { target: Target }>(
+  hub: Hub,
+  tables: Tables,
+  runs: Runs,
+  openShepherds: (shared: TriggerContext, dispatcher: Dispatcher) => Promise<Shepherds>,
+) {
+  const { triggers } = tables;
+  const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');
+  const announce = changePublisher(hub, 'triggers');
+  const shared = { hub, runs, triggers, secrets, seen: await openSeenEvents(hub), targetOf, announce };
+  const dispatcher = await openDispatcher(shared);
+  const shepherds = await openShepherds(shared, dispatcher);
+  const targets = { session: sessionTarget(shared), run: runTarget(shared), shepherd: shepherds.target };
+  const listener = webhookListener(hub, tables.listener, receive);
+  const watchers = sourceWatchers(shared, dispatcher);
 
-/** What can be done to a trigger: adding, changing, removing, testing, and posting a webhook to it. */
-class Triggers {
-  readonly #shared: Context;
-
-  constructor(shared: Context) {
-    this.#shared = shared;
+  function targetOf({ target }: Trigger): Target {
+    return targets[target.shepherd ? 'shepherd' : target.run ? 'run' : 'session'];
   }
 
-  list(): Promise<TriggerView[]> {
-    return Promise.all([...this.#shared.triggers.values()].map(({ id }) => this.view(id)));
+  function list(): Promise<TriggerView[]> {
+    return Promise.all([...triggers.values()].map(({ id }) => view(id)));
   }
 
-  async view(id: string): Promise<TriggerView> {
-    const { hub, triggers, secrets, watchers, targetOf, listener } = this.#shared;
+  async function view(id: string): Promise<TriggerView> {
     const trigger = requireTrigger(triggers, id);
     const token = targetOf(trigger).session?.(trigger);
-    const origin = listener.view.url ?? hub.url;
+    const origin = listener.view().url ?? hub.url;
     const url = takesWebhooks(trigger.source) ? `${origin}/api/triggers/${id}/events` : undefined;
     const { language } = hub.settings;
     const missing = await secrets
@@ -85,15 +71,14 @@ class Triggers {
     return { ...trigger, ...status, problem, url, token };
   }
 
-  async add(fields: TriggerFields): Promise<{ id: string; secret?: string }> {
-    const { hub, triggers, secrets, targetOf } = this.#shared;
+  async function add(fields: TriggerFields): Promise<{ id: string; secret?: string }> {
     const id = `tr_${randomBytes(6).toString('hex')}`;
     const now = hub.clock.now();
     const { source, given } = splitSecrets(fields.source);
     const made = takesWebhooks(source) && !given.secret ? randomBytes(24).toString('hex') : undefined;
     const all = { ...given, secret: given.secret ?? made };
     const trigger = withTokenNoted({ ...fields, source, id, createdAt: now, since: now, paused: false }, all);
-    await this.#check(trigger, all);
+    await check(trigger, all);
     if (all.secret || all.token) await secrets.write(id, all);
     // Counted only now, since others may have been added meanwhile.
     if (triggers.size >= MAX_TRIGGERS) {
@@ -105,54 +90,51 @@ class Triggers {
     }
     targetOf(trigger).attach?.(trigger);
     triggers.set(id, trigger);
-    await this.#restartWhenSaved(id);
+    await restartWhenSaved(id);
     return { id, secret: made };
   }
 
-  async edit(id: string, change: TriggerChange): Promise<void> {
-    const { triggers, secrets, targetOf } = this.#shared;
-    const wanted = this.#changed(id, change);
+  async function edit(id: string, change: TriggerChange): Promise<void> {
+    const wanted = changed(id, change);
     const { given } = splitSecrets(change.source ?? wanted.source);
     const kept = await secrets.read(id);
     const all = { secret: given.secret ?? kept.secret, token: given.token ?? kept.token };
     if (change.paused === false) requireSecrets(wanted, all);
     const isRewired = change.source || change.target;
-    if (isRewired) await this.#check(wanted, all, requireTrigger(triggers, id));
+    if (isRewired) await check(wanted, all, requireTrigger(triggers, id));
     if (given.secret || given.token) await secrets.write(requireTrigger(triggers, id).id, all);
     // Afresh, since a check can take minutes, in which the trigger may fire, be paused or be removed.
-    const trigger = withTokenNoted(this.#changed(id, change), all);
+    const trigger = withTokenNoted(changed(id, change), all);
     if (isRewired) targetOf(trigger).attach?.(trigger);
     triggers.set(id, trigger);
-    await this.#restartWhenSaved(id);
+    await restartWhenSaved(id);
   }
 
-  async remove(id: string): Promise<void> {
-    const { triggers, secrets, targetOf } = this.#shared;
+  async function remove(id: string): Promise<void> {
     const trigger = requireTrigger(triggers, id);
     triggers.delete(id);
     targetOf(trigger).detach?.(trigger);
-    await this.#restartWhenSaved(id);
+    await restartWhenSaved(id);
     await secrets.remove(id);
   }
 
-  async test(id: string, given?: string): Promise<EventRecord> {
-    const text = given || TRIGGER_WORDS[this.#shared.hub.settings.language].testEvent;
+  async function test(id: string, given?: string): Promise<EventRecord> {
+    const text = given || TRIGGER_WORDS[hub.settings.language].testEvent;
     const event = { isUnique: true, kind: 'test', summary: text, text };
-    return (await this.#shared.dispatcher.dispatch(id, event, { isTest: true })).record;
+    return (await dispatcher.dispatch(id, event, { isTest: true })).record;
   }
 
-  async receive(id: string, delivery: Delivery): Promise<{ outcome: Outcome }> {
-    const { triggers, dispatcher, watchers } = this.#shared;
+  async function receive(id: string, delivery: Delivery): Promise<{ outcome: Outcome }> {
     const trigger = requireTrigger(triggers, id);
-    const { receive } = await kindOf(trigger.source);
-    if (!receive || !takesWebhooks(trigger.source)) {
+    const { receive: readEvent } = await kindOf(trigger.source);
+    if (!readEvent || !takesWebhooks(trigger.source)) {
       throw new ApiError(404, 'trigger_unknown', {
         en: 'This trigger takes no webhooks.',
         zh: '这个触发器不接收 Webhook。',
       });
     }
     const context = await watchers.contextOf(trigger, new AbortController().signal);
-    const event = await (async () => receive(delivery, context))().catch((error: unknown) => {
+    const event = await (async () => readEvent(delivery, context))().catch((error: unknown) => {
       // Shown but not stored, since anyone who can reach the port could otherwise fill the disk.
       context.setStatus({ problem: messageOf(error) });
       throw error;
@@ -164,8 +146,7 @@ class Triggers {
   }
 
   /** The trigger as it stands now, with `change` made and no secret in it. */
-  #changed(id: string, change: TriggerChange): Trigger {
-    const { triggers, hub, targetOf } = this.#shared;
+  function changed(id: string, change: TriggerChange): Trigger {
     const before = requireTrigger(triggers, id);
     const after = { ...before, ...change, source: splitSecrets(change.source ?? before.source).source };
     if (after.source.type !== before.source.type || targetOf(after) !== targetOf(before)) {
@@ -181,21 +162,26 @@ class Triggers {
   }
 
   /** Refuses a trigger that could not work. */
-  async #check(trigger: Trigger, secrets: Secrets, before?: Trigger): Promise<void> {
+  async function check(trigger: Trigger, given: Secrets, before?: Trigger): Promise<void> {
     const { source } = trigger;
-    if (takesWebhooks(source) && !secrets.secret)
+    if (takesWebhooks(source) && !given.secret)
       throw fieldError('source.secret', { en: 'is required', zh: '必须提供' });
     // A timer whose one time has passed can still be edited.
     const isSameTimer = source.type === 'timer' && before && isSameSource(trigger, before);
-    if (!isSameTimer) (await kindOf(source)).check?.(source, secrets);
-    await this.#shared.targetOf(trigger).check(trigger, secrets);
+    if (!isSameTimer) (await kindOf(source)).check?.(source, given);
+    await targetOf(trigger).check(trigger, given);
   }
 
-  async #restartWhenSaved(id: string): Promise<void> {
-    const { hub, watchers, dispatcher, announce } = this.#shared;
+  async function restartWhenSaved(id: string): Promise<void> {
     await hub.store.saved();
     await dispatcher.releaseHeld();
     await watchers.restart(id);
     announce();
   }
+
+  hub.settings.changed.subscribe(() => void dispatcher.releaseHeld());
+  await dispatcher.releaseHeld();
+  for (const { id } of triggers.values()) void watchers.restart(id);
+  await listener.start();
+  return { list, view, add, edit, remove, test, receive, listener, shepherds, announce };
 }

@@ -1,14 +1,12 @@
 import { expect, test } from 'vitest';
-import { draft } from '../../../core/api/triggers.ts';
 import { Loop } from '../../sessions/loop.testing.ts';
-import { Drafts } from './drafts.ts';
+import { openDrafts } from './drafts.ts';
 
 const shepherd = (id) => ({ id, source: { type: 'github', repo: 'acme/shop', pr: 7 } });
 
 test("a shepherd keeps its latest 20 drafts, and takes none of another's", async () => {
   const loop = await Loop.start();
-  const open = async () =>
-    new Drafts({ hub: loop, announce() {} }, await loop.store.table('shepherdDrafts', draft));
+  const open = () => openDrafts({ hub: loop, announce() {} });
   const texts = Array.from({ length: 25 }, (_, index) => `Fix ${index}`);
   const before = await open();
   before.add(shepherd('quiet'), 'The only one');

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { TestBaseline } from '../../../core/goals/goal.ts';
 import { wordShortfall } from '../../../core/goals/verdict.ts';
-import { type Lease, protectOf } from '../../../core/runs/run.ts';
+import { type Lease, protectOf, type Run } from '../../../core/runs/run.ts';
 import { type RunTurn, readStatus, type TurnResult } from '../../../core/runs/turn.ts';
 import { block } from '../../../core/session/breakers.ts';
 import { enqueue, inOrder, isFromPerson, type Message } from '../../../core/session/message.ts';
@@ -19,7 +19,7 @@ import type { Dispatcher } from '../dispatcher.ts';
 import { subjectOf } from '../sources/github/events.ts';
 import type { Drafts } from './drafts.ts';
 import { judgeFix, sensitiveFiles } from './protection.ts';
-import { apiOf, failedLogs, pullRequestOf, RemoteBranch } from './remote.ts';
+import { apiOf, failedLogs, openBranch, pullRequestOf, type RemoteBranch } from './remote.ts';
 
 const MAX_FAILURES = 2;
 
@@ -46,114 +46,106 @@ export function commitSuffix(commit: string | undefined): string {
 }
 
 /** One turn of a shepherd: the agent edits, and the hub commits, checks, verifies and pushes. */
-export class Fix {
-  readonly #shared: FixContext;
-  readonly #trigger: Trigger;
-  readonly #turn: RunTurn;
+export function runFix(shared: FixContext, trigger: Trigger, turn: RunTurn): Promise<TurnResult> {
+  const { hub, triggers, secrets, dispatcher, states, drafts } = shared;
+  const { records, workspaces } = shared.runs;
+  const { token, message, signal } = turn;
+  const run = (): Run => records.get(token);
+  const words = () => TRIGGER_WORDS[hub.settings.language].shepherd;
+  const state = (): ShepherdState =>
+    states.get(trigger.id) ?? { token, pushesInARow: 0, failedVerifications: 0 };
 
-  constructor(shared: FixContext, trigger: Trigger, turn: RunTurn) {
-    this.#shared = shared;
-    this.#trigger = trigger;
-    this.#turn = turn;
-  }
-
-  async run(): Promise<TurnResult> {
-    const { hub, secrets } = this.#shared;
-    const { token, message, signal } = this.#turn;
-    const api = await apiOf(this.#shared, this.#trigger, await secrets.read(this.#trigger.id));
-    const branch = await RemoteBranch.open(this.#trigger, api, { env: hub.env, signal });
-    if (!branch) return { after: this.#noted('superseded', this.#words.closed) };
+  async function fix(): Promise<TurnResult> {
+    const api = await apiOf(hub, trigger, await secrets.read(trigger.id));
+    const branch = await openBranch(trigger, api, hub.env, signal);
+    if (!branch) return { after: noted('superseded', words().closed) };
     const tip = await branch.fetch();
 
-    const { pushing, pushed, pushesInARow } = this.#state;
-    if (pushing?.messageId === message.id && pushed === tip) return this.#pushed(branch, tip, pushing.said);
+    const { pushing, pushed, pushesInARow } = state();
+    if (pushing?.messageId === message.id && pushed === tip) return afterPush(branch, tip, pushing.said);
     const isCurrent = ({ id }: Message): boolean => !id.includes('@') || id.endsWith(commitSuffix(tip));
-    if (!isCurrent(message)) return { after: this.#noted('superseded', this.#words.moved) };
+    if (!isCurrent(message)) return { after: noted('superseded', words().moved) };
     const streak = pushed === tip && !isFromPerson(message) ? pushesInARow : 0;
     if (streak >= MAX_FAILURES && message.source === 'event') {
-      this.#change({ pushesInARow: 0 });
-      return { after: this.#blocked(this.#words.stillFailing), isUnheard: true };
+      change({ pushesInARow: 0 });
+      return { after: blocked(words().stillFailing), isUnheard: true };
     }
 
-    await this.#startAt(tip);
-    const lease = await this.#turn.prepare((fresh) => this.#requireClean(fresh));
+    await startAt(tip);
+    const lease = await turn.prepare((fresh) => requireClean(fresh));
     // All that is known to be wrong with this commit goes into one fix.
     const others = inOrder(hub.sessions.registry.require(token))
       .map((entry) => entry.message)
       .filter((each) => each.source === 'event' && isCurrent(each));
     const logs = message.source === 'event' ? await failedLogs(api, tip) : '';
-    const report = readStatus(await this.#turn.ask(lease, others, logs && `${this.#words.logs}\n\n${logs}`));
+    const report = readStatus(await turn.ask(lease, others, logs && `${words().logs}\n\n${logs}`));
     hub.sessions.registry.change(token, (tx) => markDelivered(tx, others));
     if (report.status === 'question' || report.status === 'blocked') return { report };
-    return this.#deliver(branch, tip, lease, report.prompt, streak);
+    return deliver(branch, tip, lease, report.prompt, streak);
   }
 
-  async #deliver(branch: RemoteBranch, tip: string, lease: Lease, said: string, streak: number) {
-    const { hub, drafts } = this.#shared;
-    const words = this.#words;
+  async function deliver(branch: RemoteBranch, tip: string, lease: Lease, said: string, streak: number) {
     const result = (status: 'done' | 'progress', after: Rule<void>): TurnResult => ({
       report: { prompt: said, status },
       after,
     });
-    const git = await this.#gitIn(lease);
+    const git = await gitIn(lease);
     // Committing there would rewrite that branch, and push what the person has not.
     const current = await git.run('branch', '--show-current');
-    if (current && current !== this.#run.checkout?.branch)
-      return result('progress', this.#blocked(words.otherBranch(current)));
+    if (current && current !== run().checkout?.branch)
+      return result('progress', blocked(words().otherBranch(current)));
     const commit = await git.commitAll(tip, `Fix what was reported on ${tip.slice(0, 7)}`);
     if (commit === tip) {
-      drafts.add(this.#trigger, said);
-      return result('done', this.#noted('unchanged', words.noChange));
+      drafts.add(trigger, said);
+      return result('done', noted('unchanged', words().noChange));
     }
 
     const diff = await git.run('diff-tree', '-r', '--raw', '-z', '--no-renames', tip, commit);
-    const { protect, verify } = this.#run.spec;
+    const { protect, verify } = run().spec;
     const { weakened, testCommands } =
-      protectOf(this.#run.spec)?.length === 0
+      protectOf(run().spec)?.length === 0
         ? { weakened: [], testCommands: [] }
         : await judgeFix(git, lease, verify, tip, commit);
     const sensitive = [...new Set([...sensitiveFiles(diff, protect), ...weakened])];
-    if (sensitive.length > 0) return result('progress', this.#blocked(words.sensitive(sensitive.join(', '))));
-    const counts = await this.#countTests({ lease, git, commit }, tip, testCommands);
-    const failure = await this.#verify({ lease, git, commit }, counts);
-    if (failure) return result('progress', this.#failed(failure, tip));
+    if (sensitive.length > 0) return result('progress', blocked(words().sensitive(sensitive.join(', '))));
+    const counts = await countTests({ lease, git, commit }, tip, testCommands);
+    const failure = await runVerify({ lease, git, commit }, counts);
+    if (failure) return result('progress', failed(failure, tip));
 
-    if ((await branch.tip()) !== tip) return result('done', this.#noted('superseded', words.moved));
-    const isOn = this.#shared.triggers.get(this.#trigger.id)?.paused === false;
-    if (!isOn || isPausedOrBlocked(hub.sessions.registry.require(this.#turn.token))) {
-      return result('progress', this.#noted('blocked', words.heldBack));
+    if ((await branch.tip()) !== tip) return result('done', noted('superseded', words().moved));
+    const isOn = triggers.get(trigger.id)?.paused === false;
+    if (!isOn || isPausedOrBlocked(hub.sessions.registry.require(token))) {
+      return result('progress', noted('blocked', words().heldBack));
     }
-    const pushing = { messageId: this.#turn.message.id, said: said.slice(0, 10_000) };
-    this.#change({ pushed: commit, pushesInARow: streak + 1, failedVerifications: 0, pushing });
+    const pushing = { messageId: message.id, said: said.slice(0, 10_000) };
+    change({ pushed: commit, pushesInARow: streak + 1, failedVerifications: 0, pushing });
     await hub.store.saved();
     await branch.push(commit);
-    return this.#pushed(branch, commit, said);
+    return afterPush(branch, commit, said);
   }
 
   /** A new commit gets a new worktree and a new conversation. What was never pushed stays on its branch. */
-  async #startAt(base: string): Promise<void> {
-    const { records, workspaces } = this.#shared.runs;
-    const { token, id, checkout } = this.#run;
+  async function startAt(base: string): Promise<void> {
+    const { id, checkout } = run();
     if (checkout?.base === base) return;
-    if (this.#run.lease) await workspaces.release(token);
+    if (run().lease) await workspaces.release(token);
     const fresh = { conversationId: undefined, totals: undefined, task: undefined };
     records.change(token, {
       ...fresh,
       state: 'preparing',
       checkout: { branch: `pchat/${id}-${base.slice(0, 7)}`, base },
     });
-    this.#change({ failedVerifications: 0 });
+    change({ failedVerifications: 0 });
   }
 
-  async #requireClean(lease: Lease): Promise<void> {
-    const files = await (await this.#gitIn(lease)).run('status', '--porcelain');
-    if (files) throw new Error(this.#words.dirtySetup(files));
+  async function requireClean(lease: Lease): Promise<void> {
+    const files = await (await gitIn(lease)).run('status', '--porcelain');
+    if (files) throw new Error(words().dirtySetup(files));
   }
 
   /** How many tests ran before the fix. */
-  async #countTests({ lease, git, commit }: Candidate, tip: string, commands: string[]) {
-    const { verify } = this.#run.spec;
-    const { token, signal } = this.#turn;
+  async function countTests({ lease, git, commit }: Candidate, tip: string, commands: string[]) {
+    const { verify } = run().spec;
     const needed = verify.slice(0, verify.findLastIndex((command) => commands.includes(command)) + 1);
     const counts: TestBaseline[] = [];
     if (needed.length === 0) return counts;
@@ -161,7 +153,7 @@ export class Fix {
       // HEAD stays, so the fix is on its branch whatever becomes of the hub.
       await git.run('read-tree', '--reset', '-u', tip);
       for (const command of needed) {
-        const ran = await this.#shared.runs.workspaces.runCommand(token, command, lease, signal);
+        const ran = await workspaces.runInWorktree(token, command, lease, signal);
         if (commands.includes(command)) counts.push(await baselineOf(ran, lease.cwd));
       }
       return counts;
@@ -171,23 +163,24 @@ export class Fix {
     }
   }
 
-  async #verify({ lease, git, commit }: Candidate, counts: TestBaseline[]): Promise<Failure | undefined> {
-    const { workspaces } = this.#shared.runs;
-    const { token, signal } = this.#turn;
+  async function runVerify(
+    { lease, git, commit }: Candidate,
+    counts: TestBaseline[],
+  ): Promise<Failure | undefined> {
     // A new index has no flags, such as skip-worktree, that would let the files differ from the commit.
     await git.run('read-tree', commit);
     await git.run('reset', '--hard', commit);
     try {
       // What git ignores is not pushed, so no pass may depend on it.
       await workspaces.setIgnoredAside(token, lease, signal);
-      for (const command of this.#run.spec.verify) {
-        const ran = await workspaces.runCommand(token, command, lease, signal);
+      for (const command of run().spec.verify) {
+        const ran = await workspaces.runInWorktree(token, command, lease, signal);
         if (ran.run.outcome !== 'passed') return { command, output: ran.run.output };
-        const { language } = this.#shared.hub.settings;
+        const { language } = hub.settings;
         const missing = wordShortfall(await missingTests(counts, [ran], lease.cwd, language), language);
         if (missing) return { command, output: missing };
         const isSame = (await git.ask('diff', '--quiet', commit)) !== undefined;
-        if (!isSame) return { command, output: this.#words.verifyRewrote };
+        if (!isSame) return { command, output: words().verifyRewrote };
       }
       return undefined;
     } finally {
@@ -197,62 +190,49 @@ export class Fix {
     }
   }
 
-  #failed({ command, output }: Failure, tip: string): Rule<void> {
-    const failures = this.#state.failedVerifications + 1;
-    this.#change({ failedVerifications: failures % MAX_FAILURES });
-    if (failures >= MAX_FAILURES) return this.#blocked(this.#words.failedTwice(command, output));
-    const text = this.#words.verifyFailed(command, defuseMarkers(output));
+  function failed({ command, output }: Failure, tip: string): Rule<void> {
+    const failures = state().failedVerifications + 1;
+    change({ failedVerifications: failures % MAX_FAILURES });
+    if (failures >= MAX_FAILURES) return blocked(words().failedTwice(command, output));
+    const text = words().verifyFailed(command, defuseMarkers(output));
     return (tx) =>
       enqueue(tx, newMessage(tx, { id: tx.newId() + commitSuffix(tip), source: 'verifier', text }));
   }
 
-  #pushed(branch: RemoteBranch, commit: string, said: string): TurnResult {
-    const { runs, drafts, dispatcher } = this.#shared;
-    const { token, checkout } = this.#run;
-    const source = pullRequestOf(this.#trigger);
+  function afterPush(branch: RemoteBranch, commit: string, said: string): TurnResult {
+    const { checkout } = run();
+    const source = pullRequestOf(trigger);
     // With the base moved up, the run's own branch holds nothing, and goes with the lease.
-    if (checkout) runs.records.change(token, { checkout: { ...checkout, base: commit } });
-    this.#change({ pushing: undefined });
-    drafts.add(this.#trigger, said);
-    dispatcher.setVersion(this.#trigger.id, subjectOf(source, source.pr), commit);
-    const after = this.#noted('pushed', this.#words.pushed(commit.slice(0, 7), branch.name));
+    if (checkout) records.change(token, { checkout: { ...checkout, base: commit } });
+    change({ pushing: undefined });
+    drafts.add(trigger, said);
+    dispatcher.setVersion(trigger.id, subjectOf(source, source.pr), commit);
+    const after = noted('pushed', words().pushed(commit.slice(0, 7), branch.name));
     return { report: { prompt: said, status: 'done' }, after };
   }
 
-  #noted(outcome: Outcome, text: string): Rule<void> {
-    this.#record(outcome, text);
+  function noted(outcome: Outcome, text: string): Rule<void> {
+    record(outcome, text);
     return (tx) => addNote(tx, 'run', text);
   }
 
-  #blocked(reason: string): Rule<void> {
-    this.#record('blocked', reason);
+  function blocked(reason: string): Rule<void> {
+    record('blocked', reason);
     return (tx) => block(tx, 'shepherd', reason);
   }
 
-  #record(outcome: Outcome, text: string): void {
+  function record(outcome: Outcome, text: string): void {
     const summary = text.split('\n', 1).join('').slice(0, 300);
-    const { token } = this.#turn;
-    this.#shared.dispatcher.record(this.#trigger.id, { kind: 'fix', summary, outcome, token });
+    dispatcher.record(trigger.id, { kind: 'fix', summary, outcome, token });
   }
 
-  async #gitIn({ worktree, cwd }: Lease): Promise<Git> {
-    return new Git({ cwd: worktree ?? cwd, env: await this.#shared.runs.workspaces.environment(this.#run) });
+  async function gitIn({ worktree, cwd }: Lease): Promise<Git> {
+    return new Git({ cwd: worktree ?? cwd, env: await workspaces.environment(run()) });
   }
 
-  #change(change: Partial<ShepherdState>): void {
-    this.#shared.states.set(this.#trigger.id, { ...this.#state, ...change });
+  function change(fields: Partial<ShepherdState>): void {
+    states.set(trigger.id, { ...state(), ...fields });
   }
 
-  get #state(): ShepherdState {
-    const fresh = { token: this.#turn.token, pushesInARow: 0, failedVerifications: 0 };
-    return this.#shared.states.get(this.#trigger.id) ?? fresh;
-  }
-
-  get #run() {
-    return this.#shared.runs.records.get(this.#turn.token);
-  }
-
-  get #words() {
-    return TRIGGER_WORDS[this.#shared.hub.settings.language].shepherd;
-  }
+  return fix();
 }

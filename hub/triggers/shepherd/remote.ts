@@ -4,7 +4,7 @@ import { withoutSecrets } from '../../../core/text/without-secrets.ts';
 import type { SourceOf, Trigger } from '../../../core/triggers/trigger.ts';
 import { defuseMarkers } from '../../../core/wording/markers.ts';
 import { Git } from '../../../host/git.ts';
-import type { TriggerContext } from '../context.ts';
+import type { Hub } from '../../hub.ts';
 import { requireSecrets } from '../credentials.ts';
 import type { GitHubApi } from '../sources/github/api.ts';
 import { type Check, hasFailed, isFork, type PullRequest } from '../sources/github/events.ts';
@@ -23,68 +23,60 @@ export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: n
   });
 }
 
-export async function apiOf({ hub }: TriggerContext, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
+export async function apiOf(hub: Hub, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
   if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets);
   const { GitHubApi } = await import('../sources/github/api.ts');
   return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub.env);
 }
 
-/** A pull request's branch, reached from the person's own clone with their own git sign-in. */
-export class RemoteBranch {
-  readonly name: string;
-  readonly #git: Git;
-  readonly #announced: string;
+export type RemoteBranch = NonNullable<Awaited<ReturnType<typeof openBranch>>>;
 
-  /** Undefined once the pull request is closed. */
-  static async open(
-    trigger: Trigger,
-    api: GitHubApi,
-    options: { env: NodeJS.ProcessEnv; signal?: AbortSignal },
-  ) {
-    const { pr, name } = pullRequestOf(trigger);
-    const pull = await api.get<PullRequest>(`/pulls/${pr}`);
-    if (pull.state !== 'open' || !pull.head) return undefined;
-    if (isFork(pull))
-      throw new ApiError(409, 'fork', {
-        en: `${name} comes from a fork, where a shepherd does not push.`,
-        zh: `${name} 来自 fork，看护不会向那里推送。`,
-      });
-    return new RemoteBranch(pull.head, new Git({ ...options, cwd: trigger.target.shepherd?.folder ?? '' }));
-  }
-
-  private constructor({ ref, sha }: { ref: string; sha: string }, git: Git) {
-    this.name = ref;
-    this.#announced = sha;
-    this.#git = git;
-  }
+/** A pull request's branch, unless it is closed. It is reached from the person's clone, with their git sign-in. */
+export async function openBranch(
+  trigger: Trigger,
+  api: GitHubApi,
+  env: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+) {
+  const { pr, name } = pullRequestOf(trigger);
+  const pull = await api.get<PullRequest>(`/pulls/${pr}`);
+  if (pull.state !== 'open' || !pull.head) return undefined;
+  if (isFork(pull))
+    throw new ApiError(409, 'fork', {
+      en: `${name} comes from a fork, where a shepherd does not push.`,
+      zh: `${name} 来自 fork，看护不会向那里推送。`,
+    });
+  const { ref: branch, sha: announced } = pull.head;
+  const ref = `refs/heads/${branch}`;
+  const git = new Git({ env, signal, cwd: trigger.target.shepherd?.folder ?? '' });
 
   /** Asked of git, since the API can lag behind a push. */
-  async tip(): Promise<string | undefined> {
-    const ref = `refs/heads/${this.name}`;
-    const rows = (await this.#git.run('ls-remote', REMOTE, ref)).split('\n').map((row) => row.split('\t'));
+  async function tip(): Promise<string | undefined> {
+    const rows = (await git.run('ls-remote', REMOTE, ref)).split('\n').map((row) => row.split('\t'));
     return rows.find(([, name]) => name === ref)?.[0];
   }
 
   /** Gives the tip, which is then in the clone. */
-  async fetch(): Promise<string> {
-    const tip = await this.tip();
-    if (tip)
-      await this.#git.run('fetch', '--no-tags', '--no-write-fetch-head', REMOTE, `refs/heads/${this.name}`);
-    if (tip && (await this.#git.ask('cat-file', '-e', this.#announced)) !== undefined) return tip;
+  async function fetch(): Promise<string> {
+    const commit = await tip();
+    if (commit) await git.run('fetch', '--no-tags', '--no-write-fetch-head', REMOTE, ref);
+    if (commit && (await git.ask('cat-file', '-e', announced)) !== undefined) return commit;
     throw new ApiError(409, 'wrong_clone', {
-      en: `The remote "${REMOTE}" of that folder does not have this pull request's branch, ${this.name}.`,
-      zh: `该文件夹的远程仓库“${REMOTE}”没有这个 PR 的分支 ${this.name}。`,
+      en: `The remote "${REMOTE}" of that folder does not have this pull request's branch, ${branch}.`,
+      zh: `该文件夹的远程仓库“${REMOTE}”没有这个 PR 的分支 ${branch}。`,
     });
   }
 
   /** That commit to this branch, and nothing else. */
-  async push(commit: string): Promise<void> {
+  async function push(commit: string): Promise<void> {
     // Git LFS uploads its files from a hook, and hooks are off.
-    if (await this.#git.run('diff-tree', '-r', '--name-only', '--no-commit-id', '-G^oid sha256:', commit))
-      await this.#git.run('lfs', 'push', REMOTE, commit);
+    if (await git.run('diff-tree', '-r', '--name-only', '--no-commit-id', '-G^oid sha256:', commit))
+      await git.run('lfs', 'push', REMOTE, commit);
     const only = ['--no-verify', '--no-force', '--no-follow-tags', '--recurse-submodules=no'];
-    await this.#git.run('push', ...only, REMOTE, `${commit}:refs/heads/${this.name}`);
+    await git.run('push', ...only, REMOTE, `${commit}:${ref}`);
   }
+
+  return { name: branch, tip, fetch, push };
 }
 
 /**

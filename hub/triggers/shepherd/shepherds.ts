@@ -1,4 +1,3 @@
-import { draft } from '../../../core/api/triggers.ts';
 import { ApiError, fieldError } from '../../../core/errors.ts';
 import type { RunTurn, TurnResult } from '../../../core/runs/turn.ts';
 import { endSession } from '../../../core/session/person.ts';
@@ -7,9 +6,9 @@ import { TRIGGER_WORDS } from '../../../core/wording/triggers.ts';
 import { checkRun } from '../../runs/check.ts';
 import { requireTrigger, type Target, type TriggerContext } from '../context.ts';
 import type { Dispatcher } from '../dispatcher.ts';
-import { Drafts } from './drafts.ts';
-import { commitSuffix, Fix, shepherdState } from './fix.ts';
-import { apiOf, pullRequestOf, RemoteBranch } from './remote.ts';
+import { openDrafts } from './drafts.ts';
+import { commitSuffix, runFix, shepherdState } from './fix.ts';
+import { apiOf, openBranch, pullRequestOf } from './remote.ts';
 
 const FIRST_FETCH_LIMIT_MS = 120_000;
 const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?(TOKEN|PAT)$/i;
@@ -17,16 +16,16 @@ const GITHUB_TOKEN = /^(GH|GITHUB)_(ENTERPRISE_)?(TOKEN|PAT)$/i;
 const COMPLAINT = /lint|format|style|\berror|\bwarning|violation|\bfail/i;
 
 /** A shepherd is a trigger on one pull request, with one run that lasts as long as it does. */
-export async function openShepherds(shared: TriggerContext & { dispatcher: Dispatcher }) {
+export async function openShepherds(shared: TriggerContext, dispatcher: Dispatcher) {
   const { hub, runs, triggers } = shared;
   const { registry } = hub.sessions;
-  const drafts = new Drafts(shared, await hub.store.table('shepherdDrafts', draft));
+  const drafts = await openDrafts(shared);
   const states = await hub.store.table('shepherds', shepherdState);
   const words = () => TRIGGER_WORDS[hub.settings.language].shepherd;
 
   function fix(turn: RunTurn): Promise<TurnResult> {
     const trigger = requireTrigger(triggers, runs.records.get(turn.token).triggerId ?? '');
-    return new Fix({ ...shared, states, drafts }, trigger, turn).run();
+    return runFix({ ...shared, dispatcher, states, drafts }, trigger, turn);
   }
 
   const target: Target = {
@@ -57,10 +56,8 @@ export async function openShepherds(shared: TriggerContext & { dispatcher: Dispa
           zh: `${name} 已经有看护：${twin.id}。`,
         });
       await checkRun(spec, hub.env);
-      const branch = await RemoteBranch.open(trigger, await apiOf(shared, trigger, secrets), {
-        env: hub.env,
-        signal: AbortSignal.timeout(FIRST_FETCH_LIMIT_MS),
-      });
+      const api = await apiOf(hub, trigger, secrets);
+      const branch = await openBranch(trigger, api, hub.env, AbortSignal.timeout(FIRST_FETCH_LIMIT_MS));
       if (!branch) throw new ApiError(409, 'closed', { en: `${name} is closed.`, zh: `${name} 已关闭。` });
       await branch.fetch();
     },
@@ -71,13 +68,8 @@ export async function openShepherds(shared: TriggerContext & { dispatcher: Dispa
       if (!spec) return;
       const known = states.get(id)?.token;
       if (known) return runs.changeSpec(known, spec);
-      const { token } = runs.create({
-        token: runs.newToken(),
-        title: name,
-        spec,
-        kind: 'shepherd',
-        triggerId: id,
-      });
+      const token = runs.newToken();
+      runs.create({ token, title: name, spec, kind: 'shepherd', triggerId: id });
       states.set(id, { token, pushesInARow: 0, failedVerifications: 0 });
       runs.records.note(token, words().watching(pullRequestOf(trigger).name));
     },
