@@ -108,11 +108,8 @@ async function followRun(token: string, options: JsonOption): Promise<void> {
     const work = run?.lease?.worktree ?? (run?.checkout && `the branch ${run.checkout.branch}`);
     const kept = run?.kept ? `\n${oneLine(RUN_WORDS.en.keptFiles(run.kept))}` : '';
     const next = outcome === 'done' ? '' : `\nGo on with: pchat reply ${token} TEXT`;
-    report(
-      options,
-      { run, outcome, attention },
-      `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${kept}${next}`,
-    );
+    const said = `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${kept}${next}`;
+    report(options, { run, outcome, attention }, said);
     if (outcome !== 'done') process.exitCode = 1;
     return;
   }

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
-import { ApiError } from '../../core/errors.ts';
 import type { EventRecord } from '../../core/triggers/event.ts';
-import { describeSource } from '../../core/triggers/trigger.ts';
+import { describeSource, requireTrigger } from '../../core/triggers/trigger.ts';
 import { callHub } from '../hub.ts';
 import { count, ignored, subcommandsOf, usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
@@ -77,11 +76,8 @@ export function define(trigger: Command): void {
     .action(async (port: number | 'off', options: JsonOption & { host: string }) => {
       const address = port === 'off' ? null : { port, host: options.host };
       const { listener } = await callHub(routes.setListener, { address });
-      report(
-        options,
-        { listener },
-        listener.url ? `Webhooks are taken at ${listener.url}` : 'The listener is off.',
-      );
+      const said = listener.url ? `Webhooks are taken at ${listener.url}` : 'The listener is off.';
+      report(options, { listener }, said);
     });
 
   command('drafts', "show the shepherds' draft comments")
@@ -125,10 +121,8 @@ function defineChanges(trigger: Command): void {
         usage({ en: 'Name one pull request: OWNER/REPO#N.', zh: '请指定一个 PR：OWNER/REPO#N。' });
       const source = sourceOf({ ...options, github });
       const target = { shepherd: runSpecOf(options) };
-      return add(
-        { name: `${github.repo}#${github.pr}`, source, target, ...commonFieldsOf(options) },
-        options,
-      );
+      const name = `${github.repo}#${github.pr}`;
+      return add({ name, source, target, ...commonFieldsOf(options) }, options);
     });
 
   withAll(addSourceOptions(trigger.command('edit <id>')))
@@ -144,12 +138,8 @@ async function add(fields: TriggerInput, options: JsonOption): Promise<void> {
 }
 
 async function edit(id: string, options: Options): Promise<void> {
-  const before = (await callHub(routes.listTriggers, {})).triggers.find((each) => each.id === id);
-  if (!before)
-    throw new ApiError(404, 'trigger_unknown', {
-      en: 'No trigger has this id.',
-      zh: '没有这个 ID 的触发器。',
-    });
+  const { triggers } = await callHub(routes.listTriggers, {});
+  const before = requireTrigger(new Map(triggers.map((each) => [each.id, each])), id);
   const { run, shepherd, token } = before.target;
   const change = runFieldsOf(options);
   if (token ? Object.keys(change).length > 0 : options.session) {
@@ -164,11 +154,8 @@ async function edit(id: string, options: Options): Promise<void> {
     shepherd: shepherd && { ...shepherd, ...change },
   };
   const fields = { name: options.name, source: sourceOf(options, before.source), target };
-  const { trigger } = await callHub(routes.editTrigger, {
-    id,
-    ...fields,
-    ...commonFieldsOf(options, before.match),
-  });
+  const common = commonFieldsOf(options, before.match);
+  const { trigger } = await callHub(routes.editTrigger, { id, ...fields, ...common });
   report(options, { trigger }, triggerText(trigger));
 }
 

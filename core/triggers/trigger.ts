@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { saying, textLike } from '../api/parse.ts';
+import { ApiError } from '../errors.ts';
 import { type RunSpec, runInput, runSpec, toRunSpec } from '../runs/run.ts';
 import { formatDuration } from './duration.ts';
 
@@ -130,6 +131,12 @@ export type TriggerFields = z.infer<typeof triggerFields>;
 export type Source = Trigger['source'];
 export type SourceOf<Type> = Extract<Source, { type: Type }>;
 export type Match = z.infer<typeof match>;
+
+export function requireTrigger<Found>(triggers: { get(id: string): Found | undefined }, id: string): Found {
+  const found = triggers.get(id);
+  if (found) return found;
+  throw new ApiError(404, 'trigger_unknown', { en: 'No trigger has this id.', zh: '没有这个 ID 的触发器。' });
+}
 
 export function takesWebhooks(given: Source): boolean {
   return given.type === 'webhook' || (given.type === 'github' && given.via === 'webhook');

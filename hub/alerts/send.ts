@@ -63,11 +63,8 @@ const SERVICES: Record<AlertChannel['service'], (alert: Alert, secret: string | 
 };
 
 /** A failure never quotes the address, which is a credential. */
-export async function sendAlert(
-  { service, host }: AlertChannel,
-  address: Address,
-  alert: Alert,
-): Promise<void> {
+export async function sendAlert(channel: AlertChannel, address: Address, alert: Alert): Promise<void> {
+  const { service, host } = channel;
   const { query = {}, headers, body } = SERVICES[service](alert, address.secret);
   const url = new URL(address.url);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
@@ -88,13 +85,8 @@ export async function sendAlert(
   const answer = (await response.text().catch(() => '')).slice(0, ANSWER_CHARS);
   // Feishu refuses with a 200 and a code.
   if (!response.ok || (service === 'feishu' && /"code"\s*:\s*[1-9]/.test(answer))) {
-    const said = withoutSecrets(
-      answer.replaceAll(url.pathname, '/…'),
-      piecesOf(url.pathname, url.search, address.secret),
-    );
-    throw failure(
-      `answered ${response.status}: ${said.slice(0, 200)}`,
-      `返回了 ${response.status}：${said.slice(0, 200)}`,
-    );
+    const secrets = piecesOf(url.pathname, url.search, address.secret);
+    const said = withoutSecrets(answer.replaceAll(url.pathname, '/…'), secrets).slice(0, 200);
+    throw failure(`answered ${response.status}: ${said}`, `返回了 ${response.status}：${said}`);
   }
 }

@@ -84,13 +84,9 @@ function newTurn(runs: Runs, base: Pick<RunTurn, 'token' | 'message' | 'signal'>
       const rest = await Promise.all(others.map((other) => promptFrom(runs, token, other)));
       const task = records.get(token).task ?? prompt.slice(0, REMEMBERED_TASK_CHARS);
       records.change(token, { state: 'working', task });
-      return agentTurn(runs, {
-        token,
-        prompt: [brief, prompt, ...rest, more].filter(Boolean).join('\n\n'),
-        images: (message.images ?? []).map(({ file }) => hub.sessions.attachments.pathOf(token, file)),
-        lease,
-        signal,
-      });
+      const images = (message.images ?? []).map(({ file }) => hub.sessions.attachments.pathOf(token, file));
+      const whole = [brief, prompt, ...rest, more].filter(Boolean).join('\n\n');
+      return agentTurn(runs, { token, prompt: whole, images, lease, signal });
     },
   };
 }
@@ -98,10 +94,8 @@ function newTurn(runs: Runs, base: Pick<RunTurn, 'token' | 'message' | 'signal'>
 function timeLeftMs({ hub, records }: Runs, token: string): number {
   const session = hub.sessions.registry.require(token);
   const spentMs = spentOf(session).spentMs ?? 0;
-  return Math.min(
-    records.get(token).spec.leaseMinutes * 60_000,
-    session.budget.maxMinutes * 60_000 - spentMs,
-  );
+  const leaseMs = records.get(token).spec.leaseMinutes * 60_000;
+  return Math.min(leaseMs, session.budget.maxMinutes * 60_000 - spentMs);
 }
 
 /** The hub knows that this agent is alive, however long it is silent. */

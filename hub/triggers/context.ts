@@ -1,4 +1,3 @@
-import { ApiError } from '../../core/errors.ts';
 import type { EventBody, EventRecord, TriggerEvent } from '../../core/triggers/event.ts';
 import type { Trigger } from '../../core/triggers/trigger.ts';
 import type { Hub } from '../hub.ts';
@@ -36,10 +35,4 @@ export interface Target {
   session?(trigger: Trigger): string | undefined;
   /** Gives the id of the queued message. If it throws, it has changed nothing. */
   enqueue(trigger: Trigger, event: TriggerEvent, token: string, body: EventBody): string;
-}
-
-export function requireTrigger(triggers: Table<Trigger>, id: string): Trigger {
-  const found = triggers.get(id);
-  if (found) return found;
-  throw new ApiError(404, 'trigger_unknown', { en: 'No trigger has this id.', zh: '没有这个 ID 的触发器。' });
 }

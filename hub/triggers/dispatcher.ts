@@ -10,11 +10,11 @@ import {
   OWN_MARK,
   type TriggerEvent,
 } from '../../core/triggers/event.ts';
-import type { Trigger } from '../../core/triggers/trigger.ts';
+import { requireTrigger, type Trigger } from '../../core/triggers/trigger.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { withinTime } from '../lib/time-limit.ts';
 import type { MessageFiles } from '../sessions/attachments.ts';
-import { type EventResult, requireTrigger, type TriggerContext } from './context.ts';
+import type { EventResult, TriggerContext } from './context.ts';
 
 const SUMMARY_CHARS = 200;
 const PATTERN_LIMIT_MS = 500;

@@ -3,14 +3,19 @@ import type { TriggerView } from '../../core/api/triggers.ts';
 import { ApiError, fieldError, messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
-import { type Trigger, type TriggerFields, takesWebhooks } from '../../core/triggers/trigger.ts';
+import {
+  requireTrigger,
+  type Trigger,
+  type TriggerFields,
+  takesWebhooks,
+} from '../../core/triggers/trigger.ts';
 import { TRIGGER_WORDS } from '../../core/wording/triggers.ts';
 import type { Hub } from '../hub.ts';
 import { changePublisher } from '../lib/change-publisher.ts';
 import type { Runs } from '../runs/runs.ts';
 import { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
-import { requireTrigger, type Target, type TriggerContext } from './context.ts';
+import type { Target, TriggerContext } from './context.ts';
 import { missingSecret, requireSecrets, splitSecrets, withTokenNoted } from './credentials.ts';
 import { type Dispatcher, openDispatcher } from './dispatcher.ts';
 import { type Address, webhookListener } from './listener.ts';

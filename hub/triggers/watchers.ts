@@ -1,8 +1,8 @@
 import type { TriggerView } from '../../core/api/triggers.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Source, Trigger } from '../../core/triggers/trigger.ts';
+import { requireTrigger, type Source, type Trigger } from '../../core/triggers/trigger.ts';
 import { sleep } from '../lib/clock.ts';
-import { requireTrigger, type TriggerContext } from './context.ts';
+import type { TriggerContext } from './context.ts';
 import { requireSecrets } from './credentials.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { kindOf, type SourceContext } from './sources/source.ts';

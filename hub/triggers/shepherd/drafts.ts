@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { type Draft, draft as storedDraft } from '../../../core/api/triggers.ts';
 import { ApiError } from '../../../core/errors.ts';
 import { OWN_MARK } from '../../../core/triggers/event.ts';
-import type { Trigger } from '../../../core/triggers/trigger.ts';
-import { requireTrigger, type TriggerContext } from '../context.ts';
+import { requireTrigger, type Trigger } from '../../../core/triggers/trigger.ts';
+import type { TriggerContext } from '../context.ts';
 import { apiOf, pullRequestOf } from './remote.ts';
 
 const DRAFT_CHARS = 10_000;

@@ -72,7 +72,7 @@ export function runFix(shared: FixContext, trigger: Trigger, turn: RunTurn): Pro
     }
 
     await startAt(tip);
-    const lease = await turn.prepare((fresh) => requireClean(fresh));
+    const lease = await turn.prepare(requireClean);
     // All that is known to be wrong with this commit goes into one fix.
     const others = inOrder(hub.sessions.registry.require(token))
       .map((entry) => entry.message)
@@ -130,11 +130,8 @@ export function runFix(shared: FixContext, trigger: Trigger, turn: RunTurn): Pro
     if (checkout?.base === base) return;
     if (run().lease) await workspaces.release(token);
     const fresh = { conversationId: undefined, totals: undefined, task: undefined };
-    records.change(token, {
-      ...fresh,
-      state: 'preparing',
-      checkout: { branch: `pchat/${id}-${base.slice(0, 7)}`, base },
-    });
+    const branch = `pchat/${id}-${base.slice(0, 7)}`;
+    records.change(token, { ...fresh, state: 'preparing', checkout: { branch, base } });
     change({ failedVerifications: 0 });
   }
 

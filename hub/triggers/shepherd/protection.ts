@@ -37,14 +37,8 @@ export async function judgeFix(
   );
   // The commands also see a file that the fix has made git ignore.
   if (changes.some(({ path }) => path.endsWith('.gitignore'))) {
-    const ignored = await git.list([
-      'ls-files',
-      '--others',
-      '--ignored',
-      '--exclude-standard',
-      '--directory',
-    ]);
-    for (const path of ignored) changes.push({ path, kind: 'added' });
+    const flags = ['--others', '--ignored', '--exclude-standard', '--directory'];
+    for (const path of await git.list(['ls-files', ...flags])) changes.push({ path, kind: 'added' });
   }
   const weakened = await weakening(changes, { ...reached, counts: [] }, before, after);
   return { weakened: weakened.map(({ path }) => path), testCommands };

@@ -88,55 +88,46 @@ interface Envelope {
 }
 
 /** Slack gives each event to only one connection of an app, so its triggers must share one. */
-const connections = new Map<string, Connection>();
+const connections = new Map<string, ReturnType<typeof connect>>();
 
 /** Passes the app's events to `subscriber`, until the function that this gives is called. */
 function subscribe(app: SlackApp, clock: Clock, subscriber: Subscriber): () => void {
   const key = `${app.apiUrl} ${app.token}`;
-  const connection = connections.get(key) ?? new Connection(app, clock);
+  const connection = connections.get(key) ?? connect(app, clock);
   connections.set(key, connection);
   connection.subscribers.add(subscriber);
-  subscriber.onProblem(connection.problem);
+  subscriber.onProblem(connection.problem());
   return () => {
     connection.subscribers.delete(subscriber);
     if (connection.subscribers.size > 0) return;
     connections.delete(key);
-    connection.close();
+    connection.closing.abort();
   };
 }
 
 /** One Socket Mode connection, made again whenever it ends. */
-class Connection {
-  readonly subscribers = new Set<Subscriber>();
-  problem: string | undefined;
-  readonly #closing = new AbortController();
+function connect({ token, apiUrl }: SlackApp, clock: Clock) {
+  const subscribers = new Set<Subscriber>();
+  const closing = new AbortController();
+  const { signal } = closing;
+  let problem: string | undefined;
 
-  constructor(app: SlackApp, clock: Clock) {
-    void this.#keepOpen(app, clock);
-  }
-
-  close(): void {
-    this.#closing.abort();
-  }
-
-  async #keepOpen(app: SlackApp, clock: Clock): Promise<void> {
-    const { signal } = this.#closing;
+  async function keepOpen(): Promise<void> {
     let failures = 0;
     while (!signal.aborted) {
       const openedAt = clock.now();
-      const cause = await this.#holdOpen(app).catch((error: unknown) =>
+      const cause = await holdOpen().catch((error: unknown) =>
         error ? messageOf(error) : 'the connection closed',
       );
       if (!cause && clock.now() - openedAt >= STABLE_AFTER_MS) failures = 0;
       if (cause || failures > 0)
-        this.#report(`Slack: ${cause ?? 'it keeps closing the connection. Is Socket Mode on?'}`);
+        report(`Slack: ${cause ?? 'it keeps closing the connection. Is Socket Mode on?'}`);
       await sleep({ hub: { clock }, signal }, backOffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS));
     }
   }
 
   /** Rejects if it cannot connect, and otherwise resolves when the connection ends. */
-  async #holdOpen({ token, apiUrl }: SlackApp): Promise<undefined> {
-    const { signal } = this.#closing;
+  async function holdOpen(): Promise<undefined> {
     const client = new SocketModeClient({
       appToken: token,
       // Its own reconnecting throws where nobody can catch it.
@@ -144,13 +135,13 @@ class Connection {
       logLevel: LogLevel.ERROR,
       clientOptions: { slackApiUrl: apiUrl, retryConfig: { retries: 0 }, timeout: 30_000 },
     });
-    client.on('slack_event', (envelope: Envelope) => void this.#take(envelope).catch(() => {}));
+    client.on('slack_event', (envelope: Envelope) => void pass(envelope).catch(() => {}));
     const closed = new Promise((resolve) => client.once('disconnected', resolve));
     const hangUp = (): void => void client.disconnect();
     signal.addEventListener('abort', hangUp);
     try {
       await client.start();
-      this.#report(undefined);
+      report(undefined);
       await closed;
     } finally {
       signal.removeEventListener('abort', hangUp);
@@ -158,13 +149,16 @@ class Connection {
   }
 
   /** Acknowledged only once it is on disk: otherwise Slack sends it again. */
-  async #take({ ack, body }: Envelope): Promise<void> {
-    await Promise.all([...this.subscribers].map(({ take }) => take(body?.event ?? {})));
+  async function pass({ ack, body }: Envelope): Promise<void> {
+    await Promise.all([...subscribers].map(({ take }) => take(body?.event ?? {})));
     await ack();
   }
 
-  #report(problem: string | undefined): void {
-    this.problem = problem;
-    for (const { onProblem } of this.subscribers) onProblem(problem);
+  function report(latest: string | undefined): void {
+    problem = latest;
+    for (const { onProblem } of subscribers) onProblem(problem);
   }
+
+  void keepOpen();
+  return { subscribers, closing, problem: () => problem };
 }

@@ -10,12 +10,12 @@ interface Preset {
   kind: string[];
   title: string[];
   author: string[];
-  /** The stable key. Headers are not signed, so it comes from the body. */
-  key(body: object, text: string): unknown[] | undefined;
+  /**
+   * The stable key. Headers are not signed, so it comes from the body. By default it is all of it, for services
+   * that resend the very same body, and put a time or an id somewhere in each new one.
+   */
+  key?(body: object, text: string): unknown[] | undefined;
 }
-
-/** For services that resend the very same body, and put a time or an id somewhere in each new one. */
-const wholeBody = (_: object, text: string): unknown[] => [text];
 
 const PRESETS: Record<NonNullable<Webhook['preset']> | 'plain', Preset> = {
   plain: {
@@ -35,7 +35,6 @@ const PRESETS: Record<NonNullable<Webhook['preset']> | 'plain', Preset> = {
     kind: ['object_kind'],
     title: ['object_attributes.title', 'object_attributes.note', 'object_attributes.status', 'ref'],
     author: ['user.username', 'user_username'],
-    key: wholeBody,
   },
   bitbucket: {
     signing: hexSigning('X-Hub-Signature', 'sha256='),
@@ -46,7 +45,6 @@ const PRESETS: Record<NonNullable<Webhook['preset']> | 'plain', Preset> = {
       ...['comment.text', 'pullRequest.title', 'repository.name'],
     ],
     author: ['actor.nickname', 'actor.name', 'actor.display_name'],
-    key: wholeBody,
   },
   linear: {
     signing: hexSigning('Linear-Signature'),
@@ -61,7 +59,6 @@ const PRESETS: Record<NonNullable<Webhook['preset']> | 'plain', Preset> = {
     kind: ['action'],
     title: ['data.issue.title', 'data.event.title', 'data.error.title', 'data.description_title'],
     author: ['actor.name'],
-    key: wholeBody,
   },
   pagerduty: {
     signing: hexSigning('X-PagerDuty-Signature', 'v1='),
@@ -89,7 +86,7 @@ export const webhook: SourceKind<Webhook> = {
     const preset = PRESETS[config.preset ?? 'plain'];
     const { text, json } = openSigned(delivery, preset.signing, secrets.secret);
     return {
-      key: preset.key(json, text),
+      key: preset.key ? preset.key(json, text) : [text],
       kind: textAt(json, preset.kind) ?? 'webhook',
       summary: textAt(json, preset.title) ?? text,
       author: textAt(json, preset.author),

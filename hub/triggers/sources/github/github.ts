@@ -7,6 +7,8 @@ import type { SourceContext, SourceKind } from '../source.ts';
 import { GitHubApi, type GitHubSource } from './api.ts';
 import * as events from './events.ts';
 
+type GitHubContext = SourceContext<GitHubSource>;
+
 interface Payload {
   action?: string;
   repository?: { full_name?: string };
@@ -46,10 +48,7 @@ function refuseWrongShape(error: unknown): never {
 }
 
 /** Goes by the body alone, since the header that names the event is not signed. */
-async function readPayload(
-  payload: Payload,
-  context: SourceContext<GitHubSource>,
-): Promise<TriggerEvent | undefined> {
+async function readPayload(payload: Payload, context: GitHubContext): Promise<TriggerEvent | undefined> {
   const { config, secrets } = context;
   const { action, repository, pull_request, issue, review, comment } = payload;
   if (repository?.full_name?.toLowerCase() !== config.repo.toLowerCase()) return undefined;
@@ -87,7 +86,7 @@ interface Status {
 
 const LONGEST_BACK_OFF_MS = 15 * 60_000;
 
-async function poll(context: SourceContext<GitHubSource>): Promise<void> {
+async function poll(context: GitHubContext): Promise<void> {
   const { config, secrets, hub, signal } = context;
   const api = await GitHubApi.open(config, secrets.token, hub.env);
   for (let failures = 0; !signal.aborted; ) {
