@@ -5,7 +5,8 @@ import type { Card } from '../goals/card.ts';
 import type { Checklist, Item } from '../goals/checklist.ts';
 import { type Floor, type GoalSpec, goalInput } from '../goals/goal.ts';
 import type { GoalState } from '../goals/state.ts';
-import type { Attention, Proposal } from '../session/session.ts';
+import type { Need } from '../session/needs.ts';
+import type { Proposal } from '../session/session.ts';
 import { route } from './route.ts';
 import { token } from './sessions.ts';
 
@@ -89,7 +90,7 @@ export interface AwayEntry {
   rounds: number;
   /** The last thing that it finished. */
   finished: string | null;
-  needs: Pick<Attention, 'kind' | 'reason'> | null;
+  needs: { kind: Need['kind']; reason: string } | null;
 }
 
 /** What has run and finished since a time, and what needs the person now. */

@@ -42,9 +42,14 @@ export function needsOf(session: SessionState): Need[] {
   return needs;
 }
 
-/** For counts and lists. OFF takes no answer, so it counts only if it began after the person last looked. */
+/** OFF takes no answer, so it counts only if it began after the person last looked. */
+export function openNeed(session: SessionState, seenAt: number): Need | undefined {
+  return needsOf(session).find(({ kind, since }) => kind !== 'off' || since > seenAt);
+}
+
+/** For counts and lists. */
 export function needsPerson(session: SessionState, seenAt: number): boolean {
-  return needsOf(session).some(({ kind, since }) => kind !== 'off' || since > seenAt);
+  return openNeed(session, seenAt) !== undefined;
 }
 
 export function includesNeed(needs: Need[], { kind, since }: Need): boolean {

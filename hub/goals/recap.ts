@@ -1,7 +1,8 @@
 // What happened while nobody was looking, read from the history.
 import type { AwayEntry } from '../../core/api/goals.ts';
-import type { Message } from '../../core/session/message.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import type { Language } from '../../core/language.ts';
+import { type Message, pendingMessages } from '../../core/session/message.ts';
+import { openNeed } from '../../core/session/needs.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { Store } from '../store/store.ts';
 
@@ -25,7 +26,12 @@ export async function recentMessages(
   return [...messages.reverse(), ...sent];
 }
 
-export async function whileAway(store: Store, sessions: Session[], since: number): Promise<AwayEntry[]> {
+export async function whileAway(
+  store: Store,
+  sessions: Session[],
+  since: number,
+  language: Language,
+): Promise<AwayEntry[]> {
   const entries: AwayEntry[] = [];
   for (const session of sessions) {
     const { token, title, attention, lastContactAt, archived } = session;
@@ -38,9 +44,10 @@ export async function whileAway(store: Store, sessions: Session[], since: number
     const done = isNew && attention.kind === 'done' ? attention.reason : undefined;
     const finished =
       (done ?? messages.findLast(({ note }) => note === 'completed')?.text)?.slice(0, TEXT_CHARS) ?? null;
+    const need = openNeed(session, since);
     const needs =
-      attention && attention.kind !== 'done'
-        ? { kind: attention.kind, reason: attention.reason.slice(0, TEXT_CHARS) }
+      need && need.kind !== 'done'
+        ? { kind: need.kind, reason: need.reason[language].slice(0, TEXT_CHARS) }
         : null;
     if (rounds > 0 || finished !== null || needs) entries.push({ token, title, rounds, finished, needs });
   }

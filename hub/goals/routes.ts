@@ -86,7 +86,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   });
 
   api.serve(routes.readAway, async ({ since }) => ({
-    sessions: await whileAway(store, registry.all(), since),
+    sessions: await whileAway(store, registry.all(), since, settings.language),
   }));
 
   return { service: goals, hooks: watchChecklists(hub, checklists), resume: () => checkClaims(hub, goals) };
