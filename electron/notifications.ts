@@ -4,19 +4,11 @@ import type { Language } from '../core/language.ts';
 import { includesNeed, type Need, needsOf, trackNewNeeds } from '../core/session/needs.ts';
 import { BADGE_LABELS } from '../core/wording/labels.ts';
 import type { Cancel } from '../hub/lib/clock.ts';
-import type { LiveState } from './state/live-state.ts';
 import { clip } from './state/sessions.ts';
-import type { Actions } from './tray/actions.ts';
-import type { PanelWindow } from './window/panel-window.ts';
-
-interface Parts {
-  live: LiveState;
-  panel: PanelWindow;
-  actions: Actions;
-}
+import type { AppParts } from './tray/actions.ts';
 
 /** Tells of each need once, and takes the notification back when the need has gone. */
-export function showAlerts({ live, panel, actions }: Parts): Cancel {
+export function showAlerts({ live, panel, actions }: AppParts): Cancel {
   // Also keeps each one from the garbage collector, which would take its listeners along.
   const showing = new Map<string, { need: Need; notification: Notification }>();
   const newNeedOf = trackNewNeeds();

@@ -1,4 +1,4 @@
-import { app, dialog } from 'electron';
+import { app, dialog, powerMonitor } from 'electron';
 import { listTerminals } from '../../addons/terminals/core/api.ts';
 import { homeFolder } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
@@ -6,6 +6,7 @@ import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../../hub/hub.ts';
 import { startOrTakeOver } from '../../hub/lifecycle/start.ts';
+import type { AppParts } from '../tray/actions.ts';
 import { warning } from '../window/dialogs.ts';
 import { WORDS } from '../words.ts';
 
@@ -42,4 +43,24 @@ export function terminalsEndingWithHub(client: HubClient): Promise<number> {
     ({ endsWithHub }) => endsWithHub,
     () => 0,
   );
+}
+
+/** Whichever is told to stop first, the app leaves only after the hub has released its waits and flushed. */
+export function quitWithHub({ hub, panel, actions }: AppParts): void {
+  let mayLeave = false;
+  let isShuttingDown = false;
+  powerMonitor.on('shutdown', () => {
+    isShuttingDown = true;
+  });
+  app.on('before-quit', (event) => {
+    if (mayLeave) return;
+    event.preventDefault();
+    // The Dock's Quit has no event of its own. A logout comes here too, and must not wait for an answer.
+    if (panel.isInDock && !isShuttingDown) void actions.quit();
+    else void hub.stop('quit');
+  });
+  void hub.stopped.then(() => {
+    mayLeave = true;
+    app.quit();
+  });
 }

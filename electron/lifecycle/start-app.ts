@@ -6,7 +6,7 @@ import { connectThroughLauncher } from '../link/connect.ts';
 import { Supervisor } from '../link/supervisor.ts';
 import { showAlerts } from '../notifications.ts';
 import { LiveState } from '../state/live-state.ts';
-import { Preferences } from '../state/preferences.ts';
+import { loadPreferences } from '../state/preferences.ts';
 import { offerMoveToApplications } from '../system/applications-folder.ts';
 import { adoptUserEnvironment } from '../system/environment.ts';
 import { keepAwake } from '../system/keep-awake.ts';
@@ -15,8 +15,7 @@ import { createActions } from '../tray/actions.ts';
 import { showTray } from '../tray/tray.ts';
 import { installKeys } from '../window/keys.ts';
 import { PanelWindow } from '../window/panel-window.ts';
-import { hostHub, mayTakeOver } from './host-hub.ts';
-import { quitWithHub } from './quit.ts';
+import { hostHub, mayTakeOver, quitWithHub } from './host-hub.ts';
 
 export async function startApp(): Promise<void> {
   const startsHidden = wasOpenedAtLogin();
@@ -28,7 +27,7 @@ export async function startApp(): Promise<void> {
   app.on('second-instance', () => showWindow());
   app.on('activate', () => showWindow());
 
-  const preferences = await Preferences.load(homeFolder());
+  const preferences = await loadPreferences(homeFolder());
   await adoptUserEnvironment();
   if (!startsHidden && (await offerMoveToApplications(preferences))) return;
 
@@ -44,18 +43,19 @@ export async function startApp(): Promise<void> {
     clock: hub.clock,
     log: hub.log,
   });
-  const actions = createActions({ hub, client, live, panel, link });
+  const services = { hub, client, live, panel, link };
+  const parts = { ...services, actions: createActions(services) };
 
   const undos = [
-    installKeys({ live, panel, actions, log: hub.log }),
-    showTray({ live, link, panel, actions, icons }),
-    showAlerts({ live, panel, actions }),
+    installKeys(parts),
+    showTray(parts, icons),
+    showAlerts(parts),
     keepAwake(live),
     () => link.stop(),
     () => panel.close(),
   ];
   hub.onStop(() => Promise.allSettled(undos.map(async (undo) => undo())));
-  quitWithHub({ hub, panel, actions });
+  quitWithHub(parts);
 
   live.follow(() => {
     // The window's frame and its frosted material take their shade from this.

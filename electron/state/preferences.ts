@@ -12,34 +12,20 @@ const fields = z.object({
 
 type Fields = z.infer<typeof fields>;
 
+export type Preferences = Awaited<ReturnType<typeof loadPreferences>>;
+
 /** What belongs to this machine's desktop and not in a backup. None of it is worth an error. */
-export class Preferences {
-  current: Fields;
-  readonly #file: string;
-  #saved: Promise<void> = Promise.resolve();
+export async function loadPreferences(home: string) {
+  const file = join(homePaths(home).appData, 'desktop.json');
+  const current: Fields = await readFile(file, 'utf8')
+    .then((text) => fields.parse(JSON.parse(text)))
+    .catch(() => ({}));
+  let saved = Promise.resolve();
 
-  static async load(home: string): Promise<Preferences> {
-    const file = join(homePaths(home).appData, 'desktop.json');
-    const stored = await readFile(file, 'utf8')
-      .then((text) => fields.parse(JSON.parse(text)))
-      .catch(() => ({}));
-    return new Preferences(file, stored);
+  function change(changed: Fields): Promise<void> {
+    Object.assign(current, changed);
+    saved = saved.then(() => writeFileAtomically(file, JSON.stringify(current))).catch(() => {});
+    return saved;
   }
-
-  private constructor(file: string, stored: Fields) {
-    this.#file = file;
-    this.current = stored;
-  }
-
-  change(change: Fields): Promise<void> {
-    this.current = { ...this.current, ...change };
-    this.#saved = this.#saved
-      .then(() => writeFileAtomically(this.#file, JSON.stringify(this.current)))
-      .catch(() => {});
-    return this.#saved;
-  }
-
-  saved(): Promise<void> {
-    return this.#saved;
-  }
+  return { current, change, saved: (): Promise<void> => saved };
 }

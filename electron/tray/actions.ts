@@ -22,7 +22,7 @@ import { setStartAtLogin } from '../system/login-item.ts';
 import { dialogsOver } from '../window/dialogs.ts';
 import type { Destination, PanelWindow } from '../window/panel-window.ts';
 
-interface Parts {
+interface Services {
   hub: Hub;
   client: HubClient;
   live: LiveState;
@@ -31,11 +31,13 @@ interface Parts {
 }
 
 export type Actions = ReturnType<typeof createActions>;
+/** What the tray, the keys and the notifications work with. */
+export type AppParts = Services & { actions: Actions };
 
 const NAMED_IN_DIALOG = 10;
 
 /** What the person can do from the tray, through the routes that the panel uses. A failure gets a dialog. */
-export function createActions({ hub, client, live, panel, link }: Parts) {
+export function createActions({ hub, client, live, panel, link }: Services) {
   const { confirm, showDialog } = dialogsOver(panel);
   const finished = new Signal();
   const action =

@@ -5,14 +5,16 @@ import { cursor } from '../../clients/cursor/client.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
-import { isRepairable, pauseAllControls } from '../../core/session/controls.ts';
+import { intervalChoicesMs, isRepairable, pauseAllControls } from '../../core/session/controls.ts';
+import { needsPerson } from '../../core/session/needs.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
+import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import type { LinkState } from '../link/supervisor.ts';
-import { WORDS } from '../words.ts';
+import { clip } from '../state/sessions.ts';
+import { WORDS, type Words } from '../words.ts';
 import type { Actions } from './actions.ts';
-import { SEPARATOR, sessionItems } from './session-menu.ts';
 
-export interface MenuState {
+interface MenuState {
   sessions: SessionView[];
   settings: Settings;
   language: Language;
@@ -103,4 +105,106 @@ function itemsForAll({ sessions, settings, language }: MenuState, actions: Actio
     },
     ...(offers.resume ? [resume] : []),
   ];
+}
+
+const SEPARATOR: Item = { type: 'separator' };
+
+/** As many as leave the rest of the menu on a laptop's screen. */
+const ON_TOP = 8;
+const PER_PAGE = 20;
+const PAGES = 5;
+
+/** Those that need the person, then the live ones, then the OFF ones, each in order of creation. */
+function sessionItems({ sessions, language, seenAt }: MenuState, actions: Actions): Item[] {
+  const words = WORDS[language];
+  if (sessions.length === 0) return [{ label: words.noSessions, enabled: false }];
+  const rank = (session: SessionView): number =>
+    needsPerson(session, seenAt) ? 0 : session.cursorOccupied ? 1 : 2;
+  const items = sessions
+    .toSorted((a, b) => rank(a) - rank(b) || a.createdAt - b.createdAt)
+    .slice(0, ON_TOP + PER_PAGE * PAGES)
+    .map((session) => sessionItem(session, language, actions));
+  if (items.length <= ON_TOP) return items;
+
+  const unlisted = sessions.length - items.length;
+  const more = inPages(items.slice(ON_TOP));
+  if (unlisted > 0)
+    more.push({
+      id: 'rest',
+      label: words.restInPanel(unlisted),
+      click: () => actions.open({ page: 'chats' }),
+    });
+  return [
+    ...items.slice(0, ON_TOP),
+    { id: 'more', label: words.more(sessions.length - ON_TOP), submenu: more },
+  ];
+}
+
+function inPages(items: Item[]): Item[] {
+  if (items.length <= PER_PAGE) return items;
+  return Array.from({ length: Math.ceil(items.length / PER_PAGE) }, (_, page) => {
+    const submenu = items.slice(page * PER_PAGE, (page + 1) * PER_PAGE);
+    const before = ON_TOP + page * PER_PAGE;
+    return { label: `${before + 1}–${before + submenu.length}`, submenu };
+  });
+}
+
+function sessionItem(session: SessionView, language: Language, actions: Actions): Item {
+  const words = WORDS[language];
+  const { token, title, planLabel, paused, sessionAutoContinue, customMode } = session;
+  const badge = dotted(BADGE_LABELS[language][session.badge], paused && words.paused);
+  const name = labelOf(planLabel ? `${clip(title, 26)} · ${planLabel}` : title);
+  const submenu: Item[] = [
+    { id: `${token}/open`, label: words.open, click: () => actions.open({ session: token }) },
+    SEPARATOR,
+    {
+      id: `${token}/auto`,
+      label: words.autocontinue,
+      type: 'checkbox',
+      checked: sessionAutoContinue,
+      click: () => actions.configure(token, { sessionAutoContinue: !sessionAutoContinue }),
+    },
+    SEPARATOR,
+    ...MODE_IDS.map(
+      (continueMode): Item => ({
+        id: `${token}/${continueMode}`,
+        label: MODES[continueMode].label[language],
+        type: 'radio',
+        checked: !customMode && session.continueMode === continueMode,
+        click: () => actions.configure(token, { continueMode }),
+      }),
+    ),
+    ...(customMode ? [{ label: labelOf(customMode.name), type: 'radio', checked: true } satisfies Item] : []),
+    SEPARATOR,
+    {
+      label: words.interval,
+      submenu: intervalChoicesMs(session.timedReplyIntervalMs).map((timedReplyIntervalMs) => ({
+        id: `${token}/every-${timedReplyIntervalMs}`,
+        label: intervalLabel(timedReplyIntervalMs, words),
+        type: 'radio',
+        checked: session.timedReplyIntervalMs === timedReplyIntervalMs,
+        click: () => actions.configure(token, { timedReplyIntervalMs }),
+      })),
+    },
+    { id: `${token}/continue`, label: words.continueNow, click: () => actions.continueNow(token) },
+    {
+      id: `${token}/repair`,
+      label: words.repair,
+      enabled: session.dialogueState === 'OFF',
+      click: () => actions.repair(token),
+    },
+    SEPARATOR,
+    { id: `${token}/end`, label: words.askToEnd, click: () => actions.end(token) },
+  ];
+  return { id: token, label: `[${badge}] ${name}`, submenu };
+}
+
+/** A single & would mark a keyboard mnemonic. */
+function labelOf(text: string): string {
+  return clip(text, 40).replaceAll('&', '&&');
+}
+
+function intervalLabel(intervalMs: number, words: Words): string {
+  if (intervalMs === 0) return words.intervalAuto;
+  return intervalMs % 60_000 === 0 ? words.minutes(intervalMs / 60_000) : words.seconds(intervalMs / 1000);
 }

@@ -1,32 +1,20 @@
 import { globalShortcut, Menu, Tray } from 'electron';
 import type { Cancel } from '../../hub/lib/clock.ts';
 import type { Icons } from '../icons.ts';
-import type { Supervisor } from '../link/supervisor.ts';
-import type { LiveState } from '../state/live-state.ts';
 import { startsAtLogin } from '../system/login-item.ts';
 import { SHORTCUT } from '../window/keys.ts';
-import type { PanelWindow } from '../window/panel-window.ts';
-import type { Actions } from './actions.ts';
+import type { AppParts } from './actions.ts';
 import { iconName, trayIconOf } from './icon.ts';
 import { menuOf } from './menu.ts';
-import { MenuTracker } from './menu-tracker.ts';
 
-interface Parts {
-  live: LiveState;
-  link: Supervisor;
-  panel: PanelWindow;
-  actions: Actions;
-  icons: Icons;
-}
-
-export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
+export function showTray({ live, link, panel, actions }: AppParts, icons: Icons): Cancel {
   const { platform } = process;
   const tray = new Tray(icons(iconName({ state: 'idle', count: 0 }, platform)));
   const shortcut = globalShortcut.isRegistered(SHORTCUT) ? SHORTCUT : undefined;
   let atLogin = startsAtLogin();
   let shownIcon = '';
   let shownMenu = '';
-  const tracker = new MenuTracker(tray, refresh);
+  const tracker = trackMenu(tray, refresh);
 
   function showIcon(): void {
     const { words } = live;
@@ -42,16 +30,8 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
 
   function showMenu(): void {
     const { sessions, settings, language } = live;
-    const state = {
-      sessions,
-      settings,
-      language,
-      link: link.state,
-      seenAt: panel.seenAt,
-      startsAtLogin: atLogin,
-      shortcut,
-    };
-    const template = menuOf(state, actions);
+    const desktop = { link: link.state, seenAt: panel.seenAt, startsAtLogin: atLogin, shortcut };
+    const template = menuOf({ sessions, settings, language, ...desktop }, actions);
     const json = JSON.stringify(template);
     if (json === shownMenu) return;
     shownMenu = json;
@@ -63,7 +43,7 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
   function refresh(): void {
     if (tray.isDestroyed()) return;
     showIcon();
-    if (!tracker.mayBeOpen) showMenu();
+    if (!tracker.mayBeOpen()) showMenu();
   }
 
   // On macOS a click opens the menu.
@@ -79,4 +59,41 @@ export function showTray({ live, link, panel, actions, icons }: Parts): Cancel {
     refresh();
   });
   return () => tray.destroy();
+}
+
+/** The click comes after the closing, and needs its menu to be there still. */
+const CLICK_MS = 100;
+/** macOS reports a closing when the pointer leaves a submenu, and may then say nothing of the real one. */
+const MAC_DOUBT_MS = 30_000;
+
+/** Knows when the tray's menu may be replaced. An open one would close under the pointer, or lose its click. */
+function trackMenu(tray: Tray, onClosed: () => void) {
+  let mayBeOpen = false;
+  let closing: NodeJS.Timeout | undefined;
+
+  function setOpen(isOpen: boolean): void {
+    clearTimeout(closing);
+    closing = undefined;
+    mayBeOpen = isOpen;
+    if (!isOpen) onClosed();
+  }
+
+  // This comes just before the menu opens, so the person gets the current one.
+  if (process.platform === 'darwin') tray.on('mouse-down', () => setOpen(false));
+  return {
+    mayBeOpen: (): boolean => mayBeOpen,
+    watch(menu: Menu): void {
+      // On Linux the desktop draws the menu, and may never say that it has closed.
+      if (process.platform === 'linux') return;
+      menu.on('menu-will-show', () => setOpen(true));
+      menu.on('menu-will-close', () => {
+        clearTimeout(closing);
+        closing = setTimeout(() => setOpen(false), process.platform === 'darwin' ? MAC_DOUBT_MS : CLICK_MS);
+      });
+    },
+    /** An item has been chosen, so a closing that was reported was the real one. */
+    confirmClosing(): void {
+      if (closing) setOpen(false);
+    },
+  };
 }

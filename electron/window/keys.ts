@@ -1,22 +1,12 @@
 import { globalShortcut, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { Cancel } from '../../hub/lib/clock.ts';
-import type { Log } from '../../hub/log.ts';
-import type { LiveState } from '../state/live-state.ts';
-import type { Actions } from '../tray/actions.ts';
-import type { PanelWindow } from './panel-window.ts';
+import type { AppParts } from '../tray/actions.ts';
 
 /** Three modifiers, because a global shortcut is taken away from every editor. */
 export const SHORTCUT = 'CommandOrControl+Alt+Shift+P';
 
-interface Parts {
-  live: LiveState;
-  panel: PanelWindow;
-  actions: Actions;
-  log: Log;
-}
-
 /** The global shortcut, and the menu bar, without which macOS has no copy or paste keys. */
-export function installKeys({ live, panel, actions, log }: Parts): Cancel {
+export function installKeys({ live, panel, actions, hub: { log } }: AppParts): Cancel {
   if (!globalShortcut.register(SHORTCUT, () => panel.toggle())) log.info('shortcut taken', { SHORTCUT });
 
   let language: string | undefined;

@@ -1,29 +1,15 @@
 import { release } from 'node:os';
-import {
-  app,
-  BrowserWindow,
-  Menu,
-  type MenuItemConstructorOptions,
-  type NativeImage,
-  nativeTheme,
-  screen,
-  type WebContents,
-} from 'electron';
+import { app, BrowserWindow, Menu, type NativeImage, nativeTheme, screen, type WebContents } from 'electron';
 import { signInLink } from '../../core/api/sign-in.ts';
 import { distPath } from '../../host/program.ts';
 import type { Hub } from '../../hub/hub.ts';
 import { Signal } from '../../hub/lib/signal.ts';
 import type { Preferences } from '../state/preferences.ts';
-import { type Fragment, GO_TO } from './channel.ts';
+import { GO_TO } from './channel.ts';
 import { materialOf, placeWindow } from './frame.ts';
 import { lockDown } from './lock-down.ts';
 
-const EDITING: MenuItemConstructorOptions[] = [
-  { role: 'cut' },
-  { role: 'copy' },
-  { role: 'paste' },
-  { role: 'selectAll' },
-];
+const EDITING = (['cut', 'copy', 'paste', 'selectAll'] as const).map((role) => ({ role }));
 
 export type Destination = { session: string } | { page: 'chats' | 'connect'; card?: 'checklist' };
 
@@ -61,7 +47,7 @@ export class PanelWindow {
     showInDock(true);
     if (!this.#open) return this.#create(destination);
     const { window, loaded } = this.#open;
-    const fragment: Fragment = new URLSearchParams(destination).toString();
+    const fragment = new URLSearchParams(destination).toString();
     if (fragment) void loaded.then(() => window.isDestroyed() || window.webContents.send(GO_TO, fragment));
     raise(window);
     return window;

@@ -1,7 +1,7 @@
 // Gives the page nothing to call: it is the same page that a browser gets, and it follows its address.
 import { ipcRenderer } from 'electron';
-import { type Fragment, GO_TO } from './channel.ts';
+import { GO_TO } from './channel.ts';
 
-ipcRenderer.on(GO_TO, (_, fragment: Fragment) => {
+ipcRenderer.on(GO_TO, (_, fragment: string) => {
   location.hash = fragment;
 });

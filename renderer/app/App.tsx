@@ -1,8 +1,8 @@
 import type { ComponentType } from 'react';
 import { DemoBanner, DemoOver, useIsDemo } from '../connect/demo.tsx';
 import { AwayBanner } from '../goals/AwayBanner.tsx';
-import { NoticeBanners, OfflineBanner, UpgradeBanner } from './HubBanners.tsx';
-import { AllPausedBanner } from './PauseAll.tsx';
+import { AllPausedBanner, NoticeBanners, OfflineBanner, UpgradeBanner } from './HubBanners.tsx';
+
 import './app.css';
 import { Boundary } from '../kit/loading.tsx';
 import { Toaster } from '../kit/toast.tsx';

@@ -1,4 +1,4 @@
-import { Info, Sparkles, Unplug, X } from 'lucide-react';
+import { Info, Pause, Sparkles, Unplug, X } from 'lucide-react';
 import { useState } from 'react';
 import { dismissNotices } from '../../core/api/notices.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
@@ -52,4 +52,10 @@ export function NoticeBanners() {
       actions={<IconButton small icon={X} label={close} onClick={() => dismiss(id)} />}
     />
   ));
+}
+
+export function AllPausedBanner() {
+  const text = useAppText();
+  if (!useHub(({ settings }) => settings.allPaused)) return null;
+  return <Callout tone="amber" icon={Pause} title={text.allPaused} />;
 }

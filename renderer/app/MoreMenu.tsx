@@ -5,7 +5,7 @@ import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Fact } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
-import { Menu, MenuItem, MenuSeparator } from '../kit/Menu.tsx';
+import { Menu } from '../kit/Menu.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { ArchiveDialog, archiveWithUndo } from '../plans/archive.tsx';
 import { NewPlanDialog } from '../plans/NewPlanDialog.tsx';
@@ -18,27 +18,21 @@ export function MoreMenu() {
   const language = useLanguage();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const OpenDialog = open && DIALOGS[open];
+  const copyPrompt = (): void => copyText(START_PROMPT[language], text.startPromptCopied);
+  const groups = [
+    [
+      { icon: Plus, label: text.newPlan, onSelect: () => setOpen('plan') },
+      { icon: Copy, label: text.copyStartPrompt, onSelect: copyPrompt },
+    ],
+    [
+      { icon: BrushCleaning, label: text.cleanUp, onSelect: () => archiveWithUndo() },
+      { icon: Archive, label: text.archived, onSelect: () => setOpen('archive') },
+    ],
+    [{ icon: Keyboard, label: text.shortcuts, onSelect: () => setOpen('keys') }],
+  ];
   return (
     <>
-      <Menu label={text.more}>
-        <MenuItem icon={Plus} onSelect={() => setOpen('plan')}>
-          {text.newPlan}
-        </MenuItem>
-        <MenuItem icon={Copy} onSelect={() => copyText(START_PROMPT[language], text.startPromptCopied)}>
-          {text.copyStartPrompt}
-        </MenuItem>
-        <MenuSeparator />
-        <MenuItem icon={BrushCleaning} onSelect={() => archiveWithUndo()}>
-          {text.cleanUp}
-        </MenuItem>
-        <MenuItem icon={Archive} onSelect={() => setOpen('archive')}>
-          {text.archived}
-        </MenuItem>
-        <MenuSeparator />
-        <MenuItem icon={Keyboard} onSelect={() => setOpen('keys')}>
-          {text.shortcuts}
-        </MenuItem>
-      </Menu>
+      <Menu label={text.more} groups={groups} />
       {OpenDialog && <OpenDialog onClose={() => setOpen(undefined)} />}
     </>
   );

@@ -1,15 +1,15 @@
-import { Wrench } from 'lucide-react';
-import { repair } from '../../core/api/sessions.ts';
-import { isRepairable } from '../../core/session/controls.ts';
-import { Button } from '../kit/Button.tsx';
+import { Pause, Play, Wrench } from 'lucide-react';
+import type { ComponentProps } from 'react';
+import { pause, repair } from '../../core/api/sessions.ts';
+import { isRepairable, pauseAllControls, RESUME_ALL } from '../../core/session/controls.ts';
+import { Button, type IconButton } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act, toast } from '../kit/toast.tsx';
-import { sessionsInNeed, useHub, useSessionCount } from '../live/store.ts';
+import { allSessions, sessionsInNeed, useHub, useSessionCount } from '../live/store.ts';
 import { MoreMenu } from './MoreMenu.tsx';
 import { openPage } from './navigation.ts';
-import { PauseAll } from './PauseAll.tsx';
 import { PAGES } from './pages.ts';
 import { jumpToNextInNeed } from './shortcuts.ts';
 import { useAppText } from './strings.ts';
@@ -69,10 +69,28 @@ function RepairAll() {
     const answer = await act(repair, {});
     if (answer) toast(text.repaired(answer.repaired.length));
   };
-  if (count === 0) return null;
+  return count > 0 && <TopButton icon={Wrench} label={text.repairOff(count)} onClick={repairAll} />;
+}
+
+function PauseAll() {
+  const text = useAppText();
+  const canPause = useHub((state) => pauseAllControls(allSessions(state), state.settings).pause);
+  const canResume = useHub((state) => pauseAllControls(allSessions(state), state.settings).resume);
   return (
-    <Button icon={Wrench} title={text.repairOff(count)} onClick={repairAll}>
-      <span className="roomy">{text.repairOff(count)}</span>
+    <>
+      {canPause && (
+        <TopButton icon={Pause} label={text.pauseAll} onClick={() => act(pause, { paused: true })} />
+      )}
+      {canResume && <TopButton icon={Play} label={text.resumeAll} onClick={() => act(pause, RESUME_ALL)} />}
+    </>
+  );
+}
+
+/** In a narrow window only its icon shows. */
+function TopButton({ label, ...button }: ComponentProps<typeof IconButton>) {
+  return (
+    <Button title={label} {...button}>
+      <span className="roomy">{label}</span>
     </Button>
   );
 }

@@ -2,11 +2,10 @@ import { useState } from 'react';
 import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../core/api/mirror.ts';
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
+import { FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { Card, Pill, Problem, Row } from '../kit/display.tsx';
-import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
 import { dotted, formatSpan, useNow } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
-import { useKitText } from '../kit/strings.ts';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
@@ -28,7 +27,7 @@ export function BackupCard() {
 }
 
 function MirrorRow({ state, place, copy, behindSince, problem }: MirrorStatus) {
-  const [text, kit] = [useBackupText(), useKitText()];
+  const text = useBackupText();
   const [editing, setEditing] = useState(false);
   const isOn = state !== 'off';
   async function save(values: FormValues): Promise<void> {
@@ -59,7 +58,7 @@ function MirrorRow({ state, place, copy, behindSince, problem }: MirrorStatus) {
         </Button>
       )}
       {editing && (
-        <FormDialog title={text.mirror} label={kit.save} save={save} onClose={() => setEditing(false)}>
+        <FormDialog title={text.mirror} save={save} onClose={() => setEditing(false)}>
           <Field
             name="uri"
             type="password"

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'react';
 import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { openPage, showList, useNavigation } from '../app/navigation.ts';
 import { Composer } from '../composer/Composer.tsx';
-import { useImageDrop } from '../composer/use-image-drop.ts';
+import { useImageDrop } from '../composer/images.ts';
 import { ChatHeader } from '../controls/ChatHeader.tsx';
 import { StatusBar } from '../controls/StatusBar.tsx';
 import { Conversation } from '../conversation/Conversation.tsx';

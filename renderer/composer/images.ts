@@ -1,4 +1,5 @@
 import { createStore, delMany, get, set } from 'idb-keyval';
+import { type DragEvent, useEffect, useState } from 'react';
 import { LIMITS } from '../../core/limits.ts';
 import { toast, toastError } from '../kit/toast.tsx';
 import { changeDraft } from './drafts.ts';
@@ -71,4 +72,35 @@ function toBase64(blob: Blob): Promise<string> {
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(blob);
   });
+}
+
+/** Lets images be dropped anywhere on an element. */
+export function useImageDrop(token: string) {
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => {
+    // A file that just misses would make the browser leave the panel to show it.
+    const refuse = (event: globalThis.DragEvent): void => {
+      if (event.defaultPrevented || !event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      event.dataTransfer.dropEffect = 'none';
+    };
+    addEventListener('dragover', refuse);
+    return () => removeEventListener('dragover', refuse);
+  }, []);
+  const withFiles = (handle: (event: DragEvent) => void) => (event: DragEvent) => {
+    if (!event.dataTransfer.types.includes('Files')) return;
+    event.preventDefault();
+    handle(event);
+  };
+  const dropHandlers = {
+    onDragOver: withFiles(() => setDragging(true)),
+    onDragLeave: withFiles((event) =>
+      setDragging(event.currentTarget.contains(event.relatedTarget as Node | null)),
+    ),
+    onDrop: withFiles((event) => {
+      setDragging(false);
+      void attachImages(token, [...event.dataTransfer.files]);
+    }),
+  };
+  return { dragging, dropHandlers };
 }

@@ -1,6 +1,7 @@
 import { type ComponentType, type KeyboardEvent, lazy, useId, useState } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Localized } from '../../core/language.ts';
+import { scrollTo } from '../kit/display.tsx';
 import { Boundary } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { useHub } from '../live/store.ts';
@@ -25,10 +26,6 @@ const SLASH_COMMANDS: SlashCommand[] = [
   },
   { name: 'template', summary: { en: 'Save a new template', zh: '新建模板' }, View: TemplateCommand },
 ];
-
-function reveal(option: HTMLElement | null): void {
-  option?.scrollIntoView({ block: 'nearest' });
-}
 
 /** The templates and commands that a draft starting with `/` calls up. Any other such text is just text. */
 export function useSlashMenu(session: SessionView, typed: string) {
@@ -83,7 +80,7 @@ export function useSlashMenu(session: SessionView, typed: string) {
       {choices.map(({ name, about, pick }, position) => (
         <button
           key={`${name} ${about}`}
-          ref={position === index ? reveal : undefined}
+          ref={position === index ? scrollTo : undefined}
           id={`${menuId}-${position}`}
           type="button"
           role="option"

@@ -1,10 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { type FileChange, install, type SetupResult, uninstall } from '../../core/api/setup.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Pill, type Tone } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { toast, toastError } from '../kit/toast.tsx';
-import { call } from '../live/api.ts';
+import { toast, useAct } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { useConnectText } from './strings.ts';
@@ -31,31 +29,24 @@ interface ChangeDialogProps {
 }
 
 /** Shows each file as it would change, and changes none until the person agrees. */
-export function ChangeDialog({
-  change: { action, title, ...selection },
-  onApplied,
-  onClose,
-}: ChangeDialogProps) {
+export function ChangeDialog({ change, onApplied, onClose }: ChangeDialogProps) {
+  const { action, title, ...selection } = change;
   const text = useConnectText();
   const route = { install, uninstall }[action];
   const preview = useRoute(route, { ...selection, dryRun: true });
-  const apply = useMutation({
-    mutationFn: () => call(route, selection),
-    onSuccess(result) {
-      const skipped = result.changes.find((file) => file.action === 'skipped');
-      const why = skipped && `${text.actions.skipped}: ${skipped.path} · ${skipped.details.join(' ')}`;
-      toast(why ?? text.applied, { failed: !!skipped });
-      onApplied(result);
-    },
-    onError: toastError,
-    onSettled: onClose,
+  const apply = useAct(route, (result) => {
+    const skipped = result.changes.find((file) => file.action === 'skipped');
+    const why = skipped && `${text.actions.skipped}: ${skipped.path} · ${skipped.details.join(' ')}`;
+    toast(why ?? text.applied, { failed: !!skipped });
+    onApplied(result);
   });
+  const run = (): void => apply.mutate(selection, { onSettled: onClose });
   return (
     <Dialog
       wide
       title={title}
       onClose={onClose}
-      submit={{ label: text.apply, run: () => apply.mutate(), disabled: apply.isPending || !preview.data }}
+      submit={{ label: text.apply, run, disabled: apply.isPending || !preview.data }}
     >
       <QueryView from={preview}>
         {({ changes }) => (

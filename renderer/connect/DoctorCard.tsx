@@ -1,10 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
 import { doctor } from '../../core/api/setup.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card } from '../kit/display.tsx';
-import { toastError } from '../kit/toast.tsx';
-import { call } from '../live/api.ts';
+import { useAct } from '../kit/toast.tsx';
 import { useConnectText } from './strings.ts';
 
 const STYLES = {
@@ -15,13 +13,10 @@ const STYLES = {
 
 export function DoctorCard() {
   const text = useConnectText();
-  const { data, isPending, mutate } = useMutation({
-    mutationFn: () => call(doctor, {}),
-    onError: toastError,
-  });
+  const { data, isPending, mutate } = useAct(doctor);
   const checks = data?.checks.toSorted((a, b) => STYLES[a.result].rank - STYLES[b.result].rank);
   const button = (
-    <Button small icon={Stethoscope} disabled={isPending} onClick={() => mutate()}>
+    <Button small icon={Stethoscope} disabled={isPending} onClick={() => mutate({})}>
       {isPending ? text.checking : text.runChecks}
     </Button>
   );

@@ -1,9 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { LogOut, Play, Sparkles } from 'lucide-react';
 import { hubInfo, startDemo, stopHub } from '../../core/api/hub.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
-import { toastError } from '../kit/toast.tsx';
+import { useAct } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
@@ -53,15 +52,11 @@ export function DemoOver() {
 
 export function DemoCard() {
   const text = useConnectText();
-  const start = useMutation({
-    mutationFn: () => call(startDemo, {}),
-    // The tray app's window goes nowhere, and hands this to the browser.
-    onSuccess: ({ url }) => location.assign(url),
-    onError: toastError,
-  });
+  // The tray app's window goes nowhere, and hands this to the browser.
+  const start = useAct(startDemo, ({ url }) => location.assign(url));
   if (useIsDemo()) return null;
   const button = (
-    <Button small icon={Play} disabled={start.isPending} onClick={() => start.mutate()}>
+    <Button small icon={Play} disabled={start.isPending} onClick={() => start.mutate({})}>
       {text.tryDemo}
     </Button>
   );

@@ -1,4 +1,5 @@
 import '../goals/goals.css';
+import { Definitions, Fact, Pill, Section } from '../kit/display.tsx';
 import './context.css';
 import { useState } from 'react';
 import {
@@ -15,7 +16,6 @@ import type { Checkpoint } from '../../core/session/session.ts';
 import { joinParts } from '../../core/wording/results.ts';
 import { Button } from '../kit/Button.tsx';
 import { CopyButton } from '../kit/Copy.tsx';
-import { Fact, Pill, Section } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Select } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
@@ -24,7 +24,7 @@ import { useRoute } from '../live/queries.ts';
 import { MoveDialog } from './move.tsx';
 import { useContextText } from './strings.ts';
 
-export function ContextTab({ session }: { session: SessionView }) {
+export default function ContextTab({ session }: { session: SessionView }) {
   const text = useContextText();
   const { token, stateSince } = session;
   const reading = useRoute(readContext, { token }, { version: stateSince });
@@ -46,7 +46,7 @@ export function ContextTab({ session }: { session: SessionView }) {
 
 function Sent({ sent }: { sent: SentResult[] }) {
   const text = useContextText();
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, setChosen] = useState('');
   const result = sent.find(({ id }) => id === chosen) ?? sent[0];
   const options = sent.map(({ id, at, parts }) => ({
     value: id,
@@ -60,12 +60,7 @@ function Sent({ sent }: { sent: SentResult[] }) {
       {!result && <small>{text.nothingSent}</small>}
       {result && sent.length > 1 && (
         <div>
-          <Select
-            label={text.which}
-            value={result.id}
-            options={options}
-            onChange={(id: string) => setChosen(id)}
-          />
+          <Select<string> label={text.which} value={result.id} options={options} onChange={setChosen} />
         </div>
       )}
       {result?.parts.map(({ kind, text: words }) => (
@@ -82,18 +77,12 @@ function Background({ session, checkpoint }: { session: SessionView; checkpoint:
   const text = useContextText();
   const labels = LAYER_WORDS[useLanguage()].checkpoint;
   const [moving, setMoving] = useState(false);
-  const fields = (Object.keys(labels) as (keyof Checkpoint)[]).filter((name) => checkpoint?.[name]?.length);
+  const names = Object.keys(labels) as (keyof Checkpoint)[];
+  const rows = names.map((name): [string, string] => [labels[name], [checkpoint?.[name]].flat().join('\n')]);
   return (
     <Section title={text.checkpoint}>
-      <dl className="terms checkpoint">
-        {fields.map((name) => (
-          <div key={name}>
-            <dt>{labels[name]}</dt>
-            <dd>{[checkpoint?.[name]].flat().join('\n')}</dd>
-          </div>
-        ))}
-      </dl>
-      <small>{fields.length > 0 ? text.checkpointHint : text.noCheckpoint}</small>
+      <Definitions className="terms checkpoint" rows={rows} />
+      <small>{rows.some(([, value]) => value) ? text.checkpointHint : text.noCheckpoint}</small>
       {session.compactions !== undefined && <Fact label={text.compactions}>{session.compactions}</Fact>}
       {session.status !== 'ended' && (
         <div className="cluster">

@@ -8,9 +8,8 @@ import { IconButton } from '../kit/Button.tsx';
 import { dotted } from '../kit/format.ts';
 import { Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
-import { IntervalChoice } from './choices.tsx';
+import { IntervalChoice, SessionModeChoice } from './choices.tsx';
 import { SessionMenu } from './SessionMenu.tsx';
-import { SessionModeChoice } from './SessionModeChoice.tsx';
 import { useControlsText } from './strings.ts';
 
 interface ChatHeaderProps {

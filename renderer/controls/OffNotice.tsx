@@ -12,12 +12,11 @@ import { act } from '../kit/toast.tsx';
 import { JoinLine } from '../plans/JoinLine.tsx';
 import { ResumeHeadless } from '../runs/RunSection.tsx';
 import { useStatusText } from '../sessions/status.ts';
-import { useStatusBarText } from './status-strings.ts';
 import { useControlsText } from './strings.ts';
 
 export function OffNotice({ session }: { session: SessionView }) {
-  const text = useStatusBarText();
-  const { copyResumeLine } = useControlsText();
+  const text = useControlsText();
+
   const { token, title, offReason, clientLabel, continueAsked } = session;
   const heading = useStatusText().off[offReason ?? 'silent'];
   const resumeLine = RESUME_PROMPT[useLanguage()](token);
@@ -50,7 +49,7 @@ export function OffNotice({ session }: { session: SessionView }) {
           {text.repair}
         </Button>
         <Button small icon={Copy} onClick={copy}>
-          {copyResumeLine}
+          {text.copyResumeLine}
         </Button>
         {link && clientLabel && (
           <a className="button small" href={link} onClick={copy}>

@@ -8,16 +8,11 @@ import { send, useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { useRoute } from '../live/queries.ts';
-import { useStatusBarText } from './status-strings.ts';
+import { useControlsText } from './strings.ts';
 
-export function Question({
-  session: { token, queued },
-  attention,
-}: {
-  session: SessionView;
-  attention: Attention;
-}) {
-  const text = useStatusBarText();
+export function Question({ session, attention }: { session: SessionView; attention: Attention }) {
+  const { token, queued } = session;
+  const text = useControlsText();
   const options = [...new Set(attention.options)];
   const [chosen, setChosen] = useState<string[]>([]);
   const isAnswerQueued = useIsAnswerQueued(token, queued, attention);

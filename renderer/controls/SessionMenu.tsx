@@ -8,7 +8,7 @@ import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
 import { download } from '../kit/download.ts';
 import { Field } from '../kit/inputs.tsx';
-import { Menu, MenuItem, MenuSeparator } from '../kit/Menu.tsx';
+import { Menu } from '../kit/Menu.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
 import { archiveWithUndo } from '../plans/archive.tsx';
@@ -25,55 +25,32 @@ export function SessionMenu({ session }: { session: SessionView }) {
   const language = useLanguage();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const OpenDialog = open && DIALOGS[open];
-  const { token, title, paused } = session;
+  const { token, title, paused, cursorOccupied } = session;
   const ended = session.status === 'ended';
   const exportAs = (format: ExportFormat) => download(exportSession, { token, format }, `${title}.${format}`);
+  const togglePause = () => act(pause, { token, paused: !paused });
+  const release = () => act(releaseWait, { token });
+  const whileOpen = [
+    { icon: paused ? Play : Pause, label: paused ? text.resume : text.pause, onSelect: togglePause },
+    { icon: Copy, label: text.copyResumeLine, onSelect: () => copyText(RESUME_PROMPT[language](token)) },
+    { icon: LogOut, label: text.release, disabled: !session.pendingWait, onSelect: release },
+  ];
+  const groups = [
+    [{ icon: Pencil, label: text.rename, onSelect: () => setOpen('rename') }, ...(ended ? [] : whileOpen)],
+    [
+      { icon: Download, label: text.exportAs('Markdown'), onSelect: () => exportAs('md') },
+      { icon: Braces, label: text.exportAs('JSON'), onSelect: () => exportAs('json') },
+    ],
+    [
+      !cursorOccupied && { icon: Archive, label: text.archive, onSelect: () => archiveWithUndo([token]) },
+      ended
+        ? { icon: Trash2, label: plans.deleteChat, danger: true, onSelect: () => setOpen('delete') }
+        : { icon: Power, label: text.end, danger: true, onSelect: () => setOpen('end') },
+    ],
+  ];
   return (
     <>
-      <Menu label={text.actions}>
-        <MenuItem icon={Pencil} onSelect={() => setOpen('rename')}>
-          {text.rename}
-        </MenuItem>
-        {!ended && (
-          <>
-            <MenuItem icon={paused ? Play : Pause} onSelect={() => act(pause, { token, paused: !paused })}>
-              {paused ? text.resume : text.pause}
-            </MenuItem>
-            <MenuItem icon={Copy} onSelect={() => copyText(RESUME_PROMPT[language](token))}>
-              {text.copyResumeLine}
-            </MenuItem>
-            <MenuItem
-              icon={LogOut}
-              disabled={!session.pendingWait}
-              onSelect={() => act(releaseWait, { token })}
-            >
-              {text.release}
-            </MenuItem>
-          </>
-        )}
-        <MenuSeparator />
-        <MenuItem icon={Download} onSelect={() => exportAs('md')}>
-          {text.exportAs('Markdown')}
-        </MenuItem>
-        <MenuItem icon={Braces} onSelect={() => exportAs('json')}>
-          {text.exportAs('JSON')}
-        </MenuItem>
-        <MenuSeparator />
-        {!session.cursorOccupied && (
-          <MenuItem icon={Archive} onSelect={() => archiveWithUndo([token])}>
-            {text.archive}
-          </MenuItem>
-        )}
-        {ended ? (
-          <MenuItem icon={Trash2} danger onSelect={() => setOpen('delete')}>
-            {plans.deleteChat}
-          </MenuItem>
-        ) : (
-          <MenuItem icon={Power} danger onSelect={() => setOpen('end')}>
-            {text.end}
-          </MenuItem>
-        )}
-      </Menu>
+      <Menu label={text.actions} groups={groups} />
       {OpenDialog && <OpenDialog session={session} onClose={() => setOpen(undefined)} />}
     </>
   );

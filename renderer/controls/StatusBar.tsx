@@ -30,7 +30,6 @@ import { JoinOffer } from './JoinOffer.tsx';
 import { stepLabel } from './modes.ts';
 import { OffNotice } from './OffNotice.tsx';
 import { Question } from './Question.tsx';
-import { useStatusBarText } from './status-strings.ts';
 import { useControlsText } from './strings.ts';
 
 type Props = { session: SessionView };
@@ -52,7 +51,7 @@ export function StatusBar({ session }: Props) {
 }
 
 function SessionStatus({ session }: Props) {
-  const text = useStatusBarText();
+  const text = useControlsText();
   const live = useHub((hub) => hub.connection === 'live');
   const { attention } = session;
   if (attention?.kind === 'question')
@@ -115,7 +114,7 @@ function Verifying({ session }: Props) {
 }
 
 function Working({ session }: Props) {
-  const text = useStatusBarText();
+  const text = useControlsText();
   const elapsed = formatSpan(useNow(1000) - session.stateSince);
   return (
     <Callout tone="purple" icon={Zap} title={text.working} actions={<PauseButton session={session} />}>
@@ -125,7 +124,7 @@ function Working({ session }: Props) {
 }
 
 function Waiting({ session }: Props) {
-  const text = useStatusBarText();
+  const text = useControlsText();
   const language = useLanguage();
   const { token, autoDueAt, timedReplyIntervalMs, sessionAutoContinue } = session;
   const typing = useIsTyping(token) && sessionAutoContinue;
@@ -155,7 +154,7 @@ function Waiting({ session }: Props) {
 }
 
 function Countdown({ dueAt, keepAlive }: { dueAt: number; keepAlive: boolean }) {
-  const text = useStatusBarText();
+  const text = useControlsText();
   const left = formatSpan(dueAt - useNow(500) + 999);
   return <span role="timer">{keepAlive ? text.keepAliveIn(left) : text.continueIn(left)}</span>;
 }
@@ -177,7 +176,7 @@ function Resume({ session: { token } }: Props) {
 }
 
 function Conflict({ session: { token, conflict } }: Props) {
-  const text = useStatusBarText();
+  const text = useControlsText();
   return (
     <Callout tone="amber" icon={GitFork} title={useStatusText().conflict}>
       <p>{text.conflictBody(conflict?.title ?? conflict?.composerId ?? '')}</p>

@@ -1,16 +1,18 @@
 import './conversation.css';
 import { ArrowDown, MessageSquareDashed } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState } from 'react';
-import { useNavigation } from '../app/navigation.ts';
+import { listMessages } from '../../core/api/sessions.ts';
+import { openSession, useNavigation } from '../app/navigation.ts';
 import { useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { Empty } from '../kit/display.tsx';
-import { Failure, Spinner } from '../kit/loading.tsx';
-import { Excerpt } from './Excerpt.tsx';
+import { Failure, QueryView, Spinner } from '../kit/loading.tsx';
+import { useRoute } from '../live/queries.ts';
+import { MessageView } from './MessageView.tsx';
 import { Pending } from './Pending.tsx';
+import { Unsent } from './PersonMessage.tsx';
 import { useConversationText } from './strings.ts';
 import { Timeline } from './Timeline.tsx';
-import { Unsent } from './Unsent.tsx';
 import { useScroll } from './use-scroll.ts';
 import { useThread } from './use-thread.ts';
 
@@ -93,6 +95,51 @@ function Latest({ token }: { token: string }) {
           {lastSeq > lastSeenSeq ? text.newMessages : text.latest}
         </Button>
       )}
+    </div>
+  );
+}
+
+function centre(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'center' });
+}
+
+/** A search hit among its neighbours, read by itself so that its age costs nothing. */
+function Excerpt({ token, id, before }: { token: string; id: string; before?: string }) {
+  const text = useConversationText();
+  const page = useRoute(listMessages, { token, before, limit: 30 });
+  const sending = useUnsent(token).some(({ failed }) => !failed);
+  useEffect(() => {
+    if (sending) openSession(token);
+  }, [sending, token]);
+  return (
+    <div className="conversation">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the history must scroll by keyboard */}
+      <div className="timeline-scroll" role="log" aria-label={text.conversation} tabIndex={0}>
+        <div className="timeline excerpt">
+          <QueryView from={page}>
+            {({ messages }) =>
+              messages.map((message) => (
+                <div
+                  key={message.id}
+                  ref={message.id === id ? centre : undefined}
+                  aria-current={message.id === id}
+                >
+                  <MessageView token={token} message={message} />
+                </div>
+              ))
+            }
+          </QueryView>
+        </div>
+      </div>
+      <Button
+        small
+        className="to-latest"
+        icon={ArrowDown}
+        variant="primary"
+        onClick={() => openSession(token)}
+      >
+        {text.backToLatest}
+      </Button>
     </div>
   );
 }

@@ -1,12 +1,15 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, Play } from 'lucide-react';
 import { type ComponentType, memo } from 'react';
 import type { ListedMessage } from '../../core/session/message.ts';
+import { CopyButton } from '../kit/Copy.tsx';
+import { Pill } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Boundary } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
+import { BADGE_TONES, useStatusText } from '../sessions/status.ts';
+import { ShepherdOffer } from '../triggers/ShepherdOffer.tsx';
 import { MessageText } from './MessageText.tsx';
 import { PersonMessage } from './PersonMessage.tsx';
-import { Report } from './Report.tsx';
 import { useConversationText } from './strings.ts';
 
 type Props = { token: string; message: ListedMessage };
@@ -56,4 +59,33 @@ function SystemNote({ message }: Props) {
   // The time is worded in the language of the moment.
   useLanguage();
   return <small className="system-note centred">{dotted(formatTime(message.at), message.text)}</small>;
+}
+
+function Report({ token, message }: Props) {
+  const text = useConversationText();
+  const { badge } = useStatusText();
+  const { status = 'progress', nextStep, options, round, at } = message;
+  return (
+    <article className="message from-agent" aria-label={text.sources.agent}>
+      <div className="bubble">
+        <MessageText token={token} message={message} markdown />
+        {nextStep && (
+          <p className="next-step">
+            <Pill tone="blue">
+              <Play fill="currentColor" />
+              {text.nextStep}
+            </Pill>
+            {nextStep}
+          </p>
+        )}
+        {!!options?.length && <small className="offered">{text.options + options.join(' / ')}</small>}
+        <ShepherdOffer token={token} report={message.text} />
+      </div>
+      <div className="message-meta">
+        {status !== 'progress' && <Pill tone={BADGE_TONES[status]}>{badge[status]}</Pill>}
+        {dotted(formatTime(at), !!round && text.round(round))}
+        <CopyButton value={message.text} label={text.copyReport} />
+      </div>
+    </article>
+  );
 }

@@ -3,8 +3,7 @@ import { useState } from 'react';
 import { editQueued, reorderQueued, withdrawQueued } from '../../core/api/sessions.ts';
 import { isReply, type ListedMessage } from '../../core/session/message.ts';
 import { IconButton } from '../kit/Button.tsx';
-import { FormDialog } from '../kit/FormDialog.tsx';
-import { useKitText } from '../kit/strings.ts';
+import { FormDialog } from '../kit/Dialog.tsx';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { MessageView } from './MessageView.tsx';
@@ -81,7 +80,7 @@ function EditDialog({ token, message, onClose }: { token: string; message: Liste
   const [edited, setEdited] = useState(message.text);
   const save = (): Promise<void> => call(editQueued, { token, id: message.id, text: edited }).then(onClose);
   return (
-    <FormDialog wide title={text.editTitle} label={useKitText().save} save={save} onClose={onClose}>
+    <FormDialog wide title={text.editTitle} save={save} onClose={onClose}>
       <textarea
         className="input"
         rows={8}

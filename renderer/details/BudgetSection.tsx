@@ -4,7 +4,7 @@ import { setBudget } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { IconButton } from '../kit/Button.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
-import { Fact, Meter, Section } from '../kit/display.tsx';
+import { Fact, Section } from '../kit/display.tsx';
 import { formatCount, formatSpan, MINUTE_MS } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
@@ -24,7 +24,7 @@ export function BudgetSection({ session }: { session: SessionView }) {
   );
   return (
     <Section title={text.budget} action={edit}>
-      <CountMeter label={text.rounds} used={spent.rounds} limit={budget.maxRounds} />
+      <Meter label={text.rounds} used={spent.rounds} limit={budget.maxRounds} />
       <Meter
         label={text.time}
         used={spent.timeMs}
@@ -34,7 +34,7 @@ export function BudgetSection({ session }: { session: SessionView }) {
       {spent.tokens === null ? (
         <Fact label={text.tokens}>{text.notReported}</Fact>
       ) : (
-        <CountMeter label={text.tokens} used={spent.tokens} limit={budget.maxTokens} />
+        <Meter label={text.tokens} used={spent.tokens} limit={budget.maxTokens} />
       )}
       {spent.costUsd !== undefined && <Fact label={text.cost}>{`$${spent.costUsd.toFixed(2)}`}</Fact>}
       {editing && <BudgetDialog session={session} onClose={() => setEditing(false)} />}
@@ -42,8 +42,15 @@ export function BudgetSection({ session }: { session: SessionView }) {
   );
 }
 
-function CountMeter(props: { label: string; used: number; limit: number }) {
-  return <Meter {...props} reading={`${formatCount(props.used)} / ${formatCount(props.limit)}`} />;
+type MeterProps = { label: string; used: number; limit: number; reading?: string };
+
+function Meter({ label, used, limit, reading }: MeterProps) {
+  return (
+    <div className="meter" data-full={used >= limit * 0.9}>
+      <Fact label={label}>{reading ?? `${formatCount(used)} / ${formatCount(limit)}`}</Fact>
+      <progress aria-label={label} value={used} max={limit} />
+    </div>
+  );
 }
 
 function BudgetDialog({ session: { token, budget }, onClose }: { session: SessionView; onClose(): void }) {

@@ -1,4 +1,4 @@
-import { type ComponentType, lazy, useState } from 'react';
+import { type ComponentType, lazy } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Localized } from '../../core/language.ts';
 import { Overview } from './Overview.tsx';
@@ -15,15 +15,11 @@ import { useDetailsText } from './strings.ts';
 /** The tabs of the right-hand column, in order. */
 const DETAIL_TABS: { id: string; label: Localized; View: ComponentType<{ session: SessionView }> }[] = [
   { id: 'overview', label: { en: 'Overview', zh: '概览' }, View: Overview },
-  {
-    id: 'goal',
-    label: { en: 'Goal', zh: '目标' },
-    View: lazy(async () => ({ default: (await import('../goals/GoalTab.tsx')).GoalTab })),
-  },
+  { id: 'goal', label: { en: 'Goal', zh: '目标' }, View: lazy(() => import('../goals/GoalTab.tsx')) },
   {
     id: 'context',
     label: { en: 'Context', zh: '上下文' },
-    View: lazy(async () => ({ default: (await import('../context/ContextTab.tsx')).ContextTab })),
+    View: lazy(() => import('../context/ContextTab.tsx')),
   },
 ];
 
@@ -32,10 +28,10 @@ export function Details({ token, onClose }: { token: string; onClose(): void }) 
   const { close } = useKitText();
   const language = useLanguage();
   const session = useSession(token);
-  const [tab, setTab] = useState(DETAIL_TABS[0]?.id);
+
   if (!session) return null;
   return (
-    <Tabs.Root asChild value={tab} onValueChange={setTab}>
+    <Tabs.Root asChild defaultValue="overview">
       <aside className="details glass" aria-label={text.details}>
         <div className="details-head">
           <Tabs.List className="segmented" aria-label={text.details}>

@@ -3,14 +3,12 @@ import { CircleCheck, CircleHelp, Copy, OctagonPause } from 'lucide-react';
 import { useState } from 'react';
 import { acceptChanges } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import type { Card } from '../../core/goals/card.ts';
-import { CARD_WORDS, cardFacts, describeChange } from '../../core/goals/card.ts';
+import { CARD_WORDS, type Card, cardFacts, describeChange } from '../../core/goals/card.ts';
 import { visibleCommand } from '../../core/text/visible.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
-import { Dialog } from '../kit/Dialog.tsx';
-import { Callout, Fact, Pill, Section } from '../kit/display.tsx';
-import { FormDialog } from '../kit/FormDialog.tsx';
+import { Dialog, FormDialog } from '../kit/Dialog.tsx';
+import { Callout, Definitions, Fact, Pill, Section } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { call } from '../live/api.ts';
@@ -54,10 +52,7 @@ function AcceptDialog({ token, card, onClose }: { token: string; card: Card; onC
   const text = useGoalText();
   const language = useLanguage();
   const breaches = card.changes.filter(({ breach }) => breach);
-  const save = async (): Promise<void> => {
-    await call(acceptChanges, { token });
-    onClose();
-  };
+  const save = (): Promise<void> => call(acceptChanges, { token }).then(onClose);
   return (
     <FormDialog
       title={text.acceptTitle}
@@ -85,14 +80,7 @@ function CardBody({ card }: { card: Card }) {
       <Callout {...STYLES[card.outcome]} title={words.outcome[card.outcome]}>
         <p className="wrap">{card.reason}</p>
       </Callout>
-      <dl className="figures">
-        {cardFacts(card, language).map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <Definitions className="figures" rows={cardFacts(card, language)} />
       {card.files > 0 && (
         <Section title={words.changes(card.files)}>
           {card.changes.map((change) => (

@@ -1,20 +1,18 @@
 import './goals.css';
-import { ShieldAlert } from 'lucide-react';
-import { useState } from 'react';
+import { Plus, ShieldAlert, X } from 'lucide-react';
+import { type ComponentProps, useState } from 'react';
 import { type Suggestion, setGoal, suggestGoal } from '../../core/api/goals.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { DEFAULT_MAX_RETRIES, DEFAULT_TIMEOUT_MS, type GoalSpec } from '../../core/goals/goal.ts';
+import { DEFAULT_MAX_RETRIES, DEFAULT_TIMEOUT_MS, type Floor, type GoalSpec } from '../../core/goals/goal.ts';
 import { visibleCommand, visibleText } from '../../core/text/visible.ts';
-import { Dialog } from '../kit/Dialog.tsx';
+import { Button, IconButton } from '../kit/Button.tsx';
+import { Dialog, FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { Callout } from '../kit/display.tsx';
-import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
-import { Lines } from '../kit/fields.tsx';
 import { MINUTE_MS } from '../kit/format.ts';
-import { Field, Switch } from '../kit/inputs.tsx';
+import { Field, Lines, Switch } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
-import { FloorsEditor, floorsIn } from './FloorsEditor.tsx';
 import { useGoalText } from './strings.ts';
 
 interface GoalDialogProps {
@@ -147,18 +145,75 @@ function Terms({ start, suggestion, protects, setProtects }: TermsProps) {
   );
 }
 
-interface CodeLinesProps {
-  name: string;
-  label: string;
-  hint: string;
-  values: string[];
-  required?: boolean;
-  disabled?: boolean;
-}
-
-function CodeLines({ values, ...box }: CodeLinesProps) {
+function CodeLines({ values, ...box }: ComponentProps<typeof Lines> & { values: string[] }) {
   const value = visibleText(values.join('\n'));
   // Tall enough for all of it, so that no part of a proposed command is out of sight.
   const rows = value.split('\n').reduce((count, line) => count + Math.ceil((line.length + 1) / 50), 0);
   return <Lines className="mono" spellCheck={false} rows={rows} defaultValue={value} {...box} />;
+}
+
+/** The floors that a form holds. */
+function floorsIn(form: FormData): Floor[] {
+  const column = (name: string, place: number): string => String(form.getAll(name)[place] ?? '');
+  return form.getAll('floorName').map((name, place) => ({
+    name: String(name),
+    pattern: column('floorPattern', place),
+    command: column('floorCommand', place) || undefined,
+    min: column('floorMin', place) === '' ? undefined : Number(column('floorMin', place)),
+  }));
+}
+
+function FloorsEditor({ initial }: { initial: Floor[] }) {
+  const text = useGoalText();
+  const [rows, setRows] = useState(() => initial.map((floor, key) => ({ ...floor, key })));
+  const add = (): void => setRows([...rows, { name: '', pattern: '', key: (rows.at(-1)?.key ?? 0) + 1 }]);
+  return (
+    <fieldset className="field floors">
+      <legend>{text.floors}</legend>
+      {rows.map(({ key, name, pattern, command, min }) => (
+        <div key={key} className="floor">
+          <input
+            className="input"
+            name="floorName"
+            required
+            aria-label={text.floorName}
+            placeholder={text.floorName}
+            defaultValue={name}
+          />
+          <input
+            className="input mono"
+            name="floorPattern"
+            required
+            spellCheck={false}
+            aria-label={text.floorPattern}
+            placeholder="(\d+) passed"
+            title={command}
+            defaultValue={pattern}
+          />
+          <input
+            className="input"
+            name="floorMin"
+            type="number"
+            step="any"
+            aria-label={text.floorMin}
+            placeholder={text.asNow}
+            defaultValue={min}
+          />
+          <input type="hidden" name="floorCommand" defaultValue={command} />
+          <IconButton
+            small
+            icon={X}
+            label={text.removeFloor}
+            onClick={() => setRows(rows.filter((row) => row.key !== key))}
+          />
+        </div>
+      ))}
+      <div className="spread">
+        <small>{rows.length > 0 && text.floorsHint}</small>
+        <Button small icon={Plus} onClick={add}>
+          {text.addFloor}
+        </Button>
+      </div>
+    </fieldset>
+  );
 }

@@ -1,7 +1,10 @@
+import { useMutation } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { Button, IconButton } from './Button.tsx';
+import { scrollTo } from './display.tsx';
 import { useKitText } from './strings.ts';
+import { describeError } from './toast.tsx';
 
 interface DialogProps {
   title: string;
@@ -61,4 +64,41 @@ function currentOpener(): HTMLElement | null {
   const focused = document.activeElement as HTMLElement | null;
   const menuButtonId = focused?.closest('[role=menu]')?.getAttribute('aria-labelledby');
   return menuButtonId ? document.getElementById(menuButtonId) : focused;
+}
+
+/** What a person typed, by the name of its field. An empty field is one that was not given. */
+function readForm(form: FormData) {
+  const text = (name: string): string | undefined => String(form.get(name) ?? '').trim() || undefined;
+  const list = (name: string, separator = /[,，]/): string[] => {
+    const items = (text(name) ?? '').split(separator);
+    return items.map((item) => item.trim()).filter(Boolean);
+  };
+  return { form, text, list, lines: (name: string): string[] => list(name, /\n/) };
+}
+
+export type FormValues = ReturnType<typeof readForm>;
+
+interface FormDialogProps extends Omit<DialogProps, 'submit'> {
+  /** Of the main button, if it is not Save. */
+  label?: string;
+  busyLabel?: string;
+  /** Whatever it throws is shown, and the form stays as it was typed. */
+  save(values: FormValues): Promise<void>;
+  disabled?: boolean;
+}
+
+export function FormDialog({ label, busyLabel, save, disabled, children, ...dialog }: FormDialogProps) {
+  const text = useKitText();
+  const { mutate, isPending, error } = useMutation({ mutationFn: (form: FormData) => save(readForm(form)) });
+  const caption = (isPending && busyLabel) || label || text.save;
+  return (
+    <Dialog {...dialog} submit={{ label: caption, run: mutate, disabled: isPending || disabled }}>
+      {children}
+      {error && (
+        <p ref={scrollTo} className="tone-text" data-tone="red" role="alert">
+          {describeError(error)}
+        </p>
+      )}
+    </Dialog>
+  );
 }

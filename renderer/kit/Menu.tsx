@@ -1,10 +1,18 @@
 import { Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { Fragment } from 'react';
 import { IconButton } from './Button.tsx';
 
-/** The ⋯ button and what it opens. */
-export function Menu({ label, children }: { label: string; children: ReactNode }) {
+interface MenuItem {
+  icon: LucideIcon;
+  label: string;
+  onSelect(): void;
+  danger?: boolean;
+  disabled?: boolean;
+}
+
+/** The ⋯ button and what it opens. A line separates the groups, and a `false` item is left out. */
+export function Menu({ label, groups }: { label: string; groups: (MenuItem | false)[][] }) {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
@@ -12,30 +20,24 @@ export function Menu({ label, children }: { label: string; children: ReactNode }
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu floating" align="end" sideOffset={6} collisionPadding={8}>
-          {children}
+          {groups.map((group, place) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the groups never move
+            <Fragment key={place}>
+              {place > 0 && <DropdownMenu.Separator className="menu-separator" />}
+              {group.map((item) => item && <Item key={item.label} {...item} />)}
+            </Fragment>
+          ))}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
   );
 }
 
-interface MenuItemProps {
-  icon: LucideIcon;
-  onSelect(): void;
-  danger?: boolean;
-  disabled?: boolean;
-  children: ReactNode;
-}
-
-export function MenuItem({ icon: Icon, danger, children, ...rest }: MenuItemProps) {
+function Item({ icon: Icon, label, danger, ...rest }: MenuItem) {
   return (
     <DropdownMenu.Item className={`menu-item ${danger ? 'danger' : ''}`} {...rest}>
       <Icon />
-      {children}
+      {label}
     </DropdownMenu.Item>
   );
-}
-
-export function MenuSeparator() {
-  return <DropdownMenu.Separator className="menu-separator" />;
 }

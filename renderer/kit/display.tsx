@@ -15,7 +15,7 @@ interface TitledProps {
   title: string;
   /** A button or a pill at the end of the heading. */
   action?: ReactNode;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** A titled part of the right-hand column. */
@@ -40,22 +40,18 @@ export function Fact({ label, children }: { label: string; children: ReactNode }
   );
 }
 
-export function Meter({
-  label,
-  used,
-  limit,
-  reading,
-}: {
-  label: string;
-  used: number;
-  limit: number;
-  reading: string;
-}) {
+/** Names and what each stands for. One with no value is left out. */
+export function Definitions({ className, rows }: { className: string; rows: [string, ReactNode][] }) {
+  const shown = rows.filter(([, value]) => value);
   return (
-    <div className="meter" data-full={used >= limit * 0.9}>
-      <Fact label={label}>{reading}</Fact>
-      <progress aria-label={label} value={used} max={limit} />
-    </div>
+    <dl className={className}>
+      {shown.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
@@ -77,12 +73,7 @@ export function Page({ title, lead, action, children }: TitledProps & { lead?: s
   );
 }
 
-export function Card({
-  title,
-  lead,
-  action,
-  children,
-}: Partial<TitledProps> & { title: string; lead?: string }) {
+export function Card({ title, lead, action, children }: TitledProps & { lead?: string }) {
   const titleId = useId();
   return (
     <section className="card" aria-labelledby={titleId}>
@@ -133,15 +124,7 @@ export function Callout({ tone, icon: Icon, title, actions, children }: CalloutP
   );
 }
 
-export function Empty({
-  icon: Icon,
-  title,
-  children,
-}: {
-  icon: LucideIcon;
-  title: string;
-  children?: ReactNode;
-}) {
+export function Empty({ icon: Icon, title, children }: Pick<CalloutProps, 'icon' | 'title' | 'children'>) {
   return (
     <div className="empty">
       <span className="empty-icon">
@@ -160,4 +143,9 @@ export function Problem({ text }: { text: string | undefined }) {
       {text.split('\n', 1)}
     </span>
   );
+}
+
+/** As a `ref`, it brings its element into view. */
+export function scrollTo(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }

@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, useId, useState } from 'react';
 import { useKitText } from './strings.ts';
 
 interface ChoiceProps<Value> {
@@ -7,16 +7,9 @@ interface ChoiceProps<Value> {
   value: Value;
   options: { value: Value; label: string; hint?: string }[];
   onChange(value: Value): void;
-  disabled?: boolean;
 }
 
-export function Segmented<Value extends string>({
-  label,
-  value,
-  options,
-  onChange,
-  disabled,
-}: ChoiceProps<Value>) {
+export function Segmented<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>) {
   const name = useId();
   return (
     <div className="segmented" role="radiogroup" aria-label={label}>
@@ -26,7 +19,6 @@ export function Segmented<Value extends string>({
             type="radio"
             name={name}
             checked={option.value === value}
-            disabled={disabled}
             onChange={() => onChange(option.value)}
           />
           {option.label}
@@ -41,14 +33,12 @@ export function Select<Value extends string | number>({
   value,
   options,
   onChange,
-  disabled,
 }: ChoiceProps<Value>) {
   return (
     <span className="select">
       <select
         aria-label={label}
         value={value}
-        disabled={disabled}
         onChange={({ target }) => onChange(options[target.selectedIndex]?.value ?? value)}
       >
         {options.map((option) => (
@@ -86,12 +76,10 @@ export function Switch({ label, hideLabel, checked, onChange, disabled }: Switch
   );
 }
 
+type Labelled = { label: string; hint?: ReactNode };
+
 /** A labelled text box for a form. */
-export function Field({
-  label,
-  hint,
-  ...input
-}: ComponentProps<'input'> & { label: string; hint?: ReactNode }) {
+export function Field({ label, hint, ...input }: ComponentProps<'input'> & Labelled) {
   const id = useId();
   return (
     <div className="field">
@@ -140,5 +128,62 @@ export function NumberInput({ name, label, value, min = 1, onCommit }: NumberInp
         key === 'Enter' && currentTarget.reportValidity() && commit(currentTarget)
       }
     />
+  );
+}
+
+export function optionsOf<Value extends string>(labels: Record<Value, string>) {
+  return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }));
+}
+
+interface FormChoiceProps extends Pick<ChoiceProps<string>, 'label' | 'options'> {
+  name: string;
+  initial: string;
+  onChange?(value: string): void;
+}
+
+/** A drop-down list whose value goes into the form. */
+export function Choice({ name, label, options, initial, onChange }: FormChoiceProps) {
+  const [value, setValue] = useState(initial);
+  const choose = (chosen: string): void => {
+    setValue(chosen);
+    onChange?.(chosen);
+  };
+  return (
+    <div className="spread form-choice">
+      <span aria-hidden>{label}</span>
+      <Select label={label} value={value} options={options} onChange={choose} />
+      <input type="hidden" name={name} value={value} />
+    </div>
+  );
+}
+
+/** A `Field` of several lines. */
+export function Lines({ label, hint, className = '', ...area }: ComponentProps<'textarea'> & Labelled) {
+  const id = useId();
+  return (
+    <div className="field lines">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        className={`input ${className}`}
+        rows={2}
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        {...area}
+      />
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+/** It opens for a wrong value inside, which the browser could not point to while it was hidden. */
+export function Collapsible({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <details
+      className="form-collapsible"
+      onInvalid={({ currentTarget }) => currentTarget.toggleAttribute('open', true)}
+    >
+      <summary>{title}</summary>
+      <div className="stack">{children}</div>
+    </details>
   );
 }

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, LoaderCircle } from 'lucide-react';
-import { type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense, type SuspenseProps } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { Button } from './Button.tsx';
 import { Callout } from './display.tsx';
@@ -34,26 +34,16 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry(): void })
   );
 }
 
+type QueryViewProps<Answer> = { from: UseQueryResult<Answer>; children(data: Answer): ReactNode };
+
 /** Shows what a query has read, or else that it is loading or has failed. */
-export function QueryView<Answer>({
-  from,
-  children,
-}: {
-  from: UseQueryResult<Answer>;
-  children(data: Answer): ReactNode;
-}) {
+export function QueryView<Answer>({ from, children }: QueryViewProps<Answer>) {
   if (from.data) return children(from.data);
   return from.error ? <Failure error={from.error} onRetry={() => from.refetch()} /> : <Spinner />;
 }
 
 /** Holds a part that loads lazily or may throw, so that the rest of the panel stays up. */
-export function Boundary({
-  fallback = <Spinner />,
-  children,
-}: {
-  fallback?: ReactNode;
-  children: ReactNode;
-}) {
+export function Boundary({ fallback = <Spinner />, children }: SuspenseProps) {
   return (
     // A reload also cures the likeliest cause: a part's file went away when the hub was upgraded.
     <ErrorBoundary

@@ -1,3 +1,4 @@
+import { useMutation } from '@tanstack/react-query';
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
@@ -56,6 +57,15 @@ export function toastError(error: unknown): undefined {
 /** Calls a route on the person's behalf. A failure is shown to them, and gives undefined. */
 export function act<R extends Route>(route: R, input: InputOf<R>): Promise<OutputOf<R> | undefined> {
   return call(route, input).catch(toastError);
+}
+
+/** As `act`, for a button that is disabled while its call is under way. */
+export function useAct<R extends Route>(route: R, onSuccess?: (answer: OutputOf<R>) => void) {
+  return useMutation({
+    mutationFn: (input: InputOf<R>) => call(route, input),
+    onSuccess,
+    onError: toastError,
+  });
 }
 
 export function Toaster() {

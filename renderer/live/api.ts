@@ -8,7 +8,7 @@ export const storedKey = stored<string>('key');
 /** Nothing answered, or the connection broke. The request may or may not have been carried out. */
 export class Unreachable extends Error {}
 
-/** Calls a route whose answer is a stream or a file. Throws a `ApiError` or `Unreachable`. */
+/** Calls a route whose answer is a stream or a file. Throws an `ApiError` or `Unreachable`. */
 export async function open<R extends Route>(route: R, input: InputOf<R>, signal?: AbortSignal) {
   const { url, body } = encodeRequest(route, input);
   const headers = { ...authorizationOf(storedKey.read() ?? ''), 'content-type': 'application/json' };

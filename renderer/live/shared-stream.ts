@@ -50,10 +50,7 @@ async function lead(): Promise<never> {
   leading = true;
   for (;;) {
     const key = storedKey.read();
-    const connection = await readStream({
-      onOpen: (clockOffsetMs) => publish({ kind: 'status', status: { connection: 'live', clockOffsetMs } }),
-      onEvents: (events) => publish({ kind: 'events', events }),
-    });
+    const connection = await readStream();
     if (key !== storedKey.read()) continue;
     publish({ kind: 'status', status: { connection } });
     await new Promise<void>((resolve) => {
@@ -103,27 +100,22 @@ function post(message: TabMessage): void {
   channel.postMessage(message);
 }
 
-interface StreamListener {
-  onOpen(clockOffsetMs: number): void;
-  /** All that arrived together. */
-  onEvents(events: HubEvent[]): void;
-}
-
-/** Reads the event stream, which starts with the whole state, and tells why it ended. */
-async function readStream({ onOpen, onEvents }: StreamListener): Promise<'offline' | 'signed-out'> {
+/** Passes on the event stream, which starts with the whole state, and tells why it ended. */
+async function readStream(): Promise<'offline' | 'signed-out'> {
   if (!storedKey.read()) return 'signed-out';
   const reading = new AbortController();
   try {
     const response = await open(events, {}, reading.signal);
     const offsetMs = Date.parse(response.headers.get('date') ?? '') - Date.now();
-    onOpen(Math.abs(offsetMs) > CLOCK_TOLERANCE_MS ? offsetMs : 0);
+    const clockOffsetMs = Math.abs(offsetMs) > CLOCK_TOLERANCE_MS ? offsetMs : 0;
+    publish({ kind: 'status', status: { connection: 'live', clockOffsetMs } });
     const arrived: HubEvent[] = [];
     const parser = createParser({
       onEvent: ({ event, data }) => arrived.push({ name: event, data: JSON.parse(data) } as HubEvent),
     });
     const write = (chunk: string): void => {
       parser.feed(chunk);
-      if (arrived.length > 0) onEvents(arrived.splice(0));
+      if (arrived.length > 0) publish({ kind: 'events', events: arrived.splice(0) });
     };
     await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
   } catch (error) {

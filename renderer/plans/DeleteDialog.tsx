@@ -1,11 +1,9 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Segmented } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { toast, toastError } from '../kit/toast.tsx';
-import { call } from '../live/api.ts';
+import { toast, useAct } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
 import { usePlansText } from './strings.ts';
 
@@ -16,20 +14,12 @@ const NAMED = 8;
 function useDeleteButton(sessions: DeletedSession[], onDone: () => void, olderThanDays?: number) {
   const text = usePlansText();
   const tokens = sessions.map(({ token }) => token);
-  const { mutate, isPending } = useMutation({
-    mutationFn: () => call(deleteSessions, { tokens, olderThanDays }),
-    onSuccess(answer) {
-      toast(text.deleted(answer.sessions.length));
-      onDone();
-    },
-    onError: toastError,
+  const { mutate, isPending } = useAct(deleteSessions, (answer) => {
+    toast(text.deleted(answer.sessions.length));
+    onDone();
   });
-  return {
-    label: text.deleteForGood,
-    run: () => mutate(),
-    danger: true,
-    disabled: isPending || tokens.length === 0,
-  };
+  const run = (): void => mutate({ tokens, olderThanDays });
+  return { label: text.deleteForGood, run, danger: true, disabled: isPending || tokens.length === 0 };
 }
 
 export function DeleteDialog({ session, onClose }: { session: DeletedSession; onClose(): void }) {

@@ -1,6 +1,6 @@
 import { createPlan } from '../../core/api/sessions.ts';
 import { openSession } from '../app/navigation.ts';
-import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
+import { FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { Field } from '../kit/inputs.tsx';
 import { call } from '../live/api.ts';
 import { usePlansText } from './strings.ts';

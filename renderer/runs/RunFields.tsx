@@ -1,12 +1,11 @@
 import { RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
-import type { FormValues } from '../kit/FormDialog.tsx';
-import { Choice, Collapsible, Lines, optionsOf } from '../kit/fields.tsx';
-import { Field } from '../kit/inputs.tsx';
+import type { FormValues } from '../kit/Dialog.tsx';
+import { Choice, Collapsible, Field, Lines, optionsOf } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
-import { useRunFormText } from './form-strings.ts';
+import { useRunText } from './strings.ts';
 
 export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInput>; mustVerify?: boolean }) {
-  const text = useRunFormText();
+  const text = useRunText();
   const { commas } = useKitText();
   const agents = RUN_AGENTS.map((value) => ({ value, label: value }));
   return (
@@ -45,7 +44,7 @@ export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInp
         />
         <Field
           name="resources"
-          label={text.resources}
+          label={text.ownResources}
           hint={commas}
           defaultValue={spec.resources?.join(', ')}
         />

@@ -1,4 +1,5 @@
 import { changeSettings } from '../../core/api/hub.ts';
+import { listBrowsers, revokeBrowser } from '../../core/api/sign-in.ts';
 import type { Settings } from '../../core/settings.ts';
 import { chime } from '../app/alerts.ts';
 import { BackupCard } from '../backup/BackupCard.tsx';
@@ -6,13 +7,14 @@ import { IntervalChoice, ModeChoice } from '../controls/choices.tsx';
 import { useControlsText } from '../controls/strings.ts';
 import { BUDGET_FIELDS } from '../details/BudgetSection.tsx';
 import { useDetailsText } from '../details/strings.ts';
+import { Button } from '../kit/Button.tsx';
 import { Card, Page, Row } from '../kit/display.tsx';
-import { MINUTE_MS } from '../kit/format.ts';
+import { dotted, formatTime, MINUTE_MS } from '../kit/format.ts';
 import { NumberInput, Segmented, Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
+import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
 import { usePlansText } from '../plans/strings.ts';
-import { BrowsersCard } from './BrowsersCard.tsx';
 import { LanguageChoice, useLanguageOverride } from './LanguageChoice.tsx';
 import { NotificationsRow } from './NotificationsRow.tsx';
 import { useSettingsText } from './strings.ts';
@@ -58,14 +60,7 @@ export default function SettingsPage() {
         <Row label={controls.mode} hint={controls.modeHints[settings.continueMode]}>
           <ModeChoice value={settings.continueMode} onChange={(continueMode) => change({ continueMode })} />
         </Row>
-        <Row label={controls.autocontinue}>
-          <Switch
-            hideLabel
-            label={controls.autocontinue}
-            checked={settings.sessionAutoContinue}
-            onChange={(sessionAutoContinue) => change({ sessionAutoContinue })}
-          />
-        </Row>
+        <SwitchRow name="sessionAutoContinue" label={controls.autocontinue} />
         <Row label={controls.interval} hint={text.intervalHint}>
           <IntervalChoice
             value={settings.timedReplyIntervalMs}
@@ -84,36 +79,34 @@ export default function SettingsPage() {
         <NumberRow name="maxDailyRounds" label={text.dailyRounds} />
         <NumberRow name="offAfterMs" label={text.offAfter} unit={MINUTE_MS} />
         <NumberRow name="maxIdleCalls" label={text.idleCalls} hint={text.idleCallsHint} min={0} />
-        <Row label={text.requireKey} hint={text.requireKeyHint}>
-          <Switch
-            hideLabel
-            label={text.requireKey}
-            checked={settings.requireKey}
-            onChange={(requireKey) => change({ requireKey })}
-          />
-        </Row>
+        <SwitchRow name="requireKey" label={text.requireKey} hint={text.requireKeyHint} />
       </Card>
       <BrowsersCard />
       <Card title={plans.storage} lead={plans.storageLead}>
         <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
-        <Row label={plans.removeOldImages} hint={plans.removeOldImagesHint}>
-          <Switch
-            hideLabel
-            label={plans.removeOldImages}
-            checked={settings.removeOldImages}
-            onChange={(removeOldImages) => change({ removeOldImages })}
-          />
-        </Row>
+        <SwitchRow name="removeOldImages" label={plans.removeOldImages} hint={plans.removeOldImagesHint} />
       </Card>
       <BackupCard />
     </Page>
   );
 }
 
-interface NumberRowProps {
-  name: { [Name in keyof Settings]: Settings[Name] extends number ? Name : never }[keyof Settings];
+interface SettingRowProps<Value> {
+  name: { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings];
   label: string;
   hint?: string;
+}
+
+function SwitchRow({ name, label, hint }: SettingRowProps<boolean>) {
+  const checked = useHub((state) => state.settings[name]);
+  return (
+    <Row label={label} hint={hint}>
+      <Switch hideLabel label={label} checked={checked} onChange={(on) => change({ [name]: on })} />
+    </Row>
+  );
+}
+
+interface NumberRowProps extends SettingRowProps<number> {
   min?: number;
   /** How many of the stored unit make one of the unit shown. */
   unit?: number;
@@ -131,5 +124,25 @@ function NumberRow({ name, label, hint, min, unit = 1 }: NumberRowProps) {
         onCommit={(shown) => change({ [name]: shown * unit })}
       />
     </Row>
+  );
+}
+
+function BrowsersCard() {
+  const text = useSettingsText();
+  const { data } = useRoute(listBrowsers, {}, { topic: 'browsers' });
+  return (
+    <Card title={text.browsers} lead={text.browsersLead}>
+      {data?.browsers.map(({ id, name, signedInAt, lastSeenAt, isCurrent }) => (
+        <Row
+          key={id}
+          label={dotted(name, isCurrent && text.thisBrowser)}
+          hint={dotted(text.signedInAt(formatTime(signedInAt)), text.lastSeenAt(formatTime(lastSeenAt)))}
+        >
+          <Button small onClick={() => act(revokeBrowser, { id })}>
+            {text.signOut}
+          </Button>
+        </Row>
+      ))}
+    </Card>
   );
 }

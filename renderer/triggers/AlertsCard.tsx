@@ -2,20 +2,16 @@ import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import * as routes from '../../core/api/alerts.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
-import { Dialog } from '../kit/Dialog.tsx';
+import { Dialog, FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { Card, Problem, Row } from '../kit/display.tsx';
-import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
-import { optionsOf } from '../kit/fields.tsx';
 import { dotted, formatSpan } from '../kit/format.ts';
-import { Field, Segmented, Switch } from '../kit/inputs.tsx';
-import { useKitText } from '../kit/strings.ts';
+import { Field, optionsOf, Segmented, Switch } from '../kit/inputs.tsx';
 import { act, toast } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
 import { useStatusText } from '../sessions/status.ts';
-import { useFormText } from './form-strings.ts';
 import { readDurationMs } from './SourceFields.tsx';
-import { useTriggersText } from './strings.ts';
+import { useFormText, useTriggersText } from './strings.ts';
 
 export function AlertsCard() {
   const text = useTriggersText();
@@ -72,7 +68,7 @@ export function AlertsCard() {
 }
 
 function AlertDialog({ onClose }: { onClose(): void }) {
-  const [text, form, kit] = [useTriggersText(), useFormText(), useKitText()];
+  const [text, form] = [useTriggersText(), useFormText()];
   const { badge } = useStatusText();
   const [service, setService] = useState<routes.AlertChannel['service']>('ntfy');
   const [kinds, setKinds] = useState<routes.AlertKind[]>([...routes.ALERT_KINDS]);
@@ -82,13 +78,7 @@ function AlertDialog({ onClose }: { onClose(): void }) {
     onClose();
   }
   return (
-    <FormDialog
-      title={text.addAlert}
-      label={kit.save}
-      disabled={kinds.length === 0}
-      save={save}
-      onClose={onClose}
-    >
+    <FormDialog title={text.addAlert} disabled={kinds.length === 0} save={save} onClose={onClose}>
       <Segmented<typeof service>
         label={text.service}
         value={service}

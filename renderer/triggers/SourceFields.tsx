@@ -9,10 +9,9 @@ import {
   type SourceOf,
   takesWebhooks,
 } from '../../core/triggers/trigger.ts';
-import type { FormValues } from '../kit/FormDialog.tsx';
-import { Choice, optionsOf } from '../kit/fields.tsx';
-import { Field } from '../kit/inputs.tsx';
-import { useFormText } from './form-strings.ts';
+import type { FormValues } from '../kit/Dialog.tsx';
+import { Choice, Field, optionsOf } from '../kit/inputs.tsx';
+import { useFormText } from './strings.ts';
 
 export type SourceInput = InputOf<typeof addTrigger>['source'];
 type Props<Type> = { source?: SourceOf<Type> };

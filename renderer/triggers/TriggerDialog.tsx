@@ -3,18 +3,15 @@ import { addTrigger, editTrigger, type TriggerView } from '../../core/api/trigge
 import type { RunSpecInput } from '../../core/runs/run.ts';
 import { describeSource, type Match, type Source } from '../../core/triggers/trigger.ts';
 import { CopyLine } from '../kit/Copy.tsx';
-import { Dialog } from '../kit/Dialog.tsx';
-import { FormDialog, type FormValues } from '../kit/FormDialog.tsx';
-import { Choice, Collapsible, Lines, optionsOf } from '../kit/fields.tsx';
+import { Dialog, FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { dotted } from '../kit/format.ts';
-import { Field, Segmented } from '../kit/inputs.tsx';
+import { Choice, Collapsible, Field, Lines, optionsOf, Segmented } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
 import { call } from '../live/api.ts';
 import { allSessions } from '../live/store.ts';
 import { RunFields, readRun } from '../runs/RunFields.tsx';
-import { useFormText } from './form-strings.ts';
 import { GitHubFields, readSource, SlackFields, TimerFields, WebhookFields } from './SourceFields.tsx';
-import { useTriggersText } from './strings.ts';
+import { useFormText, useTriggersText } from './strings.ts';
 
 export interface TriggerDraft {
   /** The trigger to edit. */
@@ -24,7 +21,7 @@ export interface TriggerDraft {
 }
 
 export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDraft & { onClose(): void }) {
-  const [text, form, kit] = [useTriggersText(), useFormText(), useKitText()];
+  const [text, form] = [useTriggersText(), useFormText()];
   const isShepherd = !!shepherd || !!trigger?.target.shepherd;
   const source = trigger?.source;
   const spec = trigger?.target.run ?? trigger?.target.shepherd ?? shepherd?.spec;
@@ -59,7 +56,7 @@ export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDra
   if (ready) return <Ready {...ready} onClose={onClose} />;
   const title = trigger?.name ?? (isShepherd ? text.addShepherd : text.add);
   return (
-    <FormDialog title={title} label={kit.save} save={save} onClose={onClose}>
+    <FormDialog title={title} save={save} onClose={onClose}>
       {isShepherd ? (
         <p className="muted">{text.shepherdLead}</p>
       ) : (

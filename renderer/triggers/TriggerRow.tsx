@@ -1,17 +1,27 @@
 import { Copy, History, MessageSquare, Pencil, Trash2, Zap } from 'lucide-react';
 import { useState } from 'react';
-import { editTrigger, removeTrigger, type TriggerView, testTrigger } from '../../core/api/triggers.ts';
+import {
+  editTrigger,
+  removeTrigger,
+  type TriggerView,
+  testTrigger,
+  triggerHistory,
+} from '../../core/api/triggers.ts';
+import type { Outcome } from '../../core/triggers/event.ts';
 import { describeSource } from '../../core/triggers/trigger.ts';
 import { openSession } from '../app/navigation.ts';
+import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
 import { Dialog } from '../kit/Dialog.tsx';
-import { Pill, Problem, Row } from '../kit/display.tsx';
+import { Pill, Problem, Row, type Tone } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
 import { Switch } from '../kit/inputs.tsx';
-import { Menu, MenuItem, MenuSeparator } from '../kit/Menu.tsx';
+import { QueryView } from '../kit/loading.tsx';
+import { Menu } from '../kit/Menu.tsx';
 import { act, toast } from '../kit/toast.tsx';
+import { useRoute } from '../live/queries.ts';
 import { useSession } from '../live/store.ts';
-import { HistoryDialog } from './HistoryDialog.tsx';
+import { useRunText } from '../runs/strings.ts';
 import { useTriggersText } from './strings.ts';
 import TriggerDialog from './TriggerDialog.tsx';
 
@@ -48,6 +58,14 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
       <Problem text={problem ?? blockedBy} />
     </>
   );
+  const items = [
+    { icon: History, label: text.history, onSelect: () => setOpen('history') },
+    { icon: Zap, label: text.test, onSelect: test },
+    { icon: Pencil, label: text.edit, onSelect: () => setOpen('edit') },
+    !!url && { icon: Copy, label: text.copyUrl, onSelect: () => copyText(url) },
+    !!session && { icon: MessageSquare, label: text.openSession, onSelect: () => openSession(session.token) },
+  ];
+  const remove = { icon: Trash2, label: text.remove, danger: true, onSelect: () => setOpen('remove') };
   return (
     <Row label={label} hint={hint}>
       <Switch
@@ -56,31 +74,7 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
         checked={!paused}
         onChange={(on) => act(editTrigger, { id, paused: !on })}
       />
-      <Menu label={text.more(name)}>
-        <MenuItem icon={History} onSelect={() => setOpen('history')}>
-          {text.history}
-        </MenuItem>
-        <MenuItem icon={Zap} onSelect={test}>
-          {text.test}
-        </MenuItem>
-        <MenuItem icon={Pencil} onSelect={() => setOpen('edit')}>
-          {text.edit}
-        </MenuItem>
-        {url && (
-          <MenuItem icon={Copy} onSelect={() => copyText(url)}>
-            {text.copyUrl}
-          </MenuItem>
-        )}
-        {session && (
-          <MenuItem icon={MessageSquare} onSelect={() => openSession(session.token)}>
-            {text.openSession}
-          </MenuItem>
-        )}
-        <MenuSeparator />
-        <MenuItem danger icon={Trash2} onSelect={() => setOpen('remove')}>
-          {text.remove}
-        </MenuItem>
-      </Menu>
+      <Menu label={text.more(name)} groups={[items, [remove]]} />
       {open === 'edit' && <TriggerDialog trigger={trigger} onClose={close} />}
       {open === 'history' && <HistoryDialog trigger={trigger} onClose={close} />}
       {open === 'remove' && (
@@ -93,5 +87,47 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
         </Dialog>
       )}
     </Row>
+  );
+}
+
+const TONES: Partial<Record<Outcome, Tone>> = {
+  queued: 'blue',
+  pushed: 'green',
+  blocked: 'red',
+  refused: 'red',
+  held: 'amber',
+  superseded: 'amber',
+};
+const PAGE_SIZES = [50, 500, 5000];
+
+function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onClose(): void }) {
+  const text = useTriggersText();
+  const { open } = useRunText();
+  const [size, setSize] = useState(0);
+  const limit = PAGE_SIZES[size];
+  const history = useRoute(triggerHistory, { id: trigger.id, limit }, { topic: 'triggers' });
+  return (
+    <Dialog wide title={dotted(text.history, trigger.name)} onClose={onClose}>
+      <QueryView from={history}>
+        {({ events }) => (
+          <>
+            {events.length === 0 && <p className="muted">{text.noEvents}</p>}
+            {events.map(({ seq, at, kind, summary, author, outcome, detail, token }) => (
+              <Row key={seq} label={summary} hint={dotted(formatTime(at), kind, author, detail)}>
+                {token && (
+                  <Button small variant="ghost" onClick={() => openSession(token)}>
+                    {open}
+                  </Button>
+                )}
+                <Pill tone={TONES[outcome] ?? 'grey'}>{text.outcomes[outcome]}</Pill>
+              </Row>
+            ))}
+            {events.length === limit && size + 1 < PAGE_SIZES.length && (
+              <Button onClick={() => setSize(size + 1)}>{text.older}</Button>
+            )}
+          </>
+        )}
+      </QueryView>
+    </Dialog>
   );
 }

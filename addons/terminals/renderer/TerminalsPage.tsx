@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { FormDialog, type FormValues } from '../../../renderer/kit/FormDialog.tsx';
+import { FormDialog, type FormValues } from '../../../renderer/kit/Dialog.tsx';
 import { Field } from '../../../renderer/kit/inputs.tsx';
 import { call } from '../../../renderer/live/api.ts';
 import { useRoute } from '../../../renderer/live/queries.ts';
