@@ -126,12 +126,12 @@ const AFTER_LAST_ROW = /\](,"\w+":\[\])*(,|\}*\s*)$/;
 
 type Row = [key: string, row: unknown];
 
-export function salvageFormat(text: string): number {
+function salvageFormat(text: string): number {
   return Number(/^\{"format":(\d+),/.exec(text)?.[1] ?? 0);
 }
 
 /** Only whole rows: half of one could pass for a record whose optional fields are absent. */
-export function salvageTables(text: string): Record<string, Row[]> {
+function salvageTables(text: string): Record<string, Row[]> {
   const [, ...parts] = text.split(TABLE_START);
   const tables = new Map<string, Row[]>();
   for (let place = 0; place < parts.length; place += 2) {

@@ -67,7 +67,7 @@ async function start(hub: Hub): Promise<void> {
 }
 
 /** The row `setting` is there while the mirror is on. The row `copy` says which copy is this home's. */
-export const mirrorRow = z.object({
+const mirrorRow = z.object({
   place: z.string().optional(),
   id: z.string().optional(),
   claim: z.string().optional(),
