@@ -117,10 +117,7 @@ function catalogLayer(tx: Transaction, context: Context, lost: boolean): string 
   if (!library?.playbooks.length || context.catalog === library.digest) return undefined;
   context.catalog = library.digest;
   const words = LAYER_WORDS[language];
-  const playbooks = library.playbooks.map((each) => ({
-    ...each,
-    path: shortPath(each.path, session.workspace),
-  }));
+  const playbooks = library.playbooks.map((it) => ({ ...it, path: shortPath(it.path, session.workspace) }));
   let shown: string[] = [];
   for (const bytes of DESCRIPTION_BYTES) {
     const lines = playbooks.map((playbook) => catalogLine(playbook, bytes));

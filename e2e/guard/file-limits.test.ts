@@ -2,7 +2,7 @@
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Conversations } from '../../addons/brain/hub/worker/conversations.ts';
+import { openConversations } from '../../addons/brain/hub/worker/conversations.ts';
 import { MIB } from '../../core/fuzz.testing.ts';
 import { parseMode } from '../../core/modes/parse-mode.ts';
 import { readTextFile } from '../../host/text.ts';
@@ -58,9 +58,9 @@ test('the brain keeps the 1,000 conversations that were used last', async () => 
   const chat = { agent: 'a', id: 'b', cwd: 'c', sendsHistory: true };
   const stored = JSON.stringify(numbers(1000).map((key) => [`${key}`, chat]));
   const path = scratch({ 'conversations.json': stored }).path('conversations.json');
-  const before = await Conversations.open(path, console);
+  const before = await openConversations(path, console);
   for (const key of ['1000', 'new']) await before.remember(key, chat);
-  const after = await Conversations.open(path, console);
+  const after = await openConversations(path, console);
   expect([after.size, ...['1000', '1001', 'new'].map((key) => after.get(key))]).toEqual([
     1000,
     chat,

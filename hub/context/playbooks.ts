@@ -28,86 +28,68 @@ interface CacheEntry {
 }
 
 /** The playbooks of each workspace in use, held in memory so that no message waits for a file. */
-export class Playbooks {
-  readonly #hub: Hub;
-  readonly #cache = new Map<string | null, CacheEntry>();
-
-  constructor(hub: Hub) {
-    this.#hub = hub;
-  }
-
-  of(workspace: string | null): Library | undefined {
-    return this.#cache.get(workspace)?.library;
-  }
-
-  /** The files that are left out, and why. */
-  faultsOf(workspace: string | null): Fault[] {
-    return this.#cache.get(workspace)?.faults ?? [];
-  }
-
-  /** Reads them again, unless that was done a moment ago. */
-  refresh(workspace: string | null, freshMs = FRESH_MS): Promise<void> {
-    const { clock, log } = this.#hub;
-    const entry = this.#cache.get(workspace) ?? { readAt: 0, reading: Promise.resolve() };
-    if (Math.abs(clock.now() - entry.readAt) < freshMs) return entry.reading;
-    entry.readAt = clock.now();
-    entry.reading = entry.reading
-      .then(() => this.#read(workspace, entry))
-      .catch((error: unknown) => log.error('playbooks not read', error));
-    this.#cache.delete(workspace);
-    this.#cache.set(workspace, entry);
-    const [oldest = null] = this.#cache.keys();
-    if (this.#cache.size > MAX_WORKSPACES) this.#cache.delete(oldest);
-    return entry.reading;
-  }
-
-  async #read(workspace: string | null, entry: CacheEntry): Promise<void> {
-    const paths = await this.#find(workspace);
-    const files: FileRead[] = [];
-    for (const path of paths.slice(0, MAX_PLAYBOOKS)) {
-      try {
-        files.push({ path, text: await readTextFile(path) });
-      } catch (error) {
-        files.push({ path, cause: wordError(error, this.#hub.settings.language) });
-      }
-    }
-    const firstUnread = paths[MAX_PLAYBOOKS];
-    if (firstUnread)
-      files.push({ path: firstUnread, cause: `only the first ${MAX_PLAYBOOKS} of ${paths.length} are read` });
-    const digest = digestOf(files);
-    if (digest === entry.digest) return;
-    Object.assign(
-      entry,
-      { digest, library: undefined, faults: [] },
-      files.length > 0 && (await parseAll(files, workspace)),
-    );
-  }
-
-  /** The project's before the person's, since the first of a name wins. One by one, to leave the disk to replies. */
-  async #find(workspace: string | null): Promise<string[]> {
-    const { env, home } = this.#hub;
-    type Search = Parameters<typeof findFiles>;
-    const under = (root: string): Search[] => [
-      [join(root, '.cursor/rules'), 3, isRule],
-      ...SKILL_FOLDERS.map((folder): Search => [join(root, folder), 2, isSkill]),
-    ];
-    const searches: Search[] = workspace
-      ? [...under(workspace), [join(workspace, 'skills'), 2, isSkill], [workspace, 0, isSkill]]
-      : [];
-    searches.push(
-      [join(home, 'playbooks'), 1, (name) => /\.mdc?$/i.test(name)],
-      ...under(env.HOME ?? homedir()),
-    );
-    const paths: string[] = [];
-    for (const search of searches) paths.push(...(await findFiles(...search)));
-    return [...new Set(paths)];
-  }
+export function cachePlaybooks(hub: Hub) {
+  const cache = new Map<string | null, CacheEntry>();
+  return {
+    of: (workspace: string | null): Library | undefined => cache.get(workspace)?.library,
+    /** The files that are left out, and why. */
+    faultsOf: (workspace: string | null): Fault[] => cache.get(workspace)?.faults ?? [],
+    /** Reads them again, unless that was done a moment ago. */
+    refresh(workspace: string | null, freshMs = FRESH_MS): Promise<void> {
+      const entry = cache.get(workspace) ?? { readAt: 0, reading: Promise.resolve() };
+      if (Math.abs(hub.clock.now() - entry.readAt) < freshMs) return entry.reading;
+      entry.readAt = hub.clock.now();
+      entry.reading = entry.reading
+        .then(() => read(hub, workspace, entry))
+        .catch((error: unknown) => hub.log.error('playbooks not read', error));
+      cache.delete(workspace);
+      cache.set(workspace, entry);
+      const [oldest = null] = cache.keys();
+      if (cache.size > MAX_WORKSPACES) cache.delete(oldest);
+      return entry.reading;
+    },
+  };
 }
 
-async function parseAll(
-  files: FileRead[],
-  workspace: string | null,
-): Promise<Pick<CacheEntry, 'library' | 'faults'>> {
+async function read(hub: Hub, workspace: string | null, entry: CacheEntry): Promise<void> {
+  const paths = await findPlaybooks(hub, workspace);
+  const files: FileRead[] = [];
+  for (const path of paths.slice(0, MAX_PLAYBOOKS)) {
+    try {
+      files.push({ path, text: await readTextFile(path) });
+    } catch (error) {
+      files.push({ path, cause: wordError(error, hub.settings.language) });
+    }
+  }
+  const firstUnread = paths[MAX_PLAYBOOKS];
+  if (firstUnread)
+    files.push({ path: firstUnread, cause: `only the first ${MAX_PLAYBOOKS} of ${paths.length} are read` });
+  const digest = digestOf(files);
+  if (digest === entry.digest) return;
+  const parsed = files.length > 0 ? await parseAll(files, workspace) : { library: undefined, faults: [] };
+  Object.assign(entry, { digest, ...parsed });
+}
+
+/** The project's before the person's, since the first of a name wins. One by one, to leave the disk to replies. */
+async function findPlaybooks({ env, home }: Hub, workspace: string | null): Promise<string[]> {
+  type Search = Parameters<typeof findFiles>;
+  const under = (root: string): Search[] => [
+    [join(root, '.cursor/rules'), 3, isRule],
+    ...SKILL_FOLDERS.map((folder): Search => [join(root, folder), 2, isSkill]),
+  ];
+  const searches: Search[] = workspace
+    ? [...under(workspace), [join(workspace, 'skills'), 2, isSkill], [workspace, 0, isSkill]]
+    : [];
+  searches.push(
+    [join(home, 'playbooks'), 1, (name) => /\.mdc?$/i.test(name)],
+    ...under(env.HOME ?? homedir()),
+  );
+  const paths: string[] = [];
+  for (const search of searches) paths.push(...(await findFiles(...search)));
+  return [...new Set(paths)];
+}
+
+async function parseAll(files: FileRead[], workspace: string | null): Promise<Partial<CacheEntry>> {
   const { parsePlaybook } = await import('../../core/context/parse-playbook.ts');
   const byName = new Map<string, Playbook>();
   const isProjects = (path: string): boolean => workspace !== null && path.startsWith(join(workspace, '/'));

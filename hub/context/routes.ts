@@ -10,7 +10,7 @@ import { addNote } from '../../core/session/transaction.ts';
 import { resultParts } from '../../core/wording/results.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { serveModes } from './modes.ts';
-import { Playbooks } from './playbooks.ts';
+import { cachePlaybooks } from './playbooks.ts';
 
 const SHOWN_RESULTS = 10;
 /** A workspace on a dead network drive must not keep the hub from starting. */
@@ -31,7 +31,7 @@ export const contextCapability: Capability = {
 async function start(hub: Hub): Promise<Started<void>> {
   const { api, store, sessions } = hub;
   const { registry, waits, attachments } = sessions;
-  const playbooks = new Playbooks(hub);
+  const playbooks = cachePlaybooks(hub);
   const workspaceOf = (token: string): string | null => registry.get(token)?.workspace ?? null;
 
   waits.opened.subscribe((token) => {
@@ -73,16 +73,12 @@ async function start(hub: Hub): Promise<Started<void>> {
     await playbooks.refresh(registry.require(token).workspace, 0);
     const session = registry.require(token);
     const library = playbooks.of(session.workspace);
+    const all = library?.playbooks ?? [];
     const inUse = playbooksInUse(session, library).map(({ name }) => name);
     return {
       sent: await sentTo(session),
       checkpoint: session.checkpoint ?? null,
-      playbooks: (library?.playbooks ?? []).map(({ name, use, path }) => ({
-        name,
-        use,
-        path,
-        inUse: inUse.includes(name),
-      })),
+      playbooks: all.map(({ name, use, path }) => ({ name, use, path, inUse: inUse.includes(name) })),
       faults: playbooks.faultsOf(session.workspace),
     };
   });
@@ -109,7 +105,7 @@ async function start(hub: Hub): Promise<Started<void>> {
   return {
     hooks: {
       ...serveModes(hub),
-      playbooksOf: playbooks.of.bind(playbooks),
+      playbooksOf: playbooks.of,
       preflight: (_, workspace) => playbooks.refresh(workspace).then(() => undefined),
     },
   };

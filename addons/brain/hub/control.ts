@@ -57,52 +57,39 @@ export async function changeStandalone(home: string, change: BrainChange): Promi
 }
 
 /** The brain as the hub runs it: on while the settings say so. */
-export class HostedBrain {
-  readonly #hub: Hub;
-  readonly #queue = pLimit(1);
-  #supervisor: Supervisor | undefined;
+export function hostBrain(hub: Hub) {
+  const { home, env, events } = hub;
+  const queue = pLimit(1);
+  const announce = (): void => events.publish('changed', { topic: 'brain' });
+  let supervisor: Supervisor | undefined;
 
-  constructor(hub: Hub) {
-    this.#hub = hub;
+  async function status(): Promise<BrainStatus> {
+    const saved = await readStatus(home);
+    return { ...saved, process: supervisor?.state ?? saved.process };
   }
 
-  async status(): Promise<BrainStatus> {
-    const status = await readStatus(this.#hub.home);
-    return { ...status, process: this.#supervisor?.state ?? status.process };
+  async function stop(): Promise<void> {
+    await supervisor?.stop();
+    supervisor = undefined;
   }
 
-  change(change: BrainChange): Promise<BrainStatus> {
-    return this.#queue(async () => {
-      await changeStandalone(this.#hub.home, change);
-      await this.#applySettings();
-      return this.status();
-    });
-  }
-
-  resume(): Promise<void> {
-    return this.#queue(() => this.#applySettings());
-  }
-
-  close(): Promise<void> {
-    return this.#queue(() => this.#stop());
-  }
-
-  async #applySettings(): Promise<void> {
-    const { home, env, events, settings } = this.#hub;
-    const announce = (): void => events.publish('changed', { topic: 'brain' });
-    if (!(await readSettings(home)).enabled) await this.#stop();
-    else if (this.#supervisor) await this.#supervisor.restart();
+  async function applySettings(): Promise<void> {
+    if (!(await readSettings(home)).enabled) await stop();
+    else if (supervisor) await supervisor.restart();
     else {
-      const variables = { ...env, PATH: await userPath(), PCHAT_LANG: settings.language };
-      this.#supervisor = await superviseBrain(home, 'hub', variables);
-      this.#supervisor?.changed.subscribe(announce);
+      const variables = { ...env, PATH: await userPath(), PCHAT_LANG: hub.settings.language };
+      supervisor = await superviseBrain(home, 'hub', variables);
+      supervisor?.changed.subscribe(announce);
     }
-    await this.#supervisor?.settled();
+    await supervisor?.settled();
     announce();
   }
 
-  async #stop(): Promise<void> {
-    await this.#supervisor?.stop();
-    this.#supervisor = undefined;
-  }
+  const change = (changed: BrainChange): Promise<BrainStatus> =>
+    queue(async () => {
+      await changeStandalone(home, changed);
+      await applySettings();
+      return status();
+    });
+  return { status, change, resume: () => queue(applySettings), close: () => queue(stop) };
 }

@@ -3,18 +3,15 @@ import { messageOf } from '../../../core/errors.ts';
 import { refuseInDemo } from '../../../hub/demo/routes.ts';
 import type { Capability, Hub } from '../../../hub/hub.ts';
 import { brainStatus, changeBrain } from '../core/api.ts';
-import type { HostedBrain } from './control.ts';
+import type { hostBrain } from './control.ts';
 import { brainData } from './data.ts';
 import { brainPaths } from './paths.ts';
 
 export const brainCapability: Capability = { data: brainData, start };
 
 function start(hub: Hub): void {
-  let loaded: Promise<HostedBrain> | undefined;
-  const brain = (): Promise<HostedBrain> => {
-    loaded ??= import('./control.ts').then(({ HostedBrain }) => new HostedBrain(hub));
-    return loaded;
-  };
+  let loaded: Promise<ReturnType<typeof hostBrain>> | undefined;
+  const brain = () => (loaded ??= import('./control.ts').then((control) => control.hostBrain(hub)));
   hub.onStop(async () => (await loaded)?.close());
   refuseInDemo(hub, changeBrain);
   hub.api.serve(brainStatus, async () => (await brain()).status());

@@ -50,14 +50,7 @@ export class Supervisor {
 
   /** Resolves once it runs or has crashed, and other programs can read that. */
   async settled(): Promise<BrainProcess> {
-    while (this.state.phase === 'starting') {
-      await new Promise<void>((resolve) => {
-        const undo = this.changed.subscribe(() => {
-          undo();
-          resolve();
-        });
-      });
-    }
+    while (this.state.phase === 'starting') await new Promise((resolve) => this.changed.once(resolve));
     await this.#recorded;
     return this.state;
   }

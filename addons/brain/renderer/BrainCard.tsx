@@ -9,13 +9,7 @@ import { Select, Switch } from '../../../renderer/kit/inputs.tsx';
 import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { act } from '../../../renderer/kit/toast.tsx';
 import { useRoute } from '../../../renderer/live/queries.ts';
-import {
-  type BrainChange,
-  type BrainProcess,
-  type BrainStatus,
-  brainStatus,
-  changeBrain,
-} from '../core/api.ts';
+import { type BrainChange, type BrainStatus, brainStatus, changeBrain } from '../core/api.ts';
 import { useBrainText } from './strings.ts';
 
 const TONES = { starting: 'grey', running: 'green', degraded: 'amber', crashed: 'red' } as const;
@@ -93,7 +87,7 @@ function Details({ settings, process }: BrainStatus) {
   );
 }
 
-function StateRow({ process }: { process: BrainProcess | null }) {
+function StateRow({ process }: Pick<BrainStatus, 'process'>) {
   const text = useBrainText();
   const { phase = 'crashed', host, health, problem } = process ?? {};
   const state = health?.status === 'degraded' ? 'degraded' : phase;

@@ -19,7 +19,6 @@ import {
   pass,
   runCommand,
   type Verdict,
-  type Words,
   warn,
   wordFinding,
 } from '../../../hub/lib/doctor-check.ts';
@@ -35,16 +34,13 @@ import { findGateway, probeGateway } from '../clients/gateway.ts';
 import { agentsElsewhere, PROVIDER, providerIn } from '../clients/provider.ts';
 import { toolsetEntry } from '../clients/toolset-entry.ts';
 
-interface BridgeCheck {
-  id: string;
-  title: Words;
-  /** The remedy for whatever `judge` throws. */
-  fix: Words;
+type BridgeCheck = Parameters<typeof check>[0] & {
   judge(context: { machine: Machine; bridge: Bridge; config: unknown }): Promise<Verdict>;
-}
+};
 
 const SET_UP = runCommand('pchat openclaw setup');
 const UPGRADE = runCommand('pchat openclaw upgrade');
+const START_GATEWAY = runCommand('openclaw gateway run');
 const NOT_SET_UP = fail({ en: 'It is not set up.', zh: '尚未配置。' }, SET_UP);
 
 const VALIDATE_WITHIN_MS = 90_000;
@@ -55,7 +51,7 @@ function valuesIn(config: string): string[] {
   return config.match(/(?<=:\s{0,20}["']?)[^\s"',{}[\]]{8,}/g) ?? [];
 }
 
-const CONFIG_CHECKS: BridgeCheck[] = [
+const CHECKS: BridgeCheck[] = [
   {
     id: 'config',
     title: { en: "OpenClaw's config", zh: 'OpenClaw 配置' },
@@ -107,13 +103,11 @@ const CONFIG_CHECKS: BridgeCheck[] = [
       const version = providerIn(config)?.version;
       if (!version) return NOT_SET_UP;
       if (version === VERSION) return pass(PROVIDER);
-      return warn(
-        {
-          en: `Written by ${version}, and this is ${VERSION}.`,
-          zh: `由 ${version} 写入，当前是 ${VERSION}。`,
-        },
-        UPGRADE,
-      );
+      const detail = {
+        en: `Written by ${version}, and this is ${VERSION}.`,
+        zh: `由 ${version} 写入，当前是 ${VERSION}。`,
+      };
+      return warn(detail, UPGRADE);
     },
   },
   {
@@ -151,9 +145,6 @@ const CONFIG_CHECKS: BridgeCheck[] = [
       return fail(detail, runCommand(`openclaw plugins disable ${OLD_PLUGIN}`));
     },
   },
-];
-
-const BRAIN_CHECKS: BridgeCheck[] = [
   {
     id: 'agent',
     title: { en: 'Agent and its models', zh: 'Agent 及其模型' },
@@ -180,11 +171,8 @@ const BRAIN_CHECKS: BridgeCheck[] = [
       const url = (await currentStatus()).process?.url;
       if (!provider || !url) return provider ? BRAIN_IS_OFF : NOT_SET_UP;
       const { baseUrl, apiKey } = provider;
-      if (baseUrl !== url)
-        return fail(
-          { en: `It has ${baseUrl}, not ${url}.`, zh: `地址是 ${baseUrl}，应为 ${url}。` },
-          UPGRADE,
-        );
+      const elsewhere = { en: `It has ${baseUrl}, not ${url}.`, zh: `地址是 ${baseUrl}，应为 ${url}。` };
+      if (baseUrl !== url) return fail(elsewhere, UPGRADE);
       const headers = { authorization: `Bearer ${apiKey}` };
       const [response] = await once(
         get(`${url}/health`, { headers, agent: false, signal: AbortSignal.timeout(10_000) }),
@@ -194,11 +182,6 @@ const BRAIN_CHECKS: BridgeCheck[] = [
       return fail({ en: 'The brain refuses its key.', zh: '大脑拒绝了它的密钥。' }, UPGRADE);
     },
   },
-];
-
-const START_GATEWAY = runCommand('openclaw gateway run');
-
-const TOOL_CHECKS: BridgeCheck[] = [
   {
     id: 'gateway',
     title: 'Gateway',
@@ -208,11 +191,8 @@ const TOOL_CHECKS: BridgeCheck[] = [
       const { url } = gateway;
       const state = await probeGateway(gateway);
       if (state === 'up') return pass(url);
-      if (state === 'down')
-        return fail(
-          { en: `No Gateway answers at ${url}.`, zh: `${url} 上没有 Gateway 应答。` },
-          START_GATEWAY,
-        );
+      const silent = { en: `No Gateway answers at ${url}.`, zh: `${url} 上没有 Gateway 应答。` };
+      if (state === 'down') return fail(silent, START_GATEWAY);
       return fail(
         { en: `${url} refuses the token.`, zh: `${url} 拒绝了令牌。` },
         {
@@ -237,10 +217,8 @@ const TOOL_CHECKS: BridgeCheck[] = [
     title: { en: 'MCP entries', zh: 'MCP 配置' },
     fix: UPGRADE,
     async judge({ machine, bridge }) {
-      const files = await inspect(
-        machine,
-        installersNamed(bridge.clients).flatMap((installer) => toolsetEntry(machine, installer)),
-      );
+      const edits = installersNamed(bridge.clients).flatMap((installer) => toolsetEntry(machine, installer));
+      const files = await inspect(machine, edits);
       const wrong = files.find(({ problem, pending }) => problem || pending.length > 0);
       if (wrong) return fail(`${wrong.edit.path}: ${wrong.problem ?? wrong.pending.join()}`, UPGRADE);
       return files.length > 0 ? pass(files.map(({ edit }) => edit.path).join(', ')) : NOT_SET_UP;
@@ -264,7 +242,7 @@ const TOOL_CHECKS: BridgeCheck[] = [
 export async function runDoctor(machine: Machine): Promise<Check[]> {
   const bridge = await findBridge(machine.env);
   const config = await readConfig(bridge).catch(() => ({}));
-  const checkers = [...CONFIG_CHECKS, ...BRAIN_CHECKS, ...TOOL_CHECKS].map(({ judge, ...about }) =>
+  const checkers = CHECKS.map(({ judge, ...about }) =>
     check(about, () => judge({ machine, bridge, config })),
   );
   const findings = await Promise.all(checkers.map((checker) => checker({ machine, hub })));

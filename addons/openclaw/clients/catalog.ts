@@ -6,7 +6,6 @@ import { findSkills, type Skill } from './skills.ts';
 
 export interface CatalogTool {
   name: string;
-  plugin: string;
   summary: string;
   /** The skills that explain it. */
   skills: Skill[];
@@ -41,7 +40,6 @@ function toolsOf(plugin: Plugin, skills: Skill[], bridge: Bridge): CatalogTool[]
     const own = skills.filter((skill) => canonical(skill.name) === canonical(name));
     return {
       name,
-      plugin: plugin.id,
       summary:
         (own[0] ?? (plugin.tools?.length === 1 ? skills[0] : undefined))?.summary || plugin.description,
       skills: own.length > 0 ? own : skills,

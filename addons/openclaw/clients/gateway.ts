@@ -71,11 +71,21 @@ export async function findGateway(bridge: Bridge, config: unknown, env: NodeJS.P
   };
 }
 
-function post(
-  gateway: Gateway,
-  body: object,
-  cancel?: AbortSignal,
-): Promise<{ status: number; body: string }> {
+const unreachable = (url: string, cause: string): NotRun =>
+  new NotRun(503, 'gateway_unreachable', {
+    en: `The Gateway at ${url} is not reachable (${cause}). Start it with "openclaw gateway run".`,
+    zh: `连不上 ${url} 的 Gateway（${cause}）。请用“openclaw gateway run”启动它。`,
+  });
+
+const noAnswer = (cause: string): ApiError =>
+  new ApiError(504, 'no_answer', {
+    en: `The Gateway did not finish (${cause}). ${MAY_HAVE_RUN}`,
+    zh: `Gateway 没有完成（${cause}）。调用可能已经执行，所以没有重试；再次调用前请先确认结果。`,
+  });
+
+type Answer = { status: number; body: string };
+
+function post(gateway: Gateway, body: object, cancel?: AbortSignal): Promise<Answer> {
   const { url, secret, timeoutMs } = gateway;
   const isSecure = url.startsWith('https:');
   const timeout = AbortSignal.timeout(timeoutMs);
@@ -88,20 +98,7 @@ function post(
     let connected = false;
     const fail = (error: unknown): void => {
       const cause = timeout.aborted ? `no answer in ${timeoutMs} ms` : (codeOf(error) ?? messageOf(error));
-      if (!connected)
-        reject(
-          new NotRun(503, 'gateway_unreachable', {
-            en: `The Gateway at ${url} is not reachable (${cause}). Start it with "openclaw gateway run".`,
-            zh: `连不上 ${url} 的 Gateway（${cause}）。请用“openclaw gateway run”启动它。`,
-          }),
-        );
-      else
-        reject(
-          new ApiError(504, 'no_answer', {
-            en: `The Gateway did not finish (${cause}). ${MAY_HAVE_RUN}`,
-            zh: `Gateway 没有完成（${cause}）。调用可能已经执行，所以没有重试；再次调用前请先确认结果。`,
-          }),
-        );
+      reject(connected ? noAnswer(cause) : unreachable(url, cause));
     };
     // A new connection each time: on a reused one, a reset cannot tell whether the call had arrived.
     const options = { method: 'POST', agent: false, headers, signal };
@@ -123,7 +120,7 @@ const ADVICE: Record<number, string> = {
   404: "The tool does not exist, or OpenClaw's policy denies it.",
 };
 
-function resultOf({ status, body }: { status: number; body: string }, secret: string | undefined): unknown {
+function resultOf({ status, body }: Answer, secret: string | undefined): unknown {
   const answer = parseRecord(body);
   if (status === 200 && valueAt(answer, ['ok']) === true) return valueAt(answer, ['result']);
   const type = textAt(answer, ['error', 'type']) ?? 'gateway_error';
@@ -151,10 +148,8 @@ export async function invokeTool(
   }
 }
 
-export type GatewayState = 'up' | 'down' | 'unauthorized';
-
 /** Sends a call that names no tool, so that the address and the secret are tried and nothing runs. */
-export async function probeGateway(gateway: Gateway): Promise<GatewayState> {
+export async function probeGateway(gateway: Gateway): Promise<'up' | 'down' | 'unauthorized'> {
   const answer = await post({ ...gateway, timeoutMs: 10_000 }, {}).catch(() => undefined);
   if (answer?.status === 400) return 'up';
   return answer && [401, 403, 429].includes(answer.status) ? 'unauthorized' : 'down';

@@ -115,12 +115,8 @@ function withdraw(draft: Draft, original: unknown): void {
   // The person has since chosen another model, which stays.
   const path = [...CHOICE_PATH, 'fallbacks'];
   const fallbacks = textsAt(draft.value, path);
-  if (fallbacks.some(isOurs))
-    put(
-      draft,
-      path,
-      fallbacks.filter((ref) => !isOurs(ref)),
-    );
+  const others = fallbacks.filter((ref) => !isOurs(ref));
+  if (others.length < fallbacks.length) put(draft, path, others);
 }
 
 /** Our part of `openclaw.json`. With no `primary`, the choice of model is left as it is. */

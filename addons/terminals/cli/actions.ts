@@ -17,9 +17,11 @@ type Waiting = { timeout: number; maxChars: number; output?: string };
 /** Scripts give a huge number to mean no limit. */
 const toMs = (seconds: number): number => Math.min(seconds * 1000, routes.TERMINAL_LIMITS.timeoutMs);
 
-export const create: Named<{ shell?: string; cwd?: string; background?: boolean; token?: string }> = async (
-  options,
-) => {
+type CreateOptions = { shell?: string; cwd?: string; background?: boolean; token?: string };
+type ReadOptions = Waiting & { lines: number; new?: boolean; wait?: string; untilDone?: boolean };
+type SendOptions = { text?: string; config?: string; key?: string; press?: string[]; enter: boolean };
+
+export const create: Named<CreateOptions> = async (options) => {
   const { name, token, cwd, shell } = options;
   // This machine's paths mean nothing to a hub on another.
   const place = hub.env.PCHAT_URL
@@ -47,30 +49,14 @@ export const attach: Named = async ({ name }) => {
 export const exec: Named<Waiting & { cmd: string; nested?: boolean }> = async (options) => {
   const { name, nested, maxChars, timeout } = options;
   const cmd = await textOrStdin(options.cmd);
-  await checkWritable(options.output);
-  return deliver(
-    await callHub(routes.execInTerminal, { name, cmd, nested, maxChars, timeoutMs: toMs(timeout) }),
-    options,
-  );
+  const input = { name, cmd, nested, maxChars, timeoutMs: toMs(timeout) };
+  return deliver(options, () => callHub(routes.execInTerminal, input));
 };
 
-export const read: Named<
-  Waiting & { lines: number; new?: boolean; wait?: string; untilDone?: boolean }
-> = async (options) => {
-  await checkWritable(options.output);
-  return deliver(
-    await callHub(routes.readTerminal, { ...options, timeoutMs: toMs(options.timeout) }),
-    options,
-  );
-};
+export const read: Named<ReadOptions> = (options) =>
+  deliver(options, () => callHub(routes.readTerminal, { ...options, timeoutMs: toMs(options.timeout) }));
 
-export const send: Named<{
-  text?: string;
-  config?: string;
-  key?: string;
-  press?: string[];
-  enter: boolean;
-}> = async (options) => {
+export const send: Named<SendOptions> = async (options) => {
   const { name, config, key, press: keys } = options;
   if (key && !config)
     throw new Error('--key names a value in the --config file. To press a key, use --press.');
@@ -102,18 +88,16 @@ export const closeAll: Action<{ token?: string }> = async ({ token }) => {
   return { message: `Closed ${closed.length}.`, closed };
 };
 
-/** Beforehand, since the output would be lost if the file failed afterwards. */
-async function checkWritable(file: string | undefined): Promise<void> {
-  if (file === undefined) return;
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, '', { flag: 'a' });
-}
-
 async function deliver(
-  result: routes.TerminalOutput,
   { name, output: file }: { name: string; output?: string },
+  ask: () => Promise<routes.TerminalOutput>,
 ): Promise<object> {
-  const { output, exitCode, running, matched, truncated, warning } = result;
+  // Tried beforehand, since the output would be lost if the file failed afterwards.
+  if (file !== undefined) {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, '', { flag: 'a' });
+  }
+  const { output, exitCode, running, matched, truncated, warning } = await ask();
   const state = { exitCode, running, matched, truncated, warning };
   if (file === undefined) return { session: name, output, ...state };
   await writeNamedFile(file, output && `${output}\n`);

@@ -3,13 +3,12 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError } from '../../../core/errors.ts';
-import { inEachLanguage } from '../../../core/language.ts';
 import { type execInTerminal, TERMINAL_LIMITS, type TerminalOutput } from '../core/api.ts';
 import { checkSize } from './input.ts';
 import { type Caller, clipped } from './read.ts';
 import { typedCommand } from './shells.ts';
 import type { Command, Terminal } from './terminal.ts';
-import { WORDING } from './wording.ts';
+import { terminalClosed } from './wording.ts';
 
 type ExecRequest = ParsedInputOf<typeof execInTerminal>;
 
@@ -56,12 +55,7 @@ async function ensureFree(terminal: Terminal, nested: boolean, { signal }: Calle
   const isFree = async (): Promise<boolean> =>
     nested ? !terminal.command?.nested : !(await terminal.isBusy());
   const free = await terminal.until(isFree, performance.now() + SETTLE_MS, signal);
-  if (terminal.hasEnded)
-    throw new ApiError(
-      409,
-      'terminal_closed',
-      inEachLanguage(WORDING, (words) => words.shellEnded),
-    );
+  if (terminal.hasEnded) throw terminalClosed();
   // A caller that gave up while it waited no longer wants its command run.
   if (!free || signal.aborted) throw terminalBusy(name);
   if (performance.now() - terminal.typedAt < TYPING_MS)

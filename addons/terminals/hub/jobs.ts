@@ -16,12 +16,9 @@ export async function hasForegroundJob(shellPid: number): Promise<boolean> {
  */
 export async function jobsOf(shellPid: number): Promise<number[]> {
   const table = await ps('-A', '-o', 'pid=', '-o', 'tpgid=').catch(() => '');
-  const rows = [...table.matchAll(/^ *(\d+) +([1-9]\d*)/gm)].map(([, pid, group]) => ({
-    pid: Number(pid),
-    group,
-  }));
-  const own = rows.find(({ pid }) => pid === shellPid);
-  return rows.filter((row) => row !== own && row.group === own?.group).map(({ pid }) => pid);
+  const rows = [...table.matchAll(/^ *(\d+) +([1-9]\d*)/gm)];
+  const groups = new Map(rows.map(([, pid, group]) => [Number(pid), group]));
+  return [...groups.keys()].filter((pid) => pid !== shellPid && groups.get(pid) === groups.get(shellPid));
 }
 
 export function hangUp(pid: number): void {

@@ -1,5 +1,4 @@
 import { refuseInDemo } from '../../../hub/demo/routes.ts';
-import { callerGone } from '../../../hub/http/caller-gone.ts';
 import type { Capability, Hub } from '../../../hub/hub.ts';
 import { lazy } from '../../../hub/lib/lazy.ts';
 import * as routes from '../core/api.ts';
@@ -44,17 +43,11 @@ async function start(hub: Hub): Promise<void> {
 
   api.serve(routes.execInTerminal, async (request, { response }) => {
     const { terminals, exec } = await load();
-    return exec(terminals.get(request.name), request, {
-      words: terminals.words,
-      signal: callerGone(response),
-    });
+    return exec(terminals.get(request.name), request, terminals.callerOf(response));
   });
   api.serve(routes.readTerminal, async (request, { response }) => {
     const { terminals, read } = await load();
-    return read(terminals.get(request.name), request, {
-      words: terminals.words,
-      signal: callerGone(response),
-    });
+    return read(terminals.get(request.name), request, terminals.callerOf(response));
   });
   api.serve(routes.sendToTerminal, async (request) => {
     const { terminals, send } = await load();

@@ -36,7 +36,7 @@ export class Terminal implements DeviceListener {
   readonly ended = new Signal();
   readonly mutex = new Mutex();
   readonly #scanner = new MarkScanner();
-  /** Set by `connect`, before anyone else gets the terminal. */
+  /** Set as the shell starts, before anyone else gets the terminal. */
   device!: Device;
   size = DEFAULT_SIZE;
   viewers = 0;
@@ -57,11 +57,6 @@ export class Terminal implements DeviceListener {
 
   constructor(spec: TerminalSpec) {
     this.spec = spec;
-  }
-
-  async connect(open: (listener: DeviceListener) => Promise<Device>): Promise<this> {
-    this.device = await open(this);
-    return this;
   }
 
   onOutput(bytes: Buffer): void {

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
+import type { ServerResponse } from 'node:http';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError, messageOf } from '../../../core/errors.ts';
-import { inEachLanguage } from '../../../core/language.ts';
 import { userPath } from '../../../host/user-path.ts';
+import { callerGone } from '../../../hub/http/caller-gone.ts';
 import type { Hub } from '../../../hub/hub.ts';
 import type { Table } from '../../../hub/store/table.ts';
 import { type createTerminal, TERMINAL_LIMITS, TERMINALS_TOPIC, type TerminalView } from '../core/api.ts';
@@ -14,12 +15,13 @@ import { chooseBackend, findProgram } from './backend.ts';
 import { DEFAULT_SIZE, inheritedEnv } from './device.ts';
 import { hasForegroundJob } from './jobs.ts';
 import { startPty } from './pty.ts';
+import type { Caller } from './read.ts';
 import type { TerminalRecord } from './record.ts';
 import { checkFolder, dialectOf, findShell, prepareLaunch } from './shells.ts';
 import { Terminal } from './terminal.ts';
 import { hasSession, rejoinTmux, startTmux } from './tmux.ts';
 import type { TmuxServer } from './tmux-control.ts';
-import { WORDING, type Wording } from './wording.ts';
+import { terminalClosed, WORDING } from './wording.ts';
 
 type CreateRequest = ParsedInputOf<typeof createTerminal>;
 
@@ -45,8 +47,8 @@ export class Terminals {
     this.#folder = join(hub.home, 'terminals');
   }
 
-  get words(): Wording {
-    return WORDING[this.#hub.settings.language];
+  callerOf(response: ServerResponse): Caller {
+    return { words: WORDING[this.#hub.settings.language], signal: callerGone(response) };
   }
 
   /** Finds the terminals that an earlier hub left in tmux, and forgets those that have ended. */
@@ -83,20 +85,16 @@ export class Terminals {
     await checkFolder(cwd);
     const path = request.path ?? (await userPath());
     const shell = await findShell(request.shell, path);
-    const { tmux, note } = await chooseBackend(this.#hub.env, this.#hub.settings.language);
+    const { language } = this.#hub.settings;
+    const { tmux, note } = await chooseBackend(this.#hub.env, language);
     const id = `t${randomBytes(6).toString('hex')}`;
     const record = { id, tmux, shell, cwd, createdAt: this.#hub.clock.now(), token: session?.token };
     const terminal = await this.#inTurn(() => this.#start(request.name, record, path));
     const isReady = () => terminal.atPrompt || !terminal.spec.dialect;
     const ready = await terminal.until(isReady, performance.now() + FIRST_PROMPT_MS);
-    if (terminal.hasEnded)
-      throw new ApiError(
-        409,
-        'terminal_closed',
-        inEachLanguage(WORDING, (words) => words.shellEnded),
-      );
+    if (terminal.hasEnded) throw terminalClosed();
     terminal.exitCode = undefined;
-    return { terminal: viewOf(terminal, record), note: ready ? note : this.words.noPrompt };
+    return { terminal: viewOf(terminal, record), note: ready ? note : WORDING[language].noPrompt };
   }
 
   async close(names: string[]): Promise<void> {
@@ -140,9 +138,9 @@ export class Terminals {
     try {
       const launch = await prepareLaunch(terminal.spec, { cwd: record.cwd, path, env });
       const { tmux, id } = record;
-      await terminal.connect((listener) =>
-        tmux ? startTmux(this.#server(tmux), id, launch, listener) : startPty(launch, env, listener),
-      );
+      terminal.device = tmux
+        ? await startTmux(this.#server(tmux), id, launch, terminal)
+        : await startPty(launch, env, terminal);
     } catch (error) {
       await this.#forget(name, record);
       if (error instanceof ApiError) throw error;
@@ -163,7 +161,7 @@ export class Terminals {
     if (!program || !(await hasSession(this.#server(program), record.id))) return this.#forget(name, record);
     const terminal = this.#newTerminal(name, record);
     try {
-      await terminal.connect((listener) => rejoinTmux(this.#server(program), record.id, listener));
+      terminal.device = await rejoinTmux(this.#server(program), record.id, terminal);
       // After a job, the next prompt brings its exit code.
       if (!(await hasForegroundJob(terminal.device.pid))) terminal.atPrompt = true;
       terminal.device.resize(DEFAULT_SIZE); // The last hub may have died with someone watching.

@@ -29,16 +29,8 @@ export async function startTmux(
   const options = Object.entries(OPTIONS).flatMap((option) => ['set-option', '-g', ...option, ';']);
   const variables = Object.entries(launch.env).map(([name, value]) => `${name}=${value}`);
   // Without TMUX, a `tmux` typed in the terminal means the person's own, as it does anywhere else.
-  const shell = [
-    '/usr/bin/env',
-    '-u',
-    'TMUX',
-    '-u',
-    'TMUX_PANE',
-    ...variables,
-    launch.program,
-    ...launch.args,
-  ];
+  const withoutTmux = ['/usr/bin/env', '-u', 'TMUX', '-u', 'TMUX_PANE'];
+  const shell = [...withoutTmux, ...variables, launch.program, ...launch.args];
   const size = ['-x', String(DEFAULT_SIZE.columns), '-y', String(DEFAULT_SIZE.rows)];
   const session = ['new-session', '-s', id, ...size, '-c', launch.cwd.replaceAll('#', '##'), ...shell];
   return connect(new TmuxControl(server, [...options, ...session.map(literal)], listener), id, listener);

@@ -1,3 +1,4 @@
+import { ApiError } from '../../../core/errors.ts';
 import type { Localized } from '../../../core/language.ts';
 
 const en = {
@@ -23,3 +24,6 @@ const zh: Wording = {
 };
 
 export const WORDING: Localized<Wording> = { en, zh };
+
+export const terminalClosed = (): ApiError =>
+  new ApiError(409, 'terminal_closed', { en: en.shellEnded, zh: zh.shellEnded });

@@ -11,12 +11,8 @@ const field = (type: string, description?: string) => ({ type, description });
 const name = field('string');
 const timeout = field('number', 'Seconds to wait, default 10');
 
-function tool(
-  name: string,
-  description: string,
-  properties: Record<string, object>,
-  required: string[] = [],
-): Tool {
+function tool(name: string, description: string, properties: Record<string, object>): Tool {
+  const required = ['name', 'cmd'].filter((key) => key in properties);
   return { name, description, inputSchema: { type: 'object', properties, required } };
 }
 
@@ -26,17 +22,12 @@ export const TERMINAL_TOOLS: Tool[] = [
     'Lists the open terminals. Call it before creating one, and ask the user about leftovers.',
     {},
   ),
-  tool(
-    'terminal_create',
-    'Opens a terminal that outlives this turn.',
-    {
-      name: field('string', 'Letters, digits, _ and -'),
-      cwd: field('string', 'Absolute path of the folder to start in'),
-      shell: field('string', 'bash (default), zsh or sh; cmd on Windows'),
-      'pchat-token': field('string', 'Your persistent chat token, if you have one'),
-    },
-    ['name'],
-  ),
+  tool('terminal_create', 'Opens a terminal that outlives this turn.', {
+    name: field('string', 'Letters, digits, _ and -'),
+    cwd: field('string', 'Absolute path of the folder to start in'),
+    shell: field('string', 'bash (default), zsh or sh; cmd on Windows'),
+    'pchat-token': field('string', 'Your persistent chat token, if you have one'),
+  }),
   tool(
     'terminal_exec',
     'Runs a command, of any number of lines, and returns its output and exit code. After the timeout it goes on running. Refused while the terminal is busy. Put exit and set -e inside ( ), or they can close the terminal.',
@@ -47,36 +38,23 @@ export const TERMINAL_TOOLS: Tool[] = [
       nested: field('boolean', 'Run it in the shell that is waiting inside the terminal, as after ssh'),
       maxChars: field('number', 'Keep only the end: default 20000, 0 for all'),
     },
-    ['name', 'cmd'],
   ),
-  tool(
-    'terminal_read',
-    'Returns the last lines of a terminal, or only what is new. It can wait first.',
-    {
-      name,
-      new: field('boolean', 'Only what came since the last exec or read'),
-      wait: field('string', 'Regular expression to wait for'),
-      untilDone: field('boolean', 'Wait until the running command ends'),
-      timeout,
-      lines: field('number', 'Default 30'),
-      maxChars: field('number', 'Default 2000, 0 for all'),
-    },
-    ['name'],
-  ),
-  tool(
-    'terminal_send',
-    'Types text and Enter, or presses keys, in the running program.',
-    {
-      name,
-      text: field('string'),
-      keys: { ...field('array', 'Such as Ctrl+C, Ctrl+D, Enter, Tab, Escape, Up'), items: field('string') },
-      enter: field('boolean', 'false: no Enter after the text'),
-      config: field('string', 'JSON file that holds a secret to type, which you then never see'),
-      key: field('string', 'Its path in that file, such as servers.db.password'),
-    },
-    ['name'],
-  ),
-  tool('terminal_close', 'Closes a terminal and ends what runs in it. Ask the user first.', { name }, [
-    'name',
-  ]),
+  tool('terminal_read', 'Returns the last lines of a terminal, or only what is new. It can wait first.', {
+    name,
+    new: field('boolean', 'Only what came since the last exec or read'),
+    wait: field('string', 'Regular expression to wait for'),
+    untilDone: field('boolean', 'Wait until the running command ends'),
+    timeout,
+    lines: field('number', 'Default 30'),
+    maxChars: field('number', 'Default 2000, 0 for all'),
+  }),
+  tool('terminal_send', 'Types text and Enter, or presses keys, in the running program.', {
+    name,
+    text: field('string'),
+    keys: { ...field('array', 'Such as Ctrl+C, Ctrl+D, Enter, Tab, Escape, Up'), items: field('string') },
+    enter: field('boolean', 'false: no Enter after the text'),
+    config: field('string', 'JSON file that holds a secret to type, which you then never see'),
+    key: field('string', 'Its path in that file, such as servers.db.password'),
+  }),
+  tool('terminal_close', 'Closes a terminal and ends what runs in it. Ask the user first.', { name }),
 ];

@@ -52,13 +52,8 @@ export default function TerminalsPage() {
               <h2>{text.terminals}</h2>
               <IconButton icon={Plus} label={text.newTerminal} onClick={() => setCreating(true)} />
             </div>
-            {terminals.map((terminal) => (
-              <TerminalRow
-                key={terminal.name}
-                terminal={terminal}
-                current={terminal === shown}
-                onChoose={setChosen}
-              />
+            {terminals.map((each) => (
+              <TerminalRow key={each.name} {...each} current={each === shown} onChoose={setChosen} />
             ))}
           </nav>
           {/* Shown afresh after the dialog, which would otherwise keep the focus from it. */}
@@ -72,13 +67,9 @@ export default function TerminalsPage() {
   );
 }
 
-interface RowProps {
-  terminal: TerminalView;
-  current: boolean;
-  onChoose(name: string): void;
-}
+type RowProps = TerminalView & { current: boolean; onChoose(name: string): void };
 
-function TerminalRow({ terminal: { name, cwd, token }, current, onChoose }: RowProps) {
+function TerminalRow({ name, cwd, token, current, onChoose }: RowProps) {
   const text = useTerminalsText();
   const session = useHub((state) => state.sessions.get(token ?? ''));
   return (

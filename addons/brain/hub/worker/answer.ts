@@ -41,12 +41,9 @@ function apiErrorFor(error: unknown): ApiError {
       zh: '大脑出错了，请查看“pchat brain log”。',
     });
   if (isUnknownModel(error)) return new ApiError(404, 'model_not_found', wordsOf(error, '找不到这个模型'));
+  const words = wordsOf(error, 'Agent 运行失败');
   const cannotStart = error.code === 'missing_binary' || error.code === 'logged_out';
-  return new ApiError(
-    cannotStart ? 503 : 502,
-    cannotStart ? error.code : 'agent_failed',
-    wordsOf(error, 'Agent 运行失败'),
-  );
+  return cannotStart ? new ApiError(503, error.code, words) : new ApiError(502, 'agent_failed', words);
 }
 
 /** Runs one turn into `reply`, whatever becomes of it. Resolves once the agent's processes are gone. */
@@ -71,16 +68,13 @@ export async function answer(
     if (isPaced) paced = paced.then(write);
     else write();
   };
+  const say = (text: string): void | Promise<void> =>
+    isPaced && text.length > PACED_ABOVE ? sayPaced(reply, text, turn.signal) : reply.say(text);
   try {
     for await (const event of runAgent(context, { ...turn, signal })) {
       logTool(event);
       if (event.type === 'thinking') inOrder(() => reply.think(event.text));
-      if (event.type === 'text') {
-        const { text } = event;
-        inOrder(() =>
-          isPaced && text.length > PACED_ABOVE ? sayPaced(reply, text, turn.signal) : reply.say(text),
-        );
-      }
+      if (event.type === 'text') inOrder(() => say(event.text));
       if (event.type !== 'result') continue;
       await paced;
       failures.succeeded();

@@ -14,6 +14,9 @@ import { readChatRequest } from './request.ts';
 import { RequestQueue } from './request-queue.ts';
 import type { AgentContext } from './run-agent.ts';
 
+const CALLER_GONE = { en: 'The caller has gone.', zh: '调用方已断开。' };
+const STOPPING = { en: 'The brain is stopping or restarting.', zh: '大脑正在停止或重启。' };
+
 /** What stands behind the three routes. */
 export class Brain {
   /** Its health may have changed. */
@@ -77,10 +80,7 @@ export class Brain {
     const reply = new Reply(response, chat, settings.forwardThinking);
     const controller = new AbortController();
     const onClose = (): void => {
-      if (!response.writableEnded)
-        controller.abort(
-          new ApiError(499, 'cancelled', { en: 'The caller has gone.', zh: '调用方已断开。' }),
-        );
+      if (!response.writableEnded) controller.abort(new ApiError(499, 'cancelled', CALLER_GONE));
     };
     if (response.destroyed) onClose();
     response.once('close', onClose);
@@ -105,13 +105,7 @@ export class Brain {
 
   /** Tells every open request why it ends, and waits for its agent to go. */
   close(): Promise<void> {
-    for (const controller of this.#open)
-      controller.abort(
-        new ApiError(503, 'stopping', {
-          en: 'The brain is stopping or restarting.',
-          zh: '大脑正在停止或重启。',
-        }),
-      );
+    for (const controller of this.#open) controller.abort(new ApiError(503, 'stopping', STOPPING));
     return this.#queue.idle();
   }
 }

@@ -22,49 +22,31 @@ const conversation = z.object({
 });
 export type Conversation = z.infer<typeof conversation>;
 
+export type Conversations = Awaited<ReturnType<typeof openConversations>>;
+
 /** What each chat resumes. The least recently used go first. */
-export class Conversations {
-  readonly #path: string;
-  readonly #log: Log;
-  readonly #all: Map<string, Conversation>;
-  readonly #writes = pLimit(1);
-
-  static async open(path: string, log: Log): Promise<Conversations> {
-    const text = await readFile(path, 'utf8').catch(() => '[]');
-    const { data } = z.array(z.tuple([z.string(), conversation])).safeParse(parseOrUndefined(text));
-    if (!data) {
-      const keptIn = `${path}.damaged-${Date.now()}`;
-      await rename(path, keptIn);
-      log.info('conversations unreadable', { keptIn });
-    }
-    return new Conversations(path, log, new Map(data));
+export async function openConversations(path: string, log: Log) {
+  const text = await readFile(path, 'utf8').catch(() => '[]');
+  const { data } = z.array(z.tuple([z.string(), conversation])).safeParse(parseOrUndefined(text));
+  if (!data) {
+    const keptIn = `${path}.damaged-${Date.now()}`;
+    await rename(path, keptIn);
+    log.info('conversations unreadable', { keptIn });
   }
-
-  private constructor(path: string, log: Log, all: Map<string, Conversation>) {
-    this.#path = path;
-    this.#log = log;
-    this.#all = all;
-  }
-
-  get size(): number {
-    return this.#all.size;
-  }
-
-  get(key: string): Conversation | undefined {
-    return this.#all.get(key);
-  }
-
-  remember(key: string, value: Conversation): Promise<void> {
-    this.#all.delete(key);
-    this.#all.set(key, value);
-    for (const old of [...this.#all.keys()].slice(0, -KEPT)) this.#all.delete(old);
-    return this.#save();
-  }
-
-  /** A disk that fails costs only the resume after a restart, so it does not cost the answer. */
-  async #save(): Promise<void> {
-    await this.#writes(() => writeFileAtomically(this.#path, JSON.stringify([...this.#all]))).catch(
-      (error: unknown) => this.#log.error('conversations not saved', error),
-    );
-  }
+  const all = new Map(data);
+  const writes = pLimit(1);
+  const save = (): Promise<void> => writeFileAtomically(path, JSON.stringify([...all]));
+  return {
+    get size(): number {
+      return all.size;
+    },
+    get: (key: string): Conversation | undefined => all.get(key),
+    async remember(key: string, value: Conversation): Promise<void> {
+      all.delete(key);
+      all.set(key, value);
+      for (const old of [...all.keys()].slice(0, -KEPT)) all.delete(old);
+      // A disk that fails costs only the resume after a restart, so it does not cost the answer.
+      await writes(save).catch((error: unknown) => log.error('conversations not saved', error));
+    },
+  };
 }

@@ -11,7 +11,7 @@ import { brainPaths } from '../paths.ts';
 import { loadApiKey, settingsInForce } from '../settings.ts';
 import { brainApp } from './app.ts';
 import { Brain } from './brain.ts';
-import { Conversations } from './conversations.ts';
+import { openConversations } from './conversations.ts';
 import { removeImages } from './images.ts';
 
 function tellSupervisor(message: WorkerMessage): Promise<unknown> {
@@ -33,7 +33,7 @@ async function serve(home: string, log: Log, lastPort: number): Promise<void> {
   const { env } = process;
   const settings = await settingsInForce(home, env);
   const agent = await Agent.open(home, settings, env);
-  const conversations = await Conversations.open(brainPaths(home).conversations, log);
+  const conversations = await openConversations(brainPaths(home).conversations, log);
   const imagesFolder = brainPaths(home).images;
   await removeImages(imagesFolder); // Left by a worker that was killed.
   const brain = new Brain({ agent, conversations, settings, log, imagesFolder, language: chooseLanguage() });

@@ -37,27 +37,16 @@ interface PromptOptions {
  * A resumed agent has the history, and maybe the system prompt. The frame is always there, so a message that
  * starts with a slash is no command to the CLI.
  */
-export function promptFor(
-  chat: ChatRequest,
-  { isResumed, hasRules, images, language }: PromptOptions,
-): string {
-  const layerOf = (name: 'rules' | 'history' | 'unseen'): ResultPart[] => {
-    const lines = chat[name].map(({ role, text }) =>
-      name === 'rules' ? quoted(text) : `${role}:\n${quoted(text)}`,
-    );
-    return lines.length > 0
-      ? [{ kind: 'background', text: [WORDS[name][language], ...lines].join('\n') }]
-      : [];
-  };
-  const layers = [
-    ...(hasRules ? [] : layerOf('rules')),
-    ...(isResumed ? [] : layerOf('history')),
-    ...layerOf('unseen'),
-  ];
-  if (images.length > 0)
-    layers.push({ kind: 'background', text: [WORDS.images[language], ...images].join('\n') });
+export function promptFor(chat: ChatRequest, options: PromptOptions): string {
+  const { isResumed, hasRules, images, language } = options;
+  const layer = (name: keyof typeof WORDS, lines: string[]): ResultPart[] =>
+    lines.length > 0 ? [{ kind: 'background', text: [WORDS[name][language], ...lines].join('\n') }] : [];
+  const said = ({ role, text }: ChatRequest['history'][number]): string => `${role}:\n${quoted(text)}`;
   return joinParts([
-    ...layers,
+    ...layer('rules', hasRules ? [] : chat.rules.map(({ text }) => quoted(text))),
+    ...layer('history', isResumed ? [] : chat.history.map(said)),
+    ...layer('unseen', chat.unseen.map(said)),
+    ...layer('images', images),
     { kind: 'frame', text: WORDS.frame[language] },
     { kind: 'message', text: chat.current },
   ]);
