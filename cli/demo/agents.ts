@@ -42,9 +42,8 @@ export async function runDemoAgents(env: NodeJS.ProcessEnv, narrate: (line: stri
     });
     const wait = (report: object): Promise<string> =>
       call('wait_for_user_input', { 'pchat-token': token, ...report });
-    agents.push(
-      play(script, language, wait, (line) => narrate(`${script.title}  ${oneLine(line).slice(0, 70)}`)),
-    );
+    const tell = (line: string): void => narrate(`${script.title}  ${oneLine(line).slice(0, 70)}`);
+    agents.push(play(script, language, wait, tell));
   }
   // They fail only when the hub or the server has been stopped, which is how a demo ends.
   await Promise.allSettled(agents);
@@ -63,11 +62,8 @@ async function play(
   for (;;) {
     const next: DemoReport = remaining.shift() ?? { prompt: DEMO[language].nothingLeft, status: 'done' };
     narrate(`→ ${next.prompt}`);
-    let result = await wait({
-      ...next,
-      seen,
-      prompt: heard ? `${DEMO[language].heard(heard)}\n\n${next.prompt}` : next.prompt,
-    });
+    const prompt = heard ? `${DEMO[language].heard(heard)}\n\n${next.prompt}` : next.prompt;
+    let result = await wait({ ...next, seen, prompt });
     while (result.startsWith('[RENEWAL]')) result = await wait({ renewalOnly: true });
     narrate(`← ${result.split(' ', 1)[0]}`);
     if (!/^\[(USER_MESSAGE|AUTO_CONTINUE|KEEPALIVE|VERIFIER|EVENT)\]/.test(result)) return;

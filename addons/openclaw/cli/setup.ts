@@ -44,6 +44,10 @@ const STEPS = {
     en: 'In a chat, the agent is refused any tool that needs approval. Allow those you want in its own settings, or all with: pchat brain config skipApprovals=on',
     zh: '在聊天里，需要批准的工具会被拒绝。可在 Agent 自己的设置里逐个放行，或全部放行：pchat brain config skipApprovals=on',
   },
+  afterUninstall: {
+    en: 'Restart the Gateway. The brain is off now; "pchat brain start" turns it on for other callers.',
+    zh: '重启 Gateway。大脑已关闭；如有其他程序要用，请运行 "pchat brain start"。',
+  },
   check: { en: 'Check it all: pchat openclaw doctor', zh: '整体检查：pchat openclaw doctor' },
 };
 
@@ -173,11 +177,6 @@ async function changeFiles(
   return changes;
 }
 
-const RESTART = {
-  en: 'Restart the Gateway. The brain is off now; "pchat brain start" turns it on for other callers.',
-  zh: '重启 Gateway。大脑已关闭；如有其他程序要用，请运行 "pchat brain start"。',
-};
-
 export async function uninstall(machine: Machine): Promise<SetupResult> {
   const bridge = await findBridge(machine.env);
   // Every client, since "pchat install --toolset openclaw" writes the same entry.
@@ -188,5 +187,5 @@ export async function uninstall(machine: Machine): Promise<SetupResult> {
   if (!changes.some(({ client, action }) => client === 'OpenClaw' && action !== 'skipped'))
     return { changes, steps: [] };
   await applyChange({ enabled: false });
-  return { changes, steps: [{ client: 'OpenClaw', text: RESTART[machine.language] }] };
+  return { changes, steps: [{ client: 'OpenClaw', text: STEPS.afterUninstall[machine.language] }] };
 }

@@ -15,11 +15,6 @@ const CACHE_MS = 60_000;
 
 const textResult = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
-async function loadCatalog(env: NodeJS.ProcessEnv): Promise<Catalog> {
-  const bridge = await findBridge(env);
-  return readCatalog(bridge, await readConfig(bridge), env);
-}
-
 function nameIn({ tool }: ToolRequest['arguments']): string {
   if (typeof tool === 'string' && tool.trim()) return tool.trim();
   throw new ApiError(400, 'invalid_arguments', {
@@ -70,8 +65,9 @@ export async function openClawToolset({ env }: { env: NodeJS.ProcessEnv }): Prom
   const language = chooseLanguage(undefined, env);
   let cached: { catalog: Catalog; at: number } | undefined;
   async function catalog(): Promise<Catalog> {
-    if (!cached || Date.now() - cached.at >= CACHE_MS)
-      cached = { catalog: await loadCatalog(env), at: Date.now() };
+    if (cached && Date.now() - cached.at < CACHE_MS) return cached.catalog;
+    const bridge = await findBridge(env);
+    cached = { catalog: await readCatalog(bridge, await readConfig(bridge), env), at: Date.now() };
     return cached.catalog;
   }
 

@@ -3,4 +3,4 @@ export { exec } from './exec.ts';
 export { send, type } from './input.ts';
 export { watch } from './live.ts';
 export { read } from './read.ts';
-export { Terminals } from './terminals.ts';
+export { manageTerminals } from './terminals.ts';

@@ -3,7 +3,6 @@ import type { Capability, Hub } from '../../../hub/hub.ts';
 import { lazy } from '../../../hub/lib/lazy.ts';
 import * as routes from '../core/api.ts';
 import { noticeLost, terminalRecord } from './record.ts';
-import type { Terminals } from './terminals.ts';
 
 export const terminalsCapability: Capability = {
   data: {
@@ -18,17 +17,17 @@ async function start(hub: Hub): Promise<void> {
   const { api } = hub;
   refuseInDemo(hub, routes.createTerminal);
   const records = await hub.store.table('terminals', terminalRecord);
-
   const lost = noticeLost(hub, records);
 
-  let started: Terminals | undefined;
+  let release: (() => void) | undefined;
   const load = lazy(async () => {
     const parts = await import('./loaded.ts');
-    started = new parts.Terminals(hub, records, lost);
-    await started.rejoinAll();
-    return { ...parts, terminals: started };
+    const terminals = parts.manageTerminals(hub, records, lost);
+    release = terminals.release;
+    await terminals.rejoinAll();
+    return { ...parts, terminals };
   });
-  hub.onStop(() => started?.release());
+  hub.onStop(() => release?.());
 
   api.serve(routes.listTerminals, async () => {
     const terminals = records.size > 0 ? (await load()).terminals.list() : [];

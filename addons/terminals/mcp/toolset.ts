@@ -92,11 +92,8 @@ export const terminalToolset: MakeToolset = (link) => ({
     const given = Object.entries(request.arguments).filter(([, value]) => value !== null);
     const args = parseInput(toolArguments, Object.fromEntries(given));
     if (!(await link.whenUp(link.startsHub ? START_PATIENCE_MS : RESTART_PATIENCE_MS, request.signal))) {
-      throw new ApiError(
-        503,
-        'hub_unreachable',
-        inEachLanguage(TO_AGENT, (words) => words.hubDown(link.problem)),
-      );
+      const problem = inEachLanguage(TO_AGENT, (words) => words.hubDown(link.problem));
+      throw new ApiError(503, 'hub_unreachable', problem);
     }
     return { content: [{ type: 'text', text: await tool(args, link.hub, request) }] };
   },

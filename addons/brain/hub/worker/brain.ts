@@ -44,14 +44,11 @@ export class Brain {
 
   async health(): Promise<BrainHealth> {
     const { agent, conversations } = this.#context;
-    const cursor = await agent.binary().then(
-      () => true,
-      () => false,
-    );
+    const binary = await agent.binary().catch(() => undefined);
     return {
       ...this.#failures.report(),
       agent: agent.id,
-      cursor,
+      cursor: binary !== undefined,
       port: this.port,
       sessions: conversations.size,
       models: agent.known.length,

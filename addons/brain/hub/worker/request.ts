@@ -95,17 +95,14 @@ export function readChatRequest(given: unknown): ChatRequest {
       zh: 'messages 里必须有一条带文字的用户消息。',
     });
   const answered = talk.slice(0, at).findLastIndex(({ role }) => role === 'assistant') + 1;
-  const unseen = [...talk.slice(answered, at), ...talk.slice(at + 1)];
+  const carriers = talk.slice(answered).filter(isCarrier);
   return {
     body,
     model: body.model || 'auto',
     rules: all.filter(isRule),
     history: talk.slice(0, answered).filter((message) => !isCarrier(message)),
-    unseen,
-    carriers: talk
-      .slice(answered)
-      .filter(isCarrier)
-      .map(({ text }) => text),
+    unseen: [...talk.slice(answered, at), ...talk.slice(at + 1)],
+    carriers: carriers.map(({ text }) => text),
     current,
     images,
   };

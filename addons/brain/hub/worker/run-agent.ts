@@ -71,18 +71,14 @@ async function* runOnce(context: AgentContext, turn: Turn, resumed?: Conversatio
   };
   const folder = join(context.imagesFolder, turn.id);
   try {
+    const hasRules = resumed?.rules === rules;
     const images = await writeImages(folder, chat.images);
     for await (const event of runHeadless(agent.id, {
       ...agent.launch,
       cwd,
       signal,
       images,
-      prompt: promptFor(chat, {
-        isResumed: resumed !== undefined,
-        hasRules: resumed?.rules === rules,
-        images,
-        language,
-      }),
+      prompt: promptFor(chat, { isResumed: resumed !== undefined, hasRules, images, language }),
       model: chat.model === AUTO_MODEL ? undefined : chat.model,
       resume: resumed?.id,
       totalsBefore: resumed?.totals,
