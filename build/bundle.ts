@@ -1,8 +1,7 @@
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { drawIcons } from './icons.ts';
-import { writeLicences } from './licences.ts';
 
 const forNode = {
   bundle: true,
@@ -101,4 +100,23 @@ async function bundlePanel(): Promise<string[]> {
   return files.flatMap((file) =>
     file.type === 'chunk' ? file.moduleIds : file.originalFileNames.map((name) => join('renderer', name)),
   );
+}
+
+/** The folder of the innermost package that a bundled file belongs to. */
+const PACKAGE_FOLDER = /^(?:.*\/)?node_modules\/(?:@[^/]+\/)?[^/]+/;
+
+/** Bundling copies other people's code into ours, and their licences ask that their notices come along. */
+async function writeLicences(bundledFiles: string[], destination: string): Promise<void> {
+  const folders = bundledFiles.flatMap(
+    (file) => PACKAGE_FOLDER.exec(file.replaceAll('\\', '/').replace(/^\0/, ''))?.[0] ?? [],
+  );
+  const notices = await Promise.all([...new Set(folders.map((folder) => resolve(folder)))].map(noticeOf));
+  await writeFile(destination, [...new Set(notices)].sort().join(`\n${'-'.repeat(80)}\n`));
+}
+
+async function noticeOf(folder: string): Promise<string> {
+  const read = (file: string): Promise<string> => readFile(join(folder, file), 'utf8');
+  const { name, version, license } = JSON.parse(await read('package.json')) as Record<string, string>;
+  const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice|copying)([.-]|$)/i.test(file));
+  return [`${name} ${version} (${license})`, ...(await Promise.all(files.map(read)))].join('\n\n');
 }

@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
-import { resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { x } from 'tinyexec';
 import { hubInfo, stopHub } from '../core/api/hub.ts';
 import { hasDesktop } from '../host/browser.ts';
 import { HubClient } from '../host/hub-client.ts';
-import { downloadElectron, findElectron } from './electron-binary.ts';
 import { run } from './run.ts';
 
 const DOWNLOAD_PATIENCE_MS = 3000;
@@ -30,6 +31,23 @@ export async function start(electronFolder: string, patienceMs = DOWNLOAD_PATIEN
   if (binary) return openApp(binary, served);
   if (!giveUp.signal.aborted) console.log(`${NO_BINARY}.`);
   return served;
+}
+
+/** The package's binary, if it is there. Requiring the package would block until it had been downloaded. */
+function findElectron(folder: string): string | undefined {
+  const pathFile = join(folder, 'path.txt');
+  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
+  const binary = join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(folder, 'dist'), name);
+  return existsSync(binary) ? binary : undefined;
+}
+
+/** Runs Electron's own installer, and gives the binary if there is one afterwards. */
+async function downloadElectron(folder: string, signal: AbortSignal): Promise<string | undefined> {
+  const installer = x(process.execPath, [join(folder, 'install.js')], {
+    signal,
+    nodeOptions: { stdio: 'ignore' },
+  });
+  return (await installer).exitCode === 0 ? findElectron(folder) : undefined;
 }
 
 function serveInstead(reason: string): Promise<boolean> {

@@ -120,9 +120,8 @@ export class Git {
     await this.#requireFilters();
     await this.run('add', '--all');
     const tree = await this.run('write-tree');
-    const [parentCommit = '', parentTree] = (await this.run('rev-parse', parent, `${parent}^{tree}`)).split(
-      '\n',
-    );
+    const ids = await this.run('rev-parse', parent, `${parent}^{tree}`);
+    const [parentCommit = '', parentTree] = ids.split('\n');
     const commit = tree === parentTree ? parentCommit : await this.commitTree(tree, message, parentCommit);
     await this.run('update-ref', 'HEAD', commit);
     return commit;
@@ -154,17 +153,14 @@ export class Git {
   /** The config of every repository that the command may work in. Throws for a setting that cannot be made safe. */
   async #settingsFor(args: string[]): Promise<Setting[]> {
     const line = args.join(' ');
-    const folders = new Set([
-      this.#options.cwd,
-      ...(line.startsWith('worktree remove') ? args.slice(-1) : []),
-    ]);
+    const removed = line.startsWith('worktree remove') ? args.slice(-1) : [];
+    const folders = new Set([this.#options.cwd, ...removed]);
     const settings: Setting[] = [];
     for (const cwd of folders) {
       const git = new Git({ ...this.#options, cwd, signal: undefined });
       const listing = await git.output(['config', '--list', '--show-scope', '-z']);
-      for (const [, scope = '', key = '', value = ''] of listing.matchAll(
-        /(\w+)\0([^\n\0]*)\n?([^\0]*)\0/g,
-      )) {
+      const entries = listing.matchAll(/(\w+)\0([^\n\0]*)\n?([^\0]*)\0/g);
+      for (const [, scope = '', key = '', value = ''] of entries) {
         const isTrusted = !/^(local|worktree)$/.test(scope);
         if (!isTrusted || cwd === this.#options.cwd) settings.push({ key, value, isTrusted });
       }

@@ -40,7 +40,7 @@ export class HubClient {
     this.env = env;
   }
 
-  /** Throws a `ApiError` when the hub says no, and `HubUnreachable` when it says nothing. */
+  /** Throws an `ApiError` when the hub says no, and `HubUnreachable` when it says nothing. */
   async call<R extends Route>(
     route: Target<R>,
     input: InputOf<R>,
@@ -60,9 +60,8 @@ export class HubClient {
 
   /** Like `call`, for JSON that is too large to be made into one string. */
   async post<R extends Route>(route: Target<R>, body: Buffer): Promise<OutputOf<R>> {
-    return (await readJson(
-      await accepted(await this.#send('POST', { url: route.path, body })),
-    )) as OutputOf<R>;
+    const response = await this.#send('POST', { url: route.path, body });
+    return (await readJson(await accepted(response))) as OutputOf<R>;
   }
 
   close(): void {

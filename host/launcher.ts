@@ -55,12 +55,9 @@ exit 1
 
 function batchFile(home: string, { command, args, env }: Invocation): string {
   const literal = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
-  const lines = [
-    ...Object.entries({ PCHAT_HOME: home, ...env }).map(
-      ([name, value]) => `set ${literal(`${name}=${value}`)}`,
-    ),
-    `${[command, ...args].map(literal).join(' ')} %*`,
-  ];
+  const variables = Object.entries({ PCHAT_HOME: home, ...env });
+  const lines = variables.map(([name, value]) => `set ${literal(`${name}=${value}`)}`);
+  lines.push(`${[command, ...args].map(literal).join(' ')} %*`);
   // cmd reads a batch file in the console's code page.
   const asUtf8 = /\P{ASCII}/u.test(lines.join()) ? ['chcp 65001 <nul >nul'] : [];
   return ['@echo off', 'setlocal', ...asUtf8, ...lines, ''].join('\r\n');
