@@ -36,10 +36,8 @@ export class ActivityFeed {
       this.#hub.store.append(`run-${token}`, { at: this.#hub.clock.now(), kind, text: shown });
     };
     if (event.type === 'text') {
-      this.#streaming.set(token, {
-        text: ((streamed?.text ?? '') + event.text).slice(-STREAMED_CHARS),
-        granted,
-      });
+      const text = ((streamed?.text ?? '') + event.text).slice(-STREAMED_CHARS);
+      this.#streaming.set(token, { text, granted });
     } else {
       this.#streaming.delete(token);
       if (streamed?.text.trim()) append('text', streamed.text.trim());

@@ -42,11 +42,14 @@ export const timer: SourceKind<Timer> = {
   check(config) {
     const { at, cron, timeZone } = config;
     const now = Date.now();
-    const read = <T>(field: string, example: string, attempt: () => T): T => {
+    const read = <T>(field: keyof Timer, example: string, attempt: () => T): T => {
       try {
         return attempt();
       } catch {
-        throw fieldError(`source.${field}`, { en: `must be like ${example}`, zh: `必须形如 ${example}` });
+        throw fieldError(`source.${field}`, {
+          en: `must be like ${example}, not "${config[field]}"`,
+          zh: `必须形如 ${example}，而不是“${config[field]}”`,
+        });
       }
     };
     read('timeZone', 'Asia/Shanghai', () => new Intl.DateTimeFormat('en', { timeZone }));
