@@ -100,6 +100,7 @@ export interface FileNames {
 }
 
 export interface Restoring {
+  catalog: DataCatalog;
   /** When the backup was made. */
   createdAt: number;
   /** As they are in the backup. */

@@ -41,9 +41,6 @@ export function onlyCopy(copies: CopyView[], place: string): string {
   const [only, another] = copies.filter(({ sessions }) => sessions);
   if (only && !another) return only.id;
   if (copies.length === 0) throw unknownCopy(place);
-  throw new ApiError(
-    409,
-    'which_copy',
-    inEachLanguage(BACKUP_WORDS, (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`),
-  );
+  const said = inEachLanguage(BACKUP_WORDS, (words) => `${copiesText(copies, words)}\n${words.chooseCopy}`);
+  throw new ApiError(409, 'which_copy', said);
 }

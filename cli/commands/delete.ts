@@ -42,10 +42,8 @@ export function define(command: Command): void {
       if (options.dryRun) return tell(options, { sessions: found }, listing(WORDS.would, found));
       if (found.length === 0 || !(options.yes || (await isConfirmed(found, options))))
         return tell(options, { sessions: [] }, WORDS.nothing);
-      const { sessions } = await callHub(deleteSessions, {
-        ...choice,
-        tokens: found.map(({ token }) => token),
-      });
+      const confirmed = found.map(({ token }) => token);
+      const { sessions } = await callHub(deleteSessions, { ...choice, tokens: confirmed });
       await tell(options, { sessions }, listing(WORDS.did, sessions));
     });
 }
@@ -59,10 +57,9 @@ function choiceOf(tokens: string[], { olderThan }: DeleteOptions) {
 
 function listing(lead: Localized, sessions: DeletedSession[]): Localized {
   const lines = sessions.map(({ token, title }) => `\n  ${token}  ${oneLine(title)}`).join('');
-  const { length } = sessions;
   return {
-    en: `${lead.en} ${length} ${length === 1 ? 'session' : 'sessions'}.${lines}`,
-    zh: `${lead.zh} ${length} 个对话。${lines}`,
+    en: `${lead.en} ${sessions.length} ${sessions.length === 1 ? 'session' : 'sessions'}.${lines}`,
+    zh: `${lead.zh} ${sessions.length} 个对话。${lines}`,
   };
 }
 

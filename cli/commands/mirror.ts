@@ -18,11 +18,8 @@ const loadSource = () => import('../../hub/backup/mirror/source.ts');
 
 function show(options: JsonOption, mirror: MirrorStatus): Promise<void> {
   if (mirror.state === 'failing') process.exitCode = 1;
-  return tell(
-    options,
-    { mirror, ...(process.exitCode ? { ok: false } : {}) },
-    wordMirror(mirror, Date.now()),
-  );
+  const result = process.exitCode ? { mirror, ok: false } : { mirror };
+  return tell(options, result, wordMirror(mirror, Date.now()));
 }
 
 async function turnOn(given: string | undefined, options: Options): Promise<void> {
@@ -59,11 +56,8 @@ export function define(mirror: Command): void {
     async (options: Options) => {
       const { withDatabase, listCopies } = await loadSource();
       const copies = await withDatabase(await uriOf(options), listCopies);
-      await tell(
-        options,
-        { copies },
-        inEachLanguage(BACKUP_WORDS, (words) => copiesText(copies, words) || words.noCopies),
-      );
+      const said = inEachLanguage(BACKUP_WORDS, (words) => copiesText(copies, words) || words.noCopies);
+      await tell(options, { copies }, said);
     },
   );
   withUriOption(command('forget <copy>', 'delete a copy from the database, for good')).action(

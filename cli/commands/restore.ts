@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { ApiError } from '../../core/errors.ts';
 import { inEachLanguage } from '../../core/language.ts';
-import { BACKUP_WORDS, cancelled } from '../../core/wording/backup.ts';
+import { BACKUP_WORDS, type BackupWords, cancelled } from '../../core/wording/backup.ts';
 import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
@@ -24,11 +24,8 @@ async function consent(obstacles: Obstacles, { force, json }: Options): Promise<
   if (force) return;
   if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
     const code = obstacles.newer.length > 0 ? 'newer_data' : 'hub_running';
-    throw new ApiError(
-      409,
-      code,
-      inEachLanguage(BACKUP_WORDS, (words) => `${obstaclesText(obstacles, words)}\n${words.useForce}`),
-    );
+    const text = (words: BackupWords) => `${obstaclesText(obstacles, words)}\n${words.useForce}`;
+    throw new ApiError(409, code, inEachLanguage(BACKUP_WORDS, text));
   }
   const words = BACKUP_WORDS[await personsLanguage()];
   console.log(obstaclesText(obstacles, words));
@@ -65,14 +62,8 @@ export function define(command: Command): void {
       keepHeapSmall();
       const done = await restoreFrom(file, options);
       const { about, sessions, entries, files, kept } = done;
-      const result = {
-        createdAt: about.createdAt,
-        sessions,
-        entries,
-        files,
-        kept,
-        steps: stepsAfter(done, 'en'),
-      };
+      const steps = stepsAfter(done, 'en');
+      const result = { createdAt: about.createdAt, sessions, entries, files, kept, steps };
       await tell(options, result, { en: restoredText(done, 'en'), zh: restoredText(done, 'zh') });
     });
 }

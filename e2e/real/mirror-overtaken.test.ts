@@ -5,7 +5,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { addGoal, contentsOf, openStore, restore, scratchFolder } from '../../hub/backup/homes.testing.ts';
 import { Copy } from '../../hub/backup/mirror/copy.ts';
 import { Database } from '../../hub/backup/mirror/database.ts';
-import { Mirror } from '../../hub/backup/mirror/mirror.ts';
+import { startMirror } from '../../hub/backup/mirror/mirror.ts';
 import { mirrorSource } from '../../hub/backup/mirror/source.ts';
 import { CATALOG } from '../../hub/capabilities.ts';
 import { systemClock } from '../../hub/lib/clock.ts';
@@ -30,16 +30,16 @@ testWith(['mongod'], 'a goal that ends during a round is never mirrored without 
   vi.spyOn(Copy.prototype, 'commit').mockImplementation(async function (about) {
     await commit.call(this, about);
     const other = join(scratchFolder(), 'restored');
-    await restore(other, mirrorSource(database, mirror.status.copy), async () => {});
+    await restore(other, mirrorSource(database, mirror.status().copy), async () => {});
     restored.push((await contentsOf(other)).tables.goals[0][1]);
   });
 
   const states = new Set();
-  const events = { publish: () => states.add(mirror.status.state) };
+  const events = { publish: () => states.add(mirror.status().state) };
   const hub = { home, catalog: CATALOG, store, events, clock: systemClock, log: { info() {} } };
-  const mirror = new Mirror(hub, database, store.uncheckedTable('mirror'));
+  const mirror = startMirror(hub, database, store.uncheckedTable('mirror'));
   onTestFinished(() => mirror.stop().then(() => store.close()));
-  await expect.poll(() => mirror.status.state, { timeout: 60_000 }).toBe('synced');
+  await expect.poll(() => mirror.status().state, { timeout: 60_000 }).toBe('synced');
   expect(restored[0]).toEqual(ended);
   expect(states).not.toContain('failing');
 });

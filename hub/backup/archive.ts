@@ -116,7 +116,7 @@ async function* entriesOf(file: string): AsyncGenerator<Entry<Buffer>> {
       const { name, type, size = 0 } = entry.header;
       if (isFirst && name !== FIRST_ENTRY) return;
       isFirst = false;
-      if (type !== 'file' || size > MAX_ENTRY_BYTES) throw stray(file, name);
+      if (type !== 'file' || size > MAX_ENTRY_BYTES) throw unexpectedEntry(file, JSON.stringify(name));
       const chunks: Uint8Array[] = [];
       for await (const chunk of entry) chunks.push(chunk as Uint8Array);
       yield { name, content: Buffer.concat(chunks) };
@@ -130,22 +130,15 @@ function chunkOf(file: string, { name, content }: Entry<Buffer>, isBackedUp: Pat
   const path = name.replace(/^files\//, '');
   if (path !== name && isBackedUp(path)) return { kind: 'file', path, content };
   const [, folder, encoded] = /^(tables|logs)\/([^/]+)\/\d+\.jsonl$/.exec(name) ?? [];
-  if (!encoded) throw stray(file, name);
+  if (!encoded) throw unexpectedEntry(file, JSON.stringify(name));
   const values = String(content)
     .split('\n')
     .slice(0, -1)
     .map((line): unknown => JSON.parse(line));
+  const subject = decodeURIComponent(encoded);
   return folder === 'tables'
-    ? { kind: 'rows', table: decodeURIComponent(encoded), rows: values.map((each) => row.parse(each)) }
-    : {
-        kind: 'entries',
-        log: decodeURIComponent(encoded),
-        entries: values.map((each) => numbered.parse(each)),
-      };
-}
-
-function stray(file: string, name: string): ApiError {
-  return unexpectedEntry(file, JSON.stringify(name));
+    ? { kind: 'rows', table: subject, rows: values.map((each) => row.parse(each)) }
+    : { kind: 'entries', log: subject, entries: values.map((each) => numbered.parse(each)) };
 }
 
 /** A parser's own message would only quote the damage. */
@@ -163,14 +156,11 @@ function explain(file: string, error: unknown, isOurs: boolean): ApiError {
       zh: `无法读取 ${file}：${code}。没有做任何改动。`,
     });
   if (code === 'Z_BUF_ERROR') return incompleteBackup(file);
-  if (isOurs || startsAsGzip(error))
+  const startsAsGzip = code === 'Z_DATA_ERROR' && messageOf(error) !== 'incorrect header check';
+  if (isOurs || startsAsGzip)
     return new ApiError(409, 'backup_damaged', {
       en: `${file} is damaged: its content fails its checks. Nothing was changed.`,
       zh: `${file} 已损坏，内容未通过校验。没有做任何改动。`,
     });
   return notABackup(file);
-}
-
-function startsAsGzip(error: unknown): boolean {
-  return codeOf(error) === 'Z_DATA_ERROR' && messageOf(error) !== 'incorrect header check';
 }

@@ -10,11 +10,12 @@ import { ApiError } from '../../core/errors.ts';
 import { isRecord } from '../../core/json.ts';
 import { VERSION } from '../../core/version.ts';
 import { type DataCatalog, type FileData, folderName } from '../data.ts';
+import { ifMissing } from '../store/disk.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
 import type { Tables } from '../store/recover.ts';
 import { RETIRED_LOG } from '../store/retired-records.ts';
-import { ifMissing, type StoreView } from './store-view.ts';
+import type { StoreView } from './store-view.ts';
 
 /** Raised whenever an older release would misread a backup. The store's `format` covers the records in it. */
 const LAYOUT = 1;

@@ -15,7 +15,7 @@ import { fileForBackup, rowForBackup, tablesForBackup } from './contents.ts';
 import type { Staged } from './stage.ts';
 import { StoreView } from './store-view.ts';
 
-interface Comparison {
+export interface Comparison {
   home: string;
   current: StoreView;
   staged: Staged;
@@ -48,14 +48,12 @@ async function* lacking(theirs: AsyncGenerator<HistoryEntry>, ours: AsyncGenerat
 
 async function newerEntries({ current, staged }: Comparison): Promise<Difference[]> {
   const { folder, tables, about } = staged;
-  const state = {
+  const noJournal = { recent: new Map(), removed: new Map(), logBytes: new Map() };
+  const backup = new StoreView(homePaths(folder).data, {
+    ...noJournal,
     tables,
     historySeq: about.historySeq,
-    recent: new Map(),
-    removed: new Map(),
-    logBytes: new Map(),
-  };
-  const backup = new StoreView(homePaths(folder).data, state);
+  });
   const found: Difference[] = [];
   for (const log of await current.logs()) {
     let [count, lastAt] = [0, 0];

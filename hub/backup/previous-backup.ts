@@ -43,22 +43,29 @@ export async function holdsMore(
   home: string,
   view: StoreView,
 ): Promise<boolean> {
-  const comparison = new Comparison(catalog, home, view);
+  const comparison = comparisonWith(catalog, home, view);
+  const tokens = new Set(tokensIn(view.tables));
+  let [hasFound, sessions, shared] = [false, 0, 0];
   try {
-    await archiveSource(file)(catalog, (chunk) => comparison.take(chunk));
+    await archiveSource(file)(catalog, async (chunk) => {
+      if (chunk.kind === 'rows' && (chunk.table === 'sessions' || chunk.table === 'retired')) {
+        sessions += chunk.rows.length;
+        shared += chunk.rows.filter(([token]) => tokens.has(token)).length;
+      }
+      hasFound ||= shared < sessions || (await comparison.lacks(chunk));
+    });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    comparison.hasFound = true;
+    hasFound = true;
   } finally {
     await comparison.close();
   }
-  const { sessions, shared } = comparison;
   if (sessions > 0 && shared === 0)
     throw new ApiError(409, 'file_exists', {
       en: `${file} holds ${plural(sessions, 'session')}, and this home has none of them. To get them back, use "pchat restore". Else give the name of a new file. Nothing was changed.`,
       zh: `${file} 里有 ${sessions} 个对话，而现在的数据里一个也不剩。要找回它们，请用 "pchat restore"；否则请换一个文件名。没有做任何改动。`,
     });
-  return comparison.hasFound;
+  return hasFound;
 }
 
 /** Copies it to a name with its time in it, and gives that. */
@@ -73,89 +80,65 @@ export async function keepPrevious(file: string, { createdAt }: Manifest): Promi
 }
 
 /** Takes the chunks of a backup in order, and holds one of them and one entry of the home at a time. */
-class Comparison {
-  hasFound = false;
-  sessions = 0;
-  shared = 0;
-  readonly #catalog: DataCatalog;
-  readonly #home: string;
-  readonly #view: StoreView;
-  readonly #tokens: Set<string>;
-  #reading: { log: string; entries: AsyncGenerator<HistoryEntry>; reached?: HistoryEntry } | undefined;
+function comparisonWith(catalog: DataCatalog, home: string, view: StoreView) {
+  let reading: { log: string; entries: AsyncGenerator<HistoryEntry>; reached?: HistoryEntry } | undefined;
+  const close = () => reading?.entries.return(undefined);
 
-  constructor(catalog: DataCatalog, home: string, view: StoreView) {
-    this.#catalog = catalog;
-    this.#home = home;
-    this.#view = view;
-    this.#tokens = new Set(tokensIn(view.tables));
+  async function lacks(chunk: Chunk): Promise<boolean> {
+    if (chunk.kind === 'rows') return lacksRows(chunk.table, chunk.rows);
+    if (chunk.kind === 'entries') return lacksEntries(chunk.log, chunk.entries);
+    if (!catalog.placeOf(chunk.path)?.userMade) return false;
+    return !(await fileForBackup(catalog, home, chunk.path))?.equals(chunk.content);
   }
 
-  async take(chunk: Chunk): Promise<void> {
-    if (chunk.kind === 'rows' && (chunk.table === 'sessions' || chunk.table === 'retired')) {
-      const shared = chunk.rows.filter(([token]) => this.#tokens.has(token)).length;
-      this.sessions += chunk.rows.length;
-      this.shared += shared;
-      this.hasFound ||= shared < chunk.rows.length;
-    }
-    if (this.hasFound) return;
-    if (chunk.kind === 'rows') this.hasFound = await this.#lacksRows(chunk.table, chunk.rows);
-    else if (chunk.kind === 'entries') this.hasFound = await this.#lacksEntries(chunk.log, chunk.entries);
-    else if (this.#catalog.placeOf(chunk.path)?.userMade)
-      this.hasFound = !(await fileForBackup(this.#catalog, this.#home, chunk.path))?.equals(chunk.content);
-  }
-
-  async close(): Promise<void> {
-    await this.#reading?.entries.return(undefined);
-  }
-
-  async #lacksRows(table: string, rows: [string, unknown][]): Promise<boolean> {
+  async function lacksRows(table: string, rows: [string, unknown][]): Promise<boolean> {
     for (const [key, row] of rows) {
-      if (table === 'sessions' && (await this.#lacksQueued(key, row))) return true;
-      if (this.#catalog.table(table).userMade && (await this.#rowNow(table, key)) === undefined) return true;
+      if (table === 'sessions' && (await lacksQueued(key, row))) return true;
+      if (catalog.table(table).userMade && (await rowNow(table, key)) === undefined) return true;
     }
     return false;
   }
 
-  async #rowNow(table: string, key: string): Promise<unknown> {
-    const { tables } = this.#view;
+  async function rowNow(table: string, key: string): Promise<unknown> {
+    const { tables } = view;
     if (!tables.get('retired')?.has(key)) return tables.get(table)?.get(key);
     let row: unknown;
-    for await (const entry of this.#view.entries(RETIRED_LOG + key)) row = retiredRowsIn(entry)[table];
+    for await (const entry of view.entries(RETIRED_LOG + key)) row = retiredRowsIn(entry)[table];
     return row;
   }
 
   /** A message that was queued is still queued, or has reached the history. */
-  async #lacksQueued(token: string, previous: unknown): Promise<boolean> {
+  async function lacksQueued(token: string, previous: unknown): Promise<boolean> {
     const missing = queuedIds(previous);
-    if (missing.size > 0)
-      for (const id of queuedIds(await this.#rowNow('sessions', token))) missing.delete(id);
+    if (missing.size > 0) for (const id of queuedIds(await rowNow('sessions', token))) missing.delete(id);
     if (missing.size === 0) return false;
-    for await (const entry of this.#view.entries(token)) missing.delete((entry as Partial<Message>).id ?? '');
+    for await (const entry of view.entries(token)) missing.delete((entry as Partial<Message>).id ?? '');
     return missing.size > 0;
   }
 
-  async #lacksEntries(log: string, entries: HistoryEntry[]): Promise<boolean> {
+  async function lacksEntries(log: string, entries: HistoryEntry[]): Promise<boolean> {
     // The record goes when its session comes back.
     if (log.startsWith(RETIRED_LOG))
-      return this.#lacksQueued(log.slice(RETIRED_LOG.length), retiredRowsIn(entries.at(-1)).sessions);
-    if (this.#reading?.log !== log) {
-      await this.close();
-      this.#reading = { log, entries: this.#view.entries(log) };
+      return lacksQueued(log.slice(RETIRED_LOG.length), retiredRowsIn(entries.at(-1)).sessions);
+    if (reading?.log !== log) {
+      await close();
+      reading = { log, entries: view.entries(log) };
     }
-    const reading = this.#reading;
-    const isBounded = this.#catalog.rowLogs.some(({ prefix }) => log.startsWith(prefix));
+    const isBounded = catalog.rowLogs.some(({ prefix }) => log.startsWith(prefix));
     for (const entry of entries) {
       while ((reading.reached?.seq ?? 0) < entry.seq) {
         reading.reached = (await reading.entries.next()).value;
         if (!reading.reached) return true;
       }
-      const ours = reading.reached && entryForBackup(this.#catalog, log, reading.reached);
+      const ours = reading.reached && entryForBackup(catalog, log, reading.reached);
       // The oldest entries of a bounded log go by themselves.
       const wasTrimmed = isBounded && ours?.seq !== entry.seq;
       if (!wasTrimmed && !isDeepStrictEqual(JSON.parse(JSON.stringify(ours)), entry)) return true;
     }
     return false;
   }
+
+  return { lacks, close };
 }
 
 function queuedIds(row: unknown): Set<string> {

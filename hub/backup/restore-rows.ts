@@ -17,6 +17,7 @@ export function restoringTo(catalog: DataCatalog, home: string, about: Manifest,
     json.replaceAll(inJson(about.home + separator + place), () => inJson(join(home, place)));
   const places = catalog.files.filter(({ relocated }) => relocated);
   return {
+    catalog,
     createdAt: about.createdAt,
     tables,
     relocate: (value) => JSON.parse(places.reduce(move, JSON.stringify(value))),
@@ -24,12 +25,12 @@ export function restoringTo(catalog: DataCatalog, home: string, about: Manifest,
 }
 
 /** It depends on nothing but its arguments, so that a second restore of one backup finds nothing changed. */
-export function restoredTables(catalog: DataCatalog, tables: Tables, restoring: Restoring): Tables {
+export function restoredTables(tables: Tables, restoring: Restoring): Tables {
   const restored: Tables = new Map();
   for (const [table, rows] of tables) {
     const kept = new Map<string, unknown>();
     for (const key of rows.keys()) {
-      const row = restoredRow(catalog, table, key, (name) => tables.get(name)?.get(key), restoring);
+      const row = restoredRow(table, key, (name) => tables.get(name)?.get(key), restoring);
       if (row !== undefined) kept.set(key, row);
     }
     restored.set(table, kept);
@@ -37,31 +38,17 @@ export function restoredTables(catalog: DataCatalog, tables: Tables, restoring: 
   return restored;
 }
 
-export function restoredEntry(
-  catalog: DataCatalog,
-  log: string,
-  entry: HistoryEntry,
-  restoring: Restoring,
-): HistoryEntry {
-  return withRetiredRows(log, entry, (table) =>
-    restoredRow(
-      catalog,
-      table,
-      log.slice(RETIRED_LOG.length),
-      (name) => retiredRowsIn(entry)[name],
-      restoring,
-    ),
-  );
+export function restoredEntry(log: string, entry: HistoryEntry, restoring: Restoring): HistoryEntry {
+  const token = log.slice(RETIRED_LOG.length);
+  const rowOf = (table: string): unknown => retiredRowsIn(entry)[table];
+  return withRetiredRows(log, entry, (table) => restoredRow(table, token, rowOf, restoring));
 }
 
+type RowOf = (table: string) => unknown;
+
 /** `rowOf` gives each table's row for the key. One that does not parse is left for the hub to set aside. */
-function restoredRow(
-  catalog: DataCatalog,
-  table: string,
-  key: string,
-  rowOf: (table: string) => unknown,
-  restoring: Restoring,
-): unknown {
+function restoredRow(table: string, key: string, rowOf: RowOf, restoring: Restoring): unknown {
+  const { catalog } = restoring;
   const [row, { onRestore }] = [rowOf(table), catalog.table(table)];
   if (onRestore && isRecord(row)) return onRestore(row, restoring, key);
   const found = table === 'sessions' && session.safeParse(row).data;
@@ -83,14 +70,12 @@ function stopped(row: Session, at: number): Session {
   return {
     ...row,
     ...(isOccupied(row) && { dialogueState: 'OFF', offReason: 'released', stateSince: at }),
-    ...{
-      paused: true,
-      pausedWithAll: row.paused ? row.pausedWithAll : true,
-      continueAsked: false,
-      resumedBy: undefined,
-      serverId: undefined,
-      idleSince: undefined,
-    },
+    paused: true,
+    pausedWithAll: row.paused ? row.pausedWithAll : true,
+    continueAsked: false,
+    resumedBy: undefined,
+    serverId: undefined,
+    idleSince: undefined,
     queue: Object.fromEntries(queue),
   };
 }

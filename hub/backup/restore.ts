@@ -8,9 +8,9 @@ import { homePaths } from '../../host/home.ts';
 import { type DataCatalog, foldersInUse, type RestoredData, type Restoring } from '../data.ts';
 import { isHomeLocked, lockHome, stopHubOf } from '../lock/lock.ts';
 import { readSafetyFile } from '../recovery/safety-file.ts';
-import type { Tables } from '../store/recover.ts';
+import { rowsIn } from '../store/table.ts';
 import { type BackupSource, type Manifest, tokensIn } from './contents.ts';
-import { compare } from './newer-data.ts';
+import { type Comparison, compare } from './newer-data.ts';
 import { restoredTables, restoringTo } from './restore-rows.ts';
 import { keepOtherFiles, type Staged, stage, statePlaces, writeTables } from './stage.ts';
 import { StoreView } from './store-view.ts';
@@ -64,13 +64,14 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
   const { catalog, about, tables, entries } = staged;
   const { data, locks, replaced } = homePaths(home);
   const restoring = restoringTo(catalog, home, about, tables);
-  const restored = restoredTables(catalog, tables, restoring);
+  const restored = restoredTables(tables, restoring);
   const brokenFolders = await rebuildFolders(staged, restoring);
   const stricter: string[] = [];
   const look = async () => {
     const current = await StoreView.read(data);
-    stricter.push(...(await keepStricter(home, staged, current, restored)));
-    return { current, ...(await compare({ home, current, staged, restored })) };
+    const comparison = { home, current, staged, restored };
+    stricter.push(...(await keepStricter(comparison)));
+    return { current, ...(await compare(comparison)) };
   };
 
   const hubIsRunning = await isHomeLocked(locks);
@@ -84,7 +85,7 @@ async function replaceWith(home: string, staged: Staged, consent: Consent): Prom
       await consent({ hubIsRunning: false, newer });
     for (const place of places) await keepOtherFiles(staged, home, place);
     const local = new Map([...current.tables].filter(([name]) => catalog.table(name).local));
-    await writeTables(staged, new Map([...restored, ...restoredTables(catalog, local, restoring)]));
+    await writeTables(staged, new Map([...restored, ...restoredTables(local, restoring)]));
     const keptAs = new Date().toISOString().replaceAll(':', '-');
     await swapIn(home, { places: [...statePlaces(catalog), ...places], keptAs });
     return { kept: join(replaced, keptAs), places };
@@ -121,23 +122,14 @@ async function withoutHub<Result>(home: string, work: () => Promise<Result>): Pr
 
 /**
  * A backup may be from before the person tightened a safety setting, and restoring it must not undo that. Changes
- * `tables` and the staged files wherever the home is stricter, and gives the names of those settings.
+ * `restored` and the staged files wherever the home is stricter, and gives the names of those settings.
  */
-async function keepStricter(
-  home: string,
-  staged: Staged,
-  current: StoreView,
-  tables: Tables,
-): Promise<string[]> {
+async function keepStricter({ home, staged, current, restored }: Comparison): Promise<string[]> {
   const { safety, files } = staged.catalog;
   const stored = [...current.tables].flatMap(([table, rows]) =>
     [...rows].flatMap(([key, row]) => safetySettingsIn(safety, [table, key], row)),
   );
-  const tableOf = (name: string): Map<string, unknown> => {
-    const rows = tables.get(name) ?? new Map<string, unknown>();
-    tables.set(name, rows);
-    return rows;
-  };
+  const tableOf = (name: string) => rowsIn(restored, name);
   const names = tighten(safety, tableOf, [...stored, ...((await readSafetyFile(home)) ?? [])]);
   for (const file of files) names.push(...((await file.keepStricter?.(home, staged.folder)) ?? []));
   return names;

@@ -3,14 +3,14 @@ import { join, relative, sep } from 'node:path';
 import { homePaths } from '../../host/home.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import type { DataCatalog } from '../data.ts';
-import { folderDisk } from '../store/disk.ts';
+import { folderDisk, ifMissing } from '../store/disk.ts';
 import { FORMAT } from '../store/format.ts';
 import { HistoryFiles } from '../store/history.ts';
 import type { Tables } from '../store/recover.ts';
 import { StateFileAdapter } from '../store/state-file.ts';
+import { rowsIn } from '../store/table.ts';
 import type { BackupSource, Manifest } from './contents.ts';
 import { restoredEntry, restoringTo } from './restore-rows.ts';
-import { ifMissing } from './store-view.ts';
 
 /** Always replaced as one, since the rows name the files. */
 export function statePlaces({ files }: DataCatalog): string[] {
@@ -36,15 +36,12 @@ export async function stage(catalog: DataCatalog, home: string, source: BackupSo
   const staged: Omit<Staged, 'about'> = { catalog, folder, tables: new Map(), entries: 0, files: new Set() };
   const about = await source(catalog, async (chunk, about) => {
     if (chunk.kind === 'rows') {
-      const rows = staged.tables.get(chunk.table) ?? new Map<string, unknown>();
-      staged.tables.set(chunk.table, rows);
+      const rows = rowsIn(staged.tables, chunk.table);
       for (const [key, row] of chunk.rows) rows.set(key, row);
     } else if (chunk.kind === 'entries') {
       const restoring = restoringTo(catalog, home, about, staged.tables);
-      await history.append(
-        chunk.log,
-        chunk.entries.map((entry) => restoredEntry(catalog, chunk.log, entry, restoring)),
-      );
+      const entries = chunk.entries.map((entry) => restoredEntry(chunk.log, entry, restoring));
+      await history.append(chunk.log, entries);
       staged.entries += chunk.entries.length;
     } else {
       await writeFileAtomically(join(folder, chunk.path), chunk.content);

@@ -1,20 +1,14 @@
-import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
+import { type FileHandle, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../core/errors.ts';
 import { tooBusy } from '../../core/wording/backup.ts';
 import { LineSplitter } from '../../host/lines.ts';
-import { folderDisk } from '../store/disk.ts';
+import { folderDisk, ifMissing } from '../store/disk.ts';
 import { fileOf, type HistoryEntry, logOf, parseEntry } from '../store/history.ts';
 import { type LiveState, recover, type Tables } from '../store/recover.ts';
 import { STATE_FILE, StateFileAdapter } from '../store/state-file.ts';
 
 const PROBE_BYTES = 64 * 1024;
 const ATTEMPTS = 20;
-
-/** For a `catch`: what is deleted while it is being read counts as absent. */
-export function ifMissing(error: unknown): undefined {
-  if (codeOf(error) !== 'ENOENT') throw error;
-}
 
 /** The store at one moment. Its logs are read later, and leave out whatever has been added since. */
 export class StoreView {
@@ -56,7 +50,7 @@ export class StoreView {
 
   /** Some may turn out to be empty. */
   async logs(): Promise<string[]> {
-    const files = (await readdir(join(this.#folder, 'history')).catch(ifMissing)) ?? [];
+    const files = await folderDisk(this.#folder).list('history');
     const stored = files.flatMap((file) => logOf(file) ?? []);
     return [...new Set([...stored, ...this.#state.recent.keys()])];
   }

@@ -27,17 +27,11 @@ import { Store } from '../store/store.ts';
 
 export type HubOptions = Pick<Hub, 'env' | 'host'>;
 
+type Parts = Pick<Hub, 'loopHooks'> & { lifetime: Lifetime; lock: Lock; server: Server };
+
 /** Opens the store and builds the parts that every capability gets. */
-export async function assemble(
-  home: string,
-  options: HubOptions,
-  {
-    lifetime,
-    lock,
-    server,
-    loopHooks,
-  }: { lifetime: Lifetime; lock: Lock; server: Server } & Pick<Hub, 'loopHooks'>,
-): Promise<Hub> {
+export async function assemble(home: string, options: HubOptions, parts: Parts): Promise<Hub> {
+  const { lifetime, lock, server, loopHooks } = parts;
   const paths = homePaths(home);
   const clock = systemClock;
   // Each is written only after the store has been opened.

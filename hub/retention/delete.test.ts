@@ -7,7 +7,7 @@ import { CATALOG } from '../capabilities.ts';
 import { EventBus } from '../events.ts';
 import { Loop } from '../sessions/loop.testing.ts';
 import { DAY_MS } from './bounds.ts';
-import { Deletions } from './delete.ts';
+import { openDeletions } from './delete.ts';
 
 /** Archived sessions that have not ended, each with a queued message, idle for 100 days. */
 async function shelved(count) {
@@ -26,7 +26,7 @@ async function shelved(count) {
   }
   loop.clock.jump(100 * DAY_MS);
   const open = (onStop = () => {}) =>
-    Deletions.open({ ...loop, catalog: CATALOG, home, onStop, events: new EventBus() });
+    openDeletions({ ...loop, catalog: CATALOG, home, onStop, events: new EventBus() });
   return { loop, home, tokens, send, archive, open };
 }
 

@@ -27,43 +27,35 @@ interface Image {
   at: number;
 }
 
-/** Refuses new images once those that are kept have reached the limit. */
-export class ImageQuota {
-  readonly #hub: Hub;
+/** Refuses new images at the limit. Those of one message ask before any is added, so all get in or none. */
+export function imageQuota(hub: Hub): (bytes: number) => Promise<void> {
   /** The person may have removed files by hand, so it is counted afresh before anything is refused. */
-  #bytesAtMost = Number.POSITIVE_INFINITY;
-  #counting: Promise<number> | undefined;
+  let bytesAtMost = Number.POSITIVE_INFINITY;
+  let counting: Promise<number> | undefined;
+  hub.sessions.registry.left.subscribe(() => {
+    bytesAtMost = Number.POSITIVE_INFINITY;
+  });
 
-  constructor(hub: Hub) {
-    this.#hub = hub;
-    hub.sessions.registry.left.subscribe(() => {
-      this.#bytesAtMost = Number.POSITIVE_INFINITY;
+  function count(): Promise<number> {
+    counting ??= imagesOf(hub).then((images) => {
+      counting = undefined;
+      bytesAtMost = bytesOf(images);
+      return bytesAtMost;
     });
+    return counting;
   }
 
-  /** The images of one message ask before any is added, so all get in or none. */
-  async admit(bytes: number): Promise<void> {
-    const { maxImageMegabytes: limit, removeOldImages } = this.#hub.settings.current;
+  return async (bytes) => {
+    const { maxImageMegabytes: limit, removeOldImages } = hub.settings.current;
     const room = limit > 0 && !removeOldImages ? limit * MEGABYTE : undefined;
-    if (room && (await (this.#bytesAtMost < room ? this.#bytesAtMost : this.#count())) >= room) {
+    if (room && (await (bytesAtMost < room ? bytesAtMost : count())) >= room)
       throw new ApiError(413, 'images_full', {
         en: `Images have reached their limit of ${limit} MB, so the message was not sent. Delete old chats, or raise the limit in Settings → Storage (maxImageMegabytes).`,
         zh: `图片空间已满（${limit} MB），消息没有发出。请删除旧对话，或在“设置 → 存储”中调高上限。`,
       });
-    }
-    this.#bytesAtMost += bytes;
-    if (room && this.#bytesAtMost >= room * WARN_AT_SHARE)
-      this.#hub.notices.add('images-nearly-full', nearlyFull(limit));
-  }
-
-  #count(): Promise<number> {
-    this.#counting ??= imagesOf(this.#hub).then((images) => {
-      this.#counting = undefined;
-      this.#bytesAtMost = bytesOf(images);
-      return this.#bytesAtMost;
-    });
-    return this.#counting;
-  }
+    bytesAtMost += bytes;
+    if (room && bytesAtMost >= room * WARN_AT_SHARE) hub.notices.add('images-nearly-full', nearlyFull(limit));
+  };
 }
 
 /** If the person has asked for that, removes the oldest images until the rest fit. Says how many went. */

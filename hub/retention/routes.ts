@@ -7,18 +7,16 @@ import type { Capability, Hub, Started } from '../hub.ts';
 import type { Cancel } from '../lib/clock.ts';
 import { periodicYield } from '../lib/yield.ts';
 import { BOUNDS } from './bounds.ts';
-import { Deletions } from './delete.ts';
-import { ImageQuota } from './images.ts';
+import { openDeletions } from './delete.ts';
+import { imageQuota } from './images.ts';
 
 /** The archive, deleting from it, and the sweeps that keep the home within its bounds. */
 export const retentionCapability: Capability = { start };
 
 async function start(hub: Hub): Promise<Started<void>> {
   const { api, log } = hub;
-  const deletions = await Deletions.open(hub);
+  const deletions = await openDeletions(hub);
   await deletions.finish().catch((error: unknown) => log.error('deletion not finished', error));
-
-  const room = new ImageQuota(hub);
 
   const oneAtATime = pLimit(1);
   const sweep = (): Promise<Swept> => {
@@ -37,7 +35,7 @@ async function start(hub: Hub): Promise<Started<void>> {
         : deletions.olderThan(olderThanDays, tokens);
     return { sessions: dryRun ? chosen : await deletions.delete(chosen) };
   });
-  return { hooks: { beforeImage: (bytes) => room.admit(bytes) } };
+  return { hooks: { beforeImage: imageQuota(hub) } };
 }
 
 async function readArchive(hub: Hub, query: string, limit = Number.POSITIVE_INFINITY) {

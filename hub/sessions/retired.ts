@@ -80,7 +80,7 @@ export class RetiredSessions {
 
   /** Puts a session's rows back in their tables. False if it was not retired. */
   revive(token: string): boolean {
-    const record = this.#store.retired.rowsOf(token);
+    const record = this.#store.retiredRowsOf(token);
     if (!record) return false;
     let isWhole = record.sessions !== undefined;
     for (const name of this.#catalog.sessionTables) {

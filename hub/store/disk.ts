@@ -43,11 +43,9 @@ export async function appendOnce(disk: Disk, name: string, text = ''): Promise<v
   await file.append(text).finally(() => file.close());
 }
 
-function unlessMissing<Fallback>(fallback: Fallback) {
-  return (error: unknown): Fallback => {
-    if (codeOf(error) !== 'ENOENT') throw error;
-    return fallback;
-  };
+/** For a `catch`: what is deleted while it is being read counts as absent. */
+export function ifMissing(error: unknown): undefined {
+  if (codeOf(error) !== 'ENOENT') throw error;
 }
 
 /** The `lock` is checked around every change, since without it the folder may be another hub's. */
@@ -56,9 +54,9 @@ export function folderDisk(folder: string, lock?: { isHeld(): boolean; onLost():
     if (lock && !lock.isHeld()) lock.onLost();
   };
   return {
-    list: (subfolder = '') => readdir(join(folder, subfolder)).catch(unlessMissing([])),
+    list: async (subfolder = '') => (await readdir(join(folder, subfolder)).catch(ifMissing)) ?? [],
     has: (name) => existsSync(join(folder, name)),
-    size: (name) => stat(join(folder, name)).then(({ size }) => size, unlessMissing(undefined)),
+    size: (name) => stat(join(folder, name)).then(({ size }) => size, ifMissing),
 
     async replace(name, content) {
       checkOwner();
@@ -82,14 +80,14 @@ export function folderDisk(folder: string, lock?: { isHeld(): boolean; onLost():
       checkOwner();
       const path = join(folder, name);
       await rm(path, { force: true });
-      await syncFolder(dirname(path)).catch(unlessMissing(undefined));
+      await syncFolder(dirname(path)).catch(ifMissing);
     },
 
     readNow(name) {
       try {
         return readFileSync(join(folder, name));
       } catch (error) {
-        return unlessMissing(undefined)(error);
+        return ifMissing(error);
       }
     },
 

@@ -2,7 +2,8 @@ import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { type AppendFile, type Disk, FileGone, readWhole } from './disk.ts';
 import { HEADER_LINE, isCounter, refuseNewerFormat } from './format.ts';
 import type { HistoryEntry } from './history.ts';
-import type { LiveState } from './recover.ts';
+import type { LiveState, Tables } from './recover.ts';
+import { rowsIn } from './table.ts';
 
 /** One line: changes that happen together or not at all. */
 export interface JournalLine {
@@ -151,10 +152,9 @@ export function diff(path: string[], before: unknown, after: unknown, patches: P
 }
 
 /** Applies a patch whose path starts with a table and a key. False if what it changes is not there. */
-export function applyPatch(tables: Map<string, Map<string, unknown>>, [path, value]: Patch): boolean {
+export function applyPatch(tables: Tables, [path, value]: Patch): boolean {
   const [name = '', key = '', ...inner] = path;
-  const rows = tables.get(name) ?? new Map<string, unknown>();
-  tables.set(name, rows);
+  const rows = rowsIn(tables, name);
   const field = inner.pop();
   if (field === undefined) {
     if (value === undefined) rows.delete(key);

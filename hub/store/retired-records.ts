@@ -10,25 +10,16 @@ export function retiredRowsIn(entry: unknown): Record<string, unknown> {
   return isRecord(entry) && isRecord(entry.rows) ? entry.rows : {};
 }
 
-/** Reads those entries, and remembers the latest few. */
-export class RetiredRecords {
+/** Reads those entries, and remembers the latest few. It gives undefined for a session that has not retired. */
+export function retiredRowsReader(index: ReadonlyMap<string, unknown>, lastEntry: (log: string) => unknown) {
   /** By the row of `retired`, which is a new object each time that a session retires. */
-  readonly #cache = new Map<unknown, Record<string, unknown>>();
-  readonly #index: ReadonlyMap<string, unknown>;
-  readonly #lastEntry: (log: string) => unknown;
-
-  constructor(index: ReadonlyMap<string, unknown>, lastEntry: (log: string) => unknown) {
-    this.#index = index;
-    this.#lastEntry = lastEntry;
-  }
-
-  /** Undefined for a session that has not retired. */
-  rowsOf(token: string): Record<string, unknown> | undefined {
-    const row = this.#index.get(token);
+  const cache = new Map<unknown, Record<string, unknown>>();
+  return (token: string): Record<string, unknown> | undefined => {
+    const row = index.get(token);
     if (row === undefined) return undefined;
-    const rows = this.#cache.get(row) ?? retiredRowsIn(this.#lastEntry(RETIRED_LOG + token));
-    if (this.#cache.size >= CACHED_RECORDS) this.#cache.clear();
-    this.#cache.set(row, rows);
+    const rows = cache.get(row) ?? retiredRowsIn(lastEntry(RETIRED_LOG + token));
+    if (cache.size >= CACHED_RECORDS) cache.clear();
+    cache.set(row, rows);
     return rows;
-  }
+  };
 }

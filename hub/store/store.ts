@@ -21,9 +21,9 @@ import {
   writeAcknowledged,
 } from './journal.ts';
 import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
-import { RetiredRecords } from './retired-records.ts';
+import { retiredRowsReader } from './retired-records.ts';
 import { SPARE_FILE, STATE_FILE, StateFileAdapter, stateDatabase } from './state-file.ts';
-import { Table } from './table.ts';
+import { rowsIn, Table } from './table.ts';
 
 export interface StoreOptions {
   disk: Disk;
@@ -45,7 +45,7 @@ export class Store {
   readonly rolledBack = new Signal<ApiError>();
   /** A line is on disk. A listener runs ahead of the next write, so it should only take note. */
   readonly committed = new Signal<JournalLine>();
-  readonly retired: RetiredRecords;
+  readonly retiredRowsOf: ReturnType<typeof retiredRowsReader>;
   /** Changes in the journal to records that have been lost. */
   readonly orphans: Patch[];
   readonly #options: StoreOptions;
@@ -89,7 +89,9 @@ export class Store {
     this.#state = recovered.state;
     this.#acknowledged = recovered.acknowledged;
     this.orphans = recovered.orphans;
-    this.retired = new RetiredRecords(this.#rowsOf('retired'), (log) => this.lastEntry(log));
+    this.retiredRowsOf = retiredRowsReader(rowsIn(this.#state.tables, 'retired'), (log) =>
+      this.lastEntry(log),
+    );
     this.#history = new HistoryFiles(options.disk, (damage) => this.#report(damage), this.#state.logBytes);
     this.#journal = new JournalWriter(options.disk, recovered.nextGeneration);
   }
@@ -113,7 +115,7 @@ export class Store {
       this.#report({ kind: 'records', copy });
     }
     // What parsing changed is journalled too, so that later patches find on disk what they found in memory.
-    const stored = this.#rowsOf(name);
+    const stored = rowsIn(this.#state.tables, name);
     for (const key of [...stored.keys()]) this.#write(name, key, rows.get(key));
     this.#schemas.set(name, schema);
     return this.uncheckedTable(name) as Table<Row>;
@@ -123,10 +125,10 @@ export class Store {
   uncheckedTable(name: string): Table<unknown> {
     const retired = (key: string): unknown => {
       if (!this.#options.sessionTables?.includes(name)) return undefined;
-      const [row, schema] = [this.retired.rowsOf(key)?.[name], this.#schemas.get(name)];
+      const [row, schema] = [this.retiredRowsOf(key)?.[name], this.#schemas.get(name)];
       return row !== undefined && schema ? schema.safeParse(row).data : row;
     };
-    return new Table(this.#rowsOf(name), (key, row) => this.#write(name, key, row), retired);
+    return new Table(rowsIn(this.#state.tables, name), (key, row) => this.#write(name, key, row), retired);
   }
 
   append<Entry extends { at: number }>(log: string, entry: Entry): HistoryEntry & Entry {
@@ -304,12 +306,6 @@ export class Store {
     this.#isOnlyInMemory = true;
     await this.#startCompaction();
     if (this.#isOnlyInMemory) throw new FileGone(STATE_FILE);
-  }
-
-  #rowsOf(table: string): Map<string, unknown> {
-    const rows = this.#state.tables.get(table) ?? new Map<string, unknown>();
-    this.#state.tables.set(table, rows);
-    return rows;
   }
 
   #write(table: string, key: string, row: unknown): void {

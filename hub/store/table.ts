@@ -44,6 +44,13 @@ export class Table<Row> {
   }
 }
 
+/** The rows of a table, which is added if it is not there. */
+export function rowsIn(tables: Map<string, Map<string, unknown>>, name: string): Map<string, unknown> {
+  const rows = tables.get(name) ?? new Map<string, unknown>();
+  tables.set(name, rows);
+  return rows;
+}
+
 /** Tokens by some value that their records have. */
 export class TokenIndex<Row extends { token: string }> {
   readonly #tokens = new Map<string, Set<string>>();

@@ -32,10 +32,8 @@ interface Span {
 export async function readVersions({ items }: Database, head: Head): Promise<Map<string, Version>> {
   const latest = new Map<string, Version>();
   const projection = { _id: 0, name: 1, version: 1, stamp: 1, rank: 1 };
-  for await (const { name, ...item } of items.find(
-    { copy: head._id, part: 0 },
-    { projection, batchSize: 1000 },
-  )) {
+  const found = items.find({ copy: head._id, part: 0 }, { projection, batchSize: 1000 });
+  for await (const { name, ...item } of found) {
     if (isCommitted(head, item.version) && item.version > (latest.get(name)?.version ?? 0))
       latest.set(name, item);
   }

@@ -21,127 +21,113 @@ const LAST_SYNC_MS = 2000;
  * Keeps a copy in step with the store. It queues nothing: each round sends the difference between the copy
  * and the disk, so a database that is slow or away costs no memory and loses nothing.
  */
-export class Mirror {
-  readonly #hub: Hub;
-  readonly #database: Database;
-  readonly #rows: Table<MirrorRow>;
-  readonly #unsubscribe: Cancel;
-  #copy: Copy | undefined;
-  #changes = new Changes();
+export function startMirror(hub: Hub, database: Database, rows: Table<MirrorRow>) {
+  const { catalog, clock, events, home, log, store } = hub;
+  let copy: Copy | undefined;
+  let changes = new Changes();
   /** The time of the oldest change that no round has taken up, and of the oldest in the round under way. */
-  #waitingSince: number | undefined;
-  #sendingSince: number | undefined;
-  #round: Promise<void> | undefined;
-  #nextRound: Cancel | undefined;
-  #nextLook: Cancel | undefined;
-  #filesStamp: string | undefined;
-  #failures = 0;
-  #problem: string | undefined;
-  #syncedAt: number | undefined;
-  #stopped = false;
+  let waitingSince: number | undefined;
+  let sendingSince: number | undefined;
+  let round: Promise<void> | undefined;
+  let nextRound: Cancel | undefined;
+  let nextLook: Cancel | undefined;
+  let lastFilesStamp: string | undefined;
+  let failures = 0;
+  let problem: string | undefined;
+  let syncedAt: number | undefined;
+  let stopped = false;
 
-  constructor(hub: Hub, database: Database, rows: Table<MirrorRow>) {
-    this.#hub = hub;
-    this.#database = database;
-    this.#rows = rows;
-    this.#unsubscribe = hub.store.committed.subscribe((line) => {
-      const isOwn = line.patches.every(([[table = '']]) => hub.catalog.table(table).local);
-      if (isOwn && line.history.length === 0 && !line.removed) return;
-      // Without a copy, the next round compares everything anyway.
-      if (this.#copy) this.#changes.note(line);
-      this.#want(GATHER_MS);
-    });
-    this.#want(0);
-    void this.#look();
-  }
+  const unsubscribe = store.committed.subscribe((line) => {
+    const isOwn = line.patches.every(([[table = '']]) => catalog.table(table).local);
+    if (isOwn && line.history.length === 0 && !line.removed) return;
+    // Without a copy, the next round compares everything anyway.
+    if (copy) changes.note(line);
+    want(GATHER_MS);
+  });
+  want(0);
+  void look();
 
-  get status(): MirrorStatus {
-    const behindSince = this.#sendingSince ?? this.#waitingSince;
+  function status(): MirrorStatus {
+    const behindSince = sendingSince ?? waitingSince;
     return {
-      state: this.#problem ? 'failing' : behindSince === undefined ? 'synced' : 'behind',
-      place: this.#database.place,
-      copy: this.#rows.get('copy')?.id,
+      state: problem ? 'failing' : behindSince === undefined ? 'synced' : 'behind',
+      place: database.place,
+      copy: rows.get('copy')?.id,
       behindSince,
-      syncedAt: this.#syncedAt,
-      problem: this.#problem,
+      syncedAt,
+      problem,
     };
   }
 
   /** Sends what is left if the database is quick about it. If not, the next hub does. */
-  async stop(): Promise<void> {
-    this.#stopped = true;
-    this.#nextRound?.();
-    this.#nextLook?.();
+  async function stop(): Promise<void> {
+    stopped = true;
+    nextRound?.();
+    nextLook?.();
     const finish = async (): Promise<void> => {
-      await this.#round;
-      if (this.#waitingSince !== undefined && !this.#problem) await this.#send();
+      await round;
+      if (waitingSince !== undefined && !problem) await send();
     };
-    if (!this.#problem) await Promise.race([finish(), sleep(LAST_SYNC_MS, undefined, { ref: false })]);
-    this.#unsubscribe();
-    this.#database.abandon();
+    if (!problem) await Promise.race([finish(), sleep(LAST_SYNC_MS, undefined, { ref: false })]);
+    unsubscribe();
+    database.abandon();
   }
 
-  #want(delayMs: number): void {
-    this.#waitingSince ??= this.#hub.clock.now();
-    if (this.#round || this.#stopped) return;
-    this.#nextRound ??= this.#hub.clock.after(delayMs, () => {
-      this.#nextRound = undefined;
-      this.#round = this.#send().then(() => {
-        this.#round = undefined;
-        if (this.#waitingSince !== undefined)
-          this.#want(Math.min(GATHER_MS * 2 ** this.#failures, LONGEST_RETRY_MS));
+  function want(delayMs: number): void {
+    waitingSince ??= clock.now();
+    if (round || stopped) return;
+    nextRound ??= clock.after(delayMs, () => {
+      nextRound = undefined;
+      round = send().then(() => {
+        round = undefined;
+        if (waitingSince !== undefined) want(Math.min(GATHER_MS * 2 ** failures, LONGEST_RETRY_MS));
       });
     });
   }
 
-  async #look(): Promise<void> {
-    const { catalog, home, clock } = this.#hub;
-    const before = this.#filesStamp;
+  async function look(): Promise<void> {
+    const before = lastFilesStamp;
     // A round meets the same failure, and reports it.
-    this.#filesStamp = await filesStamp(catalog, home).catch(messageOf);
-    if (this.#stopped) return;
-    if (this.#filesStamp !== before) {
-      this.#changes.allFiles = true;
-      this.#want(0);
-    } else if (this.status.state === 'synced' && clock.now() - (this.#syncedAt ?? 0) >= LOOK_MS) {
+    lastFilesStamp = await filesStamp(catalog, home).catch(messageOf);
+    if (stopped) return;
+    if (lastFilesStamp !== before) {
+      changes.allFiles = true;
+      want(0);
+    } else if (status().state === 'synced' && clock.now() - (syncedAt ?? 0) >= LOOK_MS) {
       // An open connection would go on asking the server how it is.
-      void this.#database.close();
+      void database.close();
     }
-    this.#nextLook = clock.after(LOOK_MS, () => void this.#look());
+    nextLook = clock.after(LOOK_MS, () => void look());
   }
 
-  async #send(): Promise<void> {
-    const { catalog, home, store, clock, events, log } = this.#hub;
+  async function send(): Promise<void> {
     try {
       let isFirst = false;
-      while (!this.#copy || hasLostData(store, this.#rows)) {
-        this.#copy = await Copy.open(this.#database, await claimCopy(this.#database, store, this.#rows));
+      while (!copy || hasLostData(store, rows)) {
+        copy = await Copy.open(database, await claimCopy(database, store, rows));
         isFirst = true;
       }
-      const changes = this.#changes;
-      this.#changes = new Changes();
-      [this.#sendingSince, this.#waitingSince] = [this.#waitingSince, undefined];
-      const isWhole = await sync(
-        catalog,
-        home,
-        this.#copy,
-        new StoreView(homePaths(home).data, store.savedState()),
-        {
-          changes: isFirst ? undefined : changes,
-          now: (table, key) => store.uncheckedTable(table).get(key),
-        },
-      );
-      if (isWhole) [this.#failures, this.#problem, this.#syncedAt] = [0, undefined, clock.now()];
-      else [this.#copy, this.#waitingSince] = [undefined, this.#sendingSince];
+      const noted = changes;
+      changes = new Changes();
+      [sendingSince, waitingSince] = [waitingSince, undefined];
+      const view = new StoreView(homePaths(home).data, store.savedState());
+      const isWhole = await sync(catalog, home, copy, view, {
+        changes: isFirst ? undefined : noted,
+        now: (table, key) => store.uncheckedTable(table).get(key),
+      });
+      if (isWhole) [failures, problem, syncedAt] = [0, undefined, clock.now()];
+      else [copy, waitingSince] = [undefined, sendingSince];
     } catch (error) {
-      const problem = this.#database.explain(error);
-      if (!this.#problem && !this.#stopped) log.info('mirror failing', { problem });
-      [this.#copy, this.#problem] = [undefined, problem];
-      this.#failures += 1;
-      void this.#database.close();
-      this.#waitingSince = this.#sendingSince ?? this.#waitingSince;
+      const reason = database.explain(error);
+      if (!problem && !stopped) log.info('mirror failing', { problem: reason });
+      [copy, problem] = [undefined, reason];
+      failures += 1;
+      void database.close();
+      waitingSince = sendingSince ?? waitingSince;
     }
-    this.#sendingSince = undefined;
+    sendingSince = undefined;
     events.publish('changed', { topic: MIRROR_TOPIC });
   }
+
+  return { status, stop };
 }

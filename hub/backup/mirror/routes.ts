@@ -4,7 +4,7 @@ import { MIRROR_TOPIC, type MirrorStatus, mirrorStatus, setMirror } from '../../
 import { messageOf } from '../../../core/errors.ts';
 import type { Capability, Hub } from '../../hub.ts';
 import { SecretFiles } from '../../secrets.ts';
-import type { Mirror } from './mirror.ts';
+import type { startMirror } from './mirror.ts';
 
 export const mirrorCapability: Capability = {
   data: {
@@ -20,24 +20,25 @@ async function start(hub: Hub): Promise<void> {
   const { api, store } = hub;
   const rows = await store.table('mirror', mirrorRow);
   const secret = uriFile(hub.home);
-  let mirror: Mirror | undefined;
+  let mirror: ReturnType<typeof startMirror> | undefined;
   let problem: string | undefined;
   const oneAtATime = pLimit(1);
 
   function status(): MirrorStatus {
     const setting = rows.get('setting');
     if (!setting) return { state: 'off' };
-    return mirror?.status ?? { state: problem ? 'failing' : 'behind', place: setting.place, problem };
+    return mirror?.status() ?? { state: problem ? 'failing' : 'behind', place: setting.place, problem };
   }
 
   async function turnOn(uri: string): Promise<void> {
-    const [{ Database }, { Mirror }] = await Promise.all([import('./database.ts'), import('./mirror.ts')]);
+    const { Database } = await import('./database.ts');
+    const { startMirror } = await import('./mirror.ts');
     const database = new Database(uri);
     if (uri !== (await secret.read().catch(() => undefined))) await secret.write(uri);
     rows.set('setting', { place: database.place });
     await store.saved();
     await mirror?.stop();
-    mirror = new Mirror(hub, database, rows);
+    mirror = startMirror(hub, database, rows);
   }
 
   async function turnOff(): Promise<void> {

@@ -105,11 +105,7 @@ async function readState(database: Database, id: string) {
   throw tooBusy(place);
 }
 
-async function readFile(
-  { items }: Database,
-  copy: string,
-  { name, version }: Held,
-): Promise<Buffer | undefined> {
+async function readFile({ items }: Database, copy: string, { name, version }: Held) {
   for await (const [, content] of wholes(items.find({ copy, name, version }).sort({ part: 1 })))
     return content;
   return undefined;
@@ -128,11 +124,8 @@ async function readLog(
     .sort({ seq: 1, part: 1 });
   let count = 0;
   for await (const batch of inBatches(wholes(stored), ([, content]) => content.length)) {
-    await take({
-      kind: 'entries',
-      log,
-      entries: batch.map(([, json]): HistoryEntry => JSON.parse(String(json))),
-    });
+    const parsed = batch.map(([, json]): HistoryEntry => JSON.parse(String(json)));
+    await take({ kind: 'entries', log, entries: parsed });
     count += batch.length;
   }
   return count === extent.count;

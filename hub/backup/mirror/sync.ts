@@ -6,6 +6,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { homePaths } from '../../../host/home.ts';
 import type { DataCatalog } from '../../data.ts';
 import { entriesOf, listedFiles } from '../../retention/files.ts';
+import { ifMissing } from '../../store/disk.ts';
 import type { JournalLine } from '../../store/journal.ts';
 import type { Tables } from '../../store/recover.ts';
 import {
@@ -19,7 +20,7 @@ import {
   rowForBackup,
   tablesForBackup,
 } from '../contents.ts';
-import { ifMissing, type StoreView } from '../store-view.ts';
+import type { StoreView } from '../store-view.ts';
 import type { Copy } from './copy.ts';
 import type { Extent, ItemName } from './documents.ts';
 
@@ -96,11 +97,8 @@ export async function sync(
   const heldOf = (kind: ItemName[0]): ItemName[] => held.filter((name) => name[0] === kind);
 
   // Files first, since a record must never name one that the mirror lacks.
-  const paths = await listFiles(
-    catalog,
-    home,
-    changes?.allFiles === false ? changes.globs(catalog) : undefined,
-  );
+  const globs = changes?.allFiles === false ? changes.globs(catalog) : undefined;
+  const paths = await listFiles(catalog, home, globs);
   await addFiles(catalog, home, copy, paths);
   const present = new Set(paths);
   for (const [, path] of heldOf('file'))
