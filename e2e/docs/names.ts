@@ -8,7 +8,8 @@ import { nodesIn, ROOT, spansIn } from './pages.ts';
 import { OUR_VARIABLE, routeName } from './product.ts';
 
 const IDENTIFIER = /^(--[a-z][\w-]*|[a-z]+[A-Z]\w*|[A-Za-z]+_\w+)(?=$|[?= ])/;
-const SOURCE_PATH = /^(core|host|clients|hub|mcp|cli|renderer|electron|build|e2e|docs|\.ci)\/[\w./-]*$/;
+const SOURCE_PATH =
+  /^(core|host|clients|hub|mcp|cli|renderer|electron|addons|build|e2e|docs|\.ci)\/[\w./-]*$/;
 /** Other programs' names, and one that our code puts together from two parts. */
 const NOT_IN_SOURCE = [
   'ELECTRON_MIRROR',

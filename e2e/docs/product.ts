@@ -10,7 +10,7 @@ import { TOOLSETS } from '../../mcp/toolsets.ts';
 import { Home, PCHAT } from '../support/home.ts';
 import { ROOT } from './pages.ts';
 
-const SHIPPED = '{core,host,clients,hub,mcp,cli,renderer,electron}/**/*.{ts,tsx}';
+const SHIPPED = '{core,host,clients,hub,mcp,cli,renderer,electron,addons}/**/*.{ts,tsx}';
 const TESTS = ['**/*.{test,testing}.ts'];
 
 export const OUR_VARIABLE = /\b(?:PCHAT|CURSOR|OPENCLAW)_[A-Z_]*[A-Z]\b/g;
