@@ -1,39 +1,6 @@
-// The list of commands, and the help of those that a beginner meets. The rest of the help stays in English.
+// The help of the commands that a beginner meets. That of the others stays in English, but for its summary.
 import type { Command } from 'commander';
 import { CLIENTS } from '../clients/clients.ts';
-
-const SUMMARIES: Record<string, string> = {
-  install: '接入 Agent 客户端',
-  uninstall: '撤销接入',
-  doctor: '检查安装，并给出修复方法',
-  hook: '回应客户端的一个钩子事件',
-  open: '打开面板，必要时启动 Hub',
-  browser: '列出已登录的浏览器，或让它们退出',
-  demo: '用脚本模拟的 Agent 演示整个循环',
-  status: '查看 Hub 和各个对话',
-  reply: '给一个对话发消息',
-  continue: '立即发出下一条自动消息',
-  pause: '暂停或恢复自动消息',
-  config: '查看或修改设置',
-  goal: '查看或设定对话的目标和需求清单',
-  repair: '让 OFF 的对话重新跑起来',
-  join: '把一个对话并入它的 Agent 早先的对话',
-  end: '彻底结束一个对话',
-  delete: '删除已结束的对话及其记录',
-  export: '把对话导出为 Markdown 或 JSON',
-  backup: '把数据备份到一个文件',
-  restore: '从备份恢复',
-  mirror: '把数据持续同步到 MongoDB',
-  term: '在多轮对话之间一直开着的终端',
-  brain: '把 Agent CLI 当作兼容 OpenAI 的模型',
-  openclaw: '把 OpenClaw 接到大脑，并把它的工具交给 Agent',
-  run: '在独立的工作树里无界面运行 Agent',
-  trigger: '用定时器、Webhook、GitHub 和 Slack 叫醒 Agent',
-  alert: '对话需要你时，在别处提醒你',
-  serve: '在前台运行 Hub',
-  stop: '退出 Hub，并放行正在等待的 Agent',
-  mcp: 'MCP 服务器，由客户端启动',
-};
 
 /** By command: its description under `about`, and each argument and option under its name. */
 const DETAILS: Record<string, Record<string, string>> = {
@@ -80,7 +47,6 @@ const TITLES: Record<string, string> = {
 export function putHelpInChinese(program: Command): void {
   program.helpCommand('help [command]', '显示某个命令的帮助');
   for (const command of [program, ...program.commands]) {
-    command.summary(SUMMARIES[command.name()] ?? command.summary());
     const words = DETAILS[command.name()];
     if (words) translate(command, { '--json': '输出一个 JSON 对象', ...words });
   }

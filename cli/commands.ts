@@ -1,75 +1,83 @@
 import type { Command } from 'commander';
+import type { Localized } from '../core/language.ts';
 
-interface CommandEntry {
-  summary: string;
-  load(): Promise<{ define(command: Command): void }>;
-}
+/** In the order of the help. Only the one that is run gets loaded. */
+export const COMMANDS = {
+  install: async () => (await import('./commands/install.ts')).define,
+  uninstall: async () => (await import('./commands/uninstall.ts')).define,
+  doctor: async () => (await import('./commands/doctor.ts')).define,
+  hook: async () => (await import('./commands/hook.ts')).define,
+  open: async () => (await import('./commands/open.ts')).define,
+  browser: async () => (await import('./commands/browser.ts')).define,
+  demo: async () => (await import('./commands/demo.ts')).define,
+  status: async () => (await import('./commands/status.ts')).define,
+  reply: async () => (await import('./commands/reply.ts')).define,
+  continue: async () => (await import('./commands/session.ts')).defineContinue,
+  pause: async () => (await import('./commands/session.ts')).definePause,
+  config: async () => (await import('./commands/config.ts')).define,
+  goal: async () => (await import('./commands/goal.ts')).define,
+  repair: async () => (await import('./commands/session.ts')).defineRepair,
+  join: async () => (await import('./commands/session.ts')).defineJoin,
+  end: async () => (await import('./commands/session.ts')).defineEnd,
+  export: async () => (await import('./commands/export.ts')).define,
+  delete: async () => (await import('./commands/delete.ts')).define,
+  term: async () => (await import('../addons/terminals/cli/command.ts')).define,
+  brain: async () => (await import('../addons/brain/cli/command.ts')).define,
+  openclaw: async () => (await import('../addons/openclaw/cli/command.ts')).define,
+  run: async () => (await import('./commands/run.ts')).define,
+  trigger: async () => (await import('./commands/trigger.ts')).define,
+  alert: async () => (await import('./commands/alert.ts')).define,
+  backup: async () => (await import('./commands/backup.ts')).define,
+  restore: async () => (await import('./commands/restore.ts')).define,
+  mirror: async () => (await import('./commands/mirror.ts')).define,
+  serve: async () => (await import('./commands/serve.ts')).define,
+  stop: async () => (await import('./commands/stop.ts')).define,
+  mcp: async () => (await import('./commands/mcp.ts')).define,
+} satisfies Record<string, () => Promise<(command: Command) => void>>;
 
-export const COMMANDS: Record<string, CommandEntry> = {
-  install: { summary: 'set up agent clients', load: () => import('./commands/install.ts') },
-  uninstall: { summary: 'undo an install', load: () => import('./commands/uninstall.ts') },
-  doctor: { summary: 'check the install, and say how to fix it', load: () => import('./commands/doctor.ts') },
-  hook: { summary: "answer one of a client's hook events", load: () => import('./commands/hook.ts') },
-  open: { summary: 'open the panel, starting the hub if need be', load: () => import('./commands/open.ts') },
-  browser: {
-    summary: 'list or sign out the browsers that are signed in',
-    load: () => import('./commands/browser.ts'),
-  },
+export type CommandName = keyof typeof COMMANDS;
+
+export const SUMMARIES: Record<CommandName, Localized> = {
+  install: { en: 'set up agent clients', zh: '接入 Agent 客户端' },
+  uninstall: { en: 'undo an install', zh: '撤销接入' },
+  doctor: { en: 'check the install, and say how to fix it', zh: '检查安装，并给出修复方法' },
+  hook: { en: "answer one of a client's hook events", zh: '回应客户端的一个钩子事件' },
+  open: { en: 'open the panel, starting the hub if need be', zh: '打开面板，必要时启动 Hub' },
+  browser: { en: 'list or sign out the browsers that are signed in', zh: '列出已登录的浏览器，或让它们退出' },
   demo: {
-    summary: 'watch scripted agents run the loop, in a scratch home',
-    load: () => import('./commands/demo.ts'),
+    en: 'watch scripted agents run the loop, in a scratch home',
+    zh: '用脚本模拟的 Agent 演示整个循环',
   },
-  status: { summary: 'show the hub and its sessions', load: () => import('./commands/status.ts') },
-  reply: { summary: 'send a message to a session', load: () => import('./commands/reply.ts') },
-  continue: { summary: 'send the next automatic message now', load: () => import('./commands/continue.ts') },
-  pause: {
-    summary: 'stop the automatic messages, or resume them',
-    load: () => import('./commands/pause.ts'),
-  },
-  config: {
-    summary: "show or change the settings, or one session's",
-    load: () => import('./commands/config.ts'),
-  },
-  goal: { summary: "show or set a session's goal and checklist", load: () => import('./commands/goal.ts') },
-  repair: { summary: 'get OFF sessions going again', load: () => import('./commands/repair.ts') },
-  join: {
-    summary: 'join a session to the earlier one of its agent',
-    load: () => import('./commands/join.ts'),
-  },
-  end: { summary: 'end a session for good', load: () => import('./commands/end.ts') },
-  export: { summary: 'print a conversation as Markdown or JSON', load: () => import('./commands/export.ts') },
-  delete: {
-    summary: 'delete ended sessions, with their history',
-    load: () => import('./commands/delete.ts'),
-  },
-  term: {
-    summary: 'terminals that stay open between turns',
-    load: () => import('../addons/terminals/cli/command.ts'),
-  },
+  status: { en: 'show the hub and its sessions', zh: '查看 Hub 和各个对话' },
+  reply: { en: 'send a message to a session', zh: '给一个对话发消息' },
+  continue: { en: 'send the next automatic message now', zh: '立即发出下一条自动消息' },
+  pause: { en: 'stop the automatic messages, or resume them', zh: '暂停或恢复自动消息' },
+  config: { en: "show or change the settings, or one session's", zh: '查看或修改设置' },
+  goal: { en: "show or set a session's goal and checklist", zh: '查看或设定对话的目标和需求清单' },
+  repair: { en: 'get OFF sessions going again', zh: '让 OFF 的对话重新跑起来' },
+  join: { en: 'join a session to the earlier one of its agent', zh: '把一个对话并入它的 Agent 早先的对话' },
+  end: { en: 'end a session for good', zh: '彻底结束一个对话' },
+  export: { en: 'print a conversation as Markdown or JSON', zh: '把对话导出为 Markdown 或 JSON' },
+  delete: { en: 'delete ended sessions, with their history', zh: '删除已结束的对话及其记录' },
+  term: { en: 'terminals that stay open between turns', zh: '在多轮对话之间一直开着的终端' },
   brain: {
-    summary: 'serve an agent CLI as an OpenAI-compatible model',
-    load: () => import('../addons/brain/cli/command.ts'),
+    en: 'serve an agent CLI as an OpenAI-compatible model',
+    zh: '把 Agent CLI 当作兼容 OpenAI 的模型',
   },
   openclaw: {
-    summary: 'connect OpenClaw to the brain, and its tools to your agent',
-    load: () => import('../addons/openclaw/cli/command.ts'),
+    en: 'connect OpenClaw to the brain, and its tools to your agent',
+    zh: '把 OpenClaw 接到大脑，并把它的工具交给 Agent',
   },
-  run: {
-    summary: 'run an agent headless, in a worktree of its own',
-    load: () => import('./commands/run.ts'),
-  },
+  run: { en: 'run an agent headless, in a worktree of its own', zh: '在独立的工作树里无界面运行 Agent' },
   trigger: {
-    summary: 'wake agents on timers, webhooks, GitHub and Slack',
-    load: () => import('./commands/trigger.ts'),
+    en: 'wake agents on timers, webhooks, GitHub and Slack',
+    zh: '用定时器、Webhook、GitHub 和 Slack 叫醒 Agent',
   },
-  alert: { summary: 'hear elsewhere when a session needs you', load: () => import('./commands/alert.ts') },
-  backup: { summary: 'write your data to one file', load: () => import('./commands/backup.ts') },
-  restore: { summary: 'bring a backup back', load: () => import('./commands/restore.ts') },
-  mirror: { summary: 'keep a copy of your data in MongoDB', load: () => import('./commands/mirror.ts') },
-  serve: { summary: 'run the hub in the foreground', load: () => import('./commands/serve.ts') },
-  stop: { summary: 'quit the hub and release the waiting agents', load: () => import('./commands/stop.ts') },
-  mcp: {
-    summary: 'the MCP server on stdio, which agent clients start',
-    load: () => import('./commands/mcp.ts'),
-  },
+  alert: { en: 'hear elsewhere when a session needs you', zh: '对话需要你时，在别处提醒你' },
+  backup: { en: 'write your data to one file', zh: '把数据备份到一个文件' },
+  restore: { en: 'bring a backup back', zh: '从备份恢复' },
+  mirror: { en: 'keep a copy of your data in MongoDB', zh: '把数据持续同步到 MongoDB' },
+  serve: { en: 'run the hub in the foreground', zh: '在前台运行 Hub' },
+  stop: { en: 'quit the hub and release the waiting agents', zh: '退出 Hub，并放行正在等待的 Agent' },
+  mcp: { en: 'the MCP server on stdio, which agent clients start', zh: 'MCP 服务器，由客户端启动' },
 };

@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { visibleText } from '../core/text/visible.ts';
 import { VERSION } from '../core/version.ts';
 import { setDistFolder } from '../host/program.ts';
-import { COMMANDS } from './commands.ts';
+import { COMMANDS, type CommandName, SUMMARIES } from './commands.ts';
 import { languageFor, makeConsoleSafe, reportFailure } from './output.ts';
 
 setDistFolder(fileURLToPath(import.meta.url));
@@ -18,16 +18,15 @@ const program = new Command('pchat')
   .configureOutput({ outputError: (text, write) => write(visibleText(text)) })
   .exitOverride();
 
-const wanted = process.argv[2] === 'help' ? process.argv[3] : process.argv[2];
-for (const [name, { summary, load }] of Object.entries(COMMANDS)) {
-  const command = program.command(name).summary(summary).description(summary);
-  if (name === wanted) (await load()).define(command);
-}
-
 const asksForHelp =
   [undefined, 'help'].includes(process.argv[2]) || process.argv.some((word) => /^(-h|--help)$/.test(word));
-if (asksForHelp && (await languageFor({})) === 'zh')
-  (await import('./chinese-help.ts')).putHelpInChinese(program);
+const language = asksForHelp ? await languageFor({}) : 'en';
+const wanted = process.argv[2] === 'help' ? process.argv[3] : process.argv[2];
+for (const name of Object.keys(COMMANDS) as CommandName[]) {
+  const command = program.command(name).summary(SUMMARIES[name][language]).description(SUMMARIES[name].en);
+  if (name === wanted) (await COMMANDS[name]())(command);
+}
+if (language === 'zh') (await import('./chinese-help.ts')).putHelpInChinese(program);
 
 let running = program;
 program.hook('preAction', (_, command) => {

@@ -67,28 +67,23 @@ export async function reportFailure(error: unknown, command: Command): Promise<v
 }
 
 /** The options and arguments that fill a field of another name. */
-const TYPED_AS: Record<string, string[]> = {
-  channel: ['slack'],
-  into: ['earlier'],
-  kinds: ['on'],
-  maxAtOnce: ['count'],
-  mcpServers: ['mcp'],
-  path: ['checklist'],
-  pr: ['github'],
-  prompt: ['task'],
-  repo: ['github'],
-  token: ['session'],
+const TYPED_AS: Record<string, string> = {
+  channel: 'slack',
+  into: 'earlier',
+  kinds: 'on',
+  maxAtOnce: 'count',
+  mcpServers: 'mcp',
+  path: 'checklist',
+  pr: 'github',
+  prompt: 'task',
+  repo: 'github',
+  token: 'session',
 };
 
 /** The flag or the argument of `command` that a field of a request came from: `everyMs` is `--every`. */
 function typedAs(field: string, command: Command): string | undefined {
   const stem = field.replace(/(Ms|Minutes|Days|s)$/, '');
-  const names = [
-    field,
-    stem,
-    `${field}Env`,
-    ...(Object.hasOwn(TYPED_AS, field) ? (TYPED_AS[field] ?? []) : []),
-  ];
+  const names = [field, stem, `${field}Env`, TYPED_AS[field]];
   const options = command.options.filter((each) => !each.negate && names.includes(each.attributeName()));
   const option = options.find((each) => command.getOptionValueSource(each.attributeName())) ?? options[0];
   const argument = command.registeredArguments.find((each) => names.includes(each.name()));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dismissNotices } from '../core/api/notices.ts';
+import { dismissNotices } from '../core/api/hub.ts';
 import type { Notice } from '../core/api/views.ts';
 import type { Localized } from '../core/language.ts';
 import type { EventBus } from './events.ts';

@@ -16,14 +16,12 @@ export function define(browser: Command): void {
       browsers
         .map((each) => `${each.id}  ${each.name}  ${times(timeOf(each.signedInAt), timeOf(each.lastSeenAt))}`)
         .join('\n');
+    const en = lines((signedIn, seen) => `signed in ${signedIn}, last seen ${seen}`);
+    const zh = lines((signedIn, seen) => `登录于 ${signedIn}，最近使用 ${seen}`);
     await tell(
       options,
       { browsers },
-      {
-        en:
-          lines((signedIn, seen) => `signed in ${signedIn}, last seen ${seen}`) || 'No browser is signed in.',
-        zh: lines((signedIn, seen) => `登录于 ${signedIn}，最近使用 ${seen}`) || '没有已登录的浏览器。',
-      },
+      { en: en || 'No browser is signed in.', zh: zh || '没有已登录的浏览器。' },
     );
   });
 
@@ -33,13 +31,10 @@ export function define(browser: Command): void {
       if ((id === undefined) === !options.all)
         usage({ en: "Give a browser's id, or --all.", zh: '请给出浏览器的 ID，或用 --all。' });
       const { revoked } = await callHub(revokeBrowser, { id });
-      await tell(
-        options,
-        { revoked },
-        {
-          en: `Browsers signed out: ${revoked.length}.`,
-          zh: `已让 ${revoked.length} 个浏览器退出登录。`,
-        },
-      );
+      const words = {
+        en: `Browsers signed out: ${revoked.length}.`,
+        zh: `已让 ${revoked.length} 个浏览器退出登录。`,
+      };
+      await tell(options, { revoked }, words);
     });
 }

@@ -4,9 +4,9 @@ import { chooseMode } from '../../core/api/context.ts';
 import { changeSettings, state } from '../../core/api/hub.ts';
 import { parseInput, saying } from '../../core/api/parse.ts';
 import { configure, setBudget } from '../../core/api/sessions.ts';
-import { ApiError } from '../../core/errors.ts';
 import { settingsChange } from '../../core/settings.ts';
 import { callHub } from '../hub.ts';
+import { usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 
 const HELP = `
@@ -94,11 +94,7 @@ const SWITCHES = new Map(Object.entries({ on: true, true: true, off: false, fals
 
 export function parseAssignment(word: string): [string, unknown] {
   const [, given = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-  if (!given)
-    throw new ApiError(400, 'invalid_input', {
-      en: `Expected NAME=VALUE, not "${word}".`,
-      zh: `应为 NAME=VALUE，而不是“${word}”。`,
-    });
+  if (!given) usage({ en: `Expected NAME=VALUE, not "${word}".`, zh: `应为 NAME=VALUE，而不是“${word}”。` });
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase()) ?? given;
   if (name === 'customMode') return [name, text];
   try {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { thisMachine } from '../../clients/install/installer.ts';
-import { HubClient } from '../../host/hub-client.ts';
 import { runChecks } from '../../hub/setup/doctor/checks.ts';
+import { hub } from '../hub.ts';
 import { personsLanguage } from '../language.ts';
 import { JSON_FLAG, type JsonOption } from '../output.ts';
 import { loopChecks } from '../setup/loop-checks.ts';
@@ -14,10 +14,7 @@ export function define(command: Command): void {
     .option(...JSON_FLAG)
     .action(async (token: string | undefined, options: JsonOption & { loop?: boolean }) => {
       const machine = thisMachine(await personsLanguage());
-      const hub = new HubClient();
-      const checks = await runChecks({ machine, hub, token }, options.loop ? [loopChecks] : []).finally(() =>
-        hub.close(),
-      );
+      const checks = await runChecks({ machine, hub, token }, options.loop ? [loopChecks] : []);
       reportChecks(options, checks, machine.language);
     });
 }

@@ -31,8 +31,8 @@ export function define(command: Command): void {
     .action(send);
 }
 
-async function send(token: string, words: string[], options: Options): Promise<void> {
-  const text = await textOrStdin(words.join(' '));
+async function send(token: string, parts: string[], options: Options): Promise<void> {
+  const text = await textOrStdin(parts.join(' '));
   const images = await readImages(options.image ?? []);
   const body = withImages({ token, text, id: options.id, steer: options.steer }, images);
   const { id, queued, ended, undelivered = 0 } = await hub.post(reply, body).catch(explainUnreachable);
@@ -41,14 +41,10 @@ async function send(token: string, words: string[], options: Options): Promise<v
       ENDING[language].ended + wordUndelivered(undelivered, language);
     return tell(options, { id, queued, ended, undelivered }, { en: wordIn('en'), zh: wordIn('zh') });
   }
-  await tell(
-    options,
-    { id, queued },
-    {
-      en: `${queued ? 'Queued' : 'Sent'} as ${id}.`,
-      zh: `${queued ? '已排队' : '已发出'}：${id}`,
-    },
-  );
+  const words = queued
+    ? { en: `Queued as ${id}.`, zh: `已排队：${id}` }
+    : { en: `Sent as ${id}.`, zh: `已发出：${id}` };
+  await tell(options, { id, queued }, words);
 }
 
 async function readImages(files: string[]): Promise<Buffer[]> {

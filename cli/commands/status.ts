@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { hubInfo, state } from '../../core/api/hub.ts';
-import { dismissNotices } from '../../core/api/notices.ts';
+import { dismissNotices, hubInfo, state } from '../../core/api/hub.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
@@ -44,16 +43,8 @@ async function status(options: JsonOption & { dismiss?: boolean }): Promise<void
       ...(notices.length > 0 && !options.dismiss ? [HOW_TO_DISMISS[language]] : []),
       ...(sessions.length ? sessions.map((session) => describe(session, language)) : [NO_SESSIONS[language]]),
     ].join('\n');
-  const result = {
-    running: true,
-    url,
-    pid,
-    version,
-    sessions,
-    notices,
-    totals,
-    allPaused: settings.allPaused,
-  };
+  const { allPaused } = settings;
+  const result = { running: true, url, pid, version, sessions, notices, totals, allPaused };
   await tell(options, result, { en: textIn('en'), zh: textIn('zh') });
 }
 

@@ -36,12 +36,9 @@ async function stop(options: JsonOption): Promise<void> {
     if (Date.now() > deadline) throw new ApiError(500, 'failed', STILL_RUNNING);
     await sleep(25);
   }
-  await tell(
-    options,
-    { stopped: true, endedTerminals: endsWithHub },
-    {
-      en: `The hub has stopped.${endsWithHub ? ` That ended ${plural(endsWithHub, 'terminal')} that it held.` : ''}`,
-      zh: `Hub 已停止。${endsWithHub ? `它的 ${endsWithHub} 个终端也随之结束。` : ''}`,
-    },
-  );
+  const words = {
+    en: `The hub has stopped.${endsWithHub ? ` That ended ${plural(endsWithHub, 'terminal')} that it held.` : ''}`,
+    zh: `Hub 已停止。${endsWithHub ? `它的 ${endsWithHub} 个终端也随之结束。` : ''}`,
+  };
+  await tell(options, { stopped: true, endedTerminals: endsWithHub }, words);
 }

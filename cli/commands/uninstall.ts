@@ -5,7 +5,7 @@ import { inspect } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
 import type { SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
-import type { Localized } from '../../core/language.ts';
+import type { Language, Localized } from '../../core/language.ts';
 import { CATALOG } from '../../hub/capabilities.ts';
 import { personsLanguage } from '../language.ts';
 import { repeatable } from '../options.ts';
@@ -67,11 +67,9 @@ async function isConfirmed(machine: Machine, { json, yes }: Options): Promise<bo
   const found = await takeInventory(machine.home);
   if (yes || found.ours.length === 0) return true;
   if (json || !process.stdin.isTTY || !process.stdout.isTTY) {
-    const [en, zh] = (['en', 'zh'] as const).map(
-      (language) =>
-        `${describe({ ...machine, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`,
-    ) as [string, string];
-    throw new ApiError(400, 'not_confirmed', { en, zh });
+    const wordIn = (language: Language): string =>
+      `${describe({ ...machine, language }, WORDS.would, found)}\n${WORDS.unchanged[language]} ${WORDS.addYes[language]}`;
+    throw new ApiError(400, 'not_confirmed', { en: wordIn('en'), zh: wordIn('zh') });
   }
   console.log(describe(machine, WORDS.would, found));
   const { confirm } = await import('@clack/prompts');

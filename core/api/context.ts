@@ -4,10 +4,7 @@ import type { Playbook } from '../context/playbook.ts';
 import type { Checkpoint } from '../session/session.ts';
 import type { ResultPart } from '../wording/results.ts';
 import { route } from './route.ts';
-import { token } from './sessions.ts';
-import type { SessionView } from './views.ts';
-
-const byToken = z.object({ token });
+import { byToken, token, type WithSession } from './sessions.ts';
 
 export interface SentResult {
   id: string;
@@ -33,7 +30,7 @@ export interface ContextView {
 export const readContext = route<ContextView>('GET /api/context')({ input: byToken });
 
 /** Lets the agent go, so that another chat can take the plan up with its token and get the background. */
-export const moveToNewChat = route<{ session: SessionView }>('POST /api/context/move')({ input: byToken });
+export const moveToNewChat = route<WithSession>('POST /api/context/move')({ input: byToken });
 
 export interface ModeList {
   modes: { name: string; path: string }[];
@@ -45,6 +42,6 @@ export interface ModeList {
 export const listModes = route<ModeList>('GET /api/modes')({ input: byToken });
 
 /** Setting `continueMode` goes back to a built-in mode. */
-export const chooseMode = route<{ session: SessionView }>('POST /api/session/mode')({
+export const chooseMode = route<WithSession>('POST /api/session/mode')({
   input: z.object({ token, name: z.string().trim().min(1).max(200) }),
 });

@@ -8,7 +8,7 @@ import type { GoalState } from '../goals/state.ts';
 import type { Need } from '../session/needs.ts';
 import type { Proposal } from '../session/session.ts';
 import { route } from './route.ts';
-import { token } from './sessions.ts';
+import { byToken, token } from './sessions.ts';
 
 /** With no goal its state is `idle`, and it has no `text`. */
 export interface GoalView extends Partial<GoalSpec> {
@@ -31,7 +31,6 @@ export interface GoalView extends Partial<GoalSpec> {
 }
 
 type WithGoal = { goal: GoalView };
-const byToken = z.object({ token });
 
 /**
  * Setting a goal is the approval. With `workspace`, it is refused if the session has since moved elsewhere.

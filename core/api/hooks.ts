@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { route } from './route.ts';
-import type { SessionView } from './views.ts';
+import type { WithSession } from './sessions.ts';
 
 const common = z.object({
   /** The id of the client that fired the hook, whichever client's config it came through. */
@@ -71,6 +71,6 @@ export interface OpenChat {
 export const listOpenChats = route<{ chats: OpenChat[] }>('GET /api/chats')({ input: z.object({}) });
 
 /** Gives an open chat a session, which its agent joins at its next hook. */
-export const adoptChat = route<{ session: SessionView }>('POST /api/chats/adopt')({
+export const adoptChat = route<WithSession>('POST /api/chats/adopt')({
   input: z.object({ conversationId: z.string() }),
 });

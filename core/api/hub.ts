@@ -29,3 +29,8 @@ export const hubInfo = route<{ version: string; pid: number; url: string; host: 
 
 /** Starts the demo on a scratch hub, unless it is running. `url` opens that hub's panel, signed in. */
 export const startDemo = route<{ url: string }>('POST /api/demo')({ input: z.object({}) });
+
+/** Without `ids`, all that are shown. */
+export const dismissNotices = route<{ dismissed: string[] }>('POST /api/notices/dismiss')({
+  input: z.object({ ids: z.array(z.string()).optional() }),
+});

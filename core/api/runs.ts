@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Activity, PERMISSIONS, type Run, runInput } from '../runs/run.ts';
 import { route } from './route.ts';
-import { token } from './sessions.ts';
+import { byToken, token } from './sessions.ts';
 
 export type RunView = Omit<Run, 'task' | 'unheard' | 'totals'> & { title: string };
 
@@ -19,10 +19,10 @@ export const showRun = route<{
   canResume: boolean;
   activity: (Activity & { seq: number })[];
   saying: string;
-}>('GET /api/runs/show')({ input: z.object({ token }) });
+}>('GET /api/runs/show')({ input: byToken });
 
 /** Answers once the run's processes are gone. */
-export const stopRun = route('POST /api/runs/stop')({ input: z.object({ token }) });
+export const stopRun = route('POST /api/runs/stop')({ input: byToken });
 
 /** Goes on with an OFF session's own conversation, headless. */
 export const resumeHeadless = route<{ run: RunView }>('POST /api/runs/resume')({

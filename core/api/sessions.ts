@@ -9,9 +9,10 @@ import { route } from './route.ts';
 import type { LinkStatus, SessionView } from './views.ts';
 
 export const token = z.string().min(1).max(200);
+export const byToken = z.object({ token });
 const title = z.string().trim().min(1).max(200);
 
-type WithSession = { session: SessionView };
+export type WithSession = { session: SessionView };
 
 /** How many queued messages the end of a session has left, which will never reach its agent. */
 type Undelivered = { undelivered: number };
@@ -76,7 +77,7 @@ export const configure = route<WithSession>('POST /api/session/config')({
 
 export const linkStatus = route<LinkStatus>('GET /api/link/status')({
   access: 'token',
-  input: z.object({ token }),
+  input: byToken,
 });
 
 export const syncTitle = route<WithSession>('POST /api/binding/sync-title')({
@@ -124,14 +125,10 @@ export const setBudget = route<{ budget: Budget }>('POST /api/session/budget')({
   }),
 });
 
-export const endSession = route<WithSession & Undelivered>('POST /api/session/end')({
-  input: z.object({ token }),
-});
+export const endSession = route<WithSession & Undelivered>('POST /api/session/end')({ input: byToken });
 
 /** Answers the open wait with `[RELEASED]`, for a subagent that should not be in it. */
-export const releaseWait = route<{ released: boolean }>('POST /api/session/release')({
-  input: z.object({ token }),
-});
+export const releaseWait = route<{ released: boolean }>('POST /api/session/release')({ input: byToken });
 
 export const rename = route<WithSession>('POST /api/session/rename')({ input: z.object({ token, title }) });
 
@@ -189,3 +186,16 @@ export const withdrawQueued = route('POST /api/queue/withdraw')({
 export const reorderQueued = route('POST /api/queue/reorder')({
   input: z.object({ token, ids: z.array(z.string()).max(LIMITS.queuedMessages) }),
 });
+
+/** The live sessions whose agent this one's may be, oldest first. */
+export const listLookalikes = route<{ sessions: SessionView[] }>('GET /api/session/lookalikes')({
+  input: byToken,
+});
+
+/** Moves a session's agent, messages and history `into` an earlier one: by default, its only lookalike. */
+export const joinSessions = route<WithSession>('POST /api/session/join')({
+  input: z.object({ token, into: token.optional() }),
+});
+
+/** It is a chat of its own, and may go on. */
+export const keepSessionApart = route<WithSession>('POST /api/session/keep-apart')({ input: byToken });

@@ -1,9 +1,11 @@
 // The arguments of the chat tools. A model's loose typing is forgiven wherever its meaning is plain.
 import * as z from 'zod';
+import { isRecord, parseOrUndefined } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { REPORT_STATUSES } from '../session/message.ts';
 import { BINDING_CHOICES } from './sessions.ts';
 
+const DAY_MS = 86_400_000;
 const MAX_OPTIONS = 50;
 const TITLE_CHARS = 200;
 const CHECKPOINT_ITEMS = 100;
@@ -35,7 +37,7 @@ const STATUS_WORDS: Record<string, string> = {
 
 /** Gives each argument its one name, and drops the nulls and blanks that stand for "not given". */
 function tidy(given: unknown): unknown {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+  if (!isRecord(given)) return given;
   const entries = Object.entries(given).filter(([, value]) => value !== null && value !== '');
   return Object.fromEntries(
     entries.map(([name, value]) => [Object.hasOwn(ALIASES, name) ? ALIASES[name] : name, value]),
@@ -43,11 +45,7 @@ function tidy(given: unknown): unknown {
 }
 
 function fromJsonText(value: unknown): unknown {
-  try {
-    return typeof value === 'string' && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return (typeof value === 'string' && /^\s*[[{]/.test(value) && parseOrUndefined(value)) || value;
 }
 
 const lower = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
@@ -118,10 +116,6 @@ export const pollArguments = z.preprocess(
   tidy,
   fields.extend({
     token: z.string().max(200),
-    timeoutMs: z
-      .int()
-      .min(0)
-      .max(24 * 60 * 60_000)
-      .default(28_000),
+    timeoutMs: z.int().min(0).max(DAY_MS).default(28_000),
   }),
 );

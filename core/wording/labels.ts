@@ -4,29 +4,24 @@ import type { Badge } from '../api/views.ts';
 import type { Localized } from '../language.ts';
 import type { Message } from '../session/message.ts';
 
-interface MessageLabels {
-  sources: Record<Message['source'], string>;
-  receipts: Record<Message['state'], string>;
-  round(round: number): string;
-  image: string;
-}
+const messagesInEnglish = {
+  sources: {
+    user: 'You',
+    script: 'From a script',
+    agent: 'Agent',
+    auto: 'Autocontinue',
+    keepalive: 'Keep-alive',
+    verifier: 'Verifier',
+    event: 'Event',
+    system: 'Note',
+  } satisfies Record<Message['source'], string>,
+  receipts: { queued: 'Queued', sent: 'Sent', delivered: 'Delivered', withdrawn: 'Withdrawn' },
+  round: (round: number) => `Round ${round}`,
+  image: 'Attached image',
+};
 
-export const MESSAGE_LABELS: Localized<MessageLabels> = {
-  en: {
-    sources: {
-      user: 'You',
-      script: 'From a script',
-      agent: 'Agent',
-      auto: 'Autocontinue',
-      keepalive: 'Keep-alive',
-      verifier: 'Verifier',
-      event: 'Event',
-      system: 'Note',
-    },
-    receipts: { queued: 'Queued', sent: 'Sent', delivered: 'Delivered', withdrawn: 'Withdrawn' },
-    round: (round) => `Round ${round}`,
-    image: 'Attached image',
-  },
+export const MESSAGE_LABELS: Localized<typeof messagesInEnglish> = {
+  en: messagesInEnglish,
   zh: {
     sources: {
       user: '你',

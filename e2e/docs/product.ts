@@ -33,7 +33,7 @@ function sourceOf(patterns, ignore) {
 async function readCli() {
   const program = new Command('pchat').version('0').exitOverride();
   program.configureOutput({ writeOut() {}, writeErr() {} });
-  for (const [name, { load }] of Object.entries(COMMANDS)) (await load()).define(program.command(name));
+  for (const [name, load] of Object.entries(COMMANDS)) (await load())(program.command(name));
   const commands = new Map();
   const walk = (parent, path) => {
     for (const command of parent.createHelp().visibleCommands(parent)) {

@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import express, { type Express, type NextFunction, type Request, type Response } from 'express';
+import express, { type NextFunction, type Request, type Response } from 'express';
 import { parseInput } from '../../core/api/parse.ts';
 import type { Access, OutputOf, ParsedInputOf, Route } from '../../core/api/route.ts';
 import { ApiError, codeOf } from '../../core/errors.ts';
@@ -40,41 +40,34 @@ interface ApiOptions {
   store: Store;
 }
 
-/** The express app. `serve` is the only way to add a route, so none can escape the guard. */
-export class Api {
-  readonly app: Express = express();
-  readonly routes: Route[] = [];
-  readonly #router = express.Router();
-  readonly #options: ApiOptions;
+export type Api = ReturnType<typeof createApi>;
 
-  constructor(options: ApiOptions) {
-    this.#options = options;
-    const { guard, panelFolder } = options;
-    this.app.disable('x-powered-by');
-    this.app.use((request, response, next) => {
-      response.setHeaders(SECURITY_HEADERS);
-      guard.checkSource(request);
-      next();
+/** The express app. `serve` is the only way to add a route, so none can escape the guard. */
+export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOptions) {
+  const app = express().disable('x-powered-by');
+  const router = express.Router();
+  const routes: Route[] = [];
+  app.use((request, response, next) => {
+    response.setHeaders(SECURITY_HEADERS);
+    guard.checkSource(request);
+    next();
+  });
+  app.use(router, express.static(panelFolder));
+  app.use((request) => {
+    guard.admit(request, /^\/api\b/i.test(request.path) ? 'key' : 'open');
+    throw new ApiError(404, 'no_such_route', {
+      en: `There is no ${request.method} ${request.path.slice(0, 200)}.`,
+      zh: `没有 ${request.method} ${request.path.slice(0, 200)} 这个接口。`,
     });
-    this.app.use(this.#router);
-    this.app.use(express.static(panelFolder));
-    this.app.use((request) => {
-      guard.admit(request, /^\/api\b/i.test(request.path) ? 'key' : 'open');
-      throw new ApiError(404, 'no_such_route', {
-        en: `There is no ${request.method} ${request.path.slice(0, 200)}.`,
-        zh: `没有 ${request.method} ${request.path.slice(0, 200)} 这个接口。`,
-      });
-    });
-    this.app.use((error: unknown, _: Request, response: Response, _next: NextFunction) =>
-      sendFailure(response, error, options.log),
-    );
-  }
+  });
+  app.use((error: unknown, _: Request, response: Response, _next: NextFunction) =>
+    sendFailure(response, error, log),
+  );
 
   /** A POST is answered only once the changes that its handler made last are on disk. */
-  serve<R extends Route>(route: R, handler: Handler<R>): void {
-    const { guard, knowsToken, store } = this.#options;
-    this.routes.push(route);
-    this.#router[route.method === 'GET' ? 'get' : 'post'](route.path, async (request, response) => {
+  function serve<R extends Route>(route: R, handler: Handler<R>): void {
+    routes.push(route);
+    router[route.method === 'GET' ? 'get' : 'post'](route.path, async (request, response) => {
       const hasKey = guard.admit(request, route.access);
       const byTokenAlone = !hasKey && route.access === 'token';
       const caller = { hasKey, knowsToken: byTokenAlone ? knowsToken : undefined };
@@ -82,11 +75,8 @@ export class Api {
         const given =
           route.method === 'GET' ? request.query : await readInput(route, request, response, caller);
         if (byTokenAlone) guard.checkLockout();
-        const pending = handler(parseInput(route.input, given) as ParsedInputOf<R>, {
-          hasKey,
-          request,
-          response,
-        });
+        const input = parseInput(route.input, given) as ParsedInputOf<R>;
+        const pending = handler(input, { hasKey, request, response });
         // An async handler awaits `store.saved()` itself, straight after its change: later ones are not its concern.
         if (!(pending instanceof Promise) && route.method === 'POST') await store.saved();
         const output = await pending;
@@ -97,6 +87,8 @@ export class Api {
       }
     });
   }
+
+  return { app, routes, serve };
 }
 
 export function sendFailure(response: Response, error: unknown, log: Log): void {

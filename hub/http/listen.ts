@@ -39,17 +39,10 @@ async function listen(server: Server, port: number): Promise<number> {
 /** Asks the holder of a port, with no credential, whether it is a persistent-chat 1.x hub. */
 export async function isOldHub(port: number): Promise<boolean> {
   try {
-    const request = get({
-      host: '127.0.0.1',
-      port,
-      path: '/api/health',
-      agent: false,
-      signal: AbortSignal.timeout(500),
-    });
-    const [response] = await once(
-      request.on('error', () => {}),
-      'response',
-    );
+    const signal = AbortSignal.timeout(500);
+    const request = get({ host: '127.0.0.1', port, path: '/api/health', agent: false, signal });
+    request.on('error', () => {});
+    const [response] = await once(request, 'response');
     const { panelVersion } = (await json(response)) as { panelVersion?: unknown };
     return String(panelVersion).startsWith('1.');
   } catch {

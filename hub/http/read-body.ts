@@ -60,7 +60,7 @@ export async function readBody(request: Request, response: Response, reading: Re
 
   const tokenSoFar = (): string | undefined => knowsToken && TOKEN.exec(body.bytes.toString('latin1'))?.[1];
   const isKnown = (): boolean => hasKey || knowsToken?.(tokenSoFar() ?? '') === true;
-  const slots = new Slots(request);
+  const slots = slotsOf(request);
   const source = unpacked(request);
   let received = 0;
   try {
@@ -109,35 +109,29 @@ function unpacked(request: Request): Readable {
 }
 
 /** The slots that one request holds. It loses its connection if it stalls in one. */
-class Slots {
-  readonly #request: Request;
-  readonly #held: (() => void)[] = [];
-  #timer: NodeJS.Timeout | undefined;
-  #isStranger = false;
-
-  constructor(request: Request) {
-    this.#request = request;
-  }
-
-  async take(slot: LimitFunction): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#held.push(await new Promise((taken) => slot(() => new Promise<void>((free) => taken(free)))));
-    this.#isStranger ||= slot === SLOTS.stranger;
-    this.#timer = setTimeout(() => this.#request.destroy(), PATIENCE_MS).unref();
-  }
-
-  noteProgress(): void {
-    if (!this.#isStranger) this.#timer?.refresh();
-  }
-
-  /** At once, or when `response` is over. */
-  release(response: Response | undefined): void {
-    clearTimeout(this.#timer);
-    for (const free of this.#held) {
-      if (response) response.once('close', free);
-      else free();
-    }
-  }
+function slotsOf(request: Request) {
+  const held: (() => void)[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  let isStranger = false;
+  return {
+    async take(slot: LimitFunction): Promise<void> {
+      clearTimeout(timer);
+      held.push(await new Promise((taken) => slot(() => new Promise<void>((free) => taken(free)))));
+      isStranger ||= slot === SLOTS.stranger;
+      timer = setTimeout(() => request.destroy(), PATIENCE_MS).unref();
+    },
+    noteProgress(): void {
+      if (!isStranger) timer?.refresh();
+    },
+    /** At once, or when `response` is over. */
+    release(response: Response | undefined): void {
+      clearTimeout(timer);
+      for (const free of held) {
+        if (response) response.once('close', free);
+        else free();
+      }
+    },
+  };
 }
 
 const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
@@ -183,10 +177,7 @@ export class JsonBody extends RawBody {
   #scanned = 0;
   #stringStart: number | undefined;
 
-  constructor({
-    maxValues = LIMITS.bodyValues,
-    hasImages = false,
-  }: { maxValues?: number; hasImages?: boolean }) {
+  constructor({ maxValues = LIMITS.bodyValues as number, hasImages = false }) {
     super();
     this.#maxValues = maxValues;
     this.#hasImages = hasImages;

@@ -8,7 +8,7 @@ import { distPath } from '../../host/program.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { CATALOG } from '../capabilities.ts';
 import { EventBus } from '../events.ts';
-import { Api, Guard } from '../http/api.ts';
+import { createApi, Guard } from '../http/api.ts';
 import { SignIns } from '../http/sign-ins.ts';
 import type { Hub, StopReason } from '../hub.ts';
 import { systemClock } from '../lib/clock.ts';
@@ -81,7 +81,7 @@ export async function assemble(home: string, options: HubOptions, parts: Parts):
     isSignedIn: (request) => signIns.admits(request),
     now: clock.now,
   });
-  const api = new Api({
+  const api = createApi({
     guard,
     log,
     panelFolder: distPath('panel'),

@@ -1,4 +1,4 @@
-import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/joining.ts';
+import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/sessions.ts';
 import { ApiError, fieldError } from '../../core/errors.ts';
 import { closeAsJoined, keepApart, requireJoinable, takeOver } from '../../core/session/join.ts';
 import { type ListedMessage, type Message, pendingMessages } from '../../core/session/message.ts';

@@ -1,6 +1,6 @@
 import { Info, Pause, Sparkles, Unplug, X } from 'lucide-react';
 import { useState } from 'react';
-import { dismissNotices } from '../../core/api/notices.ts';
+import { dismissNotices } from '../../core/api/hub.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { useKitText } from '../kit/strings.ts';

@@ -1,5 +1,5 @@
 import { Merge } from 'lucide-react';
-import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/joining.ts';
+import { joinSessions, keepSessionApart, listLookalikes } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { openSession } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';

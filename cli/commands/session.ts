@@ -1,0 +1,139 @@
+// The commands that control a session's loop: continue, pause, repair, join and end.
+import type { Command } from 'commander';
+import { listTerminals } from '../../addons/terminals/core/api.ts';
+import { state } from '../../core/api/hub.ts';
+import {
+  askContinue,
+  endSession,
+  joinSessions,
+  keepSessionApart,
+  pause,
+  repair,
+} from '../../core/api/sessions.ts';
+import { inEachLanguage } from '../../core/language.ts';
+import { wordUndelivered } from '../../core/wording/ending.ts';
+import { CONTROL_LABELS } from '../../core/wording/labels.ts';
+import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
+import { callHub } from '../hub.ts';
+import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
+
+export function defineContinue(command: Command): void {
+  command
+    .description(
+      "Sends the mode's next message without its delay. Asking twice sends one; it never answers a question.",
+    )
+    .argument('<token>', 'the full token of the session')
+    .option(...JSON_FLAG)
+    .action(async (token: string, options: JsonOption) => {
+      const { queued } = await callHub(askContinue, { token });
+      const words = queued
+        ? { en: 'It goes out as soon as the agent can take it.', zh: 'Agent 一有空就会收到。' }
+        : { en: 'Sent.', zh: '已发出。' };
+      await tell(options, { queued }, words);
+    });
+}
+
+export function definePause(command: Command): void {
+  command
+    .description(
+      'Stops the automatic messages. The agents stay in their waits, and your own messages still arrive.',
+    )
+    .argument('[token]', 'the full token of a session; by default all, and triggers and new runs too')
+    .option('--resume', 'lift the pause, and give a blocked session fresh budgets')
+    .option(...JSON_FLAG)
+    .action(async (token: string | undefined, options: JsonOption & { resume?: boolean }) => {
+      const paused = !options.resume;
+      const { stillPaused } = await callHub(pause, { token, paused });
+      const left = stillPaused?.join(', ');
+      const pausedWords = token
+        ? { en: 'Paused.', zh: '已暂停。' }
+        : inEachLanguage(CONTROL_LABELS, (labels) => labels.allPaused);
+      const resumedWords = left
+        ? {
+            en: `Resumed, except those that were paused or stopped singly: ${left}`,
+            zh: `已恢复。单独暂停或停止的对话仍保持暂停：${left}`,
+          }
+        : { en: 'Resumed.', zh: '已恢复。' };
+      await tell(options, { paused, stillPaused }, paused ? pausedWords : resumedWords);
+    });
+}
+
+export function defineRepair(command: Command): void {
+  command
+    .description(
+      'Sets OFF sessions to turbo with autocontinue, and leaves a continue for their next wait. Nothing can wake a chat whose turn is over, so it also prints the line to paste there.',
+    )
+    .argument('[token]', 'the full token of a session; by default all that are OFF and not paused or blocked')
+    .option(...JSON_FLAG)
+    .action(repairSessions);
+}
+
+async function repairSessions(token: string | undefined, options: JsonOption): Promise<void> {
+  const { repaired } = await callHub(repair, { token });
+  const { sessions, language } = await callHub(state, {});
+  const chats = sessions.filter((session) => repaired.includes(session.token));
+  const linesFor = (heading: (title: string, client: string | null) => string): string =>
+    chats
+      .map(
+        ({ token, title, clientLabel }) =>
+          `${oneLine(heading(title, clientLabel))}\n  ${RESUME_PROMPT[language](token)}`,
+      )
+      .join('\n');
+  const en = linesFor(
+    (title, client) => `Paste this into the chat "${title}"${client ? ` in ${client}` : ''}:`,
+  );
+  const zh = linesFor((title, client) => `请把这句话粘贴到${client ? ` ${client} 的` : ''}「${title}」：`);
+  await tell(options, { repaired }, { en: en || 'Nothing to repair.', zh: zh || '没有需要修复的对话。' });
+}
+
+export function defineJoin(command: Command): void {
+  command
+    .description(
+      'Joins the session that an agent started after losing its token to its earlier one, which keeps its queue, pause, budget, goal and history.',
+    )
+    .argument('<token>', 'the full token of the later session')
+    .argument('[earlier]', 'the full token of the earlier one; by default, the one that it looks like')
+    .option('--keep-apart', 'say instead that it is a chat of its own, and let it go on')
+    .option(...JSON_FLAG)
+    .action((token: string, into: string | undefined, options: JsonOption & { keepApart?: boolean }) =>
+      options.keepApart ? keepApart(token, options) : join(token, into, options),
+    );
+}
+
+async function join(token: string, into: string | undefined, options: JsonOption): Promise<void> {
+  const { session } = await callHub(joinSessions, { token, into });
+  const title = oneLine(session.title);
+  const words = {
+    en: `Joined. "${title}" goes on as ${session.token}${session.paused ? ', and is paused' : ''}.`,
+    zh: `已合并。「${title}」以 ${session.token} 继续${session.paused ? '，目前已暂停' : ''}。`,
+  };
+  await tell(options, { session }, words);
+}
+
+async function keepApart(token: string, options: JsonOption): Promise<void> {
+  const { session } = await callHub(keepSessionApart, { token });
+  const title = oneLine(session.title);
+  const words = { en: `"${title}" stays a chat of its own.`, zh: `「${title}」保持为独立的对话。` };
+  await tell(options, { session }, words);
+}
+
+export function defineEnd(command: Command): void {
+  command
+    .description('Ends a session: its agent is told to stop waiting. The history is kept.')
+    .argument('<token>', 'the full token of the session')
+    .option(...JSON_FLAG)
+    .action(async (token: string, options: JsonOption) => {
+      const { session, undelivered } = await callHub(endSession, { token });
+      const { terminals } = await callHub(listTerminals, {});
+      const left = terminals
+        .filter((terminal) => terminal.token === token)
+        .map(({ name }) => name)
+        .join(', ');
+      const close = `pchat term close-all --token ${token}`;
+      const words = {
+        en: `Ended ${oneLine(session.title)}.${wordUndelivered(undelivered, 'en')}${left && `\nStill open: ${left}. To close its terminals: ${close}`}`,
+        zh: `已结束「${oneLine(session.title)}」。${wordUndelivered(undelivered, 'zh')}${left && `\n它的终端仍开着：${left}。要关闭请运行：${close}`}`,
+      };
+      await tell(options, { session, undelivered }, words);
+    });
+}
