@@ -4,6 +4,7 @@ import { run, runSteps } from '../run.ts';
 
 await runSteps({
   lint: () => run('npx', ['biome', 'check', '--error-on-warnings']),
+  'folder cycles': () => run('node', ['build/task.mjs', 'folder-cycles']),
   types: () => run('npx', ['tsc']),
   'dead code': () => run('npx', ['knip']),
   build: () => bundle().then(() => true),
