@@ -30,7 +30,12 @@ async function scene() {
     async send() {
       await store.saved();
       const copy = await Copy.open(database, await claimCopy(database, store, identity));
-      await sync(CATALOG, home, copy, new StoreView(join(home, 'data'), store.savedState()));
+      await sync({
+        catalog: CATALOG,
+        home,
+        copy,
+        view: new StoreView(join(home, 'data'), store.savedState()),
+      });
     },
     async restored() {
       const other = scratchFolder();

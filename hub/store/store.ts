@@ -23,7 +23,7 @@ import {
 import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
 import { retiredRowsReader } from './retired-records.ts';
 import { SPARE_FILE, STATE_FILE, StateFileAdapter, stateDatabase } from './state-file.ts';
-import { rowsIn, Table } from './table.ts';
+import { rowsIn, type Table } from './table.ts';
 
 export interface StoreOptions {
   disk: Disk;
@@ -89,9 +89,8 @@ export class Store {
     this.#state = recovered.state;
     this.#acknowledged = recovered.acknowledged;
     this.orphans = recovered.orphans;
-    this.retiredRowsOf = retiredRowsReader(rowsIn(this.#state.tables, 'retired'), (log) =>
-      this.lastEntry(log),
-    );
+    const retired = rowsIn(this.#state.tables, 'retired');
+    this.retiredRowsOf = retiredRowsReader(retired, (log) => this.lastEntry(log));
     this.#history = new HistoryFiles(options.disk, (damage) => this.#report(damage), this.#state.logBytes);
     this.#journal = new JournalWriter(options.disk, recovered.nextGeneration);
   }
@@ -128,7 +127,18 @@ export class Store {
       const [row, schema] = [this.retiredRowsOf(key)?.[name], this.#schemas.get(name)];
       return row !== undefined && schema ? schema.safeParse(row).data : row;
     };
-    return new Table(rowsIn(this.#state.tables, name), (key, row) => this.#write(name, key, row), retired);
+    const rows = rowsIn(this.#state.tables, name);
+    return {
+      get size() {
+        return rows.size;
+      },
+      get: (key) => rows.get(key) ?? retired(key),
+      has: (key) => rows.has(key),
+      values: () => rows.values(),
+      entries: () => rows.entries(),
+      set: (key, row) => this.#write(name, key, row),
+      delete: (key) => this.#write(name, key, undefined),
+    };
   }
 
   append<Entry extends { at: number }>(log: string, entry: Entry): HistoryEntry & Entry {

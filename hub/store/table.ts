@@ -1,47 +1,9 @@
 /** Records by key, in order of creation. A record is replaced, never changed in place. */
-export class Table<Row> {
-  readonly #rows: ReadonlyMap<string, Row>;
-  readonly #write: (key: string, row: Row | undefined) => void;
-  readonly #retired: (key: string) => Row | undefined;
-
-  constructor(
-    rows: ReadonlyMap<string, Row>,
-    write: (key: string, row: Row | undefined) => void,
-    retired: (key: string) => Row | undefined = () => undefined,
-  ) {
-    this.#rows = rows;
-    this.#write = write;
-    this.#retired = retired;
-  }
-
-  get size(): number {
-    return this.#rows.size;
-  }
-
+export interface Table<Row> extends Pick<ReadonlyMap<string, Row>, 'size' | 'has' | 'values' | 'entries'> {
   /** Also finds a retired record, which nothing else here counts or lists. */
-  get(key: string): Row | undefined {
-    return this.#rows.get(key) ?? this.#retired(key);
-  }
-
-  has(key: string): boolean {
-    return this.#rows.has(key);
-  }
-
-  values(): IterableIterator<Row> {
-    return this.#rows.values();
-  }
-
-  entries(): IterableIterator<[string, Row]> {
-    return this.#rows.entries();
-  }
-
-  set(key: string, row: Row): void {
-    this.#write(key, row);
-  }
-
-  delete(key: string): void {
-    this.#write(key, undefined);
-  }
+  get(key: string): Row | undefined;
+  set(key: string, row: Row): void;
+  delete(key: string): void;
 }
 
 /** The rows of a table, which is added if it is not there. */

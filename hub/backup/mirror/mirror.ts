@@ -111,10 +111,8 @@ export function startMirror(hub: Hub, database: Database, rows: Table<MirrorRow>
       changes = new Changes();
       [sendingSince, waitingSince] = [waitingSince, undefined];
       const view = new StoreView(homePaths(home).data, store.savedState());
-      const isWhole = await sync(catalog, home, copy, view, {
-        changes: isFirst ? undefined : noted,
-        now: (table, key) => store.uncheckedTable(table).get(key),
-      });
+      const now = (table: string, key: string) => store.uncheckedTable(table).get(key);
+      const isWhole = await sync({ catalog, home, copy, view, now, changes: isFirst ? undefined : noted });
       if (isWhole) [failures, problem, syncedAt] = [0, undefined, clock.now()];
       else [copy, waitingSince] = [undefined, sendingSince];
     } catch (error) {

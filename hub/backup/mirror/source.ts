@@ -70,7 +70,8 @@ export function mirrorSource(database: Database, id: string): BackupSource {
     for (const item of held.sort((a, b) => a.rank - b.rank)) {
       const [kind, name, key = ''] = JSON.parse(item.name) as ItemName;
       if (kind === 'log') {
-        if (!(await readLog(database, id, name, JSON.parse(item.stamp ?? ''), take))) throw incomplete();
+        for await (const entries of readLog(database, id, name, JSON.parse(item.stamp ?? '')))
+          await take({ kind: 'entries', log: name, entries });
         continue;
       }
       const content = kind === 'row' ? rows.get(item.name) : await readFile(database, id, item);
@@ -111,22 +112,15 @@ async function readFile({ items }: Database, copy: string, { name, version }: He
   return undefined;
 }
 
-/** False if an entry is missing. */
-async function readLog(
-  { entries }: Database,
-  copy: string,
-  log: string,
-  extent: Extent,
-  take: (chunk: Chunk) => Promise<void>,
-): Promise<boolean> {
+/** Rejects at its end if an entry is missing. */
+async function* readLog({ entries, place }: Database, copy: string, log: string, extent: Extent) {
   const stored = entries
     .find({ copy, log, seq: { $gte: extent.first, $lte: extent.last } }, { batchSize: 1000 })
     .sort({ seq: 1, part: 1 });
   let count = 0;
   for await (const batch of inBatches(wholes(stored), ([, content]) => content.length)) {
-    const parsed = batch.map(([, json]): HistoryEntry => JSON.parse(String(json)));
-    await take({ kind: 'entries', log, entries: parsed });
+    yield batch.map(([, json]): HistoryEntry => JSON.parse(String(json)));
     count += batch.length;
   }
-  return count === extent.count;
+  if (count !== extent.count) throw incompleteBackup(place);
 }

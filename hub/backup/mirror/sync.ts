@@ -78,6 +78,10 @@ async function stampOf(path: string): Promise<string | undefined> {
 }
 
 interface Round {
+  catalog: DataCatalog;
+  home: string;
+  copy: Copy;
+  view: StoreView;
   /** Without them, everything is compared. */
   changes?: Changes;
   /** The store, if it goes on meanwhile. */
@@ -85,13 +89,8 @@ interface Round {
 }
 
 /** Brings the copy to the state of `view`. False if that went out of date meanwhile, and the copy must then be opened anew. */
-export async function sync(
-  catalog: DataCatalog,
-  home: string,
-  copy: Copy,
-  view: StoreView,
-  { changes, now }: Round = {},
-): Promise<boolean> {
+export async function sync(round: Round): Promise<boolean> {
+  const { catalog, home, copy, view, changes, now } = round;
   const held =
     changes && !changes.allFiles ? [] : [...copy.held.keys()].map((name): ItemName => JSON.parse(name));
   const heldOf = (kind: ItemName[0]): ItemName[] => held.filter((name) => name[0] === kind);
@@ -99,23 +98,23 @@ export async function sync(
   // Files first, since a record must never name one that the mirror lacks.
   const globs = changes?.allFiles === false ? changes.globs(catalog) : undefined;
   const paths = await listFiles(catalog, home, globs);
-  await addFiles(catalog, home, copy, paths);
+  await addFiles(round, paths);
   const present = new Set(paths);
   for (const [, path] of heldOf('file'))
-    if (!present.has(path) && !isLost(catalog, home, view, path)) await copy.drop(nameOf('file', path));
+    if (!present.has(path) && !isLost(round, path)) await copy.drop(nameOf('file', path));
 
   const tables = tablesForBackup(catalog, view);
   const allRows = (): string[] => [
     ...[...tables].flatMap(([table, rows]) => [...rows.keys()].map((key) => nameOf('row', table, key))),
     ...heldOf('row').map((name) => nameOf(...name)),
   ];
-  await syncRows(catalog, copy, tables, changes?.rows ?? new Set(allRows()));
+  await syncRows(round, tables, changes?.rows ?? new Set(allRows()));
 
   const logs = changes
     ? [...changes.logs, ...changes.trimmed]
     : [...(await view.logs()), ...copy.spans.keys(), ...heldOf('log').map(([, log]) => log)];
   const firsts = new Map<string, number>();
-  for (const log of new Set(logs)) firsts.set(log, await syncLog(catalog, copy, view, log, changes));
+  for (const log of new Set(logs)) firsts.set(log, await syncLog(round, log));
 
   if (now && isOutdated(catalog, view, now)) return false;
   await copy.commit(manifestOf(home, view));
@@ -124,13 +123,13 @@ export async function sync(
 }
 
 /** As against removed on purpose. The mirror may then have the only copy. */
-function isLost(catalog: DataCatalog, home: string, { tables }: StoreView, path: string): boolean {
+function isLost({ catalog, home, view }: Round, path: string): boolean {
   const [place = '', token = '', file = ''] = path.split('/');
-  if (place === 'attachments') return listedFiles(tables.get('attachments')?.get(token)).includes(file);
+  if (place === 'attachments') return listedFiles(view.tables.get('attachments')?.get(token)).includes(file);
   return !!catalog.placeOf(path)?.userMade && !existsSync(join(home, place));
 }
 
-async function addFiles(catalog: DataCatalog, home: string, copy: Copy, paths: string[]): Promise<void> {
+async function addFiles({ catalog, home, copy }: Round, paths: string[]): Promise<void> {
   let bytes = 0;
   for (const path of paths) {
     const name = nameOf('file', path);
@@ -149,7 +148,7 @@ async function addFiles(catalog: DataCatalog, home: string, copy: Copy, paths: s
   }
 }
 
-async function syncRows(catalog: DataCatalog, copy: Copy, tables: Tables, names: Set<string>): Promise<void> {
+async function syncRows({ catalog, copy }: Round, tables: Tables, names: Set<string>): Promise<void> {
   let count = 0;
   for (const name of names) {
     if (++count % ROWS_PER_SLICE === 0) await yieldToEventLoop();
@@ -166,13 +165,7 @@ async function syncRows(catalog: DataCatalog, copy: Copy, tables: Tables, names:
 }
 
 /** Gives the `seq` below which the log has nothing. */
-async function syncLog(
-  catalog: DataCatalog,
-  copy: Copy,
-  view: StoreView,
-  log: string,
-  changes: Changes | undefined,
-): Promise<number> {
+async function syncLog({ catalog, copy, view, changes }: Round, log: string): Promise<number> {
   const name = nameOf('log', log);
   const stamp = copy.held.get(name)?.stamp;
   let extent: Extent | undefined = stamp ? JSON.parse(stamp) : undefined;
