@@ -1,7 +1,7 @@
 // Checks input against its schema, and says what is wrong in our own words. Zod's are never shown.
 import * as z from 'zod';
 import { type FieldProblem, inputError } from '../errors.ts';
-import { type Language, type Localized, plural } from '../language.ts';
+import type { Language, Localized } from '../language.ts';
 
 const MAX_PROBLEMS = 5;
 const MAX_NAME_CHARS = 60;
@@ -88,7 +88,7 @@ function wordLimit(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): Lo
   if (issue.origin === 'string' || issue.origin === 'array') {
     if (isMin && limit === 1) return { en: 'must not be empty', zh: '不能为空' };
     const [noun, unit] = issue.origin === 'string' ? ['character', '个字符'] : ['item', '项'];
-    return { en: `must have ${en} ${plural(limit, noun)}`, zh: `${zh} ${limit} ${unit}` };
+    return { en: `must have ${en} ${limit} ${noun}${limit === 1 ? '' : 's'}`, zh: `${zh} ${limit} ${unit}` };
   }
   if (isMin && !issue.inclusive) return { en: `must be more than ${limit}`, zh: `必须大于 ${limit}` };
   const amount = (language: Language): string => withUnit(limit, String(issue.path.at(-1)), language);
@@ -98,7 +98,12 @@ function wordLimit(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): Lo
 /** A person may have typed a time in another unit than the field's, so its limit is given with one. */
 function withUnit(limit: number, field: string, language: Language): string {
   const format = (value: number, unit: string): string =>
-    (Math.floor(value * 10) / 10).toLocaleString(language, { style: 'unit', unit, unitDisplay: 'long' });
+    (Math.floor(value * 10) / 10).toLocaleString(language, {
+      style: 'unit',
+      unit,
+      unitDisplay: 'long',
+      useGrouping: false,
+    });
   if (field.endsWith('Minutes')) return format(limit, 'minute');
   if (!field.endsWith('Ms') || limit === 0) return String(limit);
   return `${limit < DAY_MS ? format(limit / 1000, 'second') : format(limit / DAY_MS, 'day')} (${limit} ms)`;

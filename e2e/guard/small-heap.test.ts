@@ -64,7 +64,7 @@ test('the largest message is taken by token, also three at once', async () => {
 
 test('sixty bodies of 7 MiB at once are each answered', async () => {
   const answers = await times(60, () => send(['{"text":"字', ...filler(7), '"}'], { path: '/api/continue' }));
-  expect(new Set(answers.map((answer) => answer.slice(0, 10)))).toEqual(new Set(['400 token:']));
+  expect(new Set(answers)).toEqual(new Set(['400 token is required.']));
 }, 120_000);
 
 test('strangers who stall hold up nobody who has a token', async () => {
