@@ -34,6 +34,7 @@ async function trimLogs({ store }: Hub, { table, prefix, maxEntries }: RowLogs):
       await yieldIfDue();
     }
   }
+  await store.saved();
 }
 
 /** What a kill, or a removed row, leaves behind and nothing reads again. */
