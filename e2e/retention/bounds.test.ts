@@ -111,7 +111,7 @@ test.each([
   ['damaged', (path) => writeFileSync(path, '{"format":1,'), /kept in .*damaged/],
   ['missing', (path) => rmSync(path), /data.state\.json was missing/],
 ])(
-  'with a %s checkpoint, a sweep takes none of the files that have lost their owner',
+  'with a %s state file, a sweep takes none of the files that have lost their owner',
   async (_, harm, notice) => {
     const home = await runningHome({ settings: { maxImageMegabytes: 1, removeOldImages: true } });
     const token = await plan(home, 'Goal', { workspace: home.makeFolder('project') });

@@ -112,9 +112,9 @@ export const chatToolset: MakeToolset = (link) => {
 
     const patienceMs = holdMs ?? client.mcp.holdMs;
     const options = { link, outbox, reports, patienceMs, signal, isSuperseded, onAbsence: keepReport };
-    const outcome = await relay(call, options).catch((refusal: unknown) => {
+    const outcome = await relay(call, options).catch((error: unknown) => {
       wait.unheard = undefined;
-      throw refusal;
+      throw error;
     });
     if ('result' in outcome) {
       wait.unheard = undefined;

@@ -17,10 +17,10 @@ function errorBody({ status, code, message }: ApiError): object {
   return { error: { message, type, param: null, code } };
 }
 
-export function sendError(response: Response, refusal: ApiError): void {
+export function sendError(response: Response, error: ApiError): void {
   // OpenAI's clients repeat a 5xx by themselves, and the agent may already have acted.
-  if (refusal.status >= 500) response.setHeader('x-should-retry', 'false');
-  sendJson(response, refusal.status, errorBody(refusal));
+  if (error.status >= 500) response.setHeader('x-should-retry', 'false');
+  sendJson(response, error.status, errorBody(error));
 }
 
 function usageBody({ input, output, cacheRead, cacheWrite }: Usage): object {
@@ -87,10 +87,10 @@ export class Reply {
     this.#response.end('data: [DONE]\n\n');
   }
 
-  fail(refusal: ApiError): void {
+  fail(error: ApiError): void {
     if (this.#response.writableEnded) return;
-    if (this.#response.headersSent) this.#response.end(`${event(errorBody(refusal))}data: [DONE]\n\n`);
-    else sendError(this.#response, refusal);
+    if (this.#response.headersSent) this.#response.end(`${event(errorBody(error))}data: [DONE]\n\n`);
+    else sendError(this.#response, error);
   }
 
   #add(field: Field, text: string): void {
