@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bodyOf } from '../support/agent.ts';
@@ -44,6 +44,26 @@ describe('a report that finds no hub', () => {
     await home.reply(token, 'No.');
     expect(bodyOf(await again)).toBe('No.');
     expect(await textsOf(home, token)).toEqual(['Cancelled.', 'May I push?', 'No.']);
+  });
+
+  test('is kept once, though a kill has left its file behind an older one', async () => {
+    const { home, agent, token } = await runningSession();
+    const [folder, copy] = [join(home.folder, 'unheard-reports'), home.makeFolder('copy')];
+    await home.killHub();
+    for (const [place, report] of ['First.', 'Second.'].entries()) {
+      agent.wait(token, report);
+      await expect.poll(() => keptIn(home.folder)).toHaveLength(place + 1);
+    }
+    await killAndWait(agent.child);
+    cpSync(folder, copy, { recursive: true });
+    rmSync(join(folder, keptIn(home.folder).sort()[0]));
+    await home.startHub();
+    (await home.connect()).wait(token, 'Third.');
+    await home.untilWaiting(token);
+
+    cpSync(copy, folder, { recursive: true });
+    await home.restartHub();
+    expect(await textsOf(home, token)).toEqual(['Second.', 'Third.', 'First.']);
   });
 
   test('on another machine goes with the next server there, and changes nothing once overtaken', async () => {

@@ -12,6 +12,10 @@ import type { Hub } from '../hub.ts';
 import { NoSession, type ToolCaller } from './binding.ts';
 import { reportFrom } from './tools.ts';
 
+const COMPARED_REPORTS = 500;
+/** A report's time is worked out from its age, which is a little off each time that it is handed in. */
+const AGE_ERROR_MS = 1000;
+
 /** Takes the reports that were made while the hub was away: from the data folder now, and from servers later. */
 export async function takeUnheardReports(hub: Hub): Promise<void> {
   hub.api.serve(handInReport, async (call) => {
@@ -36,19 +40,22 @@ async function take(hub: Hub, call: UnheardReport): Promise<void> {
   const { token, serverId } = requireSession(hub, caller);
   const args =
     call.tool === 'ask_user_question' ? { ...call.arguments, status: 'question' as const } : call.arguments;
+  const reports = await latestReports(hub, token);
   // A server's calls come in order. One from another server may be older than the session's last report.
-  const reports = serverId === call.serverId ? [] : await reportsBackTo(hub, token, madeAt);
+  const isOutdated = serverId !== call.serverId && reports.some(({ at }) => at > madeAt);
   await attachments.forMessage(async (files) => {
     const report = await reportFrom(args, token, files, registry.require(token).report?.digest);
     if (!report) return;
     tools.takeReceipts(call.receipts);
+    // Its file outlives a kill between the taking and the removing, so it may come twice.
+    const since = reports.filter(({ at }) => at >= madeAt - AGE_ERROR_MS);
+    if (since.some(({ text, status }) => text === report.text && status === report.status)) return;
     const { cancelsAfterReply: hidesCancels } = clientById(call.client).mcp;
     const wait = { id: call.callId, openedAt: madeAt, hidesCancels, seen: call.arguments.seen };
     registry.change(token, (present) => {
       const tx = { ...present, now: madeAt };
-      if (!reports.some(({ at }) => at > madeAt))
-        hearMissedCall(tx, caller, { ...wait, released: call.released }, report);
-      else if (!reports.some(({ text }) => text === report.text)) addReportToHistory(tx, report);
+      if (isOutdated) addReportToHistory(tx, report);
+      else hearMissedCall(tx, caller, { ...wait, released: call.released }, report);
     });
     await hub.store.saved();
   });
@@ -64,13 +71,11 @@ function requireSession({ sessions }: Hub, caller: ToolCaller) {
   }
 }
 
-/** Newest first, down to the last one before `time`. */
-async function reportsBackTo({ store }: Hub, token: string, time: number): Promise<Message[]> {
+/** By count and not by time, since those that came late stand out of order. */
+async function latestReports({ store }: Hub, token: string): Promise<Message[]> {
   const reports: Message[] = [];
   for await (const message of store.history<Message>(token)) {
-    if (message.source !== 'agent') continue;
-    reports.push(message);
-    if (message.at < time) break;
+    if (message.source === 'agent' && reports.push(message) >= COMPARED_REPORTS) break;
   }
   return reports;
 }
