@@ -43,6 +43,7 @@ export class Notices {
   readonly #log: Log;
   #table: Table<NoticeRow> | undefined;
   #settings: SettingsStore | undefined;
+  #store: Store | undefined;
 
   constructor(events: EventBus, log: Log) {
     this.#events = events;
@@ -52,6 +53,7 @@ export class Notices {
   /** Until then they are in memory only, and in English. */
   async attach(store: Store, settings: SettingsStore): Promise<void> {
     this.#settings = settings;
+    this.#store = store;
     this.#table = await store.table('notices', noticeRow);
     const early = [...this.#all];
     this.#all.clear();
@@ -90,7 +92,9 @@ export class Notices {
     const dismissed = [...this.#all].filter(([, row]) => row.dismissed);
     for (const [id] of dismissed.slice(0, -MAX_DISMISSED)) this.#all.delete(id);
     this.#save();
-    this.#publish();
+    // Once on disk, or a kill would bring back a notice that the person has seen go.
+    const publish = (): void => this.#publish();
+    this.#store?.saved().then(publish, publish);
     return open.map(([id]) => id);
   }
 
