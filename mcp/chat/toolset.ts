@@ -15,6 +15,7 @@ import { folderId } from '../../host/folder-id.ts';
 import { homeFolder, homePaths } from '../../host/home.ts';
 import { chooseLanguage } from '../../host/language.ts';
 import type { MakeToolset, ToolRequest } from '../server.ts';
+import type { OnOutcome } from '../transport.ts';
 import { CHAT_TOOL_DEFINITIONS, INSTRUCTIONS } from './definitions.ts';
 import { receiptOutbox, reportOutbox } from './outboxes.ts';
 import { saveReceivedFiles } from './received-files.ts';
@@ -99,7 +100,7 @@ export const chatToolset: MakeToolset = (link) => {
     const madeAt = Date.now();
     const wait: Wait = { unheard: asked };
     if (chat) latestWait.set(chat, wait);
-    const isSuperseded = (): boolean => chat !== undefined && latestWait.get(chat) !== wait;
+    const isSuperseded = supersededCheck(chat, wait);
 
     const hasReport = asked.args.prompt !== undefined;
     function keepReport(): Promise<boolean> | false {
@@ -135,13 +136,20 @@ export const chatToolset: MakeToolset = (link) => {
       const isLost = isListenedTo && hasReport && !(await keepReport());
       return { text: isLost ? `${release} ${TO_AGENT[chooseLanguage()].reportNotKept}` : release };
     }
-    if (outcome.result.wantsReceipt) {
-      request.track((reported) => {
-        const isDoubtful = reported === 'written' && isSuperseded();
-        outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : reported, ageMs: Date.now() - madeAt });
-      });
-    }
+    if (outcome.result.wantsReceipt) request.track(receiptSender(callId, madeAt, isSuperseded));
     return outcome.result;
+  }
+
+  // The transport keeps these two long after the call. Made inside it, they would keep its report in memory too.
+  function supersededCheck(chat: string | undefined, wait: Wait): () => boolean {
+    return () => chat !== undefined && latestWait.get(chat) !== wait;
+  }
+
+  function receiptSender(callId: string, madeAt: number, isSuperseded: () => boolean): OnOutcome {
+    return (reported) => {
+      const isDoubtful = reported === 'written' && isSuperseded();
+      outbox.add({ callId, outcome: isDoubtful ? 'cancelled' : reported, ageMs: Date.now() - madeAt });
+    };
   }
 
   function describe({ tool, args }: Asked, { client, meta }: ToolRequest): OutgoingCall {
