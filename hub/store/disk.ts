@@ -1,5 +1,5 @@
 import { closeSync, constants, existsSync, openSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { mkdir, open, readdir, rm, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
 import { syncFolder, writeFileAtomically } from '../../host/write-file.ts';
@@ -56,7 +56,8 @@ export function folderDisk(folder: string, lock?: { isHeld(): boolean; onLost():
   return {
     list: async (subfolder = '') => (await readdir(join(folder, subfolder)).catch(ifMissing)) ?? [],
     has: (name) => existsSync(join(folder, name)),
-    size: (name) => stat(join(folder, name)).then(({ size }) => size, ifMissing),
+    // A start asks this of every log, and a trip to the thread pool costs ten times the call itself.
+    size: async (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size,
 
     async replace(name, content) {
       checkOwner();
