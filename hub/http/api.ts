@@ -25,6 +25,8 @@ interface Exchange {
   request: Request;
   /** A handler that streams writes to this itself. */
   response: Response;
+  /** A signal that aborts when the caller goes away before the answer is complete. */
+  callerGone(): AbortSignal;
 }
 
 type Handler<R extends Route> = (
@@ -76,7 +78,7 @@ export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOpt
           route.method === 'GET' ? request.query : await readInput(route, request, response, caller);
         if (byTokenAlone) guard.checkLockout();
         const input = parseInput(route.input, given) as ParsedInputOf<R>;
-        const pending = handler(input, { hasKey, request, response });
+        const pending = handler(input, { hasKey, request, response, callerGone: () => callerGone(response) });
         // An async handler awaits `store.saved()` itself, straight after its change: later ones are not its concern.
         if (!(pending instanceof Promise) && route.method === 'POST') await store.saved();
         const output = await pending;
@@ -205,4 +207,11 @@ export class Guard {
     this.#misses = [];
     this.#lockedAt = now;
   }
+}
+
+function callerGone(response: Response): AbortSignal {
+  const controller = new AbortController();
+  if (response.destroyed) controller.abort();
+  else response.once('close', () => response.writableFinished || controller.abort());
+  return controller.signal;
 }

@@ -1,6 +1,5 @@
 import { pipeline } from 'node:stream/promises';
 import { exportSession, listFolders, searchMessages } from '../../core/api/panel.ts';
-import { callerGone } from '../http/caller-gone.ts';
 import type { Hub } from '../hub.ts';
 import { exportOf } from './export.ts';
 import { foldersIn } from './folders.ts';
@@ -10,7 +9,7 @@ import { search } from './search.ts';
 export function servePanel(hub: Hub): void {
   const { api, sessions } = hub;
 
-  api.serve(searchMessages, ({ query }, { response }) => search(hub, query, callerGone(response)));
+  api.serve(searchMessages, ({ query }, { callerGone }) => search(hub, query, callerGone()));
 
   api.serve(exportSession, async ({ token, format }, { response }) => {
     const session = sessions.view(sessions.registry.require(token));

@@ -3,7 +3,6 @@ import * as agent from '../../core/api/agent.ts';
 import * as hookRoutes from '../../core/api/hooks.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Session } from '../../core/session/session.ts';
-import { callerGone } from '../http/caller-gone.ts';
 import type { Hub } from '../hub.ts';
 
 /** What MCP servers, hooks and polling agents call, other than the chat tools. */
@@ -17,11 +16,11 @@ export function serveAgents({ api, sessions, log }: Hub): void {
     return {};
   });
 
-  api.serve(agent.poll, async ({ timeoutMs, ...args }, { response, hasKey }) => {
+  api.serve(agent.poll, async ({ timeoutMs, ...args }, { response, hasKey, callerGone }) => {
     const isBarred = (): boolean => !hasKey && hasOwnAgent(registry.require(args.token));
     if (isBarred()) throw notYourMessages();
     const callId = randomUUID();
-    const signal = callerGone(response);
+    const signal = callerGone();
     const joined = new AbortController();
     const unwatch = registry.changed.subscribe(
       ({ after }) => after.token === args.token && isBarred() && joined.abort(),

@@ -11,7 +11,6 @@ import { type Answer, type Call, hearCall } from '../../core/session/wait.ts';
 import { wordAnswer, wordRelease } from '../../core/wording/results.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import { folderId } from '../../host/folder-id.ts';
-import { callerGone } from '../http/caller-gone.ts';
 import type { Hub } from '../hub.ts';
 import type { Clock } from '../lib/clock.ts';
 import { digestOf } from '../lib/digest.ts';
@@ -43,7 +42,7 @@ interface Poll {
 }
 
 export function serveTools({ api, sessions: { tools } }: Hub): void {
-  api.serve(callTool, (call, { response }) => tools.call(call, callerGone(response)));
+  api.serve(callTool, (call, { callerGone }) => tools.call(call, callerGone()));
 
   api.serve(sendReceipts, ({ receipts }) => {
     tools.takeReceipts(receipts);

@@ -40,13 +40,13 @@ async function start(hub: Hub): Promise<void> {
   });
   api.serve(routes.createTerminal, async (request) => (await load()).terminals.create(request));
 
-  api.serve(routes.execInTerminal, async (request, { response }) => {
+  api.serve(routes.execInTerminal, async (request, { callerGone }) => {
     const { terminals, exec } = await load();
-    return exec(terminals.get(request.name), request, terminals.callerOf(response));
+    return exec(terminals.get(request.name), request, terminals.callerOf(callerGone()));
   });
-  api.serve(routes.readTerminal, async (request, { response }) => {
+  api.serve(routes.readTerminal, async (request, { callerGone }) => {
     const { terminals, read } = await load();
-    return read(terminals.get(request.name), request, terminals.callerOf(response));
+    return read(terminals.get(request.name), request, terminals.callerOf(callerGone()));
   });
   api.serve(routes.sendToTerminal, async (request) => {
     const { terminals, send } = await load();

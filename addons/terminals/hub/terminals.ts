@@ -2,12 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Response } from 'express';
 import pLimit from 'p-limit';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError, messageOf } from '../../../core/errors.ts';
 import { userPath } from '../../../host/user-path.ts';
-import { callerGone } from '../../../hub/http/caller-gone.ts';
 import type { Hub } from '../../../hub/hub.ts';
 import type { Table } from '../../../hub/store/table.ts';
 import { type createTerminal, TERMINAL_LIMITS, TERMINALS_TOPIC, type TerminalView } from '../core/api.ts';
@@ -41,8 +39,8 @@ export function manageTerminals(hub: Hub, records: Table<TerminalRecord>, lost: 
   const newTerminal = (name: string, { id, shell }: TerminalRecord): Terminal =>
     new Terminal({ name, shell, dialect: dialectOf(shell), folder: join(folder, id) });
 
-  function callerOf(response: Response): Caller {
-    return { words: WORDING[hub.settings.language], signal: callerGone(response) };
+  function callerOf(signal: AbortSignal): Caller {
+    return { words: WORDING[hub.settings.language], signal };
   }
 
   /** Finds the terminals that an earlier hub left in tmux, and forgets those that have ended. */
