@@ -93,8 +93,7 @@ export class Notices {
     for (const [id] of dismissed.slice(0, -MAX_DISMISSED)) this.#all.delete(id);
     this.#save();
     // Once on disk, or a kill would bring back a notice that the person has seen go.
-    const publish = (): void => this.#publish();
-    this.#store?.saved().then(publish, publish);
+    this.#store?.whenSettled(() => this.#publish());
     return open.map(([id]) => id);
   }
 

@@ -171,8 +171,7 @@ export async function openGoals(hub: Hub) {
   }
 
   function announce(token: string): void {
-    const publish = (): void => hub.events.publish('changed', { topic: 'goal', id: token });
-    store.saved().then(publish, publish);
+    store.whenSettled(() => hub.events.publish('changed', { topic: 'goal', id: token }));
   }
 
   /** Only once the goal's end is on disk, since a failed write brings the goal back. */

@@ -170,8 +170,8 @@ function followPauseAll({ sessions: { registry }, settings, store, events }: Hub
     // Also when the setting stands: a session may have been resumed singly, or paused by a restore.
     if (allPaused === followed) apply();
     else settings.change({ allPaused });
-    const publish = (): void =>
-      events.publish('settings', { settings: settings.current, language: settings.language });
-    store.saved().then(publish, publish);
+    store.whenSettled(() =>
+      events.publish('settings', { settings: settings.current, language: settings.language }),
+    );
   };
 }

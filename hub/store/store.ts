@@ -221,6 +221,11 @@ export class Store {
     return (this.#gathering ?? this.#writing)?.saved ?? Promise.resolve();
   }
 
+  /** Calls `listener` once every change so far is on disk or has been undone, so that it tells only what holds. */
+  whenSettled(listener: () => void): void {
+    this.saved().then(listener, listener);
+  }
+
   /** A copy of what the disk holds now. Its rows are shared with the store, and never change. */
   savedState(): LiveState {
     const { tables, recent, removed, logBytes, historySeq } = this.#state;
