@@ -2,6 +2,7 @@ import { brainCapability } from '../addons/brain/hub/routes.ts';
 import { openClawCapability } from '../addons/openclaw/hub/capability.ts';
 import { terminalsCapability } from '../addons/terminals/hub/routes.ts';
 import { activityCapability } from './activity/feed.ts';
+import { interruptsCapability } from './activity/interrupts.ts';
 import { alertsCapability } from './alerts/routes.ts';
 import { mirrorCapability } from './backup/mirror/routes.ts';
 import { contextCapability } from './context/routes.ts';
@@ -50,6 +51,7 @@ export const CAPABILITIES: Capability[] = [
   brainCapability,
   openClawCapability,
   activityCapability,
+  interruptsCapability,
   runsCapability,
   triggersCapability,
   alertsCapability,

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { parseRecord } from '../../core/json.ts';
+import { detailOf } from '../hooks/protocol.ts';
 import { SERVER_NAME } from '../names.ts';
-import { detailOf, flag, type ParsedEvent, type Runner, type Usage } from '../runners/runner.ts';
+import { flag, type ParsedEvent, type Runner, type Usage } from '../runners/runner.ts';
 
 interface Block {
   type?: string;

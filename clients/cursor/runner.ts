@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { detailOf, flag, type Model, type ParsedEvent, type Runner } from '../runners/runner.ts';
+import { detailOf } from '../hooks/protocol.ts';
+import { flag, type Model, type ParsedEvent, type Runner } from '../runners/runner.ts';
 
 interface ToolCall {
   name?: string;

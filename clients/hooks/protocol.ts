@@ -22,6 +22,8 @@ export interface HookProtocol {
   /** Whether a line of its transcript records the person's Esc, where no hook tells of that. */
   isInterruption?(line: Payload): boolean;
   reply(answer: HookAnswer, eventName: string): object;
+  /** How its tool hooks stop the agent. One that cannot end the turn refuses each call, until the agent gives up. */
+  interrupt?: { endsTurn: boolean; reply(reason: string, isBeforeTool: boolean): object };
 }
 
 export function text(value: unknown): string | undefined {
@@ -50,6 +52,9 @@ const CHAT_TOOLS =
 /** The server's name tells nothing: Cursor leaves it out, and an entry written by hand can have any. */
 const CHAT_TOOL = new RegExp(`(?:^|[-_:/.])(${CHAT_TOOLS})$`);
 
+const DETAIL_FIELDS = ['command', 'file_path', 'filePath', 'pattern', 'query', 'path', 'url', 'description'];
+/** Far more than is shown, so that no secret is cut in two before it is masked. */
+const SUMMARY_CHARACTERS = 4000;
 const RESULT_CHARACTERS = 300;
 const RESULT_DEPTH = 10;
 const RESULT_FIELDS = ['text', 'content', 'llmContent', 'text_result_for_llm'];
@@ -69,13 +74,21 @@ export function firstText(value: unknown, depth = 0): string | undefined {
   return children.map((child) => firstText(child, depth + 1)).find(Boolean);
 }
 
+/** The argument that says most about a tool call, such as its command or path. */
+export function detailOf(args: unknown): string | undefined {
+  const given = Object(args) as Payload;
+  return DETAIL_FIELDS.map((field) => text(given[field])).find(Boolean);
+}
+
 function toolCall(kind: string, payload: Payload) {
   const toolUseId = text(payload.tool_use_id);
   const name = CHAT_TOOL.exec(text(payload.tool_name) ?? '')?.[1];
   return {
     toolUseId,
+    toolName: text(payload.tool_name),
+    toolSummary: detailOf(unwrap(payload.tool_input))?.slice(0, SUMMARY_CHARACTERS),
     eventId: toolUseId && `${kind}:${toolUseId}`.slice(0, 500),
-    // The arguments and results of every other tool stay with the client.
+    // The other arguments and the results of every other tool stay with the client.
     chatTool: name ? { name, arguments: unwrap(payload.tool_input) ?? {} } : undefined,
   };
 }

@@ -99,9 +99,3 @@ export function flag(name: string, value: string | undefined): string[] {
   // On its own, a value that starts with a dash would be read as a flag.
   return value.startsWith('-') ? [`${name}=${value}`] : [name, value];
 }
-
-/** The argument that says most about a tool call, such as its command or path. */
-export function detailOf(args: unknown): string | undefined {
-  const { command, file_path, path, pattern, query, url } = Object(args) as Record<string, unknown>;
-  return [command, file_path, path, pattern, query, url].find((value) => typeof value === 'string');
-}

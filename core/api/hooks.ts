@@ -22,6 +22,9 @@ const common = z.object({
 
 const tool = common.extend({
   toolUseId: z.string().optional(),
+  /** For the activity feed: the tool as the client names it, and the start of its main argument, not yet masked. */
+  toolName: z.string().optional(),
+  toolSummary: z.string().optional(),
   /** Set when the tool is one of our chat tools: its bare name, and its arguments as the model gave them. */
   chatTool: z.object({ name: z.string(), arguments: z.unknown() }).optional(),
 });
@@ -52,6 +55,8 @@ export interface HookAnswer {
   continueWith?: string;
   /** After a tool call, or with a prompt: add this to what the agent sees. */
   context?: string;
+  /** Before or after a tool call: the person has interrupted. Refuse the call, end the turn, and give this reason. */
+  interrupt?: string;
 }
 
 export const hook = route<HookAnswer>('POST /api/agent/hook')({ input: hookEvent });
