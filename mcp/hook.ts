@@ -1,16 +1,21 @@
 // `pchat hook CLIENT`. It runs before and after every tool call of every chat, so it loads very little,
 // and whatever goes wrong it prints one JSON object and exits 0: a client may block the tool otherwise.
+import { randomUUID } from 'node:crypto';
 import { writeSync } from 'node:fs';
 import { clientById } from '../clients/clients.ts';
-import type { Payload } from '../clients/hooks/protocol.ts';
-import { readHook } from '../clients/hooks/read-hook.ts';
+import type { HookRequest, Payload } from '../clients/hooks/protocol.ts';
+import { readHook, readRequest } from '../clients/hooks/read-hook.ts';
 import { HEADLESS_MARK } from '../clients/names.ts';
-import type { HookAnswer, HookEvent } from '../core/api/hooks.ts';
-import { messageOf } from '../core/errors.ts';
-import { readHubAddress } from '../host/hub-address.ts';
-import { openProvenSocket } from '../host/proven-socket.ts';
+import type { HookAnswer } from '../core/api/hooks.ts';
+import type { holdRequest } from '../core/api/requests.ts';
+import type { InputOf, OutputOf } from '../core/api/route.ts';
+import { codeOf, messageOf } from '../core/errors.ts';
+import type { Origin } from '../core/requests/request.ts';
+import { holdAtHub, postToHub } from '../host/hub-post.ts';
 
 const DEADLINE_MS = 5000;
+const HIDDEN_PROMPT_RECONNECT_MS = 25_000;
+const ORPHAN_CHECK_MS = 1000;
 /** An event may hold all that a tool gave, such as a screenshot. */
 const MAX_INPUT_MIB = 32;
 
@@ -48,34 +53,41 @@ function readPayload(): Promise<Payload> {
   });
 }
 
-/** Nothing, when there is no hub. The request is written out, as `node:http` adds a fifth of Node's own start. */
-async function askHub(event: HookEvent): Promise<HookAnswer> {
-  const address = readHubAddress();
-  const socket = address && (await openProvenSocket(address).catch(() => undefined));
-  if (!address || !socket) return {};
-  const body = JSON.stringify(event);
-  const head = [
-    // In HTTP/1.0 the answer is never chunked, and ends with the connection.
-    'POST /api/agent/hook HTTP/1.0',
-    `Host: ${new URL(address.url).host}`,
-    `Authorization: Bearer ${address.key}`,
-    'Content-Type: application/json',
-    `Content-Length: ${Buffer.byteLength(body)}`,
-  ];
-  socket.write([...head, '', body].join('\r\n'));
-  let response = '';
-  for await (const chunk of socket.setEncoding('utf8')) response += chunk;
-  const { error, ...answer } = JSON.parse(response.slice(response.indexOf('\r\n\r\n')));
-  if (error) throw new Error(error.message);
-  return answer;
+/** Waits for the hub's answer for as long as it takes, but never outlives the client. */
+function stayOpen<Output extends object>(path: string, input: object, giveUpMs?: number) {
+  clearTimeout(deadline);
+  setInterval(() => isOrphan() && finish({}), ORPHAN_CHECK_MS);
+  return holdAtHub<Output>(path, input, { giveUpMs });
 }
 
-async function answer(client: string): Promise<object> {
+function isOrphan(): boolean {
+  try {
+    // Windows goes on naming a parent that has died.
+    return process.ppid !== parentPid || !process.kill(parentPid, 0);
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}
+
+async function askPerson({ reply, ...request }: HookRequest & Origin, run?: string): Promise<object> {
+  const input: InputOf<typeof holdRequest> = { ...request, key: randomUUID(), run };
+  const giveUpMs = request.hidesPrompt || run ? HIDDEN_PROMPT_RECONNECT_MS : undefined;
+  const held = await stayOpen<OutputOf<typeof holdRequest>>('/api/agent/request', input, giveUpMs);
+  return held?.decision ? reply(held.decision) : {};
+}
+
+async function answer([client = '', flag, value]: string[]): Promise<object> {
   if (!clientById(client).hooks) throw new Error(`no hooks are known for "${client}"`);
   const payload = await readPayload();
-  const heard = process.env[HEADLESS_MARK] ? undefined : readHook(client, payload);
-  return heard ? heard.reply(await askHub(heard.event)) : {};
+  const run = flag === '--run' ? value : undefined;
+  // The hub drives a headless run, and gives it a hook of its own for requests.
+  if (process.env[HEADLESS_MARK] && !run) return {};
+  const request = readRequest(client, payload);
+  if (request) return askPerson(request, run);
+  const heard = readHook(client, payload);
+  return heard ? heard.reply((await postToHub<HookAnswer>('/api/agent/hook', heard.event)) ?? {}) : {};
 }
 
-setTimeout(() => finish({}, `gave up after ${DEADLINE_MS} ms`), DEADLINE_MS);
-answer(process.argv[3] ?? '').then(finish, (error: unknown) => finish({}, messageOf(error)));
+const parentPid = process.ppid;
+const deadline = setTimeout(() => finish({}, `gave up after ${DEADLINE_MS} ms`), DEADLINE_MS);
+answer(process.argv.slice(3)).then(finish, (error: unknown) => finish({}, messageOf(error)));

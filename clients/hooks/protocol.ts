@@ -1,5 +1,6 @@
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 import { clipToBytes, LIMITS } from '../../core/limits.ts';
+import type { Asked, Decision, Origin } from '../../core/requests/request.ts';
 
 export type Payload = Record<string, unknown>;
 
@@ -10,10 +11,21 @@ type Without<Event, Key extends string> = Event extends unknown ? Omit<Event, Ke
 /** What is particular to one kind of event. */
 export type EventDetails = Without<HookEvent, Common>;
 
+/** The client has stopped for the person, and its hook stays open for their decision. */
+export interface HookRequest extends Pick<Origin, 'toolUseId' | 'call'> {
+  asked: Asked;
+  /** The client shows no prompt of its own until the hook returns. */
+  hidesPrompt?: boolean;
+  /** With no decision, the hook prints `{}` instead. */
+  reply(decision: Decision): object;
+}
+
 /** How one client talks to its hooks. */
 export interface HookProtocol {
   /** The events that we ask for, by the client's names. Giving nothing ignores that firing. */
   events: Record<string, (payload: Payload) => EventDetails | undefined>;
+  /** The events by which it asks the person. */
+  requests?: Record<string, (payload: Payload) => HookRequest | undefined>;
   conversation(payload: Payload): Partial<Pick<HookEvent, Exclude<Common, 'client'>>>;
   /** For a client whose hooks' folder follows its shell: the variable that names where the chat was started. */
   projectVariable?: string;

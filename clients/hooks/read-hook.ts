@@ -1,12 +1,28 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
+import type { Origin } from '../../core/requests/request.ts';
 import { isInside, type ReportedWorkspace } from '../../core/workspace.ts';
 import { clientById } from '../clients.ts';
-import { type Payload, text } from './protocol.ts';
+import { type HookRequest, type Payload, text } from './protocol.ts';
 
 /** What clients send when they have no id. Taken as one, it would join every such chat together. */
 const NO_ID = /^(null|undefined|none|unknown)?$/i;
+
+function eventNameOf(payload: Payload): string {
+  return text(payload.hook_event_name ?? payload.hookEventName) ?? '';
+}
+
+/** What a client's payload asks of the person, if it asks anything. */
+export function readRequest(client: string, payload: Payload): (HookRequest & Origin) | undefined {
+  const protocol = clientById(client).hooks;
+  const name = eventNameOf(payload);
+  if (!protocol?.requests || protocol.isForeign?.(payload) || !Object.hasOwn(protocol.requests, name))
+    return undefined;
+  const request = protocol.requests[name]?.(payload);
+  const { conversationId, workspace, subagent } = protocol.conversation(payload);
+  return request && { client, conversationId, workspace, subagent, ...request };
+}
 
 /** The event in a client's payload, and how to answer it. Nothing, if the hub need not hear of it. */
 export function readHook(
@@ -14,7 +30,7 @@ export function readHook(
   payload: Payload,
 ): { event: HookEvent; reply(answer: HookAnswer): object } | undefined {
   const protocol = clientById(client).hooks;
-  const name = text(payload.hook_event_name ?? payload.hookEventName) ?? '';
+  const name = eventNameOf(payload);
   if (!protocol || protocol.isForeign?.(payload) || !Object.hasOwn(protocol.events, name)) return undefined;
 
   const details = protocol.events[name]?.(payload);

@@ -12,6 +12,9 @@ export const LONG_HOLD_MS = 4 * HOUR_MS;
 /** Twice what the hook allows itself. */
 export const HOOK_TIMEOUT_SECONDS = 10;
 
+/** For a hook that stays open: a week. */
+export const HELD_HOOK_TIMEOUT_SECONDS = 604_800;
+
 export interface ServerCommand {
   command: string;
   args: string[];

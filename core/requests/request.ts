@@ -44,13 +44,16 @@ export const origin = z.object({
   conversationId: z.string().max(200).optional(),
   workspace: z.string().max(4096).optional(),
   subagent: z.boolean().optional(),
-  /** The tool call that it is about, as tool events name it. The end of that call closes the request. */
+  /** The tool call that it is about. The end of that call closes the request. */
   toolUseId: z.string().max(500).optional(),
-  inputDigest: z.string().max(100).optional(),
+  /** For a client that gives no id here: the call, as its tool events name it. */
+  call: z.object({ toolName: z.string(), toolSummary: z.string().optional() }).optional(),
 });
 
-export const storedRequest = origin.extend({
+export const storedRequest = origin.omit({ call: true }).extend({
   id: z.string(),
+  /** Of `call`, which may hold a secret. */
+  callDigest: z.string().optional(),
   /** Null for a chat with no session, under a gate that the person has turned on. */
   token: z.string().nullable(),
   createdAt: z.number(),

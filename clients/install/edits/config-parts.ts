@@ -149,7 +149,7 @@ export function hooks(
   handlerFor: (event: string) => object,
   layout: 'flat' | 'grouped',
 ): Part {
-  const events = Object.keys(client.hooks?.events ?? {});
+  const events = Object.keys({ ...client.hooks?.events, ...client.hooks?.requests });
   return {
     role: 'hooks',
     apply(draft) {
