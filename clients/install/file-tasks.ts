@@ -15,7 +15,12 @@ import { INSTALLERS } from './installers.ts';
 import { readInstallRecord } from './records.ts';
 import { identityOf } from './user-file.ts';
 
-type Scope = Pick<FileTask, 'direction'> & { userEdits?: FileEdit[]; projects: string[] };
+type Scope = Pick<FileTask, 'direction'> & {
+  userEdits?: FileEdit[];
+  projects: string[];
+  /** Single files of other projects. */
+  rules?: FileEdit[];
+};
 
 export interface Selection {
   clients: string[];
@@ -46,7 +51,7 @@ function formerFiles(machine: Machine, installer: Installer, project: string): F
 export function fileTasks(
   machine: Machine,
   installer: Installer,
-  { direction, userEdits = [], projects }: Scope,
+  { direction, userEdits = [], projects, rules = [] }: Scope,
 ): FileTask[] {
   const launcher = launcherPath(machine.home, machine.platform);
   const task = { client: installer.client.id, direction, launcher };
@@ -54,9 +59,10 @@ export function fileTasks(
     ...projectFiles(machine, installer, project),
     ...(direction === 'uninstall' ? formerFiles(machine, installer, project) : []),
   ]);
+  const others = rules.filter(({ path }) => !projectEdits.some((edit) => edit.path === path));
   return [
     ...userEdits.map((edit) => ({ ...task, edit, newMode: 0o600 })),
-    ...projectEdits.map((edit) => ({ ...task, edit, newMode: 0o644 })),
+    ...[...projectEdits, ...others].map((edit) => ({ ...task, edit, newMode: 0o644 })),
   ];
 }
 

@@ -2,11 +2,12 @@ import type { FileChange, SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS } from '../names.ts';
+import type { FileTask } from './change-file.ts';
 import { fileTasks, projectFiles, resolveProjects, runTasks, type Selection } from './file-tasks.ts';
 import { type Installer, isFound, type Machine } from './installer.ts';
 import { CLIENT_IDS, INSTALLERS, installersNamed } from './installers.ts';
 import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
-import { inspect } from './status.ts';
+import { describeClient, inspect, losesTrust, outdatedRules } from './status.ts';
 
 const union = (had: string[] | undefined, added: string[]) => [...new Set([...(had ?? []), ...added])];
 
@@ -50,13 +51,28 @@ export function checkToolsets(names: string[]): string[] {
   });
 }
 
-/** With no client named, sets up those that are on this machine. */
+function trustStep({ client: { id, label } }: Installer, { language }: Machine) {
+  const text = {
+    en: `Our hooks in ${label} have changed, so you have to trust them again.`,
+    zh: `我们在 ${label} 里的钩子有变动，需要你重新信任。`,
+  };
+  return { client: id, text: text[language] };
+}
+
+async function installersWhere(installers: Installer[], test: (installer: Installer) => Promise<boolean>) {
+  const passes = await Promise.all(installers.map(test));
+  return installers.filter((_, index) => passes[index]);
+}
+
+/** With no client named, sets up those that are on this machine, and updates any other that has our setup. */
 export async function install(
   machine: Machine,
   { clients, dryRun, ...selection }: Selection,
 ): Promise<SetupResult> {
+  const isWanted = async (installer: Installer) =>
+    isFound(installer, machine) || (await describeClient(machine, installer)).state === 'outdated';
   const installers =
-    clients.length > 0 ? installersNamed(clients) : INSTALLERS.filter((it) => isFound(it, machine));
+    clients.length > 0 ? installersNamed(clients) : await installersWhere(INSTALLERS, isWanted);
   const projects = await resolveProjects(machine, selection.projects);
   if (installers.length === 0) {
     throw new ApiError(404, 'no_client', {
@@ -66,10 +82,13 @@ export async function install(
   }
 
   const before = readInstallRecord(machine.home);
-  const tasks = installers.flatMap((installer) => {
+  const trustLost = await installersWhere(installers, (installer) => losesTrust(machine, installer));
+  const tasks: FileTask[] = [];
+  for (const installer of installers) {
     const userEdits = installer.userFiles(machine, [...projectsOf(before, installer.client.id), ...projects]);
-    return fileTasks(machine, installer, { direction: 'install', userEdits, projects });
-  });
+    const rules = (await outdatedRules(machine, installer)).map(({ edit }) => edit);
+    tasks.push(...fileTasks(machine, installer, { direction: 'install', userEdits, projects, rules }));
+  }
   const changes = [...(await placeLauncher(machine, dryRun)), ...(await runTasks(machine, tasks, dryRun))];
   if (!dryRun) {
     await changeInstallRecord(machine.home, (record) => {
@@ -85,5 +104,5 @@ export async function install(
     });
   }
   const steps = await Promise.all(installers.map((it) => stepsLeft(machine, it, projects, changes)));
-  return { changes, steps: steps.flat() };
+  return { changes, steps: [...trustLost.map((it) => trustStep(it, machine)), ...steps.flat()] };
 }

@@ -1,13 +1,17 @@
-import type { ClientSetup } from '../../core/api/setup.ts';
+import type { ClientSetup, OutdatedClient } from '../../core/api/setup.ts';
 import { EXTRA_TOOLSETS, SERVER_NAME } from '../names.ts';
 import { reasonOf } from './change-file.ts';
+import { projectFiles } from './file-tasks.ts';
 import { type FileEdit, type Installer, isFound, type Machine } from './installer.ts';
+import { INSTALLERS } from './installers.ts';
+import { projectsOf, readInstallRecord } from './records.ts';
 import { readUserFile } from './user-file.ts';
 
 /** Ends the line which says that another toolset's entry was taken out. */
 const TOOLSET_ENTRY = new RegExp(` ${SERVER_NAME}-(${EXTRA_TOOLSETS.join('|')})$`);
 /** The chat entry's name as a key, in JSON or TOML, whatever command it runs. */
 const CHAT_KEY = new RegExp(`["'.]${SERVER_NAME}["'\\]]\\s*[:=\\r\\n]`);
+const RULE_HEADING = /^## (Persistent Chat|可持续对话)\s*$/m;
 
 export interface FileStatus {
   edit: FileEdit;
@@ -15,6 +19,8 @@ export interface FileStatus {
   namesUs: boolean;
   /** It has some part of the chat loop, perhaps of an older version. Another toolset's entry is none. */
   hasChat: boolean;
+  /** It has our rule, in any release's words. */
+  hasRule: boolean;
   /** What an install would change. */
   pending: string[];
   obstacles: string[];
@@ -31,10 +37,11 @@ async function inspectFile(machine: Machine, edit: FileEdit): Promise<FileStatus
     const hasChat = hasEntry || (namesUs && !withdrawn.details.every(({ en }) => TOOLSET_ENTRY.test(en)));
     const pending = edit.apply(text).details.map((detail) => detail[machine.language]);
     const obstacles = edit.obstacles?.(text).map((obstacle) => obstacle[machine.language]) ?? [];
-    return { edit, namesUs, hasChat, pending, obstacles };
+    const hasRule = edit.roles[0] === 'rule' && (edit.isSection ? namesUs : RULE_HEADING.test(text));
+    return { edit, namesUs, hasChat, hasRule, pending, obstacles };
   } catch (error) {
     const problem = reasonOf(error, machine);
-    return { edit, namesUs: false, hasChat: false, pending: [], obstacles: [], problem };
+    return { edit, namesUs: false, hasChat: false, hasRule: false, pending: [], obstacles: [], problem };
   }
 }
 
@@ -52,14 +59,41 @@ function stateOf(files: FileStatus[]): Pick<ClientSetup, 'state' | 'problem'> {
     : { state: 'installed' };
 }
 
+/** Rules in the client's projects that differ from today's. One that the person took out stays out. */
+export async function outdatedRules(machine: Machine, installer: Installer): Promise<FileStatus[]> {
+  const projects = projectsOf(readInstallRecord(machine.home), installer.client.id);
+  const edits = projects.flatMap((project) => projectFiles(machine, installer, project));
+  return (await inspect(machine, edits)).filter(({ hasRule, pending }) => hasRule && pending.length > 0);
+}
+
 export async function describeClient(machine: Machine, installer: Installer): Promise<ClientSetup> {
   const edits = installer.userFiles(machine);
   return {
     id: installer.client.id,
     label: installer.client.label,
     found: isFound(installer, machine),
-    ...stateOf(await inspect(machine, edits)),
+    ...stateOf([...(await inspect(machine, edits)), ...(await outdatedRules(machine, installer))]),
     hasHooks: edits.some(({ roles }) => roles.includes('hooks')),
     deeplink: installer.deeplink?.(machine),
   };
+}
+
+/** Only of what was installed for this home: an update would take another home's clients away from it. */
+export async function outdatedClients(machine: Machine): Promise<OutdatedClient[]> {
+  const { standalone, projects } = readInstallRecord(machine.home);
+  const ours = [...standalone, ...Object.values(projects).flat()];
+  const outdated: OutdatedClient[] = [];
+  for (const installer of INSTALLERS.filter(({ client }) => ours.includes(client.id))) {
+    const { id, label, state } = await describeClient(machine, installer);
+    if (state === 'outdated')
+      outdated.push({ id, label, asksForTrust: await losesTrust(machine, installer) });
+  }
+  return outdated;
+}
+
+/** An install would change hooks that the client runs only as the person has trusted them. */
+export async function losesTrust(machine: Machine, installer: Installer): Promise<boolean> {
+  if (!installer.untrustedHooks) return false;
+  const edits = installer.userFiles(machine).flatMap((edit) => edit.only?.('hooks') ?? []);
+  return (await inspect(machine, edits)).some(({ namesUs, pending }) => namesUs && pending.length > 0);
 }

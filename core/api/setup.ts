@@ -14,6 +14,11 @@ export interface ClientSetup {
   deeplink?: string;
 }
 
+export interface OutdatedClient extends Pick<ClientSetup, 'id' | 'label'> {
+  /** After the update it skips our hooks until the person has trusted them again. */
+  asksForTrust: boolean;
+}
+
 export interface FileChange {
   client: string;
   path: string;
@@ -42,6 +47,11 @@ export interface Check {
 
 /** Changes are announced under the topic `setup`. `projects` are those with the loop turned on. */
 export const listClients = route<{ clients: ClientSetup[]; projects: string[] }>('GET /api/setup')({
+  input: z.object({}),
+});
+
+/** The clients whose setup differs from what an install would write. Also under the topic `setup`. */
+export const listOutdated = route<{ clients: OutdatedClient[] }>('GET /api/setup/outdated')({
   input: z.object({}),
 });
 

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addReleasedInstall } from '../clients/released-install.ts';
 import { expect, test } from './fixtures.ts';
 
 const cardOf = (page, name) => page.getByRole('region', { name });
@@ -96,4 +97,23 @@ test('a demo in a tab of its own, as the tray app opens it, says when it is over
   const tab = await opened;
   await tab.getByRole('button', { name: 'Leave the demo' }).click();
   await expect(tab.getByRole('heading', { name: 'The demo is over' })).toBeVisible();
+});
+
+test('a banner over the chats offers to update an older install, and says what is left to do', async ({
+  hub,
+  panel,
+  page,
+}) => {
+  addReleasedInstall(hub);
+  const hooks = join(hub.root, '.codex/hooks.json');
+  writeFileSync(hooks, readFileSync(hooks, 'utf8').replace('"timeout": 10', '"timeout": 9'));
+  await hub.agent('A chat');
+  await panel.open();
+  const banners = page.locator('.banners');
+  await expect(banners).toContainText(/Codex.* is out of date.*Codex will ask you to trust our hooks again/);
+  await panel.click('Update');
+  await expect(banners).toContainText(/Left for you to do.*trust them again/);
+  expect((await hub.get('/api/setup/outdated')).clients).toEqual([]);
+  await banners.getByRole('button', { name: 'Close' }).click();
+  await expect(banners).toBeEmpty();
 });

@@ -4,9 +4,9 @@ import { checkToolsets, install } from '../../clients/install/install.ts';
 import { type Machine, thisMachine } from '../../clients/install/installer.ts';
 import { INSTALLERS } from '../../clients/install/installers.ts';
 import { readInstallRecord } from '../../clients/install/records.ts';
-import { describeClient } from '../../clients/install/status.ts';
+import { describeClient, outdatedClients } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
-import type { Check, ClientSetup, SetupResult } from '../../core/api/setup.ts';
+import type { Check, ClientSetup, OutdatedClient, SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../hub.ts';
@@ -34,6 +34,10 @@ export async function listClients(hub: Hub): Promise<{ clients: ClientSetup[]; p
     clients: await Promise.all(INSTALLERS.map((installer) => describeClient(machineOf(hub), installer))),
     projects: Object.keys(readInstallRecord(hub.home).projects),
   };
+}
+
+export async function listOutdated(hub: Hub): Promise<{ clients: OutdatedClient[] }> {
+  return { clients: await outdatedClients(machineOf(hub)) };
 }
 
 export async function installFor(

@@ -12,6 +12,7 @@ export async function serveSetup(hub: Hub): Promise<void> {
   const change = pLimit(1);
 
   hub.api.serve(setup.listClients, async () => (await load()).listClients(hub));
+  hub.api.serve(setup.listOutdated, async () => (await load()).listOutdated(hub));
   hub.api.serve(setup.install, (input) => change(async () => (await load()).installFor(hub, input)));
   hub.api.serve(setup.uninstall, (input) => change(async () => (await load()).uninstallFor(hub, input)));
   hub.api.serve(setup.doctor, async ({ token }) => (await load()).examine(hub, token));

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { DemoBanner, DemoOver, useIsDemo } from '../connect/demo.tsx';
+import { UpdateBanner } from '../connect/UpdateBanner.tsx';
 import { AwayBanner } from '../goals/AwayBanner.tsx';
 import { AllPausedBanner, NoticeBanners, OfflineBanner, UpgradeBanner } from './HubBanners.tsx';
 
@@ -17,6 +18,7 @@ const BANNERS: Record<string, ComponentType> = {
   demo: DemoBanner,
   offline: OfflineBanner,
   upgrade: UpgradeBanner,
+  update: UpdateBanner,
   notices: NoticeBanners,
   allPaused: AllPausedBanner,
   away: AwayBanner,
