@@ -30,6 +30,8 @@ const fields = z.object({
 
   /** Pause all is in force: new sessions begin paused, triggers' events are held, and no run starts. */
   allPaused: z.boolean(),
+  /** The machine does not go to sleep by itself while an agent is at work. */
+  keepAwake: z.boolean(),
   maxDailyRounds: positiveInt,
   /** Renewals and keep-alives in a row before a wait is released. 0 = never. */
   maxIdleCalls: z.int().min(0),
@@ -61,6 +63,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxMinutes: 12 * 60,
   maxTokens: 20_000_000,
   allPaused: false,
+  keepAwake: true,
   maxDailyRounds: 2000,
   maxIdleCalls: 2000,
   offAfterMs: 10 * 60_000,

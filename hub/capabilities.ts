@@ -13,6 +13,7 @@ import { goalsCapability } from './goals/routes.ts';
 import type { Capability } from './hub.ts';
 import { serveNotices } from './notices.ts';
 import { servePanel } from './panel/routes.ts';
+import { readinessCapability } from './readiness/routes.ts';
 import { watchAttachments } from './recovery/lost-attachments.ts';
 import { retentionCapability } from './retention/routes.ts';
 import { runsCapability } from './runs/routes.ts';
@@ -55,6 +56,7 @@ export const CAPABILITIES: Capability[] = [
   runsCapability,
   triggersCapability,
   alertsCapability,
+  readinessCapability,
   retentionCapability,
   mirrorCapability,
   { start: serveJoining },

@@ -32,6 +32,22 @@ describe.skipIf(cannotStandIn)('the app', () => {
     expect(await home.session(other)).toMatchObject({ queued: 1 });
   });
 
+  test('releases no agent when it quits for an upgrade, or is ended by a signal', async () => {
+    let app = await launch().ready();
+    const { home } = app;
+    const agent = await home.connect();
+    const token = await agent.select();
+    for (const leave of [() => app.person.click('upgrade'), () => app.child.kill('SIGTERM')]) {
+      const waiting = agent.wait(token, 'Ready');
+      await home.untilWaiting(token);
+      void leave();
+      expect(await app.exited).toMatchObject({ code: 0 });
+      app = await launch({ home }).ready();
+      await home.reply(token, 'Still there?');
+      expect(bodyOf(await waiting)).toMatch(/Still there\?$/);
+    }
+  });
+
   test('asks before a Quit that would end a terminal', async () => {
     const app = await launch({ platform: process.platform, env: { PCHAT_TERMINAL_BACKEND: 'pty' } }).ready();
     await app.home.post('/api/terminals/create', { name: 'dev' });
@@ -107,6 +123,9 @@ describe.skipIf(cannotStandIn)('the app', () => {
     await isAwake().toEqual([[], 'idle']);
     await app.click(`${token}/auto`);
     await isAwake().toEqual([['prevent-app-suspension'], 'running']);
+    await home.post('/api/settings', { keepAwake: false });
+    await isAwake().toEqual([[], 'running']);
+    await home.post('/api/settings', { keepAwake: true });
 
     await app.person.sleepFor(6 * 3_600_000);
     await app.click(`${token}/turbo`);

@@ -45,7 +45,7 @@ export function terminalsEndingWithHub(client: HubClient): Promise<number> {
   );
 }
 
-/** Whichever is told to stop first, the app leaves only after the hub has released its waits and flushed. */
+/** Whichever is told to stop first, the app leaves only after the hub has let go of its waits and flushed. */
 export function quitWithHub({ hub, panel, actions }: AppParts): void {
   let mayLeave = false;
   let isShuttingDown = false;
@@ -57,7 +57,8 @@ export function quitWithHub({ hub, panel, actions }: AppParts): void {
     event.preventDefault();
     // The Dock's Quit has no event of its own. A logout comes here too, and must not wait for an answer.
     if (panel.isInDock && !isShuttingDown) void actions.quit();
-    else void hub.stop('quit');
+    // Anything else, such as a signal or an installer, may be a restart.
+    else void hub.stop(isShuttingDown ? 'quit' : 'handover');
   });
   void hub.stopped.then(() => {
     mayLeave = true;

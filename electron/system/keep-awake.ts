@@ -1,7 +1,7 @@
 import { powerSaveBlocker } from 'electron';
+import { isDriven } from '../../core/session/driven.ts';
 import type { Cancel } from '../../hub/lib/clock.ts';
 import type { LiveState } from '../state/live-state.ts';
-import { isDriven } from '../state/sessions.ts';
 
 /** The display may still turn off, and a closed lid still sleeps. */
 export function keepAwake(live: LiveState): Cancel {
@@ -11,7 +11,8 @@ export function keepAwake(live: LiveState): Cancel {
     blocker = undefined;
   };
   const unfollow = live.follow(() => {
-    if (live.sessions.some(isDriven)) blocker ??= powerSaveBlocker.start('prevent-app-suspension');
+    if (live.settings.keepAwake && live.sessions.some(isDriven))
+      blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     else release();
   });
   return () => {

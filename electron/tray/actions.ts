@@ -11,7 +11,7 @@ import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { signedInLink } from '../../host/browser.ts';
 import { homePaths } from '../../host/home.ts';
 import type { HubClient } from '../../host/hub-client.ts';
-import type { Hub } from '../../hub/hub.ts';
+import type { Hub, StopReason } from '../../hub/hub.ts';
 import { Signal } from '../../hub/lib/signal.ts';
 import { terminalsEndingWithHub } from '../lifecycle/host-hub.ts';
 import type { Supervisor } from '../link/supervisor.ts';
@@ -142,14 +142,15 @@ export function createActions({ hub, client, live, panel, link }: Services) {
       if (needsApproval) void showDialog({ message: live.words.approveLogin });
     }),
 
-    quit: action(async () => {
+    /** After a `handover` the agents go on waiting, and their servers start a headless hub meanwhile. */
+    quit: action(async (reason: StopReason = 'quit') => {
       const { words } = live;
       const count = await terminalsEndingWithHub(client);
       if (
         count === 0 ||
         (await confirm(words.confirmQuit(count), words.quitMeans, [words.quit, words.cancel]))
       ) {
-        void hub.stop('quit');
+        void hub.stop(reason);
       }
     }),
   };

@@ -1,7 +1,7 @@
 import type { SessionView } from '../../core/api/views.ts';
+import { isDriven } from '../../core/session/driven.ts';
 import { needsPerson } from '../../core/session/needs.ts';
 import type { LinkState } from '../link/supervisor.ts';
-import { isDriven } from '../state/sessions.ts';
 
 export interface TrayIcon {
   state: 'idle' | 'running' | 'needs-you' | 'broken';

@@ -59,6 +59,7 @@ export function menuOf(state: MenuState, actions: Actions): Item[] {
       click: () => actions.startAtLogin(!startsAtLogin),
     },
     { id: 'logs', label: words.logs, click: () => actions.showLogs() },
+    { id: 'upgrade', label: words.quitToUpgrade, click: () => actions.quit('handover') },
     { id: 'quit', label: words.quit, click: () => actions.quit() },
   ];
 }
@@ -110,7 +111,7 @@ function itemsForAll({ sessions, settings, language }: MenuState, actions: Actio
 const SEPARATOR: Item = { type: 'separator' };
 
 /** As many as leave the rest of the menu on a laptop's screen. */
-const ON_TOP = 8;
+const ON_TOP = 7;
 const PER_PAGE = 20;
 const PAGES = 5;
 

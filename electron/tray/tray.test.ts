@@ -21,7 +21,7 @@ test('with 100 sessions each is in the menu, no list is long, and the one that a
 test('with 5,000 sessions the menu stays the same size, and sends the person to the panel for the rest', () => {
   const items = allIn(menuWith(Array.from({ length: 5000 }, () => view())));
   expect(items.length).toBeLessThan(2500);
-  expect(items.find(({ id }) => id === 'rest').label).toContain('4892');
+  expect(items.find(({ id }) => id === 'rest').label).toContain('4893');
 });
 
 test('ticks nothing for all when the sessions differ, and offers to repair only what the hub would', () => {

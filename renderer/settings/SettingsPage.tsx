@@ -76,6 +76,7 @@ export default function SettingsPage() {
       </Card>
       <TemplatesCard />
       <Card title={text.everyChat}>
+        <SwitchRow name="keepAwake" label={text.keepAwake} hint={text.keepAwakeHint} />
         <NumberRow name="maxDailyRounds" label={text.dailyRounds} />
         <NumberRow name="offAfterMs" label={text.offAfter} unit={MINUTE_MS} />
         <NumberRow name="maxIdleCalls" label={text.idleCalls} hint={text.idleCallsHint} min={0} />

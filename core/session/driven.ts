@@ -1,0 +1,10 @@
+import type { SessionView } from '../api/views.ts';
+
+/** Its agent or its verifier is at work, or will be given more with nobody there. Keep-alives are not work. */
+export function isDriven(session: SessionView): boolean {
+  const { dialogueState, sessionAutoContinue, timedReplyIntervalMs } = session;
+  if (session.paused || session.archived || session.attention) return false;
+  if (session.verifying) return true;
+  if (dialogueState === 'WAITING') return sessionAutoContinue && timedReplyIntervalMs === 0;
+  return dialogueState === 'WORKING';
+}
