@@ -52,6 +52,15 @@ const spawned: BuildOptions = {
   plugins: [withoutAjv, withoutClientParts],
 };
 
+/** OpenCode runs this in its own process, from a copy in the home. */
+const openCodePlugin: BuildOptions = {
+  ...forNode,
+  entryPoints: { 'opencode-plugin': 'clients/opencode/plugin/main.ts' },
+  format: 'esm',
+  outExtension: { '.js': '.mjs' },
+  plugins: [withoutClientParts],
+};
+
 /** The CLI and the hub, split so that a command loads only what it uses. */
 const onDemand: BuildOptions = {
   ...forNode,
@@ -83,7 +92,7 @@ const preload: BuildOptions = {
 
 export async function bundle(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
-  const programs = [spawned, onDemand, trayApp, preload].map(bundleProgram);
+  const programs = [spawned, openCodePlugin, onDemand, trayApp, preload].map(bundleProgram);
   const [, ...sources] = await Promise.all([drawIcons('dist/app-icons'), bundlePanel(), ...programs]);
   await writeLicences(sources.flat(), 'dist/THIRD-PARTY-LICENSES.txt');
 }

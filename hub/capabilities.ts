@@ -12,6 +12,7 @@ import { serveEventStream } from './events.ts';
 import { goalsCapability } from './goals/routes.ts';
 import type { Capability } from './hub.ts';
 import { serveNotices } from './notices.ts';
+import { openCodeCapability } from './opencode/capability.ts';
 import { servePanel } from './panel/routes.ts';
 import { readinessCapability } from './readiness/routes.ts';
 import { watchAttachments } from './recovery/lost-attachments.ts';
@@ -53,6 +54,7 @@ export const CAPABILITIES: Capability[] = [
   openClawCapability,
   activityCapability,
   interruptsCapability,
+  openCodeCapability,
   runsCapability,
   triggersCapability,
   alertsCapability,

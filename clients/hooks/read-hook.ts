@@ -67,7 +67,7 @@ function checkoutOf(folder: string): Checkout | undefined {
 }
 
 /** `opened` is the folder that the chat was started in, where the client tells. */
-function workspaceOf(cwd: string | undefined, opened: string | undefined): ReportedWorkspace {
+export function workspaceOf(cwd: string | undefined, opened: string | undefined): ReportedWorkspace {
   const here = cwd && isAbsolute(cwd) ? checkoutOf(cwd) : undefined;
   if (!here) return { workspace: opened ?? cwd };
   const checkout = { main: here.main };

@@ -61,7 +61,10 @@ test('folders that the clients have been moved to are honoured', async () => {
     'c/.claude.json',
     'c/settings.json',
     'g/.gemini/settings.json',
+    'o/opencode/.npmrc',
     'o/opencode/opencode.json',
+    'o/opencode/package.json',
+    'o/opencode/plugins/persistent-chat.js',
     'x/config.toml',
     'x/hooks.json',
   ]);

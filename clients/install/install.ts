@@ -89,6 +89,7 @@ export async function install(
     const rules = (await outdatedRules(machine, installer)).map(({ edit }) => edit);
     tasks.push(...fileTasks(machine, installer, { direction: 'install', userEdits, projects, rules }));
   }
+  if (!dryRun) for (const installer of installers) await installer.prepare?.(machine);
   const changes = [...(await placeLauncher(machine, dryRun)), ...(await runTasks(machine, tasks, dryRun))];
   if (!dryRun) {
     await changeInstallRecord(machine.home, (record) => {

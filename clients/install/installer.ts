@@ -29,6 +29,8 @@ export interface Installer {
   client: Client;
   /** Any of these commands or paths shows that the client is on this machine. */
   signs(machine: Machine): { commands: string[]; paths: string[] };
+  /** Puts in our own home what its files refer to. */
+  prepare?(machine: Machine): Promise<void>;
   /** `projects` are those that have a rule, which may need a setting in order to be read. */
   userFiles(machine: Machine, projects?: string[]): FileEdit[];
   projectFiles(machine: Machine, project: string): FileEdit[];

@@ -23,6 +23,8 @@ export function scratchMachine(files = {}, env = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'pchat-site-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   setDistFolder(join(root, 'dist', 'cli.mjs'));
+  mkdirSync(join(root, 'dist'));
+  writeFileSync(join(root, 'dist', 'opencode-plugin.mjs'), '// The plugin.');
   const [userHome, home] = [join(root, 'user'), join(root, 'data')];
   const at = (path) => join(userHome, path);
   const variables = Object.entries({ PATH: 'bin', ...env }).map(([name, path]) => [name, at(path)]);

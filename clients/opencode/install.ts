@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import type { Client } from '../client.ts';
 import * as agentsMd from '../install/agents-md.ts';
 import { CALL_LIMIT_MS, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { noServers, servers, setting } from '../install/edits/config-parts.ts';
-import type { Installer } from '../install/installer.ts';
+import type { Installer, Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { copyPlugin } from './plugin-copy.ts';
+import { pluginLoader, quickStart } from './plugin-files.ts';
 
 const noDuplicate = noServers(() => [['mcp']]);
 
@@ -23,9 +26,14 @@ function askFirst(toolset: string): Part {
   };
 }
 
+/** The config folders that OpenCode reads in every project, beside its usual one. */
+const otherFolders = ({ env, userHome }: Machine): string[] =>
+  [join(userHome, '.opencode'), env.OPENCODE_CONFIG_DIR ?? ''].filter(Boolean);
+
 export const opencodeInstaller = (client: Client): Installer => ({
   client,
   signs: agentsMd.opencodeSigns,
+  prepare: ({ home }) => copyPlugin(home),
 
   userFiles(machine) {
     const entries = serverEntries(machine, {
@@ -37,10 +45,14 @@ export const opencodeInstaller = (client: Client): Installer => ({
         timeout: CALL_LIMIT_MS,
       }),
     });
-    const [used, other] = agentsMd.opencodeConfigs(agentsMd.opencodeFolder(machine));
+    const folder = agentsMd.opencodeFolder(machine);
+    const [used, other] = agentsMd.opencodeConfigs(folder);
     return [
       configFile(used, [servers(['mcp'], entries), ...machine.toolsets.map(askFirst)]),
       configFile(other, [noDuplicate]),
+      pluginLoader(machine, folder),
+      ...quickStart(folder, { isMadeByUs: true }),
+      ...otherFolders(machine).flatMap((each) => quickStart(each)),
     ];
   },
 
@@ -50,14 +62,10 @@ export const opencodeInstaller = (client: Client): Installer => ({
       ...agentsMd.sharedRule(machine, project),
       configFile(used, [noDuplicate, agentsMd.opencodeListing(machine, project)]),
       configFile(other, [noDuplicate]),
+      ...quickStart(join(project, '.opencode')),
     ];
   },
   formerFiles: agentsMd.formerListings,
 
-  steps: () => [
-    {
-      en: 'Restart OpenCode. It has no command hooks, so an agent that ends its turn there stays OFF until you prompt it.',
-      zh: '重启 OpenCode。它没有命令钩子，Agent 一旦结束回合就会保持 OFF，直到你再次发消息。',
-    },
-  ],
+  steps: () => [{ en: 'Restart OpenCode.', zh: '重启 OpenCode。' }],
 });

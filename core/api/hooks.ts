@@ -16,6 +16,8 @@ const common = z.object({
   readOnlyMode: z.boolean().optional(),
   /** Equal for two firings of one event and for no other event, where the client gives enough to tell. */
   eventId: z.string().max(500).optional(),
+  /** Uncached tokens spent since its last event, from a client that has no transcript to read. */
+  tokens: z.int().min(0).max(1e9).optional(),
   /** The start of each prompt that the client is to submit later by itself. A `stop` that has any list has them all. */
   scheduled: z.array(z.string()).optional(),
 });

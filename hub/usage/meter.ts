@@ -64,7 +64,10 @@ async function start(hub: Hub): Promise<Started<void>> {
   }
 
   waits.opened.subscribe((token) => void refresh(token));
-  hooks.applied.subscribe(({ token, event }) => event.kind !== 'before-tool' && void refresh(token));
+  hooks.applied.subscribe(({ token, event: { kind, tokens } }) => {
+    if (tokens) registry.change(token, (tx) => addUsage(tx, tokens));
+    if (kind !== 'before-tool') void refresh(token);
+  });
   registry.on('hooks', ({ before, after }) => {
     const [earlier, transcript] = [before?.hooks?.transcriptPath, after.hooks?.transcriptPath];
     if (earlier && transcript && earlier !== transcript) followMove(earlier, transcript);
