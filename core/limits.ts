@@ -13,6 +13,9 @@ export const LIMITS = {
   inlineImageBytes: 3.75 * MIB,
   queuedMessages: 1000,
   liveSessions: 5000,
+  openRequests: 200,
+  /** How much of a request is shown. One with more cannot be allowed from the hub. */
+  requestChars: 100_000,
   /** How far ahead an agent may ask to be woken: a week. */
   wakeMinutes: 10_080,
   /** Room for the longest text with every character escaped. */

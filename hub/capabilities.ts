@@ -16,6 +16,7 @@ import { openCodeCapability } from './opencode/capability.ts';
 import { servePanel } from './panel/routes.ts';
 import { readinessCapability } from './readiness/routes.ts';
 import { watchAttachments } from './recovery/lost-attachments.ts';
+import { requestsCapability } from './requests/routes.ts';
 import { retentionCapability } from './retention/routes.ts';
 import { runsCapability } from './runs/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
@@ -42,6 +43,7 @@ export const CAPABILITIES: Capability[] = [
   { start: watchAttachments },
   { start: serveNotices },
   { start: serveSignIn },
+  requestsCapability,
   goalsCapability,
   usageCapability,
   contextCapability,

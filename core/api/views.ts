@@ -1,4 +1,5 @@
 import type { Language } from '../language.ts';
+import type { RequestKind } from '../requests/request.ts';
 import type { ListedMessage } from '../session/message.ts';
 import type { Attention, Budget, OffReason, Proposal, Session, SessionConfig } from '../session/session.ts';
 import type { Settings } from '../settings.ts';
@@ -16,7 +17,14 @@ export interface LinkStatus {
 }
 
 /** `auto` is 续跑, `waiting` is 挂起 and `working` is 保活. */
-export type Badge = 'auto' | 'waiting' | 'working' | 'off' | 'question' | 'done' | 'blocked' | 'ended';
+export type Badge =
+  'auto' | 'waiting' | 'working' | 'off' | 'request' | 'question' | 'done' | 'blocked' | 'ended';
+
+/** Shown in the place of any other attention while the session has an open request: `id` is its oldest. */
+export interface RequestAttention extends Omit<Attention, 'kind'> {
+  kind: 'request';
+  cause: RequestKind;
+}
 
 /** A session as every client of the hub sees it. Times are milliseconds since 1970. */
 export interface SessionView extends LinkStatus, SessionConfig {
@@ -41,7 +49,7 @@ export interface SessionView extends LinkStatus, SessionConfig {
   /** Only Pause all has paused it. */
   pausedWithAll?: boolean;
   archived: boolean;
-  attention: Attention | null;
+  attention: Attention | RequestAttention | null;
   conflict: { composerId: string; title: string | null; at: number } | null;
   /** It looks like an earlier session, and the person has yet to join the two or keep them apart. */
   joinOffered?: boolean;

@@ -27,7 +27,7 @@ export function trippedBreaker(
 /** Time is spent while the agent or its verifier works, and on the countdown to an automatic message. */
 export function isSpendingTime(session: Session): boolean {
   const { dialogueState, paused, attention, config, report } = session;
-  if (paused || attention) return false;
+  if (paused || attention || session.request) return false;
   if (dialogueState !== 'WAITING') return dialogueState === 'WORKING';
   const isAsleep = report?.sleeps && session.wakeAt !== undefined;
   return (config.sessionAutoContinue && !isAsleep) || openClaim(session) !== undefined;

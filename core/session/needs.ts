@@ -1,16 +1,19 @@
 // Whether a session needs the person, and why. The panel, the tray, alerts and the CLI only present this.
+import type { SessionView } from '../api/views.ts';
 import type { Localized } from '../language.ts';
 import { NOTES } from '../wording/notes.ts';
+import { REQUEST_WORDS } from '../wording/requests.ts';
 import type { OffReason, Session } from './session.ts';
 
 export interface Need {
-  kind: 'question' | 'done' | 'blocked' | 'off';
+  kind: 'request' | 'question' | 'done' | 'blocked' | 'off';
   since: number;
   reason: Localized;
 }
 
 /** What a stored session and its view both have. */
-interface SessionState extends Pick<Session, 'dialogueState' | 'stateSince' | 'attention' | 'archived'> {
+interface SessionState extends Pick<Session, 'dialogueState' | 'stateSince' | 'request' | 'archived'> {
+  attention: SessionView['attention'];
   offReason?: OffReason | null;
   conflict?: { at: number } | null;
 }
@@ -28,9 +31,14 @@ export function needsOf(session: SessionState): Need[] {
   const { dialogueState, attention, conflict } = session;
   if (session.archived || dialogueState === 'ENDED') return [];
   const needs: Need[] = [];
+  const request = attention?.kind === 'request' ? { ...attention, kind: attention.cause } : session.request;
+  if (request) {
+    const reason = { en: REQUEST_WORDS.en.needs[request.kind], zh: REQUEST_WORDS.zh.needs[request.kind] };
+    needs.push({ kind: 'request', since: request.since, reason });
+  }
   // The second chat gets no message until the person has chosen.
   if (conflict) needs.push({ kind: 'blocked', since: conflict.at, reason: CONFLICT });
-  if (attention) {
+  if (attention && attention.kind !== 'request') {
     const { kind, since, reason } = attention;
     needs.push({ kind, since, reason: { en: reason, zh: reason } });
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { customMode } from '../modes/custom.ts';
+import { requestKind } from '../requests/request.ts';
 import { modeId } from '../settings.ts';
 import { message } from './message.ts';
 
@@ -117,6 +118,8 @@ export const session = z.object({
   /** Only Pause all has paused it, so Resume all resumes it. */
   pausedWithAll: z.boolean().optional(),
   attention: attention.nullable(),
+  /** The oldest of its open requests. */
+  request: z.object({ id: z.string(), kind: requestKind, since: z.number() }).optional(),
   /** The person's queued messages that lift the pause or block once they go out, and not if they are withdrawn. */
   resumedBy: z.array(z.string()).optional(),
 

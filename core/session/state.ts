@@ -38,7 +38,7 @@ export function noteClientLeft(tx: Transaction): void {
 
 /** When a session with no open wait counts as OFF, unless it shows a sign of life first. */
 export function silentAt(session: Session, { settings }: RuleContext): number | undefined {
-  if (!isOccupied(session)) return undefined;
+  if (!isOccupied(session) || session.request) return undefined;
   return (
     session.lastContactAt + Math.max(settings.offAfterMs, session.hooks?.toolsRunning ? LONGEST_TOOL_MS : 0)
   );

@@ -1,5 +1,6 @@
-import type { Badge, SessionView } from '../api/views.ts';
+import type { Badge, RequestAttention, SessionView } from '../api/views.ts';
 import { comingStep } from '../modes/modes.ts';
+import { REQUEST_WORDS } from '../wording/requests.ts';
 import { countQueuedByPerson } from './message.ts';
 import type { Session } from './session.ts';
 import { isOccupied, onceResumed, openClaim } from './state.ts';
@@ -20,7 +21,8 @@ export function viewOf(
 ): SessionView {
   const { dialogueState, conflict, renewals, customMode } = session;
   const spent = spentOf(session);
-  const { paused, attention } = onceResumed(session);
+  const { paused, attention: own } = onceResumed(session);
+  const attention = requestAttention(session, context) ?? own;
   const autoDueAt = dialogueState === 'WAITING' ? (automaticDueAt(session, context) ?? null) : null;
   return {
     token: session.token,
@@ -72,13 +74,19 @@ export function viewOf(
   };
 }
 
+function requestAttention({ request }: Session, { language }: RuleContext): RequestAttention | undefined {
+  if (!request) return undefined;
+  const { id, kind, since } = request;
+  return { kind: 'request', cause: kind, id, since, reason: REQUEST_WORDS[language].needs[kind] };
+}
+
 /** OFF outranks a question: answering a dead tab must not look as if it would reach anyone. */
 function badgeOf(
-  { dialogueState, attention }: Pick<Session, 'dialogueState' | 'attention'>,
+  { dialogueState, attention }: Pick<SessionView, 'dialogueState' | 'attention'>,
   autoIsDue: boolean,
 ): Badge {
   if (dialogueState === 'ENDED') return 'ended';
-  if (dialogueState === 'OFF') return 'off';
+  if (dialogueState === 'OFF' && attention?.kind !== 'request') return 'off';
   if (attention) return attention.kind;
   if (dialogueState === 'WORKING') return 'working';
   return autoIsDue ? 'auto' : 'waiting';

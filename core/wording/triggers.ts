@@ -30,6 +30,7 @@ const en = {
     pushed: (commit: string, branch: string) => `Verified ${commit} and pushed it to ${branch}.`,
   },
   alert: {
+    request: 'Request',
     question: 'Question',
     done: 'Done',
     blocked: 'Blocked',
@@ -63,7 +64,14 @@ const zh: typeof en = {
     noChange: 'Agent 没有改动任何文件，没有推送。',
     pushed: (commit, branch) => `${commit} 已通过验证，并推送到 ${branch}。`,
   },
-  alert: { question: '提问', done: '完成', blocked: '受阻', off: 'OFF', test: '这是一条测试提醒。' },
+  alert: {
+    request: '待批准',
+    question: '提问',
+    done: '完成',
+    blocked: '受阻',
+    off: 'OFF',
+    test: '这是一条测试提醒。',
+  },
 };
 
 export const TRIGGER_WORDS: Localized<typeof en> = { en, zh };

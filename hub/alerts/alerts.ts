@@ -90,7 +90,7 @@ export async function openAlerts(hub: Hub, channels: Table<AlertChannel>) {
     const needs = needsOf({ ...session, ...onceResumed(session) }).sort((a, b) => a.since - b.since);
     for (const { id, kinds, createdAt, afterMs } of channels.values()) {
       const key = `${id} ${session.token}`;
-      const need = needs.findLast(({ kind }) => kinds.includes(kind));
+      const need = needs.findLast(({ kind }) => kinds.includes(kind === 'request' ? 'question' : kind));
       if (need && timers.get(key)?.since === need.since) continue;
       cancel(key);
       if (needs.length === 0) sent.delete(key);

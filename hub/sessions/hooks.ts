@@ -67,7 +67,7 @@ export class Hooks {
       expectedCalls.withdraw(conversationId);
     this.#bindByResult(event);
 
-    const session = this.#sessionOf(event);
+    const session = this.sessionOf(conversationId);
     if (this.#isWakeUp(event, session)) return {};
     const token = session?.token;
     if (!token) {
@@ -132,7 +132,7 @@ export class Hooks {
   }
 
   /** Of a conversation's plans, the one that its agent last spoke for. Once that has ended, the chat is free. */
-  #sessionOf({ conversationId }: HookEvent): Session | undefined {
+  sessionOf(conversationId: string): Session | undefined {
     const current = this.#parts.registry
       .findBy('conversation', conversationId)
       .sort((a, b) => a.lastContactAt - b.lastContactAt)

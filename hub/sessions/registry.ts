@@ -42,6 +42,7 @@ const TOPICS = {
   hooks: ({ before, after }) => !!(before?.hooks ?? after.hooks),
   workspace: ({ before, after }) => before?.workspace !== after.workspace,
   report: ({ added }) => added.some(({ source }) => source === 'agent'),
+  request: ({ after }) => !!after.request,
   typing: ({ before, after }) => before === after,
   files: ({ before, after, added }) => [...added, ...changedPending(before, after)].some(hasFiles),
 } satisfies Record<string, (change: SessionChange) => boolean>;

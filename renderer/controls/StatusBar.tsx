@@ -54,6 +54,7 @@ function SessionStatus({ session }: Props) {
   const text = useControlsText();
   const live = useHub((hub) => hub.connection === 'live');
   const { attention } = session;
+  if (attention?.kind === 'request') return null;
   if (attention?.kind === 'question')
     return <Question key={attention.since} session={session} attention={attention} />;
   if (attention?.kind === 'blocked') {
