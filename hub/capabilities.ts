@@ -1,8 +1,8 @@
 import { brainCapability } from '../addons/brain/hub/routes.ts';
 import { openClawCapability } from '../addons/openclaw/hub/capability.ts';
 import { terminalsCapability } from '../addons/terminals/hub/routes.ts';
-import { activityCapability } from './activity/feed.ts';
 import { interruptsCapability } from './activity/interrupts.ts';
+import { activityCapability } from './activity/routes.ts';
 import { alertsCapability } from './alerts/routes.ts';
 import { mirrorCapability } from './backup/mirror/routes.ts';
 import { contextCapability } from './context/routes.ts';

@@ -39,7 +39,10 @@ export function readHook(
   const opened = protocol.projectVariable ? text(process.env[protocol.projectVariable]) : workspace;
   return {
     event: { client, conversationId, ...conversation, ...workspaceOf(workspace, opened), ...details },
-    reply: (answer) => protocol.reply(answer, name),
+    reply: (answer) =>
+      answer.interrupt && protocol.interrupt
+        ? protocol.interrupt.reply(answer.interrupt, details.kind === 'before-tool')
+        : protocol.reply(answer, name),
   };
 }
 

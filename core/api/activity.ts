@@ -1,5 +1,27 @@
+import * as z from 'zod';
 import { route } from './route.ts';
-import { byToken } from './sessions.ts';
+import { byToken, token } from './sessions.ts';
+
+/** How many entries a session's feed keeps. */
+export const FEED_ENTRIES = 200;
+
+export const toolEntry = z.object({
+  /** Orders the entries of one feed. */
+  seq: z.number(),
+  at: z.number(),
+  tool: z.string(),
+  /** One line about its input, with secrets masked. */
+  summary: z.string(),
+  state: z.enum(['running', 'ok', 'failed']),
+  /** Absent from one that is over without our having heard of its end. */
+  endedAt: z.number().optional(),
+});
+export type ToolEntry = z.infer<typeof toolEntry>;
+
+/** Oldest first. Changes are announced under the topic `activity`. */
+export const listActivity = route<{ activity: ToolEntry[] }>('GET /api/session/activity')({
+  input: z.object({ token, limit: z.coerce.number().int().min(1).default(FEED_ENTRIES) }),
+});
 
 /**
  * When an interrupted agent stops. `idle`: it was not working. `now`: it has stopped. `next-tool`: when its tool ends

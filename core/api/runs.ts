@@ -17,7 +17,7 @@ export const listRuns = route<{ runs: RunView[]; maxAtOnce: number }>('GET /api/
 export const showRun = route<{
   run: RunView | null;
   canResume: boolean;
-  activity: (Activity & { seq: number })[];
+  activity: Activity[];
   saying: string;
 }>('GET /api/runs/show')({ input: byToken });
 

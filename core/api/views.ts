@@ -48,6 +48,12 @@ export interface SessionView extends LinkStatus, SessionConfig {
   paused: boolean;
   /** Only Pause all has paused it. */
   pausedWithAll?: boolean;
+  /** The person has interrupted it, and it has not waited since. */
+  interrupted?: boolean;
+  /** The tool that a working agent is running. */
+  tool?: { name: string; summary: string; since: number };
+  /** Since when a tool has been running unusually long. */
+  slowTool?: Session['slowTool'];
   archived: boolean;
   attention: Attention | RequestAttention | null;
   conflict: { composerId: string; title: string | null; at: number } | null;

@@ -110,6 +110,7 @@ export type KeptFiles = NonNullable<Run['kept']>;
 export type Lease = NonNullable<Run['lease']>;
 
 export interface Activity {
+  seq: number;
   at: number;
   kind: 'text' | 'tool' | 'failed-tool' | 'hub';
   text: string;

@@ -1,6 +1,7 @@
 // Whether a session needs the person, and why. The panel, the tray, alerts and the CLI only present this.
 import type { SessionView } from '../api/views.ts';
 import type { Localized } from '../language.ts';
+import { wordSlowTool } from '../wording/activity.ts';
 import { NOTES } from '../wording/notes.ts';
 import { REQUEST_WORDS } from '../wording/requests.ts';
 import type { OffReason, Session } from './session.ts';
@@ -12,7 +13,8 @@ export interface Need {
 }
 
 /** What a stored session and its view both have. */
-interface SessionState extends Pick<Session, 'dialogueState' | 'stateSince' | 'request' | 'archived'> {
+interface SessionState
+  extends Pick<Session, 'dialogueState' | 'stateSince' | 'request' | 'archived' | 'slowTool'> {
   attention: SessionView['attention'];
   offReason?: OffReason | null;
   conflict?: { at: number } | null;
@@ -41,6 +43,10 @@ export function needsOf(session: SessionState): Need[] {
   if (attention && attention.kind !== 'request') {
     const { kind, since, reason } = attention;
     needs.push({ kind, since, reason: { en: reason, zh: reason } });
+  }
+  if (session.slowTool) {
+    const { name, since } = session.slowTool;
+    needs.push({ kind: 'blocked', since, reason: wordSlowTool(name) });
   }
   const offReason = session.offReason ?? 'silent';
   if (dialogueState === 'OFF' && !OFF_BY_PERSON.includes(offReason)) {

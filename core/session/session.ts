@@ -117,6 +117,10 @@ export const session = z.object({
   paused: z.boolean(),
   /** Only Pause all has paused it, so Resume all resumes it. */
   pausedWithAll: z.boolean().optional(),
+  /** The person has interrupted it, so its hooks refuse its tools until it waits or is resumed. */
+  interrupted: z.boolean().optional(),
+  /** A tool has run unusually long. This calls the person, and holds nothing up. */
+  slowTool: z.object({ name: z.string(), since: z.number() }).optional(),
   attention: attention.nullable(),
   /** The oldest of its open requests. */
   request: z.object({ id: z.string(), kind: requestKind, since: z.number() }).optional(),

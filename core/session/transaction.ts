@@ -41,6 +41,7 @@ export function decide<Result>(
   const result = rule(tx);
   if (tx.session.paused) tx.session.pausedWithAll ??= false;
   else delete tx.session.pausedWithAll;
+  if (!tx.session.paused) delete tx.session.interrupted;
   return { ...tx, result };
 }
 
@@ -65,6 +66,8 @@ export function enterState(
   if (session.dialogueState !== state) session.stateSince = now;
   session.dialogueState = state;
   session.offReason = reason;
+  if (state !== 'WORKING') delete session.slowTool;
+  if (state === 'WAITING') delete session.interrupted;
 }
 
 export function isAheadOf(now: number, session: Session): boolean {

@@ -47,6 +47,8 @@ export function viewOf(
     queued: countQueuedByPerson(session),
     paused,
     pausedWithAll: session.pausedWithAll,
+    interrupted: session.interrupted,
+    slowTool: session.slowTool,
     archived: session.archived ?? false,
     attention,
     conflict: conflict ? { composerId: conflict.id, title: conflict.title ?? null, at: conflict.at } : null,

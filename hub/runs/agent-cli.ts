@@ -66,7 +66,7 @@ export async function agentTurn(
     records.change(token, { conversationId: undefined, totals: undefined });
     return agentTurn(runs, turn);
   } finally {
-    records.log(token, { type: 'text-end' });
+    records.log(token, { type: 'turn-end' });
   }
   return withoutSecrets(said.trim(), runs.activity.secrets(run.spec.env)) || words.silent;
 }

@@ -11,7 +11,7 @@ export type RunRecords = ReturnType<typeof runRecords>;
 /** What is known of each run, by its session's token, and telling the panel when that changes. */
 export function runRecords(hub: Hub, runs: Table<Run>, activity: ActivityFeed) {
   const announce = changePublisher(hub, 'runs');
-  activity.changed.subscribe(announce);
+  activity.changed.subscribe((token) => runs.has(token) && announce());
   const all = (): Run[] => [...runs.values()];
   const find = (token: string): Run | undefined => runs.get(token);
 

@@ -2,12 +2,14 @@ import * as z from 'zod';
 import * as routes from '../../core/api/runs.ts';
 import { type Run, run as storedRun, toRunSpec } from '../../core/runs/run.ts';
 import { receiveReply } from '../../core/session/person.ts';
-import { activityCapability } from '../activity/feed.ts';
+import { type Interrupts, interruptsCapability } from '../activity/interrupts.ts';
+import { activityCapability } from '../activity/routes.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
 import { checkMessageText } from '../sessions/messages.ts';
 import type { Table } from '../store/table.ts';
+import { runActivity } from './activity.ts';
 import { runsData } from './data.ts';
 import { resumeWith } from './resumable.ts';
 import type { RunNeeds, Runs } from './runs.ts';
@@ -17,8 +19,8 @@ const TITLE_CHARS = 80;
 export type LoadRuns = () => Promise<Runs>;
 
 /** Headless runs. All that stands behind the routes is loaded when it is first needed. */
-export const runsCapability: Capability<LoadRuns, RunNeeds> = {
-  needs: { goals: goalsCapability, activity: activityCapability },
+export const runsCapability: Capability<LoadRuns, RunNeeds & { interrupts: Interrupts }> = {
+  needs: { goals: goalsCapability, activity: activityCapability, interrupts: interruptsCapability },
   data: runsData,
   async start(hub, needs) {
     const table = await hub.store.table('runs', storedRun);
@@ -30,6 +32,11 @@ export const runsCapability: Capability<LoadRuns, RunNeeds> = {
       return loaded;
     });
     serveRuns(hub, table, load);
+    needs.interrupts.register(async ({ token }) => {
+      if (!table.has(token)) return false;
+      await (await load()).stop(token);
+      return true;
+    });
     return {
       service: load,
       hooks: { verifierEnv: (workspace) => loaded?.environmentOf(workspace) },
@@ -70,7 +77,8 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
     const run = table.get(token);
     if (!run) return { run: null, canResume, activity: [], saying: '' };
     const { records, activity } = await load();
-    return { run: records.view(run), canResume: false, ...(await activity.read(token)) };
+    const lines = await runActivity(store, activity, token);
+    return { run: records.view(run), canResume: false, activity: lines, saying: activity.saying(token) };
   });
 
   api.serve(routes.stopRun, async ({ token }) => {

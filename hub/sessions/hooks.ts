@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isKnownClient } from '../../clients/clients.ts';
+import { clientById, isKnownClient } from '../../clients/clients.ts';
 import type { ToolCall } from '../../core/api/agent.ts';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
 import { toolArguments } from '../../core/api/tools.ts';
 import { moveTo, trustedConversation } from '../../core/session/binding.ts';
 import { applyHook, waitEndedBy } from '../../core/session/hooks.ts';
+import { enforceInterrupt } from '../../core/session/interrupt.ts';
 import { followScheduled, isScheduled, setScheduled } from '../../core/session/scheduled.ts';
 import type { Scheduled, Session } from '../../core/session/session.ts';
 import { type ReportedWorkspace, reportedAfter } from '../../core/workspace.ts';
@@ -33,7 +34,7 @@ function remember<Value>(memory: Map<string, Value>, key: string, value: Value):
 /** Finds the session that a hook event is about, and applies the event to it. */
 export class Hooks {
   /** An event has been applied to a session. */
-  readonly applied = new Signal<{ token: string; event: HookEvent }>();
+  readonly applied = new Signal<{ token: string; event: HookEvent; answer: HookAnswer }>();
   readonly #parts: HooksParts;
   /** The last event of each tool call, and of each conversation's turn. */
   readonly #lastEvents = new Map<string, string>();
@@ -78,8 +79,15 @@ export class Hooks {
     if (ended) waits.renewEarly(token, ended === 'died' ? ended : undefined);
     // It was the person who stopped the last call, so that tells nothing of the client's limit.
     if (ended === 'person') waits.takeLastCall(token);
-    const answer = registry.change(token, (tx) => applyHook(tx, event));
-    this.applied.emit({ token, event });
+    const endsTurn = clientById(event.client).hooks?.interrupt?.endsTurn ?? false;
+    const answer = registry.change(
+      token,
+      (tx) => enforceInterrupt(tx, event, endsTurn) ?? applyHook(tx, event),
+      {
+        mayWait: event.kind === 'before-tool' || event.kind === 'after-tool',
+      },
+    );
+    this.applied.emit({ token, event, answer });
     return answer;
   }
 

@@ -24,6 +24,7 @@ export class Publisher {
   readonly #parts: PublisherParts;
   #changes: SessionChange[] = [];
   readonly #staleViews = new Set<string>();
+  readonly #tools = new Map<string, SessionView['tool']>();
   #scheduled = false;
   #roundsToday: number;
 
@@ -47,7 +48,15 @@ export class Publisher {
   view(session: Session): SessionView {
     const { registry, connections } = this.#parts;
     const label = session.client && (CLIENT_LABELS.get(session.client) ?? session.client);
-    return viewOf(session, registry.contextOf(session.token), connections.linkOf(session), label);
+    const view = viewOf(session, registry.contextOf(session.token), connections.linkOf(session), label);
+    return session.dialogueState === 'WORKING' ? { ...view, tool: this.#tools.get(session.token) } : view;
+  }
+
+  /** The tool that its agent is running, which is not stored with the session. */
+  showTool(token: string, tool: SessionView['tool']): void {
+    if (tool) this.#tools.set(token, tool);
+    else if (!this.#tools.delete(token)) return;
+    this.#parts.store.whenSettled(() => this.#refresh(token));
   }
 
   #refresh(token: string): void {

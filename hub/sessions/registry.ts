@@ -16,6 +16,7 @@ import { Signal } from '../lib/signal.ts';
 import type { SettingsStore } from '../settings.ts';
 import { type Table, TokenIndex } from '../store/table.ts';
 import { RetiredSessions } from './retired.ts';
+import { SignsOfLife } from './signs-of-life.ts';
 import { Waits, type WaitsParts } from './waits.ts';
 import { WorkTime } from './work-time.ts';
 
@@ -54,6 +55,7 @@ export class Registry {
   /** A session has been retired or deleted, so whatever is kept in memory under its token can go. */
   readonly left = new Signal<string>();
   readonly retired: RetiredSessions;
+  readonly signsOfLife: SignsOfLife;
   readonly waits: Waits;
   readonly workTime: WorkTime;
   readonly #parts: RegistryParts;
@@ -84,7 +86,11 @@ export class Registry {
     this.#sessions = sessions;
     this.#roundsByDay = roundsByDay;
     this.#reindex();
-    parts.store.rolledBack.subscribe(() => this.#reindex());
+    this.signsOfLife = new SignsOfLife(sessions, parts.clock);
+    parts.store.rolledBack.subscribe(() => {
+      this.signsOfLife.forgetAll();
+      this.#reindex();
+    });
     this.waits = new Waits(this, parts);
     const bringUpToDate = (token: string): void => {
       if (sessions.has(token)) this.change(token, () => {});
@@ -114,7 +120,7 @@ export class Registry {
 
   /** In order of creation, without the retired ones. */
   all(): Session[] {
-    const all = [...this.#sessions.values()];
+    const all = [...this.#sessions.values()].map((each) => this.signsOfLife.get(each.token) ?? each);
     return all.some(({ revivedAt }) => revivedAt) ? all.sort((a, b) => a.createdAt - b.createdAt) : all;
   }
 
@@ -128,7 +134,7 @@ export class Registry {
 
   /** Also finds a retired one. */
   get(token: string): Session | undefined {
-    return this.#sessions.get(token) ?? this.#placeholderOf(token);
+    return this.signsOfLife.get(token) ?? this.#sessions.get(token) ?? this.#placeholderOf(token);
   }
 
   require(token: string): Session {
@@ -164,16 +170,16 @@ export class Registry {
 
   /**
    * Runs a rule, and then lets the session's open wait act on the outcome. Both reach the disk in one write, and
-   * `store.saved()` tells when. A rule that throws changes nothing.
+   * `store.saved()` tells when. A rule that throws changes nothing. With `mayWait`, mere signs of life are stored later.
    */
-  change<Result>(token: string, rule: Rule<Result>): Result {
-    const result = this.apply(token, rule);
+  change<Result>(token: string, rule: Rule<Result>, { mayWait = false } = {}): Result {
+    const result = this.apply(token, rule, undefined, mayWait);
     this.waits.advance(token);
     return result;
   }
 
   /** The first half of `change`, for the rules of the wait itself. */
-  apply<Result>(token: string, rule: Rule<Result>, language?: Language): Result {
+  apply<Result>(token: string, rule: Rule<Result>, language?: Language, mayWait = false): Result {
     const before = this.require(token);
     const context = this.contextOf(token, language);
     const spentMs = this.workTime.unstoredMs(token);
@@ -185,7 +191,7 @@ export class Registry {
     this.workTime.follow(after, spentMs);
     if (roundsToday !== context.roundsToday) this.#countRounds(context.day, roundsToday);
     const added = history.map((message) => this.#parts.store.append(token, message));
-    this.#put({ before, after, added });
+    this.#put({ before, after, added }, mayWait);
     return result;
   }
 
@@ -234,6 +240,7 @@ export class Registry {
   #drop(session: Session): void {
     for (const index of Object.values(this.#indexes)) index.update(session, undefined);
     this.#typingUntil.delete(session.token);
+    this.signsOfLife.forget(session.token);
     this.left.emit(session.token);
   }
 
@@ -253,12 +260,15 @@ export class Registry {
       if (old !== day) this.#roundsByDay.delete(old);
   }
 
-  #put(given: SessionChange): void {
+  #put(given: SessionChange, mayWait = false): void {
     const revived = !this.#sessions.has(given.after.token) && this.retired.revive(given.after.token);
     const change = revived
       ? { ...given, after: { ...given.after, revivedAt: this.#parts.clock.now() } }
       : given;
-    this.#sessions.set(change.after.token, change.after);
+    if (!mayWait || !this.signsOfLife.hold(change.after)) {
+      this.#sessions.set(change.after.token, change.after);
+      this.signsOfLife.forget(change.after.token);
+    }
     for (const index of Object.values(this.#indexes))
       index.update(revived ? undefined : change.before, change.after);
     this.changed.emit(change);

@@ -47,12 +47,14 @@ export async function openSessions(given: SessionsParts) {
     attachments,
     openChats,
     view: (session: Session) => publisher.view(session),
+    showTool: publisher.showTool.bind(publisher),
     replies: new Replies({ ...parts, usedIds }),
     hooks: new Hooks({ ...parts, holds, openChats }),
     tools: new Tools({ ...parts, holds, binding }),
     stop(reason: 'quit' | 'handover'): void {
       connections.stop();
       registry.workTime.stop();
+      registry.signsOfLife.stop();
       waits.stop({ release: reason === 'quit' });
       holds.stop();
     },
