@@ -34,21 +34,24 @@ type Message = z.infer<typeof message>;
 export type ServerMessage = Pick<Message, 'id' | 'params'> & { method: string };
 
 export class AppServer {
+  onMessage?: (message: ServerMessage) => void;
   readonly closed: Promise<void>;
   readonly #socket: WebSocket;
   readonly #calls = new Map<Message['id'], (answer: Message) => void>();
   #lastId = 0;
 
   /** Rejects when no daemon runs for this `CODEX_HOME`. */
-  static async connect(folder: string, onMessage: (message: ServerMessage) => void): Promise<AppServer> {
+  static async connect(folder: string): Promise<AppServer> {
     // A link, whose own path may be longer than a socket's can be.
     const path = await realpath(join(folder, 'app-server-control', 'app-server-control.sock'));
     const socket = new WebSocket('ws://localhost', {
       createConnection: () => connect(path),
       handshakeTimeout: CALL_MS,
+      // Joining a thread brings all of its turn, which may be a night long.
+      maxPayload: 0,
       perMessageDeflate: false,
     });
-    const server = new AppServer(socket, onMessage);
+    const server = new AppServer(socket);
     try {
       await once(socket, 'open');
       await server.call('initialize', {
@@ -63,12 +66,12 @@ export class AppServer {
     return server;
   }
 
-  private constructor(socket: WebSocket, onMessage: (message: ServerMessage) => void) {
+  private constructor(socket: WebSocket) {
     this.#socket = socket;
     socket.on('error', () => {}); // A `close` follows.
     socket.on('message', (frame) => {
       const { data } = message.safeParse(parseOrUndefined(String(frame)));
-      if (data?.method) onMessage({ ...data, method: data.method });
+      if (data?.method) this.onMessage?.({ ...data, method: data.method });
       else if (data) this.#calls.get(data.id)?.(data);
     });
     this.closed = new Promise((resolve) => {

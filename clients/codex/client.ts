@@ -1,5 +1,6 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
 import { blockOrAddContext, commonEvents, snakeCaseConversation, stopped } from '../hooks/protocol.ts';
+import { permissionRequest } from './permission-hook.ts';
 
 export const codex: Client = {
   id: 'codex',
@@ -24,6 +25,7 @@ export const codex: Client = {
       Interrupt: () => stopped('aborted'),
       SessionEnd: () => ({ kind: 'end' }),
     },
+    requests: { PermissionRequest: permissionRequest },
     conversation: snakeCaseConversation,
     reply: blockOrAddContext,
   },

@@ -2,7 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Client } from '../client.ts';
 import * as agentsMd from '../install/agents-md.ts';
-import { CALL_LIMIT_MS, hookHandler, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
+import {
+  CALL_LIMIT_MS,
+  HELD_HOOK_TIMEOUT_SECONDS,
+  hookHandler,
+  LONG_HOLD_MS,
+  serverEntries,
+} from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import { hooks, hooksSwitch, noServers, servers } from '../install/edits/config-parts.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
@@ -27,6 +33,7 @@ export const codexInstaller = (client: Client): Installer => ({
     const handlerFor = (event: string) => ({
       ...hookHandler(machine, client, { needsCallOperator: true }),
       ...(HURRIED_EVENTS.includes(event) && { timeout: 3 }),
+      ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
     });
     return [
       configFile(join(agentsMd.codexFolder(machine), 'config.toml'), [

@@ -22,7 +22,7 @@ export async function untrustedEvents(folder: string, codex: Client): Promise<st
     ([, record]) => valueAt(record, ['enabled']) !== false,
   );
 
-  return Object.keys(codex.hooks?.events ?? {}).filter((event) => {
+  return Object.keys({ ...codex.hooks?.events, ...codex.hooks?.requests }).filter((event) => {
     const path = ourHandlers(hooks, event)[0] ?? [];
     const [, , group, , index] = path;
     const snakeCase = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();

@@ -44,6 +44,8 @@ export const origin = z.object({
   conversationId: z.string().max(200).optional(),
   workspace: z.string().max(4096).optional(),
   subagent: z.boolean().optional(),
+  /** The agent goes on meanwhile, so neither its wait nor the end of its turn settles it. */
+  inBackground: z.boolean().optional(),
   /** The tool call that it is about. The end of that call closes the request. */
   toolUseId: z.string().max(500).optional(),
   /** For a client that gives no id here: the call, as its tool events name it. */

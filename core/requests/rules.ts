@@ -70,6 +70,7 @@ export function settledBy(event: HookEvent, request: StoredRequest, isHeld: bool
   if (event.kind === 'end') return 'gone';
   // A subagent goes on asking through its parent's turns. A prompt that shows there is in front of whoever types.
   if (request.subagent) return event.kind === 'prompt' && !isHeld ? 'elsewhere' : undefined;
+  if (request.inBackground) return event.kind === 'prompt' ? 'elsewhere' : undefined;
   if (event.kind === 'prompt' || event.kind === 'stop') return 'elsewhere';
   const namesItsCall = request.toolUseId ?? request.callDigest;
   return event.kind === 'after-tool' && !isHeld && !namesItsCall ? 'elsewhere' : undefined;

@@ -73,7 +73,8 @@ export function automaticDueAt(session: Session, context: RuleContext): number |
   const { config, attention, progress } = session;
   const intervalMs = config.timedReplyIntervalMs;
   const needsPerson = attention !== null && !(attention.kind === 'done' && intervalMs > 0);
-  if (!config.sessionAutoContinue || session.paused || needsPerson || openClaim(session)) return undefined;
+  const isHeld = session.paused || needsPerson || session.request || openClaim(session);
+  if (!config.sessionAutoContinue || isHeld) return undefined;
   if (session.report?.sleeps && session.wakeAt !== undefined) return session.wakeAt;
   // The back-off applies only once the last round has been judged, since progress cancels it.
   const delayMs = intervalMs || (progress.inspected ? roundDelayMs(session) : config.autoContinueDelayMs);

@@ -46,6 +46,8 @@ type Parts = Pick<Hub, 'store' | 'sessions' | 'clock' | 'events' | 'log' | 'env'
 export class Requests {
   /** A request has been opened, settled or changed, and that is on disk. */
   readonly changed = new Signal<StoredRequest>();
+  /** By client: whether a conversation's prompts reach us in a better way, so that its hook steps aside. */
+  readonly askedDirectly = new Map<string, (conversationId: string) => Promise<boolean>>();
   readonly #parts: Parts;
   readonly #rows: Table<StoredRequest>;
   readonly #calls = new RunningCalls();
@@ -141,7 +143,7 @@ export class Requests {
   }
 
   #add(id: string, asking: Asking, shown: StoredRequest['shown']): void {
-    const { token, client, conversationId, workspace, subagent, call } = asking;
+    const { token, client, conversationId, workspace, subagent, inBackground, call } = asking;
     if (this.#open().length >= LIMITS.openRequests) {
       throw new ApiError(429, 'too_many_requests', {
         en: `The hub is at its limit of ${LIMITS.openRequests} open requests.`,
@@ -150,7 +152,7 @@ export class Requests {
     }
     const callDigest = call && RunningCalls.digestOf(conversationId, call);
     const toolUseId = asking.toolUseId ?? (callDigest && this.#calls.take(callDigest));
-    const origin = { client, conversationId, workspace, subagent, toolUseId, callDigest };
+    const origin = { client, conversationId, workspace, subagent, inBackground, toolUseId, callDigest };
     this.#rows.delete(id);
     this.#put({ ...origin, id, token, createdAt: this.#parts.clock.now(), state: 'open', shown });
   }
@@ -203,7 +205,8 @@ export class Requests {
       this.#settle(ran, 'elsewhere');
     const isWaiting = event.kind === 'before-tool' && !event.subagent && isWaitTool(event.chatTool?.name);
     for (const request of rows.filter((row) => row.state === 'open' && row !== ran)) {
-      const wasMissed = isWaiting && this.#inherited.has(request.id) && !request.subagent;
+      const wasMissed =
+        isWaiting && this.#inherited.has(request.id) && !request.subagent && !request.inBackground;
       const state = wasMissed ? 'elsewhere' : settledBy(event, request, this.#isHeld(request));
       const isHidden = [...(this.#askers.get(request.id) ?? [])].some(({ hidesPrompt }) => hidesPrompt);
       if (state) this.#settle(request, state);
@@ -269,6 +272,8 @@ export class Requests {
       session.request = oldest && { id: oldest.id, kind: oldest.shown.kind, since: oldest.createdAt };
       // The agent could not speak while it waited, so its silence counts from here.
       session.lastContactAt = now;
+      // An answer that goes as a message is not overtaken by an automatic one.
+      session.idleSince &&= now;
     });
   }
 }

@@ -20,7 +20,7 @@ export const requestsCapability: Capability<Requests> = {
     api.serve(routes.holdRequest, async (asking, { request, callerGone }) => {
       const conversationId = trustedConversation(asking.conversationId)?.id;
       const token = conversationId && sessions.hooks.sessionOf(conversationId)?.token;
-      if (!token) return {};
+      if (!token || (await requests.askedDirectly.get(asking.client)?.(conversationId))) return {};
       request.socket.setKeepAlive(true, 60_000);
       return { decision: await requests.ask({ ...asking, conversationId, token }, callerGone()) };
     });
