@@ -36,6 +36,8 @@ const fields = z.object({
   /** Renewals and keep-alives in a row before a wait is released. 0 = never. */
   maxIdleCalls: z.int().min(0),
   offAfterMs: delayMs.min(1000),
+  /** Before a failed turn is first tried again. Each further delay is three times as long. */
+  retryDelayMs: delayMs.min(100),
   /** Once images take this much, new ones are refused. 0 = no limit. */
   maxImageMegabytes: z.int().min(0),
   /** At that limit, the oldest images that have been delivered make room instead. */
@@ -67,6 +69,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxDailyRounds: 2000,
   maxIdleCalls: 2000,
   offAfterMs: 10 * 60_000,
+  retryDelayMs: 15_000,
   maxImageMegabytes: 2048,
   removeOldImages: false,
   requireKey: false,

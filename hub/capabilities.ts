@@ -31,6 +31,7 @@ import { serveSystem } from './system/routes.ts';
 import { serveSignIn } from './system/sign-in-routes.ts';
 import { triggersCapability } from './triggers/routes.ts';
 import { usageCapability } from './usage/meter.ts';
+import { wakingCapability } from './waking/routes.ts';
 
 /** Set up in this order. The router tries routes in order too, so the busiest come first. */
 export const CAPABILITIES: Capability[] = [
@@ -38,6 +39,7 @@ export const CAPABILITIES: Capability[] = [
   { start: serveAgents },
   { start: serveMessages },
   { start: serveControls },
+  wakingCapability,
   { start: serveSystem },
   { start: serveEventStream },
   { start: watchAttachments },

@@ -20,7 +20,21 @@ const common = z.object({
   tokens: z.int().min(0).max(1e9).optional(),
   /** The start of each prompt that the client is to submit later by itself. A `stop` that has any list has them all. */
   scheduled: z.array(z.string()).optional(),
+  /** The client's stop hook is installed to stay open. */
+  holdsStop: z.boolean().optional(),
 });
+
+const turnFailure = z.object({
+  /** The client's own words. */
+  text: z.string().optional(),
+  /** When the limit ends, or the client tries again. */
+  resetsAt: z.number().optional(),
+  /** The client tries again by itself, so the hub wakes it only if that does not happen. */
+  retriesItself: z.boolean().optional(),
+  /** Trying again cannot help, as when the client is signed out. */
+  isFinal: z.boolean().optional(),
+});
+export type TurnFailure = z.infer<typeof turnFailure>;
 
 const tool = common.extend({
   toolUseId: z.string().optional(),
@@ -45,14 +59,19 @@ export const hookEvent = z.discriminatedUnion('kind', [
   common.extend({
     kind: z.literal('stop'),
     outcome: z.enum(['completed', 'aborted', 'error', 'rate-limit']),
+    failure: turnFailure.optional(),
   }),
+  /** The client goes on by itself, now that a usage limit is over. */
+  common.extend({ kind: z.literal('resume') }),
   common.extend({ kind: z.literal('compact') }),
-  common.extend({ kind: z.literal('end') }),
+  common.extend({ kind: z.literal('end'), cleared: z.boolean().optional() }),
 ]);
 
 export type HookEvent = z.infer<typeof hookEvent>;
 
 export interface HookAnswer {
+  /** To a `resume`: why the client should drop its prompt. */
+  skip?: string;
   /** At the end of a turn: do not stop, and tell the agent this. */
   continueWith?: string;
   /** After a tool call, or with a prompt: add this to what the agent sees. */

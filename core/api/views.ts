@@ -1,7 +1,15 @@
 import type { Language } from '../language.ts';
 import type { RequestKind } from '../requests/request.ts';
 import type { ListedMessage } from '../session/message.ts';
-import type { Attention, Budget, OffReason, Proposal, Session, SessionConfig } from '../session/session.ts';
+import type {
+  Attention,
+  Budget,
+  Failure,
+  OffReason,
+  Proposal,
+  Session,
+  SessionConfig,
+} from '../session/session.ts';
 import type { Settings } from '../settings.ts';
 
 export interface LinkStatus {
@@ -41,6 +49,14 @@ export interface SessionView extends LinkStatus, SessionConfig {
   stateSince: number;
   lastContactAt: number;
   offReason: OffReason | null;
+  /** Its client has a waker, so a message reaches it even after its turn has ended. */
+  wakeable?: boolean;
+  /** For an OFF chat: a message wakes it, or why not. */
+  waking?: 'wakes' | 'closed' | 'cleared' | 'cannot';
+  /** When an OFF chat goes on by itself. */
+  resumesAt?: number;
+  /** Why its turn failed, while it is OFF for that. */
+  failure?: Failure;
   /** Our hooks have fired in this conversation. */
   hooksActive: boolean;
   /** How many of the person's messages wait in the queue. */

@@ -17,10 +17,11 @@ export function trippedBreaker(
   const { budget, progress } = session;
   const spent = spentOf(session);
   const isRound = message === 'round';
-  if (isRound && spent.rounds >= budget.maxRounds) return 'rounds';
+  const isCharged = isRound && !session.roundPaid;
+  if (isCharged && spent.rounds >= budget.maxRounds) return 'rounds';
   if ((spent.spentMs ?? 0) >= budget.maxMinutes * 60_000) return 'minutes';
   if ((spent.tokens ?? 0) >= budget.maxTokens) return 'tokens';
-  if (isRound && context.roundsToday >= context.settings.maxDailyRounds) return 'daily';
+  if (isCharged && context.roundsToday >= context.settings.maxDailyRounds) return 'daily';
   return isRound && progress.sameRounds >= STALL_ROUNDS ? 'stall' : undefined;
 }
 
@@ -62,14 +63,18 @@ export function resetSpending({ session, now }: Transaction): void {
   session.stretch = { startedAt: now, rounds: 0, tokens };
   session.progress = freshProgress();
   session.idleCalls = 0;
+  session.roundPaid = undefined;
 }
 
 /** Counts a round against every budget, and gives its number. */
 export function chargeRound(tx: Transaction): number {
   const { session } = tx;
-  tx.roundsToday += 1;
-  spentOf(session).rounds += 1;
-  session.totalRounds += 1;
+  if (!session.roundPaid) {
+    tx.roundsToday += 1;
+    spentOf(session).rounds += 1;
+    session.totalRounds += 1;
+  }
+  session.roundPaid = undefined;
   session.progress.roundOpen = true;
   return session.totalRounds;
 }

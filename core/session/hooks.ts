@@ -3,19 +3,24 @@
 import { isWaitTool } from '../api/agent.ts';
 import type { HookAnswer, HookEvent } from '../api/hooks.ts';
 import { clipToBytes, LIMITS } from '../limits.ts';
+import { withoutSecrets } from '../text/without-secrets.ts';
 import { NOTES } from '../wording/notes.ts';
 import { HOOK_MARKER, TO_AGENT } from '../wording/to-agent.ts';
 import { followWorkspace, type ReportedWorkspace, reportedAfter } from '../workspace.ts';
-import { block, trippedBreaker } from './breakers.ts';
+import { trippedBreaker } from './breakers.ts';
+import { failTurn } from './failures.ts';
 import { countQueuedByPerson, inOrder, isFromPerson } from './message.ts';
 import { receiveTypedPrompt } from './person.ts';
 import { confirmIfShown, confirmUnlessLate, doubtOutgoing } from './receipts.ts';
-import type { Session } from './session.ts';
-import { goOff, isPausedOrBlocked, noteContact, onceResumed, openQuestion } from './state.ts';
+import type { OffReason, Session } from './session.ts';
+import { goOff, isOccupied, isPausedOrBlocked, noteContact, onceResumed, openQuestion } from './state.ts';
 import { addNote, enterState, type Transaction } from './transaction.ts';
+import { giveUpWaking } from './waking.ts';
 
 const MAX_CALLS_BACK = 3;
-const MAX_FAILED_TURNS = 3;
+const FAILURE_BYTES = 600;
+/** A turn may still have been running in these, so it can yet fail. */
+const MAY_FAIL: OffReason[] = ['silent', 'turn-ended', 'resting', 'failed'];
 
 type Hooks = NonNullable<Session['hooks']>;
 type EventOf<Kind extends HookEvent['kind']> = Extract<HookEvent, { kind: Kind }>;
@@ -23,7 +28,7 @@ type EventOf<Kind extends HookEvent['kind']> = Extract<HookEvent, { kind: Kind }
 export function noteHooks(tx: Transaction, event: ReportedWorkspace & { transcriptPath?: string }): Hooks {
   const { session } = tx;
   const released = session.offReason === 'released' || session.offReason === 'idle-limit' || undefined;
-  session.hooks ??= { toolsRunning: 0, callsBack: 0, failedTurns: 0, compactions: 0, released };
+  session.hooks ??= { toolsRunning: 0, callsBack: 0, compactions: 0, released };
   session.hooks.transcriptPath = event.transcriptPath ?? session.hooks.transcriptPath;
   const last = session.hooks.workspace;
   const now = reportedAfter(last, event);
@@ -65,6 +70,7 @@ export function applyHook(tx: Transaction, event: HookEvent): HookAnswer {
     return {};
   }
   const hooks = noteHooks(tx, event);
+  hooks.holdsStop ||= event.holdsStop;
   switch (event.kind) {
     case 'prompt':
       return onPrompt(tx, hooks, event);
@@ -77,9 +83,10 @@ export function applyHook(tx: Transaction, event: HookEvent): HookAnswer {
     case 'compact':
       hooks.compactions += 1;
       return {};
+    case 'resume':
+      return onResume(tx);
     case 'end':
-      goOff(tx, 'client-left');
-      return {};
+      return onEnd(tx, event.cleared ? 'cleared' : 'client-left');
     case 'start':
       return {};
   }
@@ -134,30 +141,58 @@ function steering(tx: Transaction): string | undefined {
   return isHeld ? undefined : TO_AGENT[language].scriptWaiting(session.token);
 }
 
-function onStop(tx: Transaction, hooks: Hooks, { outcome, readOnlyMode }: EventOf<'stop'>): HookAnswer {
+function onStop(tx: Transaction, hooks: Hooks, event: EventOf<'stop'>): HookAnswer {
   const { session, language } = tx;
+  const { outcome } = event;
   hooks.toolsRunning = 0;
+  // A stop hook stays open only after a completed turn.
+  if (hooks.holdsStop && outcome !== 'completed') session.wakeable = undefined;
   if (outcome === 'aborted') return stopByPerson(tx, true);
-  if (onceResumed(session).paused || hooks.released) return letTurnEnd(tx, 'turn-ended');
+  if (hooks.released) return letTurnEnd(tx, 'turn-ended');
+  if (outcome !== 'completed') return onFailure(tx, hooks, event);
+  if (session.offReason === 'resting') return {};
 
-  hooks.failedTurns = outcome === 'completed' ? 0 : hooks.failedTurns + 1;
-  if (outcome === 'rate-limit' || hooks.failedTurns >= MAX_FAILED_TURNS) {
-    const cause = outcome === 'rate-limit' ? outcome : 'failed-turns';
-    const reason = NOTES[language].failures[cause];
-    // An open question holds the session already, and a block in its place would lose it.
-    if (openQuestion(session)) addNote(tx, 'blocked', reason);
-    else if (session.attention?.cause !== cause) block(tx, cause, reason);
+  session.failure = undefined;
+  const { paused } = onceResumed(session);
+  if (event.readOnlyMode && !paused) return letTurnEnd(tx, 'read-only-mode');
+  if (paused || hooks.callsBack >= MAX_CALLS_BACK) {
+    if (hooks.holdsStop && isOccupied(session)) session.wakeable = true;
+    giveUpWaking(tx);
     return letTurnEnd(tx, 'turn-ended');
   }
-  if (readOnlyMode) return letTurnEnd(tx, 'read-only-mode');
-  if (hooks.callsBack >= MAX_CALLS_BACK) return letTurnEnd(tx, 'turn-ended');
-
   hooks.callsBack += 1;
   const continueWith = invitation(tx) ?? TO_AGENT[language].callBack(session.token);
-  // Most clients ignore a call-back after a failed turn, so the agent is OFF until it shows otherwise.
-  if (outcome === 'error') goOff(tx, 'turn-ended');
-  else showWork(tx);
+  showWork(tx);
   return { continueWith };
+}
+
+function onFailure(tx: Transaction, hooks: Hooks, { outcome, failure }: EventOf<'stop'>): HookAnswer {
+  const { session, language } = tx;
+  if (session.offReason && !MAY_FAIL.includes(session.offReason)) return {};
+  const text = failure?.text && clipToBytes(withoutSecrets(failure.text).trim(), FAILURE_BYTES);
+  failTurn(tx, outcome === 'error' ? 'error' : 'limit', { ...failure, text });
+  const isLeft = session.wakeable || failure?.retriesItself || session.failure?.retryAt === undefined;
+  if (isLeft || isPausedOrBlocked(session) || outcome !== 'error') return {};
+  // With no waker, a call-back is the only retry. Most clients ignore it, so the agent stays OFF.
+  if (hooks.callsBack >= MAX_CALLS_BACK) return {};
+  hooks.callsBack += 1;
+  return { continueWith: TO_AGENT[language].callBack(session.token) };
+}
+
+/** Whichever of the hub and the client comes first resumes the chat, and the other does not. */
+function onResume(tx: Transaction): HookAnswer {
+  const { session } = tx;
+  if (isOccupied(session) && !session.wakes) return { skip: NOTES[tx.language].alreadyResumed };
+  if (session.attention?.cause === 'rate-limit') session.attention = null;
+  showWork(tx);
+  return {};
+}
+
+/** A chat that was OFF already could still be woken, until now. */
+function onEnd(tx: Transaction, reason: 'cleared' | 'client-left'): HookAnswer {
+  if (tx.session.wakeable) enterState(tx, 'WORKING');
+  goOff(tx, reason);
+  return {};
 }
 
 function stopByPerson(tx: Transaction, mayHaveLostResult: boolean): HookAnswer {

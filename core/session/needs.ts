@@ -2,6 +2,7 @@
 import type { SessionView } from '../api/views.ts';
 import type { Localized } from '../language.ts';
 import { wordSlowTool } from '../wording/activity.ts';
+import { wordFailure } from '../wording/failures.ts';
 import { NOTES } from '../wording/notes.ts';
 import { REQUEST_WORDS } from '../wording/requests.ts';
 import type { OffReason, Session } from './session.ts';
@@ -17,6 +18,12 @@ interface SessionState
   extends Pick<Session, 'dialogueState' | 'stateSince' | 'request' | 'archived' | 'slowTool'> {
   attention: SessionView['attention'];
   offReason?: OffReason | null;
+  wakeable?: boolean;
+  failure?: Session['failure'];
+  /** Where a view and a stored session keep the same thing. */
+  sessionAutoContinue?: boolean;
+  config?: { sessionAutoContinue: boolean };
+  queued?: number;
   conflict?: { at: number } | null;
 }
 
@@ -49,16 +56,33 @@ export function needsOf(session: SessionState): Need[] {
     needs.push({ kind: 'blocked', since, reason: wordSlowTool(name) });
   }
   const offReason = session.offReason ?? 'silent';
-  if (dialogueState === 'OFF' && !OFF_BY_PERSON.includes(offReason)) {
-    const reason = { en: NOTES.en.off[offReason], zh: NOTES.zh.off[offReason] };
+  const isKnown = OFF_BY_PERSON.includes(offReason) && !(offReason !== 'not-started' && isStranded(session));
+  if (dialogueState === 'OFF' && !isKnown && !goesOn(session)) {
+    const failure = offReason === 'failed' && session.failure;
+    const reason = failure
+      ? wordFailure(failure)
+      : { en: NOTES.en.off[offReason], zh: NOTES.zh.off[offReason] };
     needs.push({ kind: 'off', since: session.stateSince, reason });
   }
   return needs;
 }
 
-/** OFF takes no answer, so it counts only if it began after the person last looked. */
+/** It is as good as waiting: it is woken for whatever comes next. */
+function goesOn(session: SessionState): boolean {
+  const { offReason, wakeable, attention, failure } = session;
+  if (offReason === 'failed') return !!wakeable && (!failure || failure.retryAt !== undefined);
+  const hasNext = attention !== null || !!(session.config ?? session).sessionAutoContinue;
+  return !!wakeable && (offReason === 'resting' || (offReason === 'turn-ended' && hasNext));
+}
+
+/** The person's message waits for an agent that nothing will bring back. */
+function isStranded({ queued, wakeable, offReason }: SessionState): boolean {
+  return !!queued && (!wakeable || offReason === 'cleared');
+}
+
+/** OFF takes no answer, so it counts only if it began after the person last looked, or holds up their message. */
 export function openNeed(session: SessionState, seenAt: number): Need | undefined {
-  return needsOf(session).find(({ kind, since }) => kind !== 'off' || since > seenAt);
+  return needsOf(session).find(({ kind, since }) => kind !== 'off' || since > seenAt || isStranded(session));
 }
 
 /** For counts and lists. */

@@ -165,8 +165,12 @@ function takeCharge(tx: Transaction): void {
   resetSpending(tx);
 }
 
-function forgetFailedTurns({ hooks }: Session): void {
-  if (hooks) Object.assign(hooks, { callsBack: 0, failedTurns: 0 });
+/** The person may have mended whatever it was, so a chat that can be woken is tried at once. */
+function forgetFailedTurns(session: Session): void {
+  if (session.hooks) session.hooks.callsBack = 0;
+  session.wakes = undefined;
+  if (session.wakeable || session.offReason !== 'failed') session.failure = undefined;
+  else if (session.failure) Object.assign(session.failure, { count: 0, retryAt: 0 });
 }
 
 /** Enough to tell which question is meant, in a result that stays within 300 bytes of its message. */

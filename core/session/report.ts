@@ -46,7 +46,7 @@ export function recordReport(tx: Transaction, report: Report): void {
   session.report = { digest, summary, nextStep, hasReview: containsReview(text), fresh: true, claim };
   session.idleSince = tx.now;
   noteWake(tx, report);
-  if (session.hooks) session.hooks.failedTurns = 0;
+  session.failure = undefined;
   if (saysNothing(report)) return;
 
   const round = session.progress.roundOpen ? session.totalRounds : undefined;

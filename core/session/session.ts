@@ -69,6 +69,18 @@ const proposal = z.object({ text: z.string(), verify: z.array(z.string()), prote
 
 const scheduled = z.object({ start: z.string(), fired: z.boolean().optional() });
 
+const failure = z.object({
+  kind: z.enum(['error', 'limit']),
+  /** The client's own words. */
+  text: z.string().optional(),
+  /** How many of this kind in a row. */
+  count: z.number(),
+  resetsAt: z.number().optional(),
+  /** Absent once only the person can help. */
+  retryAt: z.number().optional(),
+  retriesItself: z.boolean().optional(),
+});
+
 const OFF_REASONS = [
   'not-started',
   'silent',
@@ -78,6 +90,9 @@ const OFF_REASONS = [
   'stopped',
   'idle-limit',
   'released',
+  'failed',
+  'resting',
+  'cleared',
 ] as const;
 
 export const session = z.object({
@@ -114,6 +129,14 @@ export const session = z.object({
   stateSince: z.number(),
   offReason: z.enum(OFF_REASONS).optional(),
   lastContactAt: z.number(),
+  /** Its client has a waker, which can start a turn. */
+  wakeable: z.boolean().optional(),
+  /** The wakes since its last wait, and when the last was. */
+  wakes: z.object({ count: z.number(), at: z.number() }).optional(),
+  /** The last wake was charged as a round, so the message that it fetches is not. */
+  roundPaid: z.boolean().optional(),
+  /** The last failed turn, until the agent reports again. */
+  failure: failure.optional(),
   paused: z.boolean(),
   /** Only Pause all has paused it, so Resume all resumes it. */
   pausedWithAll: z.boolean().optional(),
@@ -221,7 +244,10 @@ export const session = z.object({
       toolsRunning: z.number(),
       /** Times that the end of a turn was sent back, with no delivery since. */
       callsBack: z.number(),
-      failedTurns: z.number(),
+      /** Format 1 has it, and nothing reads it. */
+      failedTurns: z.number().optional(),
+      /** Its stop hook can stay open, and so wake it. */
+      holdsStop: z.boolean().optional(),
       /** The agent was told to end its turn, so it is not called back. */
       released: z.boolean().optional(),
       transcriptPath: z.string().optional(),
@@ -241,6 +267,7 @@ export type Checkpoint = z.infer<typeof checkpoint>;
 export type Focus = z.infer<typeof focus>;
 export type Proposal = z.infer<typeof proposal>;
 export type Scheduled = z.infer<typeof scheduled>;
+export type Failure = z.infer<typeof failure>;
 export type OffReason = (typeof OFF_REASONS)[number];
 export type SessionConfig = Session['config'];
 export type Budget = Session['budget'];

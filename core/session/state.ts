@@ -27,7 +27,8 @@ export function goOff(tx: Transaction, reason: OffReason): void {
   if (!isOccupied(tx.session)) return;
   enterState(tx, 'OFF', reason);
   tx.session.idleSince = undefined;
-  addNote(tx, 'off', NOTES[tx.language].off[reason]);
+  tx.session.roundPaid = undefined;
+  if (reason !== 'resting') addNote(tx, 'off', NOTES[tx.language].off[reason]);
 }
 
 /** Its MCP server has gone. A result that was written just before may never have been read. */

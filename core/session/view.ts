@@ -6,6 +6,7 @@ import type { Session } from './session.ts';
 import { isOccupied, onceResumed, openClaim } from './state.ts';
 import { type RuleContext, spentOf } from './transaction.ts';
 import { automaticDueAt } from './wait.ts';
+import { resumesAt } from './waking.ts';
 
 /** What only a running hub knows about a session. */
 export interface LinkState {
@@ -21,7 +22,11 @@ export function viewOf(
 ): SessionView {
   const { dialogueState, conflict, renewals, customMode } = session;
   const spent = spentOf(session);
-  const { paused, attention: own } = onceResumed(session);
+  const waking = dialogueState === 'OFF' ? wakingOf(session, link) : undefined;
+  const isResting = waking === 'wakes' && session.offReason === 'resting';
+  const { paused, attention: remaining } = onceResumed(session);
+  // A message that cannot reach the agent settles nothing.
+  const own = waking && waking !== 'wakes' ? session.attention : remaining;
   const attention = requestAttention(session, context) ?? own;
   const autoDueAt = dialogueState === 'WAITING' ? (automaticDueAt(session, context) ?? null) : null;
   return {
@@ -34,7 +39,7 @@ export function viewOf(
     composerId: session.conversation?.id ?? null,
     createdAt: session.createdAt,
     status: dialogueState === 'ENDED' ? 'ended' : dialogueState === 'WAITING' ? 'waiting' : 'holding',
-    badge: badgeOf({ dialogueState, attention }, autoDueAt !== null),
+    badge: badgeOf({ dialogueState: isResting ? 'WAITING' : dialogueState, attention }, autoDueAt !== null),
     dialogueState,
     pendingWait: link.pendingWait,
     linked: link.linked,
@@ -43,6 +48,10 @@ export function viewOf(
     stateSince: session.stateSince,
     lastContactAt: session.lastContactAt,
     offReason: session.offReason ?? null,
+    wakeable: session.wakeable,
+    waking,
+    resumesAt: waking && resumesAt(session, context),
+    failure: session.offReason === 'failed' ? session.failure : undefined,
     hooksActive: session.hooks !== undefined,
     queued: countQueuedByPerson(session),
     paused,
@@ -80,6 +89,12 @@ function requestAttention({ request }: Session, { language }: RuleContext): Requ
   if (!request) return undefined;
   const { id, kind, since } = request;
   return { kind: 'request', cause: kind, id, since, reason: REQUEST_WORDS[language].needs[kind] };
+}
+
+function wakingOf({ offReason, wakeable, serverId }: Session, { linked }: LinkState): SessionView['waking'] {
+  if (offReason === 'client-left') return 'closed';
+  if (wakeable) return offReason === 'cleared' ? 'cleared' : 'wakes';
+  return serverId && !linked ? 'closed' : 'cannot';
 }
 
 /** OFF outranks a question: answering a dead tab must not look as if it would reach anyone. */

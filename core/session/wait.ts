@@ -12,6 +12,11 @@ import type { OffReason, Outgoing, Queued, Session } from './session.ts';
 import { goOff, isPausedOrBlocked, noteContact, openClaim, openQuestion } from './state.ts';
 import { enterState, newMessage, type RuleContext, type Transaction } from './transaction.ts';
 
+/** A hold this long costs at most one model call an hour. */
+const CHEAP_HOLD_MS = 60 * 60_000;
+/** The countdown to an automatic message is never longer, and is not worth a wake. */
+const REST_AT_LEAST_MS = 10 * 60_000;
+
 /** One call of the wait tool. A server that retries it, after losing the hub, keeps its id. */
 export interface Call {
   id: string;
@@ -25,7 +30,7 @@ export interface Call {
 export type Answer =
   | { kind: 'message'; message: Message }
   | { kind: 'renewal'; count: number }
-  | { kind: 'released'; reason: 'idle-limit' | 'replaced' | 'subagent' | 'quit' | 'person' }
+  | { kind: 'released'; reason: 'idle-limit' | 'replaced' | 'subagent' | 'quit' | 'person' | 'resting' }
   | { kind: 'ended' };
 
 /** Where a wait stands: answered, in need of a look at the workspace, or holding. */
@@ -93,6 +98,7 @@ export function openWait(tx: Transaction, call: Call, report: Report | undefined
 
   hearCall(tx, call, report);
   if (session.hooks) Object.assign(session.hooks, { toolsRunning: 0, released: undefined });
+  session.wakes = undefined;
   session.idleSince ??= tx.now;
   enterState(tx, 'WAITING');
   return advanceWait(tx, call);
@@ -160,6 +166,19 @@ export function advanceWait(tx: Transaction, call: Call): WaitState {
     case 'keepalive':
       return { answer: spendIdleCall(tx) ?? sendKeepalive(tx, call) };
   }
+}
+
+/** The hold has run out. Where the stop hook can wait instead, the turn ends, and idling costs nothing. */
+export function restOrRenew(tx: Transaction, holdMs: number): Answer {
+  const { session, now } = tx;
+  const plan = session.hooks?.holdsStop && holdMs < CHEAP_HOLD_MS ? planWait(session, tx) : undefined;
+  const isIdle =
+    plan?.action === 'hold' && (plan.wakeAt ?? Number.POSITIVE_INFINITY) > now + REST_AT_LEAST_MS;
+  if (!isIdle) return renewWait(tx);
+  noteContact(tx);
+  goOff(tx, 'resting');
+  session.wakeable = true;
+  return { kind: 'released', reason: 'resting' };
 }
 
 /** The hold is over, and nothing has come. */

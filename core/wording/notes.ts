@@ -9,7 +9,8 @@ interface Notes {
   workspaceMoved(folder: string): string;
   answerWithdrawn(question: string | undefined, maybeSeen: boolean): string;
   breakers: Record<Breaker, (limits: Budget & { maxDailyRounds: number }) => string>;
-  failures: Record<'rate-limit' | 'failed-turns', string>;
+  wakesIgnored(count: number): string;
+  alreadyResumed: string;
   off: Record<OffReason, string>;
 }
 
@@ -28,10 +29,8 @@ export const NOTES: Localized<Notes> = {
       stall: () =>
         'Stalled: three rounds in a row gave the same report and changed nothing in the workspace.',
     },
-    failures: {
-      'rate-limit': 'The client has hit its rate or usage limit.',
-      'failed-turns': 'Three turns in a row ended in an error.',
-    },
+    wakesIgnored: (count) => `The agent was woken ${count} times, and never came back to its wait.`,
+    alreadyResumed: 'Persistent Chat has already resumed this chat.',
     off: {
       'not-started': 'No agent has joined this session yet.',
       silent: 'The agent has been silent for too long.',
@@ -42,6 +41,9 @@ export const NOTES: Localized<Notes> = {
       stopped: 'You stopped the agent in its client.',
       'idle-limit': 'Nobody answered for a long time, so the agent was released. Its queue is kept.',
       released: 'The agent was released from its wait. Its queue is kept.',
+      failed: 'The turn ended in an error.',
+      resting: 'The agent ended its turn to idle, and the hook that would wake it has gone.',
+      cleared: 'The chat was cleared in its client.',
     },
   },
   zh: {
@@ -57,10 +59,8 @@ export const NOTES: Localized<Notes> = {
         `所有对话今日共 ${maxDailyRounds} 轮的预算已用完。可调高 maxDailyRounds，或明天再恢复。`,
       stall: () => '停滞：连续三轮汇报相同，工作区也没有变化。',
     },
-    failures: {
-      'rate-limit': '客户端触发了速率或用量限制。',
-      'failed-turns': '连续三个回合都以出错告终。',
-    },
+    wakesIgnored: (count) => `已唤醒 Agent ${count} 次，它都没有回来挂起。`,
+    alreadyResumed: '可持续对话已经让这个对话继续了。',
     off: {
       'not-started': '还没有 Agent 加入这个对话。',
       silent: 'Agent 已经太久没有动静。',
@@ -70,6 +70,9 @@ export const NOTES: Localized<Notes> = {
       stopped: '你在客户端里停止了 Agent。',
       'idle-limit': '长时间无人回复，已放行 Agent。排队的消息仍然保留。',
       released: '已放行挂起中的 Agent。排队的消息仍然保留。',
+      failed: '回合以出错告终。',
+      resting: 'Agent 空闲时结束了回合，而用来唤醒它的钩子已经不在了。',
+      cleared: '聊天已在客户端里被清空。',
     },
   },
 };

@@ -30,6 +30,7 @@ const en = {
     headless: 'This is a headless run, which never waits. Your last message is your report.',
     quit: 'The user has quit Persistent Chat.',
     person: 'The user released this wait.',
+    resting: 'Nothing yet. You will be woken when there is something, so write no text.',
     unreachable: 'The hub has been unreachable for ten minutes.',
   },
   endTurn: 'End your turn now; the session and its queue are kept.',
@@ -61,6 +62,8 @@ const en = {
 
   callBack: (token: string) =>
     `${HOOK_MARKER} This chat is persistent. Instead of ending the turn, call wait_for_user_input with pchat-token ${token} and your report.`,
+  wakeUp: (token: string) =>
+    `${HOOK_MARKER} Automatic wake-up, not from the user. Call wait_for_user_input now with pchat-token ${token}.`,
   steerWaiting: (token: string) =>
     `${HOOK_MARKER} A message from the user is waiting. To read it, call wait_for_user_input now with pchat-token ${token}.`,
   scriptWaiting: (token: string) =>
@@ -96,6 +99,7 @@ const zh: typeof en = {
     headless: '这是无界面运行，不需要挂起。你的最后一条消息就是汇报。',
     quit: '用户已退出可持续对话。',
     person: '用户放行了这次挂起。',
+    resting: '暂无消息。有消息时会唤醒你，不要输出文字。',
     unreachable: 'Hub 已有十分钟无法连接。',
   },
   endTurn: '请现在结束回合；对话和排队的消息都会保留。',
@@ -126,6 +130,8 @@ const zh: typeof en = {
 
   callBack: (token) =>
     `${HOOK_MARKER} 这是持久对话。不要结束回合，请带上 pchat-token ${token} 和你的汇报调用 wait_for_user_input。`,
+  wakeUp: (token) =>
+    `${HOOK_MARKER} 自动唤醒，并非来自用户。现在带上 pchat-token ${token} 调用 wait_for_user_input。`,
   steerWaiting: (token) =>
     `${HOOK_MARKER} 用户有一条消息在等你。现在带上 pchat-token ${token} 调用 wait_for_user_input 即可读到。`,
   scriptWaiting: (token) =>

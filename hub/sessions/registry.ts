@@ -41,6 +41,7 @@ export interface SessionChange {
 const TOPICS = {
   goal: ({ before, after }) => !!(before?.focus ?? after.focus),
   hooks: ({ before, after }) => !!(before?.hooks ?? after.hooks),
+  waking: ({ before, after }) => !!(before?.wakeable ?? after.wakeable),
   workspace: ({ before, after }) => before?.workspace !== after.workspace,
   report: ({ added }) => added.some(({ source }) => source === 'agent'),
   request: ({ after }) => !!after.request,

@@ -12,6 +12,7 @@ import {
   letGo,
   openWait,
   renewWait,
+  restOrRenew,
   type WaitState,
 } from '../../core/session/wait.ts';
 import type { Cancel, Clock } from '../lib/clock.ts';
@@ -169,7 +170,9 @@ export class Waits {
   #renew(wait: OpenWait, ending?: Ending): void {
     // A hold that ends just as a message falls due gives the message.
     if (ending === 'expired') this.advance(wait.token);
-    if (this.#open.get(wait.token) === wait) this.#decide(wait, (tx) => ({ answer: renewWait(tx) }), ending);
+    if (this.#open.get(wait.token) !== wait) return;
+    const renew = ending === 'expired' ? restOrRenew : renewWait;
+    this.#decide(wait, (tx) => ({ answer: renew(tx, wait.holdMs) }), ending);
   }
 
   #decide(wait: OpenWait, rule: Rule<WaitState>, ending?: Ending): void {
