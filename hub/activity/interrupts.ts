@@ -23,7 +23,9 @@ export const interruptsCapability: Capability<Interrupts, { requests: Requests }
     const interrupters: Interrupter[] = [];
 
     async function stop(session: Session): Promise<StopsAt> {
-      if (session.dialogueState !== 'WORKING') return 'idle';
+      const isWorking = session.dialogueState === 'WORKING';
+      // A retry that the client has scheduled is part of its turn.
+      if (!isWorking && !(session.offReason === 'failed' && session.failure?.retriesItself)) return 'idle';
       for (const interrupter of interrupters) {
         try {
           if (await interrupter(session)) return 'now';
@@ -31,6 +33,7 @@ export const interruptsCapability: Capability<Interrupts, { requests: Requests }
           log.error('interrupt failed', error);
         }
       }
+      if (!isWorking) return 'idle';
       const hasHooks =
         session.hooks && CLIENTS.some(({ id, hooks }) => session.client?.startsWith(id) && hooks?.interrupt);
       return hasHooks ? 'next-tool' : 'next-wait';

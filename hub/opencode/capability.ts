@@ -24,7 +24,7 @@ export const openCodeCapability: Capability<void, { interrupts: Interrupts }> = 
           stop();
         });
       });
-      return {};
+      return { interrupt: true as const };
     });
     interrupts.register(({ conversation }) => {
       const id = conversation?.id ?? '';

@@ -1,16 +1,18 @@
-import type { HookAnswer, HookEvent } from '../../../core/api/hooks.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { HookAnswer } from '../../../core/api/hooks.ts';
+import type { awaitInterrupt } from '../../../core/api/opencode.ts';
 import type { holdRequest } from '../../../core/api/requests.ts';
-import type { InputOf, OutputOf } from '../../../core/api/route.ts';
+import type { holdWaker } from '../../../core/api/waking.ts';
+import type { Origin } from '../../../core/requests/request.ts';
 import type { ReportedWorkspace } from '../../../core/workspace.ts';
-import { holdAtHub, postToHub } from '../../../host/hub-post.ts';
-import { type EventDetails, stopped } from '../../hooks/protocol.ts';
+import type { EventDetails } from '../../hooks/protocol.ts';
+import { HubLink, RETRY_MS } from './hub-link.ts';
 import type { Server, UserMessage } from './opencode.ts';
 import type { Prompt } from './requests.ts';
 import { Turn } from './turn.ts';
 
-const CLIENT = 'opencode';
-/** A tool call waits for the hub's answer, and must not wait long. */
-const DEADLINE_MS = 5000;
+const WAKER = 'waker';
+const INTERRUPT = 'interrupt';
 
 export interface ChatParts {
   server: Server;
@@ -23,35 +25,28 @@ export interface ChatParts {
 /** One conversation, with its subagents: what the hub is told of it, and what the hub has it do. */
 export class Chat {
   readonly id: string;
+  readonly hub: HubLink;
   turn: Turn | undefined;
-  /** Spent, and not yet told. */
-  tokens = 0;
   readonly #parts: ChatParts;
-  /** The POSTs that are open at the hub, by the id of a request or by their purpose. */
-  readonly #held = new Map<string, AbortController>();
+  readonly #origin: ReportedWorkspace & { client: string; conversationId: string };
   #lastPrompt: UserMessage | undefined;
-  #told: Promise<unknown> = Promise.resolve();
 
   constructor(id: string, parts: ChatParts) {
     this.id = id;
+    this.hub = new HubLink(parts.env);
     this.#parts = parts;
+    this.#origin = { client: 'opencode', conversationId: id, ...parts.workspace };
   }
 
-  /** Events reach the hub in the order in which they happened. With no hub, the answer is empty. */
-  tell(details: EventDetails, subagent = false): Promise<HookAnswer> {
-    const signal = AbortSignal.timeout(DEADLINE_MS);
-    const telling = this.#told.then(async () => {
-      const { env, workspace } = this.#parts;
-      const { tokens } = this;
-      const event: HookEvent = { ...this.#origin(), ...workspace, subagent, tokens, ...details };
-      const answer = await postToHub<HookAnswer>('/api/agent/hook', event, { env, signal }).catch(() => {});
-      if (!answer) return {};
-      this.tokens -= tokens;
-      if (this.turn) void this.#awaitInterrupt();
-      return answer;
-    });
-    this.#told = telling;
-    return telling;
+  /** Gives nothing when there is no hub. */
+  async tell(details: EventDetails, subagent = false): Promise<HookAnswer | undefined> {
+    const answer = await this.hub.tell({ ...this.#origin, subagent, ...details });
+    if (!answer || details.kind === 'end') return answer;
+    // A chat gets its session in one of our tools, or from the panel while it is idle.
+    if (details.kind === 'stop' || ('chatTool' in details && details.chatTool))
+      this.#awaitWake().catch(() => {});
+    if (this.turn) this.#awaitInterrupt().catch(() => {});
+    return answer;
   }
 
   notePrompt(message: UserMessage): void {
@@ -63,32 +58,38 @@ export class Chat {
   }
 
   async endTurn(): Promise<void> {
-    const ending = this.turn?.ending();
-    if (!ending) return;
-    if (this.#parts.isOneTurn) return this.close();
+    const stop = this.turn?.stop(Date.now());
+    if (!stop) return;
     this.turn = undefined;
-    this.hangUp();
-    const { continueWith } = await this.tell(stopped(ending.outcome));
-    if (continueWith && !this.turn) await this.#prompt(continueWith);
+    // Only a subagent in the background can still be asking, and only after a turn that went well.
+    this.hub.hangUp((key) => (stop.outcome === 'completed' ? key === INTERRUPT : key !== WAKER));
+    if (this.#parts.isOneTurn) {
+      if (stop.outcome !== 'completed') await this.tell(stop);
+      return this.close();
+    }
+    let answer = await this.tell(stop);
+    // A hub that is restarting must still hear of it, or it would take an Esc for silence and wake the chat.
+    while (!answer && this.hub.isHolding(WAKER)) {
+      await sleep(RETRY_MS);
+      if (this.turn) return;
+      answer = await this.tell(stop);
+    }
+    if (answer?.continueWith && !this.turn) await this.#prompt(answer.continueWith);
   }
 
   /** OpenCode's own prompt stays up meanwhile, and the first answer wins. */
-  async ask(key: string, prompt: Prompt, from: { subagent: boolean; toolUseId?: string }): Promise<void> {
-    const { server, workspace } = this.#parts;
-    const input: InputOf<typeof holdRequest> = {
-      ...this.#origin(),
-      ...from,
-      workspace: workspace.workspace,
-      key,
-      asked: prompt.asked,
-    };
-    const { decision } =
-      (await this.#hold<OutputOf<typeof holdRequest>>(key, '/api/agent/request', input)) ?? {};
+  async ask(
+    key: string,
+    { asked, replyTo }: Prompt,
+    from: Pick<Origin, 'subagent' | 'toolUseId'>,
+  ): Promise<void> {
+    const input = { ...this.#origin, ...from, key, asked };
+    const { decision } = (await this.hub.hold<typeof holdRequest>(key, '/api/agent/request', input)) ?? {};
     if (!decision) return;
     if (decision.decision === 'deny' && this.turn) this.turn.isRefusedByHub = true;
-    const { url, body, note } = prompt.replyTo(decision);
-    if (note) await this.#prompt(note, { noReply: true });
-    await server.post(url, body);
+    const { url, body, note } = replyTo(decision);
+    if (note && this.turn) await this.#prompt(note, { noReply: true });
+    await this.#parts.server.post(url, body);
   }
 
   async abort(): Promise<void> {
@@ -97,40 +98,25 @@ export class Chat {
 
   async close(): Promise<void> {
     this.turn = undefined;
-    this.hangUp();
+    this.hub.hangUp(() => true);
     await this.tell({ kind: 'end' });
   }
 
-  /** Closes one POST, or all. That is how the hub learns that a request was settled here. */
-  hangUp(key?: string): void {
-    for (const [each, held] of this.#held) {
-      if (key !== undefined && key !== each) continue;
-      held.abort();
-      this.#held.delete(each);
+  async #awaitWake(): Promise<void> {
+    while (!this.#parts.isOneTurn) {
+      const { wake } = (await this.hub.hold<typeof holdWaker>(WAKER, '/api/agent/wake', this.#origin)) ?? {};
+      if (!wake) return;
+      await this.#prompt(wake);
     }
   }
 
-  #origin() {
-    return { client: CLIENT, conversationId: this.id };
-  }
-
   async #awaitInterrupt(): Promise<void> {
-    if (await this.#hold('interrupt', '/api/agent/interrupt', this.#origin()))
-      await this.abort().catch(() => {});
-  }
-
-  /** Gives nothing if one with this key is open already. */
-  async #hold<Output extends object>(key: string, path: string, input: object): Promise<Output | undefined> {
-    if (this.#held.has(key)) return undefined;
-    const held = new AbortController();
-    this.#held.set(key, held);
-    const { signal } = held;
-    const answer = await holdAtHub<Output>(path, input, { env: this.#parts.env, signal }).catch(
-      () => undefined,
+    const answer = await this.hub.hold<typeof awaitInterrupt>(
+      INTERRUPT,
+      '/api/agent/interrupt',
+      this.#origin,
     );
-    if (signal.aborted) return undefined;
-    this.#held.delete(key);
-    return answer;
+    if (answer?.interrupt) await this.abort();
   }
 
   /** Left out, the agent and the model would be the defaults, and a chat in Plan would start to build. */

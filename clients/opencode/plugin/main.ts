@@ -13,6 +13,7 @@ import {
   type ToolCall,
 } from './opencode.ts';
 import { type Call, permissionPrompt, questionPrompt } from './requests.ts';
+import { retrying } from './turn.ts';
 
 const isTyped = (part: Part): part is TextPart => part.type === 'text' && !part.synthetic;
 
@@ -69,9 +70,13 @@ export function start(input: PluginInput, home: string): Hooks {
     switch (type) {
       case 'message.part.updated': {
         const { part } = properties;
+        if (part.type === 'step-start' && chat.turn?.isRetrying) {
+          chat.turn.isRetrying = false;
+          return chat.tell({ kind: 'resume' });
+        }
         if (part.type === 'step-finish') {
           const { input, output, reasoning, cache } = part.tokens;
-          chat.tokens += input + output + reasoning + cache.write;
+          chat.hub.tokens += input + output + reasoning + cache.write;
         }
         // The hook after a call is skipped when the call fails.
         if (part.type !== 'tool' || part.state.status !== 'error') return;
@@ -82,7 +87,7 @@ export function start(input: PluginInput, home: string): Hooks {
       case 'question.asked': {
         const toolUseId = properties.tool?.callID;
         const call = calls.get(keyOf(sessionID, toolUseId));
-        // The install approves the chat tools in every other client. Here a person's "ask" would outrank it.
+        // The chat tools never prompt. No setting could say so: an agent's own "ask" would outrank it.
         if (type === 'permission.asked' && isChatTool(properties.permission))
           return server.post(`/permission/${properties.id}/reply`, { reply: 'once' });
         const prompt =
@@ -94,7 +99,11 @@ export function start(input: PluginInput, home: string): Hooks {
       case 'permission.replied':
       case 'question.replied':
       case 'question.rejected':
-        return chat.hangUp(properties.requestID);
+        return chat.hub.hangUp((key) => key === properties.requestID);
+      case 'session.status':
+        if (properties.status.type !== 'retry' || !chat.turn) return;
+        chat.turn.isRetrying = true;
+        return chat.tell(retrying(properties.status, Date.now()));
       case 'session.deleted':
         chats.delete(sessionID);
         return subagent || chat.close();
@@ -132,7 +141,7 @@ export function start(input: PluginInput, home: string): Hooks {
       const typed = parts.filter(isTyped);
       const [last] = typed.slice(-1);
       const event = last && prompted(typed.map(({ text }) => text).join('\n'));
-      const { context } = event ? await chat.tell(event) : {};
+      const context = event && (await chat.tell(event))?.context;
       if (last && context) parts.push({ ...last, id: `${last.id}0`, text: context, synthetic: true });
     },
 
@@ -140,10 +149,8 @@ export function start(input: PluginInput, home: string): Hooks {
       const chat = chats.get(sessionID);
       if (!chat) return;
       calls.set(keyOf(sessionID, callID), { tool, args });
-      const { interrupt } = await chat.tell(
-        beforeTool(payloadOf(callID, { tool, args })),
-        chat.id !== sessionID,
-      );
+      const event = beforeTool(payloadOf(callID, { tool, args }));
+      const interrupt = (await chat.tell(event, chat.id !== sessionID))?.interrupt;
       if (!interrupt) return;
       chat.abort().catch(() => {});
       throw new Error(interrupt);
@@ -153,7 +160,7 @@ export function start(input: PluginInput, home: string): Hooks {
       const [chat, call] = [chats.get(sessionID), takeCall({ sessionID, callID })];
       if (!chat || !call) return;
       const payload = { ...payloadOf(callID, call), tool_response: result?.content };
-      const { context } = await chat.tell(afterTool(payload), chat.id !== sessionID);
+      const context = (await chat.tell(afterTool(payload), chat.id !== sessionID))?.context;
       if (!context || !result) return;
       if (result.content) result.content.push({ type: 'text', text: context });
       else result.output = `${result.output ?? ''}\n\n${context}`;

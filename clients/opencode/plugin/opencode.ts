@@ -1,6 +1,6 @@
 // The part of OpenCode's plugin API that we use. Its own package describes events that it has stopped sending.
 
-export interface Model {
+interface Model {
   providerID: string;
   modelID: string;
   variant?: string;
@@ -42,16 +42,10 @@ export interface TextPart {
 
 export type Part =
   | TextPart
-  | {
-      type: 'tool';
-      id: string;
-      tool: string;
-      callID: string;
-      state: { status: string; input: unknown; time?: { compacted?: number } };
-    }
+  | { type: 'tool'; callID: string; state: { status: string } }
+  | { type: 'step-start' }
   | {
       type: 'step-finish';
-      id: string;
       tokens: { input: number; output: number; reasoning: number; cache: { write: number } };
     };
 
@@ -75,13 +69,18 @@ export interface Questions {
   tool?: { callID: string };
 }
 
-export type Status =
-  { type: 'idle' | 'busy' } | { type: 'retry'; attempt: number; message: string; next: number };
+export interface Retry {
+  type: 'retry';
+  message: string;
+  next: number;
+  /** What the person can do about a limit of OpenCode's own service. */
+  action?: object;
+}
 
 interface Events {
   'message.updated': { info: UserMessage | Reply };
   'message.part.updated': { part: Part };
-  'session.status': { status: Status };
+  'session.status': { status: { type: 'idle' | 'busy' } | Retry };
   'session.error': { error?: TurnError };
   'session.compacted': object;
   'session.deleted': object;

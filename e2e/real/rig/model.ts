@@ -20,9 +20,9 @@ function outputOf(reply: Exclude<Reply, { fail: number }>, nameTool: NameTool): 
   return { ...nameTool(reply.server ?? 'persistent-chat', reply.call), args };
 }
 
-function refuse(response: ServerResponse, code: number, message: string): void {
+function refuse(response: ServerResponse, code: number, message: string, headers = {}): void {
   const type = code === 429 ? 'rate_limit_error' : 'api_error';
-  response.writeHead(code, { 'content-type': 'application/json', 'x-should-retry': 'false' });
+  response.writeHead(code, { 'content-type': 'application/json', 'x-should-retry': 'false', ...headers });
   response.end(JSON.stringify({ type: 'error', error: { type, code, message } }));
 }
 
@@ -43,7 +43,8 @@ export async function startModel(script: Script, nameTool: NameTool) {
     const isErrand = turn.tools.length === 0;
     if (!isErrand) turns.push(turn);
     const reply = (isErrand ? undefined : await script(turn)) ?? { say: 'Done.' };
-    if ('fail' in reply) return refuse(response, reply.fail, 'The script made this request fail.');
+    if ('fail' in reply)
+      return refuse(response, reply.fail, 'The script made this request fail.', reply.headers);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of format.write(outputOf(reply, nameTool), { ...DEFAULT_USAGE, ...reply.usage }, body)) {
