@@ -5,6 +5,7 @@ import { interruptsCapability } from './activity/interrupts.ts';
 import { activityCapability } from './activity/routes.ts';
 import { alertsCapability } from './alerts/routes.ts';
 import { mirrorCapability } from './backup/mirror/routes.ts';
+import { codexCapability } from './codex/capability.ts';
 import { contextCapability } from './context/routes.ts';
 import { DataCatalog } from './data.ts';
 import { serveDemo } from './demo/routes.ts';
@@ -58,6 +59,7 @@ export const CAPABILITIES: Capability[] = [
   openClawCapability,
   activityCapability,
   interruptsCapability,
+  codexCapability,
   openCodeCapability,
   runsCapability,
   triggersCapability,

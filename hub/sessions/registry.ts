@@ -41,6 +41,13 @@ export interface SessionChange {
 const TOPICS = {
   goal: ({ before, after }) => !!(before?.focus ?? after.focus),
   hooks: ({ before, after }) => !!(before?.hooks ?? after.hooks),
+  /** Which chat it lives in, or whether that chat is running. */
+  chat: ({ before, after }) =>
+    before?.serverId !== after.serverId ||
+    before?.conversation?.id !== after.conversation?.id ||
+    before?.hooks?.transcriptPath !== after.hooks?.transcriptPath ||
+    before?.offReason !== after.offReason ||
+    after.dialogueState === 'ENDED',
   waking: ({ before, after }) => !!(before?.wakeable ?? after.wakeable),
   workspace: ({ before, after }) => before?.workspace !== after.workspace,
   report: ({ added }) => added.some(({ source }) => source === 'agent'),
