@@ -13,6 +13,7 @@ import {
   text,
   toolFailed,
 } from '../hooks/protocol.ts';
+import { permissionRequest } from './requests.ts';
 
 const RULE_FILE = '.claude/rules/persistent-chat.md';
 
@@ -85,6 +86,7 @@ export const claude: Client = {
         stopped(error === 'rate_limit' || error === 'billing_error' ? 'rate-limit' : 'error'),
       SessionEnd: () => ({ kind: 'end' }),
     },
+    requests: { PermissionRequest: permissionRequest },
     conversation: snakeCaseConversation,
     projectVariable: 'CLAUDE_PROJECT_DIR',
     // Cursor and VS Code run Claude Code's hooks too. Only the payload tells: their variables leak into terminals.

@@ -1,6 +1,12 @@
 import { join } from 'node:path';
 import type { Client } from '../client.ts';
-import { CALL_LIMIT_MS, hookHandler, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
+import {
+  CALL_LIMIT_MS,
+  HELD_HOOK_TIMEOUT_SECONDS,
+  hookHandler,
+  LONG_HOLD_MS,
+  serverEntries,
+} from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import { hooks, hooksSwitch, listItem, noServers, servers, setting } from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
@@ -26,6 +32,10 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
       entry: (command) => ({ type: 'stdio', ...command, timeout: CALL_LIMIT_MS }),
       chatOnly: alwaysLoadKeys,
     });
+    const handlerFor = (event: string): object => ({
+      ...hookHandler(machine, client),
+      ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
+    });
     return [
       configFile(stateFile(machine), [
         servers(['mcpServers'], entries),
@@ -42,7 +52,7 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
           en: 'so that no MCP call is moved to the background after 120 s',
           zh: '使任何 MCP 调用都不会在 120 秒后转入后台',
         }),
-        hooks(client, () => hookHandler(machine, client), 'grouped'),
+        hooks(client, handlerFor, 'grouped'),
         hooksSwitch(['disableAllHooks'], true),
       ]),
     ];

@@ -92,13 +92,20 @@ export function detailOf(args: unknown): string | undefined {
   return DETAIL_FIELDS.map((field) => text(given[field])).find(Boolean);
 }
 
+/** A tool call as its events name it, and so also a request about it. */
+export function callOf({ tool_name, tool_input }: Payload): NonNullable<Origin['call']> {
+  return {
+    toolName: text(tool_name),
+    toolSummary: detailOf(unwrap(tool_input))?.slice(0, SUMMARY_CHARACTERS),
+  };
+}
+
 function toolCall(kind: string, payload: Payload) {
   const toolUseId = text(payload.tool_use_id);
   const name = CHAT_TOOL.exec(text(payload.tool_name) ?? '')?.[1];
   return {
     toolUseId,
-    toolName: text(payload.tool_name),
-    toolSummary: detailOf(unwrap(payload.tool_input))?.slice(0, SUMMARY_CHARACTERS),
+    ...callOf(payload),
     eventId: toolUseId && `${kind}:${toolUseId}`.slice(0, 500),
     // The other arguments and the results of every other tool stay with the client.
     chatTool: name ? { name, arguments: unwrap(payload.tool_input) ?? {} } : undefined,

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
+import { LIMITS } from '../../core/limits.ts';
 import type { Origin } from '../../core/requests/request.ts';
 import { isInside, type ReportedWorkspace } from '../../core/workspace.ts';
 import { clientById } from '../clients.ts';
@@ -21,7 +22,10 @@ export function readRequest(client: string, payload: Payload): (HookRequest & Or
     return undefined;
   const request = protocol.requests[name]?.(payload);
   const { conversationId, workspace, subagent } = protocol.conversation(payload);
-  return request && { client, conversationId, workspace, subagent, ...request };
+  if (!request) return undefined;
+  // More than is shown, so the hub sees that there is more, and no secret is cut in two before it is masked.
+  const asked = { ...request.asked, detail: request.asked.detail.slice(0, 2 * LIMITS.requestChars) };
+  return { client, conversationId, workspace, subagent, ...request, asked };
 }
 
 /** The event in a client's payload, and how to answer it. Nothing, if the hub need not hear of it. */

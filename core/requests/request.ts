@@ -49,7 +49,7 @@ export const origin = z.object({
   /** The tool call that it is about. The end of that call closes the request. */
   toolUseId: z.string().max(500).optional(),
   /** For a client that gives no id here: the call, as its tool events name it. */
-  call: z.object({ toolName: z.string(), toolSummary: z.string().optional() }).optional(),
+  call: z.object({ toolName: z.string().optional(), toolSummary: z.string().optional() }).optional(),
 });
 
 export const storedRequest = origin.omit({ call: true }).extend({
@@ -77,4 +77,6 @@ export type Shown = StoredRequest['shown'];
 
 /** An open request, as every surface gets it: masked, with hidden characters spelled out, and bounded. */
 export type RequestView = Shown &
-  Pick<StoredRequest, 'id' | 'token' | 'createdAt' | 'client' | 'workspace' | 'subagent'>;
+  Pick<StoredRequest, 'id' | 'token' | 'createdAt' | 'client' | 'workspace' | 'subagent'> & {
+    clientLabel: string;
+  };

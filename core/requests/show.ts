@@ -33,6 +33,13 @@ export function maskLiterals(text: string, known: readonly string[] = []): strin
   return shown + text.slice(at);
 }
 
+const VISIBLE: Record<Asked['format'], (text: string) => string> = {
+  command: visibleCommand,
+  json: visibleCommand,
+  diff: (text) => visibleCommand(text.replaceAll('\r\n', '\n')),
+  markdown: visibleText,
+};
+
 /** The form in which every surface gets a request. `secrets` are masked whatever they look like. */
 export function shownOf(asked: Asked, secrets: readonly string[]): Shown {
   const { kind, format, questions, canAnswer = true } = asked;
@@ -60,7 +67,7 @@ export function shownOf(asked: Asked, secrets: readonly string[]): Shown {
     })),
   }));
   const always = asked.always && show(asked.always, visibleCommand);
-  const detail = show(asked.detail, format === 'command' || format === 'json' ? visibleCommand : visibleText);
+  const detail = show(asked.detail, VISIBLE[format]);
   const line = (text: string): string =>
     oneLine(visibleCommand(maskLiterals(text.slice(0, MARGIN_CHARS), secrets)));
   return {

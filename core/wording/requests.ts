@@ -7,6 +7,8 @@ interface RequestWords {
   needs: Record<RequestKind, string>;
   states: Record<Exclude<StoredRequest['state'], 'open'>, string>;
   deniedTooLate: string;
+  /** To the agent. Some clients end the turn at a deny that has no words. */
+  noReason: string;
   always(rule: string): string;
 }
 
@@ -26,6 +28,7 @@ export const REQUEST_WORDS: Localized<RequestWords> = {
       gone: 'Closed in the client',
     },
     deniedTooLate: 'It ran: the client had allowed it before your Deny arrived',
+    noReason: 'The user denied this, and gave no reason.',
     always: (rule) => `always: ${rule}`,
   },
   zh: {
@@ -42,6 +45,7 @@ export const REQUEST_WORDS: Localized<RequestWords> = {
       gone: '已在客户端里关闭',
     },
     deniedTooLate: '已经执行：你的拒绝到达之前，客户端里已经允许了它',
+    noReason: '用户拒绝了这个请求，没有说明原因。',
     always: (rule) => `始终允许：${rule}`,
   },
 };

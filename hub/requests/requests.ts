@@ -1,3 +1,4 @@
+import { clientById } from '../../clients/clients.ts';
 import { isWaitTool } from '../../core/api/agent.ts';
 import type { HookEvent } from '../../core/api/hooks.ts';
 import type { Answer } from '../../core/api/requests.ts';
@@ -14,6 +15,7 @@ import {
 import { decisionOf, noteSettled, type Settled, settledBy, stateAfter } from '../../core/requests/rules.ts';
 import { shownOf, withGivenLabels } from '../../core/requests/show.ts';
 import { secretsIn } from '../../core/text/without-secrets.ts';
+import { REQUEST_WORDS } from '../../core/wording/requests.ts';
 import type { Hub } from '../hub.ts';
 import { afterUptime, type Cancel } from '../lib/clock.ts';
 import { digestOf } from '../lib/digest.ts';
@@ -40,7 +42,7 @@ export interface Asking extends Origin {
   secrets?: string[];
 }
 
-type Parts = Pick<Hub, 'store' | 'sessions' | 'clock' | 'events' | 'log' | 'env' | 'key'>;
+type Parts = Pick<Hub, 'store' | 'sessions' | 'settings' | 'clock' | 'events' | 'log' | 'env' | 'key'>;
 
 /** The requests of every client and headless run. Only `answer` makes a decision: whatever else happens gives none. */
 export class Requests {
@@ -92,6 +94,7 @@ export class Requests {
   list(): RequestView[] {
     return this.#open().map(({ id, token, createdAt, client, workspace, subagent, shown }) => ({
       ...{ id, token, createdAt, client, workspace, subagent },
+      clientLabel: clientById(client).label,
       ...shown,
     }));
   }
@@ -101,7 +104,7 @@ export class Requests {
    * Abort when the client has settled it, or has gone. Throws when the hub stops, which leaves it open.
    */
   async ask(asking: Asking, signal: AbortSignal): Promise<Decision | undefined> {
-    const { store, env, key } = this.#parts;
+    const { store, settings, env, key } = this.#parts;
     if (this.#stopping.signal.aborted) throw hubStopping();
     const shown = shownOf(asking.asked, [key, ...secretsIn(env), ...(asking.secrets ?? [])]);
     // With the input in it, so that an answer can never land on anything but what was shown.
@@ -111,6 +114,8 @@ export class Requests {
     await this.#hold(id, asking, signal, store.saved());
     const decision = this.#rows.get(id)?.decision;
     await store.saved();
+    if (decision?.decision === 'deny')
+      return { ...decision, text: decision.text ?? REQUEST_WORDS[settings.language].noReason };
     return decision && withGivenLabels(decision, shown, asking.asked);
   }
 
