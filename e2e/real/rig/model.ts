@@ -20,10 +20,15 @@ function outputOf(reply: Exclude<Reply, { fail: number }>, nameTool: NameTool): 
   return { ...nameTool(reply.server ?? 'persistent-chat', reply.call), args };
 }
 
-function refuse(response: ServerResponse, code: number, message: string, headers = {}): void {
+function refuse(
+  response: ServerResponse,
+  code: number,
+  message: string,
+  { headers = {}, error = {} } = {},
+): void {
   const type = code === 429 ? 'rate_limit_error' : 'api_error';
   response.writeHead(code, { 'content-type': 'application/json', 'x-should-retry': 'false', ...headers });
-  response.end(JSON.stringify({ type: 'error', error: { type, code, message } }));
+  response.end(JSON.stringify({ type: 'error', error: { type, code, message, ...error } }));
 }
 
 /** A model on loopback that does what `script` says. `close` throws whatever the script threw. */
@@ -43,8 +48,7 @@ export async function startModel(script: Script, nameTool: NameTool) {
     const isErrand = turn.tools.length === 0;
     if (!isErrand) turns.push(turn);
     const reply = (isErrand ? undefined : await script(turn)) ?? { say: 'Done.' };
-    if ('fail' in reply)
-      return refuse(response, reply.fail, 'The script made this request fail.', reply.headers);
+    if ('fail' in reply) return refuse(response, reply.fail, 'The script made this request fail.', reply);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of format.write(outputOf(reply, nameTool), { ...DEFAULT_USAGE, ...reply.usage }, body)) {

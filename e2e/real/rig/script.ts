@@ -27,7 +27,7 @@ export type Reply = { usage?: Partial<Usage> } & (
       server?: string;
     }
   | /** Calls one of the client's own tools. */ { builtIn: string; args?: object; namespace?: string }
-  | /** Answers with this HTTP error. */ { fail: number; headers?: Record<string, string> }
+  | /** Answers with this HTTP error. */ { fail: number; headers?: Record<string, string>; error?: object }
 );
 
 /** Plays the model. Giving no reply says "Done." and ends the turn. */
