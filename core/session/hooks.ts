@@ -203,6 +203,11 @@ function stopByPerson(tx: Transaction, mayHaveLostResult: boolean): HookAnswer {
     pausedWithAll: undefined,
   });
   if (mayHaveLostResult) doubtOutgoing(tx.session);
+  // That has also cancelled a retry which the client had scheduled.
+  if (tx.session.offReason === 'failed' && tx.session.failure?.retriesItself) {
+    tx.session.failure = undefined;
+    enterState(tx, 'WORKING');
+  }
   return letTurnEnd(tx, 'stopped');
 }
 

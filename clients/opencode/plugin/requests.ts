@@ -48,10 +48,10 @@ export function permissionPrompt(request: Permission, call?: Call): Prompt {
     }),
     replyTo: ({ decision, text: reason }) => ({
       url: `/permission/${id}/reply`,
-      // A refusal with no message ends the turn.
+      // The hub gives every denial a text. Without one, the turn would end.
       body:
         decision === 'deny'
-          ? { reply: 'reject', message: reason?.trim() || 'No.' }
+          ? { reply: 'reject', message: reason }
           : { reply: decision === 'always' ? 'always' : 'once' },
     }),
   };
