@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { textLike } from './api/parse.ts';
 import { LANGUAGES } from './language.ts';
 
 export const MODE_IDS = ['standard', 'turbo', 'optimize'] as const;
@@ -44,6 +45,12 @@ const fields = z.object({
   removeOldImages: z.boolean(),
   /** Closes the routes that a session's token alone would open. */
   requireKey: z.boolean(),
+  /** For all that the hub sends out. It holds no password, since settings are shown and backed up. */
+  proxy: textLike(
+    /^(system|off|(https?|socks5):\/\/([\w.-]{1,253}|\[[\da-f:]+\])(:\d{1,5})?\/?)$/i,
+    'must be system, off, or an address such as http://127.0.0.1:7890; one with a password goes in HTTPS_PROXY',
+    '必须是 system、off，或 http://127.0.0.1:7890 这样的地址；带密码的代理请写在 HTTPS_PROXY 里',
+  ).toLowerCase(),
 });
 
 export type Settings = z.infer<typeof fields>;
@@ -73,4 +80,5 @@ export const DEFAULT_SETTINGS: Settings = {
   maxImageMegabytes: 2048,
   removeOldImages: false,
   requireKey: false,
+  proxy: 'system',
 };

@@ -19,6 +19,8 @@ export interface Hub {
   home: string;
   env: NodeJS.ProcessEnv;
   host: HubHost;
+  /** The proxy that the system has for a URL, where the host can ask it. */
+  systemProxy?(url: string): Promise<string | undefined>;
   key: string;
   /** Empty until the hub listens, which is after every capability has been set up. */
   url: string;

@@ -16,6 +16,7 @@ export {
   nativeTheme,
   powerMonitor,
   powerSaveBlocker,
+  session,
   shell,
 } from './system.ts';
 export { Menu, Tray } from './tray.ts';

@@ -16,8 +16,12 @@ export const record = {
 };
 
 /** How the test has set the machine up. */
-export const machine: { platform?: NodeJS.Platform; isInApplications?: boolean; answers?: number[] } =
-  JSON.parse(process.env.STAND_IN ?? '{}');
+export const machine: {
+  platform?: NodeJS.Platform;
+  isInApplications?: boolean;
+  answers?: number[];
+  proxy?: string;
+} = JSON.parse(process.env.STAND_IN ?? '{}');
 
 export function requireReady(what: string): void {
   if (!record.isReady) throw new Error(`${what} cannot be used before the app is ready`);

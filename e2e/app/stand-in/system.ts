@@ -78,3 +78,5 @@ export const nativeTheme: Pick<Electron.NativeTheme, 'themeSource' | 'shouldUseD
   themeSource: 'system',
   shouldUseDarkColors: false,
 };
+
+export const session = { defaultSession: { resolveProxy: async () => machine.proxy ?? 'DIRECT' } };

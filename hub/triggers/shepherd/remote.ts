@@ -26,7 +26,7 @@ export function pullRequestOf({ source }: Trigger): SourceOf<'github'> & { pr: n
 export async function apiOf(hub: Hub, trigger: Trigger, secrets: Secrets): Promise<GitHubApi> {
   if (trigger.hasOwnToken && !secrets.token) requireSecrets(trigger, secrets);
   const { GitHubApi } = await import('../sources/github/api.ts');
-  return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub.env);
+  return GitHubApi.open(pullRequestOf(trigger), secrets.token, hub);
 }
 
 export type RemoteBranch = NonNullable<Awaited<ReturnType<typeof openBranch>>>;

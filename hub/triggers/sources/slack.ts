@@ -2,9 +2,12 @@ import { LogLevel, SocketModeClient } from '@slack/socket-mode';
 import { fieldError, messageOf } from '../../../core/errors.ts';
 import type { TriggerEvent } from '../../../core/triggers/event.ts';
 import type { SourceOf } from '../../../core/triggers/trigger.ts';
-import { backOffMs, type Clock, sleep } from '../../lib/clock.ts';
+import type { Hub } from '../../hub.ts';
+import { backOffMs, sleep } from '../../lib/clock.ts';
+import { type Network, outgoingOf } from '../../outgoing.ts';
 import type { SourceKind } from './source.ts';
 
+type Host = Network & Pick<Hub, 'clock'>;
 type Slack = SourceOf<'slack'>;
 
 interface Message {
@@ -55,7 +58,7 @@ export const slack: SourceKind<Slack> = {
 
   async watch({ config, secrets: { token }, hub, signal, emit, setStatus }) {
     if (!token) return;
-    const unsubscribe = subscribe({ token, apiUrl: config.apiUrl }, hub.clock, {
+    const unsubscribe = subscribe({ token, apiUrl: config.apiUrl }, hub, {
       async take(message) {
         const event = eventOf(message, config);
         if (event) await emit(event);
@@ -91,9 +94,9 @@ interface Envelope {
 const connections = new Map<string, ReturnType<typeof connect>>();
 
 /** Passes the app's events to `subscriber`, until the function that this gives is called. */
-function subscribe(app: SlackApp, clock: Clock, subscriber: Subscriber): () => void {
+function subscribe(app: SlackApp, hub: Host, subscriber: Subscriber): () => void {
   const key = `${app.apiUrl} ${app.token}`;
-  const connection = connections.get(key) ?? connect(app, clock);
+  const connection = connections.get(key) ?? connect(app, hub);
   connections.set(key, connection);
   connection.subscribers.add(subscriber);
   subscriber.onProblem(connection.problem());
@@ -106,7 +109,8 @@ function subscribe(app: SlackApp, clock: Clock, subscriber: Subscriber): () => v
 }
 
 /** One Socket Mode connection, made again whenever it ends. */
-function connect({ token, apiUrl }: SlackApp, clock: Clock) {
+function connect({ token, apiUrl }: SlackApp, hub: Host) {
+  const { clock } = hub;
   const subscribers = new Set<Subscriber>();
   const closing = new AbortController();
   const { signal } = closing;
@@ -122,7 +126,7 @@ function connect({ token, apiUrl }: SlackApp, clock: Clock) {
       if (!cause && clock.now() - openedAt >= STABLE_AFTER_MS) failures = 0;
       if (cause || failures > 0)
         report(`Slack: ${cause ?? 'it keeps closing the connection. Is Socket Mode on?'}`);
-      await sleep({ hub: { clock }, signal }, backOffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS));
+      await sleep({ hub, signal }, backOffMs(failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS));
     }
   }
 
@@ -132,6 +136,7 @@ function connect({ token, apiUrl }: SlackApp, clock: Clock) {
       appToken: token,
       // Its own reconnecting throws where nobody can catch it.
       autoReconnectEnabled: false,
+      dispatcher: outgoingOf(hub).dispatcher,
       logLevel: LogLevel.ERROR,
       clientOptions: { slackApiUrl: apiUrl, retryConfig: { retries: 0 }, timeout: 30_000 },
     });

@@ -16,7 +16,7 @@ export interface Delivery {
 
 /** What a source is given while its trigger is on. */
 export interface SourceContext<Config extends Source> {
-  hub: Pick<Hub, 'clock' | 'env'>;
+  hub: Pick<Hub, 'clock' | 'env' | 'settings' | 'systemProxy'>;
   trigger: Trigger;
   config: Config;
   secrets: Secrets;

@@ -5,6 +5,8 @@ import { piecesOf, withoutSecrets } from '../../../../core/text/without-secrets.
 import type { SourceOf } from '../../../../core/triggers/trigger.ts';
 import { exec } from '../../../../host/exec.ts';
 import { userPath } from '../../../../host/user-path.ts';
+import type { Hub } from '../../../hub.ts';
+import { type Network, outgoingOf } from '../../../outgoing.ts';
 
 export type GitHubSource = SourceOf<'github'>;
 type Headers = Record<string, string | number | undefined>;
@@ -45,12 +47,12 @@ export class GitHubApi {
   static async open(
     source: GitHubSource,
     token: string | undefined,
-    env: NodeJS.ProcessEnv,
+    hub: Network & Pick<Hub, 'env'>,
   ): Promise<GitHubApi> {
-    return new GitHubApi(source, token ?? (await findToken(source, env)));
+    return new GitHubApi(source, token ?? (await findToken(source, hub.env)), hub);
   }
 
-  constructor({ repo, apiUrl }: GitHubSource, token: string | undefined) {
+  constructor({ repo, apiUrl }: GitHubSource, token: string | undefined, hub: Network) {
     this.hasToken = !!token;
     this.#token = token;
     this.#root = `/repos/${repo}`;
@@ -58,6 +60,7 @@ export class GitHubApi {
       auth: token,
       baseUrl: apiUrl?.replace(/\/$/, ''),
       userAgent: 'persistent-chat',
+      request: { fetch: outgoingOf(hub).fetch },
     });
   }
 

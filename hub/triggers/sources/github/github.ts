@@ -52,7 +52,7 @@ async function readPayload(payload: Payload, context: GitHubContext): Promise<Tr
   const { config, secrets } = context;
   const { action, repository, pull_request, issue, review, comment } = payload;
   if (repository?.full_name?.toLowerCase() !== config.repo.toLowerCase()) return undefined;
-  const api = new GitHubApi(config, secrets.token);
+  const api = new GitHubApi(config, secrets.token, context.hub);
   const isWatched = ({ number }: events.PullRequest): boolean => !config.pr || number === config.pr;
 
   const check = payload.check_run ?? payload.check_suite ?? payload.workflow_run;
@@ -88,7 +88,7 @@ const LONGEST_BACK_OFF_MS = 15 * 60_000;
 
 async function poll(context: GitHubContext): Promise<void> {
   const { config, secrets, hub, signal } = context;
-  const api = await GitHubApi.open(config, secrets.token, hub.env);
+  const api = await GitHubApi.open(config, secrets.token, hub);
   for (let failures = 0; !signal.aborted; ) {
     let problem: string | undefined;
     // After the clock is set back, nothing would be news until it had caught up.
