@@ -3,8 +3,8 @@ import { openClawCapability } from '../addons/openclaw/hub/capability.ts';
 import { terminalsCapability } from '../addons/terminals/hub/routes.ts';
 import { interruptsCapability } from './activity/interrupts.ts';
 import { activityCapability } from './activity/routes.ts';
-import { alertsCapability } from './alerts/routes.ts';
 import { mirrorCapability } from './backup/mirror/routes.ts';
+import { channelsCapability } from './channels/routes.ts';
 import { codexCapability } from './codex/capability.ts';
 import { contextCapability } from './context/routes.ts';
 import { DataCatalog } from './data.ts';
@@ -21,7 +21,7 @@ import { requestsCapability } from './requests/routes.ts';
 import { retentionCapability } from './retention/routes.ts';
 import { runsCapability } from './runs/routes.ts';
 import { serveAgents } from './sessions/agent-routes.ts';
-import { serveControls } from './sessions/control-routes.ts';
+import { controlsCapability } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
 import { serveJoining } from './sessions/join-routes.ts';
 import { serveMessages } from './sessions/messages.ts';
@@ -39,7 +39,7 @@ export const CAPABILITIES: Capability[] = [
   { start: serveTools },
   { start: serveAgents },
   { start: serveMessages },
-  { start: serveControls },
+  controlsCapability,
   wakingCapability,
   { start: serveSystem },
   { start: serveEventStream },
@@ -63,7 +63,7 @@ export const CAPABILITIES: Capability[] = [
   openCodeCapability,
   runsCapability,
   triggersCapability,
-  alertsCapability,
+  channelsCapability,
   readinessCapability,
   retentionCapability,
   mirrorCapability,

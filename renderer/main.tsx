@@ -10,12 +10,14 @@ import { followAppearance } from './app/appearance.ts';
 import { followLinks } from './app/links.ts';
 import { listenForShortcuts } from './app/shortcuts.ts';
 import { startOutbox } from './composer/outbox.ts';
+import { reportPresence } from './live/presence.ts';
 import { queryClient, refetchOnHubEvents } from './live/queries.ts';
 import { shareStream } from './live/shared-stream.ts';
 
 followAppearance();
 listenForShortcuts();
 watchForAlerts();
+reportPresence();
 startOutbox();
 refetchOnHubEvents();
 void followLinks().then(shareStream);

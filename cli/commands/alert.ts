@@ -1,12 +1,13 @@
 import { Argument, type Command, Option } from 'commander';
-import * as routes from '../../core/api/alerts.ts';
+import * as routes from '../../core/api/channels.ts';
+import { NEED_KINDS, type Need } from '../../core/session/needs.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
 import { callHub } from '../hub.ts';
 import { duration, fromVariable, subcommandsOf } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 
 interface AddOptions extends JsonOption {
-  on?: routes.AlertKind[];
+  on?: Need['kind'][];
   after?: number;
   secretEnv?: string;
 }
@@ -33,10 +34,10 @@ export function define(alert: Command): void {
   command('add', 'add a channel')
     .addArgument(new Argument('<service>').choices(routes.ALERT_SERVICES))
     .argument('<url>', "the topic's or the webhook's address")
-    .addOption(new Option('--on <kinds...>', 'by default all').choices(routes.ALERT_KINDS))
+    .addOption(new Option('--on <kinds...>', 'by default all').choices(NEED_KINDS))
     .option('--after <time>', 'how long a session must have needed you; by default 1m', duration)
     .option('--secret-env <name>', 'the variable that holds an ntfy token, or a signing secret', fromVariable)
-    .action(async (service: routes.AlertChannel['service'], url: string, options: AddOptions) => {
+    .action(async (service: routes.AlertService, url: string, options: AddOptions) => {
       const { on: kinds, after: afterMs, secretEnv: secret } = options;
       const { id } = await callHub(routes.addAlert, { service, url, kinds, afterMs, secret });
       report(options, { id }, `Added ${id}. Try it with "pchat alert test ${id}".`);

@@ -1,4 +1,4 @@
-// Whether a session needs the person, and why. The panel, the tray, alerts and the CLI only present this.
+// Whether a session needs the person, and why. The panel, the tray, channels and the CLI only present this.
 import type { SessionView } from '../api/views.ts';
 import type { Localized } from '../language.ts';
 import { wordSlowTool } from '../wording/activity.ts';
@@ -7,8 +7,10 @@ import { NOTES } from '../wording/notes.ts';
 import { REQUEST_WORDS } from '../wording/requests.ts';
 import type { OffReason, Session } from './session.ts';
 
+export const NEED_KINDS = ['question', 'request', 'done', 'blocked', 'off'] as const;
+
 export interface Need {
-  kind: 'request' | 'question' | 'done' | 'blocked' | 'off';
+  kind: (typeof NEED_KINDS)[number];
   since: number;
   reason: Localized;
 }

@@ -18,7 +18,7 @@ export interface Report extends Pick<Message, 'text' | 'overflow' | 'nextStep' |
 }
 
 const SUMMARY_CHARS = 200;
-const REASON_CHARS = 2000;
+export const REASON_CHARS = 2000;
 const NEXT_STEP_CHARS = 1000;
 
 function saysNothing({ text, status, nextStep }: Report): boolean {

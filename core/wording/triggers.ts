@@ -29,14 +29,6 @@ const en = {
     noChange: 'The agent changed nothing, so nothing was pushed.',
     pushed: (commit: string, branch: string) => `Verified ${commit} and pushed it to ${branch}.`,
   },
-  alert: {
-    request: 'Request',
-    question: 'Question',
-    done: 'Done',
-    blocked: 'Blocked',
-    off: 'OFF',
-    test: 'This is a test alert.',
-  },
 };
 
 const zh: typeof en = {
@@ -63,14 +55,6 @@ const zh: typeof en = {
     moved: '这个 PR 有了更新的提交，没有推送。',
     noChange: 'Agent 没有改动任何文件，没有推送。',
     pushed: (commit, branch) => `${commit} 已通过验证，并推送到 ${branch}。`,
-  },
-  alert: {
-    request: '待批准',
-    question: '提问',
-    done: '完成',
-    blocked: '受阻',
-    off: 'OFF',
-    test: '这是一条测试提醒。',
   },
 };
 

@@ -1,4 +1,4 @@
-import { addAlert } from '../../core/api/alerts.ts';
+import { addAlert, addChannel } from '../../core/api/channels.ts';
 import { startDemo } from '../../core/api/hub.ts';
 import { setMirror } from '../../core/api/mirror.ts';
 import type { Route } from '../../core/api/route.ts';
@@ -19,6 +19,7 @@ const OUTLASTING = [
   addTrigger,
   setListener,
   addAlert,
+  addChannel,
   setMirror,
 ];
 

@@ -8,12 +8,18 @@ import type { Session } from '../../core/session/session.ts';
 import { isLive, isOccupied } from '../../core/session/state.ts';
 import type { Rule } from '../../core/session/transaction.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import type { Hub } from '../hub.ts';
+import type { Capability, Hub, Started } from '../hub.ts';
 
 const LONG_OFF_MS = 24 * 60 * 60_000;
 
+export interface Controls {
+  setAllPaused(paused: boolean): void;
+}
+
 /** What the person does to a session, other than write to it. */
-export function serveControls(hub: Hub): void {
+export const controlsCapability: Capability<Controls> = { start };
+
+function start(hub: Hub): Started<Controls> {
   const { api, clock } = hub;
   const { registry, waits, binding, view } = hub.sessions;
   const changed = (token: string, rule: Rule<void>): { session: SessionView } => {
@@ -139,6 +145,7 @@ export function serveControls(hub: Hub): void {
     for (const token of tokens) registry.change(token, (tx) => person.setArchived(tx, archived));
     return { tokens };
   });
+  return { service: { setAllPaused } };
 }
 
 /** Unknown fields beside known ones are ignored, as older scripts send some. Alone, they are a mistake. */

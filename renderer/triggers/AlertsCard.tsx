@@ -1,6 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import * as routes from '../../core/api/alerts.ts';
+import * as routes from '../../core/api/channels.ts';
+import { NEED_KINDS, type Need } from '../../core/session/needs.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Dialog, FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { Card, Problem, Row } from '../kit/display.tsx';
@@ -16,7 +17,7 @@ import { useFormText, useTriggersText } from './strings.ts';
 export function AlertsCard() {
   const text = useTriggersText();
   const { badge } = useStatusText();
-  const { data } = useRoute(routes.listAlerts, {}, { topic: 'alerts' });
+  const { data } = useRoute(routes.listAlerts, {}, { topic: 'channels' });
   const [adding, setAdding] = useState(false);
   const [removing, setRemoving] = useState<{ id: string; host: string }>();
   const keep = (): void => setRemoving(undefined);
@@ -71,7 +72,7 @@ function AlertDialog({ onClose }: { onClose(): void }) {
   const [text, form] = [useTriggersText(), useFormText()];
   const { badge } = useStatusText();
   const [service, setService] = useState<routes.AlertChannel['service']>('ntfy');
-  const [kinds, setKinds] = useState<routes.AlertKind[]>([...routes.ALERT_KINDS]);
+  const [kinds, setKinds] = useState<Need['kind'][]>([...NEED_KINDS]);
   async function save(values: FormValues): Promise<void> {
     const [url = '', secret] = [values.text('url'), values.text('secret')];
     await call(routes.addAlert, { service, kinds, url, secret, afterMs: readDurationMs(values, 'after') });
@@ -89,7 +90,7 @@ function AlertDialog({ onClose }: { onClose(): void }) {
       {service !== 'slack' && <Field name="secret" type="password" label={text.alertSecret} />}
       <Field name="after" label={text.alertAfter} hint={form.durationHint} defaultValue="1m" />
       <div className="cluster">
-        {routes.ALERT_KINDS.map((kind) => (
+        {NEED_KINDS.map((kind) => (
           <Switch
             key={kind}
             label={badge[kind]}

@@ -2,6 +2,7 @@ import { brainCheck } from '../../../addons/brain/hub/doctor.ts';
 import { terminalCheck } from '../../../addons/terminals/hub/doctor.ts';
 import type { Check } from '../../../core/api/setup.ts';
 import { mirrorCheck } from '../../backup/mirror/doctor.ts';
+import { channelChecks } from '../../channels/doctor.ts';
 import { type CheckContext, type Checker, wordFinding } from '../../lib/doctor-check.ts';
 import { keptFolderChecks } from '../../retention/doctor.ts';
 import { clientChecks, ruleChecks } from './clients.ts';
@@ -21,6 +22,7 @@ const CHECKERS: Checker[] = [
   hookRoundTrip,
   terminalCheck,
   mirrorCheck,
+  channelChecks,
   brainCheck,
   sessionLink,
 ];

@@ -1,16 +1,19 @@
+// The services that a channel can only send to.
 import { createHmac } from 'node:crypto';
-import type { AlertChannel } from '../../core/api/alerts.ts';
-import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
-import { piecesOf, withoutSecrets } from '../../core/text/without-secrets.ts';
+import type { AlertChannel, AlertService } from '../../../core/api/channels.ts';
+import { piecesOf, withoutSecrets } from '../../../core/text/without-secrets.ts';
+import type { Hub } from '../../hub.ts';
+import { outgoingOf } from '../../outgoing.ts';
+import { Refusal } from '../service.ts';
 
-export interface Alert {
+interface Alert {
   kind: string;
   /** The kind in the person's language, and the session's title. */
   title: string;
   text: string;
 }
 
-export interface Address {
+interface Address {
   url: string;
   secret?: string;
 }
@@ -25,7 +28,7 @@ const LIMIT_MS = 15_000;
 /** Far more than is shown, so that no secret is cut in two before it is hidden. */
 const ANSWER_CHARS = 20_000;
 
-const SERVICES: Record<AlertChannel['service'], (alert: Alert, secret: string | undefined) => Post> = {
+const SERVICES: Record<AlertService, (alert: Alert, secret: string | undefined) => Post> = {
   // The title goes in the query, since a header cannot hold every character.
   ntfy: ({ title, text }, secret) => ({
     query: { title },
@@ -63,30 +66,31 @@ const SERVICES: Record<AlertChannel['service'], (alert: Alert, secret: string | 
 };
 
 /** A failure never quotes the address, which is a credential. */
-export async function sendAlert(channel: AlertChannel, address: Address, alert: Alert): Promise<void> {
+export async function sendAlert(
+  hub: Hub,
+  channel: AlertChannel,
+  address: Address,
+  alert: Alert,
+): Promise<void> {
   const { service, host } = channel;
   const { query = {}, headers, body } = SERVICES[service](alert, address.secret);
   const url = new URL(address.url);
   for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
-  const failure = (en: string, zh: string): ApiError =>
-    new ApiError(502, 'alert_failed', { en: `${host} ${en}`, zh: `提醒没有发出：${host} ${zh}` });
-  const response = await fetch(url, {
+  const response = await outgoingOf(hub).fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
     body,
     redirect: 'manual',
     signal: AbortSignal.timeout(LIMIT_MS),
-  }).catch((error: Error) => {
-    if (error.name === 'TimeoutError')
-      throw failure(`gave no answer in ${LIMIT_MS / 1000} s.`, `在 ${LIMIT_MS / 1000} 秒内没有响应。`);
-    const cause = codeOf(error.cause) ?? messageOf(error.cause ?? error.name);
-    throw failure(`could not be reached: ${cause}.`, `无法连接（${cause}）。`);
   });
   const answer = (await response.text().catch(() => '')).slice(0, ANSWER_CHARS);
   // Feishu refuses with a 200 and a code.
-  if (!response.ok || (service === 'feishu' && /"code"\s*:\s*[1-9]/.test(answer))) {
-    const secrets = piecesOf(url.pathname, url.search, address.secret);
-    const said = withoutSecrets(answer.replaceAll(url.pathname, '/…'), secrets).slice(0, 200);
-    throw failure(`answered ${response.status}: ${said}`, `返回了 ${response.status}：${said}`);
-  }
+  if (response.ok && !(service === 'feishu' && /"code"\s*:\s*[1-9]/.test(answer))) return;
+  const secrets = piecesOf(url.pathname, url.search, address.secret);
+  const said = withoutSecrets(answer.replaceAll(url.pathname, '/…'), secrets).slice(0, 200);
+  const words = {
+    en: `${host} answered ${response.status}: ${said}`,
+    zh: `${host} 返回了 ${response.status}：${said}`,
+  };
+  throw new Refusal('for-now', words, Number(response.headers.get('retry-after')) * 1000 || undefined);
 }

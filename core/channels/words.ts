@@ -1,0 +1,138 @@
+// What a channel says to the person.
+import { type Localized, plural } from '../language.ts';
+import type { Received } from './post.ts';
+
+const en = {
+  kinds: { question: 'Question', request: 'Request', done: 'Done', blocked: 'Blocked', off: 'OFF' },
+  buttons: {
+    submit: 'Send',
+    allow: 'Allow',
+    always: 'Always',
+    deny: 'Deny',
+    resume: 'Resume',
+    wake: 'Wake',
+    interrupt: 'Interrupt',
+    all: 'All chats',
+    confirm: 'Yes, go ahead',
+    discard: 'Discard',
+  },
+  testAlert: 'This is a test alert.',
+  test: 'This is a test. The channel works.',
+  paired: 'Paired. This bot obeys only you.',
+  help: [
+    'Reply to a message to write to its chat, with photos if you like.',
+    '',
+    '/status: every chat',
+    '/pause, /resume: one chat, or with "all", every chat',
+    '/interrupt: stop an agent now',
+    '/changes: the files that it has changed',
+  ].join('\n'),
+
+  together: (count: number) => `${count} chats need you`,
+  replyToAnswer: 'Reply to this message to answer in your own words.',
+  chooseSeveral: 'Choose one or more and press Send, or reply in your own words.',
+  alwaysAdds: (rule: string) => `Always adds the rule: ${rule}`,
+  inClient: 'It can be answered only in its client.',
+  inPanel: 'Settle this in the panel.',
+  cut: '[Cut short. The panel has it all.]',
+  tooLongToAllow: 'It is too long to show here in full, so it cannot be allowed from here.',
+  repeat: 'You may have had this message already.',
+
+  elsewhere: 'Settled elsewhere.',
+  settled: 'This has been settled already.',
+  chooseFirst: 'Choose at least one first.',
+  answered: (answer: string) => `You answered: ${answer}`,
+  resumed: 'Resumed.',
+  waking: 'Waking it.',
+  cannotWake: 'Its client cannot be reached from here, so it goes on only once you type there.',
+
+  which: 'Which chat is this for?',
+  noChats: 'No chat is open.',
+  notSent: (why: string) => `Not sent. ${why}`,
+  waited: (time: string) => `This was sent ${time} ago, while the hub was away.`,
+  stillWanted: 'Do you still want it?',
+  discarded: 'Discarded.',
+  confirmed: 'Confirmed.',
+  behindNeed: 'It waits until you have answered what the agent is asking.',
+  agentOff: 'It waits until the agent is back.',
+  refused: {
+    voice: 'Voice notes cannot be taken. Please type it.',
+    file: 'Only text and pictures can be taken.',
+    large: 'A picture may have at most 10 MiB.',
+  } satisfies Record<NonNullable<Received['refused']>, string>,
+  noPhoto: 'The picture could not be fetched.',
+
+  replyToWrite: 'Reply to this message to write to it.',
+  paused: 'Paused.',
+  allResumed: 'All is resumed.',
+  changes: (files: number) => `${plural(files, 'file')} changed`,
+};
+
+const zh: typeof en = {
+  kinds: { question: '提问', request: '请求', done: '完成', blocked: '受阻', off: 'OFF' },
+  buttons: {
+    submit: '发送',
+    allow: '允许',
+    always: '始终允许',
+    deny: '拒绝',
+    resume: '继续',
+    wake: '唤醒',
+    interrupt: '打断',
+    all: '全部对话',
+    confirm: '是，照办',
+    discard: '丢弃',
+  },
+  testAlert: '这是一条测试提醒。',
+  test: '这是一条测试消息，渠道正常。',
+  paired: '已配对。这个机器人只听你的。',
+  help: [
+    '回复某条消息，就是给它所属的对话发消息，也可以带图片。',
+    '',
+    '/状态：查看所有对话',
+    '/暂停、/恢复：一个对话；后面加“全部”则是所有对话',
+    '/打断：让 Agent 立即停下',
+    '/改动：它改了哪些文件',
+  ].join('\n'),
+
+  together: (count) => `${count} 个对话需要你`,
+  replyToAnswer: '回复这条消息，可以用自己的话作答。',
+  chooseSeveral: '选一项或多项后按“发送”，也可以直接回复。',
+  alwaysAdds: (rule) => `“始终允许”会添加规则：${rule}`,
+  inClient: '只能在它的客户端里回答。',
+  inPanel: '请在面板里处理。',
+  cut: '[内容已截断，完整内容见面板。]',
+  tooLongToAllow: '内容太长，这里无法完整显示，因此不能在这里允许。',
+  repeat: '你可能已经收到过这条消息。',
+
+  elsewhere: '已在别处处理。',
+  settled: '这件事已经处理过了。',
+  chooseFirst: '请先至少选一项。',
+  answered: (answer) => `你的回答：${answer}`,
+  resumed: '已恢复。',
+  waking: '正在唤醒。',
+  cannotWake: '从这里连不到它的客户端，要等你在客户端里输入后它才会继续。',
+
+  which: '这条要发给哪个对话？',
+  noChats: '没有进行中的对话。',
+  notSent: (why) => `没有发出。${why}`,
+  waited: (time) => `这条是 ${time} 前发的，当时 Hub 不在线。`,
+  stillWanted: '现在还要照办吗？',
+  discarded: '已丢弃。',
+  confirmed: '已确认。',
+  behindNeed: '等你回答了 Agent 正在问的事，它才会送达。',
+  agentOff: '等 Agent 回来后送达。',
+  refused: {
+    voice: '收不了语音，请改用文字。',
+    file: '只能接收文字和图片。',
+    large: '图片不能超过 10 MiB。',
+  },
+  noPhoto: '图片下载失败。',
+
+  replyToWrite: '回复这条消息，就能给它发消息。',
+  paused: '已暂停。',
+  allResumed: '已全部恢复。',
+  changes: (files) => `改动了 ${files} 个文件`,
+};
+
+export type ChannelWords = typeof en;
+export const CHANNEL_WORDS: Localized<ChannelWords> = { en, zh };
