@@ -39,7 +39,10 @@ export type Night = Generator<Reply, void, Turn>;
  * the MCP server, so it tries until that is there. `token` resolves once it has joined.
  */
 export function playing(night: (token: string) => Night): { script: Script; token: Promise<string> } {
-  const joined = Promise.withResolvers<string>();
+  let onJoined: (token: string) => void;
+  const token = new Promise<string>((resolve) => {
+    onJoined = resolve;
+  });
   let steps: Night;
   async function script(turn: Turn) {
     const isNamingTheChat = (turn.body as { text?: { format?: unknown } }).text?.format !== undefined;
@@ -48,11 +51,11 @@ export function playing(night: (token: string) => Night): { script: Script; toke
       if (turn.toolResult) await sleep(500);
       return { ...SELECT, args: { cursorTitle: `Night ${turn.step}` } };
     }
-    if (!steps) joined.resolve(tokenIn(turn.toolResult));
-    steps ??= night(await joined.promise);
+    if (!steps) onJoined(tokenIn(turn.toolResult));
+    steps ??= night(await token);
     return steps.next(turn).value || undefined;
   }
-  return { script, token: joined.promise };
+  return { script, token };
 }
 
 export function report(token: string, prompt: string, status = 'progress'): Reply {
