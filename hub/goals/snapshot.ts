@@ -1,25 +1,24 @@
-import { lstatSync, readFileSync, type Stats } from 'node:fs';
-import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import { lstatSync, type Stats } from 'node:fs';
+import { readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import type { FileChange } from '../../core/goals/goal.ts';
 import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import type { Restoring } from '../data.ts';
+import {
+  GIT_LIMIT_MS,
+  initRepository,
+  isSecretFile,
+  listNewFiles,
+  MAX_FILES,
+  TOOL_OUTPUT,
+  topOf,
+  updateIndex,
+} from '../lib/workspace-copy.ts';
 import { periodicYield } from '../lib/yield.ts';
 
-const MAX_FILES = 200_000;
-/** Of a larger file only the hash is kept, so a change to it shows without a diff. */
+/** Of a larger file, and of a secret one, only the hash is kept, so a change to it shows without a diff. */
 const MAX_COPIED_BYTES = 1024 * 1024;
-const GIT_LIMIT_MS = 5 * 60_000;
-
-/** Of these too, and no diff shows them. */
-const SECRET_FILE =
-  /(^|\/)(\.env[^/]*|\.dev\.vars|\.(npmrc|yarnrc\.yml|pypirc|netrc|pgpass|htpasswd|git-credentials)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|(credentials|\.?secrets?)(\.(json|ya?ml|toml|ini|txt))?|(client_secret|service[-_]?account)[^/]*\.json|[^/]*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate))$|(^|\/)\.(ssh|aws|gnupg|kube|docker|secrets)\//i;
-const KEY_BYTES = 16 * 1024;
-
-/** What tools leave behind, even in a folder with no `.gitignore`. */
-const TOOL_OUTPUT =
-  'node_modules/ __pycache__/ .venv/ .*_cache/ .nyc_output/ /coverage/ .coverage .DS_Store Thumbs.db .idea/ *.swp';
 
 interface Facts {
   /** The top of the repository, so that its `.gitignore` files apply to a workspace inside it. */
@@ -73,7 +72,7 @@ export class Snapshot {
   async comparedWith(given: string): Promise<Snapshot> {
     const workspace = await realpath(given);
     const { prefix } = this.#facts;
-    const top = resolve(workspace, prefix.replace(/[^/]+/g, '..'));
+    const top = topOf(workspace, prefix);
     if (resolve(top, prefix) !== workspace)
       throw new Error(`${given} is not the folder ${prefix} of a checkout`);
     return new Snapshot(this.#folder, { ...this.#facts, top });
@@ -94,16 +93,15 @@ export class Snapshot {
     const [prefix = '', objects, exclude] = tracked.length
       ? (await project.output(['rev-parse', ...asked])).split('\n')
       : [];
-    const top = resolve(workspace, prefix.replace(/[^/]+/g, '..'));
+    const top = topOf(workspace, prefix);
     const ours = `${relative(workspace, await realpath(home)).replace(/\\/g, '/')}/`;
     const facts = { top, prefix, excused: [ours], objects: objects && resolve(workspace, objects) };
     const snapshot = new Snapshot(folder, facts);
 
     const ownRules = exclude ? await readFile(resolve(workspace, exclude), 'utf8').catch(() => '') : '';
-    await mkdir(folder, { recursive: true, mode: 0o700 });
     await initRepository(folder, snapshot.#git);
-    await writeFile(join(folder, 'info/exclude'), `${TOOL_OUTPUT.replaceAll(' ', '\n')}\n${ownRules}`);
-    const listed = new Set([...tracked, ...(await snapshot.#list(workspace))]);
+    await writeFile(join(folder, 'info/exclude'), `${TOOL_OUTPUT.join('\n')}\n${ownRules}`);
+    const listed = new Set([...tracked, ...(await listNewFiles(snapshot.#git, workspace))]);
     if (listed.size > MAX_FILES)
       throw new Error(`the workspace has over ${MAX_FILES} files that git does not ignore`);
     await snapshot.store([...listed].filter((path) => !path.startsWith(ours)));
@@ -199,21 +197,6 @@ export class Snapshot {
     return writeFileAtomically(join(this.#folder, 'facts.json'), text);
   }
 
-  /** Git lists a repository within the workspace as one folder, so each is listed in its turn. */
-  async #list(folder: string, git = this.#git): Promise<string[]> {
-    const paths = await git.list(['ls-files', '--others', '--exclude-standard']);
-    const files = paths.filter((path) => !path.endsWith('/'));
-    for (const inner of paths.filter((path) => path.endsWith('/'))) {
-      const root = join(folder, inner);
-      // A linked worktree is another agent's workspace.
-      if (/[\\/]worktrees[\\/][^\\/]+$/.test(await readFile(join(root, '.git'), 'utf8').catch(() => '')))
-        continue;
-      for (const path of await this.#list(root, git.with({ GIT_WORK_TREE: root }, root)))
-        files.push(inner + path);
-    }
-    return files;
-  }
-
   /** The ignored files that are at one of `bases`, or below it. */
   async ignoredAt(bases: string[]): Promise<string[]> {
     if (bases.length === 0) return [];
@@ -234,26 +217,15 @@ export class Snapshot {
       else
         (copy && found.size <= MAX_COPIED_BYTES && !this.#isSecret(path, found) ? copied : hashed).push(path);
     }
-    const update = async (files: string[], ...flags: string[]): Promise<void> => {
-      const input = files.map((path) => `${path}\0`).join('');
-      await this.#git.output(['update-index', ...flags, '-z', '--stdin'], { input });
-    };
-    if (gone.length > 0) await update(gone, '--force-remove');
-    await update(copied, '--add', '--remove', '--replace');
-    await update(hashed, '--add', '--remove', '--replace', '--info-only');
+    if (gone.length > 0) await updateIndex(this.#git, gone, '--force-remove');
+    await updateIndex(this.#git, copied, '--add', '--remove', '--replace');
+    await updateIndex(this.#git, hashed, '--add', '--remove', '--replace', '--info-only');
     // The trees are our own, so the comparison outlives a rewritten and pruned history.
     await commitIndex(this.#git.with({ GIT_ALTERNATE_OBJECT_DIRECTORIES: '' }));
   }
 
-  /** By its name, or as a private key, which `ssh-keygen` writes under any name. */
   #isSecret(path: string, found = statOf(this.#fullPath(path))): boolean {
-    if (SECRET_FILE.test(path)) return true;
-    if (!found?.isFile() || found.size > KEY_BYTES || /\.(?!json$)\w+$/.test(path)) return false;
-    try {
-      return readFileSync(this.#fullPath(path)).includes('PRIVATE KEY-----');
-    } catch {
-      return true;
-    }
+    return isSecretFile(this.#fullPath(''), path, found);
   }
 
   #fullPath(path: string): string {
@@ -272,13 +244,6 @@ export async function rebuildSnapshot(folder: string, { relocate }: Restoring): 
   const git = new Git({ cwd: folder, gitDir: folder });
   await initRepository(folder, git);
   await commitIndex(git);
-}
-
-/** Its attributes outrank the project's, so each file is held byte for byte. */
-async function initRepository(folder: string, git: Git): Promise<void> {
-  await git.run('init', '--quiet', '--template=');
-  const attributes = '* -text -filter -ident !working-tree-encoding !diff\n';
-  await writeFileAtomically(join(folder, 'info/attributes'), attributes);
 }
 
 /** The files' own objects may be absent. */
