@@ -48,6 +48,18 @@ export async function tell(options: JsonOption, result: object, words: Localized
   report(options, result, words[await languageFor(options)]);
 }
 
+/** Shows what is about to happen, and asks. Undefined where there is nobody to ask. */
+export async function confirm(
+  { json }: JsonOption,
+  preview: Localized,
+  question: Localized,
+): Promise<boolean | undefined> {
+  if (json || !process.stdin.isTTY || !process.stdout.isTTY) return undefined;
+  await tell({}, {}, preview);
+  const prompts = await import('@clack/prompts');
+  return (await prompts.confirm({ message: question[await languageFor({})], initialValue: false })) === true;
+}
+
 /** What a script reads never depends on the language. */
 export async function languageFor({ json }: JsonOption): Promise<Language> {
   return json ? 'en' : (await import('./language.ts')).personsLanguage();

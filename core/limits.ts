@@ -23,6 +23,12 @@ export const LIMITS = {
   bodyWithImagesBytes: 142 * MIB,
   bodyValues: 50_000,
   unknownTokensPerMinute: 20,
+  /** A restore point names a larger file, and does not hold it. */
+  pointFileBytes: 20 * MIB,
+  /** All that one point may copy. */
+  pointBytes: 1024 * MIB,
+  /** The patches of one diff. */
+  diffBytes: 8 * MIB,
 } as const;
 
 /** The longest start of `text` that fits in `bytes`, never ending inside a character. */

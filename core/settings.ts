@@ -43,6 +43,10 @@ const fields = z.object({
   maxImageMegabytes: z.int().min(0),
   /** At that limit, the oldest images that have been delivered make room instead. */
   removeOldImages: z.boolean(),
+  /** Saves each session's workspace when it joins, and at each report. */
+  restorePoints: z.boolean(),
+  /** Past this, the oldest restore points are thinned. */
+  maxPointMegabytes: positiveInt,
   /** Closes the routes that a session's token alone would open. */
   requireKey: z.boolean(),
   /** For all that the hub sends out. It holds no password, since settings are shown and backed up. */
@@ -79,6 +83,8 @@ export const DEFAULT_SETTINGS: Settings = {
   retryDelayMs: 15_000,
   maxImageMegabytes: 2048,
   removeOldImages: false,
+  restorePoints: true,
+  maxPointMegabytes: 2048,
   requireKey: false,
   proxy: 'system',
 };

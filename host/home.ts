@@ -28,6 +28,8 @@ export function homePaths(home: string) {
     unheardReports: join(home, 'unheard-reports'),
     /** Workspaces as they were when their goals were set. */
     snapshots: join(home, 'snapshots'),
+    /** Each workspace's restore points. */
+    points: join(home, 'restore-points'),
     /** A backup that is being unpacked. */
     restoring: join(home, 'restoring'),
     /** What each restore has replaced. */

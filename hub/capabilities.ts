@@ -4,6 +4,7 @@ import { terminalsCapability } from '../addons/terminals/hub/routes.ts';
 import { interruptsCapability } from './activity/interrupts.ts';
 import { activityCapability } from './activity/routes.ts';
 import { mirrorCapability } from './backup/mirror/routes.ts';
+import { changesCapability } from './changes/routes.ts';
 import { channelsCapability } from './channels/routes.ts';
 import { codexCapability } from './codex/capability.ts';
 import { contextCapability } from './context/routes.ts';
@@ -48,6 +49,7 @@ export const CAPABILITIES: Capability[] = [
   { start: serveSignIn },
   requestsCapability,
   goalsCapability,
+  changesCapability,
   usageCapability,
   contextCapability,
   { start: serveDemo },

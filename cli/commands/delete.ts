@@ -3,8 +3,7 @@ import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts
 import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { callHub } from '../hub.ts';
-import { personsLanguage } from '../language.ts';
-import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
+import { confirm, JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 
 interface DeleteOptions extends JsonOption {
   olderThan?: string;
@@ -63,10 +62,8 @@ function listing(lead: Localized, sessions: DeletedSession[]): Localized {
   };
 }
 
-async function isConfirmed(sessions: DeletedSession[], { json }: DeleteOptions): Promise<boolean> {
-  if (json || !process.stdin.isTTY || !process.stdout.isTTY)
-    throw new ApiError(400, 'not_confirmed', WORDS.unconfirmed);
-  await tell({}, {}, listing(WORDS.would, sessions));
-  const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message: WORDS.question[await personsLanguage()], initialValue: false })) === true;
+async function isConfirmed(sessions: DeletedSession[], options: DeleteOptions): Promise<boolean> {
+  const answer = await confirm(options, listing(WORDS.would, sessions), WORDS.question);
+  if (answer === undefined) throw new ApiError(400, 'not_confirmed', WORDS.unconfirmed);
+  return answer;
 }

@@ -80,15 +80,27 @@ export function withLayers(tx: Transaction, message: Message): Message {
       brief && !message.text.includes(brief) ? `${LAYER_WORDS[language].goal}\n${quoted(brief)}` : undefined,
     catalog: catalogLayer(tx, context, lost),
     playbooks: playbooksLayer(tx, context, message, lost),
+    undo: undoLayer(session, message),
   };
   const compactions = session.hooks?.compactions ?? 0;
   Object.assign(context, { chat: session.conversation?.id, compactions, resumed: undefined });
 
   const layers = (Object.keys(texts) as Layer['kind'][]).flatMap((kind) => {
-    const text = message.layers?.find((layer) => layer.kind === kind)?.text ?? texts[kind];
+    const text = (kind !== 'undo' && layerOf(message, kind)) || texts[kind];
     return text ? [{ kind, text }] : [];
   });
   return { ...message, language, layers: layers.length > 0 ? layers : undefined };
+}
+
+function layerOf({ layers }: Message, kind: Layer['kind']): string | undefined {
+  return layers?.find((layer) => layer.kind === kind)?.text;
+}
+
+/** A message that is sent again also tells of what has been undone in between. */
+function undoLayer(session: Session, message: Message): string {
+  const undone = [layerOf(message, 'undo'), ...(session.undone ?? [])];
+  session.undone = undefined;
+  return undone.filter(Boolean).join('\n');
 }
 
 /** Within its budget, the lists take turns, so that a long one cannot crowd out the others. */
@@ -148,7 +160,7 @@ function playbooksLayer(tx: Transaction, { workingSet }: Context, message: Messa
   if (!workingSet) return '';
   if (lost) workingSet.sent = undefined;
   // A message that is sent again keeps its layer, so what is new must wait for the next.
-  if (message.layers?.some(({ kind }) => kind === 'playbooks')) return '';
+  if (layerOf(message, 'playbooks')) return '';
   const words = LAYER_WORDS[tx.language];
   const inUse = playbooksInUse(tx.session, tx.library);
   const fresh = inUse.filter(({ name, body }) => lost || (body && !workingSet.sent?.includes(name)));

@@ -18,7 +18,10 @@ const image = z.object({
 export type StoredImage = z.infer<typeof image>;
 
 /** What goes before a message in a result. */
-const layer = z.object({ kind: z.enum(['background', 'goal', 'catalog', 'playbooks']), text: z.string() });
+const layer = z.object({
+  kind: z.enum(['background', 'goal', 'catalog', 'playbooks', 'undo']),
+  text: z.string(),
+});
 export type Layer = z.infer<typeof layer>;
 
 /** One entry of a conversation, whoever it is from. */

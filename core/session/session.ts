@@ -196,6 +196,10 @@ export const session = z.object({
     })
     .optional(),
   checkpoint: checkpoint.optional(),
+  /** What the person has undone, in words that go to the agent with its next message. */
+  undone: z.array(z.string()).optional(),
+  /** The last cause that the person was told of for its having no restore points. */
+  noPoints: z.string().optional(),
   /** When the agent asked to be woken. */
   wakeAt: z.number().optional(),
   focus: focus.optional(),

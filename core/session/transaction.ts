@@ -15,6 +15,8 @@ export interface RuleContext {
   roundsToday: number;
   /** Until when the person counts as typing in this session. */
   typingUntil: number;
+  /** Its workspace is being saved or restored, so nothing may set its agent to work. */
+  isHeldBack?: boolean;
   /** The playbooks of the session's workspace, as last read. */
   library?: Library;
   newId(): string;

@@ -46,6 +46,7 @@ type Plan =
 /** What an open wait should do now. The order of these lines is the product's order of precedence. */
 export function planWait(session: Session, context: RuleContext): Plan {
   if (session.dialogueState === 'ENDED') return { action: 'end' };
+  if (context.isHeldBack) return { action: 'hold' };
 
   const queue = inOrder(session);
   if (openQuestion(session)) {

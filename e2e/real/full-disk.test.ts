@@ -28,3 +28,10 @@ test.runIf(canMount)('deleting works on a disk that is completely full, and free
     sessions: 1,
   });
 });
+
+test.runIf(canMount)('an undo on a full disk changes nothing until there is room for all of it', async () => {
+  expect(await onSmallDisk('full-disk-undo.program.ts')).toEqual({
+    outcomes: ['untouched', 'undone'],
+    isBack: true,
+  });
+});

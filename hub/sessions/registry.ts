@@ -52,6 +52,9 @@ const TOPICS = {
   workspace: ({ before, after }) => before?.workspace !== after.workspace,
   report: ({ added }) => added.some(({ source }) => source === 'agent'),
   request: ({ after }) => !!after.request,
+  /** Also one that says nothing, and so is not in the history. */
+  newReport: ({ before, after: { report } }) =>
+    !!report?.fresh && !(before?.report?.fresh && before.report.digest === report.digest),
   typing: ({ before, after }) => before === after,
   files: ({ before, after, added }) => [...added, ...changedPending(before, after)].some(hasFiles),
 } satisfies Record<string, (change: SessionChange) => boolean>;
@@ -171,6 +174,7 @@ export class Registry {
       settings: settings.current,
       roundsToday: this.#roundsByDay.get(day) ?? 0,
       typingUntil: this.#typingUntil.get(token) ?? 0,
+      isHeldBack: this.waits.isHeldBack(token),
       library: this.#parts.loopHooks.playbooksOf(this.get(token)?.workspace ?? null),
       newId: () => `m_${this.#randomHex(6)}`,
     };

@@ -62,11 +62,14 @@ export interface WaitsParts {
 export class Waits {
   readonly opened = new Signal<string>();
   readonly closed = new Signal<string>();
+  /** Nothing holds the session back any longer. */
+  readonly letThrough = new Signal<string>();
   readonly #registry: Registry;
   readonly #parts: WaitsParts;
   readonly #open = new Map<string, OpenWait>();
   readonly #newest = new Map<string, Origin>();
   readonly #lastCalls = new Map<string, LastCall>();
+  readonly #holders = new Map<string, Set<unknown>>();
   #stopped = false;
 
   constructor(registry: Registry, parts: WaitsParts) {
@@ -90,6 +93,23 @@ export class Waits {
 
   advanceAll(): void {
     for (const token of [...this.#open.keys()]) this.advance(token);
+  }
+
+  /** Nothing is delivered to the session until what this gives has been called. */
+  holdBack(token: string): Cancel {
+    const holders = this.#holders.get(token) ?? new Set();
+    const release = (): void => {
+      if (!holders.delete(release) || holders.size > 0) return;
+      this.#holders.delete(token);
+      this.advance(token);
+      this.letThrough.emit(token);
+    };
+    this.#holders.set(token, holders.add(release));
+    return release;
+  }
+
+  isHeldBack(token: string): boolean {
+    return this.#holders.has(token);
   }
 
   /** Gives, and forgets, the session's last call if its hold expired or it died. */
@@ -117,7 +137,13 @@ export class Waits {
       const wait: OpenWait = { ...request, resolve, cancelHold };
       this.#open.set(token, wait);
       signal.addEventListener('abort', () => this.#drop(wait, 'died'), { once: true });
-      this.#decide(wait, (tx) => openWait(tx, call, report));
+      // Whoever hears of the report may need the workspace to stay as it is for a moment.
+      const release = report && this.#registry.get(token)?.workspace ? this.holdBack(token) : undefined;
+      try {
+        this.#decide(wait, (tx) => openWait(tx, call, report));
+      } finally {
+        release?.();
+      }
       if (this.#open.get(token) === wait) this.opened.emit(token);
     });
   }
