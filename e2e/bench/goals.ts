@@ -5,9 +5,9 @@ import { sampleDuring } from './replies.ts';
 
 const FILES = 50_000;
 
-function largeProject(root: string): Project {
+export function largeProject(root: string, files = FILES): Project {
   const project = new Project(root);
-  for (let file = 0; file < FILES; file++) {
+  for (let file = 0; file < files; file++) {
     project.write({ [`${file % 5 ? 'src' : 'test'}/${file % 500}/${file}.js`]: `export default ${file};\n` });
   }
   return project.commit();

@@ -1,6 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { measureBackup } from './backup.ts';
 import { measureBrain } from './brain.ts';
+import { measureChanges } from './changes.ts';
 import { measureClients } from './clients.ts';
 import { measureGoals } from './goals.ts';
 import { measureIdle } from './idle.ts';
@@ -26,6 +27,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   clients: measureClients,
   panel: measurePanel,
   goals: measureGoals,
+  changes: measureChanges,
   terminals: measureTerminals,
   brain: measureBrain,
   triggers: measureTriggers,
