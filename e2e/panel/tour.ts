@@ -1,3 +1,4 @@
+import { stageRequests } from './request-scene.ts';
 import { stageScene } from './scene.ts';
 
 /** Walks through every screen, in either language, and yields its name while it shows. */
@@ -56,6 +57,13 @@ export async function* tour(page, hub, language) {
   await go('page=settings');
   await shown('.card');
   yield 'settings';
+
+  await go(`session=${await stageRequests(hub, language)}`);
+  await shown('.request');
+  yield 'request';
+  await go('page=requests');
+  await shown('.request .diff');
+  yield 'requests';
 
   await go(`session=${tokens.auto}`);
   await shown('.bubble');

@@ -4,7 +4,7 @@ import { HubClient } from '../../host/hub-client.ts';
 import { loadIcons } from '../icons.ts';
 import { connectThroughLauncher } from '../link/connect.ts';
 import { Supervisor } from '../link/supervisor.ts';
-import { showAlerts } from '../notifications.ts';
+import { showAlerts, showRequests } from '../notifications.ts';
 import { LiveState } from '../state/live-state.ts';
 import { loadPreferences } from '../state/preferences.ts';
 import { offerMoveToApplications } from '../system/applications-folder.ts';
@@ -35,7 +35,7 @@ export async function startApp(): Promise<void> {
   if (!(await mayTakeOver(client))) return app.quit();
 
   const hub = await hostHub();
-  const live = new LiveState(hub);
+  const live = new LiveState(hub, client);
   const icons = loadIcons();
   const panel = new PanelWindow(hub, preferences, icons('window'));
   const link = new Supervisor({
@@ -50,6 +50,7 @@ export async function startApp(): Promise<void> {
     installKeys(parts),
     showTray(parts, icons),
     showAlerts(parts),
+    showRequests(parts),
     keepAwake(live),
     () => link.stop(),
     () => panel.close(),

@@ -1,5 +1,6 @@
 import { clipboard, shell } from 'electron';
 import { changeSettings } from '../../core/api/hub.ts';
+import { type Answer, answerRequest } from '../../core/api/requests.ts';
 import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
@@ -60,6 +61,7 @@ export function createActions({ hub, client, live, panel, link }: Services) {
     open: action((destination?: Destination) => panel.open(destination)),
     checkLink: action(() => link.checkNow()),
     showLogs: action(() => shell.showItemInFolder(homePaths(hub.home).logFile)),
+    answer: action((answer: Answer) => client.call(answerRequest, answer)),
     continueNow: action((token: string) => client.call(sessions.askContinue, { token })),
     pauseAll: action(() => client.call(sessions.pause, { paused: true })),
     resumeAll: action(() => client.call(sessions.pause, RESUME_ALL)),

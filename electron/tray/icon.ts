@@ -1,16 +1,22 @@
 import type { SessionView } from '../../core/api/views.ts';
+import { countWaiting } from '../../core/requests/count.ts';
+import type { RequestView } from '../../core/requests/request.ts';
 import { isDriven } from '../../core/session/driven.ts';
-import { needsPerson } from '../../core/session/needs.ts';
 import type { LinkState } from '../link/supervisor.ts';
 
 export interface TrayIcon {
   state: 'idle' | 'running' | 'needs-you' | 'broken';
-  /** How many sessions wait for the person. */
+  /** How many chats wait for the person. */
   count: number;
 }
 
-export function trayIconOf(sessions: SessionView[], link: LinkState, seenAt: number): TrayIcon {
-  const count = sessions.filter((session) => needsPerson(session, seenAt)).length;
+export function trayIconOf(
+  sessions: SessionView[],
+  link: LinkState,
+  seenAt: number,
+  requests: RequestView[] = [],
+): TrayIcon {
+  const count = countWaiting(sessions, requests, seenAt);
   if (link === 'broken') return { state: 'broken', count };
   if (count > 0) return { state: 'needs-you', count };
   return { state: sessions.some(isDriven) ? 'running' : 'idle', count };

@@ -2,20 +2,24 @@ import type { MenuItemConstructorOptions as Item } from 'electron';
 import type { Client } from '../../clients/client.ts';
 import { CLIENTS } from '../../clients/clients.ts';
 import { cursor } from '../../clients/cursor/client.ts';
+import type { Answer } from '../../core/api/requests.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
+import type { RequestView } from '../../core/requests/request.ts';
 import { intervalChoicesMs, isRepairable, pauseAllControls } from '../../core/session/controls.ts';
 import { needsPerson } from '../../core/session/needs.ts';
 import { MODE_IDS, type Settings } from '../../core/settings.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import type { LinkState } from '../link/supervisor.ts';
+import { shortOf } from '../state/requests.ts';
 import { clip } from '../state/sessions.ts';
 import { WORDS, type Words } from '../words.ts';
 import type { Actions } from './actions.ts';
 
 interface MenuState {
   sessions: SessionView[];
+  requests: RequestView[];
   settings: Settings;
   language: Language;
   link: LinkState;
@@ -42,6 +46,7 @@ export function menuOf(state: MenuState, actions: Actions): Item[] {
     { id: 'open', label: words.openPanel, accelerator: state.shortcut, click: () => actions.open() },
     { id: 'browser', label: words.openInBrowser, click: () => actions.openInBrowser() },
     SEPARATOR,
+    ...requestItems(state, actions),
     ...sessionItems(state, actions),
     SEPARATOR,
     ...itemsForAll(state, actions),
@@ -114,6 +119,33 @@ const SEPARATOR: Item = { type: 'separator' };
 const ON_TOP = 7;
 const PER_PAGE = 20;
 const PAGES = 5;
+
+/** The oldest few. The panel has them all, in full. */
+function requestItems({ requests, sessions, language }: MenuState, actions: Actions): Item[] {
+  if (requests.length === 0) return [];
+  const words = WORDS[language];
+  const open = () => actions.open({ page: 'requests' });
+  const items = requests.slice(0, PER_PAGE).map((request): Item => {
+    const { id, token, clientLabel, canAnswer } = request;
+    const { line, mayAllow, always } = shortOf(request);
+    const title = sessions.find((session) => session.token === token)?.title;
+    const choice = (decision: Answer['decision'], label: string): Item => ({
+      id: `${id}/${decision}`,
+      label: withoutMnemonics(label),
+      click: () => actions.answer({ id, decision }),
+    });
+    const submenu = [
+      { label: labelOf(dotted(clientLabel, title)), enabled: false },
+      ...(mayAllow ? [choice('allow', words.allow)] : []),
+      ...(always ? [choice('always', words.always(always))] : []),
+      canAnswer ? choice('deny', words.deny) : { label: words.answerIn(clientLabel), enabled: false },
+      { id: `${id}/open`, label: words.showInFull, click: open },
+    ];
+    return { id, label: withoutMnemonics(line), submenu };
+  });
+  const all: Item = { id: 'requests/open', label: words.openRequests, click: open };
+  return [{ id: 'requests', label: words.requests(requests.length), submenu: [...items, SEPARATOR, all] }];
+}
 
 /** Those that need the person, then the live ones, then the OFF ones, each in order of creation. */
 function sessionItems({ sessions, language, seenAt }: MenuState, actions: Actions): Item[] {
@@ -200,9 +232,13 @@ function sessionItem(session: SessionView, language: Language, actions: Actions)
   return { id: token, label: `[${badge}] ${name}`, submenu };
 }
 
-/** A single & would mark a keyboard mnemonic. */
+/** A single & would mark one. */
+function withoutMnemonics(text: string): string {
+  return text.replaceAll('&', '&&');
+}
+
 function labelOf(text: string): string {
-  return clip(text, 40).replaceAll('&', '&&');
+  return withoutMnemonics(clip(text, 40));
 }
 
 function intervalLabel(intervalMs: number, words: Words): string {

@@ -5,7 +5,7 @@ import { iconName, trayIconOf } from './icon.ts';
 import { menuOf } from './menu.ts';
 
 const menuWith = (sessions) =>
-  menuOf({ sessions, settings: DEFAULT_SETTINGS, language: 'zh', link: 'up' }, {});
+  menuOf({ sessions, requests: [], settings: DEFAULT_SETTINGS, language: 'zh', link: 'up' }, {});
 const allIn = (items) => items.flatMap((item) => [item, ...allIn(item.submenu ?? [])]);
 const longestIn = (items) => Math.max(items.length, ...items.map((item) => longestIn(item.submenu ?? [])));
 

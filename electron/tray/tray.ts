@@ -18,7 +18,7 @@ export function showTray({ live, link, panel, actions }: AppParts, icons: Icons)
 
   function showIcon(): void {
     const { words } = live;
-    const icon = trayIconOf(live.sessions, link.state, panel.seenAt);
+    const icon = trayIconOf(live.sessions, link.state, panel.seenAt, live.requests);
     const tip = icon.count > 0 ? `${words.product} · ${words.waitingForYou(icon.count)}` : words.product;
     if (shownIcon === icon.state + tip) return;
     shownIcon = icon.state + tip;
@@ -29,9 +29,9 @@ export function showTray({ live, link, panel, actions }: AppParts, icons: Icons)
   }
 
   function showMenu(): void {
-    const { sessions, settings, language } = live;
+    const { sessions, requests, settings, language } = live;
     const desktop = { link: link.state, seenAt: panel.seenAt, startsAtLogin: atLogin, shortcut };
-    const template = menuOf({ sessions, settings, language, ...desktop }, actions);
+    const template = menuOf({ sessions, requests, settings, language, ...desktop }, actions);
     const json = JSON.stringify(template);
     if (json === shownMenu) return;
     shownMenu = json;

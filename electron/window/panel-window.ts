@@ -11,7 +11,8 @@ import { lockDown } from './lock-down.ts';
 
 const EDITING = (['cut', 'copy', 'paste', 'selectAll'] as const).map((role) => ({ role }));
 
-export type Destination = { session: string } | { page: 'chats' | 'connect'; card?: 'checklist' };
+export type Destination =
+  { session: string } | { page: 'chats' | 'connect' | 'requests'; card?: 'checklist' };
 
 /** The panel's window. It exists only while it is open, so the app in the tray has no renderer to pay for. */
 export class PanelWindow {

@@ -8,6 +8,7 @@ import { MOD_KEY } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act, toast } from '../kit/toast.tsx';
 import { allSessions, sessionsInNeed, useHub, useSessionCount } from '../live/store.ts';
+import { RequestsPill } from '../requests/open-requests.tsx';
 import { MoreMenu } from './MoreMenu.tsx';
 import { openPage } from './navigation.ts';
 import { PAGES } from './pages.ts';
@@ -30,17 +31,20 @@ export function TopBar({ current }: { current: string }) {
         </Pill>
       </div>
       <nav className="segmented" aria-label={text.pages}>
-        {PAGES.map(({ id, label }) => (
-          <button
-            key={id}
-            type="button"
-            className="segment"
-            aria-current={id === current && 'page'}
-            onClick={() => openPage(id)}
-          >
-            {label[language]}
-          </button>
-        ))}
+        {PAGES.map(
+          ({ id, label }) =>
+            label && (
+              <button
+                key={id}
+                type="button"
+                className="segment"
+                aria-current={id === current && 'page'}
+                onClick={() => openPage(id)}
+              >
+                {label[language]}
+              </button>
+            ),
+        )}
       </nav>
       <div className="top-actions">
         {waiting > 0 && (
@@ -54,6 +58,7 @@ export function TopBar({ current }: { current: string }) {
             {text.needYou(waiting)}
           </button>
         )}
+        <RequestsPill />
         <RepairAll />
         <PauseAll />
         <MoreMenu />

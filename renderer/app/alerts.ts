@@ -1,10 +1,11 @@
 import type { SessionView } from '../../core/api/views.ts';
+import type { RequestView } from '../../core/requests/request.ts';
 import { type Need, trackNewNeeds } from '../../core/session/needs.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import { isLeadingTab } from '../live/shared-stream.ts';
 import { storedSeenAt, useHub } from '../live/store.ts';
 import { storedShell } from './links.ts';
-import { openSession, useNavigation } from './navigation.ts';
+import { openPage, openSession, useNavigation } from './navigation.ts';
 
 /** Calls the person when a session comes to need them. It never moves the focus or the selection. */
 export function watchForAlerts(): void {
@@ -15,7 +16,7 @@ export function watchForAlerts(): void {
     for (const session of state.sessions.values()) {
       if (session === before.sessions.get(session.token)) continue;
       const need = newNeedOf(session, openedAt);
-      if (need && before.epoch > 0 && isLeadingTab()) notify(session, need);
+      if (need && need.kind !== 'request' && before.epoch > 0) tellOfNeed(session, need);
     }
   });
   addEventListener('blur', markSeen);
@@ -28,22 +29,52 @@ function markSeen(): void {
   useHub.setState({ seenAt });
 }
 
-function notify({ token, title }: SessionView, { kind, reason }: Need): void {
+function tellOfNeed({ token, title }: SessionView, { kind, reason }: Need): void {
+  const { language } = useHub.getState();
+  notify({ token, title, tag: token, body: dotted(BADGE_LABELS[language][kind], reason[language]) });
+}
+
+const toldRequests = new Map<string, Notification | undefined>();
+
+/** Tells once of each request that is newer than this page, and takes that back when it is settled. */
+export function tellOfRequests(open: RequestView[]): void {
+  const { sessions, language, clockOffsetMs } = useHub.getState();
+  for (const [id, notification] of toldRequests) {
+    if (open.some((request) => request.id === id)) continue;
+    notification?.close();
+    toldRequests.delete(id);
+  }
+  for (const { id, token, createdAt, clientLabel, tool, summary } of open) {
+    if (toldRequests.has(id) || createdAt < performance.timeOrigin + clockOffsetMs) continue;
+    const title = sessions.get(token ?? '')?.title ?? clientLabel;
+    const body = dotted(BADGE_LABELS[language].request, tool, summary);
+    toldRequests.set(id, notify({ token, title, tag: id, body }));
+  }
+}
+
+interface Alert {
+  token: string | null;
+  title: string;
+  body: string;
+  tag: string;
+}
+
+function notify({ token, title, body, tag }: Alert): Notification | undefined {
   const { page, token: showing } = useNavigation.getState();
-  if (document.hasFocus() && page === 'chats' && showing === token) return;
-  const { settings, language } = useHub.getState();
-  const { sound, notifications } = settings;
+  if (!isLeadingTab() || (document.hasFocus() && page === 'chats' && token && showing === token)) return;
+  const { sound, notifications } = useHub.getState().settings;
   // The desktop app notifies by itself, with a sound, while its window is not in front.
   const inApp = !!storedShell.read();
   const appSounds = inApp && notifications && !document.hasFocus();
   if (sound && !appSounds) chime();
   if (!notifications || inApp || window.Notification?.permission !== 'granted') return;
-  const body = dotted(BADGE_LABELS[language][kind], reason[language]).slice(0, 200);
-  const notification = new Notification(title, { body, tag: token, silent: true });
+  const notification = new Notification(title, { body: body.slice(0, 200), tag, silent: true });
   notification.onclick = () => {
     window.focus();
-    openSession(token);
+    if (token) openSession(token);
+    else openPage('requests');
   };
+  return notification;
 }
 
 let lastChimeAt = 0;

@@ -5,11 +5,12 @@ import { ChatsPage } from '../chats/ChatsPage.tsx';
 interface PageEntry {
   /** What `#page=` and `openPage` call it. */
   id: string;
-  label: Localized;
+  /** Of its tab. A page with none is reached by a button. */
+  label?: Localized;
   View: ComponentType;
 }
 
-/** The top bar's tabs, in order. */
+/** In the order of the top bar's tabs. */
 export const PAGES: PageEntry[] = [
   { id: 'chats', label: { en: 'Chats', zh: '对话' }, View: ChatsPage },
   {
@@ -32,4 +33,5 @@ export const PAGES: PageEntry[] = [
     label: { en: 'Settings', zh: '设置' },
     View: lazy(() => import('../settings/SettingsPage.tsx')),
   },
+  { id: 'requests', View: lazy(() => import('../requests/RequestsPage.tsx')) },
 ];

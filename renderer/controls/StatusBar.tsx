@@ -25,6 +25,7 @@ import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
 import { useHub } from '../live/store.ts';
 import { archiveWithUndo } from '../plans/archive.tsx';
+import { OpenRequests } from '../requests/open-requests.tsx';
 import { useStatusText } from '../sessions/status.ts';
 import { JoinOffer } from './JoinOffer.tsx';
 import { stepLabel } from './modes.ts';
@@ -40,6 +41,7 @@ export function StatusBar({ session }: Props) {
   const isHeld = session.attention?.cause === LOOKALIKE;
   return (
     <div className="status-bar">
+      {session.attention?.kind === 'request' && <OpenRequests token={session.token} />}
       {session.conflict && <Conflict session={session} />}
       {session.joinOffered && <JoinOffer session={session} isHeld={isHeld} />}
       {session.dialogueState === 'OFF' && <OffNotice session={session} />}

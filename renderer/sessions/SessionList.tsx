@@ -2,11 +2,13 @@ import './sessions.css';
 import { CircleCheck, Search } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { MAX_QUERY_LENGTH } from '../../core/api/panel.ts';
+import { countWaiting } from '../../core/requests/count.ts';
 import { SEARCH_ID } from '../app/shortcuts.ts';
 import { Empty } from '../kit/display.tsx';
 import { formatCount, MOD_KEY } from '../kit/format.ts';
 import { Segmented } from '../kit/inputs.tsx';
-import { sessionsInNeed, useHub } from '../live/store.ts';
+import { allSessions, useHub } from '../live/store.ts';
+import { OpenRequests, useRequests } from '../requests/open-requests.tsx';
 import { useFilter, useListedTokens } from './filter.ts';
 import { SearchHits } from './SearchHits.tsx';
 import { SessionRows } from './SessionRows.tsx';
@@ -16,6 +18,7 @@ export function SessionList() {
   const text = useListText();
   const { query, show } = useFilter();
   const tokens = useListedTokens();
+  const requests = useRequests();
   const searching = query.trim() !== '';
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   return (
@@ -39,7 +42,8 @@ export function SessionList() {
       <div ref={setScroller} className="session-scroll">
         <SessionRows tokens={tokens} scroller={scroller} />
         {searching && <SearchHits query={query.trim()} alone={tokens.length === 0} />}
-        {!searching && show === 'needs-me' && tokens.length === 0 && (
+        {!searching && show === 'needs-me' && <OpenRequests />}
+        {!searching && show === 'needs-me' && tokens.length + requests.length === 0 && (
           <Empty icon={CircleCheck} title={text.nobodyNeedsYou} />
         )}
       </div>
@@ -52,7 +56,8 @@ function ShowFilter() {
   const text = useListText();
   const show = useFilter((filter) => filter.show);
   const all = useHub((state) => state.sessions.size);
-  const waiting = useHub((state) => sessionsInNeed(state).length);
+  const requests = useRequests();
+  const waiting = useHub((state) => countWaiting(allSessions(state), requests, state.seenAt));
   return (
     <Segmented
       label={text.show}

@@ -53,6 +53,14 @@ const person = {
   mayFollow: (url: string, target: '_self' | '_blank') => windows[0]?.webContents.mayFollow(url, target),
   mayUse: (permission: 'media') => windows[0]?.webContents.mayUse(permission),
   clickNotification: () => notifications.at(-1)?.emit('click', eventWith({})),
+  pressInNotification(text: string) {
+    const last = notifications.at(-1);
+    const actionIndex = last?.options.actions?.findIndex((action) => action.text === text) ?? -1;
+    last?.emit(
+      'action',
+      eventWith<Electron.NotificationActionEventParams>({ actionIndex, selectionIndex: -1 }),
+    );
+  },
   replyToNotification: (reply: string) =>
     notifications.at(-1)?.emit('reply', eventWith<Electron.NotificationReplyEventParams>({ reply })),
   /** The wall clock moves on while timers stand still. */
