@@ -11,16 +11,22 @@ const ID_AT_START = new RegExp(String.raw`^\s*\{\s*(?:${OTHER_FIELD}\s*,\s*)*${I
 const ID_AT_END = new RegExp(String.raw`,\s*${ID_FIELD}\s*(?:,\s*${OTHER_FIELD}\s*)*\}\s*$`);
 
 /**
- * Passes on lines of JSON-RPC, but for those over `maxBytes`, at which the SDK would close the connection.
+ * Passes on lines of JSON-RPC, but for those over the limit for their start, at which the SDK would close the connection.
  * Only the two ends of such a line are held, which is enough to tell the request that is to be refused.
  */
-export function limitLines(maxBytes: number, refuse: (id: RequestId, bytes: number) => void): Transform {
+export function limitLines(
+  maxBytesOf: (start: string) => number,
+  refuse: (id: RequestId, bytes: number) => void,
+): Transform {
   let pieces: Buffer[] = [];
   let bytes = 0;
+  let maxBytes = EDGE_BYTES;
 
   function add(piece: Buffer): void {
     pieces.push(piece);
     bytes += piece.length;
+    if (maxBytes === EDGE_BYTES && bytes > EDGE_BYTES)
+      maxBytes = maxBytesOf(Buffer.concat(pieces, EDGE_BYTES).toString());
     if (bytes <= maxBytes) return;
     const held = Buffer.concat(pieces);
     pieces = [held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)];
@@ -29,8 +35,9 @@ export function limitLines(maxBytes: number, refuse: (id: RequestId, bytes: numb
   function finishLine(): Buffer | undefined {
     const line = Buffer.concat(pieces);
     const length = bytes;
-    [pieces, bytes] = [[], 0];
-    if (length <= maxBytes) return line;
+    const fits = bytes <= maxBytes;
+    [pieces, bytes, maxBytes] = [[], 0, EDGE_BYTES];
+    if (fits) return line;
     const ends = line.toString();
     const id = (ID_AT_START.exec(ends) ?? ID_AT_END.exec(ends))?.[1];
     if (id) refuse(id.startsWith('"') ? id.slice(1, -1) : Number(id), length);

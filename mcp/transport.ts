@@ -7,6 +7,7 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { clientByMcpName } from '../clients/clients.ts';
+import { HOOK_TOOL } from '../clients/names.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Receipt } from '../core/session/receipts.ts';
 import { limitLines } from './line-limit.ts';
@@ -14,6 +15,12 @@ import { limitLines } from './line-limit.ts';
 const MAX_TRACKED = 2000;
 const PING_PREFIX = 'ahead-of-';
 const MAX_CROSSINGS_IN_A_ROW = 5;
+
+/** A hook holds all that a tool was given, such as a whole file. */
+const HOOK_BYTES = 64 * 1024 * 1024;
+
+const maxBytesOf = (start: string): number =>
+  start.includes(`"${HOOK_TOOL}"`) ? HOOK_BYTES : LIMITS.bodyBytes;
 
 export type OnOutcome = (outcome: Receipt['outcome']) => void;
 
@@ -36,7 +43,9 @@ export class TrackingTransport extends StdioServerTransport {
   #answersPings = false;
 
   constructor() {
-    super(process.stdin.pipe(limitLines(LIMITS.bodyBytes, refuseTooLarge)));
+    super(process.stdin.pipe(limitLines(maxBytesOf, refuseTooLarge)), process.stdout, {
+      maxBufferSize: HOOK_BYTES,
+    });
   }
 
   track(id: RequestId, onOutcome: OnOutcome): void {

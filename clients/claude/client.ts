@@ -1,9 +1,11 @@
+import { parseOrUndefined } from '../../core/json.ts';
 import { startOfPrompt } from '../../core/session/scheduled.ts';
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
 import {
   afterTool,
   beforeTool,
   blockOrAddContext,
+  denyTool,
   type EventDetails,
   firstText,
   type Payload,
@@ -98,5 +100,20 @@ export const claude: Client = {
       return type === 'user' && !isSidechain && INTERRUPTED.test(firstText(content) ?? '');
     },
     reply: blockOrAddContext,
+    // Every value comes as a string, and a missing one as an empty string.
+    fromToolCall: (given) => ({
+      ...given,
+      tool_input: parseOrUndefined(text(given.tool_input) ?? '{}'),
+      is_interrupt: given.is_interrupt === 'true',
+    }),
+    interrupt: {
+      endsTurn: true,
+      // By itself, `continue: false` lets the tool run first.
+      reply: (stopReason, isBeforeTool) => ({
+        continue: false,
+        stopReason,
+        ...(isBeforeTool && denyTool(stopReason)),
+      }),
+    },
   },
 };

@@ -6,6 +6,8 @@ import {
   hookHandler,
   LONG_HOLD_MS,
   serverEntries,
+  TOOL_HOOK_FIELDS,
+  toolHookHandler,
 } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import { hooks, hooksSwitch, listItem, noServers, servers, setting } from '../install/edits/config-parts.ts';
@@ -21,6 +23,14 @@ const stateFile = (machine: Machine): string => join(folderOf(machine, 'CLAUDE_C
 /** Otherwise the model sees only the tools' names until it searches for them. */
 const alwaysLoadKeys = { alwaysLoad: true };
 
+const FIELDS = [...TOOL_HOOK_FIELDS, 'agent_id'];
+const TOOL_HOOKS: Record<string, object> = {
+  PreToolUse: toolHookHandler(FIELDS),
+  // Only our own tools' results are read, and this leaves out files and screenshots.
+  PostToolUse: toolHookHandler([...FIELDS, 'tool_response'], { tool_response: 'tool_response.0.text' }),
+  PostToolUseFailure: toolHookHandler([...FIELDS, 'is_interrupt']),
+};
+
 export const claudeInstaller = (client: Client, rulePath: string): Installer => ({
   client,
   alwaysLoadKeys,
@@ -32,10 +42,11 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
       entry: (command) => ({ type: 'stdio', ...command, timeout: CALL_LIMIT_MS }),
       chatOnly: alwaysLoadKeys,
     });
-    const handlerFor = (event: string): object => ({
-      ...hookHandler(machine, client),
-      ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
-    });
+    const handlerFor = (event: string): object =>
+      TOOL_HOOKS[event] ?? {
+        ...hookHandler(machine, client),
+        ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
+      };
     return [
       configFile(stateFile(machine), [
         servers(['mcpServers'], entries),

@@ -1,5 +1,11 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import { blockOrAddContext, commonEvents, snakeCaseConversation, stopped } from '../hooks/protocol.ts';
+import {
+  blockOrAddContext,
+  commonEvents,
+  denyTool,
+  snakeCaseConversation,
+  stopped,
+} from '../hooks/protocol.ts';
 import { permissionRequest } from './permission-hook.ts';
 
 export const codex: Client = {
@@ -28,5 +34,11 @@ export const codex: Client = {
     requests: { PermissionRequest: permissionRequest },
     conversation: snakeCaseConversation,
     reply: blockOrAddContext,
+    // Asking for `agent_id` would fail the hook wherever there is none. A subagent has a thread of its own.
+    fromToolCall: (given, { threadId }) => ({
+      ...given,
+      agent_id: threadId === given.session_id ? undefined : threadId,
+    }),
+    interrupt: { endsTurn: false, reply: denyTool },
   },
 };

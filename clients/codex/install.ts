@@ -8,6 +8,8 @@ import {
   hookHandler,
   LONG_HOLD_MS,
   serverEntries,
+  TOOL_HOOK_FIELDS,
+  toolHookHandler,
 } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import { hooks, hooksSwitch, noServers, servers } from '../install/edits/config-parts.ts';
@@ -17,6 +19,12 @@ import { untrustedEvents } from './trust.ts';
 
 /** Codex allows hooks on these events 3 s at most, and warns of a longer limit. */
 const HURRIED_EVENTS = ['Interrupt', 'SessionEnd'];
+
+/** A field that a payload lacks would fail the hook. */
+const TOOL_HOOKS: Record<string, object> = {
+  PreToolUse: toolHookHandler(TOOL_HOOK_FIELDS),
+  PostToolUse: toolHookHandler([...TOOL_HOOK_FIELDS, 'tool_response']),
+};
 
 export const codexInstaller = (client: Client): Installer => ({
   client,
@@ -30,11 +38,12 @@ export const codexInstaller = (client: Client): Installer => ({
       // From code mode a call returns after 31 s while the wait goes on, and a deferred tool is unseen.
       chatOnly: { omit_tools_from: ['code_mode', 'deferred'], default_tools_approval_mode: 'approve' },
     });
-    const handlerFor = (event: string) => ({
-      ...hookHandler(machine, client, { needsCallOperator: true }),
-      ...(HURRIED_EVENTS.includes(event) && { timeout: 3 }),
-      ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
-    });
+    const handlerFor = (event: string) =>
+      TOOL_HOOKS[event] ?? {
+        ...hookHandler(machine, client, { needsCallOperator: true }),
+        ...(HURRIED_EVENTS.includes(event) && { timeout: 3 }),
+        ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
+      };
     return [
       configFile(join(agentsMd.codexFolder(machine), 'config.toml'), [
         servers(['mcp_servers'], entries),

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
+import { isRecord } from '../../core/json.ts';
 import type { Client } from '../client.ts';
 import { ourHandlers } from '../install/edits/config-parts.ts';
 import { entriesAt, valueAt } from '../install/formats/format.ts';
@@ -9,9 +10,11 @@ import { readUserFile } from '../install/user-file.ts';
 
 /** What Codex trusts: a hash of the hook as it understands it, in JSON with sorted keys. */
 function hashOf(event: string, handler: unknown): string {
-  const [command, timeout] = [valueAt(handler, ['command']), valueAt(handler, ['timeout'])];
-  const identity = { event_name: event, hooks: [{ async: false, command, timeout, type: 'command' }] };
-  return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
+  const isCommand = valueAt(handler, ['type']) === 'command';
+  const identity = { event_name: event, hooks: [{ ...(isCommand && { async: false }), ...Object(handler) }] };
+  const sorted = (_: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return `sha256:${createHash('sha256').update(JSON.stringify(identity, sorted)).digest('hex')}`;
 }
 
 /** Our events whose hooks, as they are today, have no trust record in Codex's config. The records are only ever read. */

@@ -62,6 +62,10 @@ export const cursor: Client = {
         readOnlyMode: mode ? READ_ONLY_MODES.includes(mode.toLowerCase()) : undefined,
       };
     },
+    interrupt: {
+      endsTurn: false,
+      reply: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
+    },
     reply({ continueWith, context }) {
       if (continueWith) return { followup_message: continueWith };
       return context ? { additional_context: context } : {};

@@ -39,5 +39,6 @@ export const gemini: Client = {
     conversation: snakeCaseConversation,
     isInterruption: ({ type, content }) => type === 'info' && firstText(content) === 'Request cancelled.',
     reply: blockOrAddContext,
+    interrupt: { endsTurn: true, reply: (stopReason) => ({ continue: false, stopReason }) },
   },
 };

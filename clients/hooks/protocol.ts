@@ -34,6 +34,8 @@ export interface HookProtocol {
   /** Whether a line of its transcript records the person's Esc, where no hook tells of that. */
   isInterruption?(line: Payload): boolean;
   reply(answer: HookAnswer, eventName: string): object;
+  /** For a client that can send a hook as a call to our MCP server: the payload that such a call stands for. */
+  fromToolCall?(given: Payload, meta: Payload): Payload;
   /** How its tool hooks stop the agent. One that cannot end the turn refuses each call, until the agent gives up. */
   interrupt?: { endsTurn: boolean; reply(reason: string, isBeforeTool: boolean): object };
 }
@@ -48,21 +50,33 @@ export function blockOrAddContext({ continueWith, context }: HookAnswer, hookEve
   return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : {};
 }
 
+/** Refuses a tool call, as Claude Code defined it. */
+export function denyTool(permissionDecisionReason: string): object {
+  return {
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason },
+  };
+}
+
 export function snakeCaseConversation(payload: Payload): ReturnType<HookProtocol['conversation']> {
   return {
     conversationId: text(payload.session_id),
     workspace: text(payload.cwd),
     transcriptPath: text(payload.transcript_path),
     subagent: text(payload.agent_id) ? true : undefined,
-    readOnlyMode: text(payload.permission_mode) ? payload.permission_mode === 'plan' : undefined,
   };
 }
 
 const CHAT_TOOLS =
   'select_conversation|init_conversation|wait_for_user_input|ask_user_question|verify_(?:mcp_status|karuo_ai_gate|binding)|apply_binding_choice';
 
-/** The server's name tells nothing: Cursor leaves it out, and an entry written by hand can have any. */
-const CHAT_TOOL = new RegExp(`(?:^|[-_:/.])(${CHAT_TOOLS})$`);
+/** How each client puts our server's name before a tool's, so that another server's tool is never taken for ours. */
+const OUR_PREFIXES = [
+  'mcp__persistent[-_]chat__', // Claude Code, Codex
+  'mcp_persistent-ch(?:at)?_', // Gemini CLI, VS Code
+  'persistent-chat[-_]', // VS Code's Copilot harness, OpenCode
+  'MCP:', // Cursor, which leaves it out
+];
+const CHAT_TOOL = new RegExp(`^(?:${OUR_PREFIXES.join('|')})(${CHAT_TOOLS})$`);
 
 const DETAIL_FIELDS = ['command', 'file_path', 'filePath', 'pattern', 'query', 'path', 'url', 'description'];
 /** Far more than is shown, so that no secret is cut in two before it is masked. */

@@ -15,7 +15,11 @@ const PAYLOAD = {
     composer_mode: 'ask',
     permission_mode: 'plan',
   },
-  ...{ tool_name: 'mcp__a__wait_for_user_input', tool_use_id: 't', tool_input: '{"prompt":"好"}' },
+  ...{
+    tool_name: 'mcp__persistent-chat__wait_for_user_input',
+    tool_use_id: 't',
+    tool_input: '{"prompt":"好"}',
+  },
   ...{ tool_response: RESULT, prompt: '<hook_context>a</hook_context> <channel Go.', error: 'rate_limit' },
 };
 const TEXT_FIELDS = ['session_id', 'tool_name', 'tool_input', 'tool_response', 'prompt'];

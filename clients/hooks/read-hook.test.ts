@@ -27,7 +27,6 @@ describe('the result of a wait', () => {
   test.each([
     ['claude', call('PostToolUse', 'mcp__persistent-chat__wait_for_user_input', content)],
     ['codex', call('PostToolUse', 'mcp__persistent_chat__wait_for_user_input', { content })],
-    ['claude', call('PostToolUse', 'mcp__my-own-name__wait_for_user_input', content)],
     ['vscode', call('PostToolUse', 'mcp_persistent-ch_wait_for_user_input', text)],
     [
       'vscode',
@@ -60,22 +59,34 @@ describe('the result of a wait', () => {
   });
 });
 
-test.each(['Bash', 'mcp__other__await_for_user_input'])(
-  'nothing that %s was given or gave reaches the hub',
-  (tool_name) => {
-    const payload = snake('PostToolUse', {
-      tool_name,
-      tool_input: { command: 'secret' },
-      tool_response: 'secret',
-    });
-    expect(JSON.stringify(eventOf('claude', payload))).not.toContain('secret');
-  },
-);
+test.each([
+  'Bash',
+  'mcp__other__wait_for_user_input',
+  'mcp__persistent-chat__x__wait_for_user_input',
+  'mcp__persistent-chat-terminal__wait_for_user_input',
+  'mcp_other_wait_for_user_input',
+  'other_wait_for_user_input',
+  'wait_for_user_input',
+])('%s is no chat tool, and only its main argument reaches the hub', (tool_name) => {
+  const tool_input = { command: 'ls', content: 'secret' };
+  const event = eventOf('claude', snake('PostToolUse', { tool_name, tool_input, tool_response: 'secret' }));
+  expect(event).toMatchObject({ toolName: tool_name, toolSummary: 'ls', chatTool: undefined });
+  expect(JSON.stringify(event)).not.toContain('secret');
+});
+
+test.each([
+  ['claude', snake('PreToolUse'), { continue: false, hookSpecificOutput: { permissionDecision: 'deny' } }],
+  ['gemini', snake('BeforeTool'), { continue: false, stopReason: 'Stop.' }],
+  ['vscode', snake('PreToolUse'), { hookSpecificOutput: { permissionDecisionReason: 'Stop.' } }],
+  ['cursor', cursor('preToolUse'), { permission: 'deny', agent_message: 'Stop.' }],
+])('%s is told of an interrupt in its own words', (client, payload, output) => {
+  expect(readHook(client, payload).reply({ interrupt: 'Stop.' })).toMatchObject(output);
+});
 
 test.each([
   ['claude', snake('StopFailure', { error: 'rate_limit' }), { outcome: 'rate-limit' }],
   ['claude', snake('StopFailure', { error: 'server_error' }), { outcome: 'error' }],
-  ['claude', snake('Stop', { permission_mode: 'plan' }), { readOnlyMode: true }],
+  ['claude', snake('Stop', { permission_mode: 'plan' }), { outcome: 'completed' }],
   ['claude', snake('PreToolUse', { agent_id: 'a4' }), { subagent: true }],
   ['claude', snake('PostToolUseFailure', { is_interrupt: true }), { failure: 'interrupt' }],
   ['codex', snake('Interrupt'), { kind: 'stop', outcome: 'aborted' }],

@@ -1,6 +1,6 @@
 import { launcherCommand, launcherPath, quoteForShell } from '../../host/launcher.ts';
 import type { Client } from '../client.ts';
-import { SERVER_NAME } from '../names.ts';
+import { HOOK_TOOL, SERVER_NAME } from '../names.ts';
 import type { Machine } from './installer.ts';
 
 const HOUR_MS = 3_600_000;
@@ -64,3 +64,21 @@ export function hookCommand(machine: Machine, client: string, { needsCallOperato
 export function hookHandler(machine: Machine, { id }: Client, options?: { needsCallOperator: boolean }) {
   return { type: 'command', command: hookCommand(machine, id, options), timeout: HOOK_TIMEOUT_SECONDS };
 }
+
+/** A hook that starts no process. Its tool gets these fields of the payload, and for those in `parts` only that path. */
+export function toolHookHandler(fields: string[], parts: Record<string, string> = {}) {
+  const input = Object.fromEntries(fields.map((field) => [field, `\${${parts[field] ?? field}}`]));
+  return { type: 'mcp_tool', server: SERVER_NAME, tool: HOOK_TOOL, input, timeout: HOOK_TIMEOUT_SECONDS };
+}
+
+/** What every client's tool hooks have. */
+export const TOOL_HOOK_FIELDS = [
+  'hook_event_name',
+  'session_id',
+  'transcript_path',
+  'cwd',
+  'permission_mode',
+  'tool_name',
+  'tool_input',
+  'tool_use_id',
+];

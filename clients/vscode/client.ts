@@ -1,5 +1,5 @@
 import type { Client } from '../client.ts';
-import { commonEvents, snakeCaseConversation, text } from '../hooks/protocol.ts';
+import { commonEvents, denyTool, snakeCaseConversation, text } from '../hooks/protocol.ts';
 
 const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 
@@ -22,6 +22,7 @@ export const vscode: Client = {
       ...snakeCaseConversation(payload),
       conversationId: text(payload.session_id ?? payload.sessionId),
     }),
+    interrupt: { endsTurn: false, reply: denyTool },
     reply({ continueWith, context }, hookEventName) {
       if (!continueWith && !context) return {};
       const fields = continueWith

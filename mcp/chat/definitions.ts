@@ -34,7 +34,9 @@ function tool(
   properties: Record<string, object>,
   required?: string[],
 ): Tool {
-  return { name, description, inputSchema: { type: 'object', properties, required } };
+  // None touches the project. Without the hint, a client's plan mode asks for approval of every wait.
+  const annotations = { readOnlyHint: true };
+  return { name, description, inputSchema: { type: 'object', properties, required }, annotations };
 }
 
 /** Claude Code otherwise hides a tool until the model searches for it. */

@@ -17,6 +17,7 @@ import { chooseLanguage } from '../../host/language.ts';
 import type { MakeToolset, ToolRequest } from '../server.ts';
 import type { OnOutcome } from '../transport.ts';
 import { CHAT_TOOL_DEFINITIONS, INSTRUCTIONS } from './definitions.ts';
+import { answerHook, isHookCall } from './hook-tool.ts';
 import { receiptOutbox, reportOutbox } from './outboxes.ts';
 import { saveReceivedFiles } from './received-files.ts';
 import { type OutgoingCall, RELEASE_AFTER_MS, relay } from './relay.ts';
@@ -58,6 +59,7 @@ export const chatToolset: MakeToolset = (link) => {
   }
 
   async function callTool(request: ToolRequest): Promise<CallToolResult> {
+    if (isHookCall(request)) return answerHook(link.hub, request);
     const tool = CHAT_TOOLS.find((name) => name === request.name);
     if (!tool)
       throw new ApiError(404, 'tool_unknown', {

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../../../core/json.ts';
 import type { Localized } from '../../../core/language.ts';
 import type { Client } from '../../client.ts';
-import { SERVER_NAME } from '../../names.ts';
+import { HOOK_TOOL, SERVER_NAME } from '../../names.ts';
 import { entriesAt, itemsAt, type Path, valueAt } from '../formats/format.ts';
 import type { Role } from '../installer.ts';
 import type { Draft, Part } from './config-file.ts';
@@ -112,7 +112,11 @@ export function ourHandlers(root: unknown, event: string): Path[] {
       ['hooks', event, index],
       ...itemsAt(item, ['hooks']).map((_, inner) => ['hooks', event, index, 'hooks', inner]),
     ])
-    .filter((path) => OUR_COMMAND.test(String(valueAt(root, [...path, 'command']))));
+    .filter(
+      (path) =>
+        OUR_COMMAND.test(String(valueAt(root, [...path, 'command']))) ||
+        valueAt(root, [...path, 'tool']) === HOOK_TOOL,
+    );
 }
 
 function removeHandlers(draft: Draft, paths: Path[], original: unknown): void {
