@@ -3,11 +3,11 @@ import type * as routes from '../../core/api/channels.ts';
 import type { Channel, ChannelView, ChatChannel, Pairing } from '../../core/api/channels.ts';
 import type { Done, ParsedInputOf } from '../../core/api/route.ts';
 import { CHAT_SERVICES } from '../../core/channels/services.ts';
-import { ApiError, fieldError, messageOf } from '../../core/errors.ts';
+import { ApiError, fieldError, wordsOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { sleep } from '../lib/clock.ts';
 import { SecretFiles } from '../secrets.ts';
-import { announce, Connection, NO_SECRETS, type Secrets } from './connection.ts';
+import { announce, Connection, type Secrets } from './connection.ts';
 import { openInbox } from './inbox.ts';
 import { openListener } from './listener.ts';
 import { openNotifier } from './notifier.ts';
@@ -35,9 +35,9 @@ export async function openChannels(parts: Parts) {
   const inbox = await openInbox(parts, connections, outbox, notifier);
   const listenerOf = await openListener(parts, outbox, notifier, inbox);
 
-  // The list says why a file cannot be read.
-  for (const channel of [...table.values()])
-    connections.set(channel.id, new Connection(hub, channel, await files.read(channel.id).catch(() => ({}))));
+  for (const channel of table.values()) connections.set(channel.id, new Connection(hub, files, channel));
+  // Before anything is worded, since they are masked in it. The list says why any cannot be read.
+  await Promise.allSettled([...connections.values()].map((each) => each.readSecrets()));
   for (const connection of connections.values()) start(connection);
   hub.sessions.registry.left.subscribe((token) => {
     for (const post of outbox.all()) if (post.token === token) outbox.forget(post.id);
@@ -50,21 +50,19 @@ export async function openChannels(parts: Parts) {
     notifier.review();
     inbox.resume(connection.id);
     void outbox.work(connection.id);
-    if (table.get(connection.id)?.twoWay && connection.secrets.url)
-      void connection.listen(listenerOf(connection));
+    if (table.get(connection.id)?.twoWay) void connection.listen(listenerOf(connection));
   }
 
   async function view(channel: Channel): Promise<ChannelView> {
     const { person, twoWay = false, ...shown } = { person: undefined, ...channel };
-    const problemWith = ({ url }: Secrets) =>
-      (url ? connections.get(channel.id)?.problem : NO_SECRETS)?.[settings.language];
-    const problem = await files.read(channel.id).then(problemWith, messageOf);
-    return { ...shown, twoWay, paired: !!person, problem: problem ?? null };
+    const { connection } = find(channel.id);
+    const problem = await connection.readSecrets().then(() => connection.problem, wordsOf);
+    return { ...shown, twoWay, paired: !!person, problem: problem?.[settings.language] ?? null };
   }
 
   async function addAlert({ url, secret, ...choices }: ParsedInputOf<typeof routes.addAlert>) {
     const channel = { ...choices, ...newChannel('al', 'url', url) };
-    await add(channel, new Connection(hub, channel, { url, secret }));
+    await add(channel, new Connection(hub, files, channel, { url, secret }));
     return { id: channel.id };
   }
 
@@ -85,7 +83,7 @@ export async function openChannels(parts: Parts) {
       quiet,
       ...newChannel('ch', 'apiUrl', secrets.url),
     };
-    const connection = new Connection(hub, channel, secrets);
+    const connection = new Connection(hub, files, channel, secrets);
     const { name, problem, ...pairing } = await renewCode(connection);
     await add({ ...channel, name }, connection);
     return { id: channel.id, ...pairing, problem };
@@ -163,6 +161,7 @@ export async function openChannels(parts: Parts) {
     const { channel, connection } = find(id);
     if (!channel.twoWay)
       throw fieldError('id', { en: 'must be that of a two-way channel', zh: '必须是双向渠道的 id' });
+    await connection.readSecrets();
     const { name = channel.name, ...pairing } = await renewCode(connection);
     await files.write(id, connection.secrets);
     const { person, ...unpaired } = { person: undefined, ...find(id).channel };
@@ -182,7 +181,7 @@ export async function openChannels(parts: Parts) {
   async function test(id: string): Promise<Done> {
     const { channel, connection } = find(id);
     if (channel.twoWay && !channel.person) throw new ApiError(409, 'not_paired', NOT_PAIRED);
-    if (!(await files.read(id)).url) throw new ApiError(409, 'no_address', NO_SECRETS);
+    await connection.readSecrets();
     const failure = await outbox.test(connection).catch((error: unknown) => error);
     connection.note('send', failure);
     if (failure) throw new ApiError(502, 'alert_failed', connection.explain(failure));

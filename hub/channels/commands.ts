@@ -6,6 +6,7 @@ import { askContinue, requireLive, setPaused } from '../../core/session/person.t
 import type { Session } from '../../core/session/session.ts';
 import { isLive } from '../../core/session/state.ts';
 import type { Transaction } from '../../core/session/transaction.ts';
+import { visibleCommand } from '../../core/text/visible.ts';
 import { STOPS_AT } from '../../core/wording/activity.ts';
 import { BADGE_LABELS, CONTROL_LABELS, dotted } from '../../core/wording/labels.ts';
 import type { Hub } from '../hub.ts';
@@ -72,10 +73,21 @@ export async function runCommand(parts: Parts, name: ChatCommand, token: string)
   const words = CHANNEL_WORDS[hub.settings.language];
   const session = registry.require(token);
   const title = chatName(session);
-  if (name === 'changes') return { title, text: '' };
+  if (name === 'changes') return { title, ...(await changesOf(parts, token)) };
   requireLive(session);
   if (name === 'interrupt')
     return { title, text: STOPS_AT[await interrupts.interrupt(token)][hub.settings.language] };
   registry.change(token, name === 'pause' ? (tx) => setPaused(tx, true) : resume);
   return { title, text: name === 'pause' ? words.paused : words.resumed };
+}
+
+async function changesOf({ hub, points }: Parts, token: string): Promise<Content> {
+  const files = await (await points()).changedFiles(token);
+  const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);
+  const counts = ({ added, removed }: { added: number; removed: number }): string => `+${added} −${removed}`;
+  const all = counts({ added: total('added'), removed: total('removed') });
+  return {
+    text: dotted(CHANNEL_WORDS[hub.settings.language].changes(files.length), all),
+    code: files.map((file) => `${visibleCommand(file.path)} ${counts(file)}`).join('\n'),
+  };
 }

@@ -1,11 +1,11 @@
 import type { Channel } from '../../core/api/channels.ts';
 import type { ChatService, SecretName } from '../../core/channels/services.ts';
-import { ApiError, codeOf, messageOf } from '../../core/errors.ts';
+import { ApiError, codeOf, messageOf, wordsOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { piecesOf, withoutSecrets } from '../../core/text/without-secrets.ts';
 import type { Hub } from '../hub.ts';
 import { backOffMs, sleep } from '../lib/clock.ts';
-import { lazy } from '../lib/lazy.ts';
+import type { SecretFiles } from '../secrets.ts';
 import { type Bot, type BotOptions, type Listener, Refusal } from './service.ts';
 
 const BOTS: Record<ChatService, () => Promise<{ openBot(options: BotOptions): Bot }>> = {
@@ -20,7 +20,7 @@ export type Secrets = Partial<Record<SecretName | 'url' | 'secret', string>> & {
   pairing?: { code: string; expiresAt: number };
 };
 
-export const NO_SECRETS: Localized = {
+const NO_SECRETS: Localized = {
   en: 'Its address is missing, and so are its secrets. Remove the channel, and add it again.',
   zh: '它的地址和密钥已丢失，请移除这个渠道后重新添加。',
 };
@@ -31,24 +31,37 @@ export class Connection {
   readonly hub: Hub;
   readonly signal: AbortSignal;
   secrets: Secrets;
-  /** For a two-way channel. Its service's library is loaded by the first call. */
-  readonly bot: () => Promise<Bot>;
-  readonly #host: string;
+  readonly #channel: Channel;
+  readonly #files: SecretFiles<Secrets>;
   readonly #closing = new AbortController();
   readonly #failures = new Map<'listen' | 'send', unknown>();
+  #bot: Bot | undefined;
 
-  constructor(hub: Hub, channel: Channel, secrets: Secrets) {
+  constructor(hub: Hub, files: SecretFiles<Secrets>, channel: Channel, secrets: Secrets = {}) {
     this.id = channel.id;
     this.hub = hub;
     this.signal = this.#closing.signal;
     this.secrets = secrets;
-    this.#host = channel.host;
-    this.bot = lazy(async () => {
-      if (!channel.twoWay || !secrets.url) throw new Refusal('secrets', NO_SECRETS);
-      const { openBot } = await BOTS[channel.service]();
-      const apiUrl = secrets.url.replace(/\/+$/, '');
-      return openBot({ hub, secrets: secrets as BotOptions['secrets'], apiUrl, signal: this.signal });
-    });
+    this.#channel = channel;
+    this.#files = files;
+  }
+
+  /** Throws while its file is missing or cannot be read. */
+  async readSecrets(): Promise<Secrets & { url: string }> {
+    const fail = (error: unknown) => Promise.reject(new ApiError(409, 'no_address', wordsOf(error)));
+    if (!this.secrets.url) this.secrets = await this.#files.read(this.id).catch(fail);
+    const { url } = this.secrets;
+    if (!url) throw new ApiError(409, 'no_address', NO_SECRETS);
+    return { ...this.secrets, url };
+  }
+
+  /** For a two-way channel. The first call loads its service's library. */
+  async bot(): Promise<Bot> {
+    const { url, ...secrets } = await this.readSecrets();
+    const { openBot } = await BOTS[this.#channel.service as ChatService]();
+    const options = { hub: this.hub, apiUrl: url.replace(/\/+$/, ''), signal: this.signal };
+    this.#bot ??= openBot({ ...options, secrets: secrets as BotOptions['secrets'] });
+    return this.#bot;
   }
 
   get problem(): Localized | undefined {
@@ -72,7 +85,9 @@ export class Connection {
   /** Any failure of the service, in words that hold no secret. */
   explain(error: unknown): Localized {
     const { en, zh } =
-      error instanceof Refusal || error instanceof ApiError ? error.words : unreachable(this.#host, error);
+      error instanceof Refusal || error instanceof ApiError
+        ? error.words
+        : unreachable(this.#channel.host, error);
     const secrets = piecesOf(...this.secretValues);
     return { en: withoutSecrets(en, secrets).slice(0, 500), zh: withoutSecrets(zh, secrets).slice(0, 500) };
   }

@@ -72,7 +72,8 @@ export async function openInbox(
           continue;
         }
         if (!(error instanceof ApiError)) hub.log.error('channel message failed', error);
-        answer(message, { text: words().notSent(wordError(error, settings.language)) });
+        const why = wordError(error, settings.language);
+        answer(message, { text: parseCommand(message.text) ? why : words().notSent(why) });
       }
     }
   }

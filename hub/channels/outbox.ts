@@ -7,7 +7,7 @@ import { maskLiterals } from '../../core/requests/show.ts';
 import { withoutSecrets, withoutTokens } from '../../core/text/without-secrets.ts';
 import { sleep } from '../lib/clock.ts';
 import { digestOf } from '../lib/digest.ts';
-import { type Connection, hadNoEffect, NO_SECRETS } from './connection.ts';
+import { type Connection, hadNoEffect } from './connection.ts';
 import type { Parts } from './parts.ts';
 import { type Outbound, Refusal } from './service.ts';
 import { sendAlert } from './services/alerts.ts';
@@ -131,9 +131,9 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
     { isRepeat }: { isRepeat: boolean },
   ) {
     const channel = table.get(post.channel);
-    if (!channel?.twoWay) {
-      const { url, secret } = connection.secrets;
-      if (!channel || !url) throw new Refusal('secrets', NO_SECRETS);
+    if (!channel) return undefined;
+    if (!channel.twoWay) {
+      const { url, secret } = await connection.readSecrets();
       await sendAlert(
         hub,
         channel,

@@ -1,5 +1,6 @@
 import type { Channel } from '../../core/api/channels.ts';
 import type { Interrupts } from '../activity/interrupts.ts';
+import type { Points } from '../changes/points.ts';
 import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import type { Requests } from '../requests/requests.ts';
@@ -10,6 +11,7 @@ export interface Services {
   controls: Controls;
   goals: Goals;
   interrupts: Interrupts;
+  points(): Promise<Points>;
   requests: Requests;
 }
 

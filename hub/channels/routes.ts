@@ -1,6 +1,7 @@
 import * as routes from '../../core/api/channels.ts';
 import type { Localized } from '../../core/language.ts';
 import { interruptsCapability } from '../activity/interrupts.ts';
+import { changesCapability } from '../changes/routes.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
@@ -18,6 +19,7 @@ export const channelsCapability: Capability<unknown, Services> = {
     controls: controlsCapability,
     goals: goalsCapability,
     interrupts: interruptsCapability,
+    points: changesCapability,
     requests: requestsCapability,
   },
   data: {
