@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { type AddressInfo, connect } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
+import { runningHome } from '../support/fixtures.ts';
+import { addTrigger, service } from '../triggers/support.ts';
+import { newChat, runningPhone } from './support.ts';
+import { Telegram } from './telegram.ts';
+
+/** A proxy that takes every name to this machine, and lists the names that it was asked for. */
+async function runningProxy(authorization?: string) {
+  const hosts = new Set<string>();
+  const admit = ({ headers }, { hostname, port }: URL) => {
+    if (headers['proxy-authorization'] === authorization) hosts.add(hostname);
+    return { host: '127.0.0.1', port: Number(port) };
+  };
+  const server = createServer((asked, response) => {
+    const url = new URL(asked.url);
+    const { method, headers } = asked;
+    const onward = request(
+      { ...admit(asked, url), method, headers, path: url.pathname + url.search },
+      (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+    asked.pipe(onward).on('error', () => response.destroy());
+  }).on('connect', (asked, socket) => {
+    const onward = connect(admit(asked, new URL(`http://${asked.url}`)));
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    socket
+      .on('error', () => onward.destroy())
+      .pipe(onward)
+      .on('error', () => socket.destroy())
+      .pipe(socket);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { hosts, address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+/** A reserved name, which only the proxy can resolve. */
+const named = (url: string, name: string) => url.replace('127.0.0.1', `${name}.invalid`);
+
+test('channels, alerts, GitHub and Slack go through the proxy, and loopback does not', async () => {
+  const [system, chosen] = [await runningProxy(`Basic ${btoa('me:secret')}`), await runningProxy()];
+  const home = await runningHome({ env: { HTTP_PROXY: `me:secret@${system.address}` } });
+  const phone = await runningPhone(Telegram);
+  await phone.pairWith(home, { apiUrl: named(phone.url, 'telegram') });
+
+  const alerts = await service();
+  const alert = async (url: string) =>
+    home.post('/api/alerts/test', await home.post('/api/alerts', { service: 'ntfy', url }));
+  await alert(named(alerts.url, 'ntfy'));
+  await alert(alerts.url);
+
+  const target = { token: await newChat(home, 'Events') };
+  const github = await service(() => ({ body: [] }));
+  await addTrigger(home, target, {
+    type: 'github',
+    repo: 'acme/shop',
+    token: 'any',
+    apiUrl: named(github.url, 'github'),
+  });
+  const slack = await service(() => ({
+    body: { ok: true, url: named(slack.url, 'socket').replace('http', 'ws') },
+  }));
+  const connected = once(new WebSocketServer({ server: slack.server }), 'connection');
+  await addTrigger(home, target, {
+    type: 'slack',
+    channel: 'C1',
+    token: 'xapp-1',
+    apiUrl: named(slack.url, 'slack'),
+  });
+  await connected;
+  await expect.poll(() => github.requests.length).toBeGreaterThan(0);
+  expect([...system.hosts].sort()).toEqual(
+    ['github', 'ntfy', 'slack', 'socket', 'telegram'].map((name) => `${name}.invalid`),
+  );
+
+  await home.post('/api/settings', { proxy: `http://${chosen.address}` });
+  await alert(named(alerts.url, 'later'));
+  await alert(alerts.url);
+  expect([chosen.hosts.has('later.invalid'), chosen.hosts.has('127.0.0.1'), alerts.requests.length]).toEqual([
+    true,
+    false,
+    4,
+  ]);
+
+  const refused = await home.request('POST', '/api/settings', {
+    body: { proxy: `http://me:secret@${chosen.address}` },
+  });
+  expect(refused.body.error.message).toContain('HTTPS_PROXY');
+});
