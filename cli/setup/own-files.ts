@@ -64,7 +64,10 @@ const GROUPS: { signs: Record<string, RegExp>; layout: FileNames }[] = [
   ...DECLARED.map(({ names, signs }) => ({ signs: { ...signs, ...HUB }, layout: names })),
   {
     signs: LAUNCHER,
-    layout: { bin: { 'pchat(\\.cmd)?': true }, 'app-copies': { '[0-9a-f]{12}(\\.\\d+\\.tmp)?': true } },
+    layout: {
+      bin: { 'pchat(\\.cmd)?|opencode-plugin\\.mjs': true },
+      'app-copies': { '[0-9a-f]{12}(\\.\\d+\\.tmp)?': true },
+    },
   },
   {
     signs: { 'install/ledger.json': /^\{"projects":/, ...LAUNCHER },

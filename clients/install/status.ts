@@ -73,7 +73,6 @@ export async function describeClient(machine: Machine, installer: Installer): Pr
     label: installer.client.label,
     found: isFound(installer, machine),
     ...stateOf([...(await inspect(machine, edits)), ...(await outdatedRules(machine, installer))]),
-    hasHooks: edits.some(({ roles }) => roles.includes('hooks')),
     deeplink: installer.deeplink?.(machine),
   };
 }

@@ -46,9 +46,9 @@ export function pluginLoader({ home }: Machine, folder: string): FileEdit {
 }
 
 const NPM_COMMENT = '; persistent-chat: with no network, OpenCode starts without waiting for npm';
-const NPM_SETTINGS = ['fetch-retries=0', 'fetch-timeout=30000'];
+const NPM_LINES = [NPM_COMMENT, 'fetch-retries=0', 'fetch-timeout=30000'];
 const MANIFEST = '{ "private": true }\n';
-const OUR_NPM_LINES = new RegExp(`${NPM_COMMENT}\\r?\\n((${NPM_SETTINGS.join('|')})(\\r?\\n|$))*`);
+const OUR_NPM_LINES = new RegExp(NPM_LINES.map((line) => `${line}\\r?\\n`).join(''));
 
 /**
  * OpenCode installs a package from npm into each of its config folders, and once it has any plugin, it shows nothing
@@ -66,7 +66,7 @@ export function quickStart(folder: string, { isMadeByUs = false } = {}): FileEdi
       if (!isNeeded() || text.includes(NPM_COMMENT)) return { text, details: [] };
       // First, since a later line wins and the person's own must.
       const head = text.startsWith('\uFEFF') ? '\uFEFF' : '';
-      const lines = [NPM_COMMENT, ...NPM_SETTINGS, text.slice(head.length)];
+      const lines = [...NPM_LINES, text.slice(head.length)];
       return { text: head + lines.join(lineEndOf(text)), details };
     },
     withdraw(text) {

@@ -9,7 +9,6 @@ export interface ClientSetup {
   state: 'absent' | 'installed' | 'outdated' | 'unreadable';
   /** Why it is outdated or unreadable. */
   problem?: string;
-  hasHooks: boolean;
   /** Installs the MCP entry from inside the client, where it has such a link. */
   deeplink?: string;
 }

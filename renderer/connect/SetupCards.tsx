@@ -52,7 +52,7 @@ function ClientsCard({ clients, onChange }: { clients: ClientSetup[]; onChange: 
   const text = useConnectText();
   return (
     <Card title={text.clients} lead={text.clientsLead}>
-      {clients.map(({ id, label, found, state, problem, hasHooks, deeplink }) => {
+      {clients.map(({ id, label, found, state, problem, deeplink }) => {
         const button = (action: Change['action'], caption: string, variant?: 'primary' | 'ghost') => (
           <Button
             small
@@ -71,7 +71,7 @@ function ClientsCard({ clients, onChange }: { clients: ClientSetup[]; onChange: 
           </>
         );
         return (
-          <Row key={id} label={name} hint={problem ?? (state === 'installed' && !hasHooks && text.noHooks)}>
+          <Row key={id} label={name} hint={problem}>
             {state === 'unreadable' && deeplink && (
               <a className="button small" href={deeplink}>
                 <ExternalLink />

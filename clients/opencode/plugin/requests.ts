@@ -1,7 +1,7 @@
 // OpenCode's prompts as requests, and the person's decisions as its replies.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { clipToBytes, LIMITS } from '../../../core/limits.ts';
+import { LIMITS } from '../../../core/limits.ts';
 import type { Asked, Decision } from '../../../core/requests/request.ts';
 import { text } from '../../hooks/protocol.ts';
 import type { Permission, Questions } from './opencode.ts';
@@ -20,12 +20,13 @@ export interface Prompt {
 
 const asJson = (value: unknown): string => JSON.stringify(value, null, 2);
 
-function bounded(asked: Asked): Asked {
-  const detail = clipToBytes(asked.detail, LIMITS.textBytes);
-  return detail === asked.detail ? asked : { ...asked, detail, cut: true };
-}
+/** More than is shown, so that the hub sees that there is more. */
+const bounded = (asked: Asked): Asked => ({
+  ...asked,
+  detail: asked.detail.slice(0, 2 * LIMITS.requestChars),
+});
 
-/** All that a Yes would let happen. Leave to reach a folder is also leave to run the call that wants it. */
+/** All that a Yes would let happen. Allowing a folder also runs the call that wants it. */
 function subjectOf({ permission, patterns, metadata }: Permission, call?: Call) {
   const [command, diff] = [text(metadata.command), text(metadata.diff)];
   const summary = `${permission} ${patterns.join(', ')}`;
