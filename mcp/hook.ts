@@ -1,20 +1,24 @@
 // `pchat hook CLIENT`. It runs before and after every tool call of every chat, so it loads very little,
 // and whatever goes wrong it prints one JSON object and exits 0: a client may block the tool otherwise.
+// Only a background waker exits with 2, which starts a turn.
 import { randomUUID } from 'node:crypto';
 import { writeSync } from 'node:fs';
 import { clientById } from '../clients/clients.ts';
 import type { HookRequest, Payload } from '../clients/hooks/protocol.ts';
 import { readHook, readRequest } from '../clients/hooks/read-hook.ts';
 import { HEADLESS_MARK } from '../clients/names.ts';
-import type { HookAnswer } from '../core/api/hooks.ts';
+import type { HookAnswer, HookEvent } from '../core/api/hooks.ts';
 import type { holdRequest } from '../core/api/requests.ts';
 import type { InputOf, OutputOf } from '../core/api/route.ts';
+import type { holdWaker } from '../core/api/waking.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
 import type { Origin } from '../core/requests/request.ts';
 import { holdAtHub, postToHub } from '../host/hub-post.ts';
 
 const DEADLINE_MS = 5000;
 const HIDDEN_PROMPT_RECONNECT_MS = 25_000;
+/** A stop hook that has stayed open outlasts an upgrade of the hub, but not a quit. */
+const STOP_HOOK_RECONNECT_MS = 10 * 60_000;
 const ORPHAN_CHECK_MS = 1000;
 /** An event may hold all that a tool gave, such as a screenshot. */
 const MAX_INPUT_MIB = 32;
@@ -76,6 +80,25 @@ async function askPerson({ reply, ...request }: HookRequest & Origin, run?: stri
   return held?.decision ? reply(held.decision) : {};
 }
 
+async function untilWoken({ conversationId }: HookEvent, isStopHook: boolean): Promise<string | undefined> {
+  const input: InputOf<typeof holdWaker> = { conversationId, isStopHook };
+  const giveUpMs = isStopHook ? STOP_HOOK_RECONNECT_MS : undefined;
+  return (await stayOpen<OutputOf<typeof holdWaker>>('/api/agent/wake', input, giveUpMs))?.wake;
+}
+
+async function wakeFromBackground(event: HookEvent): Promise<object> {
+  const text = await untilWoken(event, false);
+  if (!text) return {};
+  writeSync(2, `${text}\n`);
+  return process.exit(2);
+}
+
+async function tellHub(event: HookEvent): Promise<HookAnswer> {
+  const answer = await postToHub<HookAnswer>('/api/agent/hook', event);
+  const staysOpen = answer && event.holdsStop && event.kind === 'stop' && !answer.continueWith;
+  return staysOpen ? { continueWith: await untilWoken(event, true) } : (answer ?? {});
+}
+
 async function answer([client = '', flag, value]: string[]): Promise<object> {
   if (!clientById(client).hooks) throw new Error(`no hooks are known for "${client}"`);
   const payload = await readPayload();
@@ -85,7 +108,11 @@ async function answer([client = '', flag, value]: string[]): Promise<object> {
   const request = readRequest(client, payload);
   if (request) return askPerson(request, run);
   const heard = readHook(client, payload);
-  return heard ? heard.reply((await postToHub<HookAnswer>('/api/agent/hook', heard.event)) ?? {}) : {};
+  if (!heard) return {};
+  const waker = flag === '--wake' ? clientById(client).hooks?.waker : undefined;
+  const canStay = waker?.canStay(heard.event);
+  if (waker?.inBackground) return canStay ? wakeFromBackground(heard.event) : {};
+  return heard.reply(await tellHub({ ...heard.event, holdsStop: canStay }));
 }
 
 const parentPid = process.ppid;

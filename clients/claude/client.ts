@@ -16,10 +16,11 @@ import {
   toolFailed,
 } from '../hooks/protocol.ts';
 import { permissionRequest } from './requests.ts';
+import { isInteractive, RESUME_WORDS, resetTimeIn, turnFailed } from './waking.ts';
 
 const RULE_FILE = '.claude/rules/persistent-chat.md';
 
-/** How the prompts start that Claude Code words itself: news, loops, and going on after a limit or a restart. */
+/** How the prompts start that Claude Code words itself: news, loops, and going on after a restart. */
 const OWN_WORDS = new RegExp(
   `^(${[
     /\[(SYSTEM NOTIFICATION|SCHEDULED TASK)/,
@@ -27,8 +28,6 @@ const OWN_WORDS = new RegExp(
     /Activity was observed in the bound conversation:/,
     /<<[\w.-]+>>$|# (Autonomous loop|\/loop) (check|tick)/,
     /Goal check-in: |Stop hook feedback:/,
-    /Your claude\.ai usage (limit has reset|is available again)/,
-    /.{0,200}Continue the task you were working on when the (usage )?limit was reached/,
     /Claude Code restarted (in the middle of your last turn|while this work was running)/,
     /Continue from where you left off\. This session moved/,
     /This session is being continued from a previous conversation/,
@@ -43,6 +42,7 @@ const INTERRUPTED = /^\[Request interrupted by user( for tool use)?\]$/;
 
 /** Some builds name a prompt's `source`. An editor's extension sends what is typed there as `sdk`. */
 function submitted({ prompt, source }: Payload): EventDetails | undefined {
+  if (RESUME_WORDS.test(text(prompt)?.trim() ?? '')) return { kind: 'resume' };
   return ['user', 'sdk'].includes(text(source) ?? 'user') ? prompted(prompt, OWN_WORDS) : undefined;
 }
 
@@ -84,9 +84,8 @@ export const claude: Client = {
       PostToolUseFailure: toolFailed,
       PreCompact: () => ({ kind: 'compact' }),
       Stop: ({ session_crons }) => scheduling(stopped('completed'), session_crons),
-      StopFailure: ({ error }) =>
-        stopped(error === 'rate_limit' || error === 'billing_error' ? 'rate-limit' : 'error'),
-      SessionEnd: () => ({ kind: 'end' }),
+      StopFailure: turnFailed,
+      SessionEnd: ({ reason }) => ({ kind: 'end', cleared: reason === 'clear' || undefined }),
     },
     requests: { PermissionRequest: permissionRequest },
     conversation: snakeCaseConversation,
@@ -98,6 +97,15 @@ export const claude: Client = {
     isInterruption({ type, message, isSidechain }) {
       const { content } = (message ?? {}) as Payload;
       return type === 'user' && !isSidechain && INTERRUPTED.test(firstText(content) ?? '');
+    },
+    resetTimeIn,
+    waker: {
+      inBackground: true,
+      // No Stop follows an Esc, so each call of our tools leaves a waker behind.
+      canStay: (event) =>
+        isInteractive(process.env) &&
+        !event.subagent &&
+        (event.kind === 'stop' || (event.kind === 'before-tool' && event.chatTool !== undefined)),
     },
     reply: blockOrAddContext,
     // Every value comes as a string, and a missing one as an empty string.

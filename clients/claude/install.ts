@@ -10,7 +10,16 @@ import {
   toolHookHandler,
 } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
-import { hooks, hooksSwitch, listItem, noServers, servers, setting } from '../install/edits/config-parts.ts';
+import {
+  hooks,
+  hooksSwitch,
+  listItem,
+  noServers,
+  servers,
+  setting,
+  wakerHandler,
+  wakers,
+} from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
 import { entriesAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
@@ -31,6 +40,9 @@ const TOOL_HOOKS: Record<string, object> = {
   PostToolUseFailure: toolHookHandler([...FIELDS, 'is_interrupt']),
 };
 
+/** In place of "Stop hook blocking error", for the model and on the screen. */
+const WAKE_WORDS = { rewakeMessage: 'Persistent Chat:', rewakeSummary: 'Woken by Persistent Chat' };
+
 export const claudeInstaller = (client: Client, rulePath: string): Installer => ({
   client,
   alwaysLoadKeys,
@@ -47,6 +59,7 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
         ...hookHandler(machine, client),
         ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
       };
+    const waker = { ...wakerHandler(hookHandler(machine, client)), asyncRewake: true, ...WAKE_WORDS };
     return [
       configFile(stateFile(machine), [
         servers(['mcpServers'], entries),
@@ -64,6 +77,7 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
           zh: '使任何 MCP 调用都不会在 120 秒后转入后台',
         }),
         hooks(client, handlerFor, 'grouped'),
+        wakers(waker, { Stop: undefined, StopFailure: undefined, PreToolUse: `mcp__${SERVER_NAME}__.*` }),
         hooksSwitch(['disableAllHooks'], true),
       ]),
     ];

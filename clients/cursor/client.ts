@@ -66,6 +66,8 @@ export const cursor: Client = {
       endsTurn: false,
       reply: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
     },
+    // It drops the follow-up to a turn that did not complete.
+    waker: { canStay: (event) => event.kind !== 'stop' || event.outcome === 'completed' },
     reply({ continueWith, context }) {
       if (continueWith) return { followup_message: continueWith };
       return context ? { additional_context: context } : {};

@@ -1,7 +1,13 @@
 import { join } from 'node:path';
 import type { Localized } from '../../core/language.ts';
 import type { Client } from '../client.ts';
-import { HOOK_TIMEOUT_SECONDS, hookCommand, serverCommand, serverEntries } from '../install/commands.ts';
+import {
+  HELD_HOOK_TIMEOUT_SECONDS,
+  HOOK_TIMEOUT_SECONDS,
+  hookCommand,
+  serverCommand,
+  serverEntries,
+} from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { hooks, noServers, servers, setting, watchFor } from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
@@ -57,8 +63,9 @@ export const cursorInstaller = (client: Client, rulePath: string): Installer => 
     // No hold is written: Cursor has no setting for its limit, so the hub finds it out.
     const entries = serverEntries(machine, { entry: (command) => ({ type: 'stdio', ...command }) });
     const handlerFor = (event: string) => ({
-      command: hookCommand(machine, client.id),
-      timeout: HOOK_TIMEOUT_SECONDS,
+      // On every event, so that the hub knows that the stop hook will stay before it lets a turn end.
+      command: `${hookCommand(machine, client.id)} --wake`,
+      timeout: event === 'stop' ? HELD_HOOK_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
       // Cursor would stop calling back after five turns of a night. The hub has its own limit.
       ...(event === 'stop' && { loop_limit: null }),
     });

@@ -6,9 +6,9 @@ import {
   firstText,
   prompted,
   snakeCaseConversation,
-  stopped,
   text,
 } from '../hooks/protocol.ts';
+import { isInteractive, turnEnded } from './waking.ts';
 
 const RULE_FILE = 'GEMINI.md';
 
@@ -33,11 +33,13 @@ export const gemini: Client = {
       BeforeAgent: ({ prompt }) => prompted(text(prompt)?.replace(HOOK_CONTEXT, ''), OWN_WORDS),
       BeforeTool: beforeTool,
       AfterTool: afterTool,
-      AfterAgent: () => stopped('completed'),
+      AfterAgent: turnEnded,
       SessionEnd: () => ({ kind: 'end' }),
     },
     conversation: snakeCaseConversation,
     isInterruption: ({ type, content }) => type === 'info' && firstText(content) === 'Request cancelled.',
+    // What is typed meanwhile is queued, and Esc sends it, just as during a wait.
+    waker: { canStay: isInteractive },
     reply: blockOrAddContext,
     interrupt: { endsTurn: true, reply: (stopReason) => ({ continue: false, stopReason }) },
   },

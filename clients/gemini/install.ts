@@ -2,7 +2,14 @@ import { join } from 'node:path';
 import type { Client } from '../client.ts';
 import { CALL_LIMIT_MS, hookHandler, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
-import { hooks, hooksSwitch, noServers, servers, watchFor } from '../install/edits/config-parts.ts';
+import {
+  hooks,
+  hooksSwitch,
+  noServers,
+  servers,
+  wakerHandler,
+  watchFor,
+} from '../install/edits/config-parts.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
 import { itemsAt, valueAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
@@ -46,11 +53,14 @@ export const geminiInstaller = (client: Client, rulePath: string): Installer => 
       chatOnly: { trust: true },
     });
     const command = hookHandler(machine, client, { needsCallOperator: true });
-    const handler = { name: SERVER_NAME, ...command, timeout: command.timeout * 1000 };
+    const handlerFor = (event: string): object => {
+      const handler = event === 'AfterAgent' ? wakerHandler(command) : command;
+      return { name: SERVER_NAME, ...handler, timeout: handler.timeout * 1000 };
+    };
     return [
       configFile(join(configFolder(machine), 'settings.json'), [
         servers(['mcpServers'], entries),
-        hooks(client, () => handler, 'grouped'),
+        hooks(client, handlerFor, 'grouped'),
         hooksSwitch(['hooksConfig', 'enabled'], false),
         serverLists,
       ]),

@@ -33,6 +33,13 @@ export interface HookProtocol {
   isForeign?(payload: Payload): boolean;
   /** Whether a line of its transcript records the person's Esc, where no hook tells of that. */
   isInterruption?(line: Payload): boolean;
+  /** When the usage limit resets that a line of its transcript tells of, where no hook does. */
+  resetTimeIn?(line: Payload): number | undefined;
+  /**
+   * What `--wake` does. A hook `inBackground` only waits, beside the one that tells the hub of the event, and wakes
+   * the chat by exiting with 2. Otherwise the stop hook itself stays open, and answers late.
+   */
+  waker?: { inBackground?: boolean; canStay(event: HookEvent): boolean };
   reply(answer: HookAnswer, eventName: string): object;
   /** For a client that can send a hook as a call to our MCP server: the payload that such a call stands for. */
   fromToolCall?(given: Payload, meta: Payload): Payload;
@@ -45,8 +52,12 @@ export function text(value: unknown): string | undefined {
 }
 
 /** The answers that Claude Code defined, and that Codex and Gemini CLI took over. */
-export function blockOrAddContext({ continueWith, context }: HookAnswer, hookEventName: string): object {
-  if (continueWith) return { decision: 'block', reason: continueWith };
+export function blockOrAddContext(
+  { continueWith, skip, context }: HookAnswer,
+  hookEventName: string,
+): object {
+  const reason = continueWith ?? skip;
+  if (reason) return { decision: 'block', reason };
   return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : {};
 }
 

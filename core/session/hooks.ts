@@ -145,18 +145,17 @@ function onStop(tx: Transaction, hooks: Hooks, event: EventOf<'stop'>): HookAnsw
   const { session, language } = tx;
   const { outcome } = event;
   hooks.toolsRunning = 0;
-  // A stop hook stays open only after a completed turn.
-  if (hooks.holdsStop && outcome !== 'completed') session.wakeable = undefined;
+  // Where the stop hook is the waker, each stop tells whether there is one.
+  if (hooks.holdsStop) session.wakeable = (event.holdsStop && !hooks.released) || undefined;
   if (outcome === 'aborted') return stopByPerson(tx, true);
   if (hooks.released) return letTurnEnd(tx, 'turn-ended');
   if (outcome !== 'completed') return onFailure(tx, hooks, event);
-  if (session.offReason === 'resting') return {};
+  if (session.offReason === 'resting' && session.wakeable) return {};
 
   session.failure = undefined;
   const { paused } = onceResumed(session);
   if (event.readOnlyMode && !paused) return letTurnEnd(tx, 'read-only-mode');
   if (paused || hooks.callsBack >= MAX_CALLS_BACK) {
-    if (hooks.holdsStop && isOccupied(session)) session.wakeable = true;
     giveUpWaking(tx);
     return letTurnEnd(tx, 'turn-ended');
   }
@@ -203,12 +202,17 @@ function stopByPerson(tx: Transaction, mayHaveLostResult: boolean): HookAnswer {
     pausedWithAll: undefined,
   });
   if (mayHaveLostResult) doubtOutgoing(tx.session);
-  // That has also cancelled a retry which the client had scheduled.
-  if (tx.session.offReason === 'failed' && tx.session.failure?.retriesItself) {
+  if (wasStillRunning(tx.session)) {
     tx.session.failure = undefined;
     enterState(tx, 'WORKING');
   }
   return letTurnEnd(tx, 'stopped');
+}
+
+/** An OFF chat may have a retry that its client has scheduled, or a stop hook, for the person to stop. */
+function wasStillRunning({ hooks, offReason, failure }: Session): boolean {
+  if (offReason === 'failed' && failure?.retriesItself) return true;
+  return !!hooks?.holdsStop && !!offReason && MAY_FAIL.includes(offReason);
 }
 
 function letTurnEnd(tx: Transaction, reason: 'turn-ended' | 'read-only-mode' | 'stopped'): HookAnswer {

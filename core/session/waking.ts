@@ -1,6 +1,6 @@
 // When a chat whose turn is over is woken. The wake-up carries no message: it only sends the agent to its wait.
 import { ApiError } from '../errors.ts';
-import { NOTES } from '../wording/notes.ts';
+import { type Breaker, NOTES } from '../wording/notes.ts';
 import { TO_AGENT } from '../wording/to-agent.ts';
 import { moveTo } from './binding.ts';
 import { chargeRound, trip, trippedBreaker } from './breakers.ts';
@@ -20,6 +20,7 @@ const GOES_ON: OffReason[] = ['turn-ended', 'resting', 'failed', 'stopped'];
 interface Due {
   at: number;
   forPerson: boolean;
+  breaker?: Breaker;
 }
 
 /** When there will be something to wake this chat for, if there will. */
@@ -31,7 +32,8 @@ function nextWake(session: Session, context: RuleContext): Due | undefined {
   const backOffUntil = wakes ? wakes.at + retryDelayMs(context.settings, wakes.count) : 0;
   const earliest = Math.max(failure?.retryAt ?? 0, backOffUntil);
 
-  const plan = planWait({ ...session, idleSince: session.idleSince ?? session.stateSince }, context);
+  const idle = { ...session, idleSince: session.idleSince ?? session.stateSince };
+  const plan = planWait(idle, { ...context, isHeldBack: false });
   const isHeld = isPausedOrBlocked(session);
   const hasMessage = plan.action === 'deliver' && isFromPerson(plan.entry.message);
   // What was queued before a stop or a block does not lift it.
@@ -41,7 +43,9 @@ function nextWake(session: Session, context: RuleContext): Due | undefined {
 
   const at = plan.action !== 'hold' || (failure && !session.attention) ? 0 : plan.wakeAt;
   if (at === undefined) return undefined;
-  return { at: Math.max(at, earliest, context.typingUntil), forPerson: false };
+  // The person hears of a spent budget now, and not when the limit is over.
+  const breaker = trippedBreaker(session, context);
+  return { at: breaker ? 0 : Math.max(at, earliest, context.typingUntil), forPerson: false, breaker };
 }
 
 export function wakeDueAt(session: Session, context: RuleContext): number | undefined {
@@ -53,7 +57,7 @@ export function resumesAt(session: Session, context: RuleContext): number | unde
   const { failure, offReason } = session;
   if (offReason === 'failed' && failure?.retriesItself && failure.resetsAt) return failure.resetsAt;
   const due = nextWake(session, context);
-  if (!due || (!due.forPerson && trippedBreaker(session, context))) return undefined;
+  if (!due || due.breaker) return undefined;
   return Math.max(due.at, session.stateSince);
 }
 
@@ -62,9 +66,8 @@ export function wake(tx: Transaction): string | undefined {
   const { session, now } = tx;
   const due = nextWake(session, tx);
   if (!due || due.at > now) return undefined;
-  const breaker = due.forPerson ? undefined : trippedBreaker(session, tx);
-  if (breaker) {
-    trip(tx, breaker);
+  if (due.breaker) {
+    trip(tx, due.breaker);
     return undefined;
   }
   const isRetry = session.offReason === 'failed' && session.failure !== undefined;

@@ -39,7 +39,8 @@ export function watchInterruptions({ sessions: { registry, hooks }, clock, onSto
   function follow(session: Session): void {
     const { token } = session;
     const protocol = clientById(session.client ?? '').hooks;
-    const path = protocol?.isInterruption && isOccupied(session) ? session.hooks?.transcriptPath : undefined;
+    const canBeStopped = isOccupied(session) || (session.wakeable && session.hooks?.holdsStop);
+    const path = protocol?.isInterruption && canBeStopped ? session.hooks?.transcriptPath : undefined;
     if (watched.get(token)?.path === path) return;
     forget(token);
     // Where there is no such file, the session's next change tries again.

@@ -1,5 +1,6 @@
 import * as routes from '../../core/api/waking.ts';
 import type { Capability } from '../hub.ts';
+import { watchResetTimes } from './reset-times.ts';
 import { Waking } from './waking.ts';
 
 export const wakingCapability: Capability<Waking> = {
@@ -7,6 +8,7 @@ export const wakingCapability: Capability<Waking> = {
     const { api, sessions } = hub;
     const waking = new Waking(hub);
     hub.onStop(() => waking.stop());
+    watchResetTimes(hub);
 
     api.serve(routes.holdWaker, async ({ conversationId, isStopHook }, { request, callerGone }) => {
       request.socket.setKeepAlive(true, 60_000);

@@ -32,8 +32,9 @@ export class Waking {
 
   constructor(parts: WakingParts) {
     this.#parts = parts;
-    const { registry } = parts.sessions;
+    const { registry, waits } = parts.sessions;
     registry.on('waking', ({ after }) => this.#follow(after));
+    waits.letThrough.subscribe((token) => this.#wakers.has(token) && this.#follow(registry.require(token)));
     registry.left.subscribe((token) => this.#release(token));
     const followAll = (): void => {
       for (const session of registry.all()) if (session.wakeable) this.#follow(session);
@@ -118,7 +119,10 @@ export class Waking {
   }
 
   #wake(token: string, waker: Waker): void {
-    const text = this.#parts.sessions.registry.change(token, wake);
+    const { registry, waits } = this.#parts.sessions;
+    // Its files are being restored.
+    if (waits.isHeldBack(token)) return;
+    const text = registry.change(token, wake);
     if (text) void this.#use(token, waker, text);
   }
 
@@ -155,5 +159,8 @@ export class Waking {
 function isWanted({ dialogueState, offReason, archived, hooks }: Session, { isStopHook }: Waker): boolean {
   if (dialogueState === 'ENDED' || offReason === 'client-left' || archived) return false;
   // Whoever releases an agent wants the chat back.
-  return !isStopHook || ((offReason === 'resting' || offReason === 'turn-ended') && !hooks?.released);
+  return (
+    !isStopHook ||
+    (!!offReason && ['resting', 'turn-ended', 'failed'].includes(offReason) && !hooks?.released)
+  );
 }

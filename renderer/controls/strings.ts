@@ -44,10 +44,10 @@ export const useControlsText = defineText({
     lastContact: (ago: string) => `Last contact ${ago}`,
     repairDoes: 'Repair switches to Turbo, turns autocontinue on and queues a continue.',
     repairQueued: 'A continue is queued for the agent’s next wait.',
-    mayReturn:
-      'If the agent is only busy, it picks that up by itself; if not, paste the resume line into its chat.',
-    cannotWake: 'Nothing here can wake a chat whose turn is over: paste the resume line into it.',
-    sentences: (first: string, second: string) => `${first} ${second}`,
+    mayReturn: 'If the agent is only busy, it picks that up by itself.',
+    limitReached: 'The client has hit its limit',
+    carryOver: 'Carry over',
+    sentences: (parts: string[]) => parts.join(' '),
     pasteInto: (title: string, client: string | null) =>
       `Copied. Paste it into “${title}”${client ? ` in ${client}` : ''}.`,
   },
@@ -92,9 +92,10 @@ export const useControlsText = defineText({
     lastContact: (ago) => `最后联系：${ago}`,
     repairDoes: '修复会切到直通、打开自动续跑，并排好一次续跑。',
     repairQueued: '续跑已排好，Agent 下次等待时就会收到。',
-    mayReturn: '如果 Agent 只是在忙，它会自己接上；否则请把恢复语粘贴到它的对话框。',
-    cannotWake: '回合已结束的对话无法从这里唤醒，请把恢复语粘贴到它的对话框。',
-    sentences: (first, second) => first + second,
+    mayReturn: '如果 Agent 只是在忙，它会自己接上。',
+    limitReached: '客户端触发了限额',
+    carryOver: '接续',
+    sentences: (parts) => parts.join(''),
     pasteInto: (title, client) => `已复制，请粘贴到${client ? ` ${client} 的` : ''}「${title}」。`,
   },
 });

@@ -4,6 +4,7 @@ import { isRecord } from '../../../core/json.ts';
 import type { Localized } from '../../../core/language.ts';
 import type { Client } from '../../client.ts';
 import { HOOK_TOOL, SERVER_NAME } from '../../names.ts';
+import { HELD_HOOK_TIMEOUT_SECONDS } from '../commands.ts';
 import { entriesAt, itemsAt, type Path, valueAt } from '../formats/format.ts';
 import type { Role } from '../installer.ts';
 import type { Draft, Part } from './config-file.ts';
@@ -105,13 +106,14 @@ export function noServers(tablesOf: (value: unknown) => Path[]): Part {
 
 const OUR_COMMAND = /(^|[\\/'" ])pchat(\.cmd|\.cjs)?['"]? hook \w+/i;
 
-/** The paths of our handlers for one event, whether they sit in its list or in a group there. */
-export function ourHandlers(root: unknown, event: string): Path[] {
+/** The paths of our handlers for one event, in its list or in a group there. Background wakers are a set of their own. */
+export function ourHandlers(root: unknown, event: string, areWakers = false): Path[] {
   return itemsAt(root, ['hooks', event])
     .flatMap((item, index) => [
       ['hooks', event, index],
       ...itemsAt(item, ['hooks']).map((_, inner) => ['hooks', event, index, 'hooks', inner]),
     ])
+    .filter((path) => (valueAt(root, [...path, 'asyncRewake']) === true) === areWakers)
     .filter(
       (path) =>
         OUR_COMMAND.test(String(valueAt(root, [...path, 'command']))) ||
@@ -128,13 +130,13 @@ function removeHandlers(draft: Draft, paths: Path[], original: unknown): void {
 }
 
 /** Ours goes last and then stays in its place, because Codex trusts each hook by its position. */
-function putHandler(draft: Draft, event: string, handler: object, grouped: boolean): boolean {
-  const [first, ...extra] = ourHandlers(draft.value, event);
+function putHandler(draft: Draft, event: string, handler: object, group: object | undefined): boolean {
+  const [first, ...extra] = ourHandlers(draft.value, event, 'asyncRewake' in handler);
   if (first && extra.length === 0 && isDeepStrictEqual(draft.get(first), handler)) return false;
   removeHandlers(draft, extra, draft.value);
   const end = ['hooks', event, itemsAt(draft.value, ['hooks', event]).length];
   if (first) draft.set(first, handler);
-  else draft.set(end, grouped ? { hooks: [handler] } : handler);
+  else draft.set(end, group ? { ...group, hooks: [handler] } : handler);
   return true;
 }
 
@@ -158,12 +160,31 @@ export function hooks(
     role: 'hooks',
     apply(draft) {
       const names = events
-        .filter((event) => putHandler(draft, event, handlerFor(event), layout === 'grouped'))
+        .filter((event) => putHandler(draft, event, handlerFor(event), layout === 'grouped' ? {} : undefined))
         .join(', ');
       if (names) draft.note({ en: `add hooks for ${names}`, zh: `添加钩子：${names}` });
       removeExcept(draft, events, {});
     },
     withdraw: (draft, original) => removeExcept(draft, [], original),
+  };
+}
+
+/** A handler that waits in the background, beside those of `hooks`. `matchers` has its events, each with any matcher. */
+export function wakers(handler: object, matchers: Record<string, string | undefined>): Part {
+  return {
+    role: 'hooks',
+    apply(draft) {
+      const names = Object.entries(matchers)
+        .filter(([event, matcher]) => putHandler(draft, event, handler, matcher ? { matcher } : {}))
+        .map(([event]) => event)
+        .join(', ');
+      if (names)
+        draft.note({ en: `add the hook that wakes a chat to ${names}`, zh: `添加唤醒对话的钩子：${names}` });
+    },
+    withdraw(draft, original) {
+      for (const event of Object.keys(matchers))
+        removeHandlers(draft, ourHandlers(draft.value, event, true), original);
+    },
   };
 }
 
@@ -213,4 +234,9 @@ export function hooksSwitch(path: Path, off: boolean): Part {
   const shown = `${path.join('.')} = ${off}`;
   const obstacle = { en: `${shown} turns the hooks off`, zh: `${shown} 关闭了钩子` };
   return watchFor('hooks', (value) => (valueAt(value, path) === off ? [obstacle] : []));
+}
+
+/** The same hook, as one that stays open to wake its chat. */
+export function wakerHandler<Handler extends { command: string }>(handler: Handler) {
+  return { ...handler, command: `${handler.command} --wake`, timeout: HELD_HOOK_TIMEOUT_SECONDS };
 }
