@@ -37,6 +37,8 @@ export interface Client {
   label: string;
   mcp: McpTraits;
   hooks?: HookProtocol;
+  /** Where the hub cannot answer its approval prompts: it is told of them, or not even that. */
+  prompts?: 'shown' | 'unseen';
   /** Where in a project it reads the rule that turns the loop on. */
   ruleFiles?: string[];
   headless?: Headless;

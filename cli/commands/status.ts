@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import { dismissNotices, hubInfo, state } from '../../core/api/hub.ts';
+import { type Readiness, type Risk, readiness } from '../../core/api/readiness.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
 import { needsOf } from '../../core/session/needs.ts';
 import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
+import { READINESS } from '../../core/wording/readiness.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 
@@ -20,7 +22,9 @@ const HOW_TO_DISMISS: Localized = {
 
 export function define(command: Command): void {
   command
-    .description('Shows the hub, and one line for each session. Exits with 1 when no hub is running.')
+    .description(
+      'Shows the hub, each session, and what would stop one while you are away. Exits with 1 when no hub is running.',
+    )
     .option('--dismiss', 'show the notices, and then dismiss them')
     .option(...JSON_FLAG)
     .action(status);
@@ -29,6 +33,7 @@ export function define(command: Command): void {
 async function status(options: JsonOption & { dismiss?: boolean }): Promise<void> {
   const { url, pid, version } = await callHub(hubInfo, {});
   const { sessions, notices, totals, settings } = await callHub(state, {});
+  const risks = await callHub(readiness, {});
   if (options.dismiss) await callHub(dismissNotices, { ids: notices.map(({ id }) => id) });
   const [rounds, limit] = [totals.roundsToday, settings.maxDailyRounds];
   const heading = {
@@ -42,9 +47,10 @@ async function status(options: JsonOption & { dismiss?: boolean }): Promise<void
       ...notices.map(({ text }) => `! ${text}`),
       ...(notices.length > 0 && !options.dismiss ? [HOW_TO_DISMISS[language]] : []),
       ...(sessions.length ? sessions.map((session) => describe(session, language)) : [NO_SESSIONS[language]]),
+      ...beforeYouLeave(risks, sessions, language),
     ].join('\n');
   const { allPaused } = settings;
-  const result = { running: true, url, pid, version, sessions, notices, totals, allPaused };
+  const result = { running: true, url, pid, version, sessions, notices, totals, allPaused, readiness: risks };
   await tell(options, result, { en: textIn('en'), zh: textIn('zh') });
 }
 
@@ -72,6 +78,28 @@ function describe(session: SessionView, language: Language): string {
   const indent = ' '.repeat(token.length + BADGE_COLUMNS + 4);
   const reasons = needsOf(session).flatMap(({ reason }) => oneLine(reason[language]).slice(0, 160) || []);
   return [line, ...reasons].join(`\n${indent}`);
+}
+
+function beforeYouLeave(
+  { general, chats }: Readiness,
+  sessions: SessionView[],
+  language: Language,
+): string[] {
+  if (chats.length === 0) return [];
+  const words = READINESS[language];
+  const titles = new Map(sessions.map(({ token, title }) => [token, oneLine(title)]));
+  const linesOf = ({ text, fix, command }: Risk) => [
+    `  - ${oneLine(text)}`,
+    `    → ${fix}${command ? ` (${command})` : ''}`,
+  ];
+  return [
+    `\n${words.title}`,
+    ...(general.length > 0 ? [words.everyChat, ...general.flatMap(linesOf)] : []),
+    ...chats.flatMap(({ token, risks }) => [
+      `${token}  ${titles.get(token) ?? ''}`,
+      ...(risks.length > 0 ? risks.flatMap(linesOf) : [`  ${words.ready}`]),
+    ]),
+  ];
 }
 
 /** A Chinese character takes two columns. */

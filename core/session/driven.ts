@@ -4,7 +4,7 @@ import type { SessionView } from '../api/views.ts';
 export function isDriven(session: SessionView): boolean {
   const { dialogueState, sessionAutoContinue, timedReplyIntervalMs } = session;
   if (session.paused || session.archived || session.attention) return false;
-  if (session.verifying) return true;
+  if (session.verifying || session.resumesAt !== undefined) return true;
   if (dialogueState === 'WAITING') return sessionAutoContinue && timedReplyIntervalMs === 0;
   return dialogueState === 'WORKING';
 }

@@ -12,13 +12,14 @@ rm "$HOME/held"
 `;
 
 test.runIf(process.platform === 'linux')(
-  'a headless hub keeps the machine awake while an agent works, by the setting, and not after a kill',
+  'a headless hub keeps the machine awake while an agent works, not after a kill, and says when it cannot',
   async () => {
     const home = emptyHome();
     const [bin, held] = [home.makeFolder('bin'), join(home.root, 'held')];
     writeFileSync(join(bin, 'systemd-inhibit'), INHIBIT, { mode: 0o755 });
     const env = { PATH: `${bin}:${home.env.PATH}`, DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${home.root}/bus` };
     const isHeld = () => expect.poll(() => existsSync(held));
+    const sleepRisk = async () => (await home.get('/api/readiness')).general.find(({ id }) => id === 'sleep');
     await home.startHub(env);
     const agent = await home.connect();
     expect(existsSync(held)).toBe(false);
@@ -37,7 +38,13 @@ test.runIf(process.platform === 'linux')(
     await home.post('/api/session/pause', { token, paused: false });
     await isHeld().toBe(true);
 
+    expect(await sleepRisk()).toBeUndefined();
+
     await home.killHub();
     await isHeld().toBe(false);
+
+    writeFileSync(join(bin, 'systemd-inhibit'), '#!/bin/sh\necho Access denied >&2; exit 1');
+    await home.startHub(env);
+    expect((await sleepRisk()).text).toContain('cannot keep it awake (systemd-inhibit: Access denied)');
   },
 );

@@ -64,6 +64,9 @@ export async function* tour(page, hub, language) {
   await go('page=requests');
   await shown('.request .diff');
   yield 'requests';
+  await go('page=readiness');
+  await shown('.card .row');
+  yield 'before-you-leave';
 
   await go(`session=${tokens.auto}`);
   await shown('.bubble');

@@ -14,7 +14,9 @@ const ADD_AGAIN: Localized = {
   zh: '备份不含提醒地址和机器人的密钥。“pchat channel list”会列出需要重新添加的渠道。',
 };
 
-export const channelsCapability: Capability<unknown, Services> = {
+export type ListChannels = () => Promise<routes.ChannelView[]>;
+
+export const channelsCapability: Capability<ListChannels, Services> = {
   needs: {
     controls: controlsCapability,
     goals: goalsCapability,
@@ -41,7 +43,7 @@ export const channelsCapability: Capability<unknown, Services> = {
   start,
 };
 
-async function start(hub: Hub, services: Services): Promise<Started<unknown>> {
+async function start(hub: Hub, services: Services): Promise<Started<ListChannels>> {
   const { api, store, clock } = hub;
   const table = await store.table('alertChannels', routes.channel);
   const presence = { at: 0 };
@@ -70,5 +72,5 @@ async function start(hub: Hub, services: Services): Promise<Started<unknown>> {
       return channel && !channel.twoWay ? { ...channel, problem: problem ?? undefined } : [];
     }),
   }));
-  return { resume: () => table.size > 0 && load() };
+  return { service: list, resume: () => table.size > 0 && load() };
 }

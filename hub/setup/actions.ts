@@ -12,7 +12,10 @@ import { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../hub.ts';
 import { runChecks } from './doctor/checks.ts';
 
-const machineOf = (hub: Hub): Machine => ({ ...thisMachine(hub.settings.language, hub.home), env: hub.env });
+export const machineOf = (hub: Hub): Machine => ({
+  ...thisMachine(hub.settings.language, hub.home),
+  env: hub.env,
+});
 
 /** The hub's own folder means nothing to whoever is asking. */
 function requireAbsolute({ projects }: Selection): void {

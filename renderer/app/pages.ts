@@ -33,5 +33,6 @@ export const PAGES: PageEntry[] = [
     label: { en: 'Settings', zh: '设置' },
     View: lazy(() => import('../settings/SettingsPage.tsx')),
   },
+  { id: 'readiness', View: lazy(() => import('../readiness/ReadinessPage.tsx')) },
   { id: 'requests', View: lazy(() => import('../requests/RequestsPage.tsx')) },
 ];

@@ -1,3 +1,4 @@
+import './steady.css';
 import { type ComponentProps, type MouseEvent, useLayoutEffect, useRef, useState } from 'react';
 
 /** Longer than a double click, and than it takes to notice a change and hold back. */
@@ -26,11 +27,11 @@ export function Steady({ version, className = '', ...rest }: ComponentProps<'div
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new version starts the wait again
   useLayoutEffect(() => {
     last.current.place = '';
-    look();
     // No event tells that something else has pushed an element along.
     const timer = setInterval(look, LOOK_EVERY_MS);
     return () => clearInterval(timer);
   }, [version]);
+  useLayoutEffect(() => void look());
 
   const guard = (event: MouseEvent): void => {
     if (look()) return;
