@@ -4,6 +4,7 @@ import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import { isRecord } from '../../core/json.ts';
 import type { Asked, Decision, Question } from '../../core/requests/request.ts';
 import { callOf, type HookRequest, type Payload, text } from '../hooks/protocol.ts';
+import { HEADLESS_MARK } from '../names.ts';
 
 const DIFFED_CHARS = 1_000_000;
 const DIFF_TIMEOUT_MS = 200;
@@ -73,7 +74,9 @@ function ruleIn(suggestions: unknown): { shown: string; update: Payload } | unde
     const [{ toolName, ruleContent } = {}, ...others] = recordsIn(update.rules);
     if (update.type !== 'addRules' || update.behavior !== 'allow' || !text(toolName) || others.length > 0)
       continue;
-    return { shown: text(ruleContent) ? `${toolName}(${ruleContent})` : `${toolName}`, update };
+    const shown = text(ruleContent) ? `${toolName}(${ruleContent})` : `${toolName}`;
+    // A settings file that a run wrote in its worktree would be committed with its work.
+    return { shown, update: process.env[HEADLESS_MARK] ? { ...update, destination: 'session' } : update };
   }
   return undefined;
 }

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { parseRecord } from '../../core/json.ts';
 import { detailOf } from '../hooks/protocol.ts';
+import { HELD_HOOK_TIMEOUT_SECONDS } from '../install/commands.ts';
 import { SERVER_NAME } from '../names.ts';
 import { flag, type ParsedEvent, type Runner, type Usage } from '../runners/runner.ts';
 
@@ -49,11 +50,12 @@ export const claudeRunner: Runner = {
   loggedOut: /not logged in|\/login|invalid api key|failed to authenticate/i,
   staleResume: /no conversation found|requires a valid session ID/i,
 
-  args: ({ model, resume, permission = 'read', mcpServers, images = [] }) => [
+  args: ({ model, resume, permission = 'read', mcpServers, images = [], requestHook }) => [
     ...STREAMING,
     '--include-partial-messages',
     `--permission-mode=${MODES[permission]}`,
     ...(permission === 'read' ? [READING_TOOLS] : []),
+    ...(requestHook ? [`--settings=${JSON.stringify(askingThrough(requestHook))}`] : []),
     `--disallowedTools=mcp__${SERVER_NAME}`,
     ...(mcpServers ? ['--strict-mcp-config', `--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
     ...Object.keys(mcpServers ?? {}).map((name) => `--allowedTools=mcp__${name}`),
@@ -117,6 +119,11 @@ export const claudeRunner: Runner = {
       }));
   },
 };
+
+function askingThrough(command: string): object {
+  const handler = { type: 'command', command, timeout: HELD_HOOK_TIMEOUT_SECONDS };
+  return { hooks: { PermissionRequest: [{ hooks: [handler] }] } };
+}
 
 function readResult(line: Line, before: Usage | undefined): ParsedEvent {
   const { is_error, result, errors = [], subtype, usage = {}, total_cost_usd: cost = 0 } = line;

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
+import { HELD_HOOK_TIMEOUT_SECONDS } from '../install/commands.ts';
 import { HEADLESS_MARK, SERVER_NAME } from '../names.ts';
 import {
   type Ask,
@@ -11,6 +12,7 @@ import {
   type RunOptions,
   type Usage,
 } from '../runners/runner.ts';
+import { hashOf } from './trust.ts';
 
 interface Item {
   id: string;
@@ -52,6 +54,7 @@ export const codexRunner: Runner = {
     ...['exec', '--json', '--skip-git-repo-check', `--sandbox=${SANDBOXES[options.permission ?? 'read']}`],
     ...((await heedsRules(options)) ? [] : ['--ignore-rules']),
     ...(await serverFlags(options, ask)),
+    ...(options.requestHook ? askingThrough(options.requestHook) : []),
     ...flag('--model', options.model),
     ...(options.resume ? ['resume'] : []),
     ...(options.images ?? []).map((path) => `--image=${path}`),
@@ -114,6 +117,21 @@ async function heedsRules({ permission, cwd, env }: RunOptions): Promise<boolean
     }
   }
   return false;
+}
+
+/** The hook is trusted by its hash, for this run alone. Bypassing trust would let every other hook run too. */
+function askingThrough(command: string): string[] {
+  const timeout = HELD_HOOK_TIMEOUT_SECONDS;
+  const quote = JSON.stringify;
+  const place = `${resolve('/<session-flags>/config.toml')}:permission_request:0:0`;
+  const hash = hashOf('permission_request', { type: 'command', command, timeout });
+  return [
+    'approval_policy="on-request"',
+    // Its other reviewer is a model.
+    'approvals_reviewer="user"',
+    `hooks.PermissionRequest=[{hooks=[{type="command",command=${quote(command)},timeout=${timeout}}]}]`,
+    `hooks.state={${quote(place)}={trusted_hash=${quote(hash)}}}`,
+  ].map((setting) => `--config=${setting}`);
 }
 
 /** Its counts are the whole thread's. */

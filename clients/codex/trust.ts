@@ -9,7 +9,7 @@ import { toml } from '../install/formats/toml.ts';
 import { readUserFile } from '../install/user-file.ts';
 
 /** What Codex trusts: a hash of the hook as it understands it, in JSON with sorted keys. */
-function hashOf(event: string, handler: unknown): string {
+export function hashOf(event: string, handler: unknown): string {
   const isCommand = valueAt(handler, ['type']) === 'command';
   const identity = { event_name: event, hooks: [{ ...(isCommand && { async: false }), ...Object(handler) }] };
   const sorted = (_: string, value: unknown): unknown =>

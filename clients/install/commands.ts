@@ -52,7 +52,11 @@ export function serverEntries(
 }
 
 /** One simple command with no variables, since Cursor appends its payload and may use PowerShell. */
-export function hookCommand(machine: Machine, client: string, { needsCallOperator = false } = {}): string {
+export function hookCommand(
+  machine: Pick<Machine, 'home' | 'platform'>,
+  client: string,
+  { needsCallOperator = false } = {},
+): string {
   const launcher = launcherPath(machine.home, machine.platform);
   if (machine.platform !== 'win32') return `${quoteForShell(launcher)} hook ${client}`;
   // Git Bash, PowerShell and cmd all take forward slashes, but Cursor reads the // of a share as a comment.

@@ -57,6 +57,8 @@ export interface RunOptions extends Launch {
   totalsBefore?: Usage;
   /** `read` (the default) changes nothing, `edit` may change its folder, `full` asks nothing. */
   permission?: 'read' | 'edit' | 'full';
+  /** The shell command of a hook through which the CLI asks the person for more than its permission gives. */
+  requestHook?: string;
   /** When given, the only MCP servers that the agent gets. They see the variables of `env`. */
   mcpServers?: Record<string, { command: string; args?: string[] }>;
 }

@@ -21,6 +21,7 @@ import { afterUptime, type Cancel } from '../lib/clock.ts';
 import { digestOf } from '../lib/digest.ts';
 import { Signal } from '../lib/signal.ts';
 import type { Table } from '../store/table.ts';
+import { RunTurns } from './run-turns.ts';
 import { RunningCalls } from './running-calls.ts';
 
 /** How long askers get to find a hub that has just started. */
@@ -50,6 +51,7 @@ export class Requests {
   readonly changed = new Signal<StoredRequest>();
   /** By client: whether a conversation's prompts reach us in a better way, so that its hook steps aside. */
   readonly askedDirectly = new Map<string, (conversationId: string) => Promise<boolean>>();
+  readonly runTurns: RunTurns;
   readonly #parts: Parts;
   readonly #rows: Table<StoredRequest>;
   readonly #calls = new RunningCalls();
@@ -59,7 +61,7 @@ export class Requests {
   readonly #inherited: Set<string>;
   readonly #typedAt = new Map<string, number>();
   readonly #stopping = new AbortController();
-  readonly #cancelGrace: Cancel;
+  #cancelGrace: Cancel | undefined;
 
   static async open(parts: Parts): Promise<Requests> {
     return new Requests(parts, await parts.store.table('requests', storedRequest));
@@ -68,6 +70,7 @@ export class Requests {
   private constructor(parts: Parts, rows: Table<StoredRequest>) {
     this.#parts = parts;
     this.#rows = rows;
+    this.runTurns = new RunTurns(this, parts.clock);
     this.#inherited = new Set(this.#open().map(({ id }) => id));
     const { registry, hooks } = parts.sessions;
     // A backup has the sessions but not their requests.
@@ -85,9 +88,9 @@ export class Requests {
       this.#typedAt.delete(token);
       for (const row of [...rows.values()]) if (row.token === token) this.#forget(row);
     });
-    this.#cancelGrace = afterUptime(parts.clock, RECONNECT_GRACE_MS, () =>
-      this.#closeWhere((each) => this.#inherited.has(each.id) && each.shown.canAnswer && !this.#isHeld(each)),
-    );
+    this.#closeAbandonedSoon();
+    // A write that failed may have been the one that closed a request.
+    parts.store.rolledBack.subscribe(() => this.#closeAbandonedSoon());
   }
 
   /** The open ones, oldest first. */
@@ -135,7 +138,7 @@ export class Requests {
 
   /** The open requests stay, and their askers go on to the next hub. */
   stop(): void {
-    this.#cancelGrace();
+    this.#cancelGrace?.();
     this.#stopping.abort();
   }
 
@@ -180,7 +183,12 @@ export class Requests {
     if (asking.hidesPrompt) {
       const typedAt = this.#typedAt.get(asking.token ?? '') ?? 0;
       const holdMs = clock.now() - typedAt < PRESENT_FOR_MS ? HIDDEN_MS.present : HIDDEN_MS.away;
-      undos.push(clock.after(holdMs, () => this.#guarded(() => this.#leaveToClient(waiting()))));
+      const letGo = (): void => {
+        this.#guarded(() => this.#leaveToClient(waiting()));
+        // At once, so that the prompt shows even when nothing can be saved.
+        wake();
+      };
+      undos.push(clock.after(holdMs, letGo));
     }
     try {
       await saved;
@@ -217,6 +225,13 @@ export class Requests {
       if (state) this.#settle(request, state);
       else if (event.kind === 'prompt' && isHidden) this.#leaveToClient(request);
     }
+  }
+
+  #closeAbandonedSoon(): void {
+    this.#cancelGrace?.();
+    this.#cancelGrace = afterUptime(this.#parts.clock, RECONNECT_GRACE_MS, () =>
+      this.#closeWhere((each) => each.shown.canAnswer && !this.#isHeld(each)),
+    );
   }
 
   #closeWhere(isGone: (request: StoredRequest) => boolean): void {

@@ -17,7 +17,8 @@ export const requestsCapability: Capability<Requests> = {
       await requests.answer(answer);
       return {};
     });
-    api.serve(routes.holdRequest, async (asking, { request, callerGone }) => {
+    api.serve(routes.holdRequest, async ({ run, ...asking }, { request, callerGone }) => {
+      if (run) return { decision: await requests.runTurns.ask(run, asking, callerGone()) };
       const conversationId = trustedConversation(asking.conversationId)?.id;
       const token = conversationId && sessions.hooks.sessionOf(conversationId)?.token;
       if (!token || (await requests.askedDirectly.get(asking.client)?.(conversationId))) return {};

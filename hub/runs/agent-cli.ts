@@ -1,3 +1,5 @@
+import { clientByAgent } from '../../clients/clients.ts';
+import { hookCommand } from '../../clients/install/commands.ts';
 import { runHeadless } from '../../clients/runners/run.ts';
 import type { Usage } from '../../clients/runners/runner.ts';
 import { codeOf } from '../../core/errors.ts';
@@ -34,10 +36,14 @@ export async function agentTurn(
   const { agent, binary, model, permission, mcpServers } = run.spec;
   const words = RUN_WORDS[hub.settings.language];
   const background = !run.conversationId && run.task && !prompt.includes(run.task);
+  const env = await workspaces.environment(run, true);
+  const asking = runs.requests.runTurns.begin(token, runs.activity.secrets(run.spec.env));
+  const hook = hookCommand({ home: hub.home, platform: process.platform }, clientByAgent(agent).id);
   const events = runHeadless(agent, {
     ...{ binary, model, permission, images, signal },
     cwd: lease.cwd,
-    env: await workspaces.environment(run, true),
+    env,
+    requestHook: permission === 'edit' ? `${hook} --run ${asking.id}` : undefined,
     // A person's own conversation keeps the servers that it had.
     mcpServers: run.kind === 'resumed' ? undefined : mcpServers,
     resume: run.conversationId,
@@ -66,6 +72,7 @@ export async function agentTurn(
     records.change(token, { conversationId: undefined, totals: undefined });
     return agentTurn(runs, turn);
   } finally {
+    asking.end();
     records.log(token, { type: 'turn-end' });
   }
   return withoutSecrets(said.trim(), runs.activity.secrets(run.spec.env)) || words.silent;

@@ -7,6 +7,7 @@ import { activityCapability } from '../activity/routes.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
+import { requestsCapability } from '../requests/routes.ts';
 import { checkMessageText } from '../sessions/messages.ts';
 import type { Table } from '../store/table.ts';
 import { runActivity } from './activity.ts';
@@ -20,7 +21,12 @@ export type LoadRuns = () => Promise<Runs>;
 
 /** Headless runs. All that stands behind the routes is loaded when it is first needed. */
 export const runsCapability: Capability<LoadRuns, RunNeeds & { interrupts: Interrupts }> = {
-  needs: { goals: goalsCapability, activity: activityCapability, interrupts: interruptsCapability },
+  needs: {
+    goals: goalsCapability,
+    activity: activityCapability,
+    interrupts: interruptsCapability,
+    requests: requestsCapability,
+  },
   data: runsData,
   async start(hub, needs) {
     const table = await hub.store.table('runs', storedRun);

@@ -10,6 +10,7 @@ import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
 import type { ActivityFeed } from '../activity/feed.ts';
 import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
+import type { Requests } from '../requests/requests.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Table } from '../store/table.ts';
 import { type AgentLoop, startAgentLoop } from './agent-loop.ts';
@@ -19,7 +20,7 @@ import { runRecords } from './records.ts';
 import { resumeWith } from './resumable.ts';
 import { runWorkspaces, worktreeOf } from './workspaces.ts';
 
-export type RunNeeds = { goals: Goals; activity: ActivityFeed };
+export type RunNeeds = { goals: Goals; activity: ActivityFeed; requests: Requests };
 export type Runs = ReturnType<typeof openRuns>;
 type NewRun = Pick<Run, 'spec' | 'kind' | 'triggerId'> & { title: string; token: string };
 
