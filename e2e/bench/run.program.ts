@@ -11,6 +11,7 @@ import { measurePanel } from './panel.ts';
 import { measurePeer } from './peer.ts';
 import { measureReplyPath } from './reply-path.ts';
 import { isMissed, table } from './report.ts';
+import { measureRequests } from './requests.ts';
 import { measureScale } from './scale.ts';
 import { measureStart } from './start.ts';
 import { measureTerminals } from './terminals.ts';
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   peer: measurePeer,
   scale: measureScale,
   clients: measureClients,
+  requests: measureRequests,
   panel: measurePanel,
   goals: measureGoals,
   changes: measureChanges,
