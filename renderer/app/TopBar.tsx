@@ -3,6 +3,7 @@ import type { ComponentProps } from 'react';
 import { pause, repair } from '../../core/api/sessions.ts';
 import { isRepairable, pauseAllControls, RESUME_ALL } from '../../core/session/controls.ts';
 import { READINESS } from '../../core/wording/readiness.ts';
+import { pauseAll } from '../activity/interrupt.tsx';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
@@ -91,9 +92,7 @@ function PauseAll() {
   const canResume = useHub((state) => pauseAllControls(allSessions(state), state.settings).resume);
   return (
     <>
-      {canPause && (
-        <TopButton icon={Pause} label={text.pauseAll} onClick={() => act(pause, { paused: true })} />
-      )}
+      {canPause && <TopButton icon={Pause} label={text.pauseAll} onClick={pauseAll} />}
       {canResume && <TopButton icon={Play} label={text.resumeAll} onClick={() => act(pause, RESUME_ALL)} />}
     </>
   );

@@ -13,7 +13,11 @@ import {
 import { askContinue, BINDING_CHOICES, pause, settleConflict } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { LOOKALIKE } from '../../core/session/controls.ts';
+import { wordSlowTool } from '../../core/wording/activity.ts';
 import { ENDING } from '../../core/wording/ending.ts';
+import { ToolButton } from '../activity/Activity.tsx';
+import { InterruptButton } from '../activity/interrupt.tsx';
+import { useActivityText } from '../activity/strings.ts';
 import { useIsTyping } from '../composer/typing.ts';
 import { MoveNotice } from '../context/move.tsx';
 import { CardButton, ProposalNotice } from '../goals/notices.tsx';
@@ -55,6 +59,7 @@ export function StatusBar({ session }: Props) {
 function SessionStatus({ session }: Props) {
   const text = useControlsText();
   const live = useHub((hub) => hub.connection === 'live');
+  const { interrupting } = useActivityText();
   const { attention } = session;
   if (attention?.kind === 'request') return null;
   if (attention?.kind === 'question')
@@ -78,8 +83,21 @@ function SessionStatus({ session }: Props) {
   }
   if (session.paused) {
     return (
-      <Callout tone="grey" icon={Pause} title={text.paused} actions={<Resume session={session} />}>
-        <span>{text.pausedHint}</span>
+      <Callout
+        tone="grey"
+        icon={Pause}
+        title={text.paused}
+        actions={
+          <>
+            <InterruptButton session={session} />
+            <Resume session={session} />
+          </>
+        }
+      >
+        <span>
+          {session.interrupted && session.dialogueState === 'WORKING' ? interrupting : text.pausedHint}
+        </span>
+        <ToolButton session={session} />
       </Callout>
     );
   }
@@ -119,9 +137,22 @@ function Verifying({ session }: Props) {
 function Working({ session }: Props) {
   const text = useControlsText();
   const elapsed = formatSpan(useNow(1000) - session.stateSince);
+  const language = useLanguage();
+  const { slowTool } = session;
   return (
-    <Callout tone="purple" icon={Zap} title={text.working} actions={<PauseButton session={session} />}>
+    <Callout
+      tone={slowTool ? 'amber' : 'purple'}
+      icon={Zap}
+      title={slowTool ? wordSlowTool(slowTool.name)[language] : text.working}
+      actions={
+        <>
+          <InterruptButton session={session} />
+          <PauseButton session={session} />
+        </>
+      }
+    >
       <span>{session.continueAsked ? `${elapsed} · ${text.continueAsked}` : elapsed}</span>
+      <ToolButton session={session} />
     </Callout>
   );
 }

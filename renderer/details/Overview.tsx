@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
+import { ActivitySection } from '../activity/Activity.tsx';
 import { modeLabel, stepsOf } from '../controls/modes.ts';
 import { useControlsText } from '../controls/strings.ts';
 import { GoalSummary } from '../goals/GoalSummary.tsx';
@@ -16,6 +17,7 @@ import { useDetailsText } from './strings.ts';
 /** The parts of the Overview tab, in order. Each renders a `Section`, or nothing. */
 const OVERVIEW_SECTIONS: Record<string, ComponentType<{ session: SessionView }>> = {
   run: RunSection,
+  activity: ActivitySection,
   goal: GoalSummary,
   steps: StepsSection,
   budget: BudgetSection,

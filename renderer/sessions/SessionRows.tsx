@@ -2,6 +2,7 @@ import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import { needsOf } from '../../core/session/needs.ts';
+import { CurrentTool } from '../activity/Activity.tsx';
 import { useNavigation } from '../app/navigation.ts';
 import { openToReply } from '../app/shortcuts.ts';
 import { modeLabel } from '../controls/modes.ts';
@@ -96,6 +97,7 @@ function RowSummary({ session }: { session: SessionView }) {
   if (need && need.kind !== 'off') return need.reason[language].slice(0, 200);
   if (session.offReason === 'not-started') return status.off['not-started'];
   if (session.dialogueState === 'OFF') return <LastContact at={session.lastContactAt} />;
+  if (session.tool) return <CurrentTool tool={session.tool} />;
   return session.summary ?? text.noReport;
 }
 
