@@ -15,6 +15,7 @@ import { itemsAt, valueAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { isProjectsOwn, settingsIn } from '../install/project-folder.ts';
 import { SERVER_NAME } from '../names.ts';
+import { planPolicy } from './plan-policy.ts';
 
 const configFolder = (machine: Machine): string => join(folderOf(machine, 'GEMINI_CLI_HOME'), '.gemini');
 
@@ -64,6 +65,7 @@ export const geminiInstaller = (client: Client, rulePath: string): Installer => 
         hooksSwitch(['hooksConfig', 'enabled'], false),
         serverLists,
       ]),
+      planPolicy(configFolder(machine)),
     ];
   },
 

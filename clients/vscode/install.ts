@@ -47,7 +47,7 @@ export const vscodeInstaller = (client: Client, rulePath: string): Installer => 
 
   steps: () => [
     {
-      en: `Reload VS Code, trust the ${SERVER_NAME} server, and choose Always Allow when it asks about its tools.`,
+      en: `Reload VS Code, trust the ${SERVER_NAME} server, and choose Always Allow if it asks about its tools.`,
       zh: `重新加载 VS Code，信任 ${SERVER_NAME} 服务器，并在询问其工具时选择“始终允许”。`,
     },
   ],

@@ -40,7 +40,8 @@ export async function installedPorts(home: Home): Promise<CursorPorts> {
     callTool: async (name, given) => (await agent.call(name, given)).text,
     runHooks(payload) {
       const event = payload.hook_event_name;
-      const borrowed = claudes[ALSO_CLAUDES[event]]?.flatMap((group) => group.hooks) ?? [];
+      const borrowed =
+        claudes[ALSO_CLAUDES[event]]?.flatMap((group) => group.hooks).filter(({ command }) => command) ?? [];
       const handlers = [...own[event], ...borrowed].filter(
         ({ loop_limit = 5 }) => event !== 'stop' || loop_limit === null || payload.loop_count < loop_limit,
       );
