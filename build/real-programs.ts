@@ -93,3 +93,14 @@ export async function installActionlint(): Promise<boolean> {
 export async function installMongod(): Promise<boolean> {
   return existsSync(MONGOD) || fromCondaForge(`mongodb=${MONGODB.version}`, MONGODB.folder);
 }
+
+const UNSHARE_FLAGS = process.getuid?.() === 0 ? ['--net'] : ['--map-root-user', '--net'];
+const WITH_LOOPBACK = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+
+/** The start of a command line that runs the rest with no network but loopback, where this machine can. */
+export async function isolation(): Promise<string[] | undefined> {
+  const args = [...UNSHARE_FLAGS, ...WITH_LOOPBACK];
+  return (await run('unshare', [...args, 'true'], { PATH: REAL_PATH }, 'ignore'))
+    ? ['unshare', ...args]
+    : undefined;
+}

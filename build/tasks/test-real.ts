@@ -10,24 +10,14 @@ import {
   installMongod,
   installOpenClaw,
   installSystemPrograms,
+  isolation,
   REAL_PATH,
 } from '../real-programs.ts';
 import { run } from '../run.ts';
 
-const UNSHARE_FLAGS = process.getuid?.() === 0 ? ['--net'] : ['--map-root-user', '--net'];
-const WITH_LOOPBACK = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-
 function cannot(what: string, fix: string): void {
   if (process.env.CI) throw new Error(`Could not ${what}. ${fix}`);
   console.warn(`Could not ${what}, so the tests that need it are skipped. ${fix}`);
-}
-
-/** The start of a command line that runs the rest with no network but loopback. */
-async function isolation(): Promise<string[]> {
-  const args = [...UNSHARE_FLAGS, ...WITH_LOOPBACK];
-  if (await run('unshare', [...args, 'true'], { PATH: REAL_PATH }, 'ignore')) return ['unshare', ...args];
-  cannot('make a network namespace', 'Run this on Linux, as root or with user namespaces allowed.');
-  return [];
 }
 
 await bundle();
@@ -39,6 +29,9 @@ if (!(await installSystemPrograms()))
 if (!(await installActionlint())) cannot('install actionlint', 'Put it, or micromamba, on the PATH.');
 if (!(await installMongod())) cannot('install MongoDB', 'It comes from conda-forge: install micromamba.');
 const browser = await ensureBrowser().catch((error: unknown) => cannot('find a browser', messageOf(error)));
+const isolated = await isolation();
+if (!isolated)
+  cannot('make a network namespace', 'Run this on Linux, as root or with user namespaces allowed.');
 
 const home = mkdtempSync(join(tmpdir(), 'pchat-real-'));
 const environment = Object.entries({
@@ -51,7 +44,7 @@ const environment = Object.entries({
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project=real'];
 
 try {
-  const command = [...(await isolation()), ...vitest, ...process.argv.slice(3)];
+  const command = [...(isolated ?? []), ...vitest, ...process.argv.slice(3)];
   process.exitCode = (await run('env', ['-i', ...environment, ...command])) ? 0 : 1;
 } finally {
   rmSync(home, { recursive: true, force: true });

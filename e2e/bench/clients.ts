@@ -30,7 +30,7 @@ async function measureHook(home: Home): Promise<Figure> {
   const ms = await interleave(
     {
       floor: run(process.execPath, ['-e', '0'], false),
-      ours: run(hooks.PostToolUse[0].hooks[0].command, [], true),
+      ours: run(hooks.Stop[0].hooks[0].command, [], true),
     },
     { rounds: 60 },
   );
