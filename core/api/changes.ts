@@ -16,8 +16,9 @@ export interface PointView extends Counts {
   at: number;
   /** Saved when the session joined, at a report, just before an undo, or just after it. */
   kind: 'start' | 'report' | 'undo' | 'undone';
-  /** The id of the report that it was saved at. */
+  /** The id of the report that it was saved at, and its first line. */
   message?: string;
+  summary?: string;
 }
 
 export interface ChangedFile {

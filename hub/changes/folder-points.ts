@@ -12,6 +12,7 @@ const point = z.object({
   at: z.number(),
   kind: z.enum(['start', 'report', 'undo', 'undone']),
   message: z.string().optional(),
+  summary: z.string().optional(),
   tree: z.string(),
   extras: z.string().optional(),
   /** The project's commit. */

@@ -63,7 +63,8 @@ export class Points {
         const isNew = !isSame(saved, list.points.at(-1));
         const point = isNew && (await this.#newPoint(saved, saver, isFirst ? 'start' : 'report'));
         onRead();
-        if (point) await this.#add(folder, token, { ...point, message: isFirst ? undefined : message });
+        const report = message && !isFirst ? { message, summary: session.report?.summary } : {};
+        if (point) await this.#add(folder, token, { ...point, ...report });
       });
       if (this.#problems.delete(token)) this.#publish();
     } catch (error) {
@@ -89,11 +90,8 @@ export class Points {
     const unsaved = last ? (await folder.repository.extrasOf(last)).unsaved : [];
     const others = this.#sessionsIn(workspace).filter((other) => other.token !== token);
     return {
-      points: points.map(({ id, at, kind, message, counts }) => ({
-        id,
-        at,
-        kind,
-        message,
+      points: points.map(({ id, at, kind, message, summary, counts }) => ({
+        ...{ id, at, kind, message, summary },
         ...NO_COUNTS,
         ...counts,
       })),

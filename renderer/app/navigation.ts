@@ -12,6 +12,8 @@ interface Navigation extends Place {
   pane: 'list' | 'chat';
   /** A search hit to show in place of the newest messages. */
   found?: { id: string; before?: string };
+  /** Set while the Changes tab is open: what it shows, such as a restore point's round. Empty for its default. */
+  changes?: string;
   /** The card that a link asked for, until it has been scrolled to. */
   card?: string;
 }
@@ -37,7 +39,11 @@ export function openPage(page: string, card?: string): void {
 }
 
 export function openSession(token: string, found?: Navigation['found']): void {
-  useNavigation.setState({ page: 'chats', pane: 'chat', token, found });
+  useNavigation.setState({ page: 'chats', pane: 'chat', token, found, changes: undefined });
+}
+
+export function openChanges(token: string, changes = ''): void {
+  useNavigation.setState({ page: 'chats', pane: 'chat', token, changes });
 }
 
 export function showList(): void {

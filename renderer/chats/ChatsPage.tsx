@@ -2,7 +2,8 @@ import './chats.css';
 import { MessagesSquare } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { START_PROMPT } from '../../core/wording/prompts.ts';
-import { openPage, showList, useNavigation } from '../app/navigation.ts';
+import { openPage, openSession, showList, useNavigation } from '../app/navigation.ts';
+import { ChatTabs } from '../changes/ChatTabs.tsx';
 import { Composer } from '../composer/Composer.tsx';
 import { useImageDrop } from '../composer/images.ts';
 import { ChatHeader } from '../controls/ChatHeader.tsx';
@@ -25,7 +26,7 @@ const detailsHidden = stored<boolean>('details-hidden');
 const detailsByDefault = (): boolean => roomForDetails.matches && !detailsHidden.read();
 
 export function ChatsPage() {
-  const { token, pane } = useNavigation();
+  const { token, pane, changes } = useNavigation();
   const known = useHub((state) => !!token && state.sessions.has(token));
   const none = useHub((state) => state.sessions.size === 0);
   const [details, setDetails] = useState(detailsByDefault);
@@ -34,9 +35,12 @@ export function ChatsPage() {
     roomForDetails.addEventListener('change', reset);
     return () => roomForDetails.removeEventListener('change', reset);
   }, []);
+  // A diff needs the width.
+  const showsDetails = details && changes === undefined;
   const toggleDetails = (): void => {
-    if (roomForDetails.matches) detailsHidden.write(details);
-    setDetails(!details);
+    if (roomForDetails.matches) detailsHidden.write(showsDetails);
+    setDetails(!showsDetails);
+    if (token && changes !== undefined) openSession(token);
   };
 
   return (
@@ -44,8 +48,8 @@ export function ChatsPage() {
       <SessionList />
       {token && known ? (
         <>
-          <Chat key={token} token={token} details={details} onToggleDetails={toggleDetails} />
-          {details && <Details token={token} onClose={toggleDetails} />}
+          <Chat key={token} token={token} details={showsDetails} onToggleDetails={toggleDetails} />
+          {showsDetails && <Details token={token} onClose={toggleDetails} />}
         </>
       ) : (
         <div className="chat glass">{none ? <NoChats /> : <NoneOpen />}</div>
@@ -62,13 +66,15 @@ function Chat({ token, ...header }: { token: string; details: boolean; onToggleD
   return (
     <section className="chat glass" aria-label={session.title} {...dropHandlers}>
       <ChatHeader session={session} {...header} />
-      <Boundary>
-        <Conversation token={token} />
-      </Boundary>
-      <div className="chat-foot">
-        <StatusBar session={session} />
-        <Composer session={session} />
-      </div>
+      <ChatTabs session={session}>
+        <Boundary>
+          <Conversation token={token} />
+        </Boundary>
+        <div className="chat-foot">
+          <StatusBar session={session} />
+          <Composer session={session} />
+        </div>
+      </ChatTabs>
       {dragging && <div className="drop-cover">{text.drop}</div>}
     </section>
   );

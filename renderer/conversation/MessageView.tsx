@@ -1,6 +1,7 @@
 import { ChevronRight, Play } from 'lucide-react';
 import { type ComponentType, memo } from 'react';
 import type { ListedMessage } from '../../core/session/message.ts';
+import { RoundChanges } from '../changes/points.tsx';
 import { CopyButton } from '../kit/Copy.tsx';
 import { Pill } from '../kit/display.tsx';
 import { dotted, formatTime } from '../kit/format.ts';
@@ -84,6 +85,7 @@ function Report({ token, message }: Props) {
       <div className="message-meta">
         {status !== 'progress' && <Pill tone={BADGE_TONES[status]}>{badge[status]}</Pill>}
         {dotted(formatTime(at), !!round && text.round(round))}
+        <RoundChanges token={token} messageId={message.id} />
         <CopyButton value={message.text} label={text.copyReport} />
       </div>
     </article>

@@ -1,8 +1,10 @@
+import { pointsSpace } from '../../core/api/changes.ts';
 import { changeSettings } from '../../core/api/hub.ts';
 import { listBrowsers, revokeBrowser } from '../../core/api/sign-in.ts';
 import type { Settings } from '../../core/settings.ts';
 import { chime } from '../app/alerts.ts';
 import { BackupCard } from '../backup/BackupCard.tsx';
+import { useChangesText } from '../changes/strings.ts';
 import { IntervalChoice, ModeChoice } from '../controls/choices.tsx';
 import { useControlsText } from '../controls/strings.ts';
 import { BUDGET_FIELDS } from '../details/BudgetSection.tsx';
@@ -86,6 +88,7 @@ export default function SettingsPage() {
       <Card title={plans.storage} lead={plans.storageLead}>
         <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
         <SwitchRow name="removeOldImages" label={plans.removeOldImages} hint={plans.removeOldImagesHint} />
+        <RestorePointRows />
       </Card>
       <BackupCard />
     </Page>
@@ -125,6 +128,18 @@ function NumberRow({ name, label, hint, min, unit = 1 }: NumberRowProps) {
         onCommit={(shown) => change({ [name]: shown * unit })}
       />
     </Row>
+  );
+}
+
+function RestorePointRows() {
+  const text = useChangesText();
+  const { data } = useRoute(pointsSpace, {}, { topic: 'changes' });
+  const hint = data && text.roomHint((data.bytes / 2 ** 20).toFixed(1));
+  return (
+    <>
+      <SwitchRow name="restorePoints" label={text.restorePoints} hint={text.restorePointsHint} />
+      <NumberRow name="maxPointMegabytes" label={text.room} hint={hint} />
+    </>
   );
 }
 
