@@ -96,7 +96,7 @@ export function parseAssignment(word: string): [string, unknown] {
   const [, given = '', text = ''] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
   if (!given) usage({ en: `Expected NAME=VALUE, not "${word}".`, zh: `应为 NAME=VALUE，而不是“${word}”。` });
   const name = NAMES.find((known) => known.toLowerCase() === given.toLowerCase()) ?? given;
-  if (name === 'customMode') return [name, text];
+  if (name === 'customMode' || name === 'proxy') return [name, text];
   try {
     return [name, SWITCHES.get(text.toLowerCase()) ?? JSON.parse(text)];
   } catch {

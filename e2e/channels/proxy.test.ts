@@ -3,7 +3,7 @@ import { createServer, request } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { runningHome } from '../support/fixtures.ts';
+import { emptyHome } from '../support/fixtures.ts';
 import { addTrigger, service } from '../triggers/support.ts';
 import { newChat, runningPhone } from './support.ts';
 import { Telegram } from './telegram.ts';
@@ -42,7 +42,9 @@ const named = (url: string, name: string) => url.replace('127.0.0.1', `${name}.i
 
 test('channels, alerts, GitHub and Slack go through the proxy, and loopback does not', async () => {
   const [system, chosen] = [await runningProxy(`Basic ${btoa('me:secret')}`), await runningProxy()];
-  const home = await runningHome({ env: { HTTP_PROXY: `me:secret@${system.address}` } });
+  const home = emptyHome({ HTTP_PROXY: `me:secret@${system.address}`, PCHAT_AUTOSTART: '1' });
+  // Such a hub gets only some of the variables.
+  await home.run(['open', '--json']);
   const phone = await runningPhone(Telegram);
   await phone.pairWith(home, { apiUrl: named(phone.url, 'telegram') });
 
@@ -85,6 +87,7 @@ test('channels, alerts, GitHub and Slack go through the proxy, and loopback does
     4,
   ]);
 
+  expect((await home.run(['config', 'proxy=off'])).stdout).toContain('proxy=off');
   const refused = await home.request('POST', '/api/settings', {
     body: { proxy: `http://me:secret@${chosen.address}` },
   });
