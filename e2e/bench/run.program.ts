@@ -2,6 +2,7 @@ import { cpus, totalmem } from 'node:os';
 import { measureBackup } from './backup.ts';
 import { measureBrain } from './brain.ts';
 import { measureChanges } from './changes.ts';
+import { measureChannels } from './channels.ts';
 import { measureClients } from './clients.ts';
 import { measureGoals } from './goals.ts';
 import { measureIdle } from './idle.ts';
@@ -33,6 +34,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   terminals: measureTerminals,
   brain: measureBrain,
   triggers: measureTriggers,
+  channels: measureChannels,
   backup: measureBackup,
 };
 /** It installs a database server, and takes three minutes by itself. */
