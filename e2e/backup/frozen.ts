@@ -9,7 +9,16 @@ import { service } from '../triggers/support.ts';
 
 const HOMES = join(import.meta.dirname, '../retention/homes');
 /** This machine's, off after a restore, or work that the first hub finishes. */
-const NOT_CARRIED = ['terminals', 'mirror', 'notices', 'webhookListener', 'deletions'];
+const NOT_CARRIED = [
+  'channelPosts',
+  'channelInbox',
+  'channelEvents',
+  'terminals',
+  'mirror',
+  'notices',
+  'webhookListener',
+  'deletions',
+];
 /** What a restore changes on purpose, so that nothing goes on by itself. */
 const CHANGED = {
   sessions:

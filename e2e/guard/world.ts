@@ -46,10 +46,10 @@ export async function knownValues(home, project, mockUrl, routePath) {
     ...{ mimeType: ['image/png'], data: [IMAGE, IMAGE.slice(0, 30)], pattern: ['(\\d+)'], query: ['zq'] },
     ...{ clients: ['cursor', 'codex', 'gemini'], toolsets: ['terminal'], protect: ['*.md'], allow: ['**'] },
     ...{ repo: ['acme/shop'], channel: ['C01'], thread: ['1.2'], cron: ['0 9 * * *', '0 0 31 2 *'] },
-    ...{ timeZone: ['Asia/Shanghai'], allowedOrigins: ['https://a.example'] },
+    ...{ timeZone: ['Asia/Shanghai'], proxy: ['off', 'system'], allowedOrigins: ['https://a.example'] },
   };
   if (routePath.startsWith('/api/triggers')) known.id = [await addTrigger(home, { token })];
-  if (routePath.startsWith('/api/alerts')) {
+  if (/^\/api\/(alerts|channels)/.test(routePath)) {
     for (const { id } of (await home.get('/api/alerts')).channels)
       await home.post('/api/alerts/remove', { id });
     known.id = [(await home.post('/api/alerts', { service: 'ntfy', url: mockUrl })).id];

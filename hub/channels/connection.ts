@@ -136,7 +136,7 @@ export function hadNoEffect(error: unknown): boolean {
   const code = codeOf(causeOf(error)) ?? '';
   return (
     error instanceof Refusal ||
-    /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|\w+CONNECT_TIMEOUT)$/.test(code)
+    /^(no_address|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|\w+CONNECT_TIMEOUT)$/.test(code)
   );
 }
 

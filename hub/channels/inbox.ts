@@ -62,12 +62,13 @@ export async function openInbox(
       const message = waiting.get(id);
       if (!message) return;
       try {
+        await connection.readSecrets();
         await act(connection, message);
         return waiting.delete(id);
       } catch (error) {
         if (connection.signal.aborted) return;
-        // Only a disk that takes nothing is waited out.
-        if (error instanceof ApiError && error.status === 507) {
+        // These are no fault of the message, and are waited out.
+        if (error instanceof ApiError && (error.status === 507 || error.code === 'no_address')) {
           await connection.backOff(error, failures);
           continue;
         }
