@@ -10,7 +10,7 @@ const CONTENTS: Record<string, Localized> = {
   data: { en: 'every chat, with the settings', zh: '全部对话和设置' },
   attachments: { en: "the chats' images and long texts", zh: '对话里的图片和长文本' },
   snapshots: { en: "the goals' copies of workspaces", zh: '目标保存的工作区副本' },
-  secrets: { en: 'the secrets of triggers, alerts and the mirror', zh: '触发器、提醒和镜像的密钥' },
+  secrets: { en: 'the secrets of triggers, channels and the mirror', zh: '触发器、渠道和镜像的密钥' },
   replaced: { en: 'the chats that a restore set aside', zh: '恢复备份时另存的对话' },
   install: { en: 'the copies of your configs', zh: '你的配置文件副本' },
   brain: { en: "the brain's settings and key", zh: '大脑的设置和密钥' },
