@@ -77,7 +77,7 @@ function Timeline({ calls }: { calls: ToolEntry[] }) {
             <li key={seq} data-state={state}>
               <Icon size={13} role="img" aria-hidden={false} aria-label={text.states[state]} />
               <time>{formatTime(at)}</time>
-              <span>
+              <span title={summary}>
                 <b>{tool}</b> {summary}
               </span>
               <small>
