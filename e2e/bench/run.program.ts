@@ -16,6 +16,7 @@ import { measureRequests } from './requests.ts';
 import { measureScale } from './scale.ts';
 import { measureStart } from './start.ts';
 import { measureTerminals } from './terminals.ts';
+import { measureToolRounds } from './tool-rounds.ts';
 import { measureTriggers } from './triggers.ts';
 
 /** `npm run bench -- NAME…` runs only those. */
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   scale: measureScale,
   clients: measureClients,
   requests: measureRequests,
+  hooks: measureToolRounds,
   panel: measurePanel,
   goals: measureGoals,
   changes: measureChanges,
