@@ -14,6 +14,8 @@ interface McpTraits {
   conversationId?(meta: Record<string, unknown>): unknown;
   /** The id that its hooks use for this call, from a call's `_meta`. */
   toolUseId?(meta: Record<string, unknown>): unknown;
+  /** It hides a longer result from the model, behind the path of a file. */
+  resultCharacters?: number;
   /** It cancels every call that has been answered, so a late cancel says nothing. */
   cancelsAfterReply?: boolean;
   /** It may run only one call per server at a time, so one held wait could starve the other chats. */
@@ -44,6 +46,8 @@ export interface Client {
   headless?: Headless;
   /** For a client with no installer: the id of the one whose configuration it shares. */
   setUpWith?: string;
+  /** The name that it shows for a conversation, where its own files tell. */
+  readTitle?(conversationId: string, env: NodeJS.ProcessEnv): Promise<string | undefined>;
   loadInstaller?(): Promise<Installer>;
   loadUsageReader?(): Promise<UsageReader>;
 }

@@ -11,6 +11,17 @@ export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
   return resolve(expandTilde(env.PCHAT_HOME?.trim() || '~/.persistent-chat-local'));
 }
 
+/** Where desktop apps keep their settings. */
+export function applicationData({
+  env = process.env,
+  platform = process.platform,
+  userHome = homedir(),
+}): string {
+  if (platform === 'darwin') return join(userHome, 'Library', 'Application Support');
+  if (platform === 'win32') return resolve(env.APPDATA || join(userHome, 'AppData', 'Roaming'));
+  return resolve(env.XDG_CONFIG_HOME || join(userHome, '.config'));
+}
+
 export function homePaths(home: string) {
   return {
     hubFile: join(home, 'hub.json'),

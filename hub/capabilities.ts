@@ -26,6 +26,7 @@ import { controlsCapability } from './sessions/control-routes.ts';
 import { watchInterruptions } from './sessions/hook-interruptions.ts';
 import { serveJoining } from './sessions/join-routes.ts';
 import { serveMessages } from './sessions/messages.ts';
+import { followTabTitles } from './sessions/tab-titles.ts';
 import { serveTools } from './sessions/tools.ts';
 import { takeUnheardReports } from './sessions/unheard-reports.ts';
 import { serveSetup } from './setup/routes.ts';
@@ -55,6 +56,7 @@ export const CAPABILITIES: Capability[] = [
   { start: serveDemo },
   { start: serveSetup },
   { start: watchInterruptions },
+  { start: followTabTitles },
   { start: servePanel },
   terminalsCapability,
   brainCapability,

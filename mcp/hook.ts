@@ -104,7 +104,7 @@ async function answer([client = '', flag, value]: string[]): Promise<object> {
   const payload = await readPayload();
   const run = flag === '--run' ? value : undefined;
   // The hub drives a headless run, and gives it a hook of its own for requests.
-  if (process.env[HEADLESS_MARK] && !run) return {};
+  if (process.env[HEADLESS_MARK] && !run) return clientById(client).hooks?.whenHeadless?.(payload) ?? {};
   const request = readRequest(client, payload);
   if (request) return askPerson(request, run);
   const heard = readHook(client, payload);

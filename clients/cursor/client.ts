@@ -34,6 +34,23 @@ function outcomeOf(status: unknown) {
   return status === 'aborted' || status === 'error' ? status : 'completed';
 }
 
+/** A subagent runs for as long as its parent's call of `Task` does. */
+function withSubagentRun(details: EventDetails, { tool_name, tool_use_id }: Payload): EventDetails {
+  if (tool_name !== 'Task') return details;
+  return { ...details, subagentRun: { id: String(tool_use_id), isOver: details.kind === 'after-tool' } };
+}
+
+function refuseChatTool(payload: Payload): object {
+  const call = payload.hook_event_name === 'preToolUse' ? beforeTool(payload) : undefined;
+  if (call?.kind !== 'before-tool' || !call.chatTool) return {};
+  return refusal('[RELEASED] This is a headless run: finish the task and end your turn.');
+}
+
+/** The model is shown `user_message`, whatever the documentation says. */
+export function refusal(reason: string): object {
+  return { permission: 'deny', user_message: reason, agent_message: reason };
+}
+
 export const cursor: Client = {
   id: 'cursor',
   label: 'Cursor',
@@ -41,13 +58,16 @@ export const cursor: Client = {
   ruleFiles: [RULE_FILE],
   // It has no usage reader: it tells its usage only when a turn ends, and a persistent chat is one long turn.
   loadInstaller: async () => (await import('./install.ts')).cursorInstaller(cursor, RULE_FILE),
+  readTitle: async (id, env) => (await import('./titles.ts')).readTabTitle(id, env),
   hooks: {
+    unmarkedSubagents: 'own-id',
+    whenHeadless: refuseChatTool,
     events: {
       sessionStart: () => ({ kind: 'start' }),
       beforeSubmitPrompt: (payload) => once(prompted(payload.prompt, OWN_WORDS), payload),
-      preToolUse: beforeTool,
-      postToolUse: afterTool,
-      postToolUseFailure: toolFailed,
+      preToolUse: (payload) => withSubagentRun(beforeTool(payload), payload),
+      postToolUse: (payload) => withSubagentRun(afterTool(payload), payload),
+      postToolUseFailure: (payload) => withSubagentRun(toolFailed(payload), payload),
       preCompact: () => ({ kind: 'compact' }),
       stop: (payload) => once(stopped(outcomeOf(payload.status)), payload),
       sessionEnd: () => ({ kind: 'end' }),
@@ -59,6 +79,7 @@ export const cursor: Client = {
         // `cwd` is the folder of one shell command, and is often empty.
         workspace: Array.isArray(payload.workspace_roots) ? text(payload.workspace_roots[0]) : undefined,
         transcriptPath: text(payload.transcript_path),
+        subagent: text(payload.parent_tool_call_id) ? true : undefined,
         readOnlyMode: mode ? READ_ONLY_MODES.includes(mode.toLowerCase()) : undefined,
       };
     },

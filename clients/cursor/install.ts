@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Localized } from '../../core/language.ts';
 import type { Client } from '../client.ts';
 import {
   HELD_HOOK_TIMEOUT_SECONDS,
@@ -11,28 +10,10 @@ import {
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { hooks, noServers, servers, setting, watchFor } from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
-import { entriesAt, itemsAt, valueAt } from '../install/formats/format.ts';
+import { entriesAt } from '../install/formats/format.ts';
 import type { Installer, Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
-
-const KNOWN_EVENT =
-  /^(session(Start|End)|(pre|post)ToolUse|postToolUseFailure|subagent(Start|Stop)|(before|after)(Shell|MCP)Execution|before(ReadFile|SubmitPrompt|TabFileRead)|after(FileEdit|TabFileEdit|AgentResponse|AgentThought)|preCompact|stop|workspaceOpen)$/;
-
-/** One bad entry of anyone's makes Cursor drop the whole file, in silence. */
-function flawsOf(config: unknown): Localized[] {
-  const flawed = entriesAt(config, ['hooks']).filter(([event, handlers]) => {
-    const isBad = (handler: unknown) =>
-      Number(valueAt(handler, ['timeout']) ?? 1) <= 0 ||
-      valueAt(handler, ['loop_limit']) === 0 ||
-      // It strips comments without regard to strings.
-      /\/[/*]/.test(String(valueAt(handler, ['command'])));
-    return !KNOWN_EVENT.test(event) || itemsAt(handlers, []).some(isBad);
-  });
-  return flawed.map(([event]) => ({
-    en: `hooks.${event} is an unknown event, or has a timeout or loop_limit of 0, or // or /* in a command, so Cursor may ignore every hook`,
-    zh: `hooks.${event} 是未知事件，或其 timeout、loop_limit 为 0，或命令里含有 // 或 /*，Cursor 可能因此忽略全部钩子`,
-  }));
-}
+import { flawsOfHooksFile } from './hooks-file.ts';
 
 function versionKey(): Part {
   const plain = setting('hooks', ['version'], 1, { en: 'which Cursor requires', zh: '这是 Cursor 的要求' });
@@ -74,7 +55,7 @@ export const cursorInstaller = (client: Client, rulePath: string): Installer => 
       configFile(join(machine.userHome, '.cursor', 'hooks.json'), [
         versionKey(),
         hooks(client, handlerFor, 'flat'),
-        watchFor('hooks', flawsOf),
+        { ...watchFor('hooks', () => []), obstacles: flawsOfHooksFile },
       ]),
     ];
   },

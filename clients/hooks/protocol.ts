@@ -29,6 +29,12 @@ export interface HookProtocol {
   conversation(payload: Payload): Partial<Pick<HookEvent, Exclude<Common, 'client'>>>;
   /** For a client whose hooks' folder follows its shell: the variable that names where the chat was started. */
   projectVariable?: string;
+  /** It does not mark a subagent's events, which come under an id of their own or under the parent's. */
+  unmarkedSubagents?: 'own-id' | 'parent-id';
+  /** For a client whose MCP servers cannot see that a run is headless: how the hook refuses our tools there. */
+  whenHeadless?(payload: Payload): object;
+  /** No hook tells of its prompts. Gives how long a call of this tool may take before one is suspected. */
+  suspectPromptAfterMs?(toolName: string): number | undefined;
   /** Another client ran this one's hook. It has run its own as well, and that one counts. */
   isForeign?(payload: Payload): boolean;
   /** Whether a line of its transcript records the person's Esc, where no hook tells of that. */

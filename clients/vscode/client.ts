@@ -1,23 +1,42 @@
 import type { Client } from '../client.ts';
-import { commonEvents, denyTool, snakeCaseConversation, text } from '../hooks/protocol.ts';
+import {
+  commonEvents,
+  denyTool,
+  type EventDetails,
+  type Payload,
+  snakeCaseConversation,
+  text,
+} from '../hooks/protocol.ts';
 
 const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 
 /** News of a background terminal, and Autopilot's nudge. */
 const OWN_WORDS = /^(\[Terminal .{1,80} notification: |You have not yet marked the task as complete)/;
 
+/** As a `start`, which changes nothing in the session. */
+function subagentRun({ agent_id }: Payload, isOver: boolean): EventDetails {
+  return { kind: 'start', subagentRun: { id: String(agent_id), isOver } };
+}
+
 export const vscode: Client = {
   id: 'vscode',
   label: 'VS Code',
   mcp: {
-    clientName: /^Visual Studio Code/,
+    // The product's own name, which each build of the editor sets.
+    clientName: /^(Visual Studio Code|Code - OSS|VSCodium|code-server|OpenVSCode Server)/,
+    resultCharacters: 8192,
     holdMs: 55 * 60_000,
     conversationId: (meta) => meta['vscode.conversationId'],
   },
   ruleFiles: [RULE_FILE],
   loadInstaller: async () => (await import('./install.ts')).vscodeInstaller(vscode, RULE_FILE),
   hooks: {
-    events: commonEvents(OWN_WORDS),
+    events: {
+      ...commonEvents(OWN_WORDS),
+      SubagentStart: (payload) => subagentRun(payload, false),
+      SubagentStop: (payload) => subagentRun(payload, true),
+    },
+    unmarkedSubagents: 'parent-id',
     conversation: (payload) => ({
       ...snakeCaseConversation(payload),
       conversationId: text(payload.session_id ?? payload.sessionId),

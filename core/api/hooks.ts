@@ -12,6 +12,8 @@ const common = z.object({
   checkout: z.object({ main: z.string().optional() }).optional(),
   transcriptPath: z.string().optional(),
   subagent: z.boolean().optional(),
+  /** One of the chat's subagents starts or is over. */
+  subagentRun: z.object({ id: z.string(), isOver: z.boolean() }).optional(),
   /** The chat is in a mode, such as Plan or Ask, in which the agent cannot call our tools. */
   readOnlyMode: z.boolean().optional(),
   /** Equal for two firings of one event and for no other event, where the client gives enough to tell. */

@@ -1,5 +1,6 @@
 // Which conversation a session belongs to. Only a full token or a conversation id ever finds a session.
 
+import { NOTES } from '../wording/notes.ts';
 import { doubtOutgoing } from './receipts.ts';
 import type { Conversation, Session } from './session.ts';
 import { noteContact } from './state.ts';
@@ -69,8 +70,15 @@ export function claim(tx: Transaction, caller: Caller): boolean {
 function retitle(session: Session, title: string | undefined): void {
   if (!title || title === session.agentTitle) return;
   // A plan that the person named keeps its name when an agent first joins it.
-  if (session.agentTitle !== undefined) session.title = title;
+  if (session.agentTitle !== undefined && !session.tabTitle) session.title = title;
   session.agentTitle = title;
+}
+
+/** A title that neither the agent nor the tab gave is the person's own, and stays. */
+export function takeTabTitle({ session, language }: Transaction, title: string): void {
+  const given = [session.tabTitle, session.agentTitle, NOTES[language].untitled];
+  if (given.includes(session.title)) session.title = title;
+  session.tabTitle = title;
 }
 
 /** Gives the session to another conversation, whose hooks have yet to show themselves. */
@@ -87,5 +95,6 @@ export function clearConflict({ session }: Transaction): void {
 export function syncTitle({ session }: Transaction, title: string, conversation?: Conversation): void {
   session.conversation ??= conversation;
   session.agentTitle ??= '';
+  session.tabTitle = undefined;
   retitle(session, title.trim().slice(0, 200));
 }

@@ -103,6 +103,8 @@ export const session = z.object({
   title: z.string(),
   /** The title as the agent last gave it. Only a change of this undoes the person's rename. */
   agentTitle: z.string().optional(),
+  /** The name of its tab, as last read from the client. It outranks the agent's title. */
+  tabTitle: z.string().optional(),
   planLabel: z.string().nullable(),
   workspace: z.string().nullable(),
   client: z.string().nullable(),

@@ -100,10 +100,14 @@ export class Attachments {
   /** The text as a message carries it: whole, or its start and the name of a file. */
   async keepText(token: string, text: string, held?: Release[]): Promise<Pick<Message, 'text' | 'overflow'>> {
     if (Buffer.byteLength(text) <= LIMITS.inlineTextBytes) return { text };
-    const bytes = Buffer.from(text);
-    const overflow = { file: await this.#keep(token, bytes, 'txt', held), bytes: bytes.length };
+    const overflow = await this.keepWhole(token, text, held);
     // The start leaves room for the lines above it, so that the whole result stays under the limit.
     return { text: clipToBytes(text, LIMITS.inlineTextBytes - 3000), overflow };
+  }
+
+  async keepWhole(token: string, text: string, held?: Release[]): Promise<Message['overflow']> {
+    const bytes = Buffer.from(text);
+    return { file: await this.#keep(token, bytes, 'txt', held), bytes: bytes.length };
   }
 
   /** Goes by the bytes, not by the type that the sender claims. What is no readable image is kept all the same. */

@@ -14,6 +14,7 @@ import { Signal } from '../lib/signal.ts';
 import type { Holds } from './holds.ts';
 import type { OpenChats } from './open-chats.ts';
 import type { Registry } from './registry.ts';
+import { Subagents } from './subagents.ts';
 import type { Waits } from './waits.ts';
 
 const REMEMBERED_KEYS = 500;
@@ -40,6 +41,7 @@ export class Hooks {
   readonly #lastEvents = new Map<string, string>();
   /** By conversation, since its agent may `cd` before it has a session. */
   readonly #workspaces = new Map<string, string>();
+  readonly #subagents = new Subagents();
   readonly #readOnlyChats = new Map<string, true>();
   /** By conversation, since a wake-up may be scheduled before it has a session, or under another plan. */
   readonly #scheduled = new Map<string, Scheduled[]>();
@@ -52,12 +54,12 @@ export class Hooks {
     const { registry, waits, holds, expectedCalls, openChats } = this.#parts;
     const conversationId = trustedConversation(given.conversationId)?.id;
     if (!conversationId) return {};
-    const readOnlyMode = this.#isReadOnly(conversationId, given);
+    const hasSession = registry.findBy('conversation', conversationId).length > 0;
+    const marked = { ...given, conversationId, subagent: this.#subagents.isFromOne(given, hasSession) };
     const event = {
-      ...given,
-      conversationId,
-      readOnlyMode,
-      workspace: this.#workspaceOf(conversationId, given),
+      ...marked,
+      readOnlyMode: this.#isReadOnly(conversationId, marked),
+      workspace: this.#workspaceOf(conversationId, marked),
     };
     if (this.#isRepeat(event)) return {};
 

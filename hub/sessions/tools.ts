@@ -3,8 +3,9 @@ import { callTool, sendReceipts, type ToolCall, type ToolResult } from '../../co
 import type { ToolArguments } from '../../core/api/tools.ts';
 import { fieldError } from '../../core/errors.ts';
 import type { Language } from '../../core/language.ts';
-import { checkTextSize } from '../../core/limits.ts';
+import { checkTextSize, clipToBytes } from '../../core/limits.ts';
 import { belongsElsewhere, claimedConversation, trustedConversation } from '../../core/session/binding.ts';
+import type { Message } from '../../core/session/message.ts';
 import { applyReceipt, type Receipt } from '../../core/session/receipts.ts';
 import type { Report } from '../../core/session/report.ts';
 import { type Answer, type Call, hearCall } from '../../core/session/wait.ts';
@@ -22,6 +23,9 @@ import type { Holds } from './holds.ts';
 import type { ExpectedCall, ExpectedCalls } from './hooks.ts';
 import type { Registry } from './registry.ts';
 import type { Waits } from './waits.ts';
+
+/** Markers inside a text grow when they are defused. */
+const SPARE_CHARACTERS = 1000;
 
 interface ToolsParts {
   registry: Registry;
@@ -171,7 +175,12 @@ export class Tools {
       waits.makeWayFor(token, call, origin);
       const holdMs = holds.choose(token, { call, client, configuredMs: given.holdMs, report });
       const answer = await waits.open({ token, call, origin, report, holdMs, language, signal });
-      return resultFrom(answer, { token, language: caller.language, filesFolder }, attachments);
+      const maxCharacters = client.mcp.resultCharacters;
+      return resultFrom(
+        answer,
+        { token, language: caller.language, filesFolder, maxCharacters },
+        attachments,
+      );
     });
   }
 
@@ -250,6 +259,8 @@ interface Recipient {
   language: Language;
   /** For an agent on another machine: where its server will save the files. */
   filesFolder?: string;
+  /** Its client's own limit on a result. */
+  maxCharacters?: number;
 }
 
 async function resultFrom(
@@ -257,14 +268,28 @@ async function resultFrom(
   recipient: Recipient,
   attachments: Attachments,
 ): Promise<ToolResult> {
-  const { token, language, filesFolder } = recipient;
+  const { token, language, filesFolder, maxCharacters = Number.POSITIVE_INFINITY } = recipient;
   const pathOf = (file: string): string =>
     filesFolder ? `${filesFolder}/${file}` : attachments.pathOf(token, file);
-  const text = wordAnswer(answer, language, pathOf);
-  if (answer.kind !== 'message') return { text };
+  if (answer.kind !== 'message') return { text: wordAnswer(answer, language, pathOf) };
 
+  const word = (message: Message): string => wordAnswer({ ...answer, message }, language, pathOf);
+  let { message } = answer;
+  if (word(message).length > maxCharacters) {
+    // The file has the whole result, as the layers above the message may be what makes it long.
+    const whole = word(await attachments.expand(token, message));
+    const head = {
+      ...message,
+      layers: undefined,
+      overflow: await attachments.keepWhole(token, whole),
+      text: '',
+    };
+    const room = Math.max(0, maxCharacters - word(head).length - SPARE_CHARACTERS);
+    message = { ...head, text: clipToBytes(message.text, room) };
+  }
+  const text = word(message);
   const result: Required<Omit<ToolResult, 'isError'>> = { text, images: [], files: [], wantsReceipt: true };
-  const { images = [], overflow } = answer.message;
+  const { images = [], overflow } = message;
   for (const { file, mimeType, inline } of [
     ...images,
     ...(overflow ? [{ ...overflow, mimeType: '', inline: false }] : []),

@@ -60,7 +60,7 @@ export interface Part {
   role: Role;
   apply(draft: Draft): void;
   withdraw(draft: Draft, original: unknown): void;
-  obstacles?(value: unknown): Localized[];
+  obstacles?(value: unknown, text: string): Localized[];
 }
 
 export const formatOf = (path: string): Format => (path.endsWith('.toml') ? toml : jsonc);
@@ -93,7 +93,7 @@ export function configFile(path: string, nested: (Part | Part[])[], format = for
     },
     obstacles(text) {
       const value = format.parse(text);
-      return parts.flatMap((part) => part.obstacles?.(value) ?? []);
+      return parts.flatMap((part) => part.obstacles?.(value, text) ?? []);
     },
   };
 }

@@ -1,13 +1,18 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import which from 'which';
+import { applicationData } from '../../../host/home.ts';
 import { runningHome } from '../../support/fixtures.ts';
 import { installedPorts } from './installed.ts';
 import { startChat } from './model.ts';
 import { CursorStandIn } from './stand-in.ts';
 
-async function openCursor() {
+async function openCursor(env = {}) {
   const home = await runningHome();
   await home.run(['install', 'cursor', 'claude']);
-  const cursor = new CursorStandIn(await installedPorts(home), { limitMs: 60_000, serial: true });
+  const cursor = new CursorStandIn(await installedPorts(home, env), { limitMs: 60_000, serial: true });
   return { home, cursor };
 }
 
@@ -97,3 +102,84 @@ test('an open chat is adopted in the panel, and joins at its next hook', async (
   await tab.callTool('select_conversation', { cursorTitle: 'Login', 'pchat-token': token });
   expect((await home.get('/api/state')).sessions).toMatchObject([{ token, dialogueState: 'WORKING' }]);
 });
+
+test('a subagent gets no session and is released at once, while a new chat meanwhile gets one', async () => {
+  const { home, cursor, tab, token } = await boundTab();
+  const other = cursor.openTab();
+
+  await tab.delegate(async (subagent) => {
+    expect(await subagent.callTool('select_conversation', { cursorTitle: 'B' })).toMatch(/^\[RELEASED\]/);
+    expect(await subagent.callTool('wait_for_user_input', { 'pchat-token': token })).toMatch(/^\[RELEASED\]/);
+    await other.submit('Something else.');
+    await other.callTool('select_conversation', { cursorTitle: 'C' });
+  });
+
+  expect((await home.get('/api/state')).sessions.map(({ title }) => title)).toEqual(['A', 'C']);
+  expect((await home.get('/api/chats')).chats).toEqual([]);
+});
+
+test("a headless run's agent cannot open a session, though its MCP server is not told of the run", async () => {
+  const { home, cursor } = await openCursor({ PCHAT_HEADLESS: '1' });
+  const tab = cursor.openTab();
+  expect(await tab.callTool('select_conversation', { cursorTitle: 'A' })).toMatch(/^\[RELEASED\]/);
+  expect(await tab.runCommand('make')).toBe('ran');
+  expect((await home.get('/api/state')).sessions).toEqual([]);
+});
+
+test('when Cursor drops its hooks.json, the install and the doctor say why', async () => {
+  const home = await runningHome();
+  const file = join(home.makeFolder('.cursor'), 'hooks.json');
+  writeFileSync(file, '{"$schema": "https://example.com/hooks.json", "version": 1}');
+  const openChats = async () => {
+    await new CursorStandIn(await installedPorts(home), { limitMs: 60_000 }).openTab().submit('Hello');
+    return (await home.get('/api/chats')).chats;
+  };
+
+  expect((await home.run(['install', 'cursor'])).stdout).toContain('the value of "$schema" has //');
+  const { checks } = JSON.parse((await home.run(['doctor', '--json'])).stdout);
+  expect(checks).toContainEqual(
+    expect.objectContaining({
+      id: 'cursor-hooks',
+      result: 'warn',
+      detail: expect.stringContaining('$schema'),
+    }),
+  );
+  expect(await openChats()).toEqual([]);
+
+  writeFileSync(file, readFileSync(file, 'utf8').replace('https://example.com/', ''));
+  expect(await openChats()).toHaveLength(1);
+});
+
+test.runIf(process.env.CI || which.sync('sqlite3', { nothrow: true }))(
+  "a chat takes its tab's name in each layout of Cursor's database, until the person renames it",
+  async () => {
+    const { home, tab, token } = await boundTab();
+    const data = relative(home.root, applicationData({ env: {}, userHome: home.root }));
+    const database = join(home.makeFolder(join(data, 'Cursor/User/globalStorage')), 'state.vscdb');
+    const afterWriting = async (sql) => {
+      execFileSync('sqlite3', [database, sql]);
+      await tab.submit('Go on.');
+    };
+    const title = async () => (await home.session(token)).title;
+    const chats = [
+      { composerId: `${tab.id}0`, name: 'Another tab' },
+      { composerId: tab.id, name: '修复登录' },
+    ];
+
+    await afterWriting('PRAGMA journal_mode = WAL; CREATE TABLE composerHeaders (unheardOf)');
+    await afterWriting(`CREATE TABLE ItemTable (key, value BLOB);
+      INSERT INTO ItemTable VALUES ('composer.composerHeaders', CAST('${JSON.stringify({ allComposers: chats })}' AS BLOB))`);
+    await expect.poll(title).toBe('修复登录');
+    await afterWriting(`CREATE TABLE cursorDiskKV (key, value);
+      INSERT INTO cursorDiskKV VALUES ('composerData:${tab.id}', '{"name": "Second"}')`);
+    await expect.poll(title).toBe('Second');
+    await afterWriting(`DROP TABLE composerHeaders; CREATE TABLE composerHeaders (composerId, value);
+      INSERT INTO composerHeaders VALUES ('${tab.id}', '{"name": "Third"}')`);
+    await expect.poll(title).toBe('Third');
+
+    await home.post('/api/session/rename', { token, title: 'Mine' });
+    await afterWriting(`UPDATE composerHeaders SET value = '{"name": "Fourth"}'`);
+    await tab.callTool('select_conversation', { cursorTitle: "The agent's" });
+    expect(await title()).toBe('Mine');
+  },
+);

@@ -50,8 +50,8 @@ export async function simulatedHub({ clock = systemClock, client = 'cursor', hol
         return text;
       },
       async runHooks(payload) {
-        const { event, reply } = readHook('cursor', payload);
-        return [reply(sessions.hooks.handle(event))];
+        const heard = readHook('cursor', payload);
+        return heard ? [heard.reply(sessions.hooks.handle(heard.event))] : [];
       },
     },
     reply: (token, text) => sessions.replies.send({ token, text, source: 'user' }),

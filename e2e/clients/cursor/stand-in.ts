@@ -17,6 +17,11 @@ interface Behaviour {
   serial: boolean;
 }
 
+const mcpCall = (server: string, tool_name: string, args: object) => ({
+  ...{ tool_name, tool_input: JSON.stringify(args) },
+  ...{ mcp_server_name: server, command: server },
+});
+
 export class CursorStandIn {
   modelCalls = 0;
   timeOuts = 0;
@@ -49,15 +54,29 @@ export class CursorStandIn {
   openTab(root = '/c:/code/我的 项目') {
     const id = randomUUID();
     const turn = { generation_id: randomUUID(), loop_count: 0 };
-    const fire = async (hook_event_name: string, fields: object) => {
-      const answers = await this.#ports.runHooks({
+    const run = (hook_event_name: string, fields: object) =>
+      this.#ports.runHooks({
         ...{ conversation_id: id, session_id: id, generation_id: turn.generation_id, hook_event_name },
         ...{ cursor_version: '3.18.25', workspace_roots: [root], transcript_path: null },
         ...fields,
       });
-      return answers.flatMap(
+    const fire = async (event: string, fields: object) =>
+      (await run(event, fields)).flatMap(
         (answer) => answer.followup_message ?? answer.reason ?? answer.additional_context ?? [],
       );
+    /** What the model is told when a hook denies the call, which is `user_message` whatever the docs say. */
+    const refusal = async (event: string, fields: object) =>
+      (await run(event, fields)).find(({ permission }) => permission === 'deny')?.user_message;
+
+    /** With Cursor on Run Everything. Gives the refusal, or `ran`. `second` is the tool's own event, if it has one. */
+    const attempt = async (tool_name: string, tool_input: object, second?: [string, object]) => {
+      const call = { tool_name, tool_input, tool_use_id: randomUUID() };
+      const denied =
+        (await refusal('preToolUse', call)) ??
+        (second && (await refusal(second[0], { ...second[1], tool_use_id: call.tool_use_id })));
+      if (denied) await fire('postToolUseFailure', { ...call, failure_type: 'permission_denied' });
+      else await fire('postToolUse', { ...call, tool_output: '{}' });
+      return denied ?? 'ran';
     };
 
     return {
@@ -84,11 +103,26 @@ export class CursorStandIn {
         await running;
         return fire('postToolUse', { ...call, tool_output: '{"exitCode":0}' });
       },
+      attempt,
+      runCommand: (command: string, cwd = '') =>
+        attempt('Shell', { command, cwd }, ['beforeShellExecution', { command, cwd, sandbox: false }]),
+      callOtherServer: (server: string, tool: string, args = {}) =>
+        attempt(`MCP:${tool}`, args, ['beforeMCPExecution', mcpCall(server, tool, args)]),
+      /** A subagent has an id of its own, no link to its parent, and no prompt or stop. Gives what `work` gave. */
+      delegate: async (work) => {
+        const call = { tool_name: 'Task', tool_input: { prompt: 'Look.' }, tool_use_id: randomUUID() };
+        await fire('preToolUse', call);
+        const result = await work(this.openTab(root));
+        await fire('postToolUse', { ...call, tool_output: '{}' });
+        return result;
+      },
       callTool: async (name: string, args: object) => {
         this.modelCalls += 1;
         const call = { tool_name: `MCP:${name}`, tool_input: args, tool_use_id: randomUUID() };
         // It can fire twice for one call.
-        await Promise.all([fire('preToolUse', call), fire('preToolUse', call)]);
+        const [first] = await Promise.all([refusal('preToolUse', call), refusal('preToolUse', call)]);
+        const denied = first ?? (await refusal('beforeMCPExecution', mcpCall('persistent-chat', name, args)));
+        if (denied) return denied;
         const text = await this.#send(name, args);
         const output = JSON.stringify({ content: [{ type: 'text', text }] });
         if (text === undefined) await fire('postToolUseFailure', { ...call, failure_type: 'timeout' });
