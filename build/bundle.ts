@@ -45,10 +45,10 @@ const withoutClientParts: Plugin = {
 /** Programs that clients spawn all day. One CommonJS file starts sooner than ES modules do. */
 const spawned: BuildOptions = {
   ...forNode,
-  entryPoints: { pchat: 'cli/bin.ts', mcp: 'mcp/main.ts', hook: 'mcp/hook.ts' },
+  entryPoints: { pchat: 'cli/bin.ts', mcp: 'mcp/main.ts', hook: 'mcp/hook.ts', gate: 'mcp/gate.ts' },
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
-  external: ['./cli.mjs', './mcp.cjs', './hook.cjs'],
+  external: ['./cli.mjs', './mcp.cjs', './hook.cjs', './gate.cjs'],
   plugins: [withoutAjv, withoutClientParts],
 };
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Clients spawn the MCP server and the hook all day, so those get here without loading the rest of the CLI.
+// Clients spawn the MCP server and the hooks all day, so those get here without loading the rest of the CLI.
 const [command, ...rest] = process.argv.slice(2);
 
 // Set by the app's launcher. Passed on, it would turn any Electron editor that a child starts into Node.
@@ -7,6 +7,7 @@ delete process.env.ELECTRON_RUN_AS_NODE;
 
 const isServer = command === 'mcp' && rest.length === 0;
 const isHook = command === 'hook' && /^\w/.test(rest[0] ?? '');
-const bundle = isServer || isHook ? `./${command}.cjs` : './cli.mjs';
+const isGate = command === 'gate' && rest[0] === 'check';
+const bundle = isServer || isHook || isGate ? `./${command}.cjs` : './cli.mjs';
 if (bundle.endsWith('.cjs')) require(bundle);
 else void import(bundle);

@@ -6,6 +6,7 @@ export const COMMANDS = {
   install: async () => (await import('./commands/install.ts')).define,
   uninstall: async () => (await import('./commands/uninstall.ts')).define,
   doctor: async () => (await import('./commands/doctor.ts')).define,
+  gate: async () => (await import('./commands/gate.ts')).define,
   hook: async () => (await import('./commands/hook.ts')).define,
   open: async () => (await import('./commands/open.ts')).define,
   browser: async () => (await import('./commands/browser.ts')).define,
@@ -47,6 +48,10 @@ export const SUMMARIES: Record<CommandName, Localized> = {
   install: { en: 'set up agent clients', zh: '接入 Agent 客户端' },
   uninstall: { en: 'undo an install', zh: '撤销接入' },
   doctor: { en: 'check the install, and say how to fix it', zh: '检查安装，并给出修复方法' },
+  gate: {
+    en: "approve Cursor's commands from here, in the projects you choose",
+    zh: '在指定项目里，从这里批准 Cursor 的命令',
+  },
   hook: { en: "answer one of a client's hook events", zh: '回应客户端的一个钩子事件' },
   open: { en: 'open the panel, starting the hub if need be', zh: '打开面板，必要时启动 Hub' },
   browser: { en: 'list or sign out the browsers that are signed in', zh: '列出已登录的浏览器，或让它们退出' },

@@ -11,6 +11,7 @@ import { contextCapability } from './context/routes.ts';
 import { DataCatalog } from './data.ts';
 import { serveDemo } from './demo/routes.ts';
 import { serveEventStream } from './events.ts';
+import { gateCapability } from './gate/routes.ts';
 import { goalsCapability } from './goals/routes.ts';
 import type { Capability } from './hub.ts';
 import { serveNotices } from './notices.ts';
@@ -49,6 +50,7 @@ export const CAPABILITIES: Capability[] = [
   { start: serveNotices },
   { start: serveSignIn },
   requestsCapability,
+  gateCapability,
   goalsCapability,
   changesCapability,
   usageCapability,

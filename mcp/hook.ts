@@ -4,73 +4,28 @@
 import { randomUUID } from 'node:crypto';
 import { writeSync } from 'node:fs';
 import { clientById } from '../clients/clients.ts';
-import type { HookRequest, Payload } from '../clients/hooks/protocol.ts';
+import type { HookRequest } from '../clients/hooks/protocol.ts';
 import { readHook, readRequest } from '../clients/hooks/read-hook.ts';
 import { HEADLESS_MARK } from '../clients/names.ts';
 import type { HookAnswer, HookEvent } from '../core/api/hooks.ts';
 import type { holdRequest } from '../core/api/requests.ts';
 import type { InputOf, OutputOf } from '../core/api/route.ts';
 import type { holdWaker } from '../core/api/waking.ts';
-import { codeOf, messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/errors.ts';
 import type { Origin } from '../core/requests/request.ts';
 import { holdAtHub, postToHub } from '../host/hub-post.ts';
+import { finish, readPayload, whenOrphaned } from './hook-io.ts';
 
 const DEADLINE_MS = 5000;
 const HIDDEN_PROMPT_RECONNECT_MS = 25_000;
 /** A stop hook that has stayed open outlasts an upgrade of the hub, but not a quit. */
 const STOP_HOOK_RECONNECT_MS = 10 * 60_000;
-const ORPHAN_CHECK_MS = 1000;
-/** An event may hold all that a tool gave, such as a screenshot. */
-const MAX_INPUT_MIB = 32;
-
-function finish(output: object, trouble?: string): never {
-  if (trouble) writeSync(2, `pchat hook: ${trouble}\n`);
-  // In ASCII, since PowerShell reads a command's output in the console's code page.
-  const json = JSON.stringify(output).replace(
-    /[^ -~]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  writeSync(1, `${json}\n`);
-  process.exit(0);
-}
-
-/** Ends as soon as the JSON is whole, because Cursor may never close stdin. */
-function readPayload(): Promise<Payload> {
-  return new Promise((resolve, reject) => {
-    let input = '';
-    const parse = (isAll: boolean): void => {
-      try {
-        // `trim` also takes off byte order marks, of which Windows can send two.
-        resolve(JSON.parse(input.trim()) ?? {});
-      } catch (error) {
-        if (isAll) reject(new Error(`the input is not JSON: ${messageOf(error)}`));
-      }
-    };
-    process.stdin.setEncoding('utf8').on('error', reject);
-    process.stdin.on('end', () => parse(true));
-    process.stdin.on('data', (chunk: string) => {
-      input += chunk;
-      if (input.length > MAX_INPUT_MIB * 2 ** 20)
-        reject(new Error(`the input is over the limit of ${MAX_INPUT_MIB} MiB`));
-      else if (chunk.trimEnd().endsWith('}')) parse(false);
-    });
-  });
-}
 
 /** Waits for the hub's answer for as long as it takes, but never outlives the client. */
 function stayOpen<Output extends object>(path: string, input: object, giveUpMs?: number) {
   clearTimeout(deadline);
-  setInterval(() => isOrphan() && finish({}), ORPHAN_CHECK_MS);
+  whenOrphaned(() => finish({}));
   return holdAtHub<Output>(path, input, { giveUpMs });
-}
-
-function isOrphan(): boolean {
-  try {
-    // Windows goes on naming a parent that has died.
-    return process.ppid !== parentPid || !process.kill(parentPid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
 }
 
 async function askPerson({ reply, ...request }: HookRequest & Origin, run?: string): Promise<object> {
@@ -115,6 +70,5 @@ async function answer([client = '', flag, value]: string[]): Promise<object> {
   return heard.reply(await tellHub({ ...heard.event, holdsStop: canStay }));
 }
 
-const parentPid = process.ppid;
 const deadline = setTimeout(() => finish({}, `gave up after ${DEADLINE_MS} ms`), DEADLINE_MS);
 answer(process.argv.slice(3)).then(finish, (error: unknown) => finish({}, messageOf(error)));

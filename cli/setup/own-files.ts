@@ -71,7 +71,9 @@ const GROUPS: { signs: Record<string, RegExp>; layout: FileNames }[] = [
   },
   {
     signs: { 'install/ledger.json': /^\{"projects":/, ...LAUNCHER },
-    layout: { install: { ...RECORDS, openclaw: { install: RECORDS, 'bridge\\.json': true } } },
+    layout: {
+      install: { ...RECORDS, 'gates\\.json': true, openclaw: { install: RECORDS, 'bridge\\.json': true } },
+    },
   },
   {
     signs: {

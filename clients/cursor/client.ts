@@ -85,7 +85,7 @@ export const cursor: Client = {
     },
     interrupt: {
       endsTurn: false,
-      reply: (reason) => ({ permission: 'deny', user_message: reason, agent_message: reason }),
+      reply: refusal,
     },
     // It drops the follow-up to a turn that did not complete.
     waker: { canStay: (event) => event.kind !== 'stop' || event.outcome === 'completed' },

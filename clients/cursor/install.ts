@@ -1,5 +1,9 @@
 import { join } from 'node:path';
+import type { Localized } from '../../core/language.ts';
+import { gateOff } from '../../core/wording/gate.ts';
+import { launcherPath } from '../../host/launcher.ts';
 import type { Client } from '../client.ts';
+import { changeFile } from '../install/change-file.ts';
 import {
   HELD_HOOK_TIMEOUT_SECONDS,
   HOOK_TIMEOUT_SECONDS,
@@ -11,8 +15,10 @@ import { configFile, type Part } from '../install/edits/config-file.ts';
 import { hooks, noServers, servers, setting, watchFor } from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
 import { entriesAt } from '../install/formats/format.ts';
-import type { Installer, Machine } from '../install/installer.ts';
+import type { FileEdit, Installer, Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { readAllowlists, saveAllowlists } from './gate/allowlists.ts';
+import { gateHooks } from './gate/hooks.ts';
 import { flawsOfHooksFile } from './hooks-file.ts';
 
 function versionKey(): Part {
@@ -35,28 +41,50 @@ function deeplink(machine: Machine): string {
   return `cursor://anysphere.cursor-deeplink/mcp/install?${new URLSearchParams({ name: SERVER_NAME, config })}`;
 }
 
+export function hooksFile(machine: Machine, client: Client): FileEdit {
+  const handlerFor = (event: string) => ({
+    // On every event, so that the hub knows that the stop hook will stay before it lets a turn end.
+    command: `${hookCommand(machine, client.id)} --wake`,
+    timeout: event === 'stop' ? HELD_HOOK_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
+    // Cursor would stop calling back after five turns of a night. The hub has its own limit.
+    ...(event === 'stop' && { loop_limit: null }),
+  });
+  return configFile(join(machine.userHome, '.cursor', 'hooks.json'), [
+    versionKey(),
+    hooks(client, handlerFor, 'flat'),
+    gateHooks(machine),
+    watchFor('hooks', flawsOfHooksFile),
+  ]);
+}
+
+/** Of all projects, if none is named. The gate's hooks go with the last. */
+export async function removeGates(
+  machine: Machine,
+  client: Client,
+  projects?: string[],
+): Promise<Localized[]> {
+  const lists = Object.entries(readAllowlists(machine.home));
+  const kept = lists.filter(([project]) => projects && !projects.includes(project));
+  if (kept.length === lists.length) return [];
+  await saveAllowlists(machine.home, Object.fromEntries(kept));
+  const task = { client: client.id, edit: hooksFile(machine, client), launcher: launcherPath(machine.home) };
+  // With none named, an uninstall of that file follows.
+  if (projects) await changeFile(machine, { ...task, direction: 'install', newMode: 0o600 }, false);
+  return lists.filter((each) => !kept.includes(each)).map(([project]) => gateOff(project));
+}
+
 export const cursorInstaller = (client: Client, rulePath: string): Installer => ({
   client,
   signs: ({ userHome }) => ({ commands: ['cursor', 'cursor-agent'], paths: [join(userHome, '.cursor')] }),
   deeplink,
+  forget: (machine, projects) => removeGates(machine, client, projects),
 
   userFiles(machine) {
     // No hold is written: Cursor has no setting for its limit, so the hub finds it out.
     const entries = serverEntries(machine, { entry: (command) => ({ type: 'stdio', ...command }) });
-    const handlerFor = (event: string) => ({
-      // On every event, so that the hub knows that the stop hook will stay before it lets a turn end.
-      command: `${hookCommand(machine, client.id)} --wake`,
-      timeout: event === 'stop' ? HELD_HOOK_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
-      // Cursor would stop calling back after five turns of a night. The hub has its own limit.
-      ...(event === 'stop' && { loop_limit: null }),
-    });
     return [
       configFile(join(machine.userHome, '.cursor', 'mcp.json'), [servers(['mcpServers'], entries)]),
-      configFile(join(machine.userHome, '.cursor', 'hooks.json'), [
-        versionKey(),
-        hooks(client, handlerFor, 'flat'),
-        { ...watchFor('hooks', () => []), obstacles: flawsOfHooksFile },
-      ]),
+      hooksFile(machine, client),
     ];
   },
 

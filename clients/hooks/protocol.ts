@@ -83,7 +83,7 @@ export function snakeCaseConversation(payload: Payload): ReturnType<HookProtocol
   };
 }
 
-const CHAT_TOOLS =
+export const CHAT_TOOLS =
   'select_conversation|init_conversation|wait_for_user_input|ask_user_question|verify_(?:mcp_status|karuo_ai_gate|binding)|apply_binding_choice';
 
 /** How each client puts our server's name before a tool's, so that another server's tool is never taken for ours. */

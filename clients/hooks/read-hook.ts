@@ -59,7 +59,7 @@ interface Checkout {
 }
 
 /** Asks no git, which would double what a hook costs. */
-function checkoutOf(folder: string): Checkout | undefined {
+export function checkoutOf(folder: string): Checkout | undefined {
   try {
     const marker = statSync(join(folder, '.git'), { throwIfNoEntry: false });
     if (!marker) return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));

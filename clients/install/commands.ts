@@ -52,17 +52,25 @@ export function serverEntries(
 }
 
 /** One simple command with no variables, since Cursor appends its payload and may use PowerShell. */
-export function hookCommand(
+export function launcherLine(
   machine: Pick<Machine, 'home' | 'platform'>,
-  client: string,
+  words: string,
   { needsCallOperator = false } = {},
 ): string {
   const launcher = launcherPath(machine.home, machine.platform);
-  if (machine.platform !== 'win32') return `${quoteForShell(launcher)} hook ${client}`;
+  if (machine.platform !== 'win32') return `${quoteForShell(launcher)} ${words}`;
   // Git Bash, PowerShell and cmd all take forward slashes, but Cursor reads the // of a share as a comment.
   const path = /^\w:/.test(launcher) ? launcher.replaceAll('\\', '/') : launcher;
-  if (/^[\p{L}\p{N}_./:-]+$/u.test(path)) return `${path} hook ${client}`;
-  return `${needsCallOperator ? '& ' : ''}"${path}" hook ${client}`;
+  if (/^[\p{L}\p{N}_./:-]+$/u.test(path)) return `${path} ${words}`;
+  return `${needsCallOperator ? '& ' : ''}"${path}" ${words}`;
+}
+
+export function hookCommand(
+  machine: Pick<Machine, 'home' | 'platform'>,
+  client: string,
+  options?: { needsCallOperator: boolean },
+): string {
+  return launcherLine(machine, `hook ${client}`, options);
 }
 
 export function hookHandler(machine: Machine, { id }: Client, options?: { needsCallOperator: boolean }) {

@@ -36,6 +36,8 @@ export interface Installer {
   projectFiles(machine: Machine, project: string): FileEdit[];
   /** What an install may have written while the project or the client's settings were different. */
   formerFiles?(machine: Machine, project: string): FileEdit[];
+  /** Takes out what else it keeps for these projects, or with none named for all. Gives what the person must know. */
+  forget?(machine: Machine, projects?: string[]): Promise<Localized[]>;
   /** What is left for the person to do after an install. */
   steps(machine: Machine): Localized[];
   /** Keys of a server's entry without which its tools stay behind the client's tool search. */

@@ -51,6 +51,13 @@ export async function uninstall(
   const tasks = chosen
     .flatMap((it) => tasksOf(it, leftBy(it), leaving.includes(it) ? it.userFiles(machine) : []))
     .filter(({ edit }) => !stillUsed.includes(identityOf(edit.path)));
+  const warnings: SetupResult['steps'] = [];
+  for (const installer of dryRun || rulesOnly ? [] : chosen) {
+    const texts = await installer.forget?.(machine, leaving.includes(installer) ? undefined : named);
+    warnings.push(
+      ...(texts ?? []).map((text) => ({ client: installer.client.id, text: text[machine.language] })),
+    );
+  }
   const changes = await runTasks(machine, tasks, dryRun);
 
   if (!dryRun) {
@@ -83,5 +90,5 @@ export async function uninstall(
     client: id,
     text: { en: `Restart ${label}.`, zh: `重启 ${label}。` }[machine.language],
   }));
-  return { changes, steps };
+  return { changes, steps: [...warnings, ...steps] };
 }

@@ -9,6 +9,7 @@ import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
 import { DoctorCard } from './DoctorCard.tsx';
 import { DemoCard } from './demo.tsx';
+import { GateCard } from './GateCard.tsx';
 import { SetupCards } from './SetupCards.tsx';
 import { useConnectText } from './strings.ts';
 import './connect.css';
@@ -20,6 +21,7 @@ const CONNECT_CARDS: Record<string, ComponentType> = {
   demo: DemoCard,
   setup: SetupCards,
   openChats: OpenChatsCard,
+  gate: GateCard,
   doctor: DoctorCard,
   brain: BrainCard,
 };

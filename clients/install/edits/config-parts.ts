@@ -225,7 +225,7 @@ export function listItem(role: Role, path: Path, item: string, why: Localized): 
 }
 
 /** Changes nothing, and only looks for what would keep us from working. */
-export function watchFor(role: Role, obstacles: (value: unknown) => Localized[]): Part {
+export function watchFor(role: Role, obstacles: NonNullable<Part['obstacles']>): Part {
   return { role, apply() {}, withdraw() {}, obstacles };
 }
 

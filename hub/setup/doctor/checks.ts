@@ -3,6 +3,7 @@ import { terminalCheck } from '../../../addons/terminals/hub/doctor.ts';
 import type { Check } from '../../../core/api/setup.ts';
 import { mirrorCheck } from '../../backup/mirror/doctor.ts';
 import { channelChecks } from '../../channels/doctor.ts';
+import { gateCheck } from '../../gate/doctor.ts';
 import { type CheckContext, type Checker, wordFinding } from '../../lib/doctor-check.ts';
 import { keptFolderChecks } from '../../retention/doctor.ts';
 import { clientChecks, ruleChecks } from './clients.ts';
@@ -17,6 +18,7 @@ const CHECKERS: Checker[] = [
   launcher,
   clientChecks,
   ruleChecks,
+  gateCheck,
   serverRoundTrip,
   hubVersion,
   hookRoundTrip,

@@ -1,0 +1,32 @@
+// The gated projects and their rules. They are in our home, out of a project's reach, and are read with no hub.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ApiError, codeOf, messageOf } from '../../../core/errors.ts';
+import { isRecord } from '../../../core/json.ts';
+import { writeFileAtomically } from '../../../host/write-file.ts';
+
+/** By the real path of each project. */
+export type Allowlists = Record<string, string[]>;
+
+const fileIn = (home: string): string => join(home, 'install', 'gates.json');
+
+/** Throws for a damaged file, which must never pass for "nothing is gated". */
+export function readAllowlists(home: string): Allowlists {
+  try {
+    const lists: unknown = JSON.parse(readFileSync(fileIn(home), 'utf8').trim());
+    const isList = (rules: unknown) =>
+      Array.isArray(rules) && rules.every((rule) => typeof rule === 'string');
+    if (isRecord(lists) && Object.values(lists).every(isList)) return lists as Allowlists;
+    throw new Error('it should hold a list of rules for each project');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return {};
+    throw new ApiError(500, 'gates_unreadable', {
+      en: `${fileIn(home)} cannot be read: ${messageOf(error)}. Fix it, or delete it to turn every gate off.`,
+      zh: `无法读取 ${fileIn(home)}：${messageOf(error)}。请修正它，或删除它以关闭所有把关。`,
+    });
+  }
+}
+
+export function saveAllowlists(home: string, lists: Allowlists): Promise<void> {
+  return writeFileAtomically(fileIn(home), `${JSON.stringify(lists, null, 2)}\n`);
+}

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import type { Decision } from '../requests/request.ts';
+import { holdRequest } from './requests.ts';
+import { route } from './route.ts';
+
+export interface Gates {
+  gates: { project: string; rules: string[] }[];
+  /** Why Cursor does not ask the gate at all. */
+  problem?: string;
+}
+
+/** The projects under the Cursor gate. Changes are announced under the topic `setup`. */
+export const listGates = route<Gates>('GET /api/gates')({ input: z.object({}) });
+
+const project = z.string().regex(/^([\\/~]|[a-z]:)/i, 'must be a full path');
+const rules = z.array(z.string()).max(1000).optional();
+
+export const switchGate = route('POST /api/gates/switch')({ input: z.object({ project, on: z.boolean() }) });
+
+export const changeGateRules = route('POST /api/gates/rules')({
+  input: z.object({ project, add: rules, remove: rules }),
+});
+
+/** Held until the person decides. Unlike any other request, it needs no session. */
+export const holdAtGate = route<{ decision?: Decision }>('POST /api/agent/gate')({
+  input: holdRequest.input.extend({ project }),
+});

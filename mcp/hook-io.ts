@@ -1,0 +1,57 @@
+// How a hook reads its event, gives its answer, and sees that its client has gone.
+import { writeSync } from 'node:fs';
+import type { Payload } from '../clients/hooks/protocol.ts';
+import { codeOf, messageOf } from '../core/errors.ts';
+
+const ORPHAN_CHECK_MS = 1000;
+/** An event may hold all that a tool gave, such as a screenshot. */
+const MAX_INPUT_MIB = 32;
+
+const parentPid = process.ppid;
+
+export function finish(output: object, trouble?: string): never {
+  if (trouble) writeSync(2, `pchat hook: ${trouble}\n`);
+  // In ASCII, since PowerShell reads a command's output in the console's code page.
+  const json = JSON.stringify(output).replace(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  writeSync(1, `${json}\n`);
+  process.exit(0);
+}
+
+/** Ends as soon as the JSON is whole, because Cursor may never close stdin. */
+export function readPayload(): Promise<Payload> {
+  return new Promise((resolve, reject) => {
+    let input = '';
+    const parse = (isAll: boolean): void => {
+      try {
+        // `trim` also takes off byte order marks, of which Windows can send two.
+        resolve(JSON.parse(input.trim()) ?? {});
+      } catch (error) {
+        if (isAll) reject(new Error(`the input is not JSON: ${messageOf(error)}`));
+      }
+    };
+    process.stdin.setEncoding('utf8').on('error', reject);
+    process.stdin.on('end', () => parse(true));
+    process.stdin.on('data', (chunk: string) => {
+      input += chunk;
+      if (input.length > MAX_INPUT_MIB * 2 ** 20)
+        reject(new Error(`the input is over the limit of ${MAX_INPUT_MIB} MiB`));
+      else if (chunk.trimEnd().endsWith('}')) parse(false);
+    });
+  });
+}
+
+function isOrphan(): boolean {
+  try {
+    // Windows goes on naming a parent that has died.
+    return process.ppid !== parentPid || !process.kill(parentPid, 0);
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}
+
+export function whenOrphaned(leave: () => void): void {
+  setInterval(() => isOrphan() && leave(), ORPHAN_CHECK_MS);
+}
