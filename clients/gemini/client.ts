@@ -8,6 +8,7 @@ import {
   snakeCaseConversation,
   text,
 } from '../hooks/protocol.ts';
+import { geminiRequests } from './requests.ts';
 import { isInteractive, turnEnded } from './waking.ts';
 
 const RULE_FILE = 'GEMINI.md';
@@ -36,6 +37,7 @@ export const gemini: Client = {
       AfterAgent: turnEnded,
       SessionEnd: () => ({ kind: 'end' }),
     },
+    requests: geminiRequests,
     conversation: snakeCaseConversation,
     isInterruption: ({ type, content }) => type === 'info' && firstText(content) === 'Request cancelled.',
     // What is typed meanwhile is queued, and Esc sends it, just as during a wait.

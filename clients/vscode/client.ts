@@ -1,4 +1,5 @@
 import type { Client } from '../client.ts';
+import { questionNotice } from '../hooks/notices.ts';
 import {
   commonEvents,
   denyTool,
@@ -12,6 +13,10 @@ const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 
 /** News of a background terminal, and Autopilot's nudge. */
 const OWN_WORDS = /^(\[Terminal .{1,80} notification: |You have not yet marked the task as complete)/;
+
+const QUESTION_TOOL = /^(vscode_askQuestions|ask_questions)$/;
+/** Any other tool takes seconds. */
+const MAY_RUN_LONG = /terminal|task|test|bash|powershell|^mcp_/i;
 
 /** As a `start`, which changes nothing in the session. */
 function subagentRun({ agent_id }: Payload, isOver: boolean): EventDetails {
@@ -35,6 +40,14 @@ export const vscode: Client = {
       ...commonEvents(OWN_WORDS),
       SubagentStart: (payload) => subagentRun(payload, false),
       SubagentStop: (payload) => subagentRun(payload, true),
+    },
+    requests: {
+      PreToolUse: (payload) =>
+        QUESTION_TOOL.test(String(payload.tool_name)) ? questionNotice(payload) : undefined,
+    },
+    suspectPromptAfterMs(tool) {
+      if (/subagent|^task$/i.test(tool)) return undefined;
+      return MAY_RUN_LONG.test(tool) ? 5 * 60_000 : 60_000;
     },
     unmarkedSubagents: 'parent-id',
     conversation: (payload) => ({

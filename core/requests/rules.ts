@@ -72,6 +72,8 @@ export function settledBy(event: HookEvent, request: StoredRequest, isHeld: bool
   if (request.subagent) return event.kind === 'prompt' && !isHeld ? 'elsewhere' : undefined;
   if (request.inBackground) return event.kind === 'prompt' ? 'elsewhere' : undefined;
   if (event.kind === 'prompt' || event.kind === 'stop') return 'elsewhere';
+  // A call that the person skipped may have no event at its end.
+  if (event.kind === 'before-tool' && event.chatTool && !request.shown.canAnswer) return 'elsewhere';
   const namesItsCall = request.toolUseId ?? request.callDigest;
   return event.kind === 'after-tool' && !isHeld && !namesItsCall ? 'elsewhere' : undefined;
 }

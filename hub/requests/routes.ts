@@ -2,6 +2,7 @@ import * as routes from '../../core/api/requests.ts';
 import { trustedConversation } from '../../core/session/binding.ts';
 import type { Capability } from '../hub.ts';
 import { Requests } from './requests.ts';
+import { watchForPrompts } from './suspected-prompts.ts';
 
 export const requestsCapability: Capability<Requests> = {
   // What waits for these is a process on this machine.
@@ -11,6 +12,7 @@ export const requestsCapability: Capability<Requests> = {
     const { api, sessions } = hub;
     const requests = await Requests.open(hub);
     hub.onStop(() => requests.stop());
+    watchForPrompts(hub, requests);
 
     api.serve(routes.listRequests, () => ({ requests: requests.list() }));
     api.serve(routes.answerRequest, async (answer) => {
