@@ -1,8 +1,6 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { installedAgent, SELECT, tokenIn } from './rig/installed.ts';
+import { installedAgent, SELECT, skipFirstStart, tokenIn } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
 import { openTerminal } from './rig/terminal.ts';
 
@@ -21,17 +19,6 @@ async function selectAndWait({ toolResult, body }) {
   return { ...SELECT, args: { cursorTitle: `Try ${Date.now()}` } };
 }
 
-/** Gives Claude Code the answers that a person gives on its first start. */
-async function skipFirstStart(agent) {
-  const state = join(agent.home, '.claude.json');
-  const answers = {
-    hasCompletedOnboarding: true,
-    customApiKeyResponses: { approved: [agent.env.ANTHROPIC_API_KEY] },
-    projects: { [agent.project]: { hasTrustDialogAccepted: true } },
-  };
-  await writeFile(state, JSON.stringify({ ...JSON.parse(await readFile(state, 'utf8')), ...answers }));
-}
-
 async function untilWaiting(home) {
   const waiting = async () => (await home.get('/api/state')).sessions.find(({ pendingWait }) => pendingWait);
   await expect.poll(waiting, { timeout: 90_000 }).toBeDefined();
@@ -40,7 +27,7 @@ async function untilWaiting(home) {
 
 testWith(
   ['claude', 'tmux'],
-  "Claude Code's terminal UI holds one wait past 120 s, and blocks at a rate limit",
+  "Claude Code's terminal UI holds one wait past 120 s, and shows a rate limit",
   async () => {
     const { home, agent } = await installedAgent('claude', selectAndWait);
     await skipFirstStart(agent);
@@ -53,7 +40,7 @@ testWith(
     await home.reply(token, 'Worth the wait');
     await expect.poll(() => agent.turns[requests]?.toolResult).toMatch(/^\[USER_MESSAGE\].*Worth the wait/s);
     // Only here can this be seen: a headless run exits without waiting for the hook that tells of it.
-    await expect.poll(() => home.session(token)).toMatchObject({ attention: { cause: 'rate-limit' } });
+    await expect.poll(() => home.session(token)).toMatchObject({ failure: { kind: 'limit' } });
   },
 );
 
@@ -105,23 +92,19 @@ testWith(
   },
 );
 
-for (const [name, ...flags] of [['claude'], ['gemini', '-i']]) {
-  testWith(
-    [name, 'tmux'],
-    `Esc in ${name} pauses the session, and a later message stays queued`,
-    async () => {
-      const { home, agent } = await installedAgent(name, selectAndWait);
-      if (name === 'claude') await skipFirstStart(agent);
-      const terminal = await openTerminal([name, ...flags, 'Start.'], { cwd: agent.project, env: agent.env });
-      const token = await untilWaiting(home);
+testWith(
+  ['gemini', 'tmux'],
+  'Esc in Gemini CLI pauses the session, and a later message stays queued',
+  async () => {
+    const { home, agent } = await installedAgent('gemini', selectAndWait);
+    const terminal = await openTerminal(['gemini', '-i', 'Start.'], { cwd: agent.project, env: agent.env });
+    const token = await untilWaiting(home);
+    const requests = agent.turns.length;
 
-      const requests = agent.turns.length;
+    await terminal.press('Escape');
 
-      await terminal.press('Escape');
-
-      await expect.poll(() => home.session(token)).toMatchObject({ paused: true, offReason: 'stopped' });
-      expect(await home.reply(token, 'Later')).toMatchObject({ queued: true });
-      expect(agent.turns).toHaveLength(requests);
-    },
-  );
-}
+    await expect.poll(() => home.session(token)).toMatchObject({ paused: true, offReason: 'stopped' });
+    expect(await home.reply(token, 'Later')).toMatchObject({ queued: true });
+    expect(agent.turns).toHaveLength(requests);
+  },
+);

@@ -1,3 +1,5 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { runningHome } from '../../support/fixtures.ts';
 import { scriptedAgent } from './agent.ts';
@@ -15,6 +17,17 @@ export async function installedAgent(name: AgentName, script: Script, settings =
   const run: typeof agent.run = (prompt, options = {}) =>
     agent.run(prompt, { ...options, flags: [...trust, ...(options.flags ?? [])] });
   return { home, agent: { ...agent, run } };
+}
+
+/** Gives Claude Code the answers that a person gives on its first start. */
+export async function skipFirstStart(agent) {
+  const state = join(agent.home, '.claude.json');
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [agent.env.ANTHROPIC_API_KEY] },
+    projects: { [agent.project]: { hasTrustDialogAccepted: true } },
+  };
+  await writeFile(state, JSON.stringify({ ...JSON.parse(await readFile(state, 'utf8')), ...answers }));
 }
 
 export const SELECT = { call: 'select_conversation', args: { cursorTitle: 'A chat' } };

@@ -29,5 +29,10 @@ export async function openTerminal(command: string[], options: { cwd: string; en
     const look = async () => (await screen()).includes(text) || press(key);
     await expect.poll(look, { interval: 1000 }).toBe(true);
   };
-  return { press, pressUntil, shows };
+  const submit = async (line: string) => {
+    await tmux('send-keys', '-l', line);
+    await shows(line);
+    await press('Enter');
+  };
+  return { pid, press, pressUntil, shows, submit };
 }
