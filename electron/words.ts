@@ -39,11 +39,11 @@ const en = {
   confirmTakeOver: (count: number) => `Starting the app ends ${plural(count, 'running terminal')}.`,
   startAnyway: 'Start anyway',
   quitMeans: 'Whatever runs in them is stopped. Chats and their queues are kept.',
-  repaired: (count: number) => `A continue is waiting for ${plural(count, 'chat')}.`,
+  repaired: (count: number) =>
+    `Switched ${plural(count, 'chat')} to Turbo with autocontinue, and asked for a continue.`,
   pasteInto: (chat: string) =>
-    `A chat whose turn is over cannot be woken from outside. Paste the line that is now on the clipboard into ${chat}.`,
-  pasteEach:
-    'A chat whose turn is over cannot be woken from outside. The panel has a line to paste into each:',
+    `This chat cannot be woken from here. Paste the line that is now on the clipboard into ${chat}.`,
+  pasteEach: 'These chats cannot be woken from here. The panel has a line to paste into each:',
   installed: 'Installed. This is left for you to do:',
   installIncomplete: 'Some files were left alone.',
   commandInstalled: (path: string) => `The command is installed as ${path}`,
@@ -100,9 +100,9 @@ const zh: Words = {
   confirmTakeOver: (count) => `启动应用会结束 ${count} 个正在运行的终端。`,
   startAnyway: '仍然启动',
   quitMeans: '其中运行的程序会被停止。对话和排队的消息都会保留。',
-  repaired: (count) => `已为 ${count} 个对话备好续跑消息。`,
-  pasteInto: (chat) => `回合已结束的对话无法从外部唤醒。请把剪贴板里的那句话粘贴到${chat}。`,
-  pasteEach: '回合已结束的对话无法从外部唤醒。面板里有要粘贴到各个对话的那句话：',
+  repaired: (count) => `已把 ${count} 个对话切到直通并打开自动续跑，续跑消息已备好。`,
+  pasteInto: (chat) => `这个对话无法从这里唤醒。请把剪贴板里的那句话粘贴到${chat}。`,
+  pasteEach: '这些对话无法从这里唤醒。面板里有要粘贴到各个对话的那句话：',
   installed: '已安装。还需要你完成：',
   installIncomplete: '有些文件未改动。',
   commandInstalled: (path) => `命令已安装到 ${path}`,

@@ -10,7 +10,9 @@ import {
   pause,
   repair,
 } from '../../core/api/sessions.ts';
+import type { SessionView } from '../../core/api/views.ts';
 import { inEachLanguage } from '../../core/language.ts';
+import { needsPaste } from '../../core/session/controls.ts';
 import { wordUndelivered } from '../../core/wording/ending.ts';
 import { CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
@@ -58,10 +60,27 @@ export function definePause(command: Command): void {
     });
 }
 
+const REPAIR_WORDS = {
+  en: {
+    paste: ({ title, clientLabel }: SessionView) =>
+      `Paste this into the chat "${title}"${clientLabel ? ` in ${clientLabel}` : ''}:`,
+    waking: ({ title }: SessionView) => `Waking "${title}".`,
+    mode: 'Repair has switched to Turbo, with autocontinue on.',
+    nothing: 'Nothing to repair.',
+  },
+  zh: {
+    paste: ({ title, clientLabel }: SessionView) =>
+      `请把这句话粘贴到${clientLabel ? ` ${clientLabel} 的` : ''}「${title}」：`,
+    waking: ({ title }: SessionView) => `正在唤醒「${title}」。`,
+    mode: '修复已切到直通，并打开了自动续跑。',
+    nothing: '没有需要修复的对话。',
+  },
+};
+
 export function defineRepair(command: Command): void {
   command
     .description(
-      'Sets OFF sessions to turbo with autocontinue, and leaves a continue for their next wait. Nothing can wake a chat whose turn is over, so it also prints the line to paste there.',
+      'Sets OFF sessions to turbo with autocontinue, and leaves a continue for their next wait. It wakes each chat that can be woken, and for the others prints the line to paste there.',
     )
     .argument('[token]', 'the full token of a session; by default all that are OFF and not paused or blocked')
     .option(...JSON_FLAG)
@@ -72,18 +91,15 @@ async function repairSessions(token: string | undefined, options: JsonOption): P
   const { repaired } = await callHub(repair, { token });
   const { sessions, language } = await callHub(state, {});
   const chats = sessions.filter((session) => repaired.includes(session.token));
-  const linesFor = (heading: (title: string, client: string | null) => string): string =>
-    chats
-      .map(
-        ({ token, title, clientLabel }) =>
-          `${oneLine(heading(title, clientLabel))}\n  ${RESUME_PROMPT[language](token)}`,
-      )
-      .join('\n');
-  const en = linesFor(
-    (title, client) => `Paste this into the chat "${title}"${client ? ` in ${client}` : ''}:`,
-  );
-  const zh = linesFor((title, client) => `请把这句话粘贴到${client ? ` ${client} 的` : ''}「${title}」：`);
-  await tell(options, { repaired }, { en: en || 'Nothing to repair.', zh: zh || '没有需要修复的对话。' });
+  const lines = inEachLanguage(REPAIR_WORDS, (words) => {
+    const about = chats.map((chat) =>
+      needsPaste(chat)
+        ? `${oneLine(words.paste(chat))}\n  ${RESUME_PROMPT[language](chat.token)}`
+        : oneLine(words.waking(chat)),
+    );
+    return chats.length > 0 ? [...about, words.mode].join('\n') : words.nothing;
+  });
+  await tell(options, { repaired }, lines);
 }
 
 export function defineJoin(command: Command): void {

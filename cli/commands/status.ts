@@ -5,8 +5,10 @@ import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
 import { needsOf } from '../../core/session/needs.ts';
+import { wordFailure } from '../../core/wording/failures.ts';
 import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { READINESS } from '../../core/wording/readiness.ts';
+import { wordWaking } from '../../core/wording/waking.ts';
 import { callHub } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 
@@ -76,8 +78,17 @@ function describe(session: SessionView, language: Language): string {
   const about = oneLine(`${title} (${facts.filter(Boolean).join(', ')})`);
   const line = `${token}  ${padColumns(words.badge, BADGE_COLUMNS)}  ${about}`;
   const indent = ' '.repeat(token.length + BADGE_COLUMNS + 4);
-  const reasons = needsOf(session).flatMap(({ reason }) => oneLine(reason[language]).slice(0, 160) || []);
-  return [line, ...reasons].join(`\n${indent}`);
+  const needs = needsOf(session).map(({ reason }) => reason[language]);
+  const causes = new Set(session.failure ? [...needs, wordFailure(session.failure)[language]] : needs);
+  const reasons = [...causes].flatMap((reason) => oneLine(reason).slice(0, 160) || []);
+  const timeOf = (at: number): string =>
+    new Date(at).toLocaleString(language, {
+      weekday: 'short',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    });
+  return [line, ...reasons, ...wordWaking(session, language, timeOf)].join(`\n${indent}`);
 }
 
 function beforeYouLeave(

@@ -26,9 +26,15 @@ export const RESUME_ALL = { paused: false, keepBlocked: true };
 /** The cause of the block on a session that may be an earlier one's agent. */
 export const LOOKALIKE = 'lookalike';
 
-/** Those that repairing all would take. */
-export function isRepairable({ dialogueState, offReason, paused, attention }: SessionView): boolean {
-  return dialogueState === 'OFF' && offReason !== 'not-started' && !paused && attention?.kind !== 'blocked';
+/** Those that repairing all would take. One that only idles, or goes on by itself, needs no repair. */
+export function isRepairable({ badge, offReason, resumesAt, paused, attention }: SessionView): boolean {
+  const isLeft = paused || attention?.kind === 'blocked' || resumesAt !== undefined;
+  return badge === 'off' && offReason !== 'not-started' && !isLeft;
+}
+
+/** Only the resume line brings it back. */
+export function needsPaste({ wakeable, offReason }: SessionView): boolean {
+  return !wakeable || offReason === 'cleared';
 }
 
 /** Only clients that document a link to a folder. Cursor's deeplinks have none. */

@@ -63,7 +63,7 @@ test('a chat whose client has left is OFF, and stays so after repair', async ({ 
   await panel.open();
   await agent.leave();
   await expect(panel.row('Checkout')).toContainText(/OFF.*Last contact/);
-  await expect(panel.status).toContainText('Nothing here can wake');
+  await expect(panel.status).toContainText('paste the resume line');
   await expect(page.getByRole('link', { name: 'Open in VS Code' })).toHaveAttribute(
     'href',
     'vscode://file/code/my%20shop/',

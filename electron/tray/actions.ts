@@ -5,7 +5,7 @@ import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { wordError } from '../../core/errors.ts';
-import { projectLink, RESUME_ALL } from '../../core/session/controls.ts';
+import { needsPaste, projectLink, RESUME_ALL } from '../../core/session/controls.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
 import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
@@ -76,13 +76,16 @@ export function createActions({ hub, client, live, panel, link }: Services) {
 
     repair: action(async (token?: string) => {
       const { repaired } = await client.call(sessions.repair, { token });
-      const chats = live.sessions.filter((session) => repaired.includes(session.token));
+      if (repaired.length === 0) return;
+      const { words } = live;
+      const message = words.repaired(repaired.length);
+      const chats = live.sessions.filter(
+        (session) => repaired.includes(session.token) && needsPaste(session),
+      );
       const [first, second] = chats;
-      if (!first) return;
+      if (!first) return void showDialog({ message });
       if (!second) await clipboard.writeText(RESUME_PROMPT[live.language](first.token));
       panel.open({ session: first.token });
-      const { words } = live;
-      const message = words.repaired(chats.length);
       const names = chats.slice(0, NAMED_IN_DIALOG).map(nameOf);
       const detail = second ? [words.pasteEach, ...names].join('\n') : words.pasteInto(nameOf(first));
       const project = second ? undefined : projectLink(first);

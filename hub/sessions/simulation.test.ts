@@ -5,7 +5,7 @@ import { Simulation } from './simulation.testing.ts';
 const { SIM_SEED, SIM_RUNS = 150 } = process.env;
 const seeds = SIM_SEED ? [Number(SIM_SEED)] : Array.from({ length: Number(SIM_RUNS) }, (_, seed) => seed);
 
-test('the five rules hold under random sends, waits, cancels, silent drops, crashes, torn writes and clock jumps', async () => {
+test('the six rules hold under random sends, waits, wakes, failed turns, cancels, silent drops, crashes, torn writes and clock jumps', async () => {
   const happened = new Set();
   for (const seed of seeds) {
     const simulation = new Simulation(seed);
@@ -24,6 +24,9 @@ test('the five rules hold under random sends, waits, cancels, silent drops, cras
     'askAnother',
     'withdrawn',
     'fillDisk',
+    'failTurn',
+    'dropWaker',
+    'woken',
     'AUTO_CONTINUE',
     'RENEWAL',
     'ENDED',

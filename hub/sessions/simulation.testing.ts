@@ -1,6 +1,8 @@
 // A seeded world of agents and one person, around the real rules and store. Agents relay as the MCP server does.
 import { seeded } from '../../core/random.testing.ts';
+import { needsOf } from '../../core/session/needs.ts';
 import { askRound, setPaused } from '../../core/session/person.ts';
+import { Waking } from '../waking/waking.ts';
 import { Loop } from './loop.testing.ts';
 
 const MAX_ROUNDS = 2;
@@ -30,6 +32,9 @@ class Chat {
   /** Whether its model names the last message that it read. */
   namesMessages = false;
   lastId;
+  /** Hangs up its waker, while it has one. */
+  dropWaker;
+  overdueSince;
   /** By the id of the person's message: the rounds that had been charged when it went out. */
   roundsBefore = new Map();
 
@@ -43,6 +48,7 @@ export class Simulation {
   counts = {};
   #random;
   #loop;
+  #waking;
   #chats = [];
   #tick = 0;
   #life = 0;
@@ -68,6 +74,7 @@ export class Simulation {
       this.#tick += 1;
       if (await act(this.#random.pick(this.#chats))) this.#count(name);
       await this.#settle();
+      for (const chat of this.#chats) this.#checkNoStall(chat, { hasElapsed: name === 'elapse' });
     }
     await this.#heal();
     for (const chat of this.#chats) await this.#checkOutcome(chat);
@@ -92,6 +99,9 @@ export class Simulation {
     pause: [1, (chat) => this.#pause(chat)],
     type: [1, (chat) => this.#type(chat)],
     hook: [2, (chat) => this.#hook(chat)],
+    failTurn: [2, (chat) => this.#failTurn(chat)],
+    arm: [3, (chat) => this.#arm(chat)],
+    dropWaker: [0.7, (chat) => chat.dropWaker?.()],
     guess: [1, (chat) => this.#guess(chat)],
   };
 
@@ -117,6 +127,7 @@ export class Simulation {
   #watchHub() {
     const { disk, sessions, clock } = this.#loop;
     disk.manual = true;
+    this.#waking = new Waking(this.#loop);
     sessions.registry.changed.subscribe(({ before, after }) => {
       const chat = this.#chats.find(({ token }) => token === after.token);
       const isNew = after.outgoing && after.outgoing.callId !== before?.outgoing?.callId;
@@ -130,6 +141,9 @@ export class Simulation {
       }
       if (isNew && after.outgoing.message.source === 'script' && chat.pausedAt)
         this.#failure ??= new Error("4: a script got past the person's pause");
+      const isWoken =
+        after.wakes && after.wakes.at !== before.wakes?.at && after.wakes.count > (before.wakes?.count ?? 0);
+      if (isWoken && chat.pausedAt) this.#failure ??= new Error("4: a wake overrode the person's pause");
       if (after.dialogueState === 'ENDED' && !chat.ended)
         this.#failure ??= new Error('1: a session ended by itself');
     });
@@ -312,7 +326,7 @@ export class Simulation {
     this.#life += 1;
     this.#loop.crash(() => this.#random.pick([0, 1, this.#random()]));
     for (const chat of this.#chats) {
-      chat.typingUntil = 0;
+      Object.assign(chat, { typingUntil: 0, dropWaker: undefined });
       for (const call of chat.calls)
         Object.assign(call, { connection: undefined, result: this.#random.pick([call.result, undefined]) });
     }
@@ -346,6 +360,51 @@ export class Simulation {
     const answer = this.#loop.sessions.hooks.handle({ client: 'test', conversationId, ...event });
     check(!JSON.stringify(answer).includes('secret words'), "2: a hook carried the person's words");
     return true;
+  }
+
+  #failTurn({ conversationId, calls }) {
+    if (calls.size > 0) return false;
+    const [outcome, failure] = this.#random.pick([
+      ['error', {}],
+      ['error', { isFinal: true }],
+      ['rate-limit', {}],
+      ['rate-limit', { resetsAt: this.#loop.clock.now() + 40_000 }],
+    ]);
+    this.#loop.sessions.hooks.handle({ client: 'test', conversationId, kind: 'stop', outcome, failure });
+    return true;
+  }
+
+  #arm(chat) {
+    const connection = new AbortController();
+    const dropWaker = () => {
+      chat.dropWaker = undefined;
+      connection.abort();
+      return true;
+    };
+    chat.dropWaker = dropWaker;
+    this.#onAnswer(this.#waking.hold(chat.conversationId, connection.signal), (text) => {
+      if (chat.dropWaker === dropWaker) chat.dropWaker = undefined;
+      if (text) this.#count('woken');
+      check(!text?.includes('secret words'), "2: a wake-up carried the person's words");
+    });
+    return true;
+  }
+
+  /** An OFF chat goes on at a stated time, and does so, or the person has been told or has paused it. */
+  #checkNoStall(chat, { hasElapsed }) {
+    const { clock } = this.#loop;
+    const view = this.#loop.view(chat.token);
+    const isOverdue = chat.dropWaker && view.wakeable && view.resumesAt < clock.now();
+    chat.overdueSince = isOverdue ? (chat.overdueSince ?? clock.elapsed) : undefined;
+    // After the clock has jumped, the hub takes up to a minute to notice.
+    check(
+      !isOverdue || clock.elapsed - chat.overdueSince <= 60_000,
+      '6: a chat did not go on when it was due',
+    );
+    if (view.dialogueState !== 'OFF') return;
+    const isTold = view.paused || needsOf(view).length > 0;
+    const isDueToBlock = view.wakeable && view.spent.rounds >= MAX_ROUNDS && !(hasElapsed && chat.dropWaker);
+    check(isTold || view.resumesAt || isDueToBlock, '6: a chat stalled in silence');
   }
 
   #guess({ token }) {

@@ -22,7 +22,7 @@ export const useAppText = defineText({
     needYou: (count: number) => `${count} need${count === 1 ? 's' : ''} you`,
     repairOff: (count: number) => `Repair OFF (${count})`,
     repaired: (count: number) =>
-      `Asked ${plural(count, 'chat')} to continue. One whose turn is over stays OFF until you paste its resume line.`,
+      `Switched ${plural(count, 'chat')} to Turbo with autocontinue. One that cannot be woken stays OFF until you paste its resume line.`,
     more: 'More',
     newPlan: 'New plan',
     copyStartPrompt: 'Copy the start prompt',
@@ -59,7 +59,7 @@ export const useAppText = defineText({
     signIn: '登录',
     needYou: (count) => `${count} 个等你处理`,
     repairOff: (count) => `修复 OFF（${count}）`,
-    repaired: (count) => `已为 ${count} 个对话排好续跑。回合已结束的对话，要粘贴恢复语才会回来。`,
+    repaired: (count) => `已把 ${count} 个对话切到直通并打开自动续跑。无法唤醒的对话，要粘贴恢复语才会回来。`,
     more: '更多',
     newPlan: '新建计划',
     copyStartPrompt: '复制启动词',

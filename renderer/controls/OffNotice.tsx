@@ -2,7 +2,7 @@ import { AlarmClock, Copy, CornerDownRight, ExternalLink, Moon, Unplug, Wrench }
 import { repair } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { carryOver } from '../../core/api/waking.ts';
-import { projectLink } from '../../core/session/controls.ts';
+import { needsPaste, projectLink } from '../../core/session/controls.ts';
 import { needsOf } from '../../core/session/needs.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { wordWaking } from '../../core/wording/waking.ts';
@@ -62,11 +62,10 @@ function Repair({ session }: Props) {
   const text = useControlsText();
   const { token, title, offReason, clientLabel, continueAsked, waking } = session;
   const resumeLine = RESUME_PROMPT[useLanguage()](token);
-  const needsPaste = waking !== 'wakes';
   const link = projectLink(session);
   const copy = (): void => copyText(resumeLine, text.pasteInto(title, clientLabel));
   const repairAndCopy = (): void => {
-    if (needsPaste) copy();
+    if (needsPaste(session)) copy();
     void act(repair, { token });
   };
   const hints = [continueAsked ? text.repairQueued : text.repairDoes];
@@ -77,7 +76,7 @@ function Repair({ session }: Props) {
         <Button small icon={Wrench} disabled={continueAsked} onClick={repairAndCopy}>
           {text.repair}
         </Button>
-        {needsPaste && (
+        {needsPaste(session) && (
           <Button small icon={Copy} onClick={copy}>
             {text.copyResumeLine}
           </Button>

@@ -46,15 +46,17 @@ test('five chats share one server, with none starved and nothing lost', { timeou
   for (const { finished } of chats) expect(await finished).toMatch(/^\[ENDED\]/);
 });
 
-test('a stop that fires through two configs counts once, and the fourth is let go', async () => {
+test('a stop that fires through two configs counts once, and the fourth stays open to wake the chat', async () => {
   const { home, cursor, tab, token } = await boundTab();
   expect(await cursor.openTab().endTurn()).toEqual([]);
 
   for (let tries = 0; tries < 3; tries++)
     expect(await tab.endTurn()).toEqual([expect.stringContaining(token)]);
 
-  expect(await tab.endTurn()).toEqual([]);
-  expect(await home.session(token)).toMatchObject({ dialogueState: 'OFF', offReason: 'turn-ended' });
+  const held = tab.endTurn();
+  await home.until(token, ({ offReason, waking }) => offReason === 'turn-ended' && waking === 'wakes');
+  await home.reply(token, 'One more thing');
+  expect(await held).toEqual([expect.stringContaining('Automatic wake-up')]);
 });
 
 test('in Ask mode the turn ends at once, and the session says why', async () => {

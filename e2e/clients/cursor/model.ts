@@ -23,6 +23,8 @@ export async function startChat(tab: Tab, title = 'New chat') {
         const text = result.split('\n').at(-1);
         received.push({ text, repeat: /^\S+ id=\S+ repeat/.test(result) });
         args = { prompt: `Did: ${text}` };
+      } else if (result.startsWith('[RELEASED]') && (await tab.endTurn()).length > 0) {
+        args = {};
       } else {
         return result;
       }

@@ -68,6 +68,27 @@ describe.each([true, false])('three chats idle for ten hours (one call at a time
   });
 });
 
+test.each(['cursor', 'cursor-cli'])(
+  'with its stop hook held, %s idles for free and is woken',
+  async (client) => {
+    const hub = await within(SECOND, simulatedHub({ client, wakes: true }));
+    const cursor = new CursorStandIn(hub.ports, { limitMs: MINUTE, serial: true });
+    const chats = [];
+    while (chats.length < 3) chats.push(await within(15 * SECOND, startChat(cursor.openTab())));
+    await pass(3 * MINUTE);
+    const callsAtRest = cursor.modelCalls;
+    await pass(10 * HOUR);
+    expect(cursor.modelCalls).toBe(callsAtRest);
+
+    for (const { token, received } of chats) {
+      expect(hub.session(token)).toMatchObject({ offReason: 'resting', waking: 'wakes', badge: 'waiting' });
+      await within(SECOND, hub.reply(token, 'Good morning'));
+      await pass(10 * SECOND);
+      expect(received).toEqual([{ text: 'Good morning', repeat: false }]);
+    }
+  },
+);
+
 test('five chats that all have work for a long time are served in turn', async () => {
   const { hub, chats } = await idleChats({ limitMs: HOUR, serial: true }, 5);
   await pass(3 * HOUR);

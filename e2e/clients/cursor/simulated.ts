@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { clientById } from '../../../clients/clients.ts';
 import { readHook } from '../../../clients/hooks/read-hook.ts';
 import { callTool } from '../../../core/api/agent.ts';
 import { DataCatalog } from '../../../hub/data.ts';
@@ -9,6 +10,7 @@ import { combineHooks } from '../../../hub/sessions/loop-hooks.ts';
 import { openSessions } from '../../../hub/sessions/sessions.ts';
 import { SettingsStore } from '../../../hub/settings.ts';
 import { Store } from '../../../hub/store/store.ts';
+import { Waking } from '../../../hub/waking/waking.ts';
 
 const nothing = async () => {};
 const forgetfulDisk = {
@@ -22,7 +24,12 @@ const forgetfulDisk = {
 };
 
 /** The hub's own sessions, hooks and holds with no process or disk around them, so that timers can be faked. */
-export async function simulatedHub({ clock = systemClock, client = 'cursor', holdMs = undefined } = {}) {
+export async function simulatedHub({
+  clock = systemClock,
+  client = 'cursor',
+  holdMs = undefined,
+  wakes = false,
+} = {}) {
   const store = await Store.open({ disk: forgetfulDisk, onDamage() {}, onCompactionError() {} });
   const settings = await SettingsStore.open(store, { PCHAT_LANG: 'en' });
   settings.change({ sessionAutoContinue: false });
@@ -34,6 +41,7 @@ export async function simulatedHub({ clock = systemClock, client = 'cursor', hol
     fingerprintOf: async () => null,
     randomHex: (bytes) => randomBytes(bytes).toString('hex'),
   });
+  const waking = new Waking({ store, settings, clock, sessions, log: console });
   const serverId = randomUUID();
   sessions.connections.attach(serverId);
 
@@ -50,8 +58,14 @@ export async function simulatedHub({ clock = systemClock, client = 'cursor', hol
         return text;
       },
       async runHooks(payload) {
-        const heard = readHook('cursor', payload);
-        return heard ? [heard.reply(sessions.hooks.handle(heard.event))] : [];
+        const { event, reply } = readHook('cursor', payload) ?? {};
+        if (!event) return [];
+        // As `--wake` does it.
+        const holdsStop = wakes && clientById('cursor').hooks.waker.canStay(event);
+        const answer = sessions.hooks.handle({ ...event, holdsStop });
+        if (holdsStop && event.kind === 'stop' && !answer.continueWith)
+          answer.continueWith = await waking.hold(event.conversationId, new AbortController().signal, true);
+        return [reply(answer)];
       },
     },
     reply: (token, text) => sessions.replies.send({ token, text, source: 'user' }),

@@ -98,7 +98,7 @@ export const sessionLink = check(
     const detail = [session.dialogueState, session.offReason].filter(Boolean).join(', ');
     if (session.dialogueState === 'ENDED')
       return fail(detail, { en: 'Start a new chat.', zh: '请新建一个对话。' });
-    if (!session.cursorOccupied) {
+    if (!session.cursorOccupied && session.waking !== 'wakes') {
       return fail(detail, {
         en: `Paste this in its chat: ${RESUME_PROMPT.en(token)}`,
         zh: `请把这句话粘贴到它的对话框：${RESUME_PROMPT.zh(token)}`,
