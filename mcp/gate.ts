@@ -9,7 +9,8 @@ import type { InputOf, OutputOf } from '../core/api/route.ts';
 import { messageOf } from '../core/errors.ts';
 import { homeFolder } from '../host/home.ts';
 import { holdAtHub } from '../host/hub-post.ts';
-import { finish, readPayload, whenOrphaned } from './hook-io.ts';
+import { whenParentExits } from '../host/parent.ts';
+import { finish, readPayload } from './hook-io.ts';
 
 /** Time enough for a hub to restart. */
 const RECONNECT_MS = 25_000;
@@ -39,5 +40,5 @@ async function check(): Promise<object> {
   return refusal(`The user denied this: ${reason}`);
 }
 
-whenOrphaned(() => finish(notAsked('Cursor has stopped waiting')));
+whenParentExits(() => finish(notAsked('Cursor has stopped waiting')));
 check().then(finish, (error: unknown) => finish(notAsked(messageOf(error))));

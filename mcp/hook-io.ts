@@ -1,13 +1,10 @@
 // How a hook reads its event, gives its answer, and sees that its client has gone.
 import { writeSync } from 'node:fs';
 import type { Payload } from '../clients/hooks/protocol.ts';
-import { codeOf, messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/errors.ts';
 
-const ORPHAN_CHECK_MS = 1000;
 /** An event may hold all that a tool gave, such as a screenshot. */
 const MAX_INPUT_MIB = 32;
-
-const parentPid = process.ppid;
 
 export function finish(output: object, trouble?: string): never {
   if (trouble) writeSync(2, `pchat hook: ${trouble}\n`);
@@ -41,17 +38,4 @@ export function readPayload(): Promise<Payload> {
       else if (chunk.trimEnd().endsWith('}')) parse(false);
     });
   });
-}
-
-function isOrphan(): boolean {
-  try {
-    // Windows goes on naming a parent that has died.
-    return process.ppid !== parentPid || !process.kill(parentPid, 0);
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
-}
-
-export function whenOrphaned(leave: () => void): void {
-  setInterval(() => isOrphan() && leave(), ORPHAN_CHECK_MS);
 }

@@ -14,7 +14,8 @@ import type { holdWaker } from '../core/api/waking.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Origin } from '../core/requests/request.ts';
 import { holdAtHub, postToHub } from '../host/hub-post.ts';
-import { finish, readPayload, whenOrphaned } from './hook-io.ts';
+import { whenParentExits } from '../host/parent.ts';
+import { finish, readPayload } from './hook-io.ts';
 
 const DEADLINE_MS = 5000;
 const HIDDEN_PROMPT_RECONNECT_MS = 25_000;
@@ -24,7 +25,7 @@ const STOP_HOOK_RECONNECT_MS = 10 * 60_000;
 /** Waits for the hub's answer for as long as it takes, but never outlives the client. */
 function stayOpen<Output extends object>(path: string, input: object, giveUpMs?: number) {
   clearTimeout(deadline);
-  whenOrphaned(() => finish({}));
+  whenParentExits(() => finish({}));
   return holdAtHub<Output>(path, input, { giveUpMs });
 }
 
