@@ -65,9 +65,10 @@ async function idleCallsPerHour(
   client: string,
   holdMs: number | undefined,
   limitMs: number,
+  wakes: boolean,
 ): Promise<number> {
   const clock = jumpingClock();
-  const { ports, stop } = await simulatedHub({ clock, client, holdMs });
+  const { ports, stop } = await simulatedHub({ clock, client, holdMs, wakes });
   const hooks = client.startsWith('cursor') ? {} : { runHooks: async () => [] };
   const standIn = new CursorStandIn({ ...ports, ...hooks }, { limitMs, serial: true });
   const chat = startChat(standIn.openTab());
@@ -75,16 +76,18 @@ async function idleCallsPerHour(
   const before = standIn.modelCalls;
   await clock.pass(IDLE_HOURS * HOUR_MS);
   const calls = standIn.modelCalls - before;
-  if (calls === 0) throw new Error(`No wait of ${client} was renewed.`);
+  if (calls === 0) throw new Error(`No wait of ${client} ran out.`);
   stop();
   await chat;
   return calls / IDLE_HOURS;
 }
 
-async function measureIdleCalls(home: Home, id: string, limitMs: number, target?: number): Promise<Figure> {
+async function measureIdleCalls(home: Home, id: string, limitMs: number, target = 1): Promise<Figure> {
   const { stdout } = await home.run(['install', id.replace('-cli', ''), '--json']);
   const written = /PCHAT_HOLD_MS\D+(\d+)/.exec(stdout)?.[1];
-  const value = await idleCallsPerHour(id, written && Number(written), limitMs);
+  const wakes =
+    id.startsWith('cursor') && readFileSync(join(home.root, '.cursor', 'hooks.json')).includes('--wake');
+  const value = await idleCallsPerHour(id, written && Number(written), limitMs, wakes);
   const name = `model calls in an idle hour, ${clientById(id).label}`;
   return { name, value, unit: 'calls', target };
 }
@@ -94,8 +97,8 @@ export async function measureClients(): Promise<Figure[]> {
   try {
     const idle = [];
     for (const id of ['claude', 'codex', 'gemini', 'opencode'])
-      idle.push(await measureIdleCalls(home, id, 24 * HOUR_MS, 1));
-    idle.push(await measureIdleCalls(home, 'vscode', 24 * HOUR_MS));
+      idle.push(await measureIdleCalls(home, id, 24 * HOUR_MS));
+    idle.push(await measureIdleCalls(home, 'vscode', 24 * HOUR_MS, 1.1));
     idle.push(await measureIdleCalls(home, 'cursor', HOUR_MS));
     idle.push(await measureIdleCalls(home, 'cursor-cli', 60_000));
     return [await measureHook(home), ...idle];

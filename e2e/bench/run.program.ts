@@ -18,6 +18,7 @@ import { measureStart } from './start.ts';
 import { measureTerminals } from './terminals.ts';
 import { measureToolRounds } from './tool-rounds.ts';
 import { measureTriggers } from './triggers.ts';
+import { measureWaking } from './waking.ts';
 
 /** `npm run bench -- NAME…` runs only those. */
 const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   peer: measurePeer,
   scale: measureScale,
   clients: measureClients,
+  waking: measureWaking,
   requests: measureRequests,
   hooks: measureToolRounds,
   panel: measurePanel,
