@@ -25,7 +25,8 @@ export function failTurn(tx: Transaction, kind: Failure['kind'], told: TurnFailu
   const before = session.failure?.kind === kind ? session.failure.count : 0;
   const count = retriesItself ? before : before + 1;
   const givesUp = isFinal || (kind === 'error' && count >= MAX_TRIES);
-  const retryAt = givesUp ? undefined : now + retryDelayMs(tx.settings, Math.max(1, count));
+  const delayMs = retriesItself ? OWN_RETRY_MS : retryDelayMs(tx.settings, count);
+  const retryAt = givesUp ? undefined : now + delayMs;
   session.failure = { kind, text, count, retryAt, retriesItself };
   Object.assign(session, { wakes: undefined, roundPaid: undefined, idleSince: undefined });
   enterState(tx, 'OFF', 'failed');

@@ -78,7 +78,8 @@ export function wake(tx: Transaction): string | undefined {
   }
   // The work that the failure cut short goes on, with or without autocontinue.
   const wasAtWork = !session.report?.fresh || session.outgoing !== undefined;
-  if (isRetry && wasAtWork && !due.forPerson && !session.attention) session.roundAsked = true;
+  const hasNothing = planWait(session, tx).action === 'hold';
+  if (isRetry && wasAtWork && hasNothing && !session.attention) session.roundAsked = true;
   session.wakes = { count: (session.wakes?.count ?? 0) + 1, at: now };
   if (session.hooks) session.hooks.released = undefined;
   noteContact(tx);

@@ -115,6 +115,16 @@ test('the work that an error cut short goes on without autocontinue, for one rou
   expect(view().spent.rounds).toBe(1);
 });
 
+test('a retry that finds something else to deliver leaves no round over to follow a done', async () => {
+  const { loop, token, fire, fail, view } = await chatAtWork();
+  await fire({ kind: 'before-tool' });
+  await fail();
+  await loop.reply(token, 'CI is red.', { source: 'script' });
+  await loop.clock.advance(15_000);
+  expect(await loop.next(token, 'Back.', 1)).toContain('CI is red.');
+  expect(view().continueAsked).toBe(false);
+});
+
 test('an error that waiting cannot mend calls the person at once, without the key that it quotes', async () => {
   const { fail, view } = await chatAtWork();
   await fail('error', { text: `Invalid API key sk-ant-api03-${'aB3'.repeat(20)}`, isFinal: true });
@@ -165,6 +175,13 @@ test('a client that retries by itself is woken only if it does not', async () =>
   await retryIn(HOUR);
   await loop.clock.advance(HOUR + 3 * MINUTE);
   expect(wakes).toHaveLength(1);
+});
+
+test('nor is one woken whose own retry was due by the time that the hub heard of it', async () => {
+  const { loop, fail, wakes } = await chatAtWork();
+  await fail('error', { resetsAt: loop.clock.now(), retriesItself: true });
+  await loop.clock.advance(2 * MINUTE);
+  expect(wakes).toEqual([]);
 });
 
 test('with no waker a limit blocks, and a reply clears no need until a waker comes', async () => {
