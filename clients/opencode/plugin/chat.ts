@@ -64,7 +64,7 @@ export class Chat {
     // Only a subagent in the background can still be asking, and only after a turn that went well.
     this.hub.hangUp((key) => (stop.outcome === 'completed' ? key === INTERRUPT : key !== WAKER));
     if (this.#parts.isOneTurn) {
-      if (stop.outcome !== 'completed') await this.tell(stop);
+      if (stop.failure) await this.tell(stop);
       return this.close();
     }
     let answer = await this.tell(stop);
