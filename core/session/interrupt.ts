@@ -17,10 +17,16 @@ export function enforceInterrupt(
   endsTurn: boolean,
 ): HookAnswer | undefined {
   const { session } = tx;
-  // It has stopped, and the person's next message has woken it.
-  if (session.dialogueState === 'OFF' && !onceResumed(session).paused) delete session.interrupted;
-  if (!session.interrupted || (event.kind !== 'before-tool' && event.kind !== 'after-tool') || event.chatTool)
+  if (!session.interrupted) return undefined;
+  const staysPaused = onceResumed(session).paused;
+  if (session.dialogueState === 'OFF' && !staysPaused) {
+    // It has stopped, and the person's next message has woken it.
+    delete session.interrupted;
     return undefined;
+  }
+  // It did as it was told, which is no reason to call the person.
+  if (event.kind === 'stop' && !event.subagent && staysPaused) goOff(tx, 'stopped');
+  if ((event.kind !== 'before-tool' && event.kind !== 'after-tool') || event.chatTool) return undefined;
   if (event.kind === 'after-tool' && !endsTurn) return undefined;
   // No stop hook follows a turn that is ended in this way.
   if (endsTurn && !event.subagent) {
