@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { emptyHome } from '../support/fixtures.ts';
 import { scriptedAgent } from './rig/agent.ts';
 import { testWith } from './rig/needs.ts';
+import { readFileWith } from './rig/profiles.ts';
 import { inOrder } from './rig/script.ts';
 
 for (const name of ['claude', 'codex']) {
@@ -18,9 +21,11 @@ for (const name of ['claude', 'codex']) {
           await home.post('/api/session/pause', { token, paused: true });
           return { say: 'Leaving.' };
         },
+        () => readFileWith(name, join(agent.project, 'jar.txt')),
         { say: 'Back again.\nSTATUS: done' },
       );
       const agent = await scriptedAgent(name, script, { home: home.root });
+      writeFileSync(join(agent.project, 'jar.txt'), 'Empty.');
       Object.assign(home.env, agent.env);
       await home.run(['install', name]);
       await home.startHub();
@@ -37,7 +42,11 @@ for (const name of ['claude', 'codex']) {
         code: 0,
         stdout: expect.stringContaining('Back again.'),
       });
-      expect(agent.turns).toHaveLength(3);
+      expect(agent.turns).toHaveLength(4);
+      // From its output, and not from the installed hooks as well.
+      expect((await home.get('/api/session/activity', { token })).activity).toMatchObject([
+        { summary: expect.stringContaining('jar.txt') },
+      ]);
       expect(agent.turns[2].heard).toContain('What was the word?');
       expect(JSON.stringify(agent.turns[2].body)).toContain('marmalade');
     },

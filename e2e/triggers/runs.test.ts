@@ -82,6 +82,15 @@ test('a run with a verifier is done only once that passes, in its worktree and w
   ]);
 });
 
+test('Interrupt stops a run at once', async () => {
+  const { home, start, untilTurns, untilAllGone } = await scene(never);
+  const token = await start('Run a server for ever');
+  await untilTurns(1);
+  expect(await home.post('/api/session/interrupt', { token })).toMatchObject({ stops: 'now' });
+  await untilAllGone();
+  expect(await home.untilWaiting(token)).toMatchObject({ paused: true });
+});
+
 test('Stop ends the whole process tree and nothing follows, and the branch has the work', async () => {
   const { home, folder, turns, start, show, untilState, untilTurns, untilAllGone } = await scene(
     ({ cwd }) => {
