@@ -21,6 +21,8 @@ const notAsked = (why: string): object =>
 async function check(): Promise<object> {
   const payload = await readPayload();
   const home = homeFolder();
+  // Cursor sometimes leaves the list empty.
+  payload.workspace_roots = [payload.workspace_roots, process.env.CURSOR_PROJECT_DIR].flat();
   const held = judge(payload, { lists: readAllowlists(home), home, program: __dirname });
   if (!held) return {};
   const input: InputOf<typeof holdAtGate> = {

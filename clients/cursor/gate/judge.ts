@@ -41,9 +41,9 @@ function pathsIn(word: string): string[] {
 }
 
 function placesOf(words: string[], folders: string[], places: Places): string[] {
-  return words
-    .flatMap(pathsIn)
-    .flatMap((path) => (OUR_PROGRAM.test(path) ? 'guarded' : folders.map((from) => places.of(path, from))));
+  return [...new Set(words.flatMap(pathsIn))].flatMap((path) =>
+    OUR_PROGRAM.test(path) ? 'guarded' : folders.map((from) => places.of(path, from)),
+  );
 }
 
 function holdSimple({ words, reads }: SimpleCommand, folders: string[], gate: Gate): Hold | undefined {
