@@ -29,6 +29,9 @@ const DETAILS: Record<string, Record<string, string>> = {
     token: '同时检查这个对话的连接',
     '--loop': '同时在临时 Hub 上测试排队、自动续跑和优化四步',
   },
+  restart: {
+    about: '换成当前版本的无界面 Hub。Agent 继续等待，待处理的请求会保留。不在 tmux 里的终端会结束。',
+  },
   stop: { about: '退出 Hub。等待中的 Agent 会结束回合，对话和队列都会保留。不在 tmux 里的终端会结束。' },
   serve: {
     about:

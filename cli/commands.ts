@@ -38,6 +38,7 @@ export const COMMANDS = {
   restore: async () => (await import('./commands/restore.ts')).define,
   mirror: async () => (await import('./commands/mirror.ts')).define,
   serve: async () => (await import('./commands/serve.ts')).define,
+  restart: async () => (await import('./commands/restart.ts')).define,
   stop: async () => (await import('./commands/stop.ts')).define,
   mcp: async () => (await import('./commands/mcp.ts')).define,
 } satisfies Record<string, () => Promise<(command: Command) => void>>;
@@ -98,6 +99,7 @@ export const SUMMARIES: Record<CommandName, Localized> = {
   restore: { en: 'bring a backup back', zh: '从备份恢复' },
   mirror: { en: 'keep a copy of your data in MongoDB', zh: '把数据持续同步到 MongoDB' },
   serve: { en: 'run the hub in the foreground', zh: '在前台运行 Hub' },
+  restart: { en: 'replace the hub, and release no agent', zh: '重启 Hub，不放行任何 Agent' },
   stop: { en: 'quit the hub and release the waiting agents', zh: '退出 Hub，并放行正在等待的 Agent' },
   mcp: { en: 'the MCP server on stdio, which agent clients start', zh: 'MCP 服务器，由客户端启动' },
 };

@@ -26,7 +26,7 @@ const en = {
     autocontinue: 'Turn it on',
     resumeAll: 'Resume all',
     keepAwake: 'Turn it on',
-    channels: 'Set up your phone',
+    channels: 'Add a phone',
   } satisfies Record<RiskAction['kind'], string>,
 };
 

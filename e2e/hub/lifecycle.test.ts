@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { bodyOf } from '../support/agent.ts';
+import { ask, COMMAND } from '../support/asking.ts';
 import { emptyHome, runningSession } from '../support/fixtures.ts';
 import { killAndWait } from '../support/home.ts';
 
@@ -158,4 +160,19 @@ test('data from a newer release stops the hub from starting, and is left as it i
     ['state.json'],
     '{"format":99}',
   ]);
+});
+
+test('"pchat restart" releases no agent and loses no request', async () => {
+  const { home, agent, token } = await runningSession();
+  const composerId = randomUUID();
+  await agent.select('Asking', { composerId });
+  const request = await ask(home, composerId, { ...COMMAND, detail: 'make' });
+  const waiting = agent.wait(token, 'Ready');
+  await home.untilWaiting(token);
+
+  const { pid } = JSON.parse((await home.run(['restart', '--json'])).stdout);
+  expect(pid).not.toBe(home.hub.pid);
+  expect((await home.get('/api/requests')).requests).toMatchObject([{ id: request.id }]);
+  await home.reply(token, 'Still there?');
+  expect((await waiting).text).toMatch(/Still there\?$/);
 });

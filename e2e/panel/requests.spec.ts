@@ -90,7 +90,8 @@ test('all requests are worked through by keyboard, and a card that has just move
     questions: QUESTIONS,
   });
   await panel.open();
-  await panel.click('3 requests');
+  await expect(page.getByRole('button', { name: '3 requests' })).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+i');
   const cards = page.getByRole('article');
   const focused = page.locator('.request:focus');
   await expect(focused).toContainText('npm test');

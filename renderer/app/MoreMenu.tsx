@@ -9,6 +9,7 @@ import { Menu } from '../kit/Menu.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { ArchiveDialog, archiveWithUndo } from '../plans/archive.tsx';
 import { NewPlanDialog } from '../plans/NewPlanDialog.tsx';
+import { useRequestText } from '../requests/strings.ts';
 import { useAppText } from './strings.ts';
 
 const DIALOGS = { plan: NewPlanDialog, archive: ArchiveDialog, keys: ShortcutsDialog };
@@ -43,6 +44,7 @@ function ShortcutsDialog({ onClose }: { onClose(): void }) {
   const rows = [
     [keys.search, `${MOD_KEY}K`],
     [keys.next, `${MOD_KEY}J`],
+    [useRequestText().requests, `${MOD_KEY}I`],
     [keys.move, 'Alt+↑ / Alt+↓'],
     [keys.send, 'Enter'],
     [keys.steer, `${MOD_KEY}Enter`],

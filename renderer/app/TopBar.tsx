@@ -1,10 +1,9 @@
-import { Moon, Pause, Play, Wrench } from 'lucide-react';
+import { Pause, Play, Wrench } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { pause, repair } from '../../core/api/sessions.ts';
 import { isRepairable, pauseAllControls, RESUME_ALL } from '../../core/session/controls.ts';
-import { READINESS } from '../../core/wording/readiness.ts';
 import { pauseAll } from '../activity/interrupt.tsx';
-import { Button, IconButton } from '../kit/Button.tsx';
+import { Button, type IconButton } from '../kit/Button.tsx';
 import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
@@ -62,7 +61,6 @@ export function TopBar({ current }: { current: string }) {
         )}
         <RequestsPill />
         <RepairAll />
-        <BeforeYouLeave />
         <PauseAll />
         <MoreMenu />
       </div>
@@ -78,12 +76,6 @@ function RepairAll() {
     if (answer) toast(text.repaired(answer.repaired.length));
   };
   return count > 0 && <TopButton icon={Wrench} label={text.repairOff(count)} onClick={repairAll} />;
-}
-
-function BeforeYouLeave() {
-  const { title } = READINESS[useLanguage()];
-  if (useHub((state) => state.sessions.size === 0)) return null;
-  return <IconButton icon={Moon} label={title} onClick={() => openPage('readiness')} />;
 }
 
 function PauseAll() {

@@ -2,7 +2,7 @@ import { flushSync } from 'react-dom';
 import { needsPerson } from '../../core/session/needs.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { listedTokens } from '../sessions/filter.ts';
-import { openSession, showList, useNavigation } from './navigation.ts';
+import { openPage, openSession, showList, useNavigation } from './navigation.ts';
 
 export const SEARCH_ID = 'search';
 export const REPLY_ID = 'reply';
@@ -22,6 +22,7 @@ function shortcutFor({ key, altKey, ctrlKey, metaKey }: KeyboardEvent): (() => v
   if (altKey && key === 'ArrowUp') return () => openToReply(neighbour(-1));
   if (altKey || !(ctrlKey || metaKey)) return;
   if (key === 'j') return jumpToNextInNeed;
+  if (key === 'i') return () => openPage('requests');
   if (key === 'k') return focusSearch;
 }
 

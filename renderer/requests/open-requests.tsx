@@ -1,9 +1,11 @@
 // What the rest of the panel shows of requests. The cards are loaded when there is one.
+import { ShieldQuestion } from 'lucide-react';
 import { lazy, useEffect } from 'react';
 import { listRequests } from '../../core/api/requests.ts';
 import type { RequestView } from '../../core/requests/request.ts';
 import { tellOfRequests } from '../app/alerts.ts';
 import { openPage } from '../app/navigation.ts';
+import { MOD_KEY } from '../kit/format.ts';
 import { Boundary } from '../kit/loading.tsx';
 import { useRoute } from '../live/queries.ts';
 import { useRequestText } from './strings.ts';
@@ -32,8 +34,16 @@ export function RequestsPill() {
   useEffect(() => tellOfRequests(requests), [requests]);
   if (requests.length === 0) return null;
   return (
-    <button type="button" className="pill" data-tone="amber" onClick={() => openPage('requests')}>
-      {text.count(requests.length)}
+    <button
+      type="button"
+      className="pill"
+      data-tone="amber"
+      aria-label={text.count(requests.length)}
+      title={`${text.requests} (${MOD_KEY}I)`}
+      onClick={() => openPage('requests')}
+    >
+      <ShieldQuestion />
+      {requests.length}
     </button>
   );
 }

@@ -19,7 +19,7 @@ export const useRequestText = defineText({
     always: 'Always',
     alwaysAdds: '“Always” adds the rule',
     deny: 'Deny',
-    reason: 'Reason to deny (optional)',
+    reason: 'Reason to deny',
     answer: 'Send',
     other: 'Or type an answer',
     several: 'Choose any',

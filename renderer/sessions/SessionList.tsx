@@ -1,12 +1,16 @@
 import './sessions.css';
-import { CircleCheck, Search } from 'lucide-react';
+import { CircleCheck, DoorOpen, Search } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
 import { MAX_QUERY_LENGTH } from '../../core/api/panel.ts';
 import { countWaiting } from '../../core/requests/count.ts';
+import { READINESS } from '../../core/wording/readiness.ts';
+import { openPage } from '../app/navigation.ts';
 import { SEARCH_ID } from '../app/shortcuts.ts';
+import { Button } from '../kit/Button.tsx';
 import { Empty } from '../kit/display.tsx';
 import { formatCount, MOD_KEY } from '../kit/format.ts';
 import { Segmented } from '../kit/inputs.tsx';
+import { useLanguage } from '../kit/text.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { OpenRequests, useRequests } from '../requests/open-requests.tsx';
 import { useFilter, useListedTokens } from './filter.ts';
@@ -47,6 +51,9 @@ export function SessionList() {
           <Empty icon={CircleCheck} title={text.nobodyNeedsYou} />
         )}
       </div>
+      <Button small icon={DoorOpen} onClick={() => openPage('readiness')}>
+        {READINESS[useLanguage()].title}
+      </Button>
       <RoundsToday />
     </nav>
   );
