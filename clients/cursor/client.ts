@@ -54,6 +54,7 @@ export function refusal(reason: string): object {
 export const cursor: Client = {
   id: 'cursor',
   label: 'Cursor',
+  prompts: 'unseen',
   mcp: { clientName: /^cursor-vscode$/, holdMs: SAFE_HOLD_MS, maybeSerial: true, growsHold: true },
   ruleFiles: [RULE_FILE],
   // It has no usage reader: it tells its usage only when a turn ends, and a persistent chat is one long turn.
@@ -100,6 +101,7 @@ export const cursor: Client = {
 export const cursorCli: Client = {
   id: 'cursor-cli',
   label: 'Cursor CLI',
+  prompts: 'unseen',
   mcp: { clientName: /^Cursor$/, holdMs: 50_000, maybeSerial: true },
   setUpWith: cursor.id,
   headless: {

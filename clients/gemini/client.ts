@@ -23,6 +23,7 @@ const OWN_WORDS =
 export const gemini: Client = {
   id: 'gemini',
   label: 'Gemini CLI',
+  prompts: 'shown',
   mcp: { clientName: /^gemini-cli/, holdMs: SAFE_HOLD_MS },
   ruleFiles: [RULE_FILE],
   loadInstaller: async () => (await import('./install.ts')).geminiInstaller(gemini, RULE_FILE),

@@ -26,6 +26,7 @@ function subagentRun({ agent_id }: Payload, isOver: boolean): EventDetails {
 export const vscode: Client = {
   id: 'vscode',
   label: 'VS Code',
+  prompts: 'shown',
   mcp: {
     // The product's own name, which each build of the editor sets.
     clientName: /^(Visual Studio Code|Code - OSS|VSCodium|code-server|OpenVSCode Server)/,

@@ -7,7 +7,7 @@ export type RiskAction =
   | { kind: 'install'; client: string }
   | { kind: 'budget'; budget: Partial<Budget> }
   | { kind: 'dailyRounds'; maxDailyRounds: number }
-  | { kind: 'open' | 'resume' | 'autocontinue' | 'resumeAll' | 'keepAwake' | 'channels' };
+  | { kind: 'open' | 'resume' | 'autocontinue' | 'resumeAll' | 'keepAwake' | 'channels' | 'gate' };
 
 /** Something that would stop a chat while the person is away. */
 export interface Risk {

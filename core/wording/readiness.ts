@@ -27,6 +27,7 @@ const en = {
     resumeAll: 'Resume all',
     keepAwake: 'Turn it on',
     channels: 'Add a phone',
+    gate: 'Set up the gate',
   } satisfies Record<RiskAction['kind'], string>,
 };
 
@@ -49,6 +50,7 @@ export const READINESS: Localized<typeof en> = {
       resumeAll: '全部恢复',
       keepAwake: '开启',
       channels: '设置手机',
+      gate: '设置把关',
     },
   },
 };
@@ -185,7 +187,7 @@ export const RISKS: Localized<typeof risks> = {
     ],
     promptsUnseen: (client) => [
       `${client} 请求授权时，没有人会收到通知。`,
-      '让它运行所有命令，并为这个项目开启闸门，命令就会在这里等你决定。',
+      '让它运行所有命令，并为这个项目开启把关，命令就会在这里等你决定。',
     ],
   },
 };

@@ -16,10 +16,11 @@ test.skipIf(process.platform !== 'linux')(
       join(home.root, 'app', name),
     );
     edit(rule, (text) => text.replace('Do the work.', 'An older wording.'));
-    edit(join(home.root, '.codex/hooks.json'), (text) => text.replace('"timeout": 10', '"timeout": 9'));
     rmSync(removedRule);
 
-    expect(await outdatedIn(home)).toEqual(expect.arrayContaining(['cursor', 'codex']));
+    expect(await outdatedIn(home)).toEqual(
+      expect.arrayContaining(['cursor', 'claude', 'codex', 'gemini', 'opencode']),
+    );
     expect((await home.run(['doctor'])).stdout).toMatch(/FAIL {2}Codex: hooks.*\n +→ .*pchat install codex/);
 
     const { code, stdout } = await home.run(['install']);

@@ -1,4 +1,7 @@
+import { join, sep } from 'node:path';
 import { clientById } from '../../clients/clients.ts';
+import { realPlace } from '../../clients/cursor/gate/places.ts';
+import { listGates } from '../../clients/cursor/gate/setup.ts';
 import { INSTALLERS } from '../../clients/install/installers.ts';
 import { describeClient } from '../../clients/install/status.ts';
 import type { Readiness } from '../../core/api/readiness.ts';
@@ -15,9 +18,13 @@ async function clientFacts(hub: Hub, id: string): Promise<ClientFacts> {
   const machine = machineOf(hub);
   const { state } = await describeClient(machine, installer);
   const untrusted = state === 'installed' && (await installer.untrustedHooks?.(machine));
+  const { gates, problem } = await listGates(machine);
+  const isGated = (workspace: string): boolean =>
+    !problem && gates.some(({ project }) => join(realPlace(workspace), sep).startsWith(join(project, sep)));
   return {
     label,
     prompts,
+    isGated,
     setup: { id: setUpWith, state, isUntrusted: !!untrusted && untrusted.length > 0 },
   };
 }

@@ -61,6 +61,12 @@ test.each([
   ['less time than a night', { session: { spent: { ...SPENT, timeMs: 5 * 3_600_000 } } }, ['maxMinutes']],
   ['few tokens left', { session: { spent: { ...SPENT, tokens: 19e6 } } }, ['maxTokens']],
   ['hooks that never fired', { session: { hooksActive: false, wakeable: false } }, ['no-hooks']],
+  ['prompts that nobody sees', { client: { prompts: 'unseen' } }, ['prompts']],
+  [
+    'the gate in their place',
+    { client: { prompts: 'unseen', isGated: () => true }, session: { workspace: '/app' } },
+    [],
+  ],
   ['an old install', { client: { setup: { ...SETUP, state: 'outdated' } } }, ['outdated']],
   ['hooks that are not trusted', { client: { setup: { ...SETUP, isUntrusted: true } } }, ['untrusted']],
   [

@@ -14,6 +14,8 @@ const NIGHT_MINUTES = 8 * 60;
 const NEARLY_SPENT = 0.75;
 
 export interface ClientFacts extends Pick<Client, 'label' | 'prompts'> {
+  /** Whether the Cursor gate asks the person about commands in this folder. */
+  isGated?(workspace: string): boolean;
   /** None for a client that we cannot install for. */
   setup?: Pick<ClientSetup, 'id' | 'state'> & { isUntrusted: boolean };
 }
@@ -168,7 +170,11 @@ function lowBudgets(
 }
 
 /** Only the first thing that keeps the hooks from working, since all the rest depends on them. */
-function clientRisks(session: SessionView, { label, prompts, setup }: ClientFacts, words: Words): Found[] {
+function clientRisks(
+  session: SessionView,
+  { label, prompts, setup, isGated }: ClientFacts,
+  words: Words,
+): Found[] {
   if (!setup) return [{ id: 'no-hooks', worded: words.unknownClient(label) }];
   const install = {
     action: { kind: 'install', client: setup.id } as const,
@@ -182,7 +188,8 @@ function clientRisks(session: SessionView, { label, prompts, setup }: ClientFact
     return [{ id: 'no-hooks', worded: words.noHooks(label), command: 'pchat doctor' }];
   const found: Found[] = [];
   if (prompts === 'shown') found.push({ id: 'prompts', worded: words.promptsShown(label) });
-  if (prompts === 'unseen') found.push({ id: 'prompts', worded: words.promptsUnseen(label) });
+  if (prompts === 'unseen' && !(session.workspace && isGated?.(session.workspace)))
+    found.push({ id: 'prompts', worded: words.promptsUnseen(label), action: { kind: 'gate' } });
   if (!session.wakeable) found.push({ id: 'no-waker', worded: words.noWaker() });
   return found;
 }

@@ -50,6 +50,8 @@ export default function ReadinessPage() {
         return act(configure, { token, sessionAutoContinue: true, timedReplyIntervalMs: 0 });
       case 'keepAwake':
         return act(changeSettings, { keepAwake: true });
+      case 'gate':
+        return openPage('connect');
       case 'channels':
         return openPage('triggers');
     }
