@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addReleasedInstall } from '../clients/released-install.ts';
 import { expect, test } from './fixtures.ts';
@@ -105,8 +105,6 @@ test('a banner over the chats offers to update an older install, and says what i
   page,
 }) => {
   addReleasedInstall(hub);
-  const hooks = join(hub.root, '.codex/hooks.json');
-  writeFileSync(hooks, readFileSync(hooks, 'utf8').replace('"timeout": 10', '"timeout": 9'));
   await hub.agent('A chat');
   await panel.open();
   const banners = page.locator('.banners');
