@@ -60,6 +60,7 @@ test('folders that the clients have been moved to are honoured', async () => {
   expect(Object.keys(machine.files())).toEqual([
     'c/.claude.json',
     'c/settings.json',
+    'g/.gemini/policies/persistent-chat.toml',
     'g/.gemini/settings.json',
     'o/opencode/.npmrc',
     'o/opencode/opencode.json',
