@@ -42,7 +42,7 @@ export class Chat {
   async tell(details: EventDetails, subagent = false): Promise<HookAnswer | undefined> {
     const answer = await this.hub.tell({ ...this.#origin, subagent, ...details });
     if (!answer || details.kind === 'end') return answer;
-    // A chat gets its session in one of our tools, or from the panel while it is idle.
+    // The hub releases the waker of a chat with no session, so it is offered again wherever there may be one.
     if (details.kind === 'stop' || ('chatTool' in details && details.chatTool))
       this.#awaitWake().catch(() => {});
     if (this.turn) this.#awaitInterrupt().catch(() => {});
