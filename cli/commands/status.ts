@@ -17,6 +17,10 @@ const NO_SESSIONS: Localized = {
   en: 'No sessions yet. Ask an agent to start a persistent chat.',
   zh: '还没有对话。请让 Agent 开启持久对话。',
 };
+const NOT_CHECKED: Localized = {
+  en: '! The hub could not say what would stop a chat. After an upgrade, run "pchat restart".',
+  zh: '! Hub 无法检查对话可能因何停下。如果刚升级过，请运行“pchat restart”。',
+};
 const HOW_TO_DISMISS: Localized = {
   en: '  Notices stay until you close them in the panel, or run "pchat status --dismiss".',
   zh: '  这些提示会一直显示，直到你在面板里关闭，或运行“pchat status --dismiss”。',
@@ -35,7 +39,8 @@ export function define(command: Command): void {
 async function status(options: JsonOption & { dismiss?: boolean }): Promise<void> {
   const { url, pid, version } = await callHub(hubInfo, {});
   const { sessions, notices, totals, settings } = await callHub(state, {});
-  const risks = await callHub(readiness, {});
+  // The sessions are worth showing without it.
+  const risks = await callHub(readiness, {}).catch(() => undefined);
   if (options.dismiss) await callHub(dismissNotices, { ids: notices.map(({ id }) => id) });
   const [rounds, limit] = [totals.roundsToday, settings.maxDailyRounds];
   const heading = {
@@ -49,7 +54,7 @@ async function status(options: JsonOption & { dismiss?: boolean }): Promise<void
       ...notices.map(({ text }) => `! ${text}`),
       ...(notices.length > 0 && !options.dismiss ? [HOW_TO_DISMISS[language]] : []),
       ...(sessions.length ? sessions.map((session) => describe(session, language)) : [NO_SESSIONS[language]]),
-      ...beforeYouLeave(risks, sessions, language),
+      ...(risks ? beforeYouLeave(risks, sessions, language) : [NOT_CHECKED[language]]),
     ].join('\n');
   const { allPaused } = settings;
   const result = { running: true, url, pid, version, sessions, notices, totals, allPaused, readiness: risks };
