@@ -24,7 +24,7 @@ For one session only:
 
 For the hub only:
   language (auto, zh, en), theme, sound, notifications, maxDailyRounds, maxIdleCalls, offAfterMs, requireKey,
-  proxy (system, off or an address), maxImageMegabytes, removeOldImages, keepAwake
+  proxy (system, off or an address), retryDelayMs, maxImageMegabytes, removeOldImages, keepAwake
 
 Examples:
   pchat config language=zh maxDailyRounds=500
