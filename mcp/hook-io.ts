@@ -1,4 +1,4 @@
-// How a hook reads its event, gives its answer, and sees that its client has gone.
+// How a hook reads its event and gives its answer.
 import { writeSync } from 'node:fs';
 import type { Payload } from '../clients/hooks/protocol.ts';
 import { messageOf } from '../core/errors.ts';

@@ -99,8 +99,24 @@ test('a hook of ours from another home is replaced in its place', async () => {
   await machine.install(['cursor']);
   expect(machine.json('.cursor/hooks.json')).toMatchObject({
     version: 1,
-    hooks: { stop: [{ command: hookCommand(machine, 'cursor'), loop_limit: null }, { command: 'theirs' }] },
+    hooks: {
+      stop: [
+        { command: `${hookCommand(machine, 'cursor')} --wake`, loop_limit: null },
+        { command: 'theirs' },
+      ],
+    },
   });
+});
+
+test('Claude Code gets one waker for each stop and for our own tools, beside its other hooks', async () => {
+  const machine = scratchMachine();
+  await machine.install(['claude']);
+  await machine.install(['claude']);
+  const { Stop, StopFailure, PreToolUse } = machine.json('.claude/settings.json').hooks;
+  const command = hookCommand(machine, 'claude');
+  const waker = { hooks: [{ command: `${command} --wake`, asyncRewake: true, timeout: 604_800 }] };
+  for (const groups of [Stop, StopFailure]) expect(groups).toMatchObject([{ hooks: [{ command }] }, waker]);
+  expect(PreToolUse).toMatchObject([{}, { matcher: 'mcp__persistent-chat__.*', ...waker }]);
 });
 
 test('keys that the person added to our entry survive a repair, and a switch that defeats us is named', async () => {

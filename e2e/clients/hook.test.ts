@@ -90,8 +90,8 @@ test('a subagent is released at once, and its parent keeps the queue', async () 
 });
 
 test.each([
-  ['three failed turns', ['server_error', 'server_error', 'server_error']],
-  ['a rate limit', ['rate_limit']],
+  ['five failed turns', Array(5).fill('server_error')],
+  ['a rate limit that no waker can outwait', ['rate_limit']],
 ])('after %s the session is blocked', async (_, errors) => {
   const { home, fire, token } = await boundChat();
   let answer;
