@@ -84,7 +84,7 @@ export function applyHook(tx: Transaction, event: HookEvent): HookAnswer {
       hooks.compactions += 1;
       return {};
     case 'resume':
-      return onResume(tx);
+      return onResume(tx, hooks);
     case 'end':
       return onEnd(tx, event.cleared ? 'cleared' : 'client-left');
     case 'start':
@@ -179,9 +179,11 @@ function onFailure(tx: Transaction, hooks: Hooks, { outcome, failure }: EventOf<
 }
 
 /** Whichever of the hub and the client comes first resumes the chat, and the other does not. */
-function onResume(tx: Transaction): HookAnswer {
+function onResume(tx: Transaction, hooks: Hooks): HookAnswer {
   const { session } = tx;
-  if (isOccupied(session) && !session.wakes) return { skip: NOTES[tx.language].alreadyResumed };
+  const isBack = hooks.resumed && isOccupied(session) && !session.wakes;
+  hooks.resumed = undefined;
+  if (isBack) return { skip: NOTES[tx.language].alreadyResumed };
   if (session.attention?.cause === 'rate-limit') session.attention = null;
   showWork(tx);
   return {};

@@ -110,7 +110,7 @@ export function changedPending(before: Session | undefined, after: Session): Mes
   return pendingMessages({ ...after, queue, outgoing });
 }
 
-export function countQueuedByPerson({ queue }: Session): number {
+export function countQueuedByPerson({ queue }: Pick<Session, 'queue'>): number {
   return Object.values(queue).filter(({ message }) => isReply(message)).length;
 }
 

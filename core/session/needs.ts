@@ -5,6 +5,7 @@ import { wordSlowTool } from '../wording/activity.ts';
 import { wordFailure } from '../wording/failures.ts';
 import { NOTES } from '../wording/notes.ts';
 import { REQUEST_WORDS } from '../wording/requests.ts';
+import { countQueuedByPerson } from './message.ts';
 import type { OffReason, Session } from './session.ts';
 
 export const NEED_KINDS = ['question', 'request', 'done', 'blocked', 'off'] as const;
@@ -26,6 +27,7 @@ interface SessionState
   sessionAutoContinue?: boolean;
   config?: { sessionAutoContinue: boolean };
   queued?: number;
+  queue?: Session['queue'];
   conflict?: { at: number } | null;
 }
 
@@ -58,7 +60,7 @@ export function needsOf(session: SessionState): Need[] {
     needs.push({ kind: 'blocked', since, reason: wordSlowTool(name) });
   }
   const offReason = session.offReason ?? 'silent';
-  const isKnown = OFF_BY_PERSON.includes(offReason) && !(offReason !== 'not-started' && isStranded(session));
+  const isKnown = OFF_BY_PERSON.includes(offReason) && (offReason === 'not-started' || !isStranded(session));
   if (dialogueState === 'OFF' && !isKnown && !goesOn(session)) {
     const failure = offReason === 'failed' && session.failure;
     const reason = failure
@@ -78,8 +80,8 @@ function goesOn(session: SessionState): boolean {
 }
 
 /** The person's message waits for an agent that nothing will bring back. */
-function isStranded({ queued, wakeable, offReason }: SessionState): boolean {
-  return !!queued && (!wakeable || offReason === 'cleared');
+function isStranded({ queued, queue = {}, wakeable, offReason }: SessionState): boolean {
+  return (!wakeable || offReason === 'cleared') && (queued ?? countQueuedByPerson({ queue })) > 0;
 }
 
 /** OFF takes no answer, so it counts only if it began after the person last looked, or holds up their message. */

@@ -252,6 +252,8 @@ export const session = z.object({
       callsBack: z.number(),
       /** Format 1 has it, and nothing reads it. */
       failedTurns: z.number().optional(),
+      /** The hub has woken it from a limit, so the client's own resume would be a second one. */
+      resumed: z.boolean().optional(),
       /** Its stop hook can stay open, and so wake it. */
       holdsStop: z.boolean().optional(),
       /** The agent was told to end its turn, so it is not called back. */

@@ -81,7 +81,8 @@ export function wake(tx: Transaction): string | undefined {
   const hasNothing = planWait(session, tx).action === 'hold';
   if (isRetry && wasAtWork && hasNothing && !session.attention) session.roundAsked = true;
   session.wakes = { count: (session.wakes?.count ?? 0) + 1, at: now };
-  if (session.hooks) session.hooks.released = undefined;
+  const resumed = (isRetry && session.failure?.kind === 'limit') || undefined;
+  if (session.hooks) Object.assign(session.hooks, { released: undefined, resumed });
   noteContact(tx);
   return TO_AGENT[tx.language].wakeUp(session.token);
 }

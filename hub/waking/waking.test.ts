@@ -162,6 +162,11 @@ test('a limit ends at its reset time across a restart, and the client’s own re
   expect([wakes.length, await fire({ kind: 'resume' })]).toEqual([1, { skip: expect.any(String) }]);
 });
 
+test('the client’s own resume goes through when the hub never heard of the limit', async () => {
+  const { fire } = await chatAtWork();
+  expect(await fire({ kind: 'resume' })).toEqual({});
+});
+
 test('a client that retries by itself is woken only if it does not', async () => {
   const { loop, fail, fire, wakes, view } = await chatAtWork();
   const retryIn = (ms) => fail('rate-limit', { resetsAt: loop.clock.now() + ms, retriesItself: true });
@@ -201,7 +206,8 @@ test('a message that nothing can deliver keeps its chat under Needs me, also onc
   await fire({ kind: 'stop', outcome: 'aborted' });
   expect(needsPerson(view(), 0)).toBe(false);
   await loop.reply(token, 'Hello?');
-  expect(needsPerson(view(), loop.clock.now() + 1)).toBe(true);
+  for (const session of [view(), loop.sessions.registry.require(token)])
+    expect(needsPerson(session, loop.clock.now() + 1)).toBe(true);
 });
 
 test('a waker that goes, fails or stays away after a restart calls the person', async () => {

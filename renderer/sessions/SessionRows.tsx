@@ -2,11 +2,12 @@ import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useEffect } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import { needsOf } from '../../core/session/needs.ts';
+import { wordWaking } from '../../core/wording/waking.ts';
 import { CurrentTool } from '../activity/Activity.tsx';
 import { useNavigation } from '../app/navigation.ts';
 import { openToReply } from '../app/shortcuts.ts';
 import { modeLabel } from '../controls/modes.ts';
-import { dotted, folderName, formatAgo, useNow } from '../kit/format.ts';
+import { dotted, folderName, formatAgo, formatTime, useNow } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { useSession } from '../live/store.ts';
 import { SessionBadge } from './SessionBadge.tsx';
@@ -96,7 +97,8 @@ function RowSummary({ session }: { session: SessionView }) {
   const [need] = needsOf(session);
   if (need && need.kind !== 'off') return need.reason[language].slice(0, 200);
   if (session.offReason === 'not-started') return status.off['not-started'];
-  if (session.dialogueState === 'OFF') return <LastContact at={session.lastContactAt} />;
+  if (session.resumesAt) return wordWaking(session, language, formatTime)[0];
+  if (session.badge === 'off') return <LastContact at={session.lastContactAt} />;
   if (session.tool) return <CurrentTool tool={session.tool} />;
   return session.summary ?? text.noReport;
 }
