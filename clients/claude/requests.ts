@@ -22,6 +22,7 @@ export function permissionRequest(payload: Payload): HookRequest | undefined {
   const request = (asked: Omit<Asked, 'tool'>, allowWith: (decision: Decision) => object): HookRequest => ({
     asked: { ...asked, tool },
     call: callOf(payload),
+    tellsLate: true,
     // For a background subagent it shows no prompt until its hooks have returned.
     hidesPrompt: !!text(payload.agent_id),
     reply: (given) => ({

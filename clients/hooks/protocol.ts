@@ -12,7 +12,7 @@ type Without<Event, Key extends string> = Event extends unknown ? Omit<Event, Ke
 export type EventDetails = Without<HookEvent, Common>;
 
 /** The client has stopped for the person, and its hook stays open for their decision. */
-export interface HookRequest extends Pick<Origin, 'toolUseId' | 'call'> {
+export interface HookRequest extends Pick<Origin, 'toolUseId' | 'call' | 'tellsLate'> {
   asked: Asked;
   /** The client shows no prompt of its own until the hook returns. */
   hidesPrompt?: boolean;

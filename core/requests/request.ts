@@ -48,6 +48,8 @@ export const origin = z.object({
   inBackground: z.boolean().optional(),
   /** The tool call that it is about. The end of that call closes the request. */
   toolUseId: z.string().max(500).optional(),
+  /** The client tells of a Yes only when the tool ends, so a Deny may turn out to have come too late. */
+  tellsLate: z.boolean().optional(),
   /** For a client that gives no id here: the call, as its tool events name it. */
   call: z.object({ toolName: z.string().optional(), toolSummary: z.string().optional() }).optional(),
 });

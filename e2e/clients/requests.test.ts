@@ -119,7 +119,7 @@ test('an answer in the client closes the request, and corrects a Deny that came 
   const late = await ask(bash('make slow'));
   await answer(late.id, 'deny');
   expect(await late.decision).toEqual({ behavior: 'deny', message: expect.stringContaining('denied') });
-  await fire('PostToolUse', slow);
+  await fire('PostToolUseFailure', slow);
   expect(await notes()).toEqual([
     'Closed in the client · Bash: make no',
     'Answered in the client · Bash: make yes',

@@ -71,9 +71,10 @@ export class Requests {
     this.#parts = parts;
     this.#rows = rows;
     this.runTurns = new RunTurns(this, parts.clock);
-    this.#inherited = new Set(this.#open().map(({ id }) => id));
     const { registry, hooks } = parts.sessions;
-    // A backup has the sessions but not their requests.
+    // A restore replaces the sessions, and leaves the requests.
+    for (const { id, token } of [...rows.values()]) if (token && !registry.get(token)) rows.delete(id);
+    this.#inherited = new Set(this.#open().map(({ id }) => id));
     for (const { token, request } of registry.all()) if (request) this.#markSession(token);
     hooks.applied.subscribe(({ token, event }) => this.#follow(token, event));
     registry.on('request', ({ before, after: { token, dialogueState, offReason } }) => {
@@ -151,7 +152,7 @@ export class Requests {
   }
 
   #add(id: string, asking: Asking, shown: StoredRequest['shown']): void {
-    const { token, client, conversationId, workspace, subagent, inBackground, call } = asking;
+    const { token, client, conversationId, workspace, subagent, inBackground, tellsLate, call } = asking;
     if (this.#open().length >= LIMITS.openRequests) {
       throw new ApiError(429, 'too_many_requests', {
         en: `The hub is at its limit of ${LIMITS.openRequests} open requests.`,
@@ -160,7 +161,16 @@ export class Requests {
     }
     const callDigest = call && RunningCalls.digestOf(conversationId, call);
     const toolUseId = asking.toolUseId ?? (callDigest && this.#calls.take(callDigest));
-    const origin = { client, conversationId, workspace, subagent, inBackground, toolUseId, callDigest };
+    const origin = {
+      client,
+      conversationId,
+      workspace,
+      subagent,
+      inBackground,
+      tellsLate,
+      toolUseId,
+      callDigest,
+    };
     this.#rows.delete(id);
     this.#put({ ...origin, id, token, createdAt: this.#parts.clock.now(), state: 'open', shown });
   }
@@ -213,9 +223,7 @@ export class Requests {
     if (event.kind === 'prompt') this.#typedAt.set(token, this.#parts.clock.now());
     const rows = [...this.#rows.values()].filter((row) => row.conversationId === event.conversationId);
     const ran = this.#calls.follow(event, rows);
-    // A client may also report a denied call as failed, so only a success shows that the Deny came too late.
-    if (ran?.state === 'open' || (ran?.state === 'denied' && !('failure' in event && event.failure)))
-      this.#settle(ran, 'elsewhere');
+    if (ran?.state === 'open' || (ran?.state === 'denied' && ran.tellsLate)) this.#settle(ran, 'elsewhere');
     const isWaiting = event.kind === 'before-tool' && !event.subagent && isWaitTool(event.chatTool?.name);
     for (const request of rows.filter((row) => row.state === 'open' && row !== ran)) {
       const wasMissed =
