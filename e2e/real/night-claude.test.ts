@@ -1,0 +1,146 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { installedAgent, skipFirstStart } from './rig/installed.ts';
+import { testWith } from './rig/needs.ts';
+import { type Night, PATIENCE, personAtHub, playing, report, requestNotes } from './rig/night.ts';
+import { openTerminal } from './rig/terminal.ts';
+
+const LIMIT_SECONDS = 4;
+const bash = (command) => ({ builtIn: 'Bash', args: { command } });
+const QUESTION = {
+  question: 'Which greeting?',
+  header: 'Greeting',
+  multiSelect: false,
+  options: ['Hello', 'Hi'].map((label) => ({ label, description: `Say ${label}` })),
+};
+
+/** The terminal UI, signed in as a subscriber, since only such a limit has a reset time. */
+async function claudeTerminal(night: (token: string, project: string) => Night) {
+  const played = playing((token) => night(token, agent.project));
+  const { home, agent } = await installedAgent('claude', played.script, { retryDelayMs: 200 });
+  await skipFirstStart(agent);
+  const { ANTHROPIC_API_KEY: dummy, ...env } = agent.env;
+  const options = { cwd: agent.project, env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: dummy } };
+  // With no flag it starts in auto mode, whose checks are made by a server that the scripted model is not.
+  const terminal = await openTerminal(['claude', '--permission-mode', 'default', 'Start.'], options);
+  return { home, agent, terminal, token: await played.token, person: personAtHub(home) };
+}
+
+/** Gives the same reply to each call-back and to the client’s own retries, until the hub has woken the chat. */
+function* untilWoken(reply): Night {
+  while (!(yield reply).heard.includes('SYSTEM NOTIFICATION'));
+}
+
+testWith(
+  ['claude', 'tmux'],
+  'a night on Claude Code ends with its goal verified, and nobody at its terminal',
+  async () => {
+    const heard = {};
+    let resetsAt;
+    let resumedAt;
+    const { home, agent, token, person } = await claudeTerminal(function* (token, project) {
+      yield report(token, 'Ready.');
+      yield bash('node -e "fs.mkdirSync(\'out\')"');
+      heard.denial = (yield bash('node -e "fs.rmdirSync(\'out\')"')).toolResult;
+      heard.answer = (yield { builtIn: 'AskUserQuestion', args: { questions: [QUESTION] } }).toolResult;
+
+      const [file_path] = /\/\S+\/plans\/\S+\.md/.exec((yield { builtIn: 'EnterPlanMode' }).heard);
+      yield { builtIn: 'Write', args: { file_path, content: '# Greet\n\nWrite the greeting to a file.' } };
+      heard.plan = (yield { builtIn: 'ExitPlanMode' }).toolResult;
+
+      // It is called back three times, and then its turn is over.
+      yield* untilWoken({ say: 'I will stop here.' });
+      heard.reply = (yield report(token, 'Woken.')).toolResult;
+
+      yield* untilWoken({ fail: 529, error: { type: 'overloaded_error', message: 'Overloaded' } });
+      yield bash('ls');
+
+      resetsAt = Math.ceil(Date.now() / 1000) + LIMIT_SECONDS;
+      const limit = { status: 'rejected', reset: String(resetsAt), 'representative-claim': 'five_hour' };
+      const headers = Object.entries(limit).map(([name, value]) => [
+        `anthropic-ratelimit-unified-${name}`,
+        value,
+      ]);
+      yield* untilWoken({ fail: 429, headers: Object.fromEntries(headers) });
+      resumedAt = Date.now();
+
+      const content = /"Which greeting\?"="(.*?)"/.exec(heard.answer)[1];
+      yield { builtIn: 'Write', args: { file_path: join(project, 'out', 'greeting.txt'), content } };
+      yield report(token, 'The greeting is written.', 'done');
+    });
+    const session = () => home.session(token);
+
+    await home.post('/api/goal', { token, text: 'Greet', verify: ['grep -q "Good night" out/greeting.txt'] });
+    await person.answers('mkdirSync', { decision: 'allow' });
+    await person.answers('rmdirSync', { decision: 'deny', text: 'Keep the folder.' });
+    await person.answers(QUESTION.question, {
+      decision: 'allow',
+      answers: { [QUESTION.question]: 'Good night' },
+    });
+    await person.answers('Write the greeting to a file.', { decision: 'allow' });
+
+    await expect.poll(session, PATIENCE).toMatchObject({ offReason: 'turn-ended', waking: 'wakes' });
+    await person.replies(token, 'You are not done.');
+
+    const open = await person.sees('+Good night');
+    await home.killHub();
+    await home.startHub();
+    expect(await person.sees('+Good night')).toEqual(open);
+    await person.answers('+Good night', { decision: 'allow' });
+
+    await expect
+      .poll(async () => (await home.get('/api/goal', { token })).goal.state, PATIENCE)
+      .toBe('completed');
+    expect(readFileSync(join(agent.project, 'out', 'greeting.txt'), 'utf8')).toBe('Good night');
+    expect(heard).toMatchObject({
+      denial: expect.stringContaining('Keep the folder.'),
+      plan: expect.stringContaining('approved'),
+      reply: expect.stringMatching(/^\[USER_MESSAGE\].*You are not done\./s),
+    });
+    expect(resumedAt).toBeGreaterThanOrEqual(resetsAt * 1000);
+    const outcomes = (await requestNotes(home, token)).map((note) => note.split(' · ')[0]);
+    expect(outcomes).toEqual(['Allowed', 'Deny sent', 'Answered', 'Allowed', 'Allowed']);
+    const history = (await home.messages(token, { limit: 200 })).map(({ text }) => text).join('\n');
+    expect(history).toMatch(/Overloaded.*hit your .*limit/s);
+  },
+);
+
+testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over the hub’s', async () => {
+  const untilSeen =
+    "node -e \"fs.writeFileSync('begun', ''); setInterval(() => fs.existsSync('seen') && process.exit(), 50)\"";
+  const { home, agent, terminal, token, person } = await claudeTerminal(function* () {
+    yield bash(untilSeen);
+    yield bash('npm run first');
+    yield bash('npm run first');
+    yield bash('node -e "\'last\'"');
+  });
+
+  await terminal.shows('Do you want to proceed?');
+  await person.sees('setInterval');
+  await terminal.pressUntil('Enter', 'esc to interrupt');
+  await expect.poll(() => existsSync(join(agent.project, 'begun')), PATIENCE).toBe(true);
+  await person.answers('setInterval', { decision: 'deny' });
+  writeFileSync(join(agent.project, 'seen'), '');
+
+  const { always } = await person.sees('npm run first');
+  await person.answers('npm run first', { decision: 'always' });
+  const last = await person.sees('last');
+  const { permissions } = JSON.parse(
+    readFileSync(join(agent.project, '.claude/settings.local.json'), 'utf8'),
+  );
+  expect(permissions.allow).toEqual([always]);
+
+  await terminal.shows(/'last'.*Do you want to proceed\?/s);
+  await terminal.pressUntil('Escape', 'Interrupted');
+  await expect.poll(() => requestNotes(home, token), PATIENCE).toHaveLength(4);
+  const late = await home.request('POST', '/api/requests/answer', {
+    body: { id: last.id, decision: 'allow' },
+  });
+  expect(late.status).toBe(409);
+  expect(await requestNotes(home, token)).toEqual(
+    [/^Deny sent/, /^It ran/, /^Allowed.*always/, /in the client/].map((words) =>
+      expect.stringMatching(words),
+    ),
+  );
+});
