@@ -8,11 +8,11 @@ import { addTrigger, service } from '../triggers/support.ts';
 import { newChat, runningPhone } from './support.ts';
 import { Telegram } from './telegram.ts';
 
-/** A proxy that takes every name to this machine, and lists the names that it was asked for. */
+/** A proxy to this machine's ports, which lists the hosts that it was asked for. */
 async function runningProxy(authorization?: string) {
   const hosts = new Set<string>();
-  const admit = ({ headers }, { hostname, port }: URL) => {
-    if (headers['proxy-authorization'] === authorization) hosts.add(hostname);
+  const admit = ({ headers }, { host, port }: URL) => {
+    if (headers['proxy-authorization'] === authorization) hosts.add(host);
     return { host: '127.0.0.1', port: Number(port) };
   };
   const server = createServer((asked, response) => {
@@ -37,8 +37,9 @@ async function runningProxy(authorization?: string) {
   return { hosts, address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-/** A reserved name, which only the proxy can resolve. */
-const named = (url: string, name: string) => url.replace('127.0.0.1', `${name}.invalid`);
+/** No loopback name, and yet a request that went past the proxy would reach only the test's own server. */
+const outside = ({ url }) => url.replace('127.0.0.1', '0.0.0.0');
+const hostOf = (server) => new URL(outside(server)).host;
 
 test('channels, alerts, GitHub and Slack go through the proxy, and loopback does not', async () => {
   const [system, chosen] = [await runningProxy(`Basic ${btoa('me:secret')}`), await runningProxy()];
@@ -46,46 +47,32 @@ test('channels, alerts, GitHub and Slack go through the proxy, and loopback does
   // Such a hub gets only some of the variables.
   await home.run(['open', '--json']);
   const phone = await runningPhone(Telegram);
-  await phone.pairWith(home, { apiUrl: named(phone.url, 'telegram') });
+  await phone.pairWith(home, { apiUrl: outside(phone) });
 
-  const alerts = await service();
+  const [alerts, socket, github] = [await service(), await service(), await service(() => ({ body: [] }))];
+  const slack = await service(() => ({ body: { ok: true, url: outside(socket).replace('http', 'ws') } }));
   const alert = async (url: string) =>
     home.post('/api/alerts/test', await home.post('/api/alerts', { service: 'ntfy', url }));
-  await alert(named(alerts.url, 'ntfy'));
-  await alert(alerts.url);
+  for (const url of [outside(alerts), alerts.url]) await alert(url);
 
   const target = { token: await newChat(home, 'Events') };
-  const github = await service(() => ({ body: [] }));
+  const connected = once(new WebSocketServer({ server: socket.server }), 'connection');
   await addTrigger(home, target, {
     type: 'github',
     repo: 'acme/shop',
     token: 'any',
-    apiUrl: named(github.url, 'github'),
+    apiUrl: outside(github),
   });
-  const slack = await service(() => ({
-    body: { ok: true, url: named(slack.url, 'socket').replace('http', 'ws') },
-  }));
-  const connected = once(new WebSocketServer({ server: slack.server }), 'connection');
-  await addTrigger(home, target, {
-    type: 'slack',
-    channel: 'C1',
-    token: 'xapp-1',
-    apiUrl: named(slack.url, 'slack'),
-  });
+  await addTrigger(home, target, { type: 'slack', channel: 'C1', token: 'xapp-1', apiUrl: outside(slack) });
   await connected;
   await expect.poll(() => github.requests.length).toBeGreaterThan(0);
-  expect([...system.hosts].sort()).toEqual(
-    ['github', 'ntfy', 'slack', 'socket', 'telegram'].map((name) => `${name}.invalid`),
-  );
+  expect(system.hosts).toEqual(new Set([phone, alerts, github, slack, socket].map(hostOf)));
 
   await home.post('/api/settings', { proxy: `http://${chosen.address}` });
-  await alert(named(alerts.url, 'later'));
-  await alert(alerts.url);
-  expect([chosen.hosts.has('later.invalid'), chosen.hosts.has('127.0.0.1'), alerts.requests.length]).toEqual([
-    true,
-    false,
-    4,
-  ]);
+  for (const url of [outside(alerts), alerts.url]) await alert(url);
+  expect(chosen.hosts).toContain(hostOf(alerts));
+  expect(chosen.hosts).not.toContain(new URL(alerts.url).host);
+  expect(alerts.requests).toHaveLength(4);
 
   expect((await home.run(['config', 'proxy=off'])).stdout).toContain('proxy=off');
   const refused = await home.request('POST', '/api/settings', {
