@@ -1,6 +1,5 @@
-export const CHAT_COMMANDS = ['pause', 'resume', 'interrupt', 'changes'] as const;
 /** One that acts on a chat. */
-export type ChatCommand = (typeof CHAT_COMMANDS)[number];
+export type ChatCommand = 'pause' | 'resume' | 'interrupt' | 'changes';
 type Name = ChatCommand | 'status' | 'help';
 
 /** Either language works, whichever the hub speaks. */

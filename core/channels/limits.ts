@@ -1,3 +1,4 @@
+import { visibleText } from '../text/visible.ts';
 import type { Content } from './post.ts';
 import type { Limits } from './services.ts';
 import type { ChannelWords } from './words.ts';
@@ -22,7 +23,9 @@ export function withinLimits(
   mask: (text: string) => string,
   words: ChannelWords,
 ): Content {
-  const read = (given = ''): string => mask(given.slice(0, READ_CHARS));
+  // A service refuses a whole message for half a character.
+  const read = (given = ''): string =>
+    visibleText(mask(given.slice(0, READ_CHARS))).replace(/\p{Surrogate}/gu, '\ufffd');
   const [text, code] = [read(content.text), read(content.code)];
   const room = limits.text - RESERVED_CHARS;
   const shownCode = clip(code, Math.max(room - text.length, room >> 1), `\n${words.cut}`);

@@ -25,7 +25,6 @@ export interface OpenNeed extends Need {
   request?: RequestView;
 }
 
-export const NO_TOKEN = '-';
 export const NO_PROGRESS: Progress = { answers: [], picked: [] };
 
 /** Without its requests, and without what a message in its queue will settle. */
@@ -42,7 +41,7 @@ export function sessionNeeds(session: Session): OpenNeed[] {
 /** Its `reason` says nothing of the input. */
 export function requestNeed(request: RequestView, session: Session | undefined): OpenNeed {
   const reason = { en: REQUEST_WORDS.en.needs[request.kind], zh: REQUEST_WORDS.zh.needs[request.kind] };
-  const id = `${request.token ?? NO_TOKEN} ${request.id}`;
+  const id = `${request.token ?? '-'} ${request.id}`;
   return { kind: 'request', since: request.createdAt, reason, id, session, request };
 }
 
@@ -95,7 +94,9 @@ export function presentNeed(
   if (need.request && !question) return { title, ...presentRequest(need.request, language) };
 
   const reason = need.reason[language];
-  const text = reason.length === REASON_CHARS ? `${reason}\n${words.cut}` : reason;
+  // Without its last word, which may be half of a secret, and so escape the mask.
+  const text =
+    reason.length === REASON_CHARS ? `${reason.replace(/[!-~]{1,200}$/, '')}\n${words.cut}` : reason;
   if (question && need.request) {
     const count = need.request.questions?.length ?? 1;
     const { buttons, ...choices } = presentChoices(question, progress, words);

@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { storedRows } from '../retention/fixture/reading.ts';
 import { labelsOf } from './phone.ts';
 import { newChat, pairedHome, report, saidTo } from './support.ts';
 import { Telegram } from './telegram.ts';
@@ -29,8 +30,12 @@ test('a bare message goes to the only chat, and with several it asks which', asy
     ['For the blog'],
   ]);
 
+  await phone.answerTo(phone.say('/status'));
   await home.post('/api/session/end', { token: blog });
   await phone.answerTo(phone.say('Too late', { replyTo: receipt }), 'Not sent. This session has ended.');
+  await home.post('/api/session/delete', { tokens: [blog] });
+  await home.killHub();
+  expect(JSON.stringify(await storedRows(home))).not.toContain(blog);
 });
 
 test('a message answers only a question that the person has seen', async () => {

@@ -81,7 +81,7 @@ test("an agent's text is masked, stays text, and is cut with a note", async () =
   const { agent, token } = await askingChat(home, '<b>@admin</b>');
   const long = `Use the one with ${'a very long name, '.repeat(4)}or /pause`;
   const prompt = `*@everyone* /pause ${token} ${phone.token} ${home.address.key} ghp_${'a'.repeat(30)} ${'😀'.repeat(2000)}`;
-  const waiting = agent.wait(token, { prompt, options: [long, '/pause'] });
+  const waiting = agent.wait(token, { prompt, options: [long, '/pause', 'half of \ud83d'] });
   const question = await phone.until('Cut short', `1. ${long}`);
   expect(question.text).toContain(
     'Question: <b>@admin</b>\n\n*@everyone* /pause ct_… [redacted] [redacted] [redacted] 😀',

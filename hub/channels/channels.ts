@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type * as routes from '../../core/api/channels.ts';
 import type { Channel, ChannelView, ChatChannel, Pairing } from '../../core/api/channels.ts';
 import type { Done, ParsedInputOf } from '../../core/api/route.ts';
+import type { Post } from '../../core/channels/post.ts';
 import { CHAT_SERVICES } from '../../core/channels/services.ts';
 import { ApiError, fieldError, wordsOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
@@ -40,7 +41,9 @@ export async function openChannels(parts: Parts) {
   await Promise.allSettled([...connections.values()].map((each) => each.readSecrets()));
   for (const connection of connections.values()) start(connection);
   hub.sessions.registry.left.subscribe((token) => {
-    for (const post of outbox.all()) if (post.token === token) outbox.forget(post.id);
+    const names = (post: Post) =>
+      post.token === token || post.content?.buttons?.some(({ value }) => value === token);
+    for (const { id } of outbox.all().filter(names)) outbox.forget(id);
   });
   hub.onStop(() => {
     for (const connection of connections.values()) connection.close();

@@ -28,6 +28,7 @@ const STALE_MS = 60 * MINUTE_MS;
 const SKEW_MS = MINUTE_MS;
 const PHOTO_TRIES = 6;
 const MAX_CHOICES = 20;
+const NO_PHOTO = inEachLanguage(CHANNEL_WORDS, ({ noPhoto }) => noPhoto);
 
 export type Inbox = Awaited<ReturnType<typeof openInbox>>;
 type Address = NonNullable<Received['to']>;
@@ -145,22 +146,19 @@ export async function openInbox(
   function askWhich(message: Received, mayBeAll: boolean): void {
     const chats = chatButtons(openChats(hub).slice(0, MAX_CHOICES), 'route');
     const buttons = [...chats, ...(mayBeAll ? [button('all', words())] : []), button('discard', words())];
-    answer(
-      message,
-      { title: words().which, text: message.text, note: waitedNote(message), buttons },
-      { held: message },
-    );
+    hold(message, { title: words().which, note: waitedNote(message), buttons });
   }
 
   function confirm(message: Received): void {
     const session = message.to && registry.get(message.to.token);
     const buttons = [button('confirm', words()), button('discard', words())];
     const note = `${waitedNote(message)} ${words().stillWanted}`;
-    answer(
-      message,
-      { title: session && chatName(session), text: message.text, note, buttons },
-      { held: message },
-    );
+    hold(message, { title: session && chatName(session), note, buttons });
+  }
+
+  /** Quotes it, and keeps it until one of the buttons is pressed. */
+  function hold(message: Received, content: Omit<Content, 'text'>): void {
+    answer(message, { ...content, text: message.text }, { held: message });
   }
 
   /** Doing this again after a restart adds nothing, since the id is the same. */
@@ -186,12 +184,7 @@ export async function openInbox(
         return { data: (await (await connection.bot()).download(photo)).toString('base64') };
       } catch (error) {
         const isFinal = error instanceof Refusal && error.of === 'request';
-        if (isFinal || failures + 1 >= PHOTO_TRIES)
-          throw new ApiError(
-            502,
-            'no_photo',
-            inEachLanguage(CHANNEL_WORDS, (each) => each.noPhoto),
-          );
+        if (isFinal || failures + 1 >= PHOTO_TRIES) throw new ApiError(502, 'no_photo', NO_PHOTO);
         await connection.backOff(error, failures);
       }
     }

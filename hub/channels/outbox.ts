@@ -108,10 +108,7 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
         if (newId) change(id, { messageId: newId, sentAt: clock.now(), unsure });
         finish(post);
       });
-      sending.set(
-        post.channel,
-        sent.catch(() => {}),
-      );
+      sending.set(post.channel, sent);
       await sent;
       connection.note('send');
     } catch (error) {
@@ -134,12 +131,8 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
     if (!channel) return undefined;
     if (!channel.twoWay) {
       const { url, secret } = await connection.readSecrets();
-      await sendAlert(
-        hub,
-        channel,
-        { url, secret },
-        { kind: post.kind ?? 'test', title: content.title ?? '', text: content.text },
-      );
+      const alert = { kind: post.kind ?? 'test', title: content.title ?? '', text: content.text };
+      await sendAlert(hub, channel, { url, secret }, alert);
       return undefined;
     }
     const bot = await connection.bot();
@@ -191,7 +184,7 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
   /** The post that a reply quotes. The reply may be faster than the service's answer to us. */
   async function quoted(channel: string, messageId: string): Promise<Post | undefined> {
     const find = () => all().find((post) => post.channel === channel && post.messageId === messageId);
-    return find() ?? sending.get(channel)?.then(find);
+    return find() ?? sending.get(channel)?.then(find, find);
   }
 
   /** Sends at once and only once, so that the caller learns how it went. */
