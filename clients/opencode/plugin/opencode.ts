@@ -102,7 +102,7 @@ export interface ToolCall {
 }
 
 /** A tool of OpenCode's own gives `output`, and one of an MCP server `content`. */
-export interface ToolResult {
+interface ToolResult {
   output?: string;
   content?: { type: string; text?: string }[];
 }
