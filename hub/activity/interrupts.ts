@@ -8,7 +8,7 @@ import type { Requests } from '../requests/requests.ts';
 import { requestsCapability } from '../requests/routes.ts';
 
 /** Stops a session's agent at once. False if the session is not its own, or its client is out of reach. */
-export type Interrupter = (session: Session) => Promise<boolean> | boolean;
+type Interrupter = (session: Session) => Promise<boolean> | boolean;
 
 export interface Interrupts {
   register(interrupter: Interrupter): void;
