@@ -1,4 +1,4 @@
-import { detailOf, type HookRequest, type Payload, text } from '../hooks/protocol.ts';
+import { callOf, type HookRequest, type Payload, text } from '../hooks/protocol.ts';
 
 const FORMATS = new Map<string, 'command' | 'diff'>([
   ['Bash', 'command'],
@@ -6,7 +6,8 @@ const FORMATS = new Map<string, 'command' | 'diff'>([
 ]);
 
 /** For a chat that no app-server runs. This hook can add no rule, and Codex shows no prompt until it returns. */
-export function permissionRequest({ tool_name, tool_input }: Payload): HookRequest {
+export function permissionRequest(payload: Payload): HookRequest {
+  const { tool_name, tool_input } = payload;
   const tool = text(tool_name) ?? '';
   const command = text(Object(tool_input).command);
   const format = (command && FORMATS.get(tool)) || 'json';
@@ -14,7 +15,7 @@ export function permissionRequest({ tool_name, tool_input }: Payload): HookReque
   const files = format === 'diff' ? detail.match(/(?<=^\*\*\* \w+ File: ).*/gm)?.join(', ') : undefined;
   return {
     asked: { kind: 'permission', tool, summary: format === 'json' ? tool : files, detail, format },
-    call: { toolName: tool, toolSummary: detailOf(tool_input) },
+    call: callOf(payload),
     hidesPrompt: true,
     reply: ({ decision, text: message }) => ({
       hookSpecificOutput: {
