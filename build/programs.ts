@@ -42,14 +42,19 @@ export async function ensureBrowser(): Promise<string> {
   throw new Error('No browser found. Install Chrome or Chromium, or set PCHAT_BROWSER to the path of one.');
 }
 
-/** Goals are tested on real make and pytest projects, and runs with the real Git LFS. */
+/** Goals are tested on real make and pytest projects, runs with the real Git LFS, and Cursor's tab names on SQLite. */
 export async function ensureTestRunners(): Promise<boolean> {
   if (process.platform === 'win32') return true;
   const found = (): boolean =>
-    ['make', 'cc', 'pytest', 'git-lfs'].every((name) => which.sync(name, { nothrow: true }));
-  if (found() || ((await aptInstall(['make', 'gcc', 'libc6-dev', 'python3-pytest', 'git-lfs'])) && found()))
+    ['make', 'cc', 'pytest', 'git-lfs', 'sqlite3'].every((name) => which.sync(name, { nothrow: true }));
+  if (
+    found() ||
+    ((await aptInstall(['make', 'gcc', 'libc6-dev', 'python3-pytest', 'git-lfs', 'sqlite3'])) && found())
+  )
     return true;
-  throw new Error('The tests need make, cc, pytest and git-lfs. Install them, and put them on the PATH.');
+  throw new Error(
+    'The tests need make, cc, pytest, git-lfs and sqlite3. Install them, and put them on the PATH.',
+  );
 }
 
 /** The entry file of the benchmark's peer, installed now if need be. None of its code is run for that. */

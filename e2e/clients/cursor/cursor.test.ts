@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import which from 'which';
 import { applicationData } from '../../../host/home.ts';
 import { runningHome } from '../../support/fixtures.ts';
 import { installedPorts } from './installed.ts';
@@ -152,7 +151,7 @@ test('when Cursor drops its hooks.json, the install and the doctor say why', asy
   expect(await openChats()).toHaveLength(1);
 });
 
-test.runIf(process.env.CI || which.sync('sqlite3', { nothrow: true }))(
+test.skipIf(process.platform === 'win32')(
   "a chat takes its tab's name in each layout of Cursor's database, until the person renames it",
   async () => {
     const { home, tab, token } = await boundTab();
