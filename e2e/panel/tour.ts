@@ -17,7 +17,7 @@ export async function* tour(page, hub, language) {
   await shown('.file-change');
   yield 'install-preview';
   await page.locator('dialog [type=submit]').click();
-  await page.locator('.card .spread button:enabled:has(.lucide-plus)').click();
+  await page.locator('.card .spread button:enabled:has(.lucide-plus)').first().click();
   await shown('.folders button');
   yield 'folder-picker';
   await page.keyboard.press('Escape');
