@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 
-const GIVE_UP_MS = 30_000;
+/** Of nothing happening. It is less than a long poll, whose end counts as something. */
+const GIVE_UP_MS = 24_000;
 
 export const PERSON = '1001';
 export const STRANGER = '2002';
@@ -50,9 +51,9 @@ export abstract class Phone {
 
   /** Waits until `look` gives something. */
   async when<Found>(look: () => Found): Promise<NonNullable<Found>> {
-    const signal = AbortSignal.timeout(GIVE_UP_MS);
     for (let found = look(); ; found = look()) {
       if (found) return found;
+      const signal = AbortSignal.timeout(GIVE_UP_MS);
       await once(this.#changes, 'change', { signal }).catch(() => {
         throw new Error(
           `Waited in vain for ${look}. The latest: ${JSON.stringify(this.messages.slice(-5), null, 1)}`,

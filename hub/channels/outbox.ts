@@ -72,7 +72,8 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
     const due = all().filter(
       (post) => post.due && post.channel === channel && !failedAlerts.get(post.id)?.isWaiting,
     );
-    return due.find(({ needs }) => needs) ?? due[0];
+    // Under a rate limit, what the person has to act on must not wait behind receipts.
+    return due.find(({ needs }) => needs) ?? due.find(({ receiptOf }) => !receiptOf) ?? due[0];
   }
 
   async function work(channel: string): Promise<void> {
