@@ -42,9 +42,11 @@ async function openCodex(night, flags = []) {
   const project = new Project(agent.project, FAILING_PROJECT).commit();
   const folder = join(home.root, '.codex');
   const config = join(folder, 'config.toml');
+  // Or the MCP server would race the test to start the next hub.
+  const installed = readFileSync(config, 'utf8').replace('env = {', 'env = { PCHAT_AUTOSTART = "0",');
   // By default the daemon keeps a chat for a minute after its terminal has quit.
   const trusted = `[projects."${agent.project}"]\ntrust_level = "trusted"\n`;
-  writeFileSync(config, `thread_unload_delay_secs = 1\n${readFileSync(config, 'utf8')}\n${trusted}`);
+  writeFileSync(config, `thread_unload_delay_secs = 1\n${installed}\n${trusted}`);
   // The terminal starts these two, and they outlive it.
   onTestFinished(() => {
     for (const name of ['daemon-updater.pid', 'daemon.pid']) {
