@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { HOOK_TOOL } from '../../clients/names.ts';
+import { homePaths } from '../../host/home.ts';
 import { installedAgent, SELECT, tokenIn } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
 import { MAY_EDIT, readFileWith, shellOf } from './rig/profiles.ts';
@@ -33,6 +34,8 @@ describe.each(['claude', 'codex'] as const)('%s', (name) => {
           return shellOf(name, 'until [ -e seen ]; do sleep 0.05; done');
         },
         async () => {
+          // As after Quit, or the server would start another.
+          writeFileSync(homePaths(home.folder).quitMarker, '');
           await home.killHub();
           return shellOf(name, 'echo with no hub');
         },
