@@ -18,7 +18,8 @@ const QUESTION = {
 /** The terminal UI, signed in as a subscriber, since only such a limit has a reset time. */
 async function claudeTerminal(night: (token: string, project: string) => Night) {
   const played = playing((token) => night(token, agent.project));
-  const { home, agent } = await installedAgent('claude', played.script, { retryDelayMs: 200 });
+  // Like the default, the first delay outlasts the reading of a reset time from the transcript.
+  const { home, agent } = await installedAgent('claude', played.script, { retryDelayMs: 2000 });
   await skipFirstStart(agent);
   const { ANTHROPIC_API_KEY: dummy, ...env } = agent.env;
   const options = { cwd: agent.project, env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: dummy } };
