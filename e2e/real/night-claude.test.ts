@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { installedAgent, skipFirstStart } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
-import { type Night, PATIENCE, personAtHub, playing, report, requestNotes } from './rig/night.ts';
+import { type Night, PATIENCE, personAtHub, playing, report, requestNotes, untilWoken } from './rig/night.ts';
 import { openTerminal } from './rig/terminal.ts';
 
 const LIMIT_SECONDS = 4;
@@ -26,11 +26,6 @@ async function claudeTerminal(night: (token: string, project: string) => Night) 
   // With no flag it starts in auto mode, whose checks are made by a server that the scripted model is not.
   const terminal = await openTerminal(['claude', '--permission-mode', 'default', 'Start.'], options);
   return { home, agent, terminal, token: await played.token, person: personAtHub(home) };
-}
-
-/** Gives the same reply to each call-back and to the client’s own retries, until the hub has woken the chat. */
-function* untilWoken(reply): Night {
-  while (!(yield reply).heard.includes('SYSTEM NOTIFICATION'));
 }
 
 testWith(

@@ -2,18 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { expect } from 'vitest';
 import { installedAgent, skipFirstStart } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
-import { PATIENCE, playing, report } from './rig/night.ts';
+import { PATIENCE, playing, report, untilWoken } from './rig/night.ts';
 import { openTerminal } from './rig/terminal.ts';
 
 /** The first end of a turn and each of its three call-backs. It gives what the model hears next. */
 function* endTurn() {
   for (let calls = 0; calls < 3; calls++) yield { say: 'That is all.' };
   return yield { say: 'That is all.' };
-}
-
-/** A client may try a request again by itself, before it gives the turn up. */
-function* failUntilWoken(failure) {
-  while (!(yield failure).heard.includes('Automatic wake-up'));
 }
 
 function wakersOf(clientPid: number): number[] {
@@ -57,12 +52,12 @@ testWith(
       expect((yield* endTurn()).heard).toContain('Automatic wake-up');
       expect((yield report(token, 'Awake.')).toolResult).toContain('Second task');
 
-      yield* failUntilWoken({ fail: 400 });
+      yield* untilWoken({ fail: 400 });
       expect((yield report(token, '')).toolResult).toMatch(/^\[(AUTO_CONTINUE|USER_MESSAGE)\]/);
       resetsAt = Math.ceil(Date.now() / 1000) + 4;
       const limit = { status: 'rejected', reset: String(resetsAt), 'representative-claim': 'five_hour' };
       const headers = Object.entries(limit).map(([name, is]) => [`anthropic-ratelimit-unified-${name}`, is]);
-      yield* failUntilWoken({ fail: 429, headers: Object.fromEntries(headers) });
+      yield* untilWoken({ fail: 429, headers: Object.fromEntries(headers) });
       expect(Date.now()).toBeGreaterThan(resetsAt * 1000);
       yield report(token, '');
 

@@ -58,6 +58,11 @@ export function playing(night: (token: string) => Night): { script: Script; toke
   return { script, token };
 }
 
+/** Gives the same reply to each call-back and to the client's own retries, until the hub has woken the chat. */
+export function* untilWoken(reply: Reply): Night {
+  while (!(yield reply).heard.includes('Automatic wake-up'));
+}
+
 export function report(token: string, prompt: string, status = 'progress'): Reply {
   return { call: 'wait_for_user_input', args: { 'pchat-token': token, prompt, status } };
 }
