@@ -2,19 +2,26 @@ import { join } from 'node:path';
 import { applicationData } from '../../host/home.ts';
 import type { Client } from '../client.ts';
 import { CALL_LIMIT_MS, hookHandler, serverEntries } from '../install/commands.ts';
-import { configFile } from '../install/edits/config-file.ts';
+import { configFile, type Part } from '../install/edits/config-file.ts';
 import { hooks, noServers, servers, setting } from '../install/edits/config-parts.ts';
 import { ruleFile } from '../install/edits/rule.ts';
+import { valueAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
 
 /** A persistent chat is one turn, and VS Code ends a turn at 50 tool rounds without telling any hook. */
-const MAX_ROUNDS = 100_000;
-
-const roundLimit = setting('server', ['chat.agent.maxRequests'], MAX_ROUNDS, {
-  en: 'since a chat otherwise halts after 50 tool calls',
-  zh: '否则对话会在 50 次工具调用后停下',
-});
+function roundLimit(): Part {
+  // The file runs no command of ours, so with no record only this odd number shows that we wrote it.
+  const [path, rounds] = [['chat.agent.maxRequests'], 113_458];
+  const plain = setting('server', path, rounds, {
+    en: 'since a chat otherwise halts after 50 tool calls',
+    zh: '否则对话会在 50 次工具调用后停下',
+  });
+  return {
+    ...plain,
+    withdraw: (draft, original) => plain.withdraw(draft, valueAt(original, path) === rounds ? {} : original),
+  };
+}
 
 const profileFolder = (machine: Machine): string => join(applicationData(machine), 'Code', 'User');
 const copilotFolder = (machine: Machine): string => folderOf(machine, 'COPILOT_HOME', '.copilot');
@@ -34,7 +41,7 @@ export const vscodeInstaller = (client: Client, rulePath: string): Installer => 
     const handler = hookHandler(machine, client, { needsCallOperator: true });
     return [
       configFile(join(profileFolder(machine), 'mcp.json'), [servers(['servers'], local)]),
-      configFile(join(profileFolder(machine), 'settings.json'), [roundLimit]),
+      configFile(join(profileFolder(machine), 'settings.json'), [roundLimit()]),
       configFile(join(copilotFolder(machine), 'mcp-config.json'), [servers(['mcpServers'], copilot)]),
       configFile(join(copilotFolder(machine), 'hooks', `${SERVER_NAME}.json`), [
         setting('hooks', ['version'], 1, { en: 'which Copilot requires', zh: '这是 Copilot 的要求' }),

@@ -31,7 +31,7 @@ test('the install lifts the limit of 50 tool rounds, and the uninstall puts the 
   writeFileSync(file, before);
 
   await home.run(['install', 'vscode']);
-  expect(readFileSync(file, 'utf8')).toBe(before.replace('75', '100000'));
+  expect(readFileSync(file, 'utf8')).toBe(before.replace('75', '113458'));
   await home.run(['uninstall', 'vscode']);
   expect(readFileSync(file, 'utf8')).toBe(before);
 });
