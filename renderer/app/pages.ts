@@ -23,6 +23,7 @@ export const PAGES: PageEntry[] = [
     label: { en: 'Terminals', zh: '终端' },
     View: lazy(() => import('../../addons/terminals/renderer/TerminalsPage.tsx')),
   },
+  { id: 'phone', label: { en: 'Phone', zh: '手机' }, View: lazy(() => import('../phone/PhonePage.tsx')) },
   {
     id: 'connect',
     label: { en: 'Connect', zh: '接入' },

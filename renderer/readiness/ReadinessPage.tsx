@@ -53,7 +53,7 @@ export default function ReadinessPage() {
       case 'gate':
         return openPage('connect');
       case 'channels':
-        return openPage('triggers');
+        return openPage('phone');
     }
   };
   const fix: Fix = async (action, token = '') => {

@@ -15,7 +15,6 @@ import { QueryView } from '../kit/loading.tsx';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
 import { RunsCard } from '../runs/RunsCard.tsx';
-import { AlertsCard } from './AlertsCard.tsx';
 import { useTriggersText } from './strings.ts';
 import TriggerDialog, { type TriggerDraft } from './TriggerDialog.tsx';
 import { TriggerRow } from './TriggerRow.tsx';
@@ -51,7 +50,6 @@ export default function TriggersPage() {
               )}
             </Card>
             <RunsCard />
-            <AlertsCard />
             <ListenerCard {...listener} />
           </>
         )}

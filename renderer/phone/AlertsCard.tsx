@@ -11,11 +11,12 @@ import { act, toast } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
 import { useStatusText } from '../sessions/status.ts';
-import { readDurationMs } from './SourceFields.tsx';
-import { useFormText, useTriggersText } from './strings.ts';
+import { readDurationMs } from '../triggers/SourceFields.tsx';
+import { useFormText } from '../triggers/strings.ts';
+import { usePhoneText } from './strings.ts';
 
 export function AlertsCard() {
-  const text = useTriggersText();
+  const text = usePhoneText();
   const { badge } = useStatusText();
   const { data } = useRoute(routes.listAlerts, {}, { topic: 'channels' });
   const [adding, setAdding] = useState(false);
@@ -69,7 +70,7 @@ export function AlertsCard() {
 }
 
 function AlertDialog({ onClose }: { onClose(): void }) {
-  const [text, form] = [useTriggersText(), useFormText()];
+  const [text, form] = [usePhoneText(), useFormText()];
   const { badge } = useStatusText();
   const [service, setService] = useState<routes.AlertChannel['service']>('ntfy');
   const [kinds, setKinds] = useState<Need['kind'][]>([...NEED_KINDS]);
