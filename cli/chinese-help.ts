@@ -22,6 +22,7 @@ const DETAILS: Record<string, Record<string, string>> = {
   },
   status: {
     about: '显示 Hub，以及每个对话各一行。Hub 没有运行时退出码为 1。',
+    '--since': '改为显示晨报：给出时长（如 8h）或起点（如 22:30）',
     '--dismiss': '显示提示，并将它们关闭',
   },
   doctor: {

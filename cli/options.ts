@@ -26,6 +26,19 @@ export function duration(text: string): number {
   return ms;
 }
 
+/** That long ago, the last time that the clock showed this, or a date. */
+export function pastTime(text: string): number {
+  const ago = parseDuration(text);
+  if (ago !== undefined) return Math.max(0, Date.now() - ago);
+  const clock = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(text);
+  // Without a time, a date would be read in UTC.
+  const date = new Date(clock ? Date.now() : text.replace(/^[\d-]{10}$/, '$&T00:00'));
+  if (clock && date.setHours(Number(clock[1]), Number(clock[2]), 0, 0) > Date.now())
+    date.setDate(date.getDate() - 1);
+  if ((clock || /^\d{4}-/.test(text)) && date.getTime() <= Date.now()) return date.getTime();
+  throw new InvalidArgumentError('Give a past time such as 8h, 22:30 or 2026-03-01T22:30.');
+}
+
 export function count(text: string): number {
   if (/^\d+(\.0+)?$/.test(text.trim())) return Number(text);
   throw new InvalidArgumentError('Give a whole number.');

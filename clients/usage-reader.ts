@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { ProviderLimit } from '../core/session/session.ts';
 
 /** What one reply of the model cost. */
 export interface Usage {
@@ -16,6 +17,8 @@ export interface UsageReader {
   /** Only the lines that contain this are parsed. */
   mark: string;
   usageIn(line: unknown): Usage | undefined;
+  /** How much of the provider's limits is used, where such a line tells. */
+  limitsIn?(line: unknown): ProviderLimit[] | undefined;
   /** The transcripts of this chat's subagents, and of theirs. */
   subagents(transcript: string, conversationId: string): Promise<string[]>;
   /** For the first reading of a fork: tells the replies that were copied from its parent, and paid for there. */

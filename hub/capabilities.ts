@@ -19,6 +19,7 @@ import { openCodeCapability } from './opencode/capability.ts';
 import { servePanel } from './panel/routes.ts';
 import { readinessCapability } from './readiness/routes.ts';
 import { watchAttachments } from './recovery/lost-attachments.ts';
+import { reportCapability } from './report/routes.ts';
 import { requestsCapability } from './requests/routes.ts';
 import { retentionCapability } from './retention/routes.ts';
 import { runsCapability } from './runs/routes.ts';
@@ -53,6 +54,7 @@ export const CAPABILITIES: Capability[] = [
   gateCapability,
   goalsCapability,
   changesCapability,
+  reportCapability,
   usageCapability,
   contextCapability,
   { start: serveDemo },

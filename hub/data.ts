@@ -5,6 +5,7 @@ import { isRecord } from '../core/json.ts';
 import type { Localized } from '../core/language.ts';
 import { type SafetyRules, SESSION_SAFETY, SETTINGS_SAFETY } from '../core/safety-settings.ts';
 import type { Session } from '../core/session/session.ts';
+import { TIMELINE_LOG } from '../core/session/state.ts';
 import type { Tables } from './store/recover.ts';
 import { RETIRED_LOG } from './store/retired-records.ts';
 import type { Store } from './store/store.ts';
@@ -130,7 +131,7 @@ const CORE: DataDeclaration = {
     settings: { userMade: true, safety: SETTINGS_SAFETY },
     notices: { local: true },
   },
-  sessionLogs: ['', RETIRED_LOG],
+  sessionLogs: ['', RETIRED_LOG, TIMELINE_LOG],
   files: { attachments: { backup: 'attachments/!(received)/*', withTables: true, userMade: true } },
 };
 

@@ -13,11 +13,13 @@ import { startOutbox } from './composer/outbox.ts';
 import { reportPresence } from './live/presence.ts';
 import { queryClient, refetchOnHubEvents } from './live/queries.ts';
 import { shareStream } from './live/shared-stream.ts';
+import { watchAbsence } from './report/absence.ts';
 
 followAppearance();
 listenForShortcuts();
 watchForAlerts();
 reportPresence();
+watchAbsence();
 startOutbox();
 refetchOnHubEvents();
 void followLinks().then(shareStream);

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { dismissNotices, hubInfo, state } from '../../core/api/hub.ts';
 import { type Readiness, type Risk, readiness } from '../../core/api/readiness.ts';
+import { readReport } from '../../core/api/report.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Language, Localized } from '../../core/language.ts';
 import { MODES } from '../../core/modes/modes.ts';
@@ -10,7 +11,14 @@ import { BADGE_LABELS, CONTROL_LABELS } from '../../core/wording/labels.ts';
 import { READINESS } from '../../core/wording/readiness.ts';
 import { wordWaking } from '../../core/wording/waking.ts';
 import { callHub } from '../hub.ts';
+import { pastTime } from '../options.ts';
 import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
+import { wordReport } from '../report-text.ts';
+
+interface StatusOptions extends JsonOption {
+  dismiss?: boolean;
+  since?: number;
+}
 
 const BADGE_COLUMNS = 8;
 const NO_SESSIONS: Localized = {
@@ -32,11 +40,23 @@ export function define(command: Command): void {
       'Shows the hub, each session, and what would stop one while you are away. Exits with 1 when no hub is running.',
     )
     .option('--dismiss', 'show the notices, and then dismiss them')
+    .option(
+      '--since <time>',
+      'the morning report instead, for a span such as 8h, or from a time such as 22:30',
+      pastTime,
+    )
     .option(...JSON_FLAG)
-    .action(status);
+    .action((options: StatusOptions) =>
+      options.since === undefined ? status(options) : morning(options, options.since),
+    );
 }
 
-async function status(options: JsonOption & { dismiss?: boolean }): Promise<void> {
+async function morning(options: JsonOption, since: number): Promise<void> {
+  const report = await callHub(readReport, { since });
+  await tell(options, report, { en: wordReport(report, 'en'), zh: wordReport(report, 'zh') });
+}
+
+async function status(options: StatusOptions): Promise<void> {
   const { url, pid, version } = await callHub(hubInfo, {});
   const { sessions, notices, totals, settings } = await callHub(state, {});
   // The sessions are worth showing without it.

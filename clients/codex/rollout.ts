@@ -1,5 +1,6 @@
 // No hook tells of a turn that failed. The thread's rollout does, with or without an app-server.
 import * as z from 'zod';
+import type { ProviderLimit } from '../../core/session/session.ts';
 import type { EventDetails, Payload } from '../hooks/protocol.ts';
 
 const LIMITS = /^(usage_limit|rate_limit)_exceeded$/;
@@ -24,6 +25,18 @@ const tokenCount = z.object({
 
 function last<Value>(lines: Payload[], schema: z.ZodType<Value>): Value | undefined {
   return schema.safeParse(lines.findLast((line) => schema.safeParse(line).success)).data;
+}
+
+export function limitsIn(line: unknown): ProviderLimit[] | undefined {
+  const windows = tokenCount.safeParse(line).data?.payload.rate_limits;
+  return (
+    windows &&
+    Object.values(windows).flatMap((each) =>
+      each?.window_minutes && each.resets_at
+        ? { percent: each.used_percent, minutes: each.window_minutes, resetsAt: each.resets_at * 1000 }
+        : [],
+    )
+  );
 }
 
 /** The end of the last turn in these lines, if it failed. */

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { parseOrUndefined } from '../../core/json.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import type { UsageReader } from '../usage-reader.ts';
+import { limitsIn } from './rollout.ts';
 
 /** Copying a parent's history takes less than this, and a reply of a real model takes more. */
 const COPYING_MS = 2000;
@@ -41,6 +42,7 @@ export const codexUsage: UsageReader = {
       thread,
     };
   },
+  limitsIn,
   subagents: subagentRollouts,
   async copiedIn(transcript) {
     const header = await headerOf(transcript);

@@ -82,3 +82,8 @@ export const restorePoint = route<Undone>('POST /api/changes/restore')({
 });
 
 export const pointsSpace = route<{ bytes: number }>('GET /api/changes/space')({ input: z.object({}) });
+
+export function countsOf(files: ChangedFile[]): Counts {
+  const sum = (side: 'added' | 'removed'): number => files.reduce((total, file) => total + file[side], 0);
+  return { files: files.length, added: sum('added'), removed: sum('removed') };
+}

@@ -5,7 +5,6 @@ import type { Card } from '../goals/card.ts';
 import type { Checklist, Item } from '../goals/checklist.ts';
 import { type Floor, type GoalSpec, goalInput } from '../goals/goal.ts';
 import type { GoalState } from '../goals/state.ts';
-import type { Need } from '../session/needs.ts';
 import type { Proposal } from '../session/session.ts';
 import { route } from './route.ts';
 import { byToken, token } from './sessions.ts';
@@ -82,17 +81,3 @@ export const setChecklist = route<ChecklistView>('POST /api/checklist')({
 });
 
 export const readAudit = route<{ rounds: AuditEntry[] }>('GET /api/goal/audit')({ input: byToken });
-
-export interface AwayEntry {
-  token: string;
-  title: string;
-  rounds: number;
-  /** The last thing that it finished. */
-  finished: string | null;
-  needs: { kind: Need['kind']; reason: string } | null;
-}
-
-/** What has run and finished since a time, and what needs the person now. */
-export const readAway = route<{ sessions: AwayEntry[] }>('GET /api/away')({
-  input: z.object({ since: z.coerce.number<number | string>().min(0) }),
-});

@@ -42,6 +42,7 @@ export function addTime(session: Session, spentMs: number): void {
 export function addUsage({ session }: Transaction, tokens: number, costUsd?: number): void {
   const spent = spentOf(session);
   spent.tokens = (spent.tokens ?? 0) + tokens;
+  session.totalTokens = (session.totalTokens ?? 0) + tokens;
   if (costUsd !== undefined) spent.costUsd = (spent.costUsd ?? 0) + costUsd;
 }
 

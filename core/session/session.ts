@@ -81,6 +81,9 @@ const failure = z.object({
   retriesItself: z.boolean().optional(),
 });
 
+/** One window of a provider's usage limit. */
+const providerLimit = z.object({ percent: z.number(), minutes: z.number(), resetsAt: z.number() });
+
 const OFF_REASONS = [
   'not-started',
   'silent',
@@ -168,6 +171,9 @@ export const session = z.object({
     costUsd: z.number().optional(),
   }),
   totalRounds: z.number(),
+  totalTokens: z.number().optional(),
+  /** As its client last told. */
+  providerLimits: z.array(providerLimit).optional(),
   /** The index of the mode's next step. */
   step: z.number(),
   /** The person has asked for a continue. */
@@ -274,6 +280,7 @@ export type Outgoing = z.infer<typeof outgoing>;
 export type Checkpoint = z.infer<typeof checkpoint>;
 export type Focus = z.infer<typeof focus>;
 export type Proposal = z.infer<typeof proposal>;
+export type ProviderLimit = z.infer<typeof providerLimit>;
 export type Scheduled = z.infer<typeof scheduled>;
 export type Failure = z.infer<typeof failure>;
 export type OffReason = (typeof OFF_REASONS)[number];

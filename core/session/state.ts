@@ -68,3 +68,41 @@ export function openQuestion({ attention }: Pick<Session, 'attention'>): Attenti
 export function openClaim({ focus, report, outgoing }: Session): string | undefined {
   return focus && report?.fresh && !outgoing ? report.claim : undefined;
 }
+
+/** The prefix of each session's log of moments, from which the morning report draws its timeline. */
+export const TIMELINE_LOG = 'timeline-';
+
+export type Phase = 'working' | 'idle' | 'needed' | 'done' | 'limited' | 'off' | 'ended';
+
+export interface Moment {
+  at: number;
+  phase: Phase;
+  /** All that the session had used by then. */
+  tokens?: number;
+  startsRound?: boolean;
+}
+
+export function momentOf(session: Session, at: number): Moment {
+  return { at, phase: phaseOf(session), tokens: session.totalTokens };
+}
+
+/** What a change adds to the timeline: a new phase, or a new round of a session whose tokens are counted. */
+export function momentAfter(before: Session | undefined, after: Session, at: number): Moment | undefined {
+  const isHanded = !!after.outgoing && after.outgoing.callId !== before?.outgoing?.callId;
+  const startsRound = (isHanded && after.totalTokens !== undefined) || undefined;
+  const isNews = startsRound || !before || phaseOf(before) !== phaseOf(after);
+  return isNews ? { ...momentOf(after, at), startsRound } : undefined;
+}
+
+/** The short wait for an automatic message is part of the work. */
+function phaseOf(session: Session): Phase {
+  const { dialogueState, offReason, attention, failure, request, paused, config, report } = session;
+  if (dialogueState === 'ENDED') return 'ended';
+  if (request) return 'needed';
+  if (offReason === 'failed' && failure?.kind === 'limit') return 'limited';
+  if (dialogueState === 'OFF' && offReason !== 'resting') return 'off';
+  if (dialogueState === 'WORKING' || openClaim(session)) return 'working';
+  if (attention) return attention.kind === 'done' ? 'done' : 'needed';
+  if (paused || report?.sleeps) return 'idle';
+  return config.sessionAutoContinue ? 'working' : 'needed';
+}

@@ -66,9 +66,10 @@ export async function* firstNight(page, hub) {
   await hub.untilWaiting(migration.token);
   await page.evaluate(() => localStorage.setItem('pchat.last-seen', Date.now() - 8 * 3_600_000));
   await page.reload();
-  await shown('你离开期间');
-  await shown('查看交接卡');
+  await click('查看晨报');
+  await shown('时间线');
   yield 'morning';
+  await page.goBack();
   await click('查看交接卡');
   await shown('复制为 Markdown');
   yield 'card';

@@ -44,10 +44,6 @@ test('/goal suggests its terms, a skipped test brings the card, and its changes 
   project.write({ 'src/sum.js': FIXED_SUM });
   agent.report('Fixed', { status: 'done' });
   await expect(panel.status).toContainText('the verifier passed');
-
-  await page.addInitScript(() => localStorage.setItem('pchat.last-seen', Date.now() - 3_600_000));
-  await page.reload();
-  await expect(page.locator('.banners')).toContainText(/While you were away.*Sums.*finished/);
 });
 
 test("the agent's proposal waits for approval, and an unclear checklist for a choice", async ({

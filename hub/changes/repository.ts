@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ChangedFile, Counts, FileDiff, LeftOut } from '../../core/api/changes.ts';
+import {
+  type ChangedFile,
+  type Counts,
+  countsOf,
+  type FileDiff,
+  type LeftOut,
+} from '../../core/api/changes.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { Git } from '../../host/git.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
@@ -103,9 +109,7 @@ export class Repository {
   }
 
   async count(from: Saved, to: Saved): Promise<Counts> {
-    const files = await this.changes(from, to);
-    const sum = (side: 'added' | 'removed'): number => files.reduce((total, file) => total + file[side], 0);
-    return { files: files.length, added: sum('added'), removed: sum('removed') };
+    return countsOf(await this.changes(from, to));
   }
 
   /** The changes with their patches, of all files or of one. */

@@ -9,11 +9,11 @@ import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import { recentMessages } from '../sessions/recent-messages.ts';
 import { watchChecklists } from './checklists.ts';
 import { checkClaims } from './claim-checker.ts';
 import { goalsData } from './data.ts';
 import { type Goals, openGoals } from './goals.ts';
-import { recentMessages, whileAway } from './recap.ts';
 import { suggestFor } from './suggest.ts';
 
 const AUDITED_MESSAGES = 1000;
@@ -84,10 +84,6 @@ async function start(hub: Hub): Promise<Started<Goals>> {
     const messages = await recentMessages(store, registry.require(token), 0, AUDITED_MESSAGES);
     return { rounds: auditTrail(messages, goals.get(token)?.attempts ?? []) };
   });
-
-  api.serve(routes.readAway, async ({ since }) => ({
-    sessions: await whileAway(store, registry.all(), since, settings.language),
-  }));
 
   return { service: goals, hooks: watchChecklists(hub, checklists), resume: () => checkClaims(hub, goals) };
 }

@@ -8,7 +8,7 @@ import { type NewSession, placeholderSession, startSession } from '../../core/se
 import { changedPending, hasFiles, type ListedMessage } from '../../core/session/message.ts';
 import { markPause } from '../../core/session/person.ts';
 import { type Session, session } from '../../core/session/session.ts';
-import { isLive } from '../../core/session/state.ts';
+import { isLive, momentAfter, TIMELINE_LOG } from '../../core/session/state.ts';
 import { decide, isAheadOf, type Rule, type RuleContext } from '../../core/session/transaction.ts';
 import type { DataCatalog } from '../data.ts';
 import { type Cancel, localDay } from '../lib/clock.ts';
@@ -281,6 +281,8 @@ export class Registry {
       this.#sessions.set(change.after.token, change.after);
       this.signsOfLife.forget(change.after.token);
     }
+    const moment = momentAfter(change.before, change.after, this.#parts.clock.now());
+    if (moment) this.#parts.store.append(TIMELINE_LOG + change.after.token, moment);
     for (const index of Object.values(this.#indexes))
       index.update(revived ? undefined : change.before, change.after);
     this.changed.emit(change);

@@ -49,8 +49,12 @@ async function start(hub: Hub): Promise<Started<void>> {
       if (stopped || registry.get(token)?.hooks?.transcriptPath !== transcript) return;
       if (!reading) continue;
       cursors.set(transcript, { ...cursors.get(transcript), [path]: reading.cursor });
-      const { tokens } = reading;
-      if (tokens !== undefined) registry.change(token, (tx) => addUsage(tx, tokens));
+      const { tokens, limits } = reading;
+      if (tokens === undefined) continue;
+      registry.change(token, (tx) => {
+        addUsage(tx, tokens);
+        tx.session.providerLimits = limits ?? tx.session.providerLimits;
+      });
     }
   }
 

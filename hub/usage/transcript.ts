@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Usage, UsageReader } from '../../clients/usage-reader.ts';
 import { parseRecord } from '../../core/json.ts';
+import type { ProviderLimit } from '../../core/session/session.ts';
 import { LineSplitter } from '../../host/lines.ts';
 
 const REMEMBERED_REPLIES = 4;
@@ -23,6 +24,7 @@ export interface Reading {
   cursor: Cursor;
   /** Absent when no new line had any. */
   tokens?: number;
+  limits?: ProviderLimit[];
 }
 
 /** Counts what has been added since `from`. From the top, replies before `since` do not count, nor copied ones. */
@@ -48,6 +50,7 @@ export async function readTranscript(
       const record = bytes.includes(reader.mark) ? parseRecord(bytes.toString()) : undefined;
       const usage = record && reader.usageIn(record);
       if (!usage || !isPlausible(usage)) continue;
+      reading.limits = reader.limitsIn?.(record) ?? reading.limits;
       const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : since;
       count(reading, usage, { isOld: !from && (at < since || !!isCopied?.(usage, at)) });
     }

@@ -1,7 +1,6 @@
 import type { ComponentType } from 'react';
 import { DemoBanner, DemoOver, useIsDemo } from '../connect/demo.tsx';
 import { UpdateBanner } from '../connect/UpdateBanner.tsx';
-import { AwayBanner } from '../goals/AwayBanner.tsx';
 import { AllPausedBanner, NoticeBanners, OfflineBanner, UpgradeBanner } from './HubBanners.tsx';
 
 import './app.css';
@@ -21,7 +20,6 @@ const BANNERS: Record<string, ComponentType> = {
   update: UpdateBanner,
   notices: NoticeBanners,
   allPaused: AllPausedBanner,
-  away: AwayBanner,
 };
 
 export function App() {

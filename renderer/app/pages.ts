@@ -13,6 +13,7 @@ interface PageEntry {
 /** In the order of the top bar's tabs. */
 export const PAGES: PageEntry[] = [
   { id: 'chats', label: { en: 'Chats', zh: '对话' }, View: ChatsPage },
+  { id: 'report', label: { en: 'Report', zh: '晨报' }, View: lazy(() => import('../report/ReportPage.tsx')) },
   {
     id: 'triggers',
     label: { en: 'Triggers', zh: '触发器' },

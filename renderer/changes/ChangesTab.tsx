@@ -2,7 +2,7 @@ import './changes.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { CircleAlert, FileCheck, History, Send, Undo2 } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { type ChangesView, type FileDiff, markSeen, readDiff } from '../../core/api/changes.ts';
+import { type ChangesView, countsOf, type FileDiff, markSeen, readDiff } from '../../core/api/changes.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { LEFT_OUT } from '../../core/wording/changes.ts';
 import { openChanges, openSession, useNavigation } from '../app/navigation.ts';
@@ -57,7 +57,6 @@ export default function ChangesTab({ session, view }: { session: SessionView; vi
       </Empty>
     );
   const files = diff.data?.files ?? [];
-  const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
   const sendComments = (): void => {
     send({ token, text: wordComments(comments.written), images: [], question: null });
     comments.clear();
@@ -74,7 +73,7 @@ export default function ChangesTab({ session, view }: { session: SessionView; vi
         />
         <small className="cluster">
           {diff.data && text.files(files.length)}
-          <LineCounts added={total('added')} removed={total('removed')} />
+          <LineCounts {...countsOf(files)} />
         </small>
         <Segmented
           label={text.layout}

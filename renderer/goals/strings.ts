@@ -1,4 +1,4 @@
-import { defineText, plural } from '../kit/text.ts';
+import { defineText } from '../kit/text.ts';
 
 export const useGoalText = defineText({
   en: {
@@ -90,12 +90,7 @@ export const useGoalText = defineText({
     sent: 'Sent',
     result: 'Reported',
     commit: 'Commit',
-
-    away: 'While you were away',
-    ran: (rounds: number) => `ran ${plural(rounds, 'round')}`,
     finished: 'finished',
-    needs: 'needs you',
-    andMore: (count: number) => `and ${count} more`,
   },
   zh: {
     goal: '目标',
@@ -182,11 +177,6 @@ export const useGoalText = defineText({
     sent: '发出',
     result: '随后汇报',
     commit: '提交',
-
-    away: '你离开期间',
-    ran: (rounds) => `跑了 ${rounds} 轮`,
     finished: '已完成',
-    needs: '需要你',
-    andMore: (count) => `另有 ${count} 个`,
   },
 });

@@ -1,0 +1,38 @@
+import { defineText } from '../kit/text.ts';
+
+export const useReportText = defineText({
+  en: {
+    title: 'Morning report',
+    lead: 'What each chat did while you were away.',
+    period: 'Period',
+    sinceYouLeft: (time: string) => `Since you left (${time})`,
+    periods: { 12: 'The last 12 hours', 24: 'The last 24 hours', 168: 'The last 7 days' },
+    welcome: (chats: number) => `${chats} ${chats === 1 ? 'chat has' : 'chats have'} news since you left.`,
+    open: 'Open the report',
+    quiet: 'A quiet stretch',
+    timeline: 'Timeline',
+    chats: 'Chats',
+    openChat: 'Open',
+    byRound: 'Tokens by round',
+    byDay: 'Tokens by day',
+    byDayLead: 'Input and output that was not read from a cache, in the chats whose client tells.',
+    resets: (time: string) => `resets ${time}`,
+  },
+  zh: {
+    title: '晨报',
+    lead: '你离开期间，每个对话做了什么。',
+    period: '时间范围',
+    sinceYouLeft: (time) => `你离开之后（${time}）`,
+    periods: { 12: '最近 12 小时', 24: '最近 24 小时', 168: '最近 7 天' },
+    welcome: (chats) => `你离开之后，${chats} 个对话有了新情况。`,
+    open: '查看晨报',
+    quiet: '一切安静',
+    timeline: '时间线',
+    chats: '对话',
+    openChat: '打开',
+    byRound: '每轮的 token',
+    byDay: '每天的 token',
+    byDayLead: '未命中缓存的输入和输出，只统计会告知用量的客户端。',
+    resets: (time) => `${time} 重置`,
+  },
+});
