@@ -4,7 +4,7 @@ import { call, storedKey, ticketFor } from '../live/api.ts';
 import { reconnectNow } from '../live/shared-stream.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
-import { openPage, openSession, useNavigation } from './navigation.ts';
+import { openPage, openSession, stayAt, useNavigation } from './navigation.ts';
 
 /** Set inside the desktop app's window: `app`, or `vibrancy` where that window is translucent. */
 export const storedShell = stored<string>('shell', sessionStorage);
@@ -32,6 +32,7 @@ export async function followHash(hash: string): Promise<void> {
   document.documentElement.dataset.shell = storedShell.read() ?? 'browser';
   if (session) openSession(session);
   if (page) openPage(page, card);
+  if (useNavigation.getState().page) stayAt({});
   // The hub's own key is never kept, since it cannot be revoked.
   const hubKey = key || (storedKey.read()?.startsWith(BROWSER_KEY_PREFIX) ? undefined : storedKey.read());
   if (!ticket && !hubKey) return;
@@ -52,7 +53,7 @@ function chooseStart(): void {
   const { page, token } = useNavigation.getState();
   if (page && token) return;
   const { sessions } = useHub.getState();
-  useNavigation.setState({
+  stayAt({
     page: page ?? (sessions.size ? 'chats' : 'connect'),
     token: token && sessions.has(token) ? token : (allSessions()[0]?.token ?? null),
   });

@@ -1,5 +1,6 @@
 import { LogOut, Play, Sparkles } from 'lucide-react';
 import { hubInfo, startDemo, stopHub } from '../../core/api/hub.ts';
+import { leavePanel } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { useAct } from '../kit/toast.tsx';
@@ -19,7 +20,7 @@ async function leaveDemo(): Promise<void> {
   await call(stopHub, {}).catch(() => {});
   localStorage.clear();
   sessionStorage.clear();
-  history.back();
+  leavePanel();
 }
 
 export function DemoBanner() {
