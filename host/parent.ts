@@ -2,7 +2,6 @@
 import { codeOf } from '../core/errors.ts';
 
 const CHECK_MS = 1000;
-const LOOK_AFTER_MS = 100;
 const SHELL = /^\s*(\d+)\s+(?:.*[/-])?(?:ba|da|z|k|fi)?sh$/;
 
 const parentPid = process.ppid;
@@ -29,10 +28,8 @@ function starterOfShell(): number | undefined {
 }
 
 export function whenParentExits(run: () => void): void {
-  // A moment later, which keeps it out of the way of the hook's own call.
-  setTimeout(() => {
-    const watched = [parentPid, starterOfShell() ?? parentPid];
-    // Windows goes on naming a parent that has died.
-    setInterval(() => (process.ppid !== parentPid || watched.some(hasExited)) && run(), CHECK_MS);
-  }, LOOK_AFTER_MS);
+  // At once: after the client has died, its shell no longer names it.
+  const watched = [parentPid, starterOfShell() ?? parentPid];
+  // Windows goes on naming a parent that has died.
+  setInterval(() => (process.ppid !== parentPid || watched.some(hasExited)) && run(), CHECK_MS);
 }

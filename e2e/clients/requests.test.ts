@@ -150,16 +150,21 @@ test.skipIf(process.platform === 'win32')('a hub that is killed loses no request
   expect(await second.decision).toEqual({ behavior: 'deny', message: 'No' });
 });
 
-test('an open hook ends with its client', async () => {
-  const { home, untilOpen } = await claudeChat();
-  const start = `require('node:child_process').spawn(process.execPath, process.argv.slice(1), { stdio: 'inherit', detached: true })`;
-  const client = spawn(process.execPath, ['-e', start, PCHAT, 'hook', 'claude'], { env: home.env });
-  onTestFinished(() => killAndWait(client));
-  client.stdin.write(payload('PermissionRequest', bash('ls')));
-  await untilOpen(1);
-  await killAndWait(client);
-  await untilOpen(0);
-});
+test.skipIf(process.platform === 'win32')(
+  'an open hook ends with its client, also behind a shell',
+  async () => {
+    const { home, untilOpen } = await claudeChat();
+    const start = `require('node:child_process').spawn(process.argv[1], { stdio: 'inherit', detached: true, shell: true })`;
+    // With a second command, the shell stays between the two.
+    const command = `"${process.execPath}" "${PCHAT}" hook claude && exit`;
+    const client = spawn(process.execPath, ['-e', start, command], { env: home.env });
+    onTestFinished(() => killAndWait(client));
+    client.stdin.write(payload('PermissionRequest', bash('ls')));
+    await untilOpen(1);
+    await killAndWait(client);
+    await untilOpen(0);
+  },
+);
 
 test('an edit shows as a diff of its file, and one of 20 MB is cut and cannot be allowed', async () => {
   const { home, ask, answer } = await claudeChat();
