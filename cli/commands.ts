@@ -10,6 +10,7 @@ export const COMMANDS = {
   hook: async () => (await import('./commands/hook.ts')).define,
   open: async () => (await import('./commands/open.ts')).define,
   browser: async () => (await import('./commands/browser.ts')).define,
+  device: async () => (await import('./commands/device.ts')).define,
   demo: async () => (await import('./commands/demo.ts')).define,
   status: async () => (await import('./commands/status.ts')).define,
   reply: async () => (await import('./commands/reply.ts')).define,
@@ -56,6 +57,10 @@ export const SUMMARIES: Record<CommandName, Localized> = {
   hook: { en: "answer one of a client's hook events", zh: '回应客户端的一个钩子事件' },
   open: { en: 'open the panel, starting the hub if need be', zh: '打开面板，必要时启动 Hub' },
   browser: { en: 'list or sign out the browsers that are signed in', zh: '列出已登录的浏览器，或让它们退出' },
+  device: {
+    en: 'open the panel on a phone, through your own tunnel',
+    zh: '通过你自己的隧道，在手机上打开面板',
+  },
   demo: {
     en: 'watch scripted agents run the loop, in a scratch home',
     zh: '用脚本模拟的 Agent 演示整个循环',

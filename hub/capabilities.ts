@@ -10,6 +10,7 @@ import { codexCapability } from './codex/capability.ts';
 import { contextCapability } from './context/routes.ts';
 import { DataCatalog } from './data.ts';
 import { serveDemo } from './demo/routes.ts';
+import { serveDevices } from './devices/routes.ts';
 import { serveEventStream } from './events.ts';
 import { gateCapability } from './gate/routes.ts';
 import { goalsCapability } from './goals/routes.ts';
@@ -76,6 +77,7 @@ export const CAPABILITIES: Capability[] = [
   retentionCapability,
   mirrorCapability,
   { start: serveJoining },
+  { start: serveDevices },
   // Last, so that all the others hear of these reports.
   { start: (hub) => ({ resume: () => takeUnheardReports(hub) }) },
 ];

@@ -62,6 +62,8 @@ export function serveEventStream(hub: Hub): void {
     response.writeHead(200, {
       'content-type': 'text/event-stream; charset=utf-8',
       'cache-control': 'no-store',
+      // Or nginx, as a tunnel's end, would hold events back.
+      'x-accel-buffering': 'no',
     });
     response.flushHeaders();
     request.socket.setKeepAlive(true, 60_000);

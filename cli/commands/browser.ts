@@ -1,10 +1,22 @@
 import type { Command } from 'commander';
-import { listBrowsers, revokeBrowser } from '../../core/api/sign-in.ts';
+import { type Browser, listBrowsers, revokeBrowser } from '../../core/api/sign-in.ts';
+import type { Localized } from '../../core/language.ts';
 import { callHub } from '../hub.ts';
 import { subcommandsOf, usage } from '../options.ts';
 import { type JsonOption, tell } from '../output.ts';
 
 const timeOf = (at: number): string => new Date(at).toLocaleString('sv').slice(0, -3);
+
+/** A line for each. */
+export function wordSignIns(browsers: Browser[]): Localized {
+  const lines = (times: (signedIn: string, seen: string) => string): string =>
+    browsers
+      .map((each) => `${each.id}  ${each.name}  ${times(timeOf(each.signedInAt), timeOf(each.lastSeenAt))}`)
+      .join('\n');
+  const en = lines((signedIn, seen) => `signed in ${signedIn}, last seen ${seen}`);
+  const zh = lines((signedIn, seen) => `登录于 ${signedIn}，最近使用 ${seen}`);
+  return { en, zh };
+}
 
 export function define(browser: Command): void {
   const command = subcommandsOf(browser, 'list');
@@ -12,12 +24,7 @@ export function define(browser: Command): void {
 
   command('list', 'show them').action(async (options: JsonOption) => {
     const { browsers } = await callHub(listBrowsers, {});
-    const lines = (times: (signedIn: string, seen: string) => string): string =>
-      browsers
-        .map((each) => `${each.id}  ${each.name}  ${times(timeOf(each.signedInAt), timeOf(each.lastSeenAt))}`)
-        .join('\n');
-    const en = lines((signedIn, seen) => `signed in ${signedIn}, last seen ${seen}`);
-    const zh = lines((signedIn, seen) => `登录于 ${signedIn}，最近使用 ${seen}`);
+    const { en, zh } = wordSignIns(browsers);
     await tell(
       options,
       { browsers },

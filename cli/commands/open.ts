@@ -20,8 +20,8 @@ export function define(command: Command): void {
 
 export function panelLine(url: string): Localized {
   return {
-    en: `Panel: ${url}\nThe link works once, within ${TICKET_MINUTES} minutes. "pchat open" gives another.`,
-    zh: `面板：${url}\n链接只能用一次，${TICKET_MINUTES} 分钟内有效。“pchat open”可再生成一个。`,
+    en: `Panel: ${url}\nThe link works once, within ${TICKET_MINUTES.browser} minutes. "pchat open" gives another.`,
+    zh: `面板：${url}\n链接只能用一次，${TICKET_MINUTES.browser} 分钟内有效。“pchat open”可再生成一个。`,
   };
 }
 

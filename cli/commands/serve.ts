@@ -41,7 +41,7 @@ async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean 
   }
 
   const stopped = runUntilStopped(hub);
-  const url = signInLink(hub.url, hub.signIns.issueTicket());
+  const url = signInLink(hub.url, hub.signIns.issueTicket('browser'));
   await hub.signIns.saved();
   for (const { text } of hub.notices.list()) console.error(text);
   const { language } = hub.settings;

@@ -2,8 +2,12 @@
 import * as z from 'zod';
 import { route } from './route.ts';
 
-export const TICKET_MINUTES = 30;
-export const BROWSER_KEY_PREFIX = 'pchat_browser_';
+/** A browser signs in at the hub's own port, and a device at the phone's. Neither's ticket or key works at the other. */
+export const SIGN_IN_KINDS = ['browser', 'device'] as const;
+export type SignInKind = (typeof SIGN_IN_KINDS)[number];
+
+export const TICKET_MINUTES = { browser: 30, device: 5 };
+export const KEY_PREFIXES = { browser: 'pchat_browser_', device: 'pchat_device_' };
 
 export interface Browser {
   id: string;

@@ -17,7 +17,7 @@ const SHAPES = [
   /\b(?:gh[pousr]_[A-Za-z\d]{16,}|github_pat_\w{20,}|glpat-[\w-]{16,}|(?:npm|hf|gsk)_[A-Za-z\d]{30,})/,
   /\b(?:xox[a-z]-[\w-]{10,}|xapp-\d-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|ya29\.[\w.-]{20,})/,
   /\b(?:pypi-AgE[\w-]{20,}|xai-[A-Za-z\d]{30,}|SG\.[\w-]{16,64}\.[\w-]{16,})/,
-  /(\/#(?:key|ticket)=)[\w-]{32,}|\bpchat_browser_\w{32,}/,
+  /(\/#(?:key|ticket)=)[\w-]{32,}|\bpchat_(?:browser|device)_\w{32,}/,
   // A JSON web token, and a Telegram bot's.
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?<!\d)\d{8,12}:AA[\w-]{30,}/,
   /(hooks\.slack\.com\/services\/|\/open-apis\/bot\/v2\/hook\/|discord\.com\/api\/webhooks\/)[\w/-]{16,}/,

@@ -112,7 +112,7 @@ export class PanelWindow {
 
     const fragment = new URLSearchParams({ shell: material ? 'vibrancy' : 'app', ...destination });
     const loaded = window
-      .loadURL(`${signInLink(url, signIns.issueTicket())}&${fragment}`)
+      .loadURL(`${signInLink(url, signIns.issueTicket('browser'))}&${fragment}`)
       .catch((error: unknown) => log.error('panel not loaded', error));
     this.#open = { window, loaded };
     raise(window);

@@ -34,8 +34,12 @@ type Handler<R extends Route> = (
   exchange: Exchange,
 ) => OutputOf<R> | Promise<OutputOf<R>>;
 
+/** Decides who gets in at one port. Where no token is a credential, there are no guesses to count. */
+export type PortGuard = Pick<Guard, 'checkSource' | 'admit'> &
+  Partial<Pick<Guard, 'checkLockout' | 'noteUnknownToken'>>;
+
 interface ApiOptions {
-  guard: Guard;
+  guard: PortGuard;
   log: Log;
   panelFolder: string;
   knowsToken(token: string): boolean;
@@ -49,6 +53,7 @@ export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOpt
   const app = express().disable('x-powered-by');
   const router = express.Router();
   const routes: Route[] = [];
+  const handlers = new Map<Route, unknown>();
   app.use((request, response, next) => {
     response.setHeaders(SECURITY_HEADERS);
     guard.checkSource(request);
@@ -69,6 +74,7 @@ export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOpt
   /** A POST is answered only once the changes that its handler made last are on disk. */
   function serve<R extends Route>(route: R, handler: Handler<R>): void {
     routes.push(route);
+    handlers.set(route, handler);
     router[route.method === 'GET' ? 'get' : 'post'](route.path, async (request, response) => {
       const hasKey = guard.admit(request, route.access);
       const byTokenAlone = !hasKey && route.access === 'token';
@@ -76,7 +82,7 @@ export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOpt
       try {
         const given =
           route.method === 'GET' ? request.query : await readInput(route, request, response, caller);
-        if (byTokenAlone) guard.checkLockout();
+        if (byTokenAlone) guard.checkLockout?.();
         const input = parseInput(route.input, given) as ParsedInputOf<R>;
         const pending = handler(input, { hasKey, request, response, callerGone: () => callerGone(response) });
         // An async handler awaits `store.saved()` itself, straight after its change: later ones are not its concern.
@@ -84,13 +90,16 @@ export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOpt
         const output = await pending;
         if (!response.headersSent) sendJson(response, 200, { ok: true, ...output });
       } catch (error) {
-        if (byTokenAlone && codeOf(error) === 'token_unknown') guard.noteUnknownToken();
+        if (byTokenAlone && codeOf(error) === 'token_unknown') guard.noteUnknownToken?.();
         throw error;
       }
     });
   }
 
-  return { app, routes, serve };
+  /** For another port that serves the same route. */
+  const handlerOf = <R extends Route>(route: R) => handlers.get(route) as Handler<R>;
+
+  return { app, routes, serve, handlerOf };
 }
 
 export function sendFailure(response: Response, error: unknown, log: Log): void {
@@ -138,6 +147,23 @@ export function bearerOf({ headers }: IncomingMessage): string {
   return headers.authorization?.replace(/^bearer +/i, '') ?? '';
 }
 
+/** Refuses what another web page has sent. */
+export function checkOrigin({ headers, url = '' }: IncomingMessage, ownOrigin: string): void {
+  if (headers.origin !== undefined && headers.origin.toLowerCase() !== ownOrigin) {
+    throw new ApiError(403, 'foreign_origin', {
+      en: 'Requests from another Origin are refused.',
+      zh: '不接受来自其他 Origin 的请求。',
+    });
+  }
+  // A page on another port of localhost is "same-site", and no more welcome.
+  if (/-site$/.test(headers['sec-fetch-site'] ?? '') && /^\/api\b/i.test(url)) {
+    throw new ApiError(403, 'cross_site', {
+      en: 'Cross-site requests are refused.',
+      zh: '不接受跨站请求。',
+    });
+  }
+}
+
 /** Loopback is not trust: any web page can send requests here, and so can other accounts. */
 export class Guard {
   readonly #options: GuardOptions;
@@ -151,27 +177,15 @@ export class Guard {
   }
 
   /** For every request. The port is not checked, since an SSH forward changes it. */
-  checkSource({ headers, url = '' }: IncomingMessage): void {
-    const { host = '', origin } = headers;
+  checkSource(request: IncomingMessage): void {
+    const { host = '' } = request.headers;
     if (!LOOPBACK_HOST.test(host)) {
       throw new ApiError(403, 'foreign_host', {
         en: 'The Host header must be localhost, 127.0.0.1 or [::1].',
         zh: 'Host 请求头必须是 localhost、127.0.0.1 或 [::1]。',
       });
     }
-    if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
-      throw new ApiError(403, 'foreign_origin', {
-        en: 'Requests from another Origin are refused.',
-        zh: '不接受来自其他 Origin 的请求。',
-      });
-    }
-    // A page on another port of localhost is "same-site", and no more welcome.
-    if (/-site$/.test(headers['sec-fetch-site'] ?? '') && /^\/api\b/i.test(url)) {
-      throw new ApiError(403, 'cross_site', {
-        en: 'Cross-site requests are refused.',
-        zh: '不接受跨站请求。',
-      });
-    }
+    checkOrigin(request, `http://${host.toLowerCase()}`);
   }
 
   /** Refuses a caller who may not use a route with this access, and tells whether they have the key. */

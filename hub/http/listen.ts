@@ -31,7 +31,7 @@ export async function listenNear(server: Server, wanted: number): Promise<number
   return listen(server, 0);
 }
 
-async function listen(server: Server, port: number): Promise<number> {
+export async function listen(server: Server, port: number): Promise<number> {
   await once(server.listen({ port, host: '127.0.0.1', backlog: 4096 }), 'listening');
   return (server.address() as AddressInfo).port;
 }

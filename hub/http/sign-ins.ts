@@ -1,7 +1,13 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Request, Response } from 'express';
 import * as z from 'zod';
-import { BROWSER_KEY_PREFIX, type Browser, TICKET_MINUTES } from '../../core/api/sign-in.ts';
+import {
+  type Browser,
+  KEY_PREFIXES,
+  SIGN_IN_KINDS,
+  type SignInKind,
+  TICKET_MINUTES,
+} from '../../core/api/sign-in.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Hub } from '../hub.ts';
 import { SecretFiles } from '../secrets.ts';
@@ -13,12 +19,18 @@ const MAX_KEPT = 200;
 /** A browser's visit is written down this often at most. */
 const SEEN_STEP_MS = 10 * 60_000;
 
+const NEW_LINK_COMMANDS = { browser: 'pchat open', device: 'pchat device add' };
+
+const kind = z.enum(SIGN_IN_KINDS).default('browser');
 const stored = z.object({
   /** Tells when the hub's key has been changed, which signs every browser out. */
   keyHash: z.string(),
-  tickets: z.array(z.object({ hash: z.string(), expiresAt: z.number(), issuedBy: z.string().optional() })),
+  tickets: z.array(
+    z.object({ kind, hash: z.string(), expiresAt: z.number(), issuedBy: z.string().optional() }),
+  ),
   browsers: z.array(
     z.object({
+      kind,
       hash: z.string(),
       id: z.string(),
       name: z.string(),
@@ -30,7 +42,7 @@ const stored = z.object({
 type Stored = z.infer<typeof stored>;
 type Parts = Pick<Hub, 'home' | 'key' | 'clock' | 'log'>;
 
-/** Tickets and the browsers that they have signed in. Only hashes are kept, where no backup looks. */
+/** Tickets and the browsers and devices that they have signed in. Only hashes are kept, where no backup looks. */
 export class SignIns {
   readonly #parts: Parts;
   readonly #files: SecretFiles<Stored>;
@@ -53,38 +65,38 @@ export class SignIns {
   }
 
   /** It outlives a restart, since the tray app may take over between the printing of a link and its use. */
-  issueTicket(request?: Request): string {
+  issueTicket(kind: SignInKind, request?: Request): string {
     const now = this.#parts.clock.now();
     const ticket = randomBytes(24).toString('hex');
-    const issuedBy = request && this.#browserOf(request)?.id;
+    const issuedBy = request && this.#browserOf('browser', request)?.id;
     this.#state.tickets = [
       ...this.#state.tickets.filter(({ expiresAt }) => expiresAt >= now).slice(1 - MAX_KEPT),
-      { hash: this.#hashOf(ticket), expiresAt: now + TICKET_MINUTES * 60_000, issuedBy },
+      { kind, hash: this.#hashOf(ticket), expiresAt: now + TICKET_MINUTES[kind] * 60_000, issuedBy },
     ];
     this.#save();
     return ticket;
   }
 
   /** Gives the browser's own key. One that is signed in already keeps the key that it has. */
-  redeem(ticket: string, request: Request, name: string): string {
+  redeem(kind: SignInKind, ticket: string, request: Request, name: string): string {
     const now = this.#parts.clock.now();
     const hash = this.#hashOf(ticket);
-    const found = this.#state.tickets.find((each) => each.hash === hash && each.expiresAt >= now);
-    if (!found) {
+    const found = this.#state.tickets.find((each) => each.hash === hash && each.kind === kind);
+    if (!found || found.expiresAt < now) {
       throw new ApiError(401, 'ticket_spent', {
-        en: `This link has been used, or is over ${TICKET_MINUTES} minutes old. Run "pchat open" for a new one.`,
-        zh: '这个链接已用过或已过期，请重新运行“pchat open”。',
+        en: `This link has been used, or is over ${TICKET_MINUTES[kind]} minutes old. Run "${NEW_LINK_COMMANDS[kind]}" for a new one.`,
+        zh: `这个链接已用过或已过期，请重新运行“${NEW_LINK_COMMANDS[kind]}”。`,
       });
     }
     this.#state.tickets = this.#state.tickets.filter((each) => each !== found);
-    const key = this.#browserOf(request) ? bearerOf(request) : this.#addBrowser(name, now);
+    const key = this.#browserOf(kind, request) ? bearerOf(request) : this.#addBrowser(kind, name, now);
     this.#save();
     return key;
   }
 
   /** Whether the request comes from a browser that is signed in. */
-  admits(request: Request): boolean {
-    const browser = this.#browserOf(request);
+  admits(kind: SignInKind, request: Request): boolean {
+    const browser = this.#browserOf(kind, request);
     const { res: response } = request;
     if (!browser || !response) return false;
     this.#answering.set(response, browser.id);
@@ -97,28 +109,30 @@ export class SignIns {
     return true;
   }
 
-  list(request: Request): Browser[] {
-    const asking = this.#browserOf(request);
-    return this.#state.browsers.map(({ hash, ...browser }) => ({
+  list(kind: SignInKind, request: Request): Browser[] {
+    const asking = this.#browserOf(kind, request);
+    return this.#all(kind).map(({ hash, kind: _, ...browser }) => ({
       ...browser,
       isCurrent: hash === asking?.hash,
     }));
   }
 
-  /** Signs out one browser, or all, with their streams and unused tickets. Rejects unless that is on disk. */
-  async revoke(id: string | undefined, request: Request): Promise<string[]> {
-    const isMeant = (other?: string): boolean => id === undefined || other === id;
-    const revoked = this.#state.browsers.map((browser) => browser.id).filter(isMeant);
+  /** Signs out one, or all of a kind, with their streams and unused tickets. Rejects unless that is on disk. */
+  async revoke(kind: SignInKind, id?: string, request?: Request): Promise<string[]> {
+    const revoked = this.#all(kind).flatMap((each) => (id === undefined || each.id === id ? each.id : []));
+    const isMeant = (other = ''): boolean => revoked.includes(other);
     if (id !== undefined && revoked.length === 0) {
-      throw new ApiError(404, 'browser_unknown', {
-        en: 'No browser with that id is signed in. "pchat browser list" shows those that are.',
-        zh: '没有这个 ID 的已登录浏览器，“pchat browser list”可以查看。',
+      throw new ApiError(404, `${kind}_unknown`, {
+        en: `No ${kind} with that id is signed in. "pchat ${kind} list" shows those that are.`,
+        zh: `没有这个 ID 的登录记录，“pchat ${kind} list”可以查看。`,
       });
     }
     this.#state.browsers = this.#state.browsers.filter((browser) => !isMeant(browser.id));
-    this.#state.tickets = this.#state.tickets.filter(({ issuedBy }) => !isMeant(issuedBy));
+    this.#state.tickets = this.#state.tickets.filter(
+      (ticket) => !isMeant(ticket.issuedBy) && (id !== undefined || ticket.kind !== kind),
+    );
     for (const [response, browser] of this.#answering) {
-      if (isMeant(browser) && response !== request.res) response.destroy();
+      if (isMeant(browser) && response !== request?.res) response.destroy();
     }
     this.#save();
     await this.#saving;
@@ -130,19 +144,23 @@ export class SignIns {
     return this.#saving.catch(() => {});
   }
 
-  #addBrowser(name: string, now: number): string {
-    const key = BROWSER_KEY_PREFIX + randomBytes(32).toString('hex');
-    const id = `b_${randomBytes(4).toString('hex')}`;
+  #addBrowser(kind: SignInKind, name: string, now: number): string {
+    const key = KEY_PREFIXES[kind] + randomBytes(32).toString('hex');
+    const id = `${kind[0]}_${randomBytes(4).toString('hex')}`;
     this.#state.browsers = [
       ...this.#state.browsers.toSorted((a, b) => a.lastSeenAt - b.lastSeenAt).slice(1 - MAX_KEPT),
-      { hash: this.#hashOf(key), id, name, signedInAt: now, lastSeenAt: now },
+      { kind, hash: this.#hashOf(key), id, name, signedInAt: now, lastSeenAt: now },
     ];
     return key;
   }
 
-  #browserOf(request: Request): Stored['browsers'][number] | undefined {
+  #all(kind: SignInKind): Stored['browsers'] {
+    return this.#state.browsers.filter((browser) => browser.kind === kind);
+  }
+
+  #browserOf(kind: SignInKind, request: Request): Stored['browsers'][number] | undefined {
     const hash = this.#hashOf(bearerOf(request));
-    return this.#state.browsers.find((browser) => browser.hash === hash);
+    return this.#all(kind).find((browser) => browser.hash === hash);
   }
 
   /** Keyed, so that the time of a comparison tells a caller nothing. */

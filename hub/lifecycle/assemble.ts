@@ -78,7 +78,7 @@ export async function assemble(home: string, options: HubOptions, parts: Parts):
     key,
     keyPlace: 'hub.json in the home folder (PCHAT_HOME, by default ~/.persistent-chat-local)',
     requiresKey: () => settings.current.requireKey,
-    isSignedIn: (request) => signIns.admits(request),
+    isSignedIn: (request) => signIns.admits('browser', request),
     now: clock.now,
   });
   const api = createApi({

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { BROWSER_KEY_PREFIX, redeemTicket } from '../../core/api/sign-in.ts';
+import { KEY_PREFIXES, redeemTicket } from '../../core/api/sign-in.ts';
 import { call, storedKey, ticketFor } from '../live/api.ts';
 import { reconnectNow } from '../live/shared-stream.ts';
 import { allSessions, useHub } from '../live/store.ts';
@@ -34,7 +34,9 @@ export async function followHash(hash: string): Promise<void> {
   if (page) openPage(page, card);
   if (useNavigation.getState().page) stayAt({});
   // The hub's own key is never kept, since it cannot be revoked.
-  const hubKey = key || (storedKey.read()?.startsWith(BROWSER_KEY_PREFIX) ? undefined : storedKey.read());
+  const kept = storedKey.read();
+  const hubKey =
+    key || (Object.values(KEY_PREFIXES).some((start) => kept?.startsWith(start)) ? undefined : kept);
   if (!ticket && !hubKey) return;
   // Any web page can open a link to the panel, and a wrong one must not sign the person out.
   const own = await signIn(ticket, hubKey).catch(() => undefined);
