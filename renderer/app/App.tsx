@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import { DemoBanner, DemoOver, useIsDemo } from '../connect/demo.tsx';
 import { UpdateBanner } from '../connect/UpdateBanner.tsx';
+import { isDevice } from '../live/api.ts';
 import { AllPausedBanner, NoticeBanners, OfflineBanner, UpgradeBanner } from './HubBanners.tsx';
 
 import './app.css';
@@ -17,8 +18,7 @@ const BANNERS: Record<string, ComponentType> = {
   demo: DemoBanner,
   offline: OfflineBanner,
   upgrade: UpgradeBanner,
-  update: UpdateBanner,
-  notices: NoticeBanners,
+  ...(!isDevice && { update: UpdateBanner, notices: NoticeBanners }),
   allPaused: AllPausedBanner,
 };
 

@@ -2,9 +2,12 @@ import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Field } from '../kit/inputs.tsx';
 import { Spinner } from '../kit/loading.tsx';
+import { isDevice } from '../live/api.ts';
 import { useHub } from '../live/store.ts';
 import { followHash, useSignIn } from './links.ts';
 import { useAppText } from './strings.ts';
+
+const wordsOfPort = (text: ReturnType<typeof useAppText>) => (isDevice ? text.onDevice : text);
 
 /** All that shows until the hub has let this browser in. */
 export function SignInScreen() {
@@ -17,8 +20,8 @@ export function SignInScreen() {
         <div className="glass stack">
           <img src="/icon.svg" alt="" width={44} height={44} />
           <h1>{signedOut ? text.signInTitle : text.offlineTitle}</h1>
-          <p className="muted">{signedOut ? text.signInBody : text.startHub}</p>
-          <CopyLine value="pchat open" />
+          <p className="muted">{signedOut ? wordsOfPort(text).signInBody : text.startHub}</p>
+          <CopyLine value={isDevice && signedOut ? 'pchat device add' : 'pchat open'} />
           {signedOut && <PasteLink />}
         </div>
       ) : (
@@ -38,10 +41,16 @@ function PasteLink() {
   };
   return (
     <form className="stack" action={signIn}>
-      <Field name="link" type="password" required label={text.pasteLink} hint={text.pasteLinkHint} />
+      <Field
+        name="link"
+        type="password"
+        required
+        label={text.pasteLink}
+        hint={wordsOfPort(text).pasteLinkHint}
+      />
       {refused && (
         <p className="tone-text" data-tone="red" role="alert">
-          {text.linkRefused}
+          {wordsOfPort(text).linkRefused}
         </p>
       )}
       <Button type="submit" variant="primary">

@@ -8,6 +8,7 @@ import { Pill } from '../kit/display.tsx';
 import { MOD_KEY } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act, toast } from '../kit/toast.tsx';
+import { isDevice } from '../live/api.ts';
 import { allSessions, sessionsInNeed, useHub, useSessionCount } from '../live/store.ts';
 import { RequestsPill } from '../requests/open-requests.tsx';
 import { MoreMenu } from './MoreMenu.tsx';
@@ -60,9 +61,9 @@ export function TopBar({ current }: { current: string }) {
           </button>
         )}
         <RequestsPill />
-        <RepairAll />
+        {!isDevice && <RepairAll />}
         <PauseAll />
-        <MoreMenu />
+        {!isDevice && <MoreMenu />}
       </div>
     </header>
   );

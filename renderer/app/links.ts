@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { KEY_PREFIXES, redeemTicket } from '../../core/api/sign-in.ts';
-import { call, storedKey, ticketFor } from '../live/api.ts';
+import { call, isDevice, storedKey, ticketFor } from '../live/api.ts';
 import { reconnectNow } from '../live/shared-stream.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
@@ -56,7 +56,7 @@ function chooseStart(): void {
   if (page && token) return;
   const { sessions } = useHub.getState();
   stayAt({
-    page: page ?? (sessions.size ? 'chats' : 'connect'),
+    page: page ?? (sessions.size || isDevice ? 'chats' : 'connect'),
     token: token && sessions.has(token) ? token : (allSessions()[0]?.token ?? null),
   });
 }

@@ -1,6 +1,7 @@
 import { type ComponentType, lazy } from 'react';
 import type { Localized } from '../../core/language.ts';
 import { ChatsPage } from '../chats/ChatsPage.tsx';
+import { isDevice } from '../live/api.ts';
 
 interface PageEntry {
   /** What `#page=` and `openPage` call it. */
@@ -8,12 +9,19 @@ interface PageEntry {
   /** Of its tab. A page with none is reached by a button. */
   label?: Localized;
   View: ComponentType;
+  /** It works on a phone's port too. */
+  onDevice?: true;
 }
 
 /** In the order of the top bar's tabs. */
-export const PAGES: PageEntry[] = [
-  { id: 'chats', label: { en: 'Chats', zh: '对话' }, View: ChatsPage },
-  { id: 'report', label: { en: 'Report', zh: '晨报' }, View: lazy(() => import('../report/ReportPage.tsx')) },
+const ALL_PAGES: PageEntry[] = [
+  { id: 'chats', label: { en: 'Chats', zh: '对话' }, View: ChatsPage, onDevice: true },
+  {
+    id: 'report',
+    label: { en: 'Report', zh: '晨报' },
+    View: lazy(() => import('../report/ReportPage.tsx')),
+    onDevice: true,
+  },
   {
     id: 'triggers',
     label: { en: 'Triggers', zh: '触发器' },
@@ -36,5 +44,7 @@ export const PAGES: PageEntry[] = [
     View: lazy(() => import('../settings/SettingsPage.tsx')),
   },
   { id: 'readiness', View: lazy(() => import('../readiness/ReadinessPage.tsx')) },
-  { id: 'requests', View: lazy(() => import('../requests/RequestsPage.tsx')) },
+  { id: 'requests', View: lazy(() => import('../requests/RequestsPage.tsx')), onDevice: true },
 ];
+
+export const PAGES = ALL_PAGES.filter(({ onDevice }) => onDevice || !isDevice);

@@ -19,6 +19,11 @@ export const useAppText = defineText({
     pasteLinkHint: '“pchat open --json” prints it. Use this behind a forwarded port.',
     linkRefused: 'That link has been used, or is too old. Run “pchat open” for a new one.',
     signIn: 'Sign in',
+    onDevice: {
+      signInBody: 'Scan a code from the Phone page on your computer, or from this command there.',
+      pasteLinkHint: 'The code holds a link. Paste it here if the camera opens another browser.',
+      linkRefused: 'That code has been used, or is too old. Get a new one on your computer.',
+    },
     needYou: (count: number) => `${count} need${count === 1 ? 's' : ''} you`,
     repairOff: (count: number) => `Repair OFF (${count})`,
     repaired: (count: number) =>
@@ -57,6 +62,11 @@ export const useAppText = defineText({
     pasteLinkHint: '「pchat open --json」会打印链接，适用于端口转发。',
     linkRefused: '这个链接已用过或已过期，请运行「pchat open」获取新链接。',
     signIn: '登录',
+    onDevice: {
+      signInBody: '请扫描电脑上「手机」页的二维码，或在电脑上运行下面的命令。',
+      pasteLinkHint: '二维码里是一个链接。如果相机打开的是别的浏览器，请把链接粘贴到这里。',
+      linkRefused: '这个二维码已用过或已过期，请在电脑上重新生成。',
+    },
     needYou: (count) => `${count} 个等你处理`,
     repairOff: (count) => `修复 OFF（${count}）`,
     repaired: (count) => `已把 ${count} 个对话切到直通并打开自动续跑。无法唤醒的对话，要粘贴恢复语才会回来。`,

@@ -15,6 +15,7 @@ import { CopyLine } from '../kit/Copy.tsx';
 import { Empty } from '../kit/display.tsx';
 import { Boundary } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
+import { isDevice } from '../live/api.ts';
 import { useHub, useSession } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
 import { SessionList } from '../sessions/SessionList.tsx';
@@ -23,7 +24,7 @@ import { useChatsText } from './strings.ts';
 /** Below this width the details cover the conversation. chats.css has the same figure. */
 const roomForDetails = matchMedia('(width >= 1180px)');
 const detailsHidden = stored<boolean>('details-hidden');
-const detailsByDefault = (): boolean => roomForDetails.matches && !detailsHidden.read();
+const detailsByDefault = (): boolean => !isDevice && roomForDetails.matches && !detailsHidden.read();
 
 export function ChatsPage() {
   const { token, pane, changes } = useNavigation();
@@ -86,9 +87,11 @@ function NoChats() {
     <Empty icon={MessagesSquare} title={text.noChats}>
       <p>{text.noChatsBody}</p>
       <CopyLine value={START_PROMPT[useLanguage()]} />
-      <Button variant="primary" onClick={() => openPage('connect')}>
-        {text.connect}
-      </Button>
+      {!isDevice && (
+        <Button variant="primary" onClick={() => openPage('connect')}>
+          {text.connect}
+        </Button>
+      )}
     </Empty>
   );
 }

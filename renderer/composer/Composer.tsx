@@ -18,6 +18,10 @@ import { noteTyping, stopTyping } from './typing.ts';
 /** Safari ends a composition before it reports the Enter that ended it, and marks that key only by this code. */
 const IME_KEY_CODE = 229;
 
+/** A keyboard on the screen has no Shift+Enter, so there Enter breaks the line. */
+const sends = ({ shiftKey, metaKey, ctrlKey }: KeyboardEvent): boolean =>
+  !shiftKey && (metaKey || ctrlKey || !matchMedia('(pointer: coarse)').matches);
+
 export function Composer({ session }: { session: SessionView }) {
   const text = useComposerText();
   const { token } = session;
@@ -43,7 +47,7 @@ export function Composer({ session }: { session: SessionView }) {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
     if (slash.handleKey(event)) event.preventDefault();
-    else if (event.key === 'Enter' && !event.shiftKey) {
+    else if (event.key === 'Enter' && sends(event)) {
       event.preventDefault();
       submit(event.metaKey || event.ctrlKey);
     }
@@ -112,6 +116,9 @@ export function Composer({ session }: { session: SessionView }) {
             onClick={showTemplates}
           />
           <small className="truncate">{text.keys(MOD_KEY)}</small>
+          <Button small className="touch-only" disabled={empty || ended} onClick={() => submit(true)}>
+            {text.steer}
+          </Button>
           <Button
             small
             variant="primary"

@@ -4,6 +4,7 @@ import type { Localized } from '../../core/language.ts';
 import { scrollTo } from '../kit/display.tsx';
 import { Boundary } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
+import { isDevice } from '../live/api.ts';
 import { useHub } from '../live/store.ts';
 import { changeDraft } from './drafts.ts';
 import { useComposerText } from './strings.ts';
@@ -51,17 +52,17 @@ export function useSlashMenu(session: SessionView, typed: string) {
               about: template.text,
               pick: () => setText(template.text),
             })),
-          ...SLASH_COMMANDS.filter(({ name }) =>
-            argument === undefined ? name.startsWith(word) : name === word,
-          ).map((command) => ({
-            name: command.name,
-            about: command.summary[language],
-            pick: () => {
-              setRunning({ command, argument: argument?.trim() ?? '' });
-              // What follows the name stays in the draft until it is submitted, so Cancel loses nothing.
-              if (!argument?.trim()) setText('');
-            },
-          })),
+          ...(isDevice ? [] : SLASH_COMMANDS)
+            .filter(({ name }) => (argument === undefined ? name.startsWith(word) : name === word))
+            .map((command) => ({
+              name: command.name,
+              about: command.summary[language],
+              pick: () => {
+                setRunning({ command, argument: argument?.trim() ?? '' });
+                // What follows the name stays in the draft until it is submitted, so Cancel loses nothing.
+                if (!argument?.trim()) setText('');
+              },
+            })),
         ];
 
   /** True when the menu took the key. */

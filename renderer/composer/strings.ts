@@ -6,6 +6,7 @@ export const useComposerText = defineText({
     placeholder: 'Reply, or type / for templates',
     answerPlaceholder: 'Answer the question',
     send: 'Send',
+    steer: 'Steer',
     keys: (mod: string) => `Enter sends · ${mod}Enter steers · Shift+Enter breaks the line`,
     shortcuts: {
       'questions-done': 'Questions done',
@@ -35,6 +36,7 @@ export const useComposerText = defineText({
     placeholder: '回复这个对话，输入 / 使用模板',
     answerPlaceholder: '回答这个问题',
     send: '发送',
+    steer: '插队',
     keys: (mod) => `Enter 发送 · ${mod}Enter 插队 · Shift+Enter 换行`,
     shortcuts: { 'questions-done': '追问完成', 'research-done': '检索完成', develop: '继续开发' },
     shortcutHints: {

@@ -4,7 +4,7 @@ import { leavePanel } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { useAct } from '../kit/toast.tsx';
-import { call } from '../live/api.ts';
+import { call, isDevice } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
 import { useConnectText } from './strings.ts';
@@ -12,7 +12,7 @@ import { useConnectText } from './strings.ts';
 /** Whether this panel shows a demo's scratch hub. */
 export function useIsDemo(): boolean {
   const isSignedIn = useHub((state) => state.epoch > 0);
-  return useRoute(hubInfo, isSignedIn ? {} : null).data?.host === 'demo';
+  return useRoute(hubInfo, isSignedIn && !isDevice ? {} : null).data?.host === 'demo';
 }
 
 /** Goes back to the panel that started it. A tab that the tray app or `pchat demo` opened has nowhere to go. */

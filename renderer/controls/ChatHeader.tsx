@@ -8,6 +8,7 @@ import { IconButton } from '../kit/Button.tsx';
 import { dotted } from '../kit/format.ts';
 import { Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
+import { isDevice } from '../live/api.ts';
 import { IntervalChoice, SessionModeChoice } from './choices.tsx';
 import { SessionMenu } from './SessionMenu.tsx';
 import { useControlsText } from './strings.ts';
@@ -33,7 +34,7 @@ export function ChatHeader({ session, details, onToggleDetails }: ChatHeaderProp
           {dotted(token, planLabel, workspace)}
         </small>
       </div>
-      {session.status !== 'ended' && (
+      {session.status !== 'ended' && !isDevice && (
         <div className="cluster chat-config">
           <SessionModeChoice session={session} />
           <IntervalChoice
@@ -47,10 +48,17 @@ export function ChatHeader({ session, details, onToggleDetails }: ChatHeaderProp
           />
         </div>
       )}
-      <div className="chat-tools">
-        <SessionMenu session={session} />
-        <IconButton icon={PanelRight} label={text.details} aria-pressed={details} onClick={onToggleDetails} />
-      </div>
+      {!isDevice && (
+        <div className="chat-tools">
+          <SessionMenu session={session} />
+          <IconButton
+            icon={PanelRight}
+            label={text.details}
+            aria-pressed={details}
+            onClick={onToggleDetails}
+          />
+        </div>
+      )}
     </div>
   );
 }

@@ -12,6 +12,7 @@ import { Callout } from '../kit/display.tsx';
 import { formatAgo, formatTime, useNow } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
+import { isDevice } from '../live/api.ts';
 import { JoinLine } from '../plans/JoinLine.tsx';
 import { ResumeHeadless } from '../runs/RunSection.tsx';
 import { useStatusText } from '../sessions/status.ts';
@@ -45,7 +46,7 @@ export function OffNotice({ session }: Props) {
       <span>{text.lastContact(ago)}</span>
       {cause && <p>{cause}</p>}
       <p>{text.sentences(wordWaking(session, language, formatTime))}</p>
-      {waking === 'cleared' ? (
+      {isDevice ? null : waking === 'cleared' ? (
         <div className="cluster answers">
           <Button small icon={CornerDownRight} onClick={() => act(carryOver, { token })}>
             {text.carryOver}

@@ -27,6 +27,7 @@ import { Callout } from '../kit/display.tsx';
 import { formatSpan, useNow } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
+import { isDevice } from '../live/api.ts';
 import { useHub } from '../live/store.ts';
 import { archiveWithUndo } from '../plans/archive.tsx';
 import { OpenRequests } from '../requests/open-requests.tsx';
@@ -42,14 +43,14 @@ type Props = { session: SessionView };
 /** What the session is doing or waiting for, and what the person can do about it. */
 export function StatusBar({ session }: Props) {
   if (session.status === 'ended') return <Ended session={session} />;
-  const isHeld = session.attention?.cause === LOOKALIKE;
+  const isHeld = !isDevice && session.attention?.cause === LOOKALIKE;
   return (
     <div className="status-bar">
       {session.attention?.kind === 'request' && <OpenRequests token={session.token} />}
       {session.conflict && <Conflict session={session} />}
-      {session.joinOffered && <JoinOffer session={session} isHeld={isHeld} />}
+      {session.joinOffered && !isDevice && <JoinOffer session={session} isHeld={isHeld} />}
       {session.dialogueState === 'OFF' && <OffNotice session={session} />}
-      <MoveNotice session={session} />
+      {!isDevice && <MoveNotice session={session} />}
       <ProposalNotice session={session} />
       {!isHeld && <SessionStatus session={session} />}
     </div>
@@ -214,13 +215,15 @@ function Conflict({ session: { token, conflict } }: Props) {
   return (
     <Callout tone="amber" icon={GitFork} title={useStatusText().conflict}>
       <p>{text.conflictBody(conflict?.title ?? conflict?.composerId ?? '')}</p>
-      <div className="cluster answers">
-        {BINDING_CHOICES.map((choice) => (
-          <Button key={choice} small onClick={() => act(settleConflict, { token, choice })}>
-            {text.binding[choice]}
-          </Button>
-        ))}
-      </div>
+      {!isDevice && (
+        <div className="cluster answers">
+          {BINDING_CHOICES.map((choice) => (
+            <Button key={choice} small onClick={() => act(settleConflict, { token, choice })}>
+              {text.binding[choice]}
+            </Button>
+          ))}
+        </div>
+      )}
     </Callout>
   );
 }
@@ -233,7 +236,7 @@ function Ended({ session: { token, queued } }: Props) {
     </Button>
   );
   return (
-    <Callout tone="grey" icon={Power} title={useStatusText().meaning.ended} actions={archive}>
+    <Callout tone="grey" icon={Power} title={useStatusText().meaning.ended} actions={!isDevice && archive}>
       {queued > 0 && <span>{ending.undelivered(queued)}</span>}
     </Callout>
   );

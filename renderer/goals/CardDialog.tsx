@@ -11,7 +11,7 @@ import { Dialog, FormDialog } from '../kit/Dialog.tsx';
 import { Callout, Definitions, Fact, Pill, Section } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
-import { call } from '../live/api.ts';
+import { call, isDevice } from '../live/api.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { useGoal } from './GoalSummary.tsx';
 import { useGoalText } from './strings.ts';
@@ -37,7 +37,7 @@ export function CardDialog({ session, onClose }: { session: SessionView; onClose
           <Button small icon={Copy} onClick={() => copyText(markdown)}>
             {text.copyCard}
           </Button>
-          {(card?.cause === 'tampered' || card?.cause === 'floor') && (
+          {!isDevice && (card?.cause === 'tampered' || card?.cause === 'floor') && (
             <Button small onClick={() => setAccepting(true)}>
               {text.acceptChanges}
             </Button>

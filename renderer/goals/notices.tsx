@@ -1,4 +1,5 @@
 // What a goal adds to the status bar. The dialogs load when they are first opened.
+
 import { Target } from 'lucide-react';
 import { lazy, useState } from 'react';
 import { declineGoal } from '../../core/api/goals.ts';
@@ -8,6 +9,7 @@ import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
 import { Boundary } from '../kit/loading.tsx';
 import { act } from '../kit/toast.tsx';
+import { isDevice } from '../live/api.ts';
 import { useGoalText } from './strings.ts';
 
 const CardDialog = lazy(async () => ({ default: (await import('./CardDialog.tsx')).CardDialog }));
@@ -51,7 +53,7 @@ export function ProposalNotice({ session }: Props) {
   );
   return (
     <>
-      <Callout tone="blue" icon={Target} title={text.proposed} actions={actions}>
+      <Callout tone="blue" icon={Target} title={text.proposed} actions={!isDevice && actions}>
         <p className="reason">{visibleText(proposal.text)}</p>
       </Callout>
       <Boundary fallback={null}>

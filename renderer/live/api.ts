@@ -3,6 +3,9 @@ import { issueTicket } from '../../core/api/sign-in.ts';
 import { errorFromAnswer } from '../../core/errors.ts';
 import { stored } from './stored.ts';
 
+/** Reached through a phone's tunnel, where only the routes of hub/devices/port.ts work. The hub's own port has no HTTPS. */
+export const isDevice = location.protocol === 'https:';
+
 export const storedKey = stored<string>('key');
 
 /** Nothing answered, or the connection broke. The request may or may not have been carried out. */

@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser';
 import { events } from '../../core/api/hub.ts';
 import type { HubEvent } from '../../core/api/views.ts';
 import { ApiError } from '../../core/errors.ts';
-import { open, storedKey } from './api.ts';
+import { isDevice, open, storedKey } from './api.ts';
 import { allSessions, applyEvents, type Connection, useHub } from './store.ts';
 
 /** The Date header is cut to whole seconds, so a smaller difference is noise. */
@@ -23,8 +23,10 @@ const RETRY_MS = { first: 250, longest: 3000 };
 /** Takes a new number whenever `TabMessage` changes, since a tab from before an upgrade may still be open. */
 const SHARED_NAME = 'pchat.stream.2';
 
-const channel = new BroadcastChannel(SHARED_NAME);
 const thisTab = crypto.randomUUID();
+/** A phone freezes a tab that is out of sight, so there each reads for itself. */
+const group = isDevice ? thisTab : SHARED_NAME;
+const channel = new BroadcastChannel(group);
 let leading = false;
 let wakeLeader = (): void => {};
 
@@ -43,7 +45,7 @@ export function shareStream(): void {
   storedKey.watch(reconnectNow);
   retryWhileOffline();
   post({ kind: 'hello', from: thisTab });
-  void navigator.locks.request(SHARED_NAME, lead);
+  void navigator.locks.request(group, lead);
 }
 
 async function lead(): Promise<never> {
@@ -104,6 +106,9 @@ function post(message: TabMessage): void {
 async function readStream(): Promise<'offline' | 'signed-out'> {
   if (!storedKey.read()) return 'signed-out';
   const reading = new AbortController();
+  // A phone that slept, or changed its network, may never hear that the stream has broken.
+  const restart = (): unknown => document.hidden || reading.abort();
+  if (isDevice) document.addEventListener('visibilitychange', restart, { signal: reading.signal });
   try {
     const response = await open(events, {}, reading.signal);
     const offsetMs = Date.parse(response.headers.get('date') ?? '') - Date.now();

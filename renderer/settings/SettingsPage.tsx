@@ -9,9 +9,9 @@ import { IntervalChoice, ModeChoice } from '../controls/choices.tsx';
 import { useControlsText } from '../controls/strings.ts';
 import { BUDGET_FIELDS } from '../details/BudgetSection.tsx';
 import { useDetailsText } from '../details/strings.ts';
-import { Button } from '../kit/Button.tsx';
+import { DevicesCard } from '../devices/DevicesCard.tsx';
 import { Card, Page, Row } from '../kit/display.tsx';
-import { dotted, formatTime, MINUTE_MS } from '../kit/format.ts';
+import { MINUTE_MS } from '../kit/format.ts';
 import { NumberInput, Segmented, Switch } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
@@ -19,6 +19,7 @@ import { useHub } from '../live/store.ts';
 import { usePlansText } from '../plans/strings.ts';
 import { LanguageChoice, useLanguageOverride } from './LanguageChoice.tsx';
 import { NotificationsRow } from './NotificationsRow.tsx';
+import { SignInRow } from './SignInRow.tsx';
 import { useSettingsText } from './strings.ts';
 import { TemplatesCard } from './TemplatesCard.tsx';
 
@@ -85,6 +86,7 @@ export default function SettingsPage() {
         <SwitchRow name="requireKey" label={text.requireKey} hint={text.requireKeyHint} />
       </Card>
       <BrowsersCard />
+      <DevicesCard />
       <Card title={plans.storage} lead={plans.storageLead}>
         <NumberRow name="maxImageMegabytes" label={plans.imageRoom} hint={plans.imageRoomHint} min={0} />
         <SwitchRow name="removeOldImages" label={plans.removeOldImages} hint={plans.removeOldImagesHint} />
@@ -148,16 +150,8 @@ function BrowsersCard() {
   const { data } = useRoute(listBrowsers, {}, { topic: 'browsers' });
   return (
     <Card title={text.browsers} lead={text.browsersLead}>
-      {data?.browsers.map(({ id, name, signedInAt, lastSeenAt, isCurrent }) => (
-        <Row
-          key={id}
-          label={dotted(name, isCurrent && text.thisBrowser)}
-          hint={dotted(text.signedInAt(formatTime(signedInAt)), text.lastSeenAt(formatTime(lastSeenAt)))}
-        >
-          <Button small onClick={() => act(revokeBrowser, { id })}>
-            {text.signOut}
-          </Button>
-        </Row>
+      {data?.browsers.map((browser) => (
+        <SignInRow key={browser.id} {...browser} onSignOut={() => act(revokeBrowser, { id: browser.id })} />
       ))}
     </Card>
   );
