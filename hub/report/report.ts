@@ -82,8 +82,8 @@ async function chatReport(
   const need = openNeed(session, since);
   const needs =
     need && need.kind !== 'done' ? { kind: need.kind, reason: need.reason[settings.language] } : null;
-  const hasWorked = timeline.some(({ phase }) => phase === 'working');
-  if (!hasWorked && rounds.length === 0 && finished === null && !needs) return undefined;
+  const wasAtWork = timeline.some(({ phase }) => phase === 'working' || phase === 'limited');
+  if (!wasAtWork && rounds.length === 0 && finished === null && !needs) return undefined;
 
   const spent = spending(moments).filter(({ until }) => until > since);
   const tokensByRound: ChatReport['tokensByRound'] = [];

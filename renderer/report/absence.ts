@@ -19,7 +19,7 @@ export function watchAbsence(): void {
   let noticedAt = 0;
   const notice = (): void => {
     const now = Date.now();
-    if (document.hidden || now - noticedAt < 1000) return;
+    if (document.hidden || useHub.getState().connection !== 'live' || now - noticedAt < 1000) return;
     noticedAt = now;
     const last = lastSeen.read() ?? now;
     lastSeen.write(now);
@@ -28,7 +28,7 @@ export function watchAbsence(): void {
     leftAt.write(since);
     offerReport(since).catch(() => {});
   };
-  notice();
+  useHub.subscribe(({ connection }, before) => connection !== before.connection && notice());
   for (const sign of SIGNS_OF_PRESENCE) addEventListener(sign, notice, { passive: true });
 }
 
