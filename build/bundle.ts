@@ -68,6 +68,8 @@ const onDemand: BuildOptions = {
   format: 'esm',
   splitting: true,
   external: ['@lydell/node-pty'],
+  // Feishu's SDK looks there for its own version, and does without.
+  define: { __dirname: '"/"' },
   chunkNames: '[name]-[hash]',
   outExtension: { '.js': '.mjs' },
   banner: {

@@ -32,6 +32,7 @@ const WORDS = {
     passesThrough: (service: string) => `What agents ask, and what you answer, will pass through ${service}.`,
     send: (code: string) => `Within ten minutes, send this code to the bot in a direct chat: ${code}`,
     scan: (link: string) => `Or scan the QR code, or open ${link}`,
+    find: (link: string) => `To find the bot, scan the QR code, or open ${link}`,
     paired: 'Paired.',
     unpaired: 'not paired',
     expired: (id: string) => `The code has expired. "pchat channel pair ${id}" gives a new one.`,
@@ -45,6 +46,7 @@ const WORDS = {
     passesThrough: (service: string) => `Agent 的提问和你的回答都会经过 ${service}。`,
     send: (code: string) => `请在十分钟内，私聊把这个配对码发给机器人：${code}`,
     scan: (link: string) => `也可以扫描二维码，或打开 ${link}`,
+    find: (link: string) => `要找到机器人，可以扫描二维码，或打开 ${link}`,
     paired: '已配对。',
     unpaired: '未配对',
     expired: (id: string) => `配对码已过期。“pchat channel pair ${id}”会给出新的。`,
@@ -151,8 +153,9 @@ function isInteractive({ json }: JsonOption): boolean {
 async function add(service: ChatService, options: AddOptions): Promise<void> {
   const language = await languageFor(options);
   const fields = { service, apiUrl: options.apiUrl, ...fieldsOf(options) };
-  const { label, steps, secrets: wanted } = CHAT_SERVICES[service];
-  const numbered = (each: Language): string => steps[each].map((step, at) => `${at + 1}. ${step}`).join('\n');
+  const { label, setupUrl, steps, lastStep, secrets: wanted } = CHAT_SERVICES[service];
+  const numbered = (each: Language): string =>
+    [...steps[each].map((step, at) => `${at + 1}. ${step}`), setupUrl].join('\n');
   const missing = wanted.filter(({ name }) => !options[`${name}Env`]);
   if (missing.length > 0 && !isInteractive(options)) {
     const flags = missing.map(({ name }) => `${SECRET_FLAGS.get(name)} NAME`).join(' ');
@@ -172,14 +175,17 @@ async function add(service: ChatService, options: AddOptions): Promise<void> {
     if (typeof given !== 'string') return;
     secrets[name] = given;
   }
-  await showPairing(await callHub(routes.addChannel, { ...fields, ...secrets }), options);
+  const added = await callHub(routes.addChannel, { ...fields, ...secrets });
+  if (lastStep && !options.json) console.log(lastStep[language]);
+  await showPairing(added, options);
 }
 
 /** In a terminal, it stays until the code has been used. */
 async function showPairing(answer: routes.Pairing & { id: string; problem?: string }, options: JsonOption) {
   const { id, pairingCode, pairingLink, expiresAt, problem } = answer;
   const words = WORDS[await languageFor(options)];
-  const lines = [id, problem, words.send(pairingCode), pairingLink && words.scan(pairingLink)];
+  const wordLink = pairingLink?.includes(pairingCode) ? words.scan : words.find;
+  const lines = [id, problem, words.send(pairingCode), pairingLink && wordLink(pairingLink)];
   report(options, answer, lines.filter(Boolean).join('\n'));
   if (options.json) return;
   const { toString: draw } = await import('qrcode').then((module) => module.default);

@@ -33,8 +33,8 @@ const chatChannel = common.extend({
   twoWay: z.literal(true),
   /** The bot's name. */
   name: z.string().optional(),
-  /** Whom it obeys, and their direct chat with the bot, as the service names them. */
-  person: z.object({ id: z.string(), chat: z.string() }).optional(),
+  /** Whom it obeys, and their direct chat with the bot, as the service names them, and since when. */
+  person: z.object({ id: z.string(), chat: z.string(), since: z.number().optional() }).optional(),
 });
 
 /** As stored. */
@@ -48,7 +48,7 @@ export type ChannelView = Omit<ChatChannel, 'service' | 'twoWay' | 'person'> &
 
 export interface Pairing {
   pairingCode: string;
-  /** Opens the chat with the bot and sends the code, where the service has such links. */
+  /** Opens the chat with the bot. If it holds the code, it sends that too. */
   pairingLink?: string;
   expiresAt: number;
 }

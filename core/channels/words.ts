@@ -26,6 +26,8 @@ const en = {
     '/pause, /resume: one chat, or with "all", every chat',
     '/interrupt: stop an agent now',
     '/changes: the files that it has changed',
+    '',
+    'In Slack, begin with ! in place of /.',
   ].join('\n'),
 
   together: (count: number) => `${count} chats need you`,
@@ -92,6 +94,8 @@ const zh: typeof en = {
     '/暂停、/恢复：一个对话；后面加“全部”则是所有对话',
     '/打断：让 Agent 立即停下',
     '/改动：它改了哪些文件',
+    '',
+    '在 Slack 里，请用 ! 代替 /。',
   ].join('\n'),
 
   together: (count) => `${count} 个对话需要你`,

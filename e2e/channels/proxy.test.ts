@@ -5,12 +5,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { emptyHome } from '../support/fixtures.ts';
 import { addTrigger, service } from '../triggers/support.ts';
+import { Feishu } from './feishu.ts';
+import { Slack } from './slack.ts';
 import { newChat, runningPhone } from './support.ts';
 import { Telegram } from './telegram.ts';
 
 /** A proxy to this machine's ports, which lists the hosts that it was asked for. */
 async function runningProxy(authorization?: string) {
   const hosts = new Set<string>();
+  const tunnels = new Set<string>();
   const admit = ({ headers }, { host, port }: URL) => {
     if (headers['proxy-authorization'] === authorization) hosts.add(host);
     return { host: '127.0.0.1', port: Number(port) };
@@ -24,6 +27,7 @@ async function runningProxy(authorization?: string) {
     );
     asked.pipe(onward).on('error', () => response.destroy());
   }).on('connect', (asked, socket) => {
+    tunnels.add(asked.url);
     const onward = connect(admit(asked, new URL(`http://${asked.url}`)));
     socket.write('HTTP/1.1 200 OK\r\n\r\n');
     socket
@@ -34,7 +38,7 @@ async function runningProxy(authorization?: string) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  return { hosts, address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { hosts, tunnels, address: `127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
 /** No loopback name, and yet a request that went past the proxy would reach only the test's own server. */
@@ -48,6 +52,10 @@ test('channels, alerts, GitHub and Slack go through the proxy, and loopback does
   await home.run(['open', '--json']);
   const phone = await runningPhone(Telegram);
   await phone.pairWith(home, { apiUrl: outside(phone) });
+  const [feishu, slackBot] = [await runningPhone(Feishu), await runningPhone(Slack)];
+  await feishu.pairWith(home, { apiUrl: outside(feishu) });
+  await slackBot.pairWith(home, { apiUrl: `${outside(slackBot)}/api` });
+  expect([...system.tunnels]).toEqual(expect.arrayContaining([feishu, slackBot].map(hostOf)));
 
   const [alerts, socket, github] = [await service(), await service(), await service(() => ({ body: [] }))];
   const slack = await service(() => ({ body: { ok: true, url: outside(socket).replace('http', 'ws') } }));
@@ -66,7 +74,7 @@ test('channels, alerts, GitHub and Slack go through the proxy, and loopback does
   await addTrigger(home, target, { type: 'slack', channel: 'C1', token: 'xapp-1', apiUrl: outside(slack) });
   await connected;
   await expect.poll(() => github.requests.length).toBeGreaterThan(0);
-  expect(system.hosts).toEqual(new Set([phone, alerts, github, slack, socket].map(hostOf)));
+  expect(system.hosts).toEqual(new Set([phone, feishu, slackBot, alerts, github, slack, socket].map(hostOf)));
 
   await home.post('/api/settings', { proxy: `http://${chosen.address}` });
   for (const url of [outside(alerts), alerts.url]) await alert(url);

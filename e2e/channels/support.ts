@@ -1,10 +1,16 @@
 import { onTestFinished } from 'vitest';
 import { runningHome } from '../support/fixtures.ts';
+import { Feishu } from './feishu.ts';
 import type { Phone } from './phone.ts';
+import { Slack } from './slack.ts';
 import { Telegram } from './telegram.ts';
 
 /** The tests that every service has to pass run on each of these. */
-export const PHONES: [string, new () => Phone][] = [['telegram', Telegram]];
+export const PHONES: [string, new () => Phone][] = [
+  ['telegram', Telegram],
+  ['feishu', Feishu],
+  ['slack', Slack],
+];
 
 export async function runningPhone<Service extends Phone>(Service: new () => Service): Promise<Service> {
   const phone = await new Service().start();

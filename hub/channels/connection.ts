@@ -10,7 +10,12 @@ import { type Bot, type BotOptions, type Listener, Refusal } from './service.ts'
 
 const BOTS: Record<ChatService, () => Promise<{ openBot(options: BotOptions): Bot }>> = {
   telegram: () => import('./services/telegram.ts'),
+  feishu: () => import('./services/feishu.ts'),
+  lark: () => import('./services/feishu.ts'),
+  slack: () => import('./services/slack.ts'),
 };
+
+type Task = 'listen' | 'send' | 'history';
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 30_000;
@@ -34,7 +39,7 @@ export class Connection {
   readonly #channel: Channel;
   readonly #files: SecretFiles<Secrets>;
   readonly #closing = new AbortController();
-  readonly #failures = new Map<'listen' | 'send', unknown>();
+  readonly #failures = new Map<Task, unknown>();
   #bot: Bot | undefined;
 
   constructor(hub: Hub, files: SecretFiles<Secrets>, channel: Channel, secrets: Secrets = {}) {
@@ -65,7 +70,8 @@ export class Connection {
   }
 
   get problem(): Localized | undefined {
-    const failure = this.#failures.get('listen') ?? this.#failures.get('send');
+    const failure =
+      this.#failures.get('listen') ?? this.#failures.get('send') ?? this.#failures.get('history');
     return failure ? this.explain(failure) : undefined;
   }
 
@@ -76,7 +82,7 @@ export class Connection {
   }
 
   /** Records how the latest try went. With no `error`, it worked. */
-  note(task: 'listen' | 'send', error?: unknown): void {
+  note(task: Task, error?: unknown): void {
     const before = this.problem?.en;
     this.#failures.set(task, error);
     if (this.problem?.en !== before && !this.signal.aborted) announce(this.hub);
@@ -99,16 +105,18 @@ export class Connection {
   }
 
   /** Until it is closed. */
-  async listen(listener: Omit<Listener, 'connected'>): Promise<void> {
+  async listen(listener: Omit<Listener, 'failed'>): Promise<void> {
     let failures = 0;
     const connected = (): void => {
       failures = 0;
       this.note('listen');
       if (!(this.#failures.get('send') instanceof Refusal)) this.note('send');
+      listener.connected();
     };
+    const failed = (error: unknown): void => this.note('listen', error);
     while (!this.signal.aborted) {
       const error = await this.bot()
-        .then((bot) => bot.listen({ ...listener, connected }))
+        .then((bot) => bot.listen({ ...listener, connected, failed }))
         .catch((failure: unknown) => failure);
       // One dropped connection is no problem.
       if (error instanceof Refusal || failures > 0)

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { CHANNEL_WORDS } from '../../core/channels/words.ts';
 import { digestOf } from '../lib/digest.ts';
+import { catchingUp } from './catch-up.ts';
 import { announce, type Connection } from './connection.ts';
 import type { Inbox } from './inbox.ts';
 import type { Notifier } from './notifier.ts';
@@ -40,7 +41,7 @@ export async function openListener(parts: Parts, outbox: Outbox, notifier: Notif
   function pair({ id, secrets }: Connection, message: InboundMessage): void {
     const channel = table.get(id);
     if (!channel?.twoWay || channel.person || !isCode(secrets.pairing, message, clock.now())) return;
-    table.set(id, { ...channel, person: { id: message.sender, chat: message.chat } });
+    table.set(id, { ...channel, person: { id: message.sender, chat: message.chat, since: message.at } });
     admit(id, message.id);
     const words = CHANNEL_WORDS[settings.language];
     outbox.add(id, { title: words.paired, text: words.help });
@@ -48,18 +49,21 @@ export async function openListener(parts: Parts, outbox: Outbox, notifier: Notif
     store.whenSettled(() => announce(hub));
   }
 
-  return (connection: Connection): Omit<Listener, 'connected'> => ({
-    async message(message) {
-      const { id: eventId, sender, chat, isDirect, ...said } = message;
-      if (!isDirect) return;
-      if (!isPerson(connection.id, message)) pair(connection, message);
-      // The code is for no agent, even when it is sent twice.
-      else if (withoutDressing(said.text) !== connection.secrets.pairing?.code) {
-        const id = admit(connection.id, eventId);
-        if (id) inbox.add({ ...said, id, channel: connection.id });
-      }
-      await store.saved();
-    },
+  async function take(connection: Connection, message: InboundMessage): Promise<void> {
+    const { id: eventId, sender, chat, isDirect, ...said } = message;
+    if (!isDirect) return;
+    if (!isPerson(connection.id, message)) pair(connection, message);
+    // The code is for no agent, even when it is sent twice.
+    else if (withoutDressing(said.text) !== connection.secrets.pairing?.code) {
+      const id = admit(connection.id, eventId);
+      if (id) inbox.add({ ...said, id, channel: connection.id });
+    }
+    await store.saved();
+  }
+
+  return (connection: Connection): Omit<Listener, 'failed'> => ({
+    connected: catchingUp(parts, connection, (message) => take(connection, message)),
+    message: (message) => take(connection, message),
 
     async press(event) {
       if (!isPerson(connection.id, event)) return undefined;

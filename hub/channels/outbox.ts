@@ -182,9 +182,17 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
     failedAlerts.delete(id);
   }
 
-  /** The post that a reply quotes. The reply may be faster than the service's answer to us. */
+  /**
+   * The post that a reply quotes. One that quotes the person's own message, as in a thread that they began, stands
+   * for our receipt of that. The reply may be faster than the service's answer to us.
+   */
   async function quoted(channel: string, messageId: string): Promise<Post | undefined> {
-    const find = () => all().find((post) => post.channel === channel && post.messageId === messageId);
+    const find = () => {
+      const here = all().filter((post) => post.channel === channel);
+      const receipts = here.filter(({ replyTo, token }) => replyTo === messageId && token);
+      const isOneChat = new Set(receipts.map(({ token }) => token)).size === 1;
+      return here.find((post) => post.messageId === messageId) ?? (isOneChat ? receipts[0] : undefined);
+    };
     return find() ?? sending.get(channel)?.then(find, find);
   }
 

@@ -30,6 +30,8 @@ export type InboundMessage = Event & { isDirect: boolean } & Pick<
 export interface Listener {
   /** The connection works, which clears the channel's problem. */
   connected(): void;
+  /** For a connection that mends itself, and so never ends. */
+  failed(error: unknown): void;
   /**
    * Each resolves as soon as the event is on disk, and asks nothing of the service first. Acknowledge it then, and
    * not if it rejects.
@@ -46,6 +48,8 @@ export interface Bot {
   send(chat: string, message: Outbound): Promise<string>;
   edit(chat: string, messageId: string, message: Outbound): Promise<void>;
   download(photo: string): Promise<Buffer>;
+  /** What the chat has had since then, at least. For a service that keeps no events for a hub that is away. */
+  history?(chat: string, since: number): AsyncIterable<InboundMessage>;
   /** Holds one connection until it ends or fails, and is then called again. */
   listen(listener: Listener): Promise<void>;
 }
