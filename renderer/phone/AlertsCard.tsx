@@ -1,27 +1,18 @@
-import { Plus, Trash2 } from 'lucide-react';
+import { Plus } from 'lucide-react';
 import { useState } from 'react';
-import * as routes from '../../core/api/channels.ts';
-import { NEED_KINDS, type Need } from '../../core/session/needs.ts';
-import { Button, IconButton } from '../kit/Button.tsx';
-import { Dialog, FormDialog, type FormValues } from '../kit/Dialog.tsx';
-import { Card, Problem, Row } from '../kit/display.tsx';
-import { dotted, formatSpan } from '../kit/format.ts';
-import { Field, optionsOf, Segmented, Switch } from '../kit/inputs.tsx';
-import { act, toast } from '../kit/toast.tsx';
+import { ALERT_SERVICES, type AlertService, addAlert, type ChannelView } from '../../core/api/channels.ts';
+import { Button } from '../kit/Button.tsx';
+import { FormDialog, type FormValues } from '../kit/Dialog.tsx';
+import { Card } from '../kit/display.tsx';
+import { Field, Segmented } from '../kit/inputs.tsx';
 import { call } from '../live/api.ts';
-import { useRoute } from '../live/queries.ts';
-import { useStatusText } from '../sessions/status.ts';
-import { readDurationMs } from '../triggers/SourceFields.tsx';
-import { useFormText } from '../triggers/strings.ts';
+import { ChannelRow } from './ChannelRow.tsx';
 import { usePhoneText } from './strings.ts';
 
-export function AlertsCard() {
+/** The channels that only send. */
+export function AlertsCard({ channels }: { channels: ChannelView[] }) {
   const text = usePhoneText();
-  const { badge } = useStatusText();
-  const { data } = useRoute(routes.listAlerts, {}, { topic: 'channels' });
   const [adding, setAdding] = useState(false);
-  const [removing, setRemoving] = useState<{ id: string; host: string }>();
-  const keep = (): void => setRemoving(undefined);
   const add = (
     <Button small icon={Plus} onClick={() => setAdding(true)}>
       {text.addAlert}
@@ -29,77 +20,31 @@ export function AlertsCard() {
   );
   return (
     <Card title={text.alerts} lead={text.alertsLead} action={add}>
-      {data?.channels.map(({ id, service, host, kinds, afterMs, problem }) => (
-        <Row
-          key={id}
-          label={dotted(text.services[service], host)}
-          hint={
-            <>
-              {dotted(...kinds.map((kind) => badge[kind]), text.after(formatSpan(afterMs)))}
-              <Problem text={problem} />
-            </>
-          }
-        >
-          <Button small onClick={async () => (await act(routes.testAlert, { id })) && toast(text.sent)}>
-            {text.sendTest}
-          </Button>
-          <IconButton
-            small
-            icon={Trash2}
-            label={`${text.remove} ${host}`}
-            onClick={() => setRemoving({ id, host })}
-          />
-        </Row>
+      {channels.map((channel) => (
+        <ChannelRow key={channel.id} channel={channel} />
       ))}
       {adding && <AlertDialog onClose={() => setAdding(false)} />}
-      {removing && (
-        <Dialog
-          title={text.removeThis(removing.host)}
-          onClose={keep}
-          submit={{
-            label: text.remove,
-            danger: true,
-            run: () => act(routes.removeAlert, { id: removing.id }).then(keep),
-          }}
-        >
-          <p>{text.removeAlertBody}</p>
-        </Dialog>
-      )}
     </Card>
   );
 }
 
 function AlertDialog({ onClose }: { onClose(): void }) {
-  const [text, form] = [usePhoneText(), useFormText()];
-  const { badge } = useStatusText();
-  const [service, setService] = useState<routes.AlertChannel['service']>('ntfy');
-  const [kinds, setKinds] = useState<Need['kind'][]>([...NEED_KINDS]);
+  const text = usePhoneText();
+  const [service, setService] = useState<AlertService>('ntfy');
   async function save(values: FormValues): Promise<void> {
-    const [url = '', secret] = [values.text('url'), values.text('secret')];
-    await call(routes.addAlert, { service, kinds, url, secret, afterMs: readDurationMs(values, 'after') });
+    await call(addAlert, { service, url: values.text('url') ?? '', secret: values.text('secret') });
     onClose();
   }
   return (
-    <FormDialog title={text.addAlert} disabled={kinds.length === 0} save={save} onClose={onClose}>
-      <Segmented<typeof service>
+    <FormDialog title={text.addAlert} save={save} onClose={onClose}>
+      <Segmented<AlertService>
         label={text.service}
         value={service}
-        options={optionsOf(text.services)}
+        options={ALERT_SERVICES.map((value) => ({ value, label: text.services[value] }))}
         onChange={setService}
       />
       <Field name="url" type="url" label={text.address} hint={text.addressHint} required />
       {service !== 'slack' && <Field name="secret" type="password" label={text.alertSecret} />}
-      <Field name="after" label={text.alertAfter} hint={form.durationHint} defaultValue="1m" />
-      <div className="cluster">
-        {NEED_KINDS.map((kind) => (
-          <Switch
-            key={kind}
-            label={badge[kind]}
-            checked={kinds.includes(kind)}
-            onChange={(on) => setKinds(on ? [...kinds, kind] : kinds.filter((each) => each !== kind))}
-          />
-        ))}
-      </div>
     </FormDialog>
   );
 }
