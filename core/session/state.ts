@@ -100,6 +100,7 @@ function phaseOf(session: Session): Phase {
   if (dialogueState === 'ENDED') return 'ended';
   if (request) return 'needed';
   if (offReason === 'failed' && failure?.kind === 'limit') return 'limited';
+  if (offReason === 'not-started') return 'idle';
   if (dialogueState === 'OFF' && offReason !== 'resting') return 'off';
   if (dialogueState === 'WORKING' || openClaim(session)) return 'working';
   if (attention) return attention.kind === 'done' ? 'done' : 'needed';
