@@ -95,7 +95,8 @@ const preload: BuildOptions = {
 export async function bundle(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
   const programs = [spawned, openCodePlugin, onDemand, trayApp, preload].map(bundleProgram);
-  const [, ...sources] = await Promise.all([drawIcons('dist/app-icons'), bundlePanel(), ...programs]);
+  const sources = await Promise.all([bundlePanel(), ...programs]);
+  await drawIcons('dist/app-icons', 'dist/panel');
   await writeLicences(sources.flat(), 'dist/THIRD-PARTY-LICENSES.txt');
 }
 

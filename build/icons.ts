@@ -56,19 +56,27 @@ const COLOURED = {
   ),
 };
 
-export async function drawIcons(folder: string): Promise<void> {
+export async function drawIcons(folder: string, panelFolder: string): Promise<void> {
   await initWasm(readFile(createRequire(import.meta.url).resolve('@resvg/resvg-wasm/index_bg.wasm')));
   await mkdir(folder, { recursive: true });
   const source = await readFile(new URL('icon.svg', import.meta.url), 'utf8');
   const [head, whole = ''] = source.replace('</svg>', '').split('</defs>');
-  const draw = (name: string, pixels: number, content: string): Promise<void> => {
+  const draw = (name: string, pixels: number, content: string, into = folder): Promise<void> => {
     const image = new Resvg(`${head}</defs>${content}</svg>`, { fitTo: { mode: 'width', value: pixels } });
-    return writeFile(join(folder, `${name}.png`), image.render().asPng());
+    return writeFile(join(into, `${name}.png`), image.render().asPng());
   };
 
   // macOS expects a margin around the tile: 824 pixels of 1024.
   await draw('mac', 1024, scaled(824 / 1024, whole));
   await draw('window', 256, whole);
+  // A phone's home screen cuts the corners by itself.
+  for (const pixels of [192, 512])
+    await draw(
+      `icon-${pixels}`,
+      pixels,
+      `<rect width="32" height="32" fill="url(#brand)"/>${whole}`,
+      panelFolder,
+    );
   for (const [name, content] of Object.entries(COLOURED)) await draw(name, 32, content);
   for (const [name, content] of Object.entries(TEMPLATES)) {
     await draw(`${name}Template`, 16, content);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import http from 'node:http';
+import https from 'node:https';
 import { text } from 'node:stream/consumers';
 
 /**
@@ -8,7 +9,12 @@ import { text } from 'node:stream/consumers';
  */
 export async function ask(url, { method = 'GET', headers = {}, body, isUnfinished = false } = {}) {
   const signal = AbortSignal.timeout(45_000);
-  const asked = request(url, { method, headers, signal, agent: false }).on('error', () => {});
+  const { request } = url.startsWith('https:') ? https : http;
+  // HTTPS is only ever a test's own proxy, which signs its own certificate.
+  const asked = request(url, { method, headers, signal, agent: false, rejectUnauthorized: false }).on(
+    'error',
+    () => {},
+  );
   if (isUnfinished) asked.write(body);
   else asked.end(body);
   try {

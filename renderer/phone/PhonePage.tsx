@@ -1,4 +1,5 @@
 import { listChannels } from '../../core/api/channels.ts';
+import { TunnelCard } from '../devices/TunnelCard.tsx';
 import { Page } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/queries.ts';
@@ -17,6 +18,7 @@ export default function PhonePage() {
         {({ channels }) => (
           <>
             <BotsCard channels={channels.filter(({ twoWay }) => twoWay)} />
+            <TunnelCard />
             <AlertsCard channels={channels.filter(({ twoWay }) => !twoWay)} />
             <ProxyCard />
           </>
