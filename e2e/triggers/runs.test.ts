@@ -82,6 +82,24 @@ test('a run with a verifier is done only once that passes, in its worktree and w
   ]);
 });
 
+test("a run's restore points are of its own worktree, and outlast it", async () => {
+  const { home, folder, start, untilState } = await scene(({ cwd, step }) => write(cwd, `${step}.txt`, 'x'));
+  write(folder, 'mine.txt', 'not committed');
+  const token = await start('Begin', { setup: 'echo x > set-up.txt' });
+  await untilState(token, 'resting');
+  await home.reply(token, 'More');
+  await expect.poll(async () => (await home.get('/api/changes', { token })).points).toHaveLength(3);
+  await untilState(token, 'resting');
+
+  expect(worktrees(folder)).toBe(0);
+  expect(await home.get('/api/changes', { token })).toMatchObject({
+    problem: null,
+    points: [{ kind: 'start' }, { files: 1 }, { files: 1 }],
+  });
+  const { files } = await home.get('/api/changes/diff', { token });
+  expect(files.map(({ path }) => path)).toEqual(['0.txt', '1.txt']);
+});
+
 test('Interrupt stops a run at once', async () => {
   const { home, start, untilTurns, untilAllGone } = await scene(never);
   const token = await start('Run a server for ever');

@@ -48,6 +48,7 @@ export function startAgentLoop(runs: Runs, token: string) {
 
   async function loop(): Promise<void> {
     while (!signal.aborted && !isTakenBack()) {
+      await untilLetThrough();
       const callId = randomUUID();
       const answer = await wait(callId);
       if (signal.aborted) return;
@@ -71,9 +72,22 @@ export function startAgentLoop(runs: Runs, token: string) {
         break;
       }
     }
+    await untilLetThrough();
     if (signal.aborted) return;
     await workspaces.release(token);
     if (records.get(token).kind === 'resumed') records.remove(token);
+  }
+
+  /** A wait that is held back only looks idle, and whoever holds it may be reading the worktree. */
+  async function untilLetThrough(): Promise<void> {
+    while (waits.isHeldBack(token)) {
+      await new Promise<void>((resolve) => {
+        const unsubscribe = waits.letThrough.subscribe(() => {
+          unsubscribe();
+          resolve();
+        });
+      });
+    }
   }
 
   /** The client whose conversation was resumed has come back to it. */

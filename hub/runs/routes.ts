@@ -4,6 +4,7 @@ import { type Run, run as storedRun, toRunSpec } from '../../core/runs/run.ts';
 import { receiveReply } from '../../core/session/person.ts';
 import { type Interrupts, interruptsCapability } from '../activity/interrupts.ts';
 import { activityCapability } from '../activity/routes.ts';
+import { changesCapability } from '../changes/routes.ts';
 import { goalsCapability } from '../goals/routes.ts';
 import type { Capability, Hub } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
@@ -26,6 +27,7 @@ export const runsCapability: Capability<LoadRuns, RunNeeds & { interrupts: Inter
     activity: activityCapability,
     interrupts: interruptsCapability,
     requests: requestsCapability,
+    points: changesCapability,
   },
   data: runsData,
   async start(hub, needs) {

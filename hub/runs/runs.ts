@@ -8,6 +8,7 @@ import { pendingMessages } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
 import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
 import type { ActivityFeed } from '../activity/feed.ts';
+import type { Points } from '../changes/points.ts';
 import type { Goals } from '../goals/goals.ts';
 import type { Hub } from '../hub.ts';
 import type { Requests } from '../requests/requests.ts';
@@ -20,7 +21,12 @@ import { runRecords } from './records.ts';
 import { resumeWith } from './resumable.ts';
 import { runWorkspaces, worktreeOf } from './workspaces.ts';
 
-export type RunNeeds = { goals: Goals; activity: ActivityFeed; requests: Requests };
+export type RunNeeds = {
+  goals: Goals;
+  activity: ActivityFeed;
+  requests: Requests;
+  points: () => Promise<Points>;
+};
 export type Runs = ReturnType<typeof openRuns>;
 type NewRun = Pick<Run, 'spec' | 'kind' | 'triggerId'> & { title: string; token: string };
 

@@ -81,6 +81,9 @@ function newTurn(runs: Runs, base: Pick<RunTurn, 'token' | 'message' | 'signal'>
     },
     async ask(lease, others = [], more = '') {
       const brief = await setGoal(runs, token, lease, signal);
+      // The worktree was not there yet when the session began.
+      if (hub.settings.current.restorePoints)
+        await (await runs.points()).save(hub.sessions.registry.require(token), undefined, () => {});
       const rest = await Promise.all(others.map((other) => promptFrom(runs, token, other)));
       const task = records.get(token).task ?? prompt.slice(0, REMEMBERED_TASK_CHARS);
       records.change(token, { state: 'working', task });
