@@ -10,12 +10,16 @@ import { followAppearance } from './app/appearance.ts';
 import { followLinks } from './app/links.ts';
 import { listenForShortcuts } from './app/shortcuts.ts';
 import { startOutbox } from './composer/outbox.ts';
+import { ignoreRepeatedPresses } from './kit/double-click.ts';
+import { keepFocus } from './kit/focus.ts';
 import { reportPresence } from './live/presence.ts';
 import { queryClient, refetchOnHubEvents } from './live/queries.ts';
 import { shareStream } from './live/shared-stream.ts';
 import { watchAbsence } from './report/absence.ts';
 
 followAppearance();
+ignoreRepeatedPresses();
+keepFocus();
 listenForShortcuts();
 watchForAlerts();
 reportPresence();

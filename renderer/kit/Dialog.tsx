@@ -3,6 +3,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { Button, IconButton } from './Button.tsx';
 import { scrollTo } from './display.tsx';
+import { rememberPlace } from './focus.ts';
 import { useKitText } from './strings.ts';
 import { describeError } from './toast.tsx';
 
@@ -20,14 +21,11 @@ export function Dialog({ title, onClose, submit, wide, children }: DialogProps) 
   const text = useKitText();
   const titleId = useId();
   const element = useRef<HTMLDialogElement>(null);
-  const [opener] = useState(currentOpener);
+  const [refocus] = useState(() => rememberPlace(currentOpener()));
   useEffect(() => {
     element.current?.showModal();
-    return () => {
-      // Unless a quick shortcut has already put it somewhere.
-      if (document.activeElement === document.body) opener?.focus();
-    };
-  }, [opener]);
+    return refocus;
+  }, [refocus]);
 
   return (
     <dialog
