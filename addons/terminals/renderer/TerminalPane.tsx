@@ -8,7 +8,18 @@ import { closeTerminal, type TerminalView } from '../core/api.ts';
 import { showLive } from './live-screen.ts';
 import { useTerminalsText } from './strings.ts';
 
-export function TerminalPane({ terminal: { name, shell, cwd, backend } }: { terminal: TerminalView }) {
+interface TerminalPaneProps {
+  terminal: TerminalView;
+  /** Set if the person chose this one, and new each time they do. Only then does it take the keys. */
+  choice?: object;
+  onFocus(): void;
+}
+
+export function TerminalPane({
+  terminal: { name, shell, cwd, backend },
+  choice,
+  onFocus,
+}: TerminalPaneProps) {
   const text = useTerminalsText();
   const element = useRef<HTMLDivElement>(null);
   const [connected, setConnected] = useState(true);
@@ -16,6 +27,11 @@ export function TerminalPane({ terminal: { name, shell, cwd, backend } }: { term
   useEffect(() => (element.current ? showLive(element.current, name, setConnected) : undefined), [name]);
   const label = text.input(name);
   useEffect(() => element.current?.querySelector('textarea')?.setAttribute('aria-label', label), [label]);
+  useEffect(() => {
+    // On a touch screen that would raise the keyboard over what they came to read.
+    if (choice && !matchMedia('(pointer: coarse)').matches)
+      element.current?.querySelector('textarea')?.focus();
+  }, [choice]);
 
   return (
     <section className="terminal-pane glass" aria-label={name}>
@@ -31,7 +47,7 @@ export function TerminalPane({ terminal: { name, shell, cwd, backend } }: { term
         </div>
       </div>
       <div className="terminal-frame">
-        <div ref={element} />
+        <div ref={element} onFocusCapture={onFocus} />
       </div>
       {closing && (
         <Dialog

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { flushSync } from 'react-dom';
 import { FormDialog, type FormValues } from '../../../renderer/kit/Dialog.tsx';
 import { Field } from '../../../renderer/kit/inputs.tsx';
 import { call } from '../../../renderer/live/api.ts';
@@ -18,18 +19,31 @@ import { CopyLine } from '../../../renderer/kit/Copy.tsx';
 import { Empty, Pill } from '../../../renderer/kit/display.tsx';
 import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { useHub } from '../../../renderer/live/store.ts';
+import { stored } from '../../../renderer/live/stored.ts';
 import { TerminalPane } from './TerminalPane.tsx';
+
+/** By its process, since an agent may open another of the same name. */
+const storedChoice = stored<{ pid: number }>('terminal', sessionStorage);
 
 export default function TerminalsPage() {
   const text = useTerminalsText();
   const reading = useRoute(listTerminals, {}, { topic: TERMINALS_TOPIC });
-  const [chosen, setChosen] = useState<string>();
+  const [choice, setChoice] = useState(storedChoice.read);
   const [creating, setCreating] = useState(false);
   const terminals = reading.data?.terminals ?? [];
-  const shown = terminals.find(({ name }) => name === chosen) ?? terminals[0];
-  const onCreated = (name: string): void => {
-    setCreating(false);
-    setChosen(name);
+  const chosen = terminals.find(({ pid }) => pid === choice?.pid);
+  const shown = chosen ?? terminals[0];
+  const choose = (pid: number): void => {
+    storedChoice.write({ pid });
+    setChoice({ pid });
+  };
+  // The dialog keeps the keys until the new terminal is there to take them.
+  const onCreated = async (pid: number): Promise<void> => {
+    await reading.refetch();
+    flushSync(() => {
+      setCreating(false);
+      choose(pid);
+    });
   };
 
   const none = (
@@ -53,11 +67,15 @@ export default function TerminalsPage() {
               <IconButton icon={Plus} label={text.newTerminal} onClick={() => setCreating(true)} />
             </div>
             {terminals.map((each) => (
-              <TerminalRow key={each.name} {...each} current={each === shown} onChoose={setChosen} />
+              <TerminalRow key={each.name} {...each} current={each === shown} onChoose={choose} />
             ))}
           </nav>
-          {/* Shown afresh after the dialog, which would otherwise keep the focus from it. */}
-          <TerminalPane key={`${shown.pid} ${chosen}`} terminal={shown} />
+          <TerminalPane
+            key={shown.pid}
+            terminal={shown}
+            choice={chosen && choice}
+            onFocus={() => chosen ?? choose(shown.pid)}
+          />
         </>
       ) : (
         <QueryView from={reading}>{() => none}</QueryView>
@@ -67,13 +85,13 @@ export default function TerminalsPage() {
   );
 }
 
-type RowProps = TerminalView & { current: boolean; onChoose(name: string): void };
+type RowProps = TerminalView & { current: boolean; onChoose(pid: number): void };
 
-function TerminalRow({ name, cwd, token, current, onChoose }: RowProps) {
+function TerminalRow({ name, pid, cwd, token, current, onChoose }: RowProps) {
   const text = useTerminalsText();
   const session = useHub((state) => state.sessions.get(token ?? ''));
   return (
-    <button type="button" className="terminal-row" aria-current={current} onClick={() => onChoose(name)}>
+    <button type="button" className="terminal-row" aria-current={current} onClick={() => onChoose(pid)}>
       <span className="spread">
         <strong>{name}</strong>
         {session?.status === 'ended' && <Pill tone="grey">{text.sessionEnded}</Pill>}
@@ -83,13 +101,23 @@ function TerminalRow({ name, cwd, token, current, onChoose }: RowProps) {
   );
 }
 
-function NewTerminalDialog({ onCreated, onClose }: { onCreated(name: string): void; onClose(): void }) {
+function NewTerminalDialog({
+  onCreated,
+  onClose,
+}: {
+  onCreated(pid: number): Promise<void>;
+  onClose(): void;
+}) {
   const text = useTerminalsText();
   const note = useRoute(terminalBackend, {}).data?.note;
   const save = async (values: FormValues): Promise<void> => {
     const name = values.text('name') ?? '';
-    await call(createTerminal, { name, cwd: values.text('cwd'), shell: values.text('shell') });
-    onCreated(name);
+    const { terminal } = await call(createTerminal, {
+      name,
+      cwd: values.text('cwd'),
+      shell: values.text('shell'),
+    });
+    await onCreated(terminal.pid);
   };
   return (
     <FormDialog title={text.newTerminal} label={text.create} save={save} onClose={onClose}>

@@ -56,7 +56,6 @@ export function showLive(
   const observer = new ResizeObserver(() => fit.fit());
   observer.observe(element);
   void connect();
-  if (!matchMedia('(pointer: coarse)').matches) screen.focus();
 
   return () => {
     observer.disconnect();
