@@ -1,10 +1,11 @@
+import { useState } from 'react';
 import { Button } from '../kit/Button.tsx';
 import { CopyLine } from '../kit/Copy.tsx';
 import { Field } from '../kit/inputs.tsx';
 import { Spinner } from '../kit/loading.tsx';
 import { isDevice } from '../live/api.ts';
 import { useHub } from '../live/store.ts';
-import { followHash, useSignIn } from './links.ts';
+import { followPasted, useSignIn } from './links.ts';
 import { useAppText } from './strings.ts';
 
 const wordsOfPort = (text: ReturnType<typeof useAppText>) => (isDevice ? text.onDevice : text);
@@ -34,23 +35,22 @@ export function SignInScreen() {
 /** Behind a forwarded port the printed link names the wrong port, so only its secret is used. */
 function PasteLink() {
   const text = useAppText();
-  const refused = useSignIn((signIn) => signIn.linkRefused);
-  const signIn = (form: FormData): Promise<void> => {
-    const pasted = String(form.get('link')).trim();
-    return followHash(pasted.includes('#') ? pasted.slice(pasted.indexOf('#')) : `#key=${pasted}`);
-  };
+  const { problem } = useSignIn();
+  const [pasted, setPasted] = useState('');
   return (
-    <form className="stack" action={signIn}>
+    <form className="stack" action={() => followPasted(pasted)}>
       <Field
         name="link"
         type="password"
         required
+        value={pasted}
+        onChange={({ target }) => setPasted(target.value)}
         label={text.pasteLink}
         hint={wordsOfPort(text).pasteLinkHint}
       />
-      {refused && (
+      {problem && (
         <p className="tone-text" data-tone="red" role="alert">
-          {wordsOfPort(text).linkRefused}
+          {problem === 'refused' ? wordsOfPort(text).linkRefused : text.offlineTitle}
         </p>
       )}
       <Button type="submit" variant="primary">

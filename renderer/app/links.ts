@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { KEY_PREFIXES, redeemTicket } from '../../core/api/sign-in.ts';
-import { call, isDevice, storedKey, ticketFor } from '../live/api.ts';
+import { call, isDevice, storedKey, ticketFor, Unreachable } from '../live/api.ts';
 import { reconnectNow } from '../live/shared-stream.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
@@ -9,7 +9,7 @@ import { openPage, openSession, stayAt, useNavigation } from './navigation.ts';
 /** Set inside the desktop app's window: `app`, or `vibrancy` where that window is translucent. */
 export const storedShell = stored<string>('shell', sessionStorage);
 
-export const useSignIn = create(() => ({ linkRefused: false }));
+export const useSignIn = create<{ problem?: 'refused' | 'unreachable' }>(() => ({}));
 
 /** Acts on the link that opened the panel, and on each later one. Resolves once the first has signed in. */
 export function followLinks(): Promise<void> {
@@ -26,7 +26,7 @@ function followAddress(): Promise<void> {
   return followHash(hash);
 }
 
-export async function followHash(hash: string): Promise<void> {
+async function followHash(hash: string): Promise<void> {
   const { key, ticket, session, page, card, shell } = Object.fromEntries(new URLSearchParams(hash.slice(1)));
   if (shell) storedShell.write(shell);
   document.documentElement.dataset.shell = storedShell.read() ?? 'browser';
@@ -39,11 +39,20 @@ export async function followHash(hash: string): Promise<void> {
     key || (Object.values(KEY_PREFIXES).some((start) => kept?.startsWith(start)) ? undefined : kept);
   if (!ticket && !hubKey) return;
   // Any web page can open a link to the panel, and a wrong one must not sign the person out.
-  const own = await signIn(ticket, hubKey).catch(() => undefined);
-  useSignIn.setState({ linkRefused: !own && !!(ticket || key) });
-  if (!own) return;
-  storedKey.write(own);
-  reconnectNow();
+  useSignIn.setState({ problem: undefined });
+  try {
+    storedKey.write(await signIn(ticket, hubKey));
+    reconnectNow();
+  } catch (error) {
+    if (ticket || key)
+      useSignIn.setState({ problem: error instanceof Unreachable ? 'unreachable' : 'refused' });
+  }
+}
+
+/** Signs in with a link, whatever was copied along with it, or else with the hub's key. */
+export function followPasted(pasted: string): Promise<void> {
+  const fragment = /#[\w=&%-]*\b(ticket|key)=\w[\w=&%-]*/.exec(pasted)?.[0];
+  return followHash(fragment ?? `#key=${encodeURIComponent(pasted.replace(/["'\s]/g, '') || pasted)}`);
 }
 
 async function signIn(ticket: string | undefined, hubKey = ''): Promise<string> {
