@@ -6,6 +6,11 @@ export function expandTilde(path: string, userHome = homedir()): string {
   return path.replace(/^~(?=$|[\\/])/, () => userHome);
 }
 
+/** A path as people type or paste one: in quotes, or from `~`. */
+export function typedPath(text: string): string {
+  return expandTilde(text.trim().replace(/^(["'])(.*)\1$/, '$2'));
+}
+
 /** The folder that holds all of a person's data. */
 export function homeFolder(env: NodeJS.ProcessEnv = process.env): string {
   return resolve(expandTilde(env.PCHAT_HOME?.trim() || '~/.persistent-chat-local'));

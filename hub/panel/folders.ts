@@ -3,14 +3,12 @@ import { dirname, join, resolve } from 'node:path';
 import type { Folder } from '../../core/api/panel.ts';
 import { ApiError, codeOf, fieldError } from '../../core/errors.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
-import { expandTilde } from '../../host/home.ts';
+import { typedPath } from '../../host/home.ts';
 
 const MAX_FOLDERS = 500;
 
 export async function foldersIn(given = '') {
-  // As people paste a path: in quotes, or from `~`.
-  const typed = given.trim().replace(/^(["'])(.*)\1$/, '$2') || '~';
-  const absolute = normalizeWorkspace(expandTilde(typed));
+  const absolute = normalizeWorkspace(typedPath(given.trim() || '~'));
   if (!absolute) throw fieldError('path', { en: 'must be an absolute path', zh: '必须是绝对路径' });
   const path = resolve(absolute);
   const entries = await readdir(path, { withFileTypes: true }).catch((error: unknown) => {

@@ -8,6 +8,7 @@ import type { Session } from '../../core/session/session.ts';
 import { isLive, isOccupied } from '../../core/session/state.ts';
 import type { Rule } from '../../core/session/transaction.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
+import { typedPath } from '../../host/home.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 
 const LONG_OFF_MS = 24 * 60 * 60_000;
@@ -126,7 +127,7 @@ function start(hub: Hub): Started<Controls> {
   });
 
   api.serve(routes.createPlan, ({ token, title, planLabel = null, workspace: given }) => {
-    const workspace = normalizeWorkspace(given);
+    const workspace = normalizeWorkspace(given && typedPath(given));
     if (given?.trim() && !workspace)
       throw fieldError('workspace', { en: 'must be an absolute path', zh: '必须是绝对路径' });
     return { session: view(registry.create({ token, title, planLabel, workspace })) };

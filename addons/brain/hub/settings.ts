@@ -5,6 +5,7 @@ import { jsonc } from '../../../clients/install/formats/jsonc.ts';
 import { readUserFile } from '../../../clients/install/user-file.ts';
 import { parseInput } from '../../../core/api/parse.ts';
 import { ApiError, codeOf, messageOf, wordError } from '../../../core/errors.ts';
+import { typedPath } from '../../../host/home.ts';
 import { readTextFile, unreadable } from '../../../host/text.ts';
 import { writeFileAtomically } from '../../../host/write-file.ts';
 import { type BrainChange, type BrainSettings, brainChange, DEFAULT_BRAIN_SETTINGS } from '../core/api.ts';
@@ -27,7 +28,8 @@ export async function readSettings(home: string): Promise<BrainSettings> {
   return { ...DEFAULT_BRAIN_SETTINGS, ...(await readSaved(home)).saved };
 }
 
-export async function saveSettings(home: string, change: BrainChange): Promise<void> {
+export async function saveSettings(home: string, given: BrainChange): Promise<void> {
+  const change = given.agentPath ? { ...given, agentPath: typedPath(given.agentPath) } : given;
   const { text, saved } = await readSaved(home);
   // One agent's path is no use for another.
   const isOtherAgent = change.agent && change.agent !== (saved.agent ?? DEFAULT_BRAIN_SETTINGS.agent);

@@ -3,11 +3,12 @@ import { useState } from 'react';
 import { RUN_AGENTS } from '../../../core/runs/run.ts';
 import { Button } from '../../../renderer/kit/Button.tsx';
 import { CopyLine } from '../../../renderer/kit/Copy.tsx';
-import { Dialog } from '../../../renderer/kit/Dialog.tsx';
+import { Dialog, FormDialog } from '../../../renderer/kit/Dialog.tsx';
 import { Card, Pill, Row } from '../../../renderer/kit/display.tsx';
-import { Select, Switch } from '../../../renderer/kit/inputs.tsx';
+import { Field, Select, Switch } from '../../../renderer/kit/inputs.tsx';
 import { QueryView } from '../../../renderer/kit/loading.tsx';
 import { act } from '../../../renderer/kit/toast.tsx';
+import { call } from '../../../renderer/live/api.ts';
 import { useRoute } from '../../../renderer/live/queries.ts';
 import { type BrainChange, type BrainStatus, brainStatus, changeBrain } from '../core/api.ts';
 import { useBrainText } from './strings.ts';
@@ -55,6 +56,7 @@ function Details({ settings, process }: BrainStatus) {
           onChange={(agent) => change({ agent })}
         />
       </Row>
+      <PathRow path={settings.agentPath} />
       <Row label={text.skip} hint={settings.skipApprovals ? text.skipWarning : text.skipHint}>
         <Switch
           hideLabel
@@ -84,6 +86,34 @@ function Details({ settings, process }: BrainStatus) {
         </Dialog>
       )}
     </>
+  );
+}
+
+function PathRow({ path }: { path: string }) {
+  const text = useBrainText();
+  const [isEditing, setEditing] = useState(false);
+  const close = (): void => setEditing(false);
+  return (
+    <Row label={text.program} hint={path || text.onPath}>
+      <Button small onClick={() => setEditing(true)}>
+        {text.setPath}
+      </Button>
+      {isEditing && (
+        <FormDialog
+          title={text.setPath}
+          save={(values) => call(changeBrain, { agentPath: values.text('agentPath') ?? '' }).then(close)}
+          onClose={close}
+        >
+          <Field
+            name="agentPath"
+            label={text.program}
+            hint={text.pathHint}
+            defaultValue={path}
+            spellCheck={false}
+          />
+        </FormDialog>
+      )}
+    </Row>
   );
 }
 

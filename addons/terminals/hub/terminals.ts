@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { ParsedInputOf } from '../../../core/api/route.ts';
 import { ApiError, messageOf } from '../../../core/errors.ts';
+import { typedPath } from '../../../host/home.ts';
 import { userPath } from '../../../host/user-path.ts';
 import type { Hub } from '../../../hub/hub.ts';
 import type { Table } from '../../../hub/store/table.ts';
@@ -73,7 +74,8 @@ export function manageTerminals(hub: Hub, records: Table<TerminalRecord>, lost: 
 
   async function create(request: CreateRequest): Promise<{ terminal: TerminalView; note?: string }> {
     const session = sessionOf(request);
-    const cwd = request.cwd ?? session?.workspace ?? request.fallbackCwd ?? homedir();
+    const cwd =
+      (request.cwd && typedPath(request.cwd)) ?? session?.workspace ?? request.fallbackCwd ?? homedir();
     await checkFolder(cwd);
     const path = request.path ?? (await userPath());
     const shell = await findShell(request.shell, path);
