@@ -64,7 +64,8 @@ export function cardOf(
     const reason = GOAL_NOTES[language].unverified;
     return card({ outcome: 'unverified', reason, cause: null, at: attention.since }, undefined);
   }
-  if (goal?.end?.state !== 'completed' || session.focus) return null;
+  // A checklist that has gained an item is new work, but the status still points to this card.
+  if (goal?.end?.state !== 'completed' || (session.focus && attention?.cause !== 'goal')) return null;
   return card({ outcome: 'completed', reason: goal.end.reason, cause: null, at: goal.end.at }, goal);
 }
 

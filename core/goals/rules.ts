@@ -35,14 +35,20 @@ export function startGoal(
   addNote(tx, 'goal', note);
 }
 
+/** Why a goal's verdict on a claim of done may block. */
+const VERDICT_BLOCKS = ['tampered', 'floor', 'retries', 'setup'];
+
 export function abandonGoal(
   tx: Transaction,
   list: Checklist | undefined,
   why: 'cancelled' | 'sessionEnded',
 ): void {
   const { session, now, language } = tx;
+  const cause = session.attention?.kind === 'blocked' ? session.attention.cause : undefined;
+  const wasRefused = VERDICT_BLOCKS.some((each) => each === cause);
+  if (wasRefused || cause === 'moved') session.attention = null;
   // The agent had said done, and must not be sent back to work because nobody checks that any more.
-  if (session.report?.claim && session.report.fresh)
+  if (session.report && (wasRefused || (session.report.claim && session.report.fresh)))
     session.attention ??= { kind: 'done', cause: 'agent', reason: session.report.summary, since: now };
   closeClaim(tx);
   setFocus(tx, undefined, list);

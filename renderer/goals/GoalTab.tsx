@@ -11,7 +11,7 @@ import { Definitions, Fact, Section } from '../kit/display.tsx';
 import { dotted, folderName, formatTime } from '../kit/format.ts';
 import { Field } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
-import { act } from '../kit/toast.tsx';
+import { act, useAct } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { GoalDialog } from './GoalDialog.tsx';
@@ -34,6 +34,8 @@ export default function GoalTab({ session }: { session: SessionView }) {
 function GoalSection({ session, goal, hasCard }: { session: SessionView; goal: GoalView; hasCard: boolean }) {
   const text = useGoalText();
   const [editing, setEditing] = useState(false);
+  const [givingUp, setGivingUp] = useState(false);
+  const giveUp = useAct(cancelGoal, () => setGivingUp(false));
   const isActive = !['idle', 'completed', 'failed'].includes(goal.state);
   return (
     <Section title={text.goal} action={goal.text && <StatePill state={goal.state} />}>
@@ -51,11 +53,25 @@ function GoalSection({ session, goal, hasCard }: { session: SessionView; goal: G
           </Button>
         )}
         {isActive && (
-          <Button small onClick={() => act(cancelGoal, { token: session.token })}>
+          <Button small onClick={() => setGivingUp(true)}>
             {text.cancel}
           </Button>
         )}
       </div>
+      {givingUp && (
+        <Dialog
+          title={text.cancelTitle}
+          onClose={() => setGivingUp(false)}
+          submit={{
+            label: text.cancel,
+            danger: true,
+            disabled: giveUp.isPending,
+            run: () => giveUp.mutate({ token: session.token }),
+          }}
+        >
+          <p className="muted">{text.cancelBody}</p>
+        </Dialog>
+      )}
       {editing && (
         <GoalDialog session={session} draft={isActive ? goal : undefined} onClose={() => setEditing(false)} />
       )}

@@ -18,6 +18,9 @@ export const useGoalText = defineText({
     change: 'Change',
     another: 'Set another',
     cancel: 'Give up',
+    cancelTitle: 'Give up this goal?',
+    cancelBody:
+      'Nothing checks the agent’s “done” against it after this. The chat and the files stay as they are.',
     failures: 'Failures in a row',
     unmatched: (globs: string) => `Matches no file: ${globs}`,
     lastOutput: 'Last output',
@@ -109,6 +112,8 @@ export const useGoalText = defineText({
     change: '修改',
     another: '设定新目标',
     cancel: '放弃',
+    cancelTitle: '放弃这个目标？',
+    cancelBody: '此后 Agent 说做完时，不再按它验收。对话和文件保持原样。',
     failures: '连续失败',
     unmatched: (globs) => `没有匹配到文件：${globs}`,
     lastOutput: '最近的输出',
