@@ -172,10 +172,19 @@ export const listArchived = route<{ sessions: SessionView[]; total: number }>('G
   }),
 });
 
-// A message that has left the queue gets 409 from these three.
+/** Delivers nothing for `TYPING_HOLD_MS`, while a queued message is edited. Call it again to go on holding. */
+export const holdQueue = route('POST /api/queue/hold')({
+  input: z.object({ token, held: z.boolean().default(true) }),
+});
+
+// A message that has left the queue gets 409 from these four.
 
 export const editQueued = route('POST /api/queue/edit')({
   input: z.object({ token, id: z.string(), text: z.string() }),
+});
+
+export const steerQueued = route('POST /api/queue/steer')({
+  input: z.object({ token, id: z.string() }),
 });
 
 export const withdrawQueued = route('POST /api/queue/withdraw')({

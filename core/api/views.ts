@@ -61,6 +61,8 @@ export interface SessionView extends LinkStatus, SessionConfig {
   hooksActive: boolean;
   /** How many of the person's messages wait in the queue. */
   queued: number;
+  /** One of them answers the open question. */
+  answerQueued?: boolean;
   paused: boolean;
   /** Only Pause all has paused it. */
   pausedWithAll?: boolean;

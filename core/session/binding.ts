@@ -70,7 +70,7 @@ export function claim(tx: Transaction, caller: Caller): boolean {
 function retitle(session: Session, title: string | undefined): void {
   if (!title || title === session.agentTitle) return;
   // A plan that the person named keeps its name when an agent first joins it.
-  if (session.agentTitle !== undefined && !session.tabTitle) session.title = title;
+  if (session.agentTitle !== undefined && !session.tabTitle && !session.renamed) session.title = title;
   session.agentTitle = title;
 }
 

@@ -156,18 +156,21 @@ function requireQueued(session: Session, id: string): Queued {
   });
 }
 
+/** Gives the message as it then is. */
 export function editQueued(
   { session }: Transaction,
   id: string,
-  body: Pick<Message, 'text' | 'overflow'>,
-): void {
+  change: Partial<Pick<Message, 'text' | 'overflow' | 'steer'>>,
+): Message {
   const entry = requireQueued(session, id);
   if (!isReply(entry.message))
     throw new ApiError(409, 'not_yours', {
       en: 'Only your own messages can be edited.',
       zh: '只能编辑你自己的消息。',
     });
-  putInQueue(session, { ...entry, message: { ...entry.message, text: body.text, overflow: body.overflow } });
+  const message = { ...entry.message, ...change };
+  putInQueue(session, { ...entry, message });
+  return message;
 }
 
 export function withdrawQueued({ session, history }: Transaction, id: string): void {

@@ -7,7 +7,7 @@ import { modeOf } from '../modes/modes.ts';
 import { wordEnd } from '../wording/ending.ts';
 import { NOTES } from '../wording/notes.ts';
 import { resetSpending } from './breakers.ts';
-import { enqueue, type Message, putInQueue, withdrawQueued } from './message.ts';
+import { editQueued, enqueue, type Message, putInQueue, takeFromQueue, withdrawQueued } from './message.ts';
 import { confirmUnlessLate } from './receipts.ts';
 import type { Attention, Budget, Queued, Session, SessionConfig } from './session.ts';
 import { isPausedOrBlocked, openQuestion } from './state.ts';
@@ -41,6 +41,19 @@ export function receiveReply(tx: Transaction, { question, ...reply }: Reply): { 
     return keepLateAnswer(tx, message, question);
   else queueFromPerson(tx, message, { mayAnswer: question !== null });
   return {};
+}
+
+/** Reworded to the stop phrase, a queued message does what it would have done had it been sent so. */
+export function rewordQueued(
+  tx: Transaction,
+  id: string,
+  { text, overflow }: Pick<Message, 'text' | 'overflow'>,
+): void {
+  const message = editQueued(tx, id, { text, overflow });
+  if (!isStopPhrase(text) || message.images) return;
+  requireLive(tx.session);
+  takeFromQueue(tx.session, id);
+  endSession(tx, newMessage(tx, { id, source: 'user', text }));
 }
 
 function keepLateAnswer(tx: Transaction, message: Message, question: string): { withdrawn: true } {
@@ -148,6 +161,7 @@ export function setBudget({ session }: Transaction, change: Partial<Budget>): vo
 
 export function rename({ session }: Transaction, title: string): void {
   session.title = title;
+  session.renamed = true;
 }
 
 export function setArchived({ session }: Transaction, archived: boolean): void {

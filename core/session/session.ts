@@ -108,6 +108,8 @@ export const session = z.object({
   agentTitle: z.string().optional(),
   /** The name of its tab, as last read from the client. It outranks the agent's title. */
   tabTitle: z.string().optional(),
+  /** The person gave it its title, which outranks the agent's. */
+  renamed: z.boolean().optional(),
   planLabel: z.string().nullable(),
   workspace: z.string().nullable(),
   client: z.string().nullable(),

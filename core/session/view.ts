@@ -2,6 +2,7 @@ import type { Badge, RequestAttention, SessionView } from '../api/views.ts';
 import { comingStep } from '../modes/modes.ts';
 import { REQUEST_WORDS } from '../wording/requests.ts';
 import { countQueuedByPerson } from './message.ts';
+import { isAnswer } from './person.ts';
 import type { Session } from './session.ts';
 import { isOccupied, onceResumed, openClaim } from './state.ts';
 import { type RuleContext, spentOf } from './transaction.ts';
@@ -54,6 +55,7 @@ export function viewOf(
     failure: session.offReason === 'failed' ? session.failure : undefined,
     hooksActive: session.hooks !== undefined,
     queued: countQueuedByPerson(session),
+    answerQueued: Object.values(session.queue).some((entry) => isAnswer(session, entry)) || undefined,
     paused,
     pausedWithAll: session.pausedWithAll,
     interrupted: session.interrupted,

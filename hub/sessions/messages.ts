@@ -13,9 +13,15 @@ import {
   requireRoom,
   withdrawQueued,
 } from '../../core/session/message.ts';
-import { isStopPhrase, type Reply, receiveReply, requireLive } from '../../core/session/person.ts';
+import {
+  isStopPhrase,
+  type Reply,
+  receiveReply,
+  requireLive,
+  rewordQueued,
+} from '../../core/session/person.ts';
 import type { Hub } from '../hub.ts';
-import type { Clock } from '../lib/clock.ts';
+import type { Cancel, Clock } from '../lib/clock.ts';
 import type { Store } from '../store/store.ts';
 import type { Table } from '../store/table.ts';
 import { type Attachments, decodeImages, type MessageFiles } from './attachments.ts';
@@ -145,8 +151,8 @@ export class Replies {
 }
 
 export function serveMessages(hub: Hub): void {
-  const { api, store } = hub;
-  const { registry, replies, attachments } = hub.sessions;
+  const { api, store, clock } = hub;
+  const { registry, waits, replies, attachments } = hub.sessions;
 
   api.serve(routes.reply, ({ text, message, ...request }, { hasKey }) =>
     replies.send({ ...request, text: text ?? message ?? '', source: hasKey ? 'user' : 'script' }),
@@ -172,9 +178,31 @@ export function serveMessages(hub: Hub): void {
     checkMessageText(text, { hasImages: queued?.images !== undefined });
     await attachments.forMessage(async (files) => {
       const body = await files.keepText(token, text);
-      registry.change(token, (tx) => editQueued(tx, id, body));
+      registry.change(token, (tx) => rewordQueued(tx, id, body));
       await store.saved();
     });
+    return {};
+  });
+
+  const holds = new Map<string, Cancel>();
+  api.serve(routes.holdQueue, ({ token, held }) => {
+    registry.require(token);
+    // The new hold comes first, or the message would slip out between the two.
+    const release = held && waits.holdBack(token);
+    holds.get(token)?.();
+    if (!release) return {};
+    const end = (): void => {
+      holds.delete(token);
+      cancelTimer();
+      release();
+    };
+    const cancelTimer = clock.after(routes.TYPING_HOLD_MS, end);
+    holds.set(token, end);
+    return {};
+  });
+
+  api.serve(routes.steerQueued, ({ token, id }) => {
+    registry.change(token, (tx) => editQueued(tx, id, { steer: true }));
     return {};
   });
 

@@ -13,6 +13,7 @@ import { Pending } from './Pending.tsx';
 import { Unsent } from './PersonMessage.tsx';
 import { useConversationText } from './strings.ts';
 import { Timeline } from './Timeline.tsx';
+import { useMarkUnseen } from './unseen.ts';
 import { useScroll } from './use-scroll.ts';
 import { useThread } from './use-thread.ts';
 
@@ -33,6 +34,8 @@ function Latest({ token }: { token: string }) {
 
   const [lastSeenSeq, setLastSeenSeq] = useState(lastSeq);
   if (following && lastSeenSeq !== lastSeq) setLastSeenSeq(lastSeq);
+  const lastReport = thread?.history.findLast(({ source }) => source === 'agent');
+  useMarkUnseen((lastReport?.seq ?? -1) > lastSeenSeq, follow);
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new message trims, never a scroll
   useEffect(() => {
     if (following) trim();
@@ -107,6 +110,7 @@ function centre(element: HTMLElement | null): void {
 function Excerpt({ token, id, before }: { token: string; id: string; before?: string }) {
   const text = useConversationText();
   const page = useRoute(listMessages, { token, before, limit: 30 });
+  useMarkUnseen(true, () => openSession(token));
   const sending = useUnsent(token).some(({ failed }) => !failed);
   useEffect(() => {
     if (sending) openSession(token);

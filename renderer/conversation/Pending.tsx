@@ -1,9 +1,17 @@
-import { ArrowDown, ArrowUp, Pencil, Trash2 } from 'lucide-react';
-import { useState } from 'react';
-import { editQueued, reorderQueued, withdrawQueued } from '../../core/api/sessions.ts';
+import { ArrowDown, ArrowUp, FastForward, Pencil, Trash2 } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import {
+  editQueued,
+  holdQueue,
+  reorderQueued,
+  steerQueued,
+  TYPING_HOLD_MS,
+  withdrawQueued,
+} from '../../core/api/sessions.ts';
 import { isReply, type ListedMessage } from '../../core/session/message.ts';
 import { IconButton } from '../kit/Button.tsx';
 import { FormDialog } from '../kit/Dialog.tsx';
+import { MINUTE_MS } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
 import { call } from '../live/api.ts';
 import { MessageView } from './MessageView.tsx';
@@ -43,6 +51,14 @@ export function Pending({ token, messages }: { token: string; messages: ListedMe
             />
           </>
         )}
+        {!message.steer && (
+          <IconButton
+            small
+            icon={FastForward}
+            label={text.makeSteer}
+            onClick={() => act(steerQueued, { token, id })}
+          />
+        )}
         {!message.overflow && (
           <IconButton small icon={Pencil} label={text.edit} onClick={() => setEditing(message)} />
         )}
@@ -78,6 +94,7 @@ export function Pending({ token, messages }: { token: string; messages: ListedMe
 function EditDialog({ token, message, onClose }: { token: string; message: ListedMessage; onClose(): void }) {
   const text = useConversationText();
   const [edited, setEdited] = useState(message.text);
+  useQueueHold(token, edited);
   const save = (): Promise<void> => call(editQueued, { token, id: message.id, text: edited }).then(onClose);
   return (
     <FormDialog wide title={text.editTitle} save={save} onClose={onClose}>
@@ -90,4 +107,29 @@ function EditDialog({ token, message, onClose }: { token: string; message: Liste
       />
     </FormDialog>
   );
+}
+
+/** A dialog that the person has walked away from must not keep the agent idle all night. */
+const ABANDONED_AFTER_MS = 10 * MINUTE_MS;
+
+/** Keeps the session's messages in the queue for as long as `text` is being edited. */
+function useQueueHold(token: string, text: string): void {
+  const editedAt = useRef(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each change of the text counts
+  useEffect(() => {
+    editedAt.current = Date.now();
+  }, [text]);
+  useEffect(() => {
+    // A hub that cannot be reached delivers nothing either.
+    const hold = (held: boolean): unknown => call(holdQueue, { token, held }).catch(() => {});
+    hold(true);
+    const timer = setInterval(
+      () => hold(Date.now() - editedAt.current < ABANDONED_AFTER_MS),
+      TYPING_HOLD_MS / 6,
+    );
+    return () => {
+      clearInterval(timer);
+      hold(false);
+    };
+  }, [token]);
 }
