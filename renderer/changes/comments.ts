@@ -20,11 +20,17 @@ const QUOTED_CHARS = 200;
 const keyOf = ({ path, number, isRemoved, code }: Line): string =>
   JSON.stringify([path, number, isRemoved, code]);
 
+const storedComments = (token: string) => stored<Record<string, Comment>>(`comments.${token}`);
+
+export function discardComments(token: string): void {
+  storedComments(token).write(undefined);
+}
+
 export type Comments = ReturnType<typeof useComments>;
 
 /** A chat's unsent comments, which outlive a reload as a draft does. */
 export function useComments(token: string) {
-  const [kept] = useState(() => stored<Record<string, Comment>>(`comments.${token}`));
+  const [kept] = useState(() => storedComments(token));
   const [all, setAll] = useState(() => kept.read() ?? {});
   useEffect(() => kept.watch(() => setAll(kept.read() ?? {})), [kept]);
   const replace = (next: Record<string, Comment>): void => {

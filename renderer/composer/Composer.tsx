@@ -4,6 +4,7 @@ import { type ClipboardEvent, type KeyboardEvent, useRef } from 'react';
 import { askContinue, SHORTCUTS } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { REPLY_ID } from '../app/shortcuts.ts';
+import { useUnseen } from '../conversation/unseen.ts';
 import { Button, IconButton } from '../kit/Button.tsx';
 import { MOD_KEY } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
@@ -30,6 +31,7 @@ export function Composer({ session }: { session: SessionView }) {
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const asking = session.attention?.kind === 'question';
+  const answering = useUnseen(({ show }) => asking && !show);
   const ended = session.status === 'ended';
   const empty = !draft.text.trim() && draft.images.length === 0;
 
@@ -40,7 +42,7 @@ export function Composer({ session }: { session: SessionView }) {
   };
   const submit = (steer: boolean): void => {
     if (empty || ended) return;
-    send({ ...draft, token, steer, question: asking ? session.attention?.id : null });
+    send({ ...draft, token, steer, question: answering ? session.attention?.id : null });
     changeDraft(token, EMPTY_DRAFT);
     box.current?.focus();
   };
@@ -56,7 +58,7 @@ export function Composer({ session }: { session: SessionView }) {
     // Office programs put a picture of the copied text beside the text itself.
     if (clipboardData.files.length === 0 || clipboardData.types.includes('text/rtf')) return;
     if (!clipboardData.types.includes('text/plain')) nativeEvent.preventDefault();
-    void attachImages(token, [...clipboardData.files]);
+    attachImages(token, [...clipboardData.files]);
   };
   const removeImage = (id: string): void => {
     changeDraft(token, { images: draft.images.filter((other) => other !== id) });
@@ -99,7 +101,7 @@ export function Composer({ session }: { session: SessionView }) {
           id={REPLY_ID}
           rows={2}
           aria-label={text.reply}
-          placeholder={asking ? text.answerPlaceholder : text.placeholder}
+          placeholder={answering ? text.answerPlaceholder : text.placeholder}
           value={draft.text}
           onChange={({ target }) => write(target.value)}
           onKeyDown={onKeyDown}
@@ -136,7 +138,7 @@ export function Composer({ session }: { session: SessionView }) {
           multiple
           hidden
           onChange={({ target }) => {
-            void attachImages(token, [...(target.files ?? [])]);
+            attachImages(token, [...(target.files ?? [])]);
             target.value = '';
           }}
         />

@@ -10,15 +10,17 @@ import { useComposerText } from './strings.ts';
 
 export type Template = Settings['templates'][number];
 
-/** Saves a template. It edits the one of `template`'s name, if there is one. */
+/** Saves a template. It edits `template`, if that is one of the saved ones. */
 export function TemplateDialog({ template, onClose }: { template: Template; onClose(): void }) {
   const text = useComposerText();
   const templates = useHub((state) => state.settings.templates);
   const [edited, setEdited] = useState(template);
-  const index = templates.findIndex(({ name }) => name === template.name);
-  const taken = templates.some(({ name }, other) => other !== index && name === edited.name.trim());
+  const index = templates.findIndex(({ name, text }) => name === template.name && text === template.text);
+  // The slash is how it is called up, and no part of its name.
+  const saved = { ...edited, name: edited.name.replace(/^[\s/]+/, '').trim() };
+  const taken = templates.some(({ name }, other) => other !== index && name === saved.name);
   const run = async (): Promise<void> => {
-    const changed = index < 0 ? [...templates, edited] : templates.with(index, edited);
+    const changed = index < 0 ? [...templates, saved] : templates.with(index, saved);
     if (await act(changeSettings, { templates: changed })) onClose();
   };
   return (

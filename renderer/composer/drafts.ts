@@ -22,12 +22,16 @@ function draftOf(token: string): StoreApi<Draft> {
   return draft;
 }
 
+export function readDraft(token: string): Draft {
+  return draftOf(token).getState();
+}
+
 export function changeDraft(
   token: string,
   change: Partial<Draft> | ((draft: Draft) => Partial<Draft>),
 ): void {
   draftOf(token).setState(change);
-  const draft = draftOf(token).getState();
+  const draft = readDraft(token);
   storedDraft(token).write(draft.text || draft.images.length ? draft : undefined);
 }
 

@@ -2,7 +2,7 @@ import { createStore, delMany, get, set } from 'idb-keyval';
 import { type DragEvent, useEffect, useState } from 'react';
 import { LIMITS } from '../../core/limits.ts';
 import { toast, toastError } from '../kit/toast.tsx';
-import { changeDraft } from './drafts.ts';
+import { changeDraft, readDraft } from './drafts.ts';
 import { useComposerText } from './strings.ts';
 
 const MODEL_FORMATS = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
@@ -11,33 +11,44 @@ const LONGEST_EDGE = LIMITS.inlineImagePixels - 1;
 /** The images of drafts and of unsent messages, which are too large for localStorage. */
 const imageStore = createStore('pchat', 'images');
 
-export function readImage(id: string): Promise<Blob | undefined> {
+/** Those still being scaled. They are in their draft already, so that an Enter takes them along. */
+const preparing = new Map<string, Promise<void>>();
+
+export async function readImage(id: string): Promise<Blob | undefined> {
+  await preparing.get(id);
   return get<Blob>(id, imageStore);
 }
 
 export function forgetImages(ids: string[]): void {
-  if (ids.length) void delMany(ids, imageStore);
+  if (ids.length) void Promise.all(ids.map((id) => preparing.get(id))).then(() => delMany(ids, imageStore));
 }
 
 /** Adds files to a draft. One that is no image is named and left out, and costs nothing else. */
-export async function attachImages(token: string, files: File[]): Promise<void> {
-  const text = useComposerText.now();
-  for (const file of files) {
-    const image = await fitForModel(file).catch(() => toast(text.notAnImage(file.name), { failed: true }));
-    if (!image) continue;
+export function attachImages(token: string, files: File[]): void {
+  const room = Math.max(0, LIMITS.imagesPerMessage - readDraft(token).images.length);
+  if (files.length > room)
+    toast(useComposerText.now().tooManyImages(LIMITS.imagesPerMessage), { failed: true });
+  // One at a time, since a decoded photo takes 50 MB.
+  let previous = Promise.resolve();
+  for (const file of files.slice(0, room)) {
     const id = crypto.randomUUID();
-    try {
-      await set(id, image, imageStore);
-      changeDraft(token, ({ images }) => {
-        if (images.length >= LIMITS.imagesPerMessage)
-          throw new Error(text.tooManyImages(LIMITS.imagesPerMessage));
-        return { images: [...images, id] };
-      });
-    } catch (error) {
-      forgetImages([id]);
-      return toastError(error);
-    }
+    previous = previous
+      .then(() => keepImage(id, file))
+      .catch((error: unknown) => {
+        changeDraft(token, ({ images }) => ({ images: images.filter((other) => other !== id) }));
+        toastError(error);
+      })
+      .finally(() => preparing.delete(id));
+    preparing.set(id, previous);
+    changeDraft(token, ({ images }) => ({ images: [...images, id] }));
   }
+}
+
+async function keepImage(id: string, file: File): Promise<void> {
+  const image = await fitForModel(file).catch(() => {
+    throw new Error(useComposerText.now().notAnImage(file.name));
+  });
+  await set(id, image, imageStore);
 }
 
 /** Scales and converts only what a model would refuse. */
@@ -99,7 +110,7 @@ export function useImageDrop(token: string) {
     ),
     onDrop: withFiles((event) => {
       setDragging(false);
-      void attachImages(token, [...event.dataTransfer.files]);
+      attachImages(token, [...event.dataTransfer.files]);
     }),
   };
   return { dragging, dropHandlers };

@@ -5,7 +5,7 @@ import { toastError } from '../kit/toast.tsx';
 import { call, Unreachable } from '../live/api.ts';
 import { onHubEvent, useHub } from '../live/store.ts';
 import { stored, storedNames } from '../live/stored.ts';
-import { changeDraft, type Draft } from './drafts.ts';
+import { changeDraft, type Draft, EMPTY_DRAFT, readDraft } from './drafts.ts';
 import { encodeImages, forgetImages } from './images.ts';
 import { stopTyping } from './typing.ts';
 
@@ -60,6 +60,13 @@ export function takeBack(message: UnsentMessage): void {
     images: [...message.images, ...images],
   }));
   remove(message);
+}
+
+/** Drops all that was written to a session and not sent. */
+export function discardUnsent(token: string): void {
+  for (const message of useOutbox.getState().messages) if (message.token === token) takeBack(message);
+  forgetImages(readDraft(token).images);
+  changeDraft(token, EMPTY_DRAFT);
 }
 
 /** Sends the messages one at a time, so that they arrive in the order written. */

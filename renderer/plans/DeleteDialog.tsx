@@ -1,5 +1,7 @@
 import { useState } from 'react';
 import { type DeletedSession, deleteSessions } from '../../core/api/retention.ts';
+import { discardComments } from '../changes/comments.ts';
+import { discardUnsent } from '../composer/outbox.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Segmented } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
@@ -15,6 +17,10 @@ function useDeleteButton(sessions: DeletedSession[], onDone: () => void, olderTh
   const text = usePlansText();
   const tokens = sessions.map(({ token }) => token);
   const { mutate, isPending } = useAct(deleteSessions, (answer) => {
+    for (const { token } of answer.sessions) {
+      discardUnsent(token);
+      discardComments(token);
+    }
     toast(text.deleted(answer.sessions.length));
     onDone();
   });

@@ -15,8 +15,12 @@ export function TemplatesCard() {
   const [editing, setEditing] = useState<Template>();
   const remove = async (template: Template): Promise<void> => {
     if (!(await act(changeSettings, { templates: templates.filter((other) => other !== template) }))) return;
-    const undo = () =>
-      act(changeSettings, { templates: [...useHub.getState().settings.templates, template] });
+    const undo = (): unknown => {
+      const now = useHub.getState().settings.templates;
+      return act(changeSettings, {
+        templates: [...now, { ...template, name: freeName(template.name, now) }],
+      });
+    };
     toast(text.removed(template.name), { action: { label: text.undo, run: undo } });
   };
   const add = (
@@ -45,4 +49,11 @@ export function TemplatesCard() {
       {editing && <TemplateDialog template={editing} onClose={() => setEditing(undefined)} />}
     </Card>
   );
+}
+
+/** Another may have taken the name meanwhile, and neither is to be lost. */
+function freeName(wanted: string, templates: Template[]): string {
+  let free = wanted;
+  for (let count = 2; templates.some(({ name }) => name === free); count += 1) free = `${wanted}-${count}`;
+  return free;
 }
