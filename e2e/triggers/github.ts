@@ -21,6 +21,10 @@ export async function pullRequestOnGitHub(home, files = {}) {
   git(folder, 'push', 'origin', 'main', 'topic');
 
   const state = { checks: [], reviews: [], lineComments: [], comments: [], isFork: false, limitedFor: 0 };
+  /** What the token may not read. A fine-grained one can never read check runs. */
+  state.denied = undefined;
+  const anonymous = { left: 60, resetsAt: Math.ceil(Date.now() / 1000) + 3600 };
+  const checksOf = (sha) => state.checks.filter((each) => each.head_sha === sha);
   const head = () => git(bare, 'rev-parse', 'topic');
   const pull = () => ({
     number: 7,
@@ -36,10 +40,14 @@ export async function pullRequestOnGitHub(home, files = {}) {
     [/pulls\/7\/reviews$/, () => state.reviews],
     [/pulls\/7\/comments$/, () => state.lineComments],
     [/issues\/7\/comments$/, () => state.comments],
+    [/commits\/(\w+)\/check-runs$/, (sha) => ({ check_runs: checksOf(sha) })],
     [
-      /commits\/(\w+)\/check-runs$/,
-      (sha) => ({ check_runs: state.checks.filter((each) => each.head_sha === sha) }),
+      /actions\/runs$/,
+      (_, query) => ({
+        workflow_runs: checksOf(query.get('head_sha')).map(({ conclusion }) => ({ id: 3, conclusion })),
+      }),
     ],
+    [/actions\/runs\/3\/jobs$/, () => ({ jobs: checksOf(head()).map(({ app, output, ...job }) => job) })],
     [/^\/log-storage$/, () => 'expected 42 from postgres://ci:hunter2@db'],
     [/commits\/\w+\/status$/, () => ({ statuses: [] })],
     [
@@ -50,6 +58,13 @@ export async function pullRequestOnGitHub(home, files = {}) {
 
   const api = await service((request) => {
     const reply = answer(request);
+    // With no token, even a 304 counts.
+    if (!request.headers.authorization)
+      reply.headers = {
+        ...reply.headers,
+        'x-ratelimit-remaining': `${--anonymous.left}`,
+        'x-ratelimit-reset': `${anonymous.resetsAt}`,
+      };
     request.status = reply.status ?? 200;
     request.at = Date.now();
     return reply;
@@ -63,12 +78,14 @@ export async function pullRequestOnGitHub(home, files = {}) {
       const limit = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(reset) };
       return { status: 403, headers: limit, body: { message: 'API rate limit exceeded' } };
     }
+    if (state.denied?.test(pathname))
+      return { status: 403, body: { message: 'Resource not accessible by personal access token' } };
     if (method === 'POST' && pathname.endsWith('issues/7/comments')) return { status: 201, body: { id: 99 } };
     if (pathname.endsWith('actions/jobs/5/logs'))
       return { status: 302, headers: { location: '/log-storage' } };
     const [pattern, read] = routes.find(([each]) => method === 'GET' && each.test(pathname)) ?? [];
     if (!read) return { status: 404, body: { message: 'Not Found' } };
-    const all = read(pattern.exec(pathname)[1]);
+    const all = read(pattern.exec(pathname)[1], searchParams);
     const page = Number(searchParams.get('page') ?? 1);
     const body = Array.isArray(all) ? all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE) : all;
     const link = all.length > page * PAGE_SIZE ? `<${api.url}${pathname}?page=${page + 1}>; rel="next"` : '';

@@ -87,6 +87,28 @@ test('polling GitHub pages, uses ETags, waits out the rate limit, and repeats no
   await expect.poll(() => outcomes(home, id)).toEqual(Array(6).fill('queued'));
 });
 
+const problemOf = (home) => expect.poll(async () => (await home.get('/api/triggers')).triggers[0].problem);
+
+test('a token that may not read check runs or statuses still finds a failed job, and says what it misses', async () => {
+  const { home, token } = await runningSession();
+  const github = await pullRequestOnGitHub(home);
+  github.state.denied = /(check-runs|status)$/;
+  github.state.checks.push(github.check());
+  await addTrigger(home, { token }, github.source);
+  await expect
+    .poll(() => queuedEvents(home, token))
+    .toMatchObject([{ text: expect.stringContaining('test failed') }]);
+  await problemOf(home).toMatch(/may not read check runs, commit statuses.*classic token/);
+});
+
+test('polling GitHub with no token spreads the quota over the hour, and says so', async () => {
+  const { home, token } = await runningSession();
+  const github = await pullRequestOnGitHub(home);
+  await addTrigger(home, { token }, { ...github.source, token: undefined });
+  await problemOf(home).toMatch(/no token.*every 6 min/);
+  expect(github.requests).toHaveLength(6);
+});
+
 test('one start with the clock a year ahead silences no timer or poll, and forgets no webhook', async () => {
   const { home, token } = await runningSession();
   const github = await pullRequestOnGitHub(home);

@@ -7,7 +7,7 @@ import { Git } from '../../../host/git.ts';
 import type { Hub } from '../../hub.ts';
 import { requireSecrets } from '../credentials.ts';
 import type { GitHubApi } from '../sources/github/api.ts';
-import { type Check, hasFailed, isFork, type PullRequest } from '../sources/github/events.ts';
+import { hasFailed, isFork, type PullRequest } from '../sources/github/events.ts';
 import type { Secrets } from '../sources/source.ts';
 
 const REMOTE = 'origin';
@@ -84,7 +84,7 @@ export async function openBranch(
  * one that cannot be had is left out.
  */
 export async function failedLogs(api: GitHubApi, commit: string): Promise<string> {
-  const checks = await api.list<Check>(`/commits/${commit}/check-runs`, 'check_runs').catch(() => []);
+  const checks = await api.checkRuns(commit).catch(() => []);
   const jobs = checks.filter((each) => hasFailed(each) && each.app?.slug === 'github-actions');
   const logs: string[] = [];
   for (const { id, name } of jobs.slice(0, MAX_LOGS)) {

@@ -7,6 +7,7 @@ import { exec } from '../../../../host/exec.ts';
 import { userPath } from '../../../../host/user-path.ts';
 import type { Hub } from '../../../hub.ts';
 import { type Network, outgoingOf } from '../../../outgoing.ts';
+import type { Check } from './events.ts';
 
 export type GitHubSource = SourceOf<'github'>;
 type Headers = Record<string, string | number | undefined>;
@@ -33,9 +34,13 @@ async function findToken({ apiUrl }: GitHubSource, env: NodeJS.ProcessEnv): Prom
   return token.trim() || undefined;
 }
 
-/** One repository's REST API. An unchanged answer costs no quota, and a rate limit is waited out. */
+/** One repository's REST API. With a token an unchanged answer costs no quota. A rate limit is waited out. */
 export class GitHubApi {
   readonly hasToken: boolean;
+  /** What the token has been refused. */
+  readonly unreadable = new Set<string>();
+  #requests = 0;
+  #quota: { left: number; resetsInMs: number } | undefined;
   /** No request leaves before this time, by `performance.now()`, which no change of the date moves. */
   #limitedUntil = 0;
   readonly #octokit: Octokit;
@@ -78,6 +83,43 @@ export class GitHubApi {
       url = next;
     }
     return items;
+  }
+
+  /** No fine-grained token may read check runs, but it may read the jobs of GitHub Actions, which are most. */
+  async checkRuns(commit: string): Promise<Check[]> {
+    const checks = await this.listIfAllowed<Check>(
+      'check runs',
+      `/commits/${commit}/check-runs`,
+      'check_runs',
+    );
+    if (checks) return checks;
+    const runs = await this.listIfAllowed<Check>(
+      'Actions',
+      `/actions/runs?head_sha=${commit}`,
+      'workflow_runs',
+    );
+    const jobs: Check[] = [];
+    for (const run of runs ?? []) {
+      const its =
+        run.conclusion === 'success' ? [] : await this.list<Check>(`/actions/runs/${run.id}/jobs`, 'jobs');
+      // A workflow that cannot start fails with no job.
+      jobs.push(...(its.length > 0 ? its : [{ ...run, id: undefined }]));
+    }
+    return jobs.map((job) => ({ ...job, app: { name: 'GitHub Actions', slug: 'github-actions' } }));
+  }
+
+  /** Undefined when this token may not ask, which `unreadable` then has under `name`. */
+  async listIfAllowed<Item>(name: string, path: string, field: string): Promise<Item[] | undefined> {
+    const items = await this.#unlessDenied(this.list<Item>(path, field));
+    if (items) this.unreadable.delete(name);
+    else this.unreadable.add(name);
+    return items;
+  }
+
+  /** How long to leave between rounds of as many requests as this has made, for the quota to last. */
+  get sustainablePauseMs(): number {
+    const { left, resetsInMs } = this.#quota ?? { left: 0, resetsInMs: 0 };
+    return resetsInMs / (Math.floor(left / this.#requests) + 1) || 0;
   }
 
   /** A check run of GitHub Actions has the id of its job. */
@@ -133,6 +175,7 @@ export class GitHubApi {
 
   async #request(method: 'GET' | 'POST', url: string, options: object) {
     if (this.limitedForMs > 0) throw this.#limited();
+    this.#requests += 1;
     try {
       const request = { signal: AbortSignal.timeout(REQUEST_LIMIT_MS) };
       const response = await this.#octokit.request({ method, url, request, ...options });
@@ -161,9 +204,11 @@ export class GitHubApi {
   #noteLimit(headers: Headers): void {
     // By GitHub's own clock, since ours may be wrong.
     const sentAt = Date.parse(`${headers.date}`) || Date.now();
+    const left = Number(headers['x-ratelimit-remaining']);
+    const resetsInMs = Number(headers['x-ratelimit-reset']) * 1000 - sentAt;
+    if (left >= 0) this.#quota = { left, resetsInMs };
     if (headers['retry-after']) this.#limitFor(Number(headers['retry-after']) * 1000);
-    else if (headers['x-ratelimit-remaining'] === '0')
-      this.#limitFor(Number(headers['x-ratelimit-reset']) * 1000 - sentAt);
+    else if (left === 0) this.#limitFor(resetsInMs);
   }
 
   #limited(): GitHubError {

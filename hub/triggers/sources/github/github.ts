@@ -1,4 +1,5 @@
 import { ApiError, messageOf } from '../../../../core/errors.ts';
+import type { Language } from '../../../../core/language.ts';
 import type { TriggerEvent } from '../../../../core/triggers/event.ts';
 import { backOffMs, sleep } from '../../../lib/clock.ts';
 import { KEY_MEMORY_MS } from '../../seen-events.ts';
@@ -88,8 +89,10 @@ const LONGEST_BACK_OFF_MS = 15 * 60_000;
 
 async function poll(context: GitHubContext): Promise<void> {
   const { config, secrets, hub, signal } = context;
-  const api = await GitHubApi.open(config, secrets.token, hub);
+  let api: GitHubApi | undefined;
   for (let failures = 0; !signal.aborted; ) {
+    // The person may have signed in meanwhile.
+    if (!api?.hasToken) api = await GitHubApi.open(config, secrets.token, hub);
     let problem: string | undefined;
     // After the clock is set back, nothing would be news until it had caught up.
     if (context.trigger.since > hub.clock.now()) {
@@ -107,10 +110,29 @@ async function poll(context: GitHubContext): Promise<void> {
       problem = messageOf(error);
       failures += 1;
     }
-    context.setStatus({ problem });
+    const slowedToMs = !api.hasToken && api.sustainablePauseMs > config.pollMs ? api.sustainablePauseMs : 0;
+    context.setStatus({
+      problem:
+        [problem, tokenProblem(api, slowedToMs, hub.settings.language)].filter(Boolean).join(' ') ||
+        undefined,
+    });
     const waitMs = backOffMs(failures, config.pollMs, LONGEST_BACK_OFF_MS);
-    await sleep(context, Math.max(waitMs, api.limitedForMs));
+    await sleep(context, Math.max(waitMs, api.limitedForMs, slowedToMs));
   }
+}
+
+function tokenProblem({ unreadable }: GitHubApi, slowedToMs: number, language: Language): string | undefined {
+  const [minutes, denied] = [Math.max(1, Math.round(slowedToMs / 60_000)), [...unreadable].join(', ')];
+  if (slowedToMs > 0)
+    return {
+      en: `With no token GitHub allows few requests, so this looks only every ${minutes} min. Give it a token, or run "gh auth login".`,
+      zh: `没有令牌时 GitHub 允许的请求很少，所以每 ${minutes} 分钟才查看一次。请提供令牌，或运行“gh auth login”。`,
+    }[language];
+  if (!denied) return undefined;
+  return {
+    en: `The token may not read ${denied}, so a failure that shows only there is missed. A classic token with the "repo" scope reads them all.`,
+    zh: `令牌无权读取 ${denied}，只出现在那里的失败会被漏掉。带“repo”权限的 classic 令牌可以读取全部。`,
+  }[language];
 }
 
 async function pollOne(pull: events.PullContext): Promise<void> {
@@ -145,8 +167,9 @@ async function pollOne(pull: events.PullContext): Promise<void> {
 
 /** Check runs, and the statuses that older CI systems post in their place. */
 async function checksOf(api: GitHubApi, commit: string): Promise<events.Check[]> {
-  const runs = await api.list<events.Check>(`/commits/${commit}/check-runs`, 'check_runs');
-  const statuses = await api.list<Status>(`/commits/${commit}/status`, 'statuses');
+  const runs = await api.checkRuns(commit);
+  const statuses =
+    (await api.listIfAllowed<Status>('commit statuses', `/commits/${commit}/status`, 'statuses')) ?? [];
   return runs.concat(
     statuses.map(({ context, state, description, target_url, updated_at }) => ({
       name: context,
