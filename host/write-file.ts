@@ -1,6 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { access, constants, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../core/errors.ts';
+
+const BUSY_DELAYS_MS = [20, 80, 200, 700, 2000];
 
 type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 
@@ -25,7 +29,7 @@ export async function writeFileAtomically(
     } finally {
       await file.close();
     }
-    await rename(temporary, path);
+    await moveFile(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
@@ -47,6 +51,19 @@ export async function writeNamedFile(
   if (!earlier.isFile() || /^\/dev\/(std|fd\/)/.test(path)) return writeFile(path, content, { flag: 'a' });
   await access(path, constants.W_OK);
   await writeFileAtomically(await realpath(path), content, { mode: mode ?? earlier.mode & 0o777 });
+}
+
+/** Renames a file or a folder. Windows refuses for as long as a virus scanner or an indexer has either open. */
+export async function moveFile(from: string, to: string): Promise<void> {
+  for (const delayMs of process.platform === 'win32' ? BUSY_DELAYS_MS : []) {
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (!['EPERM', 'EACCES', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
+      await sleep(delayMs);
+    }
+  }
+  await rename(from, to);
 }
 
 /** Makes a new name in a folder durable. Windows has no such call, and needs none. */

@@ -1,9 +1,9 @@
 // The last step of a restore, which can be repeated from wherever it was killed.
 import { existsSync, lstatSync } from 'node:fs';
-import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { homePaths } from '../../host/home.ts';
-import { syncFolder, writeFileAtomically } from '../../host/write-file.ts';
+import { moveFile, syncFolder, writeFileAtomically } from '../../host/write-file.ts';
 
 interface Swap {
   /** Paths in the home. Each has its replacement under the same path in the staging folder. */
@@ -39,6 +39,6 @@ export async function finishSwap(home: string): Promise<void> {
 
 async function move(from: string, to: string): Promise<void> {
   await mkdir(dirname(to), { recursive: true, mode: 0o700 });
-  await rename(from, to);
+  await moveFile(from, to);
   await syncFolder(dirname(to));
 }

@@ -1,10 +1,11 @@
 // Takes a workspace from the present, which has just been saved, to an earlier point. It overwrites or removes only
 // what the present holds, and each file is whole at every moment, so an undo that is cut short loses nothing.
 import { lstatSync, readdirSync } from 'node:fs';
-import { chmod, mkdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { LeftOut } from '../../core/api/changes.ts';
 import { isInside } from '../../core/workspace.ts';
+import { moveFile } from '../../host/write-file.ts';
 import { periodicYield } from '../lib/yield.ts';
 import type { Entry, Repository, Saved } from './repository.ts';
 import { type Saver, STAGING } from './saver.ts';
@@ -135,7 +136,7 @@ async function putInPlace(workspace: string, { path, id, permissions }: Step): P
   if (permissions !== undefined) await chmod(staged, permissions);
   await mkdir(join(place, '..'), { recursive: true });
   if (lstatSync(place, { throwIfNoEntry: false })?.isDirectory()) await removeEmptyFolders(place);
-  await rename(staged, place);
+  await moveFile(staged, place);
 }
 
 /** Fails if there is a file after all. */

@@ -1,10 +1,10 @@
 // What a run made and git ignores. No commit holds it, so it is moved aside before the worktree goes.
 import { existsSync } from 'node:fs';
-import { lstat, mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { parseRecord } from '../../core/json.ts';
 import { Git } from '../../host/git.ts';
-import { writeFileAtomically } from '../../host/write-file.ts';
+import { moveFile, writeFileAtomically } from '../../host/write-file.ts';
 
 /** Dependencies and caches, which the next install or build makes again. */
 const DISPOSABLE = [
@@ -44,7 +44,7 @@ export async function moveAside(folder: Folder, keptIn: string): Promise<boolean
     let target = join(keptIn, name);
     for (let copy = 2; existsSync(target); copy++) target = join(keptIn, `${name}.${copy}`);
     await mkdir(dirname(target), { recursive: true, mode: 0o700 });
-    await rename(join(folder.path, name), target);
+    await moveFile(join(folder.path, name), target);
   }
   return names.length > 0;
 }
@@ -58,7 +58,7 @@ export async function moveBack(from: string, to: string): Promise<void> {
     return rm(from, { recursive: true });
   }
   await rm(to, { recursive: true, force: true });
-  await rename(from, to);
+  await moveFile(from, to);
 }
 
 /** Every file in the folder, by its path from there. A repository's own files count as one. */

@@ -1,9 +1,9 @@
-import { readFile, rename } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { parseOrUndefined } from '../../../../core/json.ts';
 import { tokenUsage } from '../../../../core/runs/run.ts';
-import { writeFileAtomically } from '../../../../host/write-file.ts';
+import { moveFile, writeFileAtomically } from '../../../../host/write-file.ts';
 import type { Log } from '../../../../hub/log.ts';
 
 const KEPT = 1000;
@@ -30,7 +30,7 @@ export async function openConversations(path: string, log: Log) {
   const { data } = z.array(z.tuple([z.string(), conversation])).safeParse(parseOrUndefined(text));
   if (!data) {
     const keptIn = `${path}.damaged-${Date.now()}`;
-    await rename(path, keptIn);
+    await moveFile(path, keptIn);
     log.info('conversations unreadable', { keptIn });
   }
   const all = new Map(data);
