@@ -56,6 +56,8 @@ jobs:
         os: [macos-latest, windows-latest, ubuntu-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
+    env:
+      IS_SIGNED: ${{ secrets.MAC_CERTIFICATE != '' }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -69,8 +71,15 @@ jobs:
         env:
           CSC_LINK: ${{ runner.os == 'macOS' && secrets.MAC_CERTIFICATE || '' }}
           CSC_KEY_PASSWORD: ${{ runner.os == 'macOS' && secrets.MAC_CERTIFICATE_PASSWORD || '' }}
+          # Without these a signed build is not notarized, and macOS still refuses to open it.
+          APPLE_ID: ${{ runner.os == 'macOS' && secrets.APPLE_ID || '' }}
+          APPLE_APP_SPECIFIC_PASSWORD: ${{ runner.os == 'macOS' && secrets.APPLE_APP_SPECIFIC_PASSWORD || '' }}
+          APPLE_TEAM_ID: ${{ runner.os == 'macOS' && secrets.APPLE_TEAM_ID || '' }}
           # Otherwise a pull request's build gets not even the ad hoc signature.
           CSC_FOR_PULL_REQUEST: "true"
+      - name: Check that a signed build is notarized
+        if: runner.os == 'macOS' && env.IS_SIGNED == 'true'
+        run: for app in release/mac*/*.app; do xcrun stapler validate "$app"; done
       - name: Let Chromium's sandbox run
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
