@@ -45,7 +45,7 @@ describe.skipIf(process.platform === 'win32')('the shell launcher', () => {
     expect(launch(gone, ['mcp'])).toMatchObject({ status: 1, stderr: expect.stringContaining('has moved') });
   });
 
-  test('follows a Mac app from where it was first opened to Applications', () => {
+  test('looks in Applications for a Mac app that has gone', () => {
     const { folder, write, launch } = scratch();
     const contents = 'Persistent Chat.app/Contents';
     write(`Applications/${contents}/MacOS/Persistent Chat`, '#!/bin/sh\necho "$@"\n');
@@ -68,6 +68,17 @@ test.each([
   const own = { command: join(folder, 'Persistent Chat.exe'), args: [entry], env: {} };
   const env = { PORTABLE_EXECUTABLE_FILE: `D:\\${name}.exe`, PORTABLE_EXECUTABLE_APP_FILENAME: name };
   expect(launcherText(folder, { own, env, platform: 'win32' }).includes('app-copies')).toBe(isCopied);
+});
+
+test.each([
+  ['Persistent Chat.exe', 'resources/app/dist', true],
+  ['node.exe', 'node_modules/persistent-chat/dist', false],
+  ['Electron.app/Contents/MacOS/Electron', 'dist', false],
+])('%s with its bundles in %s runs from a copy: %s', (command, dist, isCopied) => {
+  const { folder, write } = scratch();
+  const [entry] = ['cli.mjs', 'mcp.cjs', 'hook.cjs'].map((bundle) => write(`${dist}/${bundle}`, ''));
+  const own = { command: join(folder, command), args: [entry], env: {} };
+  expect(launcherText(folder, { own, env: {} }).includes('app-copies')).toBe(isCopied);
 });
 
 test('the batch launcher keeps percent signs and Chinese in a path', () => {

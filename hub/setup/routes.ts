@@ -4,8 +4,9 @@ import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../hub.ts';
 
 export async function serveSetup(hub: Hub): Promise<void> {
-  // The hub is of use without it, and `pchat doctor` names the trouble.
-  await writeLauncher(hub.home).catch((error: unknown) => hub.log.error('launcher not written', error));
+  // The hub is of use without it, and `pchat doctor` names the trouble. A demo is not worth a copy of the app.
+  if (hub.host !== 'demo')
+    await writeLauncher(hub.home).catch((error: unknown) => hub.log.error('launcher not written', error));
 
   const load = () => import('./actions.ts');
   // One at a time, or two would each overwrite the other's edit of a file.
