@@ -1,6 +1,6 @@
 import { Notification } from 'electron';
 import type { SessionView } from '../core/api/views.ts';
-import type { Language } from '../core/language.ts';
+import type { Language, Localized } from '../core/language.ts';
 import type { RequestView } from '../core/requests/request.ts';
 import { includesNeed, type Need, needsOf, trackNewNeeds } from '../core/session/needs.ts';
 import { BADGE_LABELS } from '../core/wording/labels.ts';
@@ -11,6 +11,16 @@ import type { AppParts } from './tray/actions.ts';
 
 function mayNotify({ live, panel }: AppParts): boolean {
   return live.settings.notifications && !panel.isFocused && Notification.isSupported();
+}
+
+const refused = (cause: string): Localized => ({
+  en: `A notification could not be shown (${cause}). Allow Persistent Chat’s notifications in the system’s settings.`,
+  zh: `有一条通知没能显示（${cause}）。请在系统设置里允许 Persistent Chat 发送通知。`,
+});
+
+function show(notification: Notification, { hub }: AppParts): void {
+  notification.on('failed', (_, cause) => hub.notices.add('notification_failed', refused(cause)));
+  notification.show();
 }
 
 /** Linux desktops read a body as markup, with links and images. */
@@ -26,6 +36,8 @@ export function showAlerts(parts: AppParts): Cancel {
   const newNeedOf = trackNewNeeds();
   // What was so before the app started shows in the tray's count.
   const startedAt = Date.now();
+  // On macOS the first call asks for permission, which has to happen while the person is here.
+  Notification.isSupported();
 
   function notify(session: SessionView, need: Need): void {
     if (!mayNotify(parts)) return;
@@ -42,7 +54,7 @@ export function showAlerts(parts: AppParts): Cancel {
     notification.on('click', () => actions.open({ session: token }));
     notification.on('reply', ({ reply }) => reply.trim() && actions.reply(token, reply, question));
     withdraw(token);
-    notification.show();
+    show(notification, parts);
     showing.set(token, { need, notification });
   }
 
@@ -89,7 +101,7 @@ export function showRequests(parts: AppParts): Cancel {
       const decision = offered[actionIndex];
       if (decision) void actions.answer({ id, decision });
     });
-    notification.show();
+    show(notification, parts);
     return notification;
   }
 

@@ -1,9 +1,11 @@
 import type { Localized } from '../core/language.ts';
 import { plural } from '../core/language.ts';
+import { INTERRUPT_OFFER } from '../core/wording/activity.ts';
 import { CONTROL_LABELS } from '../core/wording/labels.ts';
 
 const en = {
   ...CONTROL_LABELS.en,
+  ...INTERRUPT_OFFER.en,
   link: { starting: '🟡 Connecting…', up: '🟢 MCP connected', broken: '🔴 MCP link broken: retry now' },
   waitingForYou: (count: number) => `${count} waiting for you`,
   noSessions: 'No chats yet',
@@ -50,6 +52,8 @@ const en = {
   addToPath: (folder: string) => `Add ${folder} to your PATH to run it by name.`,
   commandTaken: (path: string) => `${path} belongs to something else, so it was left alone.`,
   approveLogin: 'Allow Persistent Chat in System Settings → General → Login Items.',
+  loginIgnored:
+    'The system did not take the change. Make it in the system’s settings, under Login Items or Startup apps.',
   failed: 'That did not work.',
   replyFailed: 'Your reply was not sent. It is on the clipboard.',
   cannotStart: 'Persistent Chat could not start',
@@ -65,6 +69,7 @@ export type Words = typeof en;
 
 const zh: Words = {
   ...CONTROL_LABELS.zh,
+  ...INTERRUPT_OFFER.zh,
   link: { starting: '🟡 正在连接…', up: '🟢 MCP 已连接', broken: '🔴 MCP 链路中断：立即重试' },
   waitingForYou: (count) => `${count} 个等你处理`,
   noSessions: '还没有对话',
@@ -109,6 +114,7 @@ const zh: Words = {
   addToPath: (folder) => `把 ${folder} 加入 PATH 后，即可直接输入命令名。`,
   commandTaken: (path) => `${path} 属于其他程序，因此未改动。`,
   approveLogin: '请在“系统设置 → 通用 → 登录项”中允许 Persistent Chat。',
+  loginIgnored: '系统没有接受这项更改。请到系统设置的“登录项”或“启动应用”里修改。',
   failed: '操作没有成功。',
   replyFailed: '回复未能发出，内容已复制到剪贴板。',
   cannotStart: '可持续对话无法启动',

@@ -50,3 +50,7 @@ export function projectLink({ client, workspace }: Pick<SessionView, 'client' | 
   if (names.some((name) => /^\.\.?$|\p{Surrogate}/u.test(name))) return undefined;
   return `${start}${drive ? `${drive}/` : ''}${names.map(encodeURIComponent).join('/')}/`;
 }
+
+export function canInterrupt({ dialogueState, interrupted }: SessionView): boolean {
+  return dialogueState === 'WORKING' && !interrupted;
+}

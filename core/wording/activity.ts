@@ -1,5 +1,5 @@
 import type { StopsAt } from '../api/activity.ts';
-import type { Localized } from '../language.ts';
+import { type Language, type Localized, plural } from '../language.ts';
 import { HOOK_MARKER } from './to-agent.ts';
 
 export const INTERRUPTED: Localized = {
@@ -27,3 +27,27 @@ export const STOPS_AT: Record<StopsAt, Localized> = {
     zh: '已暂停。这个对话没有钩子，Agent 会继续工作到下一次汇报。想更早停下，请在它的客户端里操作。',
   },
 };
+
+/** What follows Pause all while agents are at work. */
+export const INTERRUPT_OFFER = {
+  en: {
+    stillWorking: (count: number) => `Paused. ${plural(count, 'agent')} still at work.`,
+    interruptAll: 'Interrupt too',
+  },
+  zh: {
+    stillWorking: (count: number) => `已暂停。还有 ${count} 个 Agent 在工作。`,
+    interruptAll: '一并打断',
+  },
+};
+
+export function wordInterrupted(answers: { stops: StopsAt }[], language: Language): string {
+  const part = (when: StopsAt[], words: Localized): string[] => {
+    const count = answers.filter(({ stops }) => when.includes(stops)).length;
+    return count > 0 ? [`${count} ${words[language]}`] : [];
+  };
+  return [
+    ...part(['now', 'idle'], { en: 'stopped.', zh: '个已停下。' }),
+    ...part(['next-tool'], { en: 'will stop before the next tool.', zh: '个会在下一个工具之前停下。' }),
+    ...part(['next-wait'], { en: 'will work on until the next report.', zh: '个会继续工作到下一次汇报。' }),
+  ].join(language === 'en' ? ' ' : '');
+}

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bodyOf } from '../support/agent.ts';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
-import { cannotStandIn, useApp } from './app.testing.ts';
+import { cannotStandIn, connectAsCursor, useApp } from './app.testing.ts';
 
 describe.skipIf(cannotStandIn)('the app', () => {
   const launch = useApp();
@@ -165,6 +165,25 @@ describe.skipIf(cannotStandIn)('the app', () => {
     expect((await home.get('/api/goal', { token })).goal.state).toBe('completed');
   });
 
+  test("tells of a login shell that fails, asks it again, and then has the person's variables", async () => {
+    const home = emptyHome();
+    const profile = `[ -e asked ] || { touch asked; exit 3; }
+      until [ -e go ]; do sleep 0.05; done
+      export CODEX_HOME="$HOME/my codex" PCHAT_HOME=/elsewhere PATH="$HOME/late:$PATH"`;
+    writeFileSync(join(home.root, '.profile'), profile);
+    writeFileSync(join(home.makeFolder('late'), 'gemini'), '', { mode: 0o755 });
+    const codex = home.makeFolder('my codex');
+    const app = await launch({ home, env: { CODEX_HOME: undefined } }).ready();
+    const notices = () => expect.poll(async () => (await home.get('/api/state')).notices);
+    await notices().toMatchObject([{ text: expect.stringContaining('/bin/sh exited with 3') }]);
+
+    writeFileSync(join(home.root, 'go'), '');
+    await notices().toEqual([]);
+    expect((await home.get('/api/setup')).clients.find(({ id }) => id === 'gemini').found).toBe(true);
+    await app.click('install/codex');
+    expect(readFileSync(join(codex, 'config.toml'), 'utf8')).toContain(join(home.folder, 'bin'));
+  });
+
   describe('on macOS', () => {
     const downloaded = { platform: 'darwin', isInApplications: false, args: [] };
 
@@ -187,6 +206,43 @@ describe.skipIf(cannotStandIn)('the app', () => {
       expect((await app.home.get('/api/terminals')).terminals).toHaveLength(1);
       void app.person.logOut();
       expect(await app.exited).toMatchObject({ code: 0 });
+    });
+
+    test('says so when the system ignores Start at login', async () => {
+      const app = await launch({ platform: 'darwin', ignoresLoginItem: true }).ready();
+      await app.click('login');
+      await app
+        .sees(({ dialogs }) => dialogs)
+        .toMatchObject([{ message: expect.stringMatching(/^The system did not/) }]);
+    });
+
+    test('leaves nothing that a client started running from the bundle, so an upgrade can replace it', async () => {
+      const home = emptyHome();
+      const bundle = home.makeFolder('Applications/Persistent Chat.app');
+      const [runtime, files] = ['MacOS/Persistent Chat', 'Resources/app'].map((path) =>
+        join(bundle, 'Contents', path),
+      );
+      cpSync(process.execPath, runtime);
+      cpSync(dirname(dirname(launch.entry())), files, { recursive: true });
+      const app = await launch({
+        home,
+        platform: 'darwin',
+        runtime,
+        entry: join(files, 'dist/app.mjs'),
+      }).ready();
+      await app.click('install/cursor');
+      const agent = await connectAsCursor(home);
+      const token = await agent.select();
+      const waiting = agent.wait(token, 'Ready');
+      await home.untilWaiting(token);
+
+      void app.person.click('upgrade');
+      await app.exited;
+      await expect.poll(async () => (await home.get('/api/hub')).host).toBe('headless');
+      expect(execFileSync('ps', ['-Aww', '-o', 'args'], { encoding: 'utf8' })).not.toContain(bundle);
+      rmSync(bundle, { recursive: true });
+      await home.reply(token, 'Still there?');
+      expect((await waiting).text).toContain('Still there?');
     });
 
     test("runs where it is if asked to, in the system's language, and starts at login", async () => {

@@ -72,6 +72,13 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     expect((await home.get('/api/state')).settings.continueMode).toBe('optimize');
     await app.click('all/pause');
     await expectAll({ paused: true });
+    expect((await person.look()).dialogs).toMatchObject([{ message: 'Paused. 3 agents still at work.' }]);
+    expect((await home.session(tokens[0])).interrupted).toBeFalsy();
+    await app.click('all/resume');
+    await person.answerWith(0);
+    await app.click('all/pause');
+    await expectAll({ paused: true, interrupted: true });
+    expect((await person.look()).dialogs.at(-1).message).toMatch(/^3 /);
     await app.click('all/resume');
     await expectAll({ paused: false });
 

@@ -41,6 +41,15 @@ describe.skipIf(cannotStandIn)('notifications', () => {
     expect(windows[0].url).toMatch(new RegExp(`#ticket=\\w+&shell=vibrancy&session=${token}$`));
   });
 
+  test('that the system refuses leave a notice', async () => {
+    const { home } = await launch({ platform: 'darwin', refusesNotifications: true }).ready();
+    const agent = await home.connect();
+    agent.wait(await agent.select(), { prompt: 'Which?', status: 'question' });
+    await expect
+      .poll(async () => (await home.get('/api/state')).notices)
+      .toMatchObject([{ text: expect.stringMatching(/not allowed.*system’s settings/) }]);
+  });
+
   test('leave the telling to the count while turned off, and keep a refused reply on the clipboard', async () => {
     const { app, home, person, agent, token } = await appWithSession();
     await home.post('/api/settings', { notifications: false });

@@ -8,7 +8,7 @@ import { showAlerts, showRequests } from '../notifications.ts';
 import { LiveState } from '../state/live-state.ts';
 import { loadPreferences } from '../state/preferences.ts';
 import { offerMoveToApplications } from '../system/applications-folder.ts';
-import { adoptUserEnvironment } from '../system/environment.ts';
+import { adoptUserEnvironment, followSlowShell } from '../system/environment.ts';
 import { keepAwake } from '../system/keep-awake.ts';
 import { wasOpenedAtLogin } from '../system/login-item.ts';
 import { createActions } from '../tray/actions.ts';
@@ -28,13 +28,14 @@ export async function startApp(): Promise<void> {
   app.on('activate', () => showWindow());
 
   const preferences = await loadPreferences(homeFolder());
-  await adoptUserEnvironment();
+  const shell = await adoptUserEnvironment();
   if (!startsHidden && (await offerMoveToApplications(preferences))) return;
 
   const client = new HubClient({ ...process.env, PCHAT_URL: '', PCHAT_KEY: '' });
   if (!(await mayTakeOver(client))) return app.quit();
 
   const hub = await hostHub();
+  void followSlowShell(shell, hub.notices);
   const live = new LiveState(hub, client);
   const icons = loadIcons();
   const panel = new PanelWindow(hub, preferences, icons('window'));

@@ -26,15 +26,17 @@ export function startsAtLogin(): boolean | undefined {
     : app.getLoginItemSettings(command()).openAtLogin;
 }
 
-export async function setStartAtLogin(openAtLogin: boolean): Promise<{ needsApproval: boolean }> {
+/** macOS may ignore an app that is not notarized, and say nothing. */
+export async function setStartAtLogin(openAtLogin: boolean): Promise<'set' | 'needs-approval' | 'ignored'> {
   const { path, args } = command();
   if (process.platform !== 'linux') {
     app.setLoginItemSettings({ openAtLogin, path, args });
-    return { needsApproval: openAtLogin && app.getLoginItemSettings().status === 'requires-approval' };
+    if (openAtLogin && app.getLoginItemSettings().status === 'requires-approval') return 'needs-approval';
+    return startsAtLogin() === openAtLogin ? 'set' : 'ignored';
   }
   if (openAtLogin) await writeFileAtomically(autostartFile(), desktopEntry([path, ...args]), { mode: 0o644 });
   else await rm(autostartFile(), { force: true });
-  return { needsApproval: false };
+  return 'set';
 }
 
 /** An autostart entry, as the freedesktop.org Desktop Entry specification has it. */

@@ -1,12 +1,14 @@
 import { clipboard, shell } from 'electron';
+import { interrupt } from '../../core/api/activity.ts';
 import { changeSettings } from '../../core/api/hub.ts';
 import { type Answer, answerRequest } from '../../core/api/requests.ts';
 import * as sessions from '../../core/api/sessions.ts';
 import { install } from '../../core/api/setup.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { wordError } from '../../core/errors.ts';
-import { needsPaste, projectLink, RESUME_ALL } from '../../core/session/controls.ts';
+import { canInterrupt, needsPaste, projectLink, RESUME_ALL } from '../../core/session/controls.ts';
 import type { SessionConfig } from '../../core/session/session.ts';
+import { wordInterrupted } from '../../core/wording/activity.ts';
 import { ENDING, wordUndelivered } from '../../core/wording/ending.ts';
 import { RESUME_PROMPT } from '../../core/wording/prompts.ts';
 import { signedInLink } from '../../host/browser.ts';
@@ -63,11 +65,22 @@ export function createActions({ hub, client, live, panel, link }: Services) {
     showLogs: action(() => shell.showItemInFolder(homePaths(hub.home).logFile)),
     answer: action((answer: Answer) => client.call(answerRequest, answer)),
     continueNow: action((token: string) => client.call(sessions.askContinue, { token })),
-    pauseAll: action(() => client.call(sessions.pause, { paused: true })),
     resumeAll: action(() => client.call(sessions.pause, RESUME_ALL)),
     configure: action((token: string, change: Partial<SessionConfig>) =>
       client.call(sessions.configure, { token, ...change }),
     ),
+
+    /** A pause lets agents finish what they are doing, so this goes on to offer to stop them. */
+    pauseAll: action(async () => {
+      await client.call(sessions.pause, { paused: true });
+      const { words } = live;
+      const working = () => live.sessions.filter(canInterrupt);
+      if (working().length === 0) return;
+      if (!(await confirm(words.stillWorking(working().length), '', [words.interruptAll, words.notNow])))
+        return;
+      const answers = await Promise.all(working().map(({ token }) => client.call(interrupt, { token })));
+      if (answers.length > 0) void showDialog({ message: wordInterrupted(answers, live.language) });
+    }),
 
     configureAll: action(async (change: Partial<SessionConfig>) => {
       await client.call(changeSettings, change);
@@ -143,8 +156,9 @@ export function createActions({ hub, client, live, panel, link }: Services) {
     }),
 
     startAtLogin: action(async (wanted: boolean) => {
-      const { needsApproval } = await setStartAtLogin(wanted);
-      if (needsApproval) void showDialog({ message: live.words.approveLogin });
+      const outcome = await setStartAtLogin(wanted);
+      if (outcome === 'needs-approval') void showDialog({ message: live.words.approveLogin });
+      if (outcome === 'ignored') void showDialog({ type: 'warning', message: live.words.loginIgnored });
     }),
 
     /** After a `handover` the agents go on waiting, and their servers start a headless hub meanwhile. */

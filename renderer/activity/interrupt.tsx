@@ -1,16 +1,14 @@
 import { Square } from 'lucide-react';
-import { interrupt, type StopsAt } from '../../core/api/activity.ts';
+import { interrupt } from '../../core/api/activity.ts';
 import { pause } from '../../core/api/sessions.ts';
 import type { SessionView } from '../../core/api/views.ts';
-import { STOPS_AT } from '../../core/wording/activity.ts';
+import { canInterrupt } from '../../core/session/controls.ts';
+import { STOPS_AT, wordInterrupted } from '../../core/wording/activity.ts';
 import { Button } from '../kit/Button.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { act, toast, useAct } from '../kit/toast.tsx';
 import { allSessions, useHub } from '../live/store.ts';
 import { useActivityText } from './strings.ts';
-
-const canInterrupt = ({ dialogueState, interrupted }: SessionView): boolean =>
-  dialogueState === 'WORKING' && !interrupted;
 
 export function InterruptButton({ session }: { session: SessionView }) {
   const text = useActivityText();
@@ -36,10 +34,9 @@ export async function pauseAll(): Promise<void> {
   const working = () => allSessions(useHub.getState()).filter(canInterrupt);
   const run = async (): Promise<void> => {
     const answers = await Promise.all(working().map(({ token }) => act(interrupt, { token })));
-    const count = (...when: StopsAt[]) => answers.filter((each) => each && when.includes(each.stops)).length;
     // A failure has its own message.
-    if (answers.length > 0 && answers.every(Boolean))
-      toast(text.interrupted(count('now', 'idle'), count('next-tool'), count('next-wait')));
+    if (answers.length > 0 && answers.every((each) => !!each))
+      toast(wordInterrupted(answers, useHub.getState().language));
   };
   if ((await act(pause, { paused: true })) && working().length > 0)
     toast(text.stillWorking(working().length), { action: { label: text.interruptAll, run } });

@@ -1,4 +1,5 @@
-import { defineText, plural } from '../kit/text.ts';
+import { INTERRUPT_OFFER } from '../../core/wording/activity.ts';
+import { defineText } from '../kit/text.ts';
 
 export const useActivityText = defineText({
   en: {
@@ -8,16 +9,7 @@ export const useActivityText = defineText({
     interrupt: 'Interrupt',
     interruptHint: 'Stop the agent as soon as its client allows, and pause the chat',
     interrupting: 'Interrupted: the agent has yet to stop.',
-    stillWorking: (count: number) => `Paused. ${plural(count, 'agent')} still at work.`,
-    interruptAll: 'Interrupt too',
-    interrupted: (stopped: number, atTool: number, atReport: number) =>
-      [
-        stopped && `${stopped} stopped.`,
-        atTool && `${atTool} will stop before the next tool.`,
-        atReport && `${atReport} will work on until the next report.`,
-      ]
-        .filter(Boolean)
-        .join(' '),
+    ...INTERRUPT_OFFER.en,
   },
   zh: {
     activity: '动态',
@@ -26,15 +18,6 @@ export const useActivityText = defineText({
     interrupt: '打断',
     interruptHint: '在客户端允许的最早时刻让 Agent 停下，并暂停对话',
     interrupting: '已打断，Agent 还没有停下。',
-    stillWorking: (count: number) => `已暂停。还有 ${count} 个 Agent 在工作。`,
-    interruptAll: '一并打断',
-    interrupted: (stopped: number, atTool: number, atReport: number) =>
-      [
-        stopped && `${stopped} 个已停下。`,
-        atTool && `${atTool} 个会在下一个工具之前停下。`,
-        atReport && `${atReport} 个会继续工作到下一次汇报。`,
-      ]
-        .filter(Boolean)
-        .join(''),
+    ...INTERRUPT_OFFER.zh,
   },
 });

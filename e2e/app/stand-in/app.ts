@@ -50,7 +50,7 @@ export const app = Object.assign(new EventEmitter(), {
     return true;
   },
   setLoginItemSettings(settings) {
-    record.loginItem = settings;
+    if (!machine.ignoresLoginItem) record.loginItem = settings;
   },
   getLoginItemSettings: () => ({
     openAtLogin: record.loginItem.openAtLogin ?? false,

@@ -21,6 +21,9 @@ export const machine: {
   isInApplications?: boolean;
   answers?: number[];
   proxy?: string;
+  refusesNotifications?: boolean;
+  /** As macOS may for an app that is not notarized. */
+  ignoresLoginItem?: boolean;
 } = JSON.parse(process.env.STAND_IN ?? '{}');
 
 export function requireReady(what: string): void {

@@ -1,21 +1,33 @@
 import { EventEmitter } from 'node:events';
-import { machine, record, requireFile, requireReady } from './record.ts';
+import { eventWith, machine, record, requireFile, requireReady } from './record.ts';
 
 export const notifications: Notification[] = [];
 
+let isAllowed = false;
+
+/** macOS asks the person at the first use of any part of the class, and their answer comes later. */
+function askPermission(): true {
+  setImmediate(() => {
+    isAllowed = !machine.refusesNotifications;
+  });
+  return true;
+}
+
 export class Notification extends EventEmitter implements Pick<Electron.Notification, 'show' | 'close'> {
-  static isSupported: typeof Electron.Notification.isSupported = () => true;
+  static isSupported: typeof Electron.Notification.isSupported = askPermission;
   readonly options: Electron.NotificationConstructorOptions;
   isClosed = false;
 
   constructor(options: Electron.NotificationConstructorOptions) {
     super();
     requireReady('Notification');
+    askPermission();
     this.options = options;
   }
 
   show(): void {
-    notifications.push(this);
+    if (isAllowed || process.platform !== 'darwin') notifications.push(this);
+    else setImmediate(() => this.emit('failed', eventWith({}), 'Notifications are not allowed'));
   }
 
   close(): void {
