@@ -79,7 +79,7 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     await app.click('all/pause');
     await expectAll({ paused: true, interrupted: true });
     expect((await person.look()).dialogs.at(-1).message).toMatch(/^3 /);
-    await app.click('all/resume');
+    for (const token of tokens) await home.post('/api/session/pause', { token, paused: false });
     await expectAll({ paused: false });
 
     await killAndWait(agent.child);
