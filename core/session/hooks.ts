@@ -128,7 +128,10 @@ function afterTool(tx: Transaction, hooks: Hooks, event: EventOf<'after-tool'>):
   hooks.toolsRunning = Math.max(0, hooks.toolsRunning - 1);
   const invited = invitation(tx);
   showWork(tx);
-  return { context: invited ?? steering(tx) };
+  // An agent that the person set going in its client has had no message to tell it of an undo.
+  const news = [...(session.undone ?? []), invited ?? steering(tx)].filter(Boolean);
+  session.undone = undefined;
+  return { context: news.join('\n') || undefined };
 }
 
 /** Calls the agent to a steering message, if its next wait would return that. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { readHook } from '../../clients/hooks/read-hook.ts';
+import { noteUndo } from '../../core/session/changes.ts';
 import { Loop } from './loop.testing.ts';
 
 const ID = 'a18846fc-a0a8-42a2-8eee-4119b3b7d352';
@@ -90,4 +91,14 @@ test("a call that a closed chat never made is not taken for another chat's", asy
   fire(loop, 'claude', 'SessionEnd');
   const token = await loop.select({}, { client: 'claude' });
   expect(loop.sessions.registry.require(token).conversation).toBeUndefined();
+});
+
+test('an agent that was set going in its client hears of an undo after its first tool, once', async () => {
+  const loop = await Loop.start();
+  const token = await loop.select({}, IN_CHAT);
+  const files = [{ path: 'notes.md', status: 'added' }];
+  await loop.act(token, (tx) => noteUndo(tx, { files, commits: 0, workspace: '/project' }));
+  const afterTool = (tool_use_id) => fire(loop, 'claude', 'PostToolUse', { tool_name: 'Read', tool_use_id });
+  expect(afterTool('first').context).toContain('notes.md: brought back');
+  expect(afterTool('second').context).toBeUndefined();
 });
