@@ -223,10 +223,10 @@ test('points go with their session, and are in no backup', async () => {
     expect((await home.run(['delete', token, '--yes'])).code).toBe(0);
   };
   await remove(chat);
-  await untilChanged(home, () => !savedText(home).includes('ONLY-THE-FIRST'));
+  expect(savedText(home)).not.toContain('ONLY-THE-FIRST');
   expect(await other.diff()).toMatchObject([{ patch: expect.stringContaining('-SHARED') }]);
   await remove(other);
-  await untilChanged(home, () => readdirSync(storeOf(home)).length === 0);
+  expect(readdirSync(storeOf(home))).toEqual([]);
 });
 
 test('pchat diff prints a patch, and pchat undo takes back the last change', async () => {

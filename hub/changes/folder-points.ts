@@ -33,8 +33,8 @@ export class FolderPoints {
   readonly repository: Repository;
   /** Whatever saves, prunes or changes a list takes its turn here. */
   readonly inTurn = pLimit(1);
-  /** And whatever packs or prunes, here. */
-  readonly packing = pLimit(1);
+  readonly #packing = pLimit(1);
+  #bytes: Promise<number> | undefined;
   #saver: Saver | undefined;
   #tooLarge: { at: number; error: unknown } | undefined;
 
@@ -55,7 +55,22 @@ export class FolderPoints {
     } catch (error) {
       if (codeOf(error) === 'no_points_large') this.#tooLarge = { at: Date.now(), error };
       throw error;
+    } finally {
+      this.#bytes = undefined;
     }
+  }
+
+  /** Git is asked only about a folder that has changed. */
+  bytes(): Promise<number> {
+    this.#bytes ??= this.repository.bytes();
+    return this.#bytes;
+  }
+
+  async pack(): Promise<void> {
+    await this.#packing(
+      async () => this.repository.exists() && this.repository.pack(await this.#allPoints()),
+    );
+    this.#bytes = undefined;
   }
 
   async tokens(): Promise<string[]> {
@@ -77,7 +92,7 @@ export class FolderPoints {
       : rm(file, { force: true });
   }
 
-  async allPoints(): Promise<Point[]> {
+  async #allPoints(): Promise<Point[]> {
     const lists = await Promise.all((await this.tokens()).map((token) => this.read(token)));
     return lists.flatMap(({ points }) => points);
   }
@@ -85,15 +100,16 @@ export class FolderPoints {
   /** Frees the space of the points that have left the lists. Call it in turn. */
   async prune(): Promise<void> {
     this.#saver = undefined;
-    const points = await this.allPoints();
+    const points = await this.#allPoints();
     const { folder } = this.repository;
-    await this.packing(async () => {
+    await this.#packing(async () => {
       if (points.length === 0) return rm(folder, { recursive: true, force: true, maxRetries: 3 });
       // The index may be all that still has a deleted session's files.
       const newest = points.reduce((a, b) => (a.at > b.at ? a : b));
       await this.repository.git.run('read-tree', '--reset', '-i', newest.tree);
       await this.repository.prune(points);
     });
+    this.#bytes = undefined;
   }
 
   #fileOf(token: string): string {

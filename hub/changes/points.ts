@@ -143,7 +143,7 @@ export class Points {
       const undo = await this.#newPoint(present, saver, 'undo');
       await this.#add(folder, token, undo);
       // A pack is synced to the disk, and a loose object is not.
-      await folder.packing(async () => folder.repository.pack(await folder.allPoints()));
+      await folder.pack();
       const done = await applyUndo(folder.repository, saver, plan, async (ready) => {
         requireIdle();
         const undone = { files: shown(ready).files, commits, workspace };
@@ -174,7 +174,7 @@ export class Points {
     return this.#upkeep(async () => {
       for (const folder of this.#toPack) {
         this.#toPack.delete(folder);
-        await folder.packing(async () => folder.repository.pack(await folder.allPoints()));
+        await folder.pack();
       }
       await this.folders.tidy();
       this.#publish();

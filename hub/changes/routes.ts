@@ -37,19 +37,12 @@ function start(hub: Hub): Started<() => Promise<Points>> {
   registry.on('workspace', save);
   registry.on('newReport', save);
 
-  let isTidyDue = false;
-  function tidy(): void {
-    if (isTidyDue || !existsSync(homePaths(hub.home).points)) return;
-    isTidyDue = true;
-    void points().then((all) => {
-      isTidyDue = false;
-      return all.tidy();
-    });
+  async function tidy(): Promise<void> {
+    if (existsSync(homePaths(hub.home).points)) await (await points()).tidy();
   }
-  registry.left.subscribe((token) => registry.get(token) ?? tidy());
   let limit = settings.current.maxPointMegabytes;
   settings.changed.subscribe(() => {
-    if (limit !== settings.current.maxPointMegabytes) tidy();
+    if (limit !== settings.current.maxPointMegabytes) void tidy();
     limit = settings.current.maxPointMegabytes;
   });
 
@@ -58,5 +51,5 @@ function start(hub: Hub): Started<() => Promise<Points>> {
   api.serve(markSeen, async ({ token, point }) => (await points()).markSeen(token, point));
   api.serve(restorePoint, async (input) => (await points()).undo(input));
   api.serve(pointsSpace, async () => ({ bytes: await (await points()).folders.bytes() }));
-  return { service: points };
+  return { service: points, hooks: { afterDelete: tidy } };
 }

@@ -34,7 +34,7 @@ export class PointFolders {
 
   async bytes(): Promise<number> {
     let bytes = 0;
-    for (const { repository } of await this.#all()) bytes += await repository.bytes();
+    for (const folder of await this.#all()) bytes += await folder.bytes();
     return bytes;
   }
 

@@ -97,6 +97,7 @@ export async function openDeletions(hub: Hub) {
       for (const { parent, field } of catalog.folders)
         if (folders[field]) await remove(join(home, parent, folders[field]));
     }
+    await hub.loopHooks.afterDelete();
     // A state file that an earlier hub left half written holds the session too.
     await removeTemporaries(data, 0, openedAt);
     return rows.map(({ token }) => token);

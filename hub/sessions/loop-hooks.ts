@@ -17,6 +17,8 @@ export interface LoopHooks {
   runTurn?(turn: RunTurn): Promise<TurnResult> | undefined;
   /** Rejects if there is no room for an image of that size. */
   beforeImage?(bytes: number): Promise<void>;
+  /** Removes what deleted sessions have left. If the hub dies meanwhile, the next one calls it again. */
+  afterDelete?(): Promise<void>;
 }
 
 /** One set of hooks that calls all those in `declared`, which fills as the capabilities start. */
@@ -32,6 +34,9 @@ export function combineHooks(declared: readonly LoopHooks[]): Required<LoopHooks
     playbooksOf: (workspace) => declared.map((each) => each.playbooksOf?.(workspace)).find(Boolean),
     verifierEnv: (workspace) => declared.map((each) => each.verifierEnv?.(workspace)).find(Boolean),
     runTurn: (turn) => declared.map((each) => each.runTurn?.(turn)).find(Boolean),
+    async afterDelete() {
+      for (const each of declared) await each.afterDelete?.();
+    },
     async beforeImage(bytes) {
       for (const each of declared) await each.beforeImage?.(bytes);
     },
