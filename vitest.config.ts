@@ -21,11 +21,21 @@ export default defineConfig({
           ...slowMachine,
           name: 'e2e',
           include: ['e2e/**/*.test.ts'],
-          exclude: ['e2e/{real,package}/**'],
+          exclude: ['e2e/{real,long,package}/**'],
         },
       },
       { test: { ...slowMachine, name: 'package', include: ['e2e/package/*.test.ts'], testTimeout: 900_000 } },
       { test: { ...slowMachine, name: 'real', include: ['e2e/real/**/*.test.ts'], testTimeout: 600_000 } },
+      {
+        test: {
+          name: 'long',
+          include: ['e2e/long/*.test.ts'],
+          testTimeout: 0,
+          hookTimeout: 60_000,
+          expect: { poll: { timeout: 120_000, interval: 250 } },
+          disableConsoleIntercept: true,
+        },
+      },
     ],
   },
 });

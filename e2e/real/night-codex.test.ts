@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { FAILING_PROJECT, FIXED_SUM, Project } from '../support/project.ts';
+import { openCodexTerminal } from './rig/codex.ts';
 import { installedAgent } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
 import { PATIENCE, personAtHub, playing, report, requestNotes } from './rig/night.ts';
 import { writing } from './rig/profiles.ts';
-import { openTerminal } from './rig/terminal.ts';
 
 const WAKE_UP = 'Automatic wake-up';
 const OVERLOADED = { fail: 503, error: { code: 'server_is_overloaded' } };
@@ -32,7 +32,7 @@ function* untilWoken(reply) {
   while (!(yield reply).heard.includes(WAKE_UP));
 }
 
-/** Codex's terminal in a trusted repository, with our hooks trusted as a person does it. */
+/** Codex's terminal in a repository whose tests fail. */
 async function openCodex(night, flags = []) {
   const { script, token } = playing(night);
   const { home, agent } = await installedAgent('codex', script, {
@@ -42,22 +42,9 @@ async function openCodex(night, flags = []) {
   const project = new Project(agent.project, FAILING_PROJECT).commit();
   const folder = join(home.root, '.codex');
   const config = join(folder, 'config.toml');
-  // Or the MCP server would race the test to start the next hub.
-  const installed = readFileSync(config, 'utf8').replace('env = {', 'env = { PCHAT_AUTOSTART = "0",');
   // By default the daemon keeps a chat for a minute after its terminal has quit.
-  const trusted = `[projects."${agent.project}"]\ntrust_level = "trusted"\n`;
-  writeFileSync(config, `thread_unload_delay_secs = 1\n${installed}\n${trusted}`);
-  // The terminal starts these two, and they outlive it.
-  onTestFinished(() => {
-    for (const name of ['daemon-updater.pid', 'daemon.pid']) {
-      const file = join(folder, 'app-server-daemon', name);
-      if (existsSync(file)) process.kill(-JSON.parse(readFileSync(file, 'utf8')).pid, 'SIGKILL');
-    }
-  });
-  const terminal = await openTerminal(['codex', ...flags], { cwd: agent.project, env: agent.env });
-  await terminal.shows('Trust all and continue');
-  await terminal.pressUntil('Down', '› 2. Trust all');
-  await terminal.press('Enter');
+  writeFileSync(config, `thread_unload_delay_secs = 1\n${readFileSync(config, 'utf8')}`);
+  const terminal = await openCodexTerminal(agent, flags);
   const sessionIs = async (fields) =>
     expect.poll(async () => home.session(await token), PATIENCE).toMatchObject(fields);
   return { home, project, terminal, sessionIs, token, person: personAtHub(home), folder, turns: agent.turns };

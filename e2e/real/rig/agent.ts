@@ -68,5 +68,14 @@ export async function scriptedAgent(name: AgentName, script: Script, options: { 
     return model.turns[0].tools.includes(namespace ? `${namespace}__${wireName}` : wireName);
   }
 
-  return { home, project, env, modelUrl: model.url, turns: model.turns, run, wasOffered };
+  return {
+    home,
+    project,
+    env,
+    modelUrl: model.url,
+    turns: model.turns,
+    modelCalls: model.calls,
+    run,
+    wasOffered,
+  };
 }

@@ -34,6 +34,8 @@ function refuse(
 /** A model on loopback that does what `script` says. `close` throws whatever the script threw. */
 export async function startModel(script: Script, nameTool: NameTool) {
   const turns: Turn[] = [];
+  /** The turns, and the client's own errands too. */
+  const calls: Turn[] = [];
   const errors: unknown[] = [];
 
   async function answer(request: IncomingMessage, response: ServerResponse) {
@@ -46,6 +48,7 @@ export async function startModel(script: Script, nameTool: NameTool) {
     const turn = { ...format.read(body), step: turns.length, body };
     // A request with no tools is the client's own errand, such as naming the chat.
     const isErrand = turn.tools.length === 0;
+    calls.push(turn);
     if (!isErrand) turns.push(turn);
     const reply = (isErrand ? undefined : await script(turn)) ?? { say: 'Done.' };
     if ('fail' in reply) return refuse(response, reply.fail, 'The script made this request fail.', reply);
@@ -69,6 +72,7 @@ export async function startModel(script: Script, nameTool: NameTool) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     turns,
+    calls,
     close() {
       server.close();
       server.closeAllConnections();
