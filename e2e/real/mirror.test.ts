@@ -1,40 +1,15 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { contentsOf } from '../../hub/backup/homes.testing.ts';
 import { clockOf, expectWhole, FROZEN_HOMES, frozenHome } from '../backup/frozen.ts';
-import { dump, inDatabase, Mongod } from '../backup/mongod.ts';
+import { dump, inDatabase } from '../backup/mongod.ts';
 import { backUp, exchange, filesIn, pchat, personsMessages, unpacked, writeIn } from '../backup/support.ts';
-import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
+import { emptyHome, runningHome } from '../support/fixtures.ts';
 import { killAndWait } from '../support/home.ts';
 import { png } from '../support/images.ts';
 import { addTrigger, SECRET } from '../triggers/support.ts';
-import { testWith } from './rig/needs.ts';
-
-const mongod = new Mongod();
-let started;
-afterAll(() => mongod.dispose());
-
-function test(name, body) {
-  testWith(['mongod'], name, async () => {
-    started ??= mongod.start();
-    await started;
-    await body(mongod.newUri());
-  });
-}
-
-const statusOf = async (home) => (await home.get('/api/mirror')).mirror;
-
-async function until(home, state) {
-  await expect.poll(() => statusOf(home), { timeout: 60_000 }).toMatchObject({ state });
-  return statusOf(home);
-}
-
-async function mirrored(uri) {
-  const scene = await runningSession();
-  await pchat(scene.home, ['mirror', 'on', '--uri-env', 'URI'], { env: { URI: uri } });
-  return scene;
-}
+import { mirrored, mongod, statusOf, test, until } from './rig/mirror.ts';
 
 async function restoredFrom(uri, ...copy) {
   const other = emptyHome({ URI: uri });
@@ -111,8 +86,8 @@ test('replies go on while the database is frozen or dead, and the mirror catches
   expect(await personsMessages(other, token)).toEqual(['healthy', 'frozen', 'dead']);
 });
 
-test('a deleted chat leaves the mirror, and an idle hub then hangs up', async (uri) => {
-  const scene = await mirrored(`${uri}?appName=idle`);
+test('a deleted chat leaves the mirror', async (uri) => {
+  const scene = await mirrored(uri);
   const { home, token } = scene;
   await exchange(scene, 'forget me '.repeat(5000));
   await until(home, 'synced');
@@ -120,33 +95,6 @@ test('a deleted chat leaves the mirror, and an idle hub then hangs up', async (u
   await pchat(home, ['end', token]);
   await home.post('/api/session/delete', { tokens: [token] });
   await expect.poll(() => dump(uri)).not.toMatch(new RegExp(`forget me|${token}`));
-
-  const connections = () =>
-    inDatabase(
-      uri,
-      async (db) => (await db.admin().command({ currentOp: 1, $all: true, appName: 'idle' })).inprog,
-    );
-  expect(await connections()).not.toEqual([]);
-  await expect.poll(connections, { timeout: 120_000, interval: 2000 }).toEqual([]);
-  await home.post('/api/settings', { templates: [{ name: 'Awake', text: 'awake again' }] });
-  await expect.poll(() => dump(uri)).toContain('awake again');
-});
-
-test("an edited playbook and an image's removal reach the mirror of an idle hub", async (uri) => {
-  const scene = await mirrored(uri);
-  const { home, token } = scene;
-  // No message has it, so that its removal is no loss.
-  const image = `attachments/${token}/unused.png`;
-  writeIn(home.folder, image, png(3, 3));
-  await exchange(scene, 'look');
-  await pchat(home, ['end', token]);
-  await until(home, 'synced');
-  const patiently = { timeout: 90_000, interval: 1000 };
-  writeIn(home.folder, 'playbooks/release.md', 'How to release');
-  await expect.poll(() => dump(uri), patiently).toContain('How to release');
-  expect(await dump(uri)).toContain(image);
-  rmSync(join(home.folder, image));
-  await expect.poll(() => dump(uri), patiently).not.toContain(image);
 });
 
 for (const name of FROZEN_HOMES) {

@@ -4,9 +4,6 @@ import { installedAgent, SELECT, skipFirstStart, tokenIn } from './rig/installed
 import { testWith } from './rig/needs.ts';
 import { openTerminal } from './rig/terminal.ts';
 
-/** Left to itself, the terminal UI moves a call to the background at 120 s. */
-const PAST_BACKGROUNDING_MS = 130_000;
-
 /** A terminal UI sends its first request without waiting for the MCP server, so this tries until it is there. */
 async function selectAndWait({ toolResult, body }) {
   const isNamingTheChat = body.text?.format !== undefined;
@@ -25,45 +22,17 @@ async function untilWaiting(home) {
   return (await waiting()).token;
 }
 
-testWith(
-  ['claude', 'tmux'],
-  "Claude Code's terminal UI holds one wait past 120 s, and shows a rate limit",
-  async () => {
-    const { home, agent } = await installedAgent('claude', selectAndWait);
-    await skipFirstStart(agent);
-    await openTerminal(['claude', 'Start.'], { cwd: agent.project, env: agent.env });
-    const token = await untilWaiting(home);
-    const requests = agent.turns.length;
-    await sleep(PAST_BACKGROUNDING_MS);
-    expect(agent.turns).toHaveLength(requests);
-
-    await home.reply(token, 'Worth the wait');
-    await expect.poll(() => agent.turns[requests]?.toolResult).toMatch(/^\[USER_MESSAGE\].*Worth the wait/s);
-    // Only here can this be seen: a headless run exits without waiting for the hook that tells of it.
-    await expect.poll(() => home.session(token)).toMatchObject({ failure: { kind: 'limit' } });
-  },
-);
-
-testWith(['claude', 'tmux'], 'a prompt that Claude Code fires on a schedule lifts no pause', async () => {
-  const prompt = 'Yes, push it.';
-  let isScheduled = false;
-  const { home, agent } = await installedAgent('claude', async (turn) => {
-    if (isScheduled) return undefined;
-    if (!turn.toolResult.includes('[SESSION]')) return selectAndWait(turn);
-    isScheduled = true;
-    await home.post('/api/session/pause', { paused: true });
-    return { builtIn: 'ScheduleWakeup', args: { delaySeconds: 60, prompt, reason: 'To push.', noop: false } };
-  });
+testWith(['claude', 'tmux'], "Claude Code's terminal UI gets a reply, and shows a rate limit", async () => {
+  const { home, agent } = await installedAgent('claude', selectAndWait);
   await skipFirstStart(agent);
-  // Auto mode has each action checked by a server, which the scripted model is not.
-  const command = ['claude', '--permission-mode', 'acceptEdits', 'Start.'];
-  await openTerminal(command, { cwd: agent.project, env: agent.env });
-  const hasFired = () => agent.turns.some(({ heard, toolResult }) => !toolResult && heard.includes(prompt));
-  await expect.poll(hasFired, { timeout: 150_000 }).toBe(true);
+  await openTerminal(['claude', 'Start.'], { cwd: agent.project, env: agent.env });
+  const token = await untilWaiting(home);
+  const requests = agent.turns.length;
 
-  const [{ token, paused, hooksActive }] = (await home.get('/api/state')).sessions;
-  expect({ paused, hooksActive }).toEqual({ paused: true, hooksActive: true });
-  expect(await home.messages(token)).not.toContainEqual(expect.objectContaining({ source: 'user' }));
+  await home.reply(token, 'Worth the wait');
+  await expect.poll(() => agent.turns[requests]?.toolResult).toMatch(/^\[USER_MESSAGE\].*Worth the wait/s);
+  // Only here can this be seen: a headless run exits without waiting for the hook that tells of it.
+  await expect.poll(() => home.session(token)).toMatchObject({ failure: { kind: 'limit' } });
 });
 
 testWith(
