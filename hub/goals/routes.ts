@@ -9,6 +9,7 @@ import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import { followShownFiles } from '../lib/shown-files.ts';
 import { recentMessages } from '../sessions/recent-messages.ts';
 import { watchChecklists } from './checklists.ts';
 import { checkClaims } from './claim-checker.ts';
@@ -25,6 +26,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   const { registry } = hub.sessions;
   const goals = await openGoals(hub);
   const { checklists } = goals;
+  const follow = followShownFiles(hub);
   const view = (token: string): routes.GoalView => viewOf(goals.get(token), registry.require(token));
 
   api.serve(routes.setGoal, async ({ token, workspace, ...spec }) => {
@@ -69,7 +71,11 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   });
 
   api.serve(routes.readChecklist, async ({ token }) => {
-    if (checklists.get(token)) await checklists.refresh(token);
+    const path = checklists.get(token)?.path;
+    if (path) {
+      follow({ topic: 'goal', id: token }, [path]);
+      await checklists.refresh(token);
+    }
     return checklists.view(token);
   });
 
