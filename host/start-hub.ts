@@ -11,7 +11,7 @@ const PROBE_EVERY_MS = 50;
 
 /** What a hub needs. It outlives the client that started it, and must not keep that client's secrets. */
 const INHERITED =
-  /^(PCHAT_(?!HOLD_MS)\w+|PATH|PATHEXT|HOME|USER\w*|LOGNAME|SHELL|COMSPEC|LANG|LC_\w+|TZ|TMPDIR|TE?MP|DISPLAY|WAYLAND_DISPLAY|XDG_\w+|DBUS_\w+|SSH_AUTH_SOCK|(HTTPS?|ALL|NO)_PROXY|SYSTEM\w+|WINDIR|\w*APPDATA|PROGRAM\w+|CODEX_HOME|CLAUDE_CONFIG_DIR)$/i;
+  /^(PCHAT_(?!HOLD_MS)\w+|PATH|PATHEXT|HOME|USER\w*|LOGNAME|SHELL|COMSPEC|LANG|LC_\w+|TZ|TMPDIR|TE?MP|DISPLAY|WAYLAND_DISPLAY|XDG_\w+|DBUS_\w+|SSH_AUTH_SOCK|(HTTPS?|ALL|NO)_PROXY|SYSTEM\w+|WINDIR|\w*APPDATA|PROGRAM\w+|(CODEX|GEMINI_CLI|COPILOT)_HOME|(CLAUDE|OPENCODE)_CONFIG_DIR)$/i;
 
 /** Starts a headless hub that outlives this process. If the home already has one, the new one leaves. */
 export function spawnHub(env: NodeJS.ProcessEnv): void {

@@ -1,13 +1,18 @@
 import type { Command } from 'commander';
+import { listTerminals } from '../../addons/terminals/core/api.ts';
+import { hubInfo } from '../../core/api/hub.ts';
 import { TICKET_MINUTES } from '../../core/api/sign-in.ts';
 import { ApiError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
+import { isNewerVersion, VERSION } from '../../core/version.ts';
 import { openInBrowser, signedInLink } from '../../host/browser.ts';
 import { readHubAddress } from '../../host/hub-address.ts';
 import { HubUnreachable } from '../../host/hub-client.ts';
-import { ensureHub } from '../../host/start-hub.ts';
-import { hub } from '../hub.ts';
+import { ensureHub, isHubUp } from '../../host/start-hub.ts';
+import { callHub, hub } from '../hub.ts';
+import { personsLanguage } from '../language.ts';
 import { type JsonOption, tell } from '../output.ts';
+import { stopAndWait } from './stop.ts';
 
 export function define(command: Command): void {
   command
@@ -33,10 +38,36 @@ function noHub(cause: string): ApiError {
   return new ApiError(503, 'failed', { en: cause, zh });
 }
 
+/** An older hub makes way, unless that would quit the tray app or end a terminal. Gives what the person is told. */
+async function retireOlderHub(): Promise<Localized | undefined> {
+  if (process.env.PCHAT_URL || !(await isHubUp(hub))) return undefined;
+  const { version, host } = await callHub(hubInfo, {});
+  if (!isNewerVersion(VERSION, version)) return undefined;
+  if (host === 'app') {
+    return {
+      en: `The tray app is version ${version}, and this is ${VERSION}. Update the app, or replace its hub with "pchat restart".`,
+      zh: `托盘应用是 ${version} 版，当前是 ${VERSION} 版。请更新应用，或用“pchat restart”替换它的 Hub。`,
+    };
+  }
+  if ((await callHub(listTerminals, {})).endsWithHub > 0) {
+    return {
+      en: `The hub is version ${version}, and this is ${VERSION}. "pchat restart" replaces it, which ends its terminals.`,
+      zh: `Hub 是 ${version} 版，当前是 ${VERSION} 版。“pchat restart”可以替换它，但会结束它的终端。`,
+    };
+  }
+  await stopAndWait('handover');
+  return {
+    en: `Version ${VERSION} takes over from the hub of version ${version}.`,
+    zh: `${VERSION} 版接替了 ${version} 版的 Hub。`,
+  };
+}
+
 export async function openPanel(options: JsonOption): Promise<void> {
+  const news = await retireOlderHub();
   await ensureHub(hub).catch((error: unknown) => {
     throw error instanceof HubUnreachable ? noHub(error.message) : error;
   });
+  if (news) console.error(news[await personsLanguage()]);
   const address = readHubAddress();
   if (!address) throw noHub('The hub stopped as soon as it had started. Run "pchat serve" to see why.');
   const url = await signedInLink(hub, address.url);
