@@ -12,6 +12,7 @@ const DETAILS: Record<string, Record<string, string>> = {
     about: '接入 Agent 客户端。原有的配置文件会先备份。',
     clients: `${CLIENTS.flatMap(({ id, loadInstaller }) => (loadInstaller ? id : [])).join('、')}（默认：本机已有的）`,
     '--project': '为一个文件夹或 .code-workspace 文件里的所有对话开启循环',
+    '--launcher': '只写入各客户端启动的那条命令',
     '--toolset': '同时添加 terminal 或 openclaw 工具，使用时仍需批准',
     '--dry-run': '只显示改动，不修改文件',
   },

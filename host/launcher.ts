@@ -48,7 +48,7 @@ ${[...lookInApplications(own), anyNode].join('\n')}
 [ "$1" = hook ] && unset NODE_EXTRA_CA_CERTS
 [ -x "$runtime" ] && [ -e "$entry" ] && exec "$runtime" "$entry" "$@"
 [ "$1" = hook ] && echo '{}' && exit 0
-echo 'Persistent Chat has moved or is gone. Start it once, or run "pchat install".' >&2
+echo 'Persistent Chat has moved or is gone. Start it once, or run "pchat install --launcher".' >&2
 exit 1
 `;
 }

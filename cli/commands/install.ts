@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { createInterface } from 'node:readline/promises';
-import type { Command } from 'commander';
-import { checkToolsets, install } from '../../clients/install/install.ts';
+import { type Command, Option } from 'commander';
+import { checkToolsets, install, installLauncher } from '../../clients/install/install.ts';
 import { thisMachine } from '../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../clients/install/installers.ts';
 import { EXTRA_TOOLSETS } from '../../clients/names.ts';
@@ -15,6 +15,7 @@ import { reportSetup } from '../setup/report.ts';
 interface Options extends JsonOption {
   project?: string[];
   toolset?: string[];
+  launcher?: boolean;
   dryRun?: boolean;
 }
 
@@ -28,9 +29,9 @@ const NEXT: Localized = {
 
 const NO_PROJECT: Localized<(command: string) => string> = {
   en: (command) =>
-    `The loop starts only in a chat where you ask for it:\n  ${START_PROMPT.en}\nTo turn it on for every chat in the current folder, run:\n  ${command}`,
+    `Outside the projects that you have turned on, the loop starts only in a chat where you ask for it:\n  ${START_PROMPT.en}\nTo turn it on for every chat in a project’s folder, run:\n  ${command}`,
   zh: (command) =>
-    `只有你提出要求的对话才会开启循环：\n  ${START_PROMPT.zh}\n要为当前文件夹里的所有对话开启，请运行：\n  ${command}`,
+    `在已开启的项目之外，只有你提出要求的对话才会开启循环：\n  ${START_PROMPT.zh}\n要为某个项目文件夹里的所有对话开启，请运行：\n  ${command}`,
 };
 
 async function wantsCurrentFolder(language: Language): Promise<boolean> {
@@ -57,6 +58,12 @@ export function define(command: Command): void {
       `also add ${EXTRA_TOOLSETS.join(' or ')} tools, which stay unapproved`,
       repeatable,
     )
+    .addOption(
+      new Option('--launcher', 'write only the command that the clients start').conflicts([
+        'project',
+        'toolset',
+      ]),
+    )
     .option('--dry-run', 'show the changes and make none')
     .option(...JSON_FLAG)
     .action(async (clients: string[], options: Options) => {
@@ -69,10 +76,15 @@ export function define(command: Command): void {
         serverEnv: Object.fromEntries(carried),
       };
 
+      if (options.launcher)
+        return reportSetup(options, { ...(await installLauncher(machine, dryRun)), notes: [] }, language);
+
       const mayAsk = projects.length === 0 && !dryRun && !options.json;
       if (mayAsk && (await wantsCurrentFolder(language))) projects.push(process.cwd());
       const result = await install(machine, { clients, projects, dryRun });
-      const again = ['pchat install', ...clients, '--project .'].join(' ');
+      // A rule in the home folder would be one for every project.
+      const folder = process.cwd() === homedir() ? 'FOLDER' : '.';
+      const again = ['pchat install', ...clients, '--project', folder].join(' ');
       reportSetup(
         options,
         { ...result, notes: projects.length > 0 ? [] : [NO_PROJECT[language](again)] },

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { FileChange, SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
 import { launcherPath, launcherText, readLauncher, writeLauncher } from '../../host/launcher.ts';
@@ -6,7 +7,7 @@ import type { FileTask } from './change-file.ts';
 import { fileTasks, projectFiles, resolveProjects, runTasks, type Selection } from './file-tasks.ts';
 import { type Installer, isFound, type Machine } from './installer.ts';
 import { CLIENT_IDS, INSTALLERS, installersNamed } from './installers.ts';
-import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
+import { changeInstallRecord, clientsIn, projectsOf, readInstallRecord } from './records.ts';
 import { describeClient, inspect, losesTrust, outdatedRules } from './status.ts';
 
 const union = (had: string[] | undefined, added: string[]) => [...new Set([...(had ?? []), ...added])];
@@ -20,12 +21,25 @@ async function placeLauncher({ home, language }: Machine, dryRun: boolean): Prom
   return [{ client: 'pchat', path: launcherPath(home), action, details: [detail], diff: '' }];
 }
 
+export async function installLauncher(machine: Machine, dryRun: boolean): Promise<SetupResult> {
+  const current: FileChange = {
+    client: 'pchat',
+    path: launcherPath(machine.home),
+    action: 'unchanged',
+    details: [],
+    diff: '',
+  };
+  const [change = current] = await placeLauncher(machine, dryRun);
+  return { changes: [change], steps: [] };
+}
+
+const hasChanged = ({ client: { id } }: Installer, changes: FileChange[]): boolean =>
+  changes.some(({ client, action }) => client === id && (action === 'create' || action === 'update'));
+
 async function stepsLeft(machine: Machine, installer: Installer, projects: string[], changes: FileChange[]) {
   const client = installer.client.id;
-  const own = changes.filter((change) => change.client === client);
-  const hasChanged = own.some(({ action }) => action === 'create' || action === 'update');
-  const repairs = own
-    .filter(({ action }) => action === 'skipped')
+  const repairs = changes
+    .filter((change) => change.client === client && change.action === 'skipped')
     .map(({ path, details }) => ({
       en: `${path} was left alone: ${details.join()}. Fix that, then install again.`,
       zh: `未改动 ${path}：${details.join()}。修正后请重新安装。`,
@@ -37,7 +51,11 @@ async function stepsLeft(machine: Machine, installer: Installer, projects: strin
   const obstacles = (await inspect(machine, files)).flatMap(({ edit, obstacles }) =>
     obstacles.map((text) => ({ en: `Change ${edit.path}: ${text}.`, zh: `请修改 ${edit.path}：${text}。` })),
   );
-  const texts = [...repairs, ...obstacles, ...(hasChanged ? installer.steps(machine) : [])];
+  const texts = [
+    ...repairs,
+    ...obstacles,
+    ...(hasChanged(installer, changes) ? installer.steps(machine) : []),
+  ];
   return texts.map((text) => ({ client, text: text[machine.language] }));
 }
 
@@ -64,7 +82,10 @@ async function installersWhere(installers: Installer[], test: (installer: Instal
   return installers.filter((_, index) => passes[index]);
 }
 
-/** With no client named, sets up those that are on this machine, and updates any other that has our setup. */
+/**
+ * With no client named, sets up those that are on this machine, and updates any other that has our setup. With no
+ * project named, a client that is new gets its rule in the projects that are turned on.
+ */
 export async function install(
   machine: Machine,
   { clients, dryRun, ...selection }: Selection,
@@ -73,7 +94,7 @@ export async function install(
     isFound(installer, machine) || (await describeClient(machine, installer)).state === 'outdated';
   const installers =
     clients.length > 0 ? installersNamed(clients) : await installersWhere(INSTALLERS, isWanted);
-  const projects = await resolveProjects(machine, selection.projects);
+  const named = await resolveProjects(machine, selection.projects);
   if (installers.length === 0) {
     throw new ApiError(404, 'no_client', {
       en: `No agent client was found here. Name one of: ${CLIENT_IDS}.`,
@@ -82,9 +103,13 @@ export async function install(
   }
 
   const before = readInstallRecord(machine.home);
+  const turnedOn = Object.keys(before.projects).filter((project) => existsSync(project));
+  const projectsFor = ({ client }: Installer): string[] =>
+    named.length > 0 || clientsIn(before).includes(client.id) ? named : turnedOn;
   const trustLost = await installersWhere(installers, (installer) => losesTrust(machine, installer));
   const tasks: FileTask[] = [];
   for (const installer of installers) {
+    const projects = projectsFor(installer);
     const userEdits = installer.userFiles(machine, [...projectsOf(before, installer.client.id), ...projects]);
     const rules = (await outdatedRules(machine, installer)).map(({ edit }) => edit);
     tasks.push(...fileTasks(machine, installer, { direction: 'install', userEdits, projects, rules }));
@@ -93,17 +118,29 @@ export async function install(
   const changes = [...(await placeLauncher(machine, dryRun)), ...(await runTasks(machine, tasks, dryRun))];
   if (!dryRun) {
     await changeInstallRecord(machine.home, (record) => {
-      const ids = installers.map(({ client }) => client.id);
-      for (const project of projects) {
-        record.projects[project] = union(record.projects[project], ids);
-        const sections = installers
-          .flatMap((installer) => projectFiles(machine, installer, project))
-          .flatMap(({ path, isSection }) => (isSection ? path : []));
-        record.sections[project] = union(record.sections[project], sections);
+      for (const installer of installers) {
+        const { id } = installer.client;
+        for (const project of projectsFor(installer)) {
+          const sections = projectFiles(machine, installer, project).filter(({ isSection }) => isSection);
+          record.projects[project] = union(record.projects[project], [id]);
+          record.sections[project] = union(
+            record.sections[project],
+            sections.map(({ path }) => path),
+          );
+        }
+        if (named.length === 0) record.standalone = union(record.standalone, [id]);
+        // A rule alone is read by the next chat, with no restart.
+        const own = installer.userFiles(machine).map(({ path }) => path);
+        if (
+          hasChanged(
+            installer,
+            changes.filter(({ path }) => own.includes(path)),
+          )
+        )
+          record.stepsSince[id] = Date.now();
       }
-      if (projects.length === 0) record.standalone = union(record.standalone, ids);
     });
   }
-  const steps = await Promise.all(installers.map((it) => stepsLeft(machine, it, projects, changes)));
+  const steps = await Promise.all(installers.map((it) => stepsLeft(machine, it, projectsFor(it), changes)));
   return { changes, steps: [...trustLost.map((it) => trustStep(it, machine)), ...steps.flat()] };
 }

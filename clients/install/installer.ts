@@ -81,6 +81,8 @@ export interface FileEdit {
   obstacles?(text: string): Localized[];
   /** The share of this edit that has one role, so that a check can say which share is wrong. */
   only?(role: Role): FileEdit | undefined;
+  /** An edit whose `withdraw` takes out the chat servers that we did not write, such as those of 1.x. */
+  olderServers?(): FileEdit;
 }
 
 export type Role = 'server' | 'hooks' | 'rule' | 'duplicates';

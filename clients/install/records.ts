@@ -25,6 +25,8 @@ const installRecord = z.object({
   sections: z.record(z.string(), z.array(z.string())).default({}),
   /** Clients that were set up with no project, and so outlast their projects. */
   standalone: z.array(z.string()).default([]),
+  /** When each client's files last changed, while the steps that follow may still be to do. */
+  stepsSince: z.record(z.string(), z.number()).default({}),
   /** Of a file with hard links, the name under which its receipt is kept. */
   hardLinked: z.array(z.string()).default([]),
   /** Folders that we made, to remove once they are empty. */
@@ -37,7 +39,7 @@ export const digestOf = (text: string): string => createHash('sha256').update(te
 /** Private, and never part of an export: the person's configs hold their keys. */
 export const recordsFolder = (home: string): string => join(home, 'install');
 
-const installRecordFile = (home: string): string => join(recordsFolder(home), 'ledger.json');
+export const installRecordFile = (home: string): string => join(recordsFolder(home), 'ledger.json');
 const folderFor = (home: string, path: string): string =>
   join(recordsFolder(home), `${basename(path).replace(/^\./, '')}-${digestOf(path).slice(0, 8)}`);
 
@@ -74,6 +76,11 @@ export async function backUp(home: string, path: string, text: string): Promise<
 
 export function readInstallRecord(home: string): InstallRecord {
   return read(installRecordFile(home), installRecord) ?? installRecord.parse({ projects: {}, folders: [] });
+}
+
+/** The clients that were set up for this home. */
+export function clientsIn({ standalone, projects }: InstallRecord): string[] {
+  return [...standalone, ...Object.values(projects).flat()];
 }
 
 /** The projects in which a client has a rule. */

@@ -1,10 +1,12 @@
-import type { ClientSetup, OutdatedClient } from '../../core/api/setup.ts';
+import { existsSync } from 'node:fs';
+import { type ClientSetup, LAUNCHER_REPAIR, type OutdatedClient } from '../../core/api/setup.ts';
+import { launcherPath } from '../../host/launcher.ts';
 import { EXTRA_TOOLSETS, SERVER_NAME } from '../names.ts';
 import { reasonOf } from './change-file.ts';
 import { projectFiles } from './file-tasks.ts';
 import { type FileEdit, type Installer, isFound, type Machine } from './installer.ts';
 import { INSTALLERS } from './installers.ts';
-import { projectsOf, readInstallRecord } from './records.ts';
+import { clientsIn, projectsOf, readInstallRecord } from './records.ts';
 import { readUserFile } from './user-file.ts';
 
 /** Ends the line which says that another toolset's entry was taken out. */
@@ -49,14 +51,30 @@ export function inspect(machine: Machine, edits: FileEdit[]): Promise<FileStatus
   return Promise.all(edits.map((edit) => inspectFile(machine, edit)));
 }
 
-function stateOf(files: FileStatus[]): Pick<ClientSetup, 'state' | 'problem'> {
+function stateOf(
+  { home, language }: Machine,
+  files: FileStatus[],
+): Pick<ClientSetup, 'state' | 'problem' | 'repair'> {
   const unreadable = files.find(({ problem }) => problem);
   if (unreadable) return { state: 'unreadable', problem: `${unreadable.edit.path}: ${unreadable.problem}` };
   if (!files.some(({ hasChat }) => hasChat)) return { state: 'absent' };
   const stale = files.find(({ pending }) => pending.length > 0);
-  return stale
-    ? { state: 'outdated', problem: `${stale.edit.path}: ${stale.pending.join('; ')}` }
+  if (stale) return { state: 'outdated', problem: `${stale.edit.path}: ${stale.pending.join('; ')}` };
+  const launcher = launcherPath(home);
+  if (!existsSync(launcher)) {
+    const problem = { en: `The launcher ${launcher} is missing.`, zh: `缺少启动器 ${launcher}。` }[language];
+    return { state: 'blocked', problem, repair: LAUNCHER_REPAIR };
+  }
+  const blocked = files.find(({ obstacles }) => obstacles.length > 0);
+  return blocked
+    ? { state: 'blocked', problem: `${blocked.edit.path}: ${blocked.obstacles.join('; ')}` }
     : { state: 'installed' };
+}
+
+async function stepsOf(machine: Machine, installer: Installer): Promise<string[]> {
+  const isNew = installer.client.id in readInstallRecord(machine.home).stepsSince;
+  const untrusted = await installer.untrustedHooks?.(machine).catch(() => []);
+  return isNew || untrusted?.length ? installer.steps(machine).map((step) => step[machine.language]) : [];
 }
 
 /** Rules in the client's projects that differ from today's. One that the person took out stays out. */
@@ -67,20 +85,21 @@ export async function outdatedRules(machine: Machine, installer: Installer): Pro
 }
 
 export async function describeClient(machine: Machine, installer: Installer): Promise<ClientSetup> {
-  const edits = installer.userFiles(machine);
+  const files = await inspect(machine, installer.userFiles(machine));
+  const status = stateOf(machine, [...files, ...(await outdatedRules(machine, installer))]);
   return {
     id: installer.client.id,
     label: installer.client.label,
     found: isFound(installer, machine),
-    ...stateOf([...(await inspect(machine, edits)), ...(await outdatedRules(machine, installer))]),
+    ...status,
+    steps: status.state === 'installed' ? await stepsOf(machine, installer) : [],
     deeplink: installer.deeplink?.(machine),
   };
 }
 
 /** Only of what was installed for this home: an update would take another home's clients away from it. */
 export async function outdatedClients(machine: Machine): Promise<OutdatedClient[]> {
-  const { standalone, projects } = readInstallRecord(machine.home);
-  const ours = [...standalone, ...Object.values(projects).flat()];
+  const ours = clientsIn(readInstallRecord(machine.home));
   const outdated: OutdatedClient[] = [];
   for (const installer of INSTALLERS.filter(({ client }) => ours.includes(client.id))) {
     const { id, label, state } = await describeClient(machine, installer);

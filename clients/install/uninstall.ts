@@ -4,8 +4,18 @@ import { removeEmptyFolders } from './change-file.ts';
 import { fileTasks, projectFiles, resolveProjects, runTasks, type Selection } from './file-tasks.ts';
 import type { FileEdit, Installer, Machine } from './installer.ts';
 import { INSTALLERS, installersNamed } from './installers.ts';
-import { changeInstallRecord, projectsOf, readInstallRecord } from './records.ts';
+import { changeInstallRecord, clientsIn, projectsOf, readInstallRecord } from './records.ts';
+import { inspect } from './status.ts';
 import { identityOf } from './user-file.ts';
+
+/** A client that has only an entry of 1.x loses that. Otherwise ours goes, and the entry that it replaced is back. */
+async function editsToUndo(machine: Machine, installer: Installer): Promise<FileEdit[]> {
+  const edits = installer.userFiles(machine);
+  const files = await inspect(machine, edits);
+  const isOurs = clientsIn(readInstallRecord(machine.home)).includes(installer.client.id);
+  if (isOurs || files.some(({ namesUs, problem }) => namesUs || problem)) return edits;
+  return edits.map((edit) => edit.olderServers?.() ?? edit);
+}
 
 /**
  * With no project named, the clients go altogether, with their rules. Otherwise the rules there go, and so
@@ -48,8 +58,13 @@ export async function uninstall(
 
   const tasksOf = (installer: Installer, projects: string[], userEdits?: FileEdit[]) =>
     fileTasks(machine, installer, { direction: 'uninstall', userEdits, projects });
-  const tasks = chosen
-    .flatMap((it) => tasksOf(it, leftBy(it), leaving.includes(it) ? it.userFiles(machine) : []))
+  const userEditsOf = async (installer: Installer): Promise<FileEdit[]> => {
+    if (!leaving.includes(installer)) return [];
+    const isNamedAlone = clients.length > 0 && named.length === 0;
+    return isNamedAlone ? editsToUndo(machine, installer) : installer.userFiles(machine);
+  };
+  const tasks = (await Promise.all(chosen.map(async (it) => tasksOf(it, leftBy(it), await userEditsOf(it)))))
+    .flat()
     .filter(({ edit }) => !stillUsed.includes(identityOf(edit.path)));
   const warnings: SetupResult['steps'] = [];
   for (const installer of dryRun || rulesOnly ? [] : chosen) {

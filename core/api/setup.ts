@@ -1,14 +1,28 @@
 import * as z from 'zod';
 import { route } from './route.ts';
 
+/** The narrowest call of `install` or `uninstall` that mends one thing. */
+export interface Repair {
+  action: 'install' | 'uninstall';
+  clients: string[];
+  projects: string[];
+  launcherOnly?: boolean;
+}
+
+export const LAUNCHER_REPAIR: Repair = { action: 'install', clients: [], projects: [], launcherOnly: true };
+
 export interface ClientSetup {
   id: string;
   label: string;
   /** The client itself is on this machine. */
   found: boolean;
-  state: 'absent' | 'installed' | 'outdated' | 'unreadable';
-  /** Why it is outdated or unreadable. */
+  /** `blocked`: our entries are current, but the launcher is gone or one of the person's settings is in the way. */
+  state: 'absent' | 'installed' | 'outdated' | 'blocked' | 'unreadable';
+  /** Why it is outdated, blocked or unreadable. */
   problem?: string;
+  repair?: Repair;
+  /** What is left for the person to do since its install. */
+  steps: string[];
   /** Installs the MCP entry from inside the client, where it has such a link. */
   deeplink?: string;
 }
@@ -42,10 +56,20 @@ export interface Check {
   result: 'pass' | 'warn' | 'fail';
   detail: string;
   fix?: string;
+  /** Does what `fix` advises, where we can. */
+  repair?: Repair;
 }
 
-/** Changes are announced under the topic `setup`. `projects` are those with the loop turned on. */
-export const listClients = route<{ clients: ClientSetup[]; projects: string[] }>('GET /api/setup')({
+export interface SetupOverview {
+  clients: ClientSetup[];
+  /** Those with the loop turned on. */
+  projects: string[];
+  /** The doctor's check of each project, in the same order. */
+  rules: Check[];
+}
+
+/** Changes are announced under the topic `setup`. */
+export const listClients = route<SetupOverview>('GET /api/setup')({
   input: z.object({}),
 });
 
@@ -61,7 +85,10 @@ const selection = z.object({
 });
 
 export const install = route<SetupResult>('POST /api/setup/install')({
-  input: selection.extend({ toolsets: z.array(z.string()).default([]) }),
+  input: selection.extend({
+    toolsets: z.array(z.string()).default([]),
+    launcherOnly: z.boolean().default(false),
+  }),
 });
 
 /** With `projects` and no `clients`, only those projects' rules go. */

@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { VERSION } from '../../core/version.ts';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
+import { PCHAT } from '../support/home.ts';
 
 /** With none of the developer's own clients in sight. */
 const BARE = { PATH: process.platform === 'win32' ? process.env.PATH : '/nonexistent' };
@@ -17,12 +19,12 @@ function edit(path, change) {
   writeFileSync(path, change(readFileSync(path, 'utf8')));
 }
 
-test('an install with no project says so, offers the current folder, and starts no hub', async () => {
+test('an install with no project says so, never offers the home folder, and starts no hub', async () => {
   const home = emptyHome({ PCHAT_AUTOSTART: '1' });
   const { code, stdout } = await home.run(['install', 'codex']);
   expect(code).toBe(0);
   expect(stdout).toContain('trust the hooks');
-  expect(stdout).toContain('pchat install codex --project .');
+  expect(stdout).toContain('pchat install codex --project FOLDER');
   expect(readFileSync(join(home.root, '.codex/config.toml'), 'utf8')).not.toContain('trusted_hash');
   expect(readdirSync(home.folder).sort()).toEqual(['bin', 'install']);
 });
@@ -84,17 +86,21 @@ test('the doctor finds each thing that is broken, and gives its fix', async () =
 
   expect(code).toBe(1);
   expect(troubles).toEqual({
-    launcher: 'Run: pchat install',
+    launcher: 'Run: pchat install --launcher',
     'cursor-duplicates': 'Run: pchat install cursor',
     'cursor-hooks': `Edit ${at('.cursor/hooks.json')}.`,
     'claude-server': 'Run: pchat install claude',
     'codex-hooks': 'Run: pchat install codex',
     'codex-trust': expect.stringContaining('/hooks'),
-    [`rule:${project}`]: expect.stringContaining('pchat install cursor claude codex --project'),
-    'round-trip': 'Run: pchat install',
-    'hook-round-trip': 'Run: pchat install',
+    [`rule:${project}`]: expect.stringContaining('pchat install codex --project'),
+    'round-trip': 'Run: pchat install --launcher',
+    'hook-round-trip': 'Run: pchat install --launcher',
     session: 'Run: pchat status',
   });
+
+  await home.run(['install', '--launcher']);
+  const { launcher, 'round-trip': _, 'hook-round-trip': __, ...others } = troubles;
+  expect((await doctor(home, 'ct_00000000')).troubles).toEqual(others);
 });
 
 test('the doctor fails a server that is switched off', async () => {
@@ -149,4 +155,26 @@ test('the doctor fails a rule that Codex has stopped reading, and an install men
     await install();
   }
   expect(await trouble()).toBeUndefined();
+});
+
+test('"pchat open" takes over from an older hub, with one that knows where the clients have been moved', async () => {
+  const home = emptyHome(BARE);
+  const older = home.makeFolder('older');
+  cpSync(dirname(PCHAT), older, { recursive: true });
+  for (const name of readdirSync(older).filter((each) => /\.[cm]js$/.test(each)))
+    edit(join(older, name), (text) => text.replaceAll(`"${VERSION}"`, '"1.9.0"'));
+  home.program = join(older, 'pchat.cjs');
+  await home.startHub();
+  home.program = PCHAT;
+
+  const env = { GEMINI_CLI_HOME: home.makeFolder('g'), COPILOT_HOME: home.makeFolder('c') };
+  expect((await home.run(['open', '--json'], { env })).stderr).toContain(
+    'takes over from the hub of version 1.9.0',
+  );
+  expect((await home.get('/api/hub')).version).toBe(VERSION);
+  expect((await home.run(['open', '--json'])).stderr).toBe('');
+
+  await home.post('/api/setup/install', { clients: ['gemini', 'vscode'] });
+  const paths = ['g/.gemini/settings.json', 'c/mcp-config.json', '.gemini', '.copilot'];
+  expect(paths.map((path) => existsSync(join(home.root, path)))).toEqual([true, true, false, false]);
 });

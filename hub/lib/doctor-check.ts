@@ -1,8 +1,9 @@
 import type { Machine } from '../../clients/install/installer.ts';
-import type { Check } from '../../core/api/setup.ts';
+import type { Check, Repair } from '../../core/api/setup.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { type HubClient, HubUnreachable } from '../../host/hub-client.ts';
+import { quoteForShell } from '../../host/launcher.ts';
 
 export interface CheckContext {
   machine: Machine;
@@ -14,16 +15,19 @@ export interface CheckContext {
 /** A name, a path or an error reads the same in every language. */
 export type Words = Localized | string;
 
+/** Advice, or a repair, whose command is then the advice. */
+export type Fix = Words | Repair;
+
 export type Verdict =
-  { result: 'pass'; detail: Words } | { result: 'warn' | 'fail'; detail: Words; fix: Words };
+  { result: 'pass'; detail: Words } | { result: 'warn' | 'fail'; detail: Words; fix: Fix };
 export type Finding = Verdict & { id: string; title: Words };
 
 /** Looks at one matter. It may have nothing to say, or one thing for each client or project. */
 export type Checker = (context: CheckContext) => Promise<Finding[]>;
 
 export const pass = (detail: Words): Verdict => ({ result: 'pass', detail });
-export const warn = (detail: Words, fix: Words): Verdict => ({ result: 'warn', detail, fix });
-export const fail = (detail: Words, fix: Words): Verdict => ({ result: 'fail', detail, fix });
+export const warn = (detail: Words, fix: Fix): Verdict => ({ result: 'warn', detail, fix });
+export const fail = (detail: Words, fix: Fix): Verdict => ({ result: 'fail', detail, fix });
 
 export function runCommand(command: string): Localized {
   return { en: `Run: ${command}`, zh: `请运行：${command}` };
@@ -40,7 +44,7 @@ function wordsOf(error: unknown): Words {
 
 /** A checker with one verdict. An error that it throws is a failure, with `fix` as its remedy. */
 export function check(
-  about: { id: string; title: Words; fix: Words },
+  about: { id: string; title: Words; fix: Fix },
   judge: (context: CheckContext) => Promise<Verdict | undefined>,
 ): Checker {
   return async (context) => {
@@ -49,9 +53,20 @@ export function check(
   };
 }
 
-export function wordFinding(finding: Finding, { language }: Machine): Check {
+function commandOf({ action, clients, projects, launcherOnly }: Repair, platform: NodeJS.Platform): string {
+  const flags = projects.map(
+    (path) => `--project ${platform === 'win32' ? `"${path}"` : quoteForShell(path)}`,
+  );
+  return ['pchat', action, ...clients, ...flags, ...(launcherOnly ? ['--launcher'] : [])].join(' ');
+}
+
+export function wordFinding(finding: Finding, { language, platform }: Machine): Check {
   const word = (words: Words): string => (typeof words === 'string' ? words : words[language]);
   const { id, title, result, detail } = finding;
-  const fix = finding.result === 'pass' ? undefined : word(finding.fix);
-  return { id, title: word(title), result, detail: word(detail), fix };
+  const worded = { id, title: word(title), result, detail: word(detail) };
+  if (finding.result === 'pass') return worded;
+  const { fix } = finding;
+  return typeof fix === 'object' && 'action' in fix
+    ? { ...worded, fix: word(runCommand(commandOf(fix, platform))), repair: fix }
+    : { ...worded, fix: word(fix) };
 }

@@ -17,7 +17,8 @@ async function clientFacts(hub: Hub, id: string): Promise<ClientFacts> {
   if (!installer) return { label };
   const machine = machineOf(hub);
   const { state } = await describeClient(machine, installer);
-  const untrusted = state === 'installed' && (await installer.untrustedHooks?.(machine));
+  const untrusted =
+    (state === 'installed' || state === 'blocked') && (await installer.untrustedHooks?.(machine));
   const { gates, problem } = await listGates(machine);
   const isGated = (workspace: string): boolean =>
     !problem && gates.some(({ project }) => join(realPlace(workspace), sep).startsWith(join(project, sep)));

@@ -181,7 +181,7 @@ function clientRisks(
     command: `pchat install ${setup.id}`,
   };
   if (setup.state === 'outdated') return [{ id: 'outdated', worded: words.outdated(label), ...install }];
-  if (setup.state !== 'installed' && !session.hooksActive)
+  if (setup.state !== 'installed' && setup.state !== 'blocked' && !session.hooksActive)
     return [{ id: 'no-hooks', worded: words.notSetUp(label), ...install }];
   if (setup.isUntrusted) return [{ id: 'untrusted', worded: words.untrusted(label) }];
   if (!session.hooksActive)

@@ -1,12 +1,10 @@
 import { isAbsolute } from 'node:path';
 import type { Selection } from '../../clients/install/file-tasks.ts';
-import { checkToolsets, install } from '../../clients/install/install.ts';
+import { checkToolsets, install, installLauncher } from '../../clients/install/install.ts';
 import { type Machine, thisMachine } from '../../clients/install/installer.ts';
-import { INSTALLERS } from '../../clients/install/installers.ts';
-import { readInstallRecord } from '../../clients/install/records.ts';
-import { describeClient, outdatedClients } from '../../clients/install/status.ts';
+import { outdatedClients } from '../../clients/install/status.ts';
 import { uninstall } from '../../clients/install/uninstall.ts';
-import type { Check, ClientSetup, OutdatedClient, SetupResult } from '../../core/api/setup.ts';
+import type { Check, OutdatedClient, SetupResult } from '../../core/api/setup.ts';
 import { ApiError } from '../../core/errors.ts';
 import { HubClient } from '../../host/hub-client.ts';
 import type { Hub } from '../hub.ts';
@@ -32,24 +30,20 @@ function announce(hub: Hub, { dryRun }: Selection, result: SetupResult): SetupRe
   return result;
 }
 
-export async function listClients(hub: Hub): Promise<{ clients: ClientSetup[]; projects: string[] }> {
-  return {
-    clients: await Promise.all(INSTALLERS.map((installer) => describeClient(machineOf(hub), installer))),
-    projects: Object.keys(readInstallRecord(hub.home).projects),
-  };
-}
-
 export async function listOutdated(hub: Hub): Promise<{ clients: OutdatedClient[] }> {
   return { clients: await outdatedClients(machineOf(hub)) };
 }
 
 export async function installFor(
   hub: Hub,
-  selection: Selection & { toolsets: string[] },
+  selection: Selection & { toolsets: string[]; launcherOnly: boolean },
 ): Promise<SetupResult> {
   requireAbsolute(selection);
   const machine = { ...machineOf(hub), toolsets: checkToolsets(selection.toolsets) };
-  return announce(hub, selection, await install(machine, selection));
+  const result = selection.launcherOnly
+    ? installLauncher(machine, selection.dryRun)
+    : install(machine, selection);
+  return announce(hub, selection, await result);
 }
 
 export async function uninstallFor(hub: Hub, selection: Selection): Promise<SetupResult> {

@@ -1,4 +1,4 @@
-import { type FileChange, install, type SetupResult, uninstall } from '../../core/api/setup.ts';
+import { type FileChange, install, type Repair, uninstall } from '../../core/api/setup.ts';
 import { Dialog } from '../kit/Dialog.tsx';
 import { Pill, type Tone } from '../kit/display.tsx';
 import { QueryView } from '../kit/loading.tsx';
@@ -7,12 +7,7 @@ import { useRoute } from '../live/queries.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { useConnectText } from './strings.ts';
 
-export interface Change {
-  action: 'install' | 'uninstall';
-  title: string;
-  clients: string[];
-  projects: string[];
-}
+export type Change = Repair & { title: string };
 
 const TONES: Record<FileChange['action'], Tone> = {
   create: 'green',
@@ -24,12 +19,11 @@ const TONES: Record<FileChange['action'], Tone> = {
 
 interface ChangeDialogProps {
   change: Change;
-  onApplied(result: SetupResult): void;
   onClose(): void;
 }
 
 /** Shows each file as it would change, and changes none until the person agrees. */
-export function ChangeDialog({ change, onApplied, onClose }: ChangeDialogProps) {
+export function ChangeDialog({ change, onClose }: ChangeDialogProps) {
   const { action, title, ...selection } = change;
   const text = useConnectText();
   const route = { install, uninstall }[action];
@@ -37,8 +31,7 @@ export function ChangeDialog({ change, onApplied, onClose }: ChangeDialogProps) 
   const apply = useAct(route, (result) => {
     const skipped = result.changes.find((file) => file.action === 'skipped');
     const why = skipped && `${text.actions.skipped}: ${skipped.path} · ${skipped.details.join(' ')}`;
-    toast(why ?? text.applied, { failed: !!skipped });
-    onApplied(result);
+    toast(why ?? (result.changes.length > 0 ? text.applied : text.noChanges), { failed: !!skipped });
   });
   const run = (): void => apply.mutate(selection, { onSettled: onClose });
   return (

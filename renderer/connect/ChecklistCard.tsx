@@ -1,6 +1,6 @@
 import { Circle, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { ClientSetup, SetupResult } from '../../core/api/setup.ts';
+import type { ClientSetup } from '../../core/api/setup.ts';
 import { START_PROMPT } from '../../core/wording/prompts.ts';
 import { openSession, useNavigation } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
@@ -14,12 +14,10 @@ import { useConnectText } from './strings.ts';
 interface ChecklistProps {
   installed: ClientSetup[];
   hasProject: boolean;
-  /** What the installer said is left to do. */
-  steps: SetupResult['steps'];
 }
 
 /** Ticks only what the hub has seen happen, in a client that is connected. */
-export function ChecklistCard({ installed, hasProject, steps }: ChecklistProps) {
+export function ChecklistCard({ installed, hasProject }: ChecklistProps) {
   const { checklist: text } = useConnectText();
   const language = useLanguage();
   // A client's CLI shares its setup, under an id such as `cursor-cli`.
@@ -40,11 +38,7 @@ export function ChecklistCard({ installed, hasProject, steps }: ChecklistProps) 
     <Card title={text.title} lead={text.lead}>
       <ol ref={list} className="checklist">
         <Item done={installed.length > 0} title={text.install} />
-        <Item done={joined.length > 0} title={text.restart}>
-          {steps.map(({ client, text: step }) => (
-            <Step key={client + step} text={step} client={installed.find(({ id }) => id === client)} />
-          ))}
-        </Item>
+        <Item done={joined.length > 0} title={text.restart} />
         <Item done={joined.length > 0} title={hasProject ? text.startInProject : text.start}>
           <CopyLine value={START_PROMPT[language]} />
         </Item>
@@ -61,20 +55,6 @@ export function ChecklistCard({ installed, hasProject, steps }: ChecklistProps) 
         )}
       </div>
     </Card>
-  );
-}
-
-/** The installer spells a client's link out for a terminal. Here it can be a link. */
-function Step({ text, client }: { text: string; client?: ClientSetup }) {
-  const { addFromInside } = useConnectText();
-  if (!client?.deeplink || !text.includes(client.deeplink)) return <small>{text}</small>;
-  const [before, after] = text.split(client.deeplink);
-  return (
-    <small>
-      {before}
-      <a href={client.deeplink}>{addFromInside(client.label)}</a>
-      {after}
-    </small>
   );
 }
 

@@ -1,8 +1,11 @@
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from 'lucide-react';
+import { useState } from 'react';
 import { doctor } from '../../core/api/setup.ts';
 import { Button } from '../kit/Button.tsx';
 import { Card } from '../kit/display.tsx';
-import { useAct } from '../kit/toast.tsx';
+import { Failure } from '../kit/loading.tsx';
+import { useRoute } from '../live/queries.ts';
+import { FixButton } from './FixButton.tsx';
 import { useConnectText } from './strings.ts';
 
 const STYLES = {
@@ -13,18 +16,26 @@ const STYLES = {
 
 export function DoctorCard() {
   const text = useConnectText();
-  const { data, isPending, mutate } = useAct(doctor);
+  const [isAsked, setAsked] = useState(false);
+  // Once shown, the results follow each change to the set-up.
+  const { data, error, isFetching, refetch } = useRoute(doctor, isAsked ? {} : null, { topic: 'setup' });
   const checks = data?.checks.toSorted((a, b) => STYLES[a.result].rank - STYLES[b.result].rank);
   const button = (
-    <Button small icon={Stethoscope} disabled={isPending} onClick={() => mutate({})}>
-      {isPending ? text.checking : text.runChecks}
+    <Button
+      small
+      icon={Stethoscope}
+      disabled={isFetching}
+      onClick={() => (isAsked ? refetch() : setAsked(true))}
+    >
+      {isFetching ? text.checking : text.runChecks}
     </Button>
   );
   return (
     <Card title={text.doctor} lead={text.doctorLead} action={button}>
-      {checks && (
+      {error && <Failure error={error} onRetry={refetch} />}
+      {checks && !error && (
         <ul className="checklist">
-          {checks.map(({ id, title, result, detail, fix }) => {
+          {checks.map(({ id, title, result, detail, fix, repair }) => {
             const { Icon, tone } = STYLES[result];
             return (
               <li key={id} data-tone={tone}>
@@ -39,6 +50,7 @@ export function DoctorCard() {
                   <small>{detail}</small>
                   {fix && <small className="tone-text">{fix}</small>}
                 </div>
+                <FixButton subject={title} repair={repair} />
               </li>
             );
           })}

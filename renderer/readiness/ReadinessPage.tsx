@@ -24,7 +24,7 @@ type Fix = (action: RiskAction, token?: string) => void;
 
 export default function ReadinessPage() {
   const text = READINESS[useLanguage()];
-  const query = useRoute(readiness, {}, { version: useNow(REFRESH_MS) });
+  const query = useRoute(readiness, {}, { topic: 'setup', version: useNow(REFRESH_MS) });
   const [change, setChange] = useState<Change>();
 
   const run = (action: RiskAction, token: string): unknown => {
@@ -78,13 +78,7 @@ export default function ReadinessPage() {
           </>
         )}
       </QueryView>
-      {change && (
-        <ChangeDialog
-          change={change}
-          onApplied={() => query.refetch()}
-          onClose={() => setChange(undefined)}
-        />
-      )}
+      {change && <ChangeDialog change={change} onClose={() => setChange(undefined)} />}
     </Page>
   );
 }

@@ -61,6 +61,7 @@ export interface Part {
   apply(draft: Draft): void;
   withdraw(draft: Draft, original: unknown): void;
   obstacles?(value: unknown, text: string): Localized[];
+  withdrawOlder?(draft: Draft): void;
 }
 
 export const formatOf = (path: string): Format => (path.endsWith('.toml') ? toml : jsonc);
@@ -79,6 +80,12 @@ export function configFile(path: string, nested: (Part | Part[])[], format = for
     only(role) {
       const share = parts.filter((part) => part.role === role);
       return share.length > 0 ? configFile(path, share, format) : undefined;
+    },
+    olderServers() {
+      const older = parts.flatMap(({ withdrawOlder: withdraw }) =>
+        withdraw ? { role: 'server' as const, apply() {}, withdraw } : [],
+      );
+      return configFile(path, older, format);
     },
     apply(text) {
       const draft = new Draft(format, text);

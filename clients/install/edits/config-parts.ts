@@ -73,6 +73,14 @@ function withdrawFrom(draft: Draft, table: Path, original: unknown): void {
   }
 }
 
+function withdrawOlder(draft: Draft, table: Path): void {
+  for (const [name, entry] of entriesAt(draft.value, table)) {
+    if (!servesChat(name, entry)) continue;
+    draft.remove([...table, name]);
+    draft.note({ en: `remove the older MCP server ${name}`, zh: `移除旧版的 MCP 服务器 ${name}` });
+  }
+}
+
 /** Our entries in a client's table of MCP servers. */
 export function servers(table: Path, entries: Record<string, object>): Part[] {
   const ours: Part = {
@@ -81,6 +89,7 @@ export function servers(table: Path, entries: Record<string, object>): Part[] {
       for (const [name, entry] of Object.entries(entries)) putServer(draft, [...table, name], entry);
     },
     withdraw: (draft, original) => withdrawFrom(draft, table, original),
+    withdrawOlder: (draft) => withdrawOlder(draft, table),
     obstacles(value) {
       const entry = valueAt(value, [...table, SERVER_NAME]);
       if (valueAt(entry, ['enabled']) !== false && valueAt(entry, ['disabled']) !== true) return [];
@@ -100,6 +109,9 @@ export function noServers(tablesOf: (value: unknown) => Path[]): Part {
     },
     withdraw(draft, original) {
       for (const table of tablesOf(draft.value)) withdrawFrom(draft, table, original);
+    },
+    withdrawOlder(draft) {
+      for (const table of tablesOf(draft.value)) withdrawOlder(draft, table);
     },
   };
 }

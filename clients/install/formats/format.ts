@@ -24,10 +24,12 @@ export class UnusableFileError extends Error {
   }
 }
 
-export function syntaxError(line: number, what: string): UnusableFileError {
+export function syntaxError(line: number, what: Localized | string): UnusableFileError {
+  // A library's own words are English.
+  const { en, zh } = typeof what === 'string' ? { en: what, zh: '语法有误' } : what;
   return new UnusableFileError({
-    en: `line ${line} does not parse: ${what}`,
-    zh: `第 ${line} 行无法解析：${what}`,
+    en: `line ${line} does not parse: ${en}`,
+    zh: `第 ${line} 行无法解析：${zh}`,
   });
 }
 

@@ -1,6 +1,7 @@
 // The library's own `modify` reformats the neighbouring lines and drops their comments, so only its
 // parser is used.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Localized } from '../../../core/language.ts';
 import {
   blankBom,
   type Format,
@@ -14,11 +15,27 @@ import {
 const endOf = (node: Node): number => node.offset + node.length;
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n|\r|\n/).length;
 
+const lacks = (mark: string): Localized => ({ en: `a "${mark}" is missing`, zh: `缺少“${mark}”` });
+const STRAY = { en: 'it has text that is not JSON, or lacks quotes', zh: '有不属于 JSON 的内容，或缺少引号' };
+const BACKSLASH = { en: 'a backslash must be written twice', zh: '反斜杠必须写两次' };
+const FLAWS: Partial<Record<ReturnType<typeof printParseErrorCode>, Localized>> = {
+  ColonExpected: lacks(':'),
+  CommaExpected: lacks(','),
+  CloseBraceExpected: lacks('}'),
+  CloseBracketExpected: lacks(']'),
+  UnexpectedEndOfComment: lacks('*/'),
+  UnexpectedEndOfString: { en: 'a closing quote is missing', zh: '缺少结尾的引号' },
+  ValueExpected: { en: 'a value is missing', zh: '缺少一个值' },
+  EndOfFileExpected: { en: 'there is text after the last "}"', zh: '最后的“}”之后还有内容' },
+  InvalidEscapeCharacter: BACKSLASH,
+  InvalidUnicode: BACKSLASH,
+};
+
 function jsoncTree(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(blankBom(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
-  if (first) throw syntaxError(lineAt(text, first.offset), printParseErrorCode(first.error));
+  if (first) throw syntaxError(lineAt(text, first.offset), FLAWS[printParseErrorCode(first.error)] ?? STRAY);
   return root;
 }
 

@@ -1,20 +1,12 @@
 import { existsSync } from 'node:fs';
 import { projectFiles } from '../../../clients/install/file-tasks.ts';
 import { type Installer, isFound, type Machine, type Role } from '../../../clients/install/installer.ts';
-import { INSTALLERS } from '../../../clients/install/installers.ts';
-import { readInstallRecord } from '../../../clients/install/records.ts';
+import { CLIENT_IDS, INSTALLERS } from '../../../clients/install/installers.ts';
+import { clientsIn, readInstallRecord } from '../../../clients/install/records.ts';
 import { type FileStatus, inspect } from '../../../clients/install/status.ts';
+import type { Repair } from '../../../core/api/setup.ts';
 import type { Localized } from '../../../core/language.ts';
-import { quoteForShell } from '../../../host/launcher.ts';
-import {
-  type Checker,
-  type Finding,
-  fail,
-  pass,
-  runCommand,
-  type Verdict,
-  warn,
-} from '../../lib/doctor-check.ts';
+import { type Checker, type Finding, fail, pass, type Verdict, warn } from '../../lib/doctor-check.ts';
 
 const TOPICS: Record<Role, Localized> = {
   server: { en: 'MCP entry', zh: 'MCP 配置' },
@@ -23,16 +15,19 @@ const TOPICS: Record<Role, Localized> = {
   rule: { en: 'rule', zh: '规则' },
 };
 
-function judgeFiles(files: FileStatus[], repair: string): Verdict | undefined {
+const installing = (clients: string[], ...projects: string[]): Repair => ({
+  action: 'install',
+  clients,
+  projects,
+});
+
+function judgeFiles(files: FileStatus[], repair: Repair): Verdict | undefined {
   for (const { edit, problem, pending, obstacles } of files) {
     const edited = { en: `Edit ${edit.path}.`, zh: `请修改 ${edit.path}。` };
     if (problem) return fail(`${edit.path}: ${problem}`, edited);
     const todo = pending.join('; ');
     if (todo)
-      return fail(
-        { en: `${edit.path} needs this: ${todo}`, zh: `${edit.path} 需要：${todo}` },
-        runCommand(repair),
-      );
+      return fail({ en: `${edit.path} needs this: ${todo}`, zh: `${edit.path} 需要：${todo}` }, repair);
     // The loop can do without its hooks, but not without its server or its rule.
     if (obstacles.length > 0) return (edit.roles[0] === 'hooks' ? warn : fail)(obstacles.join('; '), edited);
   }
@@ -41,11 +36,11 @@ function judgeFiles(files: FileStatus[], repair: string): Verdict | undefined {
 
 async function checkClient(machine: Machine, installer: Installer): Promise<Finding[]> {
   const { id, label } = installer.client;
-  const repair = `pchat install ${id}`;
+  const repair = installing([id]);
   const edits = installer.userFiles(machine);
   if (!(await inspect(machine, edits)).some((file) => file.hasChat || file.problem)) {
     const detail = { en: 'It is on this machine, and not set up.', zh: '本机装有它，但尚未配置。' };
-    return isFound(installer, machine) ? [{ id, title: label, ...warn(detail, runCommand(repair)) }] : [];
+    return isFound(installer, machine) ? [{ id, title: label, ...warn(detail, repair) }] : [];
   }
 
   const findings: Finding[] = [];
@@ -87,45 +82,67 @@ export const clientChecks: Checker = async ({ machine }) => {
   if (findings.some(({ id }) => id.endsWith('-server'))) return findings;
   const none = fail(
     { en: 'No client is set up.', zh: '还没有配置任何客户端。' },
-    runCommand('pchat install'),
+    {
+      en: `Install one on the Connect page, or run "pchat install" with one of: ${CLIENT_IDS}.`,
+      zh: `请在接入页面安装一个，或运行“pchat install”并指定其中之一：${CLIENT_IDS}。`,
+    },
   );
   return [{ id: 'clients', title: { en: 'Clients', zh: '客户端' }, ...none }, ...findings];
 };
 
+const RULE_TITLE = { en: 'Project rule', zh: '项目规则' };
+
+const idsOf = (installers: Installer[]): string[] => installers.map(({ client }) => client.id);
+
 async function judgeProject(machine: Machine, project: string, clients: string[]): Promise<Verdict> {
-  const flag = `--project ${machine.platform === 'win32' ? `"${project}"` : quoteForShell(project)}`;
   if (!existsSync(project)) {
-    return warn(
-      { en: `${project} is gone.`, zh: `${project} 已不存在。` },
-      runCommand(`pchat uninstall ${flag}`),
-    );
+    const detail = { en: `${project} is gone.`, zh: `${project} 已不存在。` };
+    return warn(detail, { action: 'uninstall', clients: [], projects: [project] });
   }
-  const installers = INSTALLERS.filter(({ client }) => clients.includes(client.id));
-  const files = await inspect(
-    machine,
-    installers.flatMap((installer) => [
+  const files: FileStatus[] = [];
+  const [stale, without]: [Installer[], Installer[]] = [[], []];
+  const ours = clientsIn(readInstallRecord(machine.home));
+  for (const installer of INSTALLERS.filter(({ client }) => ours.includes(client.id))) {
+    const own = await inspect(machine, [
       ...projectFiles(machine, installer, project),
       ...installer.userFiles(machine, [project]).flatMap((edit) => edit.only?.('rule') ?? []),
-    ]),
-  );
-  return judgeFiles(files, `pchat install ${clients.join(' ')} ${flag}`) ?? pass(project);
+    ]);
+    const hasRule = clients.includes(installer.client.id);
+    if (hasRule) files.push(...own);
+    if (own.some(({ pending }) => pending.length > 0)) (hasRule ? stale : without).push(installer);
+  }
+  const fault = judgeFiles(files, installing(idsOf(stale), project));
+  if (fault || without.length === 0) return fault ?? pass(project);
+  const labels = without.map(({ client }) => client.label);
+  const detail = {
+    en: `${project} has no rule for ${labels.join(', ')}, whose chats there join only when you ask.`,
+    zh: `${project} 没有 ${labels.join('、')} 的规则，它在那里的对话只有你要求时才加入。`,
+  };
+  return warn(detail, installing(idsOf(without), project));
 }
 
-export const ruleChecks: Checker = async ({ machine }) => {
-  const title = { en: 'Project rule', zh: '项目规则' };
-  const projects = Object.entries(readInstallRecord(machine.home).projects);
-  if (projects.length === 0) {
-    const detail = {
-      en: 'No project has one, so the loop starts only when you ask for it.',
-      zh: '没有项目带规则，只有你提出要求时才会开启循环。',
-    };
-    return [{ id: 'rules', title, ...warn(detail, runCommand('pchat install --project .')) }];
-  }
+/** One for each project that is turned on. */
+export function projectFindings(machine: Machine): Promise<Finding[]> {
   return Promise.all(
-    projects.map(async ([path, ids]) => ({
+    Object.entries(readInstallRecord(machine.home).projects).map(async ([path, ids]) => ({
       id: `rule:${path}`,
-      title,
+      title: RULE_TITLE,
       ...(await judgeProject(machine, path, ids)),
     })),
   );
+}
+
+export const ruleChecks: Checker = async ({ machine }) => {
+  const findings = await projectFindings(machine);
+  if (findings.length > 0) return findings;
+  const detail = {
+    en: 'No project has one, so the loop starts only when you ask for it.',
+    zh: '没有项目带规则，只有你提出要求时才会开启循环。',
+  };
+  const command = ['pchat install', ...clientsIn(readInstallRecord(machine.home)), '--project'].join(' ');
+  const fix = {
+    en: `Add a project on the Connect page, or run: ${command} FOLDER`,
+    zh: `请在接入页面添加项目，或运行：${command} 项目文件夹`,
+  };
+  return [{ id: 'rules', title: RULE_TITLE, ...warn(detail, fix) }];
 };

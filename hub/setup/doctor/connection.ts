@@ -7,6 +7,7 @@ import { hookCommand } from '../../../clients/install/commands.ts';
 import type { Machine } from '../../../clients/install/installer.ts';
 import { listOpenChats } from '../../../core/api/hooks.ts';
 import { hubInfo, state } from '../../../core/api/hub.ts';
+import { LAUNCHER_REPAIR } from '../../../core/api/setup.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { VERSION } from '../../../core/version.ts';
 import { RESUME_PROMPT } from '../../../core/wording/prompts.ts';
@@ -16,7 +17,6 @@ import type { Invocation } from '../../../host/program.ts';
 import { check, fail, pass, runCommand, type Verdict, warn } from '../../lib/doctor-check.ts';
 
 const HOOK_TIMEOUT_MS = 20_000;
-const INSTALL = runCommand('pchat install');
 const START_HUB = {
   en: 'Run "pchat serve" to see why the hub is down.',
   zh: '请运行“pchat serve”查看 Hub 无法启动的原因。',
@@ -26,11 +26,11 @@ const START_HUB = {
 function lacksLauncher({ home }: Machine): Verdict | undefined {
   if (existsSync(launcherPath(home))) return undefined;
   const detail = { en: 'It cannot be tried without the launcher.', zh: '没有启动器，无法测试。' };
-  return fail(detail, INSTALL);
+  return fail(detail, LAUNCHER_REPAIR);
 }
 
 export const serverRoundTrip = check(
-  { id: 'round-trip', title: { en: 'MCP round trip', zh: 'MCP 往返' }, fix: INSTALL },
+  { id: 'round-trip', title: { en: 'MCP round trip', zh: 'MCP 往返' }, fix: LAUNCHER_REPAIR },
   async ({ machine }) => {
     const obstacle = lacksLauncher(machine);
     if (obstacle) return obstacle;
@@ -46,7 +46,7 @@ export const serverRoundTrip = check(
         en: `The clients start version ${version}, and this is ${VERSION}.`,
         zh: `客户端启动的是 ${version} 版，当前是 ${VERSION} 版。`,
       };
-      return warn(detail, INSTALL);
+      return warn(detail, LAUNCHER_REPAIR);
     });
   },
 );
@@ -69,7 +69,7 @@ async function fireHook(machine: Machine, payload: object): Promise<void> {
 }
 
 export const hookRoundTrip = check(
-  { id: 'hook-round-trip', title: { en: 'Hook round trip', zh: '钩子往返' }, fix: INSTALL },
+  { id: 'hook-round-trip', title: { en: 'Hook round trip', zh: '钩子往返' }, fix: LAUNCHER_REPAIR },
   async ({ machine, hub }) => {
     const obstacle = lacksLauncher(machine);
     if (obstacle) return obstacle;

@@ -1,5 +1,6 @@
 import { constants, existsSync } from 'node:fs';
 import { access, stat, statfs } from 'node:fs/promises';
+import { LAUNCHER_REPAIR } from '../../../core/api/setup.ts';
 import { launcherPath, quoteForShell } from '../../../host/launcher.ts';
 import { check, fail, missing, pass, runCommand, warn } from '../../lib/doctor-check.ts';
 
@@ -38,10 +39,10 @@ export const diskSpace = check(
 );
 
 export const launcher = check(
-  { id: 'launcher', title: { en: 'Launcher', zh: '启动器' }, fix: runCommand('pchat install') },
+  { id: 'launcher', title: { en: 'Launcher', zh: '启动器' }, fix: LAUNCHER_REPAIR },
   async ({ machine: { home } }) => {
     const path = launcherPath(home);
-    if (!existsSync(path)) return fail(missing(path), runCommand('pchat install'));
+    if (!existsSync(path)) return fail(missing(path), LAUNCHER_REPAIR);
     await access(path, constants.X_OK);
     return pass(path);
   },
