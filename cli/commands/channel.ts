@@ -15,6 +15,7 @@ import { dotted } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
 import { duration, fromVariable, subcommandsOf, usage } from '../options.ts';
 import { type JsonOption, languageFor, oneLine, report, tell } from '../output.ts';
+import { printQrCode } from '../qr-code.ts';
 
 interface Choices extends JsonOption {
   on?: Need['kind'][];
@@ -188,12 +189,7 @@ async function showPairing(answer: routes.Pairing & { id: string; problem?: stri
   const lines = [id, problem, words.send(pairingCode), pairingLink && wordLink(pairingLink)];
   report(options, answer, lines.filter(Boolean).join('\n'));
   if (options.json) return;
-  const { toString: draw } = await import('qrcode').then((module) => module.default);
-  // Black on white whatever the terminal's theme, by colours that `console` would spell out.
-  const style = process.stdout.isTTY
-    ? ({ type: 'terminal', small: true } as const)
-    : ({ type: 'utf8' } as const);
-  if (pairingLink) process.stdout.write(`\n${await draw(pairingLink, style)}\n`);
+  if (pairingLink) await printQrCode(pairingLink);
   if (!isInteractive(options)) return;
   for (; Date.now() < expiresAt; await sleep(LOOK_EVERY_MS)) {
     const { channels } = await callHub(routes.listChannels, {});

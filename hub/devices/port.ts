@@ -21,7 +21,13 @@ const DEVICE_ROUTES: Route[] = [
   ...[state, events, sessions.listMessages, sessions.readAttachment, searchMessages],
   ...[listActivity, readGoal, readReport],
   ...[sessions.reply, sessions.typing, sessions.askContinue],
-  ...[sessions.editQueued, sessions.withdrawQueued, sessions.reorderQueued],
+  ...[
+    sessions.editQueued,
+    sessions.withdrawQueued,
+    sessions.reorderQueued,
+    sessions.steerQueued,
+    sessions.holdQueue,
+  ],
   ...[listRequests, answerRequest, sessions.pause, interrupt],
   ...[listPoints, readDiff, markSeen, restorePoint],
 ];

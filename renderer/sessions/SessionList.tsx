@@ -11,6 +11,7 @@ import { Empty } from '../kit/display.tsx';
 import { formatCount, MOD_KEY } from '../kit/format.ts';
 import { Segmented } from '../kit/inputs.tsx';
 import { useLanguage } from '../kit/text.ts';
+import { isDevice } from '../live/api.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { OpenRequests, useRequests } from '../requests/open-requests.tsx';
 import { useFilter, useListedTokens } from './filter.ts';
@@ -20,6 +21,7 @@ import { useListText } from './strings.ts';
 
 export function SessionList() {
   const text = useListText();
+  const language = useLanguage();
   const { query, show } = useFilter();
   const tokens = useListedTokens();
   const requests = useRequests();
@@ -51,9 +53,11 @@ export function SessionList() {
           <Empty icon={CircleCheck} title={text.nobodyNeedsYou} />
         )}
       </div>
-      <Button small icon={DoorOpen} onClick={() => openPage('readiness')}>
-        {READINESS[useLanguage()].title}
-      </Button>
+      {!isDevice && (
+        <Button small icon={DoorOpen} onClick={() => openPage('readiness')}>
+          {READINESS[language].title}
+        </Button>
+      )}
       <RoundsToday />
     </nav>
   );
