@@ -4,6 +4,7 @@ import type { Session } from './session.ts';
 import { openClaim } from './state.ts';
 import { addNote, type RuleContext, spentOf, type Transaction } from './transaction.ts';
 
+const BUDGETS: Breaker[] = ['rounds', 'minutes', 'tokens', 'daily'];
 const STALL_ROUNDS = 3;
 const BACK_OFF_AFTER_ROUNDS = 5;
 const MAX_BACK_OFF_MS = 10 * 60_000;
@@ -53,9 +54,20 @@ export function block(tx: Transaction, cause: string, reason: string): void {
   addNote(tx, 'blocked', reason);
 }
 
+function wordBreaker({ session, settings, language }: Transaction, breaker: Breaker): string {
+  return NOTES[language].breakers[breaker]({ ...session.budget, maxDailyRounds: settings.maxDailyRounds });
+}
+
 export function trip(tx: Transaction, breaker: Breaker): void {
-  const limits = { ...tx.session.budget, maxDailyRounds: tx.settings.maxDailyRounds };
-  block(tx, breaker, NOTES[tx.language].breakers[breaker](limits));
+  block(tx, breaker, wordBreaker(tx, breaker));
+}
+
+/** After a limit has changed, a session that a budget stopped goes on with what is left, or says what stops it still. */
+export function reviewBudgets(tx: Transaction): void {
+  const { attention } = tx.session;
+  if (attention?.kind !== 'blocked' || !BUDGETS.some((budget) => budget === attention.cause)) return;
+  const cause = trippedBreaker(tx.session, tx);
+  tx.session.attention = cause ? { ...attention, cause, reason: wordBreaker(tx, cause) } : null;
 }
 
 /** The person is back, so the budgets start afresh. */

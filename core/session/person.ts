@@ -6,7 +6,7 @@ import { clipToBytes } from '../limits.ts';
 import { modeOf } from '../modes/modes.ts';
 import { wordEnd } from '../wording/ending.ts';
 import { NOTES } from '../wording/notes.ts';
-import { resetSpending } from './breakers.ts';
+import { resetSpending, reviewBudgets } from './breakers.ts';
 import { editQueued, enqueue, type Message, putInQueue, takeFromQueue, withdrawQueued } from './message.ts';
 import { confirmUnlessLate } from './receipts.ts';
 import type { Attention, Budget, Queued, Session, SessionConfig } from './session.ts';
@@ -155,8 +155,9 @@ export function configure(
   Object.assign(session.config, change);
 }
 
-export function setBudget({ session }: Transaction, change: Partial<Budget>): void {
-  Object.assign(session.budget, change);
+export function setBudget(tx: Transaction, change: Partial<Budget>): void {
+  Object.assign(tx.session.budget, change);
+  reviewBudgets(tx);
 }
 
 export function rename({ session }: Transaction, title: string): void {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reviewBudgets } from '../../core/session/breakers.ts';
 import { holdMemory } from '../../core/session/holds.ts';
 import type { Session } from '../../core/session/session.ts';
 import type { EventBus } from '../events.ts';
@@ -31,7 +32,14 @@ export async function openSessions(given: SessionsParts) {
   const usedIds = await store.table('replyIds', z.number());
 
   const { waits } = registry;
-  settings.changed.subscribe(() => waits.advanceAll());
+  let dailyRounds = settings.current.maxDailyRounds;
+  settings.changed.subscribe(() => {
+    const isNewLimit = dailyRounds !== settings.current.maxDailyRounds;
+    dailyRounds = settings.current.maxDailyRounds;
+    for (const { token, attention } of isNewLimit ? registry.all() : [])
+      if (attention?.cause === 'daily') registry.change(token, reviewBudgets);
+    waits.advanceAll();
+  });
   const parts = { ...given, registry, waits, expectedCalls: new ExpectedCalls() };
   const holds = new Holds({ ...parts, memory });
   const connections = new Connections({ ...parts, holds });
