@@ -33,11 +33,14 @@ test('a value that the hub refuses is named by its label, in the language of the
   await panel.open('page=settings');
   const box = page.locator('input[name=offAfterMs]');
   const label = await box.getAttribute('aria-label');
+  const saved = await box.inputValue();
   await box.fill('999999');
   await box.press('Enter');
   await expect(page.getByText(`${label} must be at most 24.8 days`)).toBeVisible();
+  await expect(box).toHaveValue(saved);
   await page.getByRole('radio', { name: '中文' }).click();
   await expect(page.getByRole('heading', { name: '设置' })).toBeVisible();
+  await box.fill('999999');
   await box.press('Enter');
   await expect(page.getByText(`“${await box.getAttribute('aria-label')}”最多为 24.8天`)).toBeVisible();
 });

@@ -1,5 +1,5 @@
 import { ChevronDown } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId, useState } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { useKitText } from './strings.ts';
 
 interface ChoiceProps<Value> {
@@ -102,19 +102,34 @@ interface NumberInputProps {
   label: string;
   value: number;
   min?: number;
-  onCommit(value: number): void;
+  /** Gives undefined if it was not saved, as `act` does. */
+  onCommit(value: number): Promise<unknown>;
 }
 
-/** A whole number that is saved on Enter or on leaving the box. */
+/** A whole number that is saved on Enter, or on leaving the box or the page. Otherwise it shows what is saved. */
 export function NumberInput({ name, label, value, min = 1, onCommit }: NumberInputProps) {
   const text = useKitText();
-  const commit = (input: HTMLInputElement): void => {
-    if (!input.validity.valid) input.value = String(value);
-    else if (input.valueAsNumber !== value) onCommit(input.valueAsNumber);
+  const box = useRef<HTMLInputElement>(null);
+  const saved = useRef(value);
+  const commit = async (): Promise<void> => {
+    const input = box.current;
+    if (!input || input.valueAsNumber === value) return;
+    const typed = input.value;
+    const isSaved = input.validity.valid && (await onCommit(input.valueAsNumber));
+    if (!isSaved && input.value === typed) input.value = String(saved.current);
   };
+  useEffect(() => {
+    saved.current = value;
+    if (box.current) box.current.value = String(value);
+  }, [value]);
+  useEffect(() => {
+    const onHide = (): unknown => document.hidden && document.activeElement === box.current && commit();
+    document.addEventListener('visibilitychange', onHide);
+    return () => document.removeEventListener('visibilitychange', onHide);
+  });
   return (
     <input
-      key={value}
+      ref={box}
       name={name}
       className="input number"
       type="number"
@@ -123,10 +138,8 @@ export function NumberInput({ name, label, value, min = 1, onCommit }: NumberInp
       aria-label={label}
       title={text.wholeNumber(min)}
       defaultValue={value}
-      onBlur={({ currentTarget }) => commit(currentTarget)}
-      onKeyDown={({ key, currentTarget }) =>
-        key === 'Enter' && currentTarget.reportValidity() && commit(currentTarget)
-      }
+      onBlur={commit}
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.reportValidity() && commit()}
     />
   );
 }

@@ -15,9 +15,16 @@ export class Unreachable extends Error {}
 export async function open<R extends Route>(route: R, input: InputOf<R>, signal?: AbortSignal) {
   const { url, body } = encodeRequest(route, input);
   const headers = { ...authorizationOf(storedKey.read() ?? ''), 'content-type': 'application/json' };
-  const response = await fetch(url, { method: route.method, headers, body, signal, cache: 'no-store' }).catch(
-    unreachable,
-  );
+  // So that what is saved as the page closes still arrives. Browsers allow it only for small bodies.
+  const keepalive = document.hidden && !!body && body.length < 1000;
+  const response = await fetch(url, {
+    method: route.method,
+    headers,
+    body,
+    signal,
+    keepalive,
+    cache: 'no-store',
+  }).catch(unreachable);
   if (response.ok) return response;
   throw errorFromAnswer(response.status, await response.json().catch(unreachable));
 }
