@@ -79,7 +79,9 @@ const SessionRow = memo(({ token, tabStop }: { token: string; tabStop: boolean }
             session.customMode?.name ?? modeLabel(continueMode, language),
           )}
         </small>
-        {queued > 0 && <small className="queued-count">{text.queued(queued)}</small>}
+        {queued > 0 && session.status !== 'ended' && (
+          <small className="queued-count">{text.queued(queued)}</small>
+        )}
       </span>
       <small className="truncate list-summary">
         <RowSummary session={session} />

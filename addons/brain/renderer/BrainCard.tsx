@@ -13,7 +13,13 @@ import { useRoute } from '../../../renderer/live/queries.ts';
 import { type BrainChange, type BrainStatus, brainStatus, changeBrain } from '../core/api.ts';
 import { useBrainText } from './strings.ts';
 
-const TONES = { starting: 'grey', running: 'green', degraded: 'amber', crashed: 'red' } as const;
+const TONES = {
+  starting: 'grey',
+  running: 'green',
+  degraded: 'amber',
+  noAgent: 'red',
+  crashed: 'red',
+} as const;
 const AGENT_OPTIONS = RUN_AGENTS.map((value) => ({ value, label: value }));
 
 const change = (settings: BrainChange): void => void act(changeBrain, settings);
@@ -120,7 +126,8 @@ function PathRow({ path }: { path: string }) {
 function StateRow({ process }: Pick<BrainStatus, 'process'>) {
   const text = useBrainText();
   const { phase = 'crashed', host, health, problem } = process ?? {};
-  const state = health?.status === 'degraded' ? 'degraded' : phase;
+  const lacksAgent = health?.cursor === false;
+  const state = lacksAgent ? 'noAgent' : health?.status === 'degraded' ? 'degraded' : phase;
   const isFailing = health && health.consecutiveFailures + health.consecutiveTimeouts > 0;
   const trouble = problem
     ? `${problem} ${text.retrying}`
@@ -134,7 +141,7 @@ function StateRow({ process }: Pick<BrainStatus, 'process'>) {
     </>
   );
   return (
-    <Row label={label} hint={trouble}>
+    <Row label={label} hint={lacksAgent ? text.noAgent(health.agent) : trouble}>
       <Button small icon={RotateCw} onClick={() => change({})}>
         {text.restart}
       </Button>
