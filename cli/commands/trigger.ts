@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
-import type { EventRecord } from '../../core/triggers/event.ts';
+import { type EventRecord, standingOf, titleOf } from '../../core/triggers/event.ts';
 import { describeSource, requireTrigger } from '../../core/triggers/trigger.ts';
 import { callHub } from '../hub.ts';
 import { count, ignored, subcommandsOf, usage } from '../options.ts';
@@ -174,6 +174,7 @@ function triggerText(trigger: routes.TriggerView): string {
     .join('\n');
 }
 
-function eventText({ at, outcome, kind, summary, detail }: EventRecord): string {
-  return `${new Date(at).toLocaleString()}  ${outcome.padEnd(10)}  ${oneLine(`${kind}: ${summary}${detail ? ` (${detail})` : ''}`)}`;
+function eventText(event: EventRecord): string {
+  const { at, kind, detail } = event;
+  return `${new Date(at).toLocaleString()}  ${standingOf(event).padEnd(11)}  ${oneLine(`${kind}: ${titleOf(event)}${detail ? ` (${detail})` : ''}`)}`;
 }

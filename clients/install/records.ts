@@ -80,7 +80,7 @@ export function readInstallRecord(home: string): InstallRecord {
 
 /** The clients that were set up for this home. */
 export function clientsIn({ standalone, projects }: InstallRecord): string[] {
-  return [...standalone, ...Object.values(projects).flat()];
+  return [...new Set([...standalone, ...Object.values(projects).flat()])];
 }
 
 /** The projects in which a client has a rule. */

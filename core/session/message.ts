@@ -47,6 +47,8 @@ export const message = z.object({
   typedInClient: z.boolean().optional(),
   /** The number of the automatic round that it starts or reports on. */
   round: z.number().optional(),
+  /** The trigger that it came from, and its entry in that trigger's history. */
+  event: z.object({ triggerId: z.string(), id: z.string() }).optional(),
   /** What a system note is about, such as `blocked` or `off`. */
   note: z.string().optional(),
   /** With `language`, all that it takes to show again exactly what the agent was sent. */

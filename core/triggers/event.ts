@@ -49,13 +49,31 @@ export type Outcome =
   | 'pushed'
   | 'unchanged';
 
-/** One line of a trigger's history. */
+/** What became of a queued event. `undelivered`: its session ended first. */
+type Fate = 'delivered' | 'withdrawn' | 'undelivered';
+export type Standing = Outcome | Fate;
+
+/** One entry of a trigger's history. */
 export interface EventRecord extends Pick<TriggerEvent, 'kind' | 'summary' | 'author'> {
   at: number;
   outcome: Outcome;
+  delivery?: Fate;
   detail?: string;
   /** The session that got the work. */
   token?: string;
+}
+
+export function standingOf({ outcome, delivery }: EventRecord): Standing {
+  return outcome === 'queued' ? (delivery ?? outcome) : outcome;
+}
+
+/** A tick's summary is its time in UTC, which a person reads in their own zone. */
+export function titleOf(
+  { kind, summary }: Pick<TriggerEvent, 'kind' | 'summary'>,
+  language?: Language,
+): string {
+  const time = new Date(summary);
+  return kind === 'timer' && time.toJSON() === summary ? time.toLocaleString(language) : summary;
 }
 
 /** In all that we post elsewhere, so that it never comes back as an event. */
@@ -92,7 +110,7 @@ export function failedFilter(
     : undefined;
 }
 
-export type EventBody = Pick<Message, 'text' | 'overflow'>;
+export type EventBody = Pick<Message, 'text' | 'overflow' | 'event'>;
 
 /** Gives the id of the message. */
 export function queueEvent(tx: Transaction, body: EventBody, idSuffix = ''): string {

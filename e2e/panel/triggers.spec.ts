@@ -38,7 +38,7 @@ test('a trigger is added, fired, edited, paused and removed', async ({ hub, pane
   await panel.menu('Actions for Deploys', 'History');
   await expect(page.locator('dialog .row')).toHaveText([
     /test event.*Queued/,
-    /<b>deploy failed<\/b>.*Queued/,
+    /<b>deploy failed<\/b>.*Delivered/,
   ]);
   await page.keyboard.press('Escape');
   await panel.menu('Actions for Deploys', 'Remove');

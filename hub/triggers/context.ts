@@ -4,6 +4,7 @@ import type { Hub } from '../hub.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { SecretFiles } from '../secrets.ts';
 import type { Table } from '../store/table.ts';
+import type { History } from './history.ts';
 import type { SeenEvents } from './seen-events.ts';
 import type { Secrets } from './sources/source.ts';
 
@@ -14,6 +15,7 @@ export interface TriggerContext {
   triggers: Table<Trigger>;
   secrets: SecretFiles<Secrets>;
   seen: SeenEvents;
+  history: History;
   targetOf(trigger: Trigger): Target;
   /** Tells the panel of a change. */
   announce(): void;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { ApiError } from '../../core/errors.ts';
-import { inOrder, withdrawQueued } from '../../core/session/message.ts';
+import { inOrder, type Message, withdrawQueued } from '../../core/session/message.ts';
 import {
   type EventBody,
   type EventRecord,
@@ -46,7 +46,7 @@ interface DispatchOptions {
 export type Dispatcher = Awaited<ReturnType<typeof openDispatcher>>;
 
 /** Turns events into work, at most once each, and records what became of every one. */
-export async function openDispatcher({ hub, runs, triggers, seen, targetOf, announce }: TriggerContext) {
+export async function openDispatcher({ hub, runs, triggers, seen, targetOf, history }: TriggerContext) {
   const { registry, attachments } = hub.sessions;
   const held = await hub.store.table('heldEvents', heldEvent);
   let cancelRetry: Cancel | undefined;
@@ -66,12 +66,13 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
     const trigger = requireTrigger(triggers, id);
     let result = screen(trigger, event, options);
     let rejection: ApiError | undefined;
+    const key = randomUUID();
     if (!result) {
-      const enqueue = await prepare(trigger, event, files);
+      const enqueue = await prepare(trigger, key, event, files);
       try {
         // Asked again, since a repeat may have come in while its file was being written.
         if (seen.hasSeen(id, event)) result = { outcome: 'duplicate' };
-        else result = hub.settings.current.allPaused && !options.isTest ? hold(id, event) : enqueue();
+        else result = hub.settings.current.allPaused && !options.isTest ? hold(id, key, event) : enqueue();
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         rejection = error;
@@ -86,7 +87,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
     if (!mayComeAgain && !isRepeat && (event.key || isWork)) seen.remember(id, event);
     if (options.change) triggers.set(id, { ...requireTrigger(triggers, id), ...options.change });
     const entry = { at: hub.clock.now(), ...describe(event), ...result };
-    if (!isRepeat || !options.again) record(id, entry);
+    if (!isRepeat || !options.again) history.record(id, entry, isWork ? key : undefined);
     await hub.store.saved();
     return { record: entry, rejection };
   }
@@ -118,24 +119,19 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
     const isDue = (): boolean =>
       held.has(key) && !hub.settings.current.allPaused && triggers.get(id)?.paused === false;
     if (!triggers.has(id)) held.delete(key);
-    const enqueue = isDue() && (await prepare(requireTrigger(triggers, id), event, files));
+    const enqueue = isDue() && (await prepare(requireTrigger(triggers, id), key, event, files));
     if (!enqueue || !isDue()) return undefined;
     try {
-      record(id, { ...describe(event), ...enqueue() });
+      history.amend(id, key, enqueue());
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       // Its sender was told that we have it, and will not send it again.
       if (error.status === 429) return 'at-limit';
-      record(id, { ...describe(event), outcome: 'refused', detail: error.message });
+      history.amend(id, key, { outcome: 'refused', detail: error.message });
     }
     held.delete(key);
     await hub.store.saved();
     return undefined;
-  }
-
-  function record(id: string, entry: Omit<EventRecord, 'at'>): void {
-    hub.store.append(`trigger-${id}`, { ...entry, at: hub.clock.now() });
-    announce();
   }
 
   /** Withdraws the work for the version before, unless it has begun. */
@@ -144,15 +140,28 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
       if (event.triggerId !== id || event.about?.subject !== subject || event.about.version === version)
         continue;
       held.delete(key);
-      record(id, { ...describe(event), outcome: 'superseded' });
+      history.amend(id, key, { outcome: 'superseded' });
     }
-    for (const { token, messageId, kind, summary } of seen.setVersion(id, subject, version)) {
-      const session = registry.get(token);
-      const wasOwnRun = runs.records.find(token)?.triggerId === id && runs.cancelQueued(token);
-      const isQueued = session && inOrder(session).some(({ message }) => message.id === messageId);
-      if (isQueued) registry.change(token, (tx) => withdrawQueued(tx, messageId));
-      if (isQueued || wasOwnRun) record(id, { kind, summary, outcome: 'superseded', token });
+    for (const { token, messageId } of seen.setVersion(id, subject, version)) {
+      for (const { event } of withdraw(id, token, (message) => message.id === messageId))
+        if (event) history.amend(id, event.id, { outcome: 'superseded' });
     }
+  }
+
+  /** Takes a trigger's events out of a queue, and cancels a run that was to start for them. Gives those events. */
+  function withdraw(id: string, token: string, isMeant: (message: Message) => boolean): Message[] {
+    const session = registry.get(token);
+    const messages = (session ? inOrder(session) : []).map(({ message }) => message).filter(isMeant);
+    if (messages.length === 0) return [];
+    if (runs.records.find(token)?.triggerId === id) runs.cancelQueued(token);
+    registry.change(token, (tx) => {
+      for (const message of messages) withdrawQueued(tx, message.id);
+    });
+    return messages;
+  }
+
+  function withdrawAll(id: string): void {
+    for (const { token } of registry.all()) withdraw(id, token, ({ event }) => event?.triggerId === id);
   }
 
   function screen(
@@ -178,6 +187,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
   /** Writes the event's file, if it needs one, and gives the step that queues it at once. */
   async function prepare(
     trigger: Trigger,
+    key: string,
     event: TriggerEvent,
     files: MessageFiles,
   ): Promise<() => EventResult> {
@@ -185,11 +195,11 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
     const token = target.session?.(trigger) ?? runs.newToken();
     const prompt = [target.instruction?.(trigger), trigger.prompt].filter(Boolean).join('\n\n');
     const text = frameEvent(trigger.name, prompt, event.text, hub.settings.language);
-    const body = await files.keepText(token, text);
+    const body = { ...(await files.keepText(token, text)), event: { triggerId: trigger.id, id: key } };
     return () => queueWork(requireTrigger(triggers, trigger.id), event, token, body);
   }
 
-  function hold(triggerId: string, event: TriggerEvent): EventResult {
+  function hold(triggerId: string, key: string, event: TriggerEvent): EventResult {
     const chars = [...held.values(), event].reduce((sum, { text }) => sum + text.length, 0);
     if (held.size >= MAX_HELD_EVENTS || chars > MAX_HELD_CHARS) {
       const limit = `${MAX_HELD_EVENTS} events or ${MAX_HELD_CHARS} characters`;
@@ -198,7 +208,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
         zh: `已全部暂停，暂存的事件已达上限（${MAX_HELD_EVENTS} 个或 ${MAX_HELD_CHARS} 个字符）。`,
       });
     }
-    held.set(randomUUID(), heldEvent.parse({ ...event, ...describe(event), triggerId }));
+    held.set(key, heldEvent.parse({ ...event, ...describe(event), triggerId }));
     if (event.about) setVersion(triggerId, event.about.subject, event.about.version);
     return { outcome: 'held' };
   }
@@ -213,7 +223,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, anno
     return { outcome: 'queued', token };
   }
 
-  return { dispatch, releaseHeld, record, setVersion };
+  return { dispatch, releaseHeld, setVersion, withdrawAll };
 }
 
 function matches(pattern: string, text: string): boolean {

@@ -1,5 +1,4 @@
 import * as routes from '../../core/api/triggers.ts';
-import type { EventRecord } from '../../core/triggers/event.ts';
 import { trigger } from '../../core/triggers/trigger.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { lazy } from '../lib/lazy.ts';
@@ -56,12 +55,9 @@ async function start(hub: Hub, { loadRuns }: { loadRuns: LoadRuns }): Promise<St
   }));
 
   api.serve(routes.triggerHistory, async ({ id, before, limit }) => {
-    await (await load()).view(id); // Refuses an unknown id.
-    const events = [];
-    for await (const event of store.history<EventRecord>(`trigger-${id}`, before)) {
-      if (events.push(event) >= limit) break;
-    }
-    return { events };
+    const { view, history } = await load();
+    await view(id); // Refuses an unknown id.
+    return { events: await history.list(id, limit, before) };
   });
 
   api.serve(routes.setListener, async ({ address }) => {

@@ -18,6 +18,7 @@ import type { Table } from '../store/table.ts';
 import type { Target, TriggerContext } from './context.ts';
 import { missingSecret, requireSecrets, splitSecrets, withTokenNoted } from './credentials.ts';
 import { type Dispatcher, openDispatcher } from './dispatcher.ts';
+import { openHistory } from './history.ts';
 import { type Address, webhookListener } from './listener.ts';
 import { openSeenEvents } from './seen-events.ts';
 import { type Delivery, kindOf, type Secrets } from './sources/source.ts';
@@ -46,7 +47,17 @@ export async function openTriggers<Shepherds extends { target: Target }>(
   const { triggers } = tables;
   const secrets = new SecretFiles<Secrets>(hub.home, 'triggers');
   const announce = changePublisher(hub, 'triggers');
-  const shared = { hub, runs, triggers, secrets, seen: await openSeenEvents(hub), targetOf, announce };
+  const history = openHistory({ hub, triggers, announce });
+  const shared = {
+    hub,
+    runs,
+    triggers,
+    secrets,
+    history,
+    seen: await openSeenEvents(hub),
+    targetOf,
+    announce,
+  };
   const dispatcher = await openDispatcher(shared);
   const shepherds = await openShepherds(shared, dispatcher);
   const targets = { session: sessionTarget(shared), run: runTarget(shared), shepherd: shepherds.target };
@@ -118,6 +129,7 @@ export async function openTriggers<Shepherds extends { target: Target }>(
   async function remove(id: string): Promise<void> {
     const trigger = requireTrigger(triggers, id);
     triggers.delete(id);
+    dispatcher.withdrawAll(id);
     targetOf(trigger).detach?.(trigger);
     await restartWhenSaved(id);
     await secrets.remove(id);
@@ -188,5 +200,5 @@ export async function openTriggers<Shepherds extends { target: Target }>(
   await dispatcher.releaseHeld();
   for (const { id } of triggers.values()) void watchers.restart(id);
   await listener.start();
-  return { list, view, add, edit, remove, test, receive, listener, shepherds, announce };
+  return { list, view, add, edit, remove, test, receive, history, listener, shepherds, announce };
 }

@@ -32,7 +32,7 @@ export function TimerFields({ source }: Props<'timer'>) {
   const text = useFormText();
   const initial = source?.cron ? 'cron' : source?.everyMs ? 'everyMs' : 'at';
   const [kind, setKind] = useState<string>(initial);
-  const zone = source ? source.timeZone : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zone = source?.cron ? source.timeZone : Intl.DateTimeFormat().resolvedOptions().timeZone;
   return (
     <>
       <Choice

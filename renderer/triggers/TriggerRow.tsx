@@ -7,7 +7,7 @@ import {
   testTrigger,
   triggerHistory,
 } from '../../core/api/triggers.ts';
-import type { Outcome } from '../../core/triggers/event.ts';
+import { type Standing, standingOf, titleOf } from '../../core/triggers/event.ts';
 import { describeSource } from '../../core/triggers/trigger.ts';
 import { openSession } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
@@ -18,6 +18,7 @@ import { dotted, formatTime } from '../kit/format.ts';
 import { Switch } from '../kit/inputs.tsx';
 import { QueryView } from '../kit/loading.tsx';
 import { Menu } from '../kit/Menu.tsx';
+import { useLanguage } from '../kit/text.ts';
 import { act, toast } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
 import { useSession } from '../live/store.ts';
@@ -90,8 +91,9 @@ export function TriggerRow({ trigger }: { trigger: TriggerView }) {
   );
 }
 
-const TONES: Partial<Record<Outcome, Tone>> = {
+const TONES: Partial<Record<Standing, Tone>> = {
   queued: 'blue',
+  delivered: 'green',
   pushed: 'green',
   blocked: 'red',
   refused: 'red',
@@ -103,6 +105,7 @@ const PAGE_SIZES = [50, 500, 5000];
 function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onClose(): void }) {
   const text = useTriggersText();
   const { open } = useRunText();
+  const language = useLanguage();
   const [size, setSize] = useState(0);
   const limit = PAGE_SIZES[size];
   const history = useRoute(triggerHistory, { id: trigger.id, limit }, { topic: 'triggers' });
@@ -112,16 +115,24 @@ function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onClose(): 
         {({ events }) => (
           <>
             {events.length === 0 && <p className="muted">{text.noEvents}</p>}
-            {events.map(({ seq, at, kind, summary, author, outcome, detail, token }) => (
-              <Row key={seq} label={summary} hint={dotted(formatTime(at), kind, author, detail)}>
-                {token && (
-                  <Button small variant="ghost" onClick={() => openSession(token)}>
-                    {open}
-                  </Button>
-                )}
-                <Pill tone={TONES[outcome] ?? 'grey'}>{text.outcomes[outcome]}</Pill>
-              </Row>
-            ))}
+            {events.map((event) => {
+              const { seq, at, kind, author, detail, token } = event;
+              const standing = standingOf(event);
+              return (
+                <Row
+                  key={seq}
+                  label={titleOf(event, language)}
+                  hint={dotted(formatTime(at), kind, author, detail)}
+                >
+                  {token && (
+                    <Button small variant="ghost" onClick={() => openSession(token)}>
+                      {open}
+                    </Button>
+                  )}
+                  <Pill tone={TONES[standing] ?? 'grey'}>{text.outcomes[standing]}</Pill>
+                </Row>
+              );
+            })}
             {events.length === limit && size + 1 < PAGE_SIZES.length && (
               <Button onClick={() => setSize(size + 1)}>{text.older}</Button>
             )}

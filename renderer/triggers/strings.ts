@@ -1,4 +1,4 @@
-import type { Outcome } from '../../core/triggers/event.ts';
+import type { Standing } from '../../core/triggers/event.ts';
 import { defineText } from '../kit/text.ts';
 
 export const useTriggersText = defineText({
@@ -29,7 +29,7 @@ export const useTriggersText = defineText({
     openSession: 'Open the chat',
     remove: 'Remove',
     removeThis: (name: string) => `Remove ${name}?`,
-    removeBody: 'Its secret and its drafts go with it. Work on branches is kept.',
+    removeBody: 'Its secret, its drafts and its queued events go with it. Work on branches is kept.',
     noEvents: 'No events yet.',
     older: 'Show more',
     ready: 'The webhook is ready',
@@ -37,6 +37,9 @@ export const useTriggersText = defineText({
     readySecret: 'The secret, shown only now:',
     outcomes: {
       queued: 'Queued',
+      delivered: 'Delivered',
+      withdrawn: 'Withdrawn',
+      undelivered: 'Never delivered',
       held: 'Held',
       duplicate: 'Repeat',
       filtered: 'Filtered out',
@@ -50,7 +53,7 @@ export const useTriggersText = defineText({
       blocked: 'Blocked',
       pushed: 'Pushed',
       unchanged: 'No change',
-    } satisfies Record<Outcome, string>,
+    } satisfies Record<Standing, string>,
 
     drafts: 'Draft comments',
     draftsLead: 'Nothing is posted on GitHub until you post it.',
@@ -87,7 +90,7 @@ export const useTriggersText = defineText({
     openSession: '打开对话',
     remove: '删除',
     removeThis: (name) => `删除 ${name}？`,
-    removeBody: '它的密钥和草稿会一起删除，分支上的改动会保留。',
+    removeBody: '它的密钥、草稿和排队中的事件会一起删除，分支上的改动会保留。',
     noEvents: '还没有事件。',
     older: '显示更多',
     ready: 'Webhook 已就绪',
@@ -95,6 +98,9 @@ export const useTriggersText = defineText({
     readySecret: '密钥，只显示这一次：',
     outcomes: {
       queued: '已入队',
+      delivered: '已送达',
+      withdrawn: '已撤回',
+      undelivered: '未送达',
       held: '已暂存',
       duplicate: '重复',
       filtered: '被过滤',

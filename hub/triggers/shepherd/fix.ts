@@ -47,7 +47,7 @@ export function commitSuffix(commit: string | undefined): string {
 
 /** One turn of a shepherd: the agent edits, and the hub commits, checks, verifies and pushes. */
 export function runFix(shared: FixContext, trigger: Trigger, turn: RunTurn): Promise<TurnResult> {
-  const { hub, triggers, secrets, dispatcher, states, drafts } = shared;
+  const { hub, triggers, secrets, history, dispatcher, states, drafts } = shared;
   const { records, workspaces } = shared.runs;
   const { token, message, signal } = turn;
   const run = (): Run => records.get(token);
@@ -220,7 +220,7 @@ export function runFix(shared: FixContext, trigger: Trigger, turn: RunTurn): Pro
 
   function record(outcome: Outcome, text: string): void {
     const summary = text.split('\n', 1).join('').slice(0, 300);
-    dispatcher.record(trigger.id, { kind: 'fix', summary, outcome, token });
+    history.record(trigger.id, { kind: 'fix', summary, outcome, token });
   }
 
   async function gitIn({ worktree, cwd }: Lease): Promise<Git> {
