@@ -26,7 +26,7 @@ test('a rename outlasts the agent’s titles, and a deleted chat leaves nothing 
     [`pchat.comments.${token}`, JSON.stringify({ comment })],
   );
   await hub.post('/api/session/end', { token });
-  await expect(panel.status).toContainText('Archive');
+  await expect(panel.row('Mine')).toContainText('Ended');
   await panel.click('Chat actions');
   await page.getByRole('menuitem', { name: /^Delete/ }).click();
   await panel.click('Delete for good');
