@@ -1,7 +1,9 @@
+import { listFolders } from '../../core/api/panel.ts';
 import { RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
 import type { FormValues } from '../kit/Dialog.tsx';
 import { Choice, Collapsible, Field, Lines, optionsOf } from '../kit/inputs.tsx';
 import { useKitText } from '../kit/strings.ts';
+import { call } from '../live/api.ts';
 import { useRunText } from './strings.ts';
 
 export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInput>; mustVerify?: boolean }) {
@@ -61,12 +63,14 @@ export function RunFields({ spec = {}, mustVerify }: { spec?: Partial<RunSpecInp
 }
 
 /** What the form does not show is kept from `before`. The hub checks the values. */
-export function readRun(values: FormValues, before?: Partial<RunSpecInput>): RunSpecInput {
+export async function readRun(values: FormValues, before?: Partial<RunSpecInput>): Promise<RunSpecInput> {
+  const path = values.text('folder') ?? '';
   return {
     ...before,
     agent: values.text('agent') as RunSpecInput['agent'],
     permission: values.text('permission') as RunSpecInput['permission'],
-    folder: values.text('folder') ?? '',
+    // Only the hub knows where `~` is.
+    folder: /^["'~]/.test(path) ? (await call(listFolders, { path })).path : path,
     setup: values.text('setup'),
     model: values.text('model'),
     verify: values.lines('verify'),

@@ -23,7 +23,7 @@ export function RunsCard() {
   const runs = data?.runs.toReversed() ?? [];
   const shown = runs.filter(({ state }, place) => state !== 'resting' || place < RESTING_SHOWN);
   async function start(values: FormValues): Promise<void> {
-    const { run } = await call(startRun, { ...readRun(values), prompt: values.text('task') ?? '' });
+    const { run } = await call(startRun, { ...(await readRun(values)), prompt: values.text('task') ?? '' });
     openSession(run.token);
   }
   const action = (

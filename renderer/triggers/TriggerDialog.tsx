@@ -43,7 +43,9 @@ export default function TriggerDialog({ trigger, shepherd, onClose }: TriggerDra
     const fields = {
       name: values.text('name') ?? ownName(trigger) ?? values.text('repo') ?? '',
       source: readSource(type, values, source),
-      target: session ? { token: session } : { [isShepherd ? 'shepherd' : 'run']: readRun(values, spec) },
+      target: session
+        ? { token: session }
+        : { [isShepherd ? 'shepherd' : 'run']: await readRun(values, spec) },
       prompt: values.text('prompt') ?? '',
       match: readMatch(values),
     };
