@@ -46,6 +46,14 @@ test('a double click acts once, whatever comes under the pointer', async ({ hub,
   await continued;
   await once('Keep building', '/api/continue');
 
+  await panel.menu('Chat actions', 'Rename');
+  const { promise: pressedTwice, resolve } = Promise.withResolvers();
+  await page.route('**/api/session/rename', (route) => pressedTwice.then(() => route.continue()));
+  for (const _ of [1, 2]) await page.getByLabel('Title').press('Enter');
+  resolve();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect.soft(actions()).toEqual(['/api/session/rename']);
+
   const event = { hook_event_name: 'UserPromptSubmit', session_id: crypto.randomUUID(), prompt: 'Fix login' };
   await hub.run(['hook', 'claude'], { input: JSON.stringify({ ...event, cwd: hub.root }) });
   await panel.click('Connect');
@@ -60,7 +68,7 @@ test('a question is answered only where it shows, also past a queue, and the foc
   page,
 }) => {
   const agent = await hub.agent('Checkout');
-  await hub.converse(agent, 1, () => 'The needle is here');
+  await hub.converse(agent, 1, () => `The needle is here${'\n\nand more'.repeat(40)}`);
   await hub.converse(agent, 1);
   for (const text of ['one', 'two', 'three']) await hub.reply(agent.token, text);
   await panel.open();
@@ -88,11 +96,19 @@ test('a question is answered only where it shows, also past a queue, and the foc
   await expect(no).toBeHidden();
   await expect(focused).toHaveCount(1);
 
+  await expect(panel.mine.last()).toBeInViewport();
+  await panel.log.evaluate((log) => log.scrollTo(0, 0));
+  await expect(page.locator('.to-latest')).toBeVisible();
+  agent.call('ask_user_question', { question: 'Drop the table?', options: ['Yes', 'No'] }).catch(() => {});
+  await panel.click('Show the question');
+  await expect(panel.log.getByText('Drop the table?')).toBeInViewport();
+  await expect(no).toBeEnabled();
+
   await panel.click('Settings');
   const number = page.getByRole('spinbutton').first();
   await number.fill('7');
   await Promise.all([page.waitForResponse('**/api/settings'), number.press('Enter')]);
-  await expect(page.locator('main :focus')).toHaveCount(1);
+  await expect(number).toBeFocused();
 });
 
 test('a queued message is held while it is edited, can steer, and ends the chat as the stop phrase', async ({

@@ -87,9 +87,7 @@ test("an OFF chat's options stay off for as long as its answer is queued", async
   await panel.click('Yes');
   await expect(panel.mine).toHaveCount(2);
 
-  const reread = page.waitForResponse(/messages.*limit=1$/);
   await page.reload();
-  await reread;
   await expect(panel.mine.last()).toContainText('Queued');
   await expect(no).toBeDisabled();
   await panel.mine.last().getByRole('button', { name: 'Withdraw' }).click();

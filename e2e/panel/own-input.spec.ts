@@ -62,10 +62,16 @@ test('templates keep names of their own, and a folder may start with ~', async (
   await panel.click('Undo');
   await card.getByRole('button', { name: /^Edit/ }).nth(1).click();
   await save({ Text: 'Old, edited' });
-  expect.soft((await hub.get('/api/settings')).settings.templates).toEqual([
+  expect.soft((await hub.get('/api/state')).settings.templates).toEqual([
     { name: 'ship', text: 'New' },
     { name: 'ship-2', text: 'Old, edited' },
   ]);
+
+  await panel.click('Chats');
+  await panel.reply.fill('/ship-2');
+  for (let held = 0; held < 3; held += 1) await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await expect(panel.reply).toHaveValue('Old, edited');
 
   await panel.menu('More', 'New plan');
   await page.getByLabel('Title').fill('Plan');

@@ -51,7 +51,8 @@ export function Composer({ session }: { session: SessionView }) {
     if (slash.handleKey(event)) event.preventDefault();
     else if (event.key === 'Enter' && sends(event)) {
       event.preventDefault();
-      submit(event.metaKey || event.ctrlKey);
+      // Held down, the Enter that picked a template would go on to send it.
+      if (!event.repeat) submit(event.metaKey || event.ctrlKey);
     }
   };
   const onPaste = ({ clipboardData, nativeEvent }: ClipboardEvent): void => {

@@ -11,7 +11,7 @@ interface DialogProps {
   title: string;
   onClose(): void;
   /** The main button. It also makes Enter in a field submit, and adds Cancel. */
-  submit?: { label: string; run(form: FormData): void; danger?: boolean; disabled?: boolean };
+  submit?: { label: string; run(form: FormData): unknown; danger?: boolean; disabled?: boolean };
   wide?: boolean;
   children: ReactNode;
 }
@@ -21,6 +21,7 @@ export function Dialog({ title, onClose, submit, wide, children }: DialogProps) 
   const text = useKitText();
   const titleId = useId();
   const element = useRef<HTMLDialogElement>(null);
+  const isRunning = useRef(false);
   const [refocus] = useState(() => rememberPlace(currentOpener()));
   useEffect(() => {
     element.current?.showModal();
@@ -35,10 +36,17 @@ export function Dialog({ title, onClose, submit, wide, children }: DialogProps) 
       onClose={onClose}
     >
       <form
-        onSubmit={(event) => {
+        onSubmit={async (event) => {
           event.preventDefault();
           event.stopPropagation();
-          submit?.run(new FormData(event.currentTarget));
+          // A second Enter would do it again, for as long as the first is on its way.
+          if (isRunning.current) return;
+          isRunning.current = true;
+          try {
+            await submit?.run(new FormData(event.currentTarget));
+          } finally {
+            isRunning.current = false;
+          }
         }}
       >
         <h2 id={titleId}>{title}</h2>
