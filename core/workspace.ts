@@ -13,6 +13,9 @@ export function normalizeWorkspace(given: string | undefined): string | null {
   return path.startsWith('/') ? `/${segments(path, /\//).join('/')}` : null;
 }
 
+/** Whether two spellings lead to one folder, which only the file system can tell. */
+export type IsSamePath = (a: string, b: string) => boolean;
+
 export function isInside(path: string, folder: string): boolean {
   const withEnd = (each: string): string => each.replaceAll('\\', '/').replace(/\/?$/, '/');
   return withEnd(path).startsWith(withEnd(folder));

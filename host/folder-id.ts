@@ -10,3 +10,10 @@ export function folderId(path: string): string | undefined {
     return undefined;
   }
 }
+
+/** Also when one is spelled in another letter case or through a link, as macOS has /tmp for /private/tmp. */
+export function isSamePath(a: string | null | undefined, b: string | null | undefined): boolean {
+  if (!a || !b || a === b) return a === b;
+  const id = folderId(a);
+  return id !== undefined && id === folderId(b);
+}

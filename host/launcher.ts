@@ -22,7 +22,7 @@ export function quoteForShell(word: string): string {
 
 const IN_MAC_APP = /^(.*\/([^/]+\.app))\/Contents\/MacOS\/[^/]+$/;
 
-/** A Mac app is often opened where it was downloaded, and dragged to Applications later. */
+/** For when the copy of a Mac app has been deleted. */
 function lookInApplications({ command, args }: Invocation): string[] {
   const [, app, name] = IN_MAC_APP.exec(command) ?? [];
   if (!app || !name) return [];

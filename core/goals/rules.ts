@@ -1,9 +1,11 @@
 // What setting, moving and giving up a goal do to its session. What a `done` does is in verdict.ts.
+
 import { block, resetSpending } from '../session/breakers.ts';
 import { isFromPerson, pendingMessages } from '../session/message.ts';
 import { claimDone } from '../session/report.ts';
 import type { Session } from '../session/session.ts';
 import { addNote, type Transaction } from '../session/transaction.ts';
+import type { IsSamePath } from '../workspace.ts';
 import type { Checklist } from './checklist.ts';
 import type { Goal } from './goal.ts';
 import { GOAL_NOTES } from './notes.ts';
@@ -66,11 +68,12 @@ export function declineProposal({ session }: Transaction): void {
 export function followWorkspace(
   session: Session,
   goal: Goal,
+  isSamePath: IsSamePath,
 ): { goal: Goal; rule?: (tx: Transaction) => void } | undefined {
   const { attention } = session;
   const here = session.workspace ?? goal.workspace;
   const isAsking = attention?.cause === 'moved';
-  if (here === goal.workspace) {
+  if (isSamePath(here, goal.workspace)) {
     const rule = (tx: Transaction) => Object.assign(tx.session, { attention: null });
     return isAsking ? { goal: { ...goal, movedTo: undefined, blockedAt: undefined }, rule } : undefined;
   }

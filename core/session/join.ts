@@ -4,6 +4,7 @@ import { noteResumed } from '../context/layers.ts';
 import { ApiError, fieldError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { JOINING } from '../wording/notes.ts';
+import type { IsSamePath } from '../workspace.ts';
 import type { Caller } from './binding.ts';
 import { block } from './breakers.ts';
 import { LOOKALIKE } from './controls.ts';
@@ -15,14 +16,19 @@ import { addNote, enterState, spentOf, type Transaction } from './transaction.ts
 import type { LinkState } from './view.ts';
 
 /** Whether a caller with no token may be the agent of this session. */
-export function looksLike(session: Session, caller: Caller, { pendingWait, linked }: LinkState): boolean {
+export function looksLike(
+  session: Session,
+  caller: Caller,
+  { pendingWait, linked }: LinkState,
+  isSamePath: IsSamePath,
+): boolean {
   const { conversation, workspace, serverId } = session;
   if (session.dialogueState === 'ENDED' || session.archived || session.client !== caller.client) return false;
   if (serverId === undefined || (conversation?.trusted && caller.conversation?.trusted)) return false;
   // Another plan of a known conversation, or a plan that the agent says is another.
   if (conversation && conversation.id === caller.conversation?.id) return false;
   if (session.planLabel && caller.planLabel && session.planLabel !== caller.planLabel) return false;
-  if (workspace && caller.workspace && workspace !== caller.workspace) return false;
+  if (workspace && caller.workspace && !isSamePath(workspace, caller.workspace)) return false;
   const title = wordsOf(caller.title);
   if (title !== wordsOf(session.agentTitle) && title !== wordsOf(session.title)) return false;
 

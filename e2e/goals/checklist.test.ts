@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join as joinPath } from 'node:path';
 import { expect, test } from 'vitest';
 import { AT_ONCE, sessionIn } from './goal.testing.ts';
 
@@ -51,6 +53,18 @@ test('it belongs to one session: a second is warned, and has it only when the pe
   expect((await home.run(['goal', second, '--checklist', FILE])).stdout).toContain('0 of 3');
   expect((await home.get('/api/checklist', { token })).checklist).toBeNull();
   expect((await home.session(token)).hasGoal).toBeUndefined();
+});
+
+test('a folder that is spelled through a link is the same workspace', async () => {
+  const { home, agent, project, token } = await sessionIn(listWith(0));
+  const workspace = joinPath(home.root, 'link');
+  symlinkSync(project.root, workspace, 'junction');
+  const second = await agent.select('Other', { workspace });
+  expect(await home.get('/api/checklist', { token: second })).toMatchObject({
+    checklist: null,
+    sharedWith: ['Sums'],
+  });
+  await home.post('/api/goal', { token, workspace, text: 'Add up', verify: ['exit 0'] });
 });
 
 test('a session takes neither the next list of its neighbour, nor the one that it leaves behind', async () => {

@@ -21,6 +21,7 @@ import type { Session } from '../../core/session/session.ts';
 import { isOccupied } from '../../core/session/state.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import { isInside } from '../../core/workspace.ts';
+import { isSamePath } from '../../host/folder-id.ts';
 import { readTextFile } from '../../host/text.ts';
 import type { Hub } from '../hub.ts';
 import { findFiles } from '../lib/folders.ts';
@@ -117,7 +118,9 @@ export async function openChecklists(
 
   function othersInWorkspace({ token, workspace }: Session): Session[] {
     const all = workspace ? registry.all() : [];
-    return all.filter((other) => other.workspace === workspace && other.token !== token && isOccupied(other));
+    return all.filter(
+      (other) => other.token !== token && isOccupied(other) && isSamePath(other.workspace, workspace),
+    );
   }
 
   async function read(path: string): Promise<Reading> {
@@ -163,11 +166,11 @@ export async function openChecklists(
 
   function neighboursOf({ token, workspace, createdAt }: Session, free: Reading[]): Neighbour[] {
     return registry.all().flatMap((other): Neighbour[] => {
-      if (other.workspace !== workspace || other.token === token) return [];
+      if (other.token === token || !isSamePath(other.workspace, workspace)) return [];
       const list = get(other.token);
       // A session that has ended leaves its list to a later one, and not to one that worked beside it.
       if (!isLive(other))
-        return free.some(({ path }) => path === list?.path) && other.stateSince >= createdAt
+        return free.some(({ path }) => isSamePath(path, list?.path)) && other.stateSince >= createdAt
           ? [{ labels: [], competes: true }]
           : [];
       return [{ labels: labelsOf(other), competes: isOccupied(other) && (!list || !!list.finishedAt) }];
@@ -180,7 +183,7 @@ export async function openChecklists(
   }
 
   function ownerOf(path: string): Session | undefined {
-    const followers = [...rows.entries()].filter(([, { list }]) => list?.path === path);
+    const followers = [...rows.entries()].filter(([, { list }]) => isSamePath(list?.path, path));
     return followers.map(([token]) => registry.get(token)).find((each) => each && isLive(each));
   }
 

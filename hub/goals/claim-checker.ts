@@ -6,6 +6,7 @@ import { addSpending, claimToVerify, requireLocal } from '../../core/goals/state
 import { judgeChecklist, judgeGoal } from '../../core/goals/verdict.ts';
 import { block } from '../../core/session/breakers.ts';
 import type { Session } from '../../core/session/session.ts';
+import { isSamePath } from '../../host/folder-id.ts';
 import type { Hub } from '../hub.ts';
 import type { SessionChange } from '../sessions/registry.ts';
 import type { Goals } from './goals.ts';
@@ -42,7 +43,7 @@ export function checkClaims(hub: Hub, goals: Goals): void {
     const session = registry.get(token);
     if (stopped || !session) return;
     const goal = goals.active(token);
-    const move = goal && followWorkspace(session, goal);
+    const move = goal && followWorkspace(session, goal, isSamePath);
     if (goal && session.dialogueState === 'ENDED') goals.abandon(token, 'sessionEnded');
     else if (move) {
       goals.put(token, move.goal);

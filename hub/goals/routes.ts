@@ -8,6 +8,7 @@ import { protectionSummary, stateOf } from '../../core/goals/state.ts';
 import { requireLive } from '../../core/session/person.ts';
 import type { Session } from '../../core/session/session.ts';
 import { normalizeWorkspace } from '../../core/workspace.ts';
+import { isSamePath } from '../../host/folder-id.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
 import { followShownFiles } from '../lib/shown-files.ts';
 import { recentMessages } from '../sessions/recent-messages.ts';
@@ -31,7 +32,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
 
   api.serve(routes.setGoal, async ({ token, workspace, ...spec }) => {
     const current = registry.require(token).workspace;
-    if (workspace !== undefined && normalizeWorkspace(workspace) !== current)
+    if (workspace !== undefined && !isSamePath(normalizeWorkspace(workspace), current))
       throw new ApiError(409, 'workspace_changed', {
         en: `The session's workspace is ${current}, not ${workspace}.`,
         zh: `对话的工作区是 ${current}，不是 ${workspace}。`,

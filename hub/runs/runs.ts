@@ -7,6 +7,7 @@ import { applyBudget, cancelRun, hasWork, resumeAsRun, startRun } from '../../co
 import { pendingMessages } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
 import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
+import { isSamePath } from '../../host/folder-id.ts';
 import type { ActivityFeed } from '../activity/feed.ts';
 import type { Points } from '../changes/points.ts';
 import type { Goals } from '../goals/goals.ts';
@@ -57,7 +58,7 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
 
   /** What commands get in a run's worktree. Nothing for any other folder. */
   function environmentOf(workspace: string): Promise<NodeJS.ProcessEnv> | undefined {
-    const run = records.all().find(({ lease }) => lease?.worktree && lease.cwd === workspace);
+    const run = records.all().find(({ lease }) => lease?.worktree && isSamePath(lease.cwd, workspace));
     return run && workspaces.commandEnvironment(run);
   }
 

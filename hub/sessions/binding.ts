@@ -19,6 +19,7 @@ import { defuseMarkers, inQuotes } from '../../core/wording/markers.ts';
 import { NOTES } from '../../core/wording/notes.ts';
 import { wordEnded } from '../../core/wording/results.ts';
 import { TO_AGENT } from '../../core/wording/to-agent.ts';
+import { isSamePath } from '../../host/folder-id.ts';
 import type { Clock } from '../lib/clock.ts';
 import { isFolder } from '../lib/folders.ts';
 import type { Store } from '../store/store.ts';
@@ -198,7 +199,9 @@ export class Binding {
     const { title, planLabel = null, callId, client = null, language } = caller;
     const [retried] = callId ? registry.findBy('creatingCall', callId) : [];
     if (retried) return this.join({ ...caller, token: retried.token });
-    const lookalikes = registry.all().filter((each) => looksLike(each, caller, connections.linkOf(each)));
+    const lookalikes = registry
+      .all()
+      .filter((each) => looksLike(each, caller, connections.linkOf(each), isSamePath));
     const latest = this.#plansOf(caller).findLast(isLive);
     const fields = { title: title ?? NOTES[language].untitled, agentTitle: title ?? '', planLabel, client };
     const { token } = registry.create({
