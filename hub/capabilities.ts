@@ -8,6 +8,7 @@ import { changesCapability } from './changes/routes.ts';
 import { channelsCapability } from './channels/routes.ts';
 import { codexCapability } from './codex/capability.ts';
 import { contextCapability } from './context/routes.ts';
+import { serveCursorCheck } from './cursor-check/routes.ts';
 import { DataCatalog } from './data.ts';
 import { serveDemo } from './demo/routes.ts';
 import { serveDevices } from './devices/routes.ts';
@@ -60,6 +61,7 @@ export const CAPABILITIES: Capability[] = [
   contextCapability,
   { start: serveDemo },
   { start: serveSetup },
+  { start: serveCursorCheck },
   { start: watchInterruptions },
   { start: followTabTitles },
   { start: servePanel },

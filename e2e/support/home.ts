@@ -61,6 +61,11 @@ export class Home {
     return child;
   }
 
+  /** Another process that is to end with the home. */
+  adopt(child) {
+    this.#children.push(child);
+  }
+
   /** Runs `pchat` to its end. */
   async run(args, { input = '', ...options } = {}) {
     const child = this.spawn(args, options);

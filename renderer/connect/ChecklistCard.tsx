@@ -58,7 +58,7 @@ export function ChecklistCard({ installed, hasProject }: ChecklistProps) {
   );
 }
 
-function Item({ done, title, children }: { done: boolean; title: string; children?: ReactNode }) {
+export function Item({ done, title, children }: { done: boolean; title: string; children?: ReactNode }) {
   const { checklist: text } = useConnectText();
   const Icon = done ? CircleCheck : Circle;
   return (

@@ -7,6 +7,7 @@ import { Card, Page, Row } from '../kit/display.tsx';
 import { dotted, folderName, formatAgo, useNow } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
+import { CursorCheckCard } from './CursorCheckCard.tsx';
 import { DoctorCard } from './DoctorCard.tsx';
 import { DemoCard } from './demo.tsx';
 import { GateCard } from './GateCard.tsx';
@@ -22,6 +23,7 @@ const CONNECT_CARDS: Record<string, ComponentType> = {
   setup: SetupCards,
   openChats: OpenChatsCard,
   gate: GateCard,
+  cursorCheck: CursorCheckCard,
   doctor: DoctorCard,
   brain: BrainCard,
 };

@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { systemClock } from '../../../hub/lib/clock.ts';
 import { Agent } from '../../support/agent.ts';
-import { type Home, killAndWait } from '../../support/home.ts';
+import type { Home } from '../../support/home.ts';
 import type { CursorPorts } from './stand-in.ts';
 
 /** Claude Code's hooks that Cursor runs as well as its own. */
@@ -45,12 +44,12 @@ export async function installedPorts(home: Home, ownEnv = {}): Promise<CursorPor
 
   const { command, args, env } = config('.cursor/mcp.json').mcpServers['persistent-chat'];
   const agent = new Agent(spawn(command, args, { ...options, env: { ...options.env, ...env } }));
-  onTestFinished(() => killAndWait(agent.child));
+  home.adopt(agent.child);
   await agent.initialize('cursor-vscode');
 
   async function runHook({ command: commandLine, failClosed }, payload) {
     const hook = spawn(commandLine, { ...options, env: { ...options.env, ...ownEnv }, shell: true });
-    onTestFinished(() => killAndWait(hook));
+    home.adopt(hook);
     // As on Windows, and with stdin left open.
     hook.stdin.on('error', () => {}).write(`\uFEFF${JSON.stringify(payload)}\r\n`);
     const [output, [code]] = await Promise.all([text(hook.stdout), once(hook, 'exit')]);
