@@ -52,5 +52,5 @@ export function finishTurn(tx: Transaction, callId: string, result?: TurnResult,
 }
 
 export function hasWork({ dialogueState, continueAsked, roundAsked, queue }: Session): boolean {
-  return dialogueState !== 'ENDED' && (continueAsked || roundAsked || Object.keys(queue).length > 0);
+  return dialogueState !== 'ENDED' && (continueAsked || !!roundAsked || Object.keys(queue).length > 0);
 }

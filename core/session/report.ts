@@ -53,6 +53,8 @@ export function recordReport(tx: Transaction, report: Report): void {
   tx.history.push(
     newMessage(tx, { source: 'agent', text, overflow, status, nextStep, options, multiple, round }),
   );
+  // The agent has taken the work up by itself, and come to its end.
+  if (status === 'done' && session.roundAsked === 'retry') session.roundAsked = undefined;
   if (status === 'done' && session.focus) claimDone(tx);
   else if (status !== 'progress') callPerson(tx, status, report);
 }

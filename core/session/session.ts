@@ -23,6 +23,9 @@ const conversation = z.object({
   trusted: z.boolean(),
 });
 
+/** By a script, or for the work that a failed turn cut short. */
+const roundAsked = z.union([z.boolean(), z.literal('retry')]);
+
 const queued = z.object({
   message,
   /** Lower goes first. */
@@ -44,8 +47,8 @@ const outgoing = queued.extend({
   closed: attention.optional(),
   /** For an automatic message: the mode's step before it, to go back to if it never arrives. */
   step: z.number().optional(),
-  /** A script asked for this round, and is owed another if it never arrives. */
-  asked: z.boolean().optional(),
+  /** This round was asked for, and another is owed if it never arrives. */
+  asked: roundAsked.optional(),
 });
 
 const checkpoint = z.object({
@@ -180,8 +183,8 @@ export const session = z.object({
   step: z.number(),
   /** The person has asked for a continue. */
   continueAsked: z.boolean(),
-  /** A script has, and that is a round. */
-  roundAsked: z.boolean().optional(),
+  /** A script or a retry has, and that is a round. */
+  roundAsked: roundAsked.optional(),
   /** A script set the keep-alive interval, so each keep-alive is a round. */
   intervalByScript: z.boolean().optional(),
 

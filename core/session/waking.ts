@@ -79,7 +79,7 @@ export function wake(tx: Transaction): string | undefined {
   // The work that the failure cut short goes on, with or without autocontinue.
   const wasAtWork = !session.report?.fresh || session.outgoing !== undefined;
   const hasNothing = planWait(session, tx).action === 'hold';
-  if (isRetry && wasAtWork && hasNothing && !session.attention) session.roundAsked = true;
+  if (isRetry && wasAtWork && hasNothing && !session.attention) session.roundAsked ||= 'retry';
   session.wakes = { count: (session.wakes?.count ?? 0) + 1, at: now };
   const resumed = (isRetry && session.failure?.kind === 'limit') || undefined;
   if (session.hooks) Object.assign(session.hooks, { released: undefined, resumed });

@@ -115,6 +115,17 @@ test('the work that an error cut short goes on without autocontinue, for one rou
   expect(view().spent.rounds).toBe(1);
 });
 
+test('a done that follows a retry stands, and no round follows it', async () => {
+  const { loop, token, fire, fail, view } = await chatAtWork();
+  await fire({ kind: 'before-tool' });
+  await fail();
+  await loop.clock.advance(15_000);
+  expect(view().continueAsked).toBe(true);
+  void loop.wait(token, { prompt: 'Finished.', status: 'done' });
+  await loop.clock.advance(1000);
+  expect(view()).toMatchObject({ attention: { kind: 'done' }, continueAsked: false });
+});
+
 test('a retry that finds something else to deliver leaves no round over to follow a done', async () => {
   const { loop, token, fire, fail, view } = await chatAtWork();
   await fire({ kind: 'before-tool' });
