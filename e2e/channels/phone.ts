@@ -63,8 +63,12 @@ export abstract class Phone {
   }
 
   /** The latest message that has all these texts. */
+  latest(...texts: string[]): Shown | undefined {
+    return this.messages.findLast(({ text }) => texts.every((each) => text.includes(each)));
+  }
+
   until(...texts: string[]): Promise<Shown> {
-    return this.when(() => this.messages.findLast(({ text }) => texts.every((each) => text.includes(each))));
+    return this.when(() => this.latest(...texts));
   }
 
   /** The bot's answer to one of the person's messages, once it has this text. */

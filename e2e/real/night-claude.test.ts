@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
+import { runningPhone } from '../channels/support.ts';
+import { Telegram } from '../channels/telegram.ts';
 import { installedAgent, skipFirstStart } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
 import { type Night, PATIENCE, personAtHub, playing, report, requestNotes, untilWoken } from './rig/night.ts';
@@ -25,17 +27,17 @@ async function claudeTerminal(night: (token: string, project: string) => Night) 
   const options = { cwd: agent.project, env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: dummy } };
   // With no flag it starts in auto mode, whose checks are made by a server that the scripted model is not.
   const terminal = await openTerminal(['claude', '--permission-mode', 'default', 'Start.'], options);
-  return { home, agent, terminal, token: await played.token, person: personAtHub(home) };
+  return { home, agent, terminal, token: await played.token };
 }
 
 testWith(
   ['claude', 'tmux'],
-  'a night on Claude Code ends with its goal verified, and nobody at its terminal',
+  'a night on Claude Code ends with its goal verified, and the person only on Telegram',
   async () => {
     const heard = {};
     let resetsAt;
     let resumedAt;
-    const { home, agent, token, person } = await claudeTerminal(function* (token, project) {
+    const { home, agent, token } = await claudeTerminal(function* (token, project) {
       yield report(token, 'Ready.');
       yield bash('node -e "fs.mkdirSync(\'out\')"');
       heard.denial = (yield bash('node -e "fs.rmdirSync(\'out\')"')).toolResult;
@@ -65,32 +67,30 @@ testWith(
       yield { builtIn: 'Write', args: { file_path: join(project, 'out', 'greeting.txt'), content } };
       yield report(token, 'The greeting is written.', 'done');
     });
-    const session = () => home.session(token);
-
+    const phone = await runningPhone(Telegram);
+    const sees = (...texts) => vi.waitUntil(() => phone.latest(...texts), PATIENCE);
+    await phone.pairWith(home);
     await home.post('/api/goal', { token, text: 'Greet', verify: ['grep -q "Good night" out/greeting.txt'] });
-    await person.answers('mkdirSync', { decision: 'allow' });
-    await person.answers('rmdirSync', { decision: 'deny', text: 'Keep the folder.' });
-    await person.answers(QUESTION.question, {
-      decision: 'allow',
-      answers: { [QUESTION.question]: 'Good night' },
-    });
-    await person.answers('Write the greeting to a file.', { decision: 'allow' });
 
-    await expect.poll(session, PATIENCE).toMatchObject({ offReason: 'turn-ended', waking: 'wakes' });
-    await person.replies(token, 'You are not done.');
+    phone.press(await sees('mkdirSync'), 'Allow');
+    phone.press(await sees('rmdirSync'), 'Deny');
+    phone.say('Good night', { replyTo: await sees(QUESTION.question) });
+    phone.press(await sees('Write the greeting to a file.'), 'Allow');
+    const reply = phone.say('You are not done.', { replyTo: await sees('OFF: ') });
 
-    const open = await person.sees('+Good night');
+    const open = await sees('+Good night');
     await home.killHub();
+    phone.press(open, 'Allow');
     await home.startHub();
-    expect(await person.sees('+Good night')).toEqual(open);
-    await person.answers('+Good night', { decision: 'allow' });
 
+    await sees('Done: ', 'grep -q');
+    await phone.answerTo(reply, 'Delivered');
     await expect
       .poll(async () => (await home.get('/api/goal', { token })).goal.state, PATIENCE)
       .toBe('completed');
     expect(readFileSync(join(agent.project, 'out', 'greeting.txt'), 'utf8')).toBe('Good night');
     expect(heard).toMatchObject({
-      denial: expect.stringContaining('Keep the folder.'),
+      denial: expect.stringMatching(/denied/i),
       plan: expect.stringContaining('approved'),
       reply: expect.stringMatching(/^\[USER_MESSAGE\].*You are not done\./s),
     });
@@ -105,13 +105,16 @@ testWith(
 testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over the hub’s', async () => {
   const untilSeen =
     "node -e \"fs.writeFileSync('begun', ''); setInterval(() => fs.existsSync('seen') && process.exit(), 50)\"";
-  const { home, agent, terminal, token, person } = await claudeTerminal(function* () {
+  let denial;
+  const { home, agent, terminal, token } = await claudeTerminal(function* () {
     yield bash(untilSeen);
     yield bash('npm run first');
     yield bash('npm run first');
+    denial = (yield bash('npm run second')).toolResult;
     yield bash('node -e "\'last\'"');
   });
 
+  const person = personAtHub(home);
   await terminal.shows('Do you want to proceed?');
   await person.sees('setInterval');
   await terminal.pressUntil('Enter', 'esc to interrupt');
@@ -121,7 +124,9 @@ testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over 
 
   const { always } = await person.sees('npm run first');
   await person.answers('npm run first', { decision: 'always' });
+  await person.answers('npm run second', { decision: 'deny', text: 'One is enough.' });
   const last = await person.sees('last');
+  expect(denial).toContain('One is enough.');
   const { permissions } = JSON.parse(
     readFileSync(join(agent.project, '.claude/settings.local.json'), 'utf8'),
   );
@@ -129,13 +134,13 @@ testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over 
 
   await terminal.shows(/'last'.*Do you want to proceed\?/s);
   await terminal.pressUntil('Escape', 'Interrupted');
-  await expect.poll(() => requestNotes(home, token), PATIENCE).toHaveLength(4);
+  await expect.poll(() => requestNotes(home, token), PATIENCE).toHaveLength(5);
   const late = await home.request('POST', '/api/requests/answer', {
     body: { id: last.id, decision: 'allow' },
   });
   expect(late.status).toBe(409);
   expect(await requestNotes(home, token)).toEqual(
-    [/^Deny sent/, /^It ran/, /^Allowed.*always/, /in the client/].map((words) =>
+    [/^Deny sent/, /^It ran/, /^Allowed.*always/, /^Deny sent/, /in the client/].map((words) =>
       expect.stringMatching(words),
     ),
   );
