@@ -30,12 +30,12 @@ const FEISHU = {
   steps: {
     en: [
       'In the developer console, create a custom app, and add the Bot feature. Use it for this hub alone.',
-      'Under Permissions, add im:message, im:message.p2p_msg:readonly and im:resource.',
+      'Under Permissions, add im:message, im:message:readonly, im:message:send_as_bot, im:message.p2p_msg:readonly and im:resource.',
       'Copy the App ID and the App Secret from Credentials, and give them here.',
     ],
     zh: [
       '在开发者后台创建企业自建应用，并添加“机器人”能力。这个应用只给这一个 Hub 用。',
-      '在“权限管理”里开通 im:message、im:message.p2p_msg:readonly 和 im:resource。',
+      '在“权限管理”里开通 im:message、im:message:readonly、im:message:send_as_bot、im:message.p2p_msg:readonly 和 im:resource。',
       '从“凭证与基础信息”复制 App ID 和 App Secret，填到这里。',
     ],
   },

@@ -88,6 +88,11 @@ export class Feishu extends SocketPhone {
     return { schema: '2.0', header: { event_id: `event-${this.#count++}`, event_type }, event };
   }
 
+  /** Waits for its first ping. The SDK misses a frame that comes with the handshake, whose repeat is out of order. */
+  protected greet(socket): Promise<unknown> {
+    return new Promise((resolve) => socket.once('message', resolve));
+  }
+
   protected frameOf(message_id: string, { payload }): Uint8Array {
     return encoded(1, { type: 'event', message_id, sum: '1', seq: '0', trace_id: message_id }, payload);
   }
@@ -127,7 +132,9 @@ export class Feishu extends SocketPhone {
     if (method === 'PATCH') {
       const at = this.messages.findLastIndex(({ id }) => id === rest);
       if (at < 0) refuse(230011, 'The message was withdrawn');
-      this.messages[at] = { ...this.messages[at], ...checked(body) };
+      // The acknowledgement of a press puts its card back as it was.
+      const isUndone = this.unacknowledgedPresses.some(({ event }) => event.context.open_message_id === rest);
+      if (!isUndone) this.messages[at] = { ...this.messages[at], ...checked(body) };
       return {};
     }
     const seconds = this.limited();

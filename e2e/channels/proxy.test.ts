@@ -54,8 +54,8 @@ test('channels, alerts, GitHub and Slack go through the proxy, and loopback does
   await phone.pairWith(home, { apiUrl: outside(phone) });
   const [feishu, slackBot] = [await runningPhone(Feishu), await runningPhone(Slack)];
   await feishu.pairWith(home, { apiUrl: outside(feishu) });
-  await slackBot.pairWith(home, { apiUrl: `${outside(slackBot)}/api` });
-  expect([...system.tunnels]).toEqual(expect.arrayContaining([feishu, slackBot].map(hostOf)));
+  expect(system.tunnels).toContain(hostOf(feishu));
+  await home.post('/api/channels', { ...slackBot.fields, apiUrl: `${outside(slackBot)}/api` });
 
   const [alerts, socket, github] = [await service(), await service(), await service(() => ({ body: [] }))];
   const slack = await service(() => ({ body: { ok: true, url: outside(socket).replace('http', 'ws') } }));

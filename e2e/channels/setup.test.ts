@@ -67,7 +67,7 @@ test('a code pairs one person, once, in a direct chat, within ten minutes and fi
   await phone.acknowledged();
   expect([await isPaired(home), phone.messages]).toEqual([false, []]);
 
-  phone.say(` ${pairingCode.toLowerCase()} `);
+  phone.say(` *${pairingCode.toLowerCase()}* `);
   phone.say(pairingCode, { from: '3003' });
   phone.say('Hello', { from: '3003' });
   phone.say(pairingCode);

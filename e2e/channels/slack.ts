@@ -73,7 +73,7 @@ export class Slack extends SocketPhone {
     this.addMessage({ event: { type: 'message', channel_type, ...message } });
   }
 
-  protected override greet(socket): void {
+  protected greet(socket): void {
     socket.send('{"type":"hello"}');
   }
 

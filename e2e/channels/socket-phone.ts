@@ -36,6 +36,7 @@ export abstract class SocketPhone extends Phone {
   #pending = new Map<string, Event & { timer?: NodeJS.Timeout; isSent?: boolean }>();
   #past: Event[] = [];
   #count = 0;
+  #greeted = new WeakSet<WebSocket>();
   #server = createServer(
     (request, response) => void this.#serve(request, response).catch(() => response.destroy()),
   );
@@ -46,17 +47,19 @@ export abstract class SocketPhone extends Phone {
   protected abstract frameOf(id: string, event: Event): string | Uint8Array;
   /** Gives the id of the event that it acknowledges, if any. */
   protected abstract read(frame: Buffer, socket: WebSocket): string | undefined;
-  protected greet(_socket: WebSocket): void {}
+  /** Events follow once it is over. */
+  protected abstract greet(socket: WebSocket): unknown;
   /** Replaces the secret that the connection is made with. */
   abstract revoke(): void;
 
   async start(): Promise<this> {
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
     this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
-    this.#sockets.on('connection', (socket) => {
+    this.#sockets.on('connection', async (socket) => {
       socket.on('error', () => {}).on('close', () => this.changed());
       socket.on('message', (frame: Buffer) => this.#forget(this.read(frame, socket)));
-      this.greet(socket);
+      await this.greet(socket);
+      this.#greeted.add(socket);
       for (const id of this.#pending.keys()) this.#push(id);
       this.changed();
     });
@@ -100,6 +103,10 @@ export abstract class SocketPhone extends Phone {
     if (this.pressesAgain || this.connections > 0) this.#queue({ isPress: true, payload: again(), again });
   }
 
+  protected get unacknowledgedPresses() {
+    return [...this.#pending.values()].filter(({ isPress }) => isPress).map(({ payload }) => payload);
+  }
+
   /** Gives a 429's seconds, if this message is to get one. */
   protected limited(): number {
     if (Date.now() < this.#limitedUntil) this.tooEarly++;
@@ -118,7 +125,7 @@ export abstract class SocketPhone extends Phone {
   /** To one connection only: the newest. */
   #push(id: string): void {
     const event = this.#pending.get(id);
-    const socket = [...this.#sockets.clients].at(-1);
+    const socket = [...this.#sockets.clients].findLast((each) => this.#greeted.has(each));
     clearTimeout(event.timer);
     if (!socket) return;
     const hasFailed = event.isPress && event.isSent;

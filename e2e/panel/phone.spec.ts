@@ -8,7 +8,8 @@ test('a bot is added, paired, tested, quietened and removed, and its problem sho
   page,
 }) => {
   const phone = await new Telegram().start();
-  // The form has no field for another address.
+  // The form has no field for another address. The proxy keeps a request that lacked one on this machine.
+  await hub.post('/api/settings', { proxy: phone.url });
   await page.route('**/api/channels', (route) => {
     const given = route.request().postDataJSON();
     return route.continue(given ? { postData: { ...given, apiUrl: phone.url } } : {});

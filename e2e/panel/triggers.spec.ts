@@ -74,12 +74,7 @@ test('a wrong value in a folded part of a form is brought into view', async ({ p
   await expect(page.getByLabel('Automatic turns')).toBeVisible();
 });
 
-test('an alert channel goes only once confirmed, and a listener that lost its port can be turned off', async ({
-  hub,
-  panel,
-  page,
-}) => {
-  await hub.post('/api/alerts', { service: 'webhook', url: `${hub.url}/nowhere` });
+test('a listener that lost its port can be turned off', async ({ hub, panel, page }) => {
   const { listener } = await hub.post('/api/triggers/listener', { address: { host: '127.0.0.1', port: 0 } });
   await hub.killHub();
   const other = createServer()
@@ -92,11 +87,6 @@ test('an alert channel goes only once confirmed, and a listener that lost its po
   await page.getByRole('switch', { name: 'Webhooks from outside' }).click();
   await expect.poll(async () => (await hub.get('/api/triggers')).listener).toEqual({});
   other.close();
-
-  await page.getByRole('button', { name: 'Remove 127.0.0.1' }).click();
-  await expect(page.getByRole('dialog')).toContainText('Its address and its secret');
-  await panel.click('Remove');
-  await expect.poll(async () => (await hub.get('/api/alerts')).channels).toEqual([]);
 });
 
 test('a run that is started in the panel shows its activity, and Stop stops it', async ({

@@ -33,10 +33,10 @@ export function isCode(
   return given === pairing.code;
 }
 
-/** A link sends it after `/start`, and a phone's keyboard may change its case or width. */
+/** A link sends it after `/start`, a phone's keyboard may change its case or width, and Slack keeps a pasted style. */
 export function withoutDressing(text: string): string {
   return text
     .normalize('NFKC')
     .toUpperCase()
-    .replace(/^\s*\/START|[\s-]/g, '');
+    .replace(/^\s*\/START|[\s*`-]/g, '');
 }

@@ -132,7 +132,7 @@ function KindSwitches({
 }) {
   const { badge } = useStatusText();
   return (
-    <fieldset className="cluster need-kinds">
+    <fieldset className="need-kinds">
       <legend>{label}</legend>
       {NEED_KINDS.map((kind) => {
         const isImplied = kind === 'request' && kinds.includes('question');

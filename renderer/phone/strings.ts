@@ -90,7 +90,8 @@ export const usePhoneText = defineText({
     noBotsBody: '在飞书、Lark、Telegram 或 Slack 里建一个自己的机器人，提问和审批就会带着按钮发给你。',
     addBot: '添加机器人',
     open: (host) => `打开 ${host}`,
-    passesThrough: (service) => `经过 ${service} 的内容它都能读到。能用你那个账号的人，就能指挥你的 Agent。`,
+    passesThrough: (service) =>
+      `消息会经过该服务（${service}），它能读到全部内容。能用你那个账号的人，就能指挥你的 Agent。`,
     connect: '连接',
     connecting: '正在连接…',
 
