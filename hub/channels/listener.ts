@@ -61,15 +61,25 @@ export async function openListener(parts: Parts, outbox: Outbox, notifier: Notif
     await store.saved();
   }
 
-  return (connection: Connection): Omit<Listener, 'failed'> => ({
-    connected: catchingUp(parts, connection, (message) => take(connection, message)),
-    message: (message) => take(connection, message),
+  return (connection: Connection): Omit<Listener, 'failed'> => {
+    /** A press waits for the id of its message, by which a forwarded copy is known. What follows keeps its place. */
+    let turn: Promise<unknown> | undefined;
+    return {
+      connected: catchingUp(parts, connection, (message) => take(connection, message)),
 
-    async press(event) {
-      if (!isPerson(connection.id, event)) return undefined;
-      const toast = admit(connection.id, event.id) && (await press(connection.id, event));
-      await store.saved();
-      return { toast };
-    },
-  });
+      async message(message) {
+        await turn;
+        return take(connection, message);
+      },
+
+      async press(event) {
+        if (!isPerson(connection.id, event)) return undefined;
+        turn = outbox.untilSent(event.data) ?? turn;
+        await turn;
+        const toast = admit(connection.id, event.id) && (await press(connection.id, event));
+        await store.saved();
+        return { toast };
+      },
+    };
+  };
 }

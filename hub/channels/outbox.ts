@@ -196,6 +196,17 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
     return find() ?? sending.get(channel)?.then(find, find);
   }
 
+  /** The post that a button's data names. */
+  function pressed(data: string): Post | undefined {
+    return posts.get(data.split(' ', 1)[0] ?? '');
+  }
+
+  /** For a press that is faster than the service's answer to us. */
+  function untilSent(data: string): Promise<unknown> | undefined {
+    const post = pressed(data);
+    return post && !post.messageId ? sending.get(post.channel)?.catch(() => {}) : undefined;
+  }
+
   /** Sends at once and only once, so that the caller learns how it went. */
   async function test(connection: Connection): Promise<void> {
     const words = CHANNEL_WORDS[settings.language];
@@ -206,5 +217,5 @@ export async function openOutbox({ hub, table }: Parts, connections: Map<string,
     await transmit(connection, { id: '', channel: connection.id, due: true }, content, { isRepeat: false });
   }
 
-  return { all, get: (id: string) => posts.get(id), add, put, change, settle, forget, quoted, work, test };
+  return { all, pressed, untilSent, add, put, change, settle, forget, quoted, work, test };
 }

@@ -18,7 +18,7 @@ export function openPresses(parts: Parts, outbox: Outbox, notifier: Notifier, in
   const words = () => CHANNEL_WORDS[hub.settings.language];
 
   async function press(channel: string, { data, messageId }: { data: string; messageId: string }) {
-    const found = outbox.get(data.split(' ', 1)[0] ?? '');
+    const found = outbox.pressed(data);
     const button = found?.content?.buttons?.find((_, index) => buttonData(found, index) === data);
     // A forwarded copy has another id. So has a copy of our own whose id never reached us.
     const isOurs = found?.channel === channel && (found.messageId === messageId || found.unsure);

@@ -33,7 +33,7 @@ export interface Listener {
   /** For a connection that mends itself, and so never ends. */
   failed(error: unknown): void;
   /**
-   * Each resolves as soon as the event is on disk, and asks nothing of the service first. Acknowledge it then, and
+   * Each resolves as soon as the event is on disk, and makes no request of the service. Acknowledge it then, and
    * not if it rejects.
    */
   message(message: InboundMessage): Promise<void>;
