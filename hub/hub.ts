@@ -1,4 +1,5 @@
 import type { HubHost } from '../core/api/hub.ts';
+import type { SleepBlocker } from '../host/prevent-sleep.ts';
 import type { DataCatalog, DataDeclaration } from './data.ts';
 import type { EventBus } from './events.ts';
 import type { Api } from './http/api.ts';
@@ -21,6 +22,8 @@ export interface Hub {
   host: HubHost;
   /** The proxy that the system has for a URL, where the host can ask it. */
   systemProxy?(url: string): Promise<string | undefined>;
+  /** The host's own way to keep the machine awake, which starts no process. */
+  preventSleep?(): SleepBlocker;
   key: string;
   /** Empty until the hub listens, which is after every capability has been set up. */
   url: string;

@@ -10,3 +10,8 @@ export function isDriven(session: SessionView): boolean {
   if (dialogueState === 'WAITING') return sessionAutoContinue && timedReplyIntervalMs === 0;
   return dialogueState === 'WORKING';
 }
+
+/** Its agent has asked a question, and would go on with the answer. */
+export function awaitsAnswer({ attention, paused, archived, cursorOccupied, waking }: SessionView): boolean {
+  return attention?.kind === 'question' && !paused && !archived && (cursorOccupied || waking === 'wakes');
+}

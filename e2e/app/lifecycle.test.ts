@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { runningPhone } from '../channels/support.ts';
+import { Telegram } from '../channels/telegram.ts';
+import { ask } from '../guard/ask.ts';
 import { bodyOf } from '../support/agent.ts';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
 import { cannotStandIn, connectAsCursor, useApp } from './app.testing.ts';
@@ -138,6 +141,34 @@ describe.skipIf(cannotStandIn)('the app', () => {
     next.cancel();
     agent.wait(token, { prompt: 'No access', status: 'blocked' });
     await isAwake().toEqual([[], 'count-1']);
+  });
+
+  test('stays awake for an open question only while a phone could answer it', async () => {
+    const app = await launch().ready();
+    const { home } = app;
+    const agent = await home.connect();
+    const token = await agent.select();
+    const isAwake = () => app.sees(({ blockers }) => Object.keys(blockers).length > 0);
+    await isAwake().toBe(true);
+    agent.wait(token, { prompt: 'Which?', status: 'question' });
+    await isAwake().toBe(false);
+
+    const id = await (await runningPhone(Telegram)).pairWith(home);
+    await isAwake().toBe(true);
+    await home.post('/api/channels/remove', { id });
+    await isAwake().toBe(false);
+
+    const { tunnel } = await home.post('/api/devices/tunnel', { origin: 'desk.example', port: 0 });
+    const [, ticket] = (await home.post('/api/devices/ticket')).url.split('#ticket=');
+    const body = JSON.stringify({ ticket });
+    await ask(`http://127.0.0.1:${tunnel.port}/api/tickets/redeem`, {
+      method: 'POST',
+      body,
+      headers: { host: 'desk.example' },
+    });
+    await isAwake().toBe(true);
+    await home.post('/api/session/pause', { token, paused: true });
+    await isAwake().toBe(false);
   });
 
   test("finds clients and npm on the login shell's PATH, and stays awake until a goal has been verified", async () => {

@@ -6,6 +6,7 @@ import { chooseLanguage } from '../../host/language.ts';
 import { writeLauncher } from '../../host/launcher.ts';
 import type { Hub } from '../../hub/hub.ts';
 import { startOrTakeOver } from '../../hub/lifecycle/start.ts';
+import { preventSleep } from '../system/keep-awake.ts';
 import { systemProxy } from '../system/proxy.ts';
 import type { AppParts } from '../tray/actions.ts';
 import { warning } from '../window/dialogs.ts';
@@ -27,7 +28,7 @@ export async function mayTakeOver(running: HubClient): Promise<boolean> {
 export async function hostHub(): Promise<Hub> {
   // This may copy the app, so a headless hub goes on serving meanwhile. A failure shows as a broken link.
   await writeLauncher(homeFolder()).catch(() => {});
-  const hub = await startOrTakeOver({ env: process.env, host: 'app', systemProxy });
+  const hub = await startOrTakeOver({ env: process.env, host: 'app', systemProxy, preventSleep });
   if (!hub) throw new Error(WORDS[chooseLanguage()].otherApp(homeFolder()));
   process.on('unhandledRejection', (error) => hub.log.error('unhandled rejection', error));
   // Electron's own handler opens a dialog that would hold up every agent until someone closes it.

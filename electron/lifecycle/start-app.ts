@@ -9,7 +9,6 @@ import { LiveState } from '../state/live-state.ts';
 import { loadPreferences } from '../state/preferences.ts';
 import { offerMoveToApplications } from '../system/applications-folder.ts';
 import { adoptUserEnvironment, followSlowShell } from '../system/environment.ts';
-import { keepAwake } from '../system/keep-awake.ts';
 import { wasOpenedAtLogin } from '../system/login-item.ts';
 import { createActions } from '../tray/actions.ts';
 import { showTray } from '../tray/tray.ts';
@@ -52,7 +51,6 @@ export async function startApp(): Promise<void> {
     showTray(parts, icons),
     showAlerts(parts),
     showRequests(parts),
-    keepAwake(live),
     () => link.stop(),
     () => panel.close(),
   ];

@@ -109,6 +109,10 @@ export class SignIns {
     return true;
   }
 
+  hasAny(kind: SignInKind): boolean {
+    return this.#all(kind).length > 0;
+  }
+
   list(kind: SignInKind, request: Request): Browser[] {
     const asking = this.#browserOf(kind, request);
     return this.#all(kind).map(({ hash, kind: _, ...browser }) => ({

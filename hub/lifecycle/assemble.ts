@@ -25,7 +25,7 @@ import type { Damage } from '../store/damage.ts';
 import { folderDisk } from '../store/disk.ts';
 import { Store } from '../store/store.ts';
 
-export type HubOptions = Pick<Hub, 'env' | 'host' | 'systemProxy'>;
+export type HubOptions = Pick<Hub, 'env' | 'host' | 'systemProxy' | 'preventSleep'>;
 
 type Parts = Pick<Hub, 'loopHooks'> & { lifetime: Lifetime; lock: Lock; server: Server };
 

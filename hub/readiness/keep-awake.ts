@@ -1,56 +1,94 @@
-import { isDriven } from '../../core/session/driven.ts';
+import { awaitsAnswer, isDriven } from '../../core/session/driven.ts';
 import type { Session } from '../../core/session/session.ts';
 import { preventSleep, type SleepBlocker } from '../../host/prevent-sleep.ts';
+import type { ListChannels } from '../channels/routes.ts';
 import type { Hub } from '../hub.ts';
 import type { Cancel } from '../lib/clock.ts';
 
-/** A hold is looked at this often and not at each change, so that a lively chat starts no process per reply. */
 const RECHECK_MS = 30_000;
+const PHONE_TOPICS = ['channels', 'devices'];
 
-type Parts = Pick<Hub, 'clock' | 'env' | 'sessions' | 'settings'>;
+type Parts = Pick<Hub, 'clock' | 'env' | 'events' | 'preventSleep' | 'sessions' | 'settings' | 'signIns'>;
 
-/** Keeps the machine awake for a hub with no tray app, by the app's own rule. */
+/** Keeps the machine awake while an agent is driven, or has asked what a phone could answer. */
 export class KeepAwake {
   readonly #hub: Parts;
+  readonly #listChannels: ListChannels;
   #blocker: SleepBlocker | undefined;
-  #stopWatching: Cancel | undefined;
+  readonly #subscriptions: Cancel[];
+  /** Set for as long as a hold is wanted. */
+  #cancelRecheck: Cancel | undefined;
+  /** Only the latest update acts. */
+  #updates = 0;
 
-  constructor(hub: Parts) {
+  constructor(hub: Parts, listChannels: ListChannels) {
     this.#hub = hub;
+    this.#listChannels = listChannels;
+    const update = (): void => void this.update();
+    this.#subscriptions = [
+      hub.settings.changed.subscribe(update),
+      hub.sessions.registry.changed.subscribe(({ after }) => this.#mayChangeIt(after) && update()),
+      hub.events.subscribe(
+        ({ name, data }) => name === 'changed' && PHONE_TOPICS.includes(data.topic) && update(),
+      ),
+    ];
   }
 
-  update(): void {
-    const { clock, env, sessions, settings } = this.#hub;
-    const isAtWork = (session: Session): boolean => isDriven(sessions.view(session));
-    this.#stopWatching?.();
-    if (settings.current.keepAwake && sessions.registry.all().some(isAtWork)) {
-      this.#blocker ??= preventSleep(env);
-      this.#stopWatching = clock.after(RECHECK_MS, () => this.update());
-      void this.#forgetIfEnded(this.#blocker);
-      return;
-    }
-    this.stop();
-    if (settings.current.keepAwake)
-      this.#stopWatching = sessions.registry.changed.subscribe(
-        ({ after }) => isAtWork(after) && this.update(),
-      );
+  async update(): Promise<void> {
+    const { clock, sessions, settings } = this.#hub;
+    const update = ++this.#updates;
+    const views = settings.current.keepAwake
+      ? sessions.registry.all().map((each) => sessions.view(each))
+      : [];
+    const isWanted = views.some(isDriven) || (views.some(awaitsAnswer) && (await this.#hasPhone()));
+    if (update !== this.#updates) return;
+    if (!isWanted) return this.#release();
+    this.#cancelRecheck?.();
+    this.#cancelRecheck = clock.after(RECHECK_MS, () => void this.update());
+    void this.#hold();
   }
 
   /** Why the machine cannot be kept awake. With nothing held just now, it tries for a moment. */
   async problem(): Promise<string | undefined> {
     if (this.#blocker) return this.#blocker.problem();
-    const trial = preventSleep(this.#hub.env);
+    const trial = this.#preventSleep();
     return trial.problem().finally(trial.release);
   }
 
   stop(): void {
-    this.#stopWatching?.();
+    this.#updates += 1;
+    for (const cancel of this.#subscriptions) cancel();
+    this.#release();
+  }
+
+  #mayChangeIt(session: Session): boolean {
+    const { preventSleep: isCheap, sessions, settings } = this.#hub;
+    // A hold that takes a process is let go only by the timer, so that a lively chat starts none per reply.
+    if (!settings.current.keepAwake || (this.#cancelRecheck && !isCheap)) return false;
+    const view = sessions.view(session);
+    return this.#cancelRecheck ? !isDriven(view) : isDriven(view) || awaitsAnswer(view);
+  }
+
+  async #hasPhone(): Promise<boolean> {
+    if (this.#hub.signIns.hasAny('device')) return true;
+    return (await this.#listChannels()).some(({ twoWay, paired }) => twoWay && paired);
+  }
+
+  #preventSleep(): SleepBlocker {
+    return this.#hub.preventSleep?.() ?? preventSleep(this.#hub.env);
+  }
+
+  #release(): void {
+    this.#cancelRecheck?.();
+    this.#cancelRecheck = undefined;
     this.#blocker?.release();
     this.#blocker = undefined;
   }
 
-  /** The next check then starts another. */
-  async #forgetIfEnded(blocker: SleepBlocker): Promise<void> {
+  /** One that has ended is forgotten, and the next check starts another. */
+  async #hold(): Promise<void> {
+    this.#blocker ??= this.#preventSleep();
+    const blocker = this.#blocker;
     if ((await blocker.problem()) && this.#blocker === blocker) this.#blocker = undefined;
   }
 }

@@ -7,19 +7,14 @@ import { KeepAwake } from './keep-awake.ts';
 export const readinessCapability: Capability<unknown, { listChannels: ListChannels }> = {
   needs: { listChannels: channelsCapability },
   start(hub, { listChannels }) {
-    // The app has Electron's own way.
-    const awake = hub.host === 'app' ? undefined : new KeepAwake(hub);
-    const unsubscribe = hub.settings.changed.subscribe(() => awake?.update());
-    hub.onStop(() => {
-      unsubscribe();
-      awake?.stop();
-    });
+    const awake = new KeepAwake(hub, listChannels);
+    hub.onStop(() => awake.stop());
 
     hub.api.serve(readiness, async () => {
       const { checkReadiness } = await import('./check.ts');
-      const sleepProblem = hub.settings.current.keepAwake ? await awake?.problem() : undefined;
+      const sleepProblem = hub.settings.current.keepAwake ? await awake.problem() : undefined;
       return checkReadiness(hub, { channels: await listChannels(), sleepProblem });
     });
-    return { resume: () => awake?.update() };
+    return { resume: () => awake.update() };
   },
 };
