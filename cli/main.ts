@@ -1,32 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
-import { visibleText } from '../core/text/visible.ts';
-import { VERSION } from '../core/version.ts';
 import { setDistFolder } from '../host/program.ts';
-import { COMMANDS, type CommandName, SUMMARIES } from './commands.ts';
 import { languageFor, makeConsoleSafe, reportFailure } from './output.ts';
+import { defineProgram } from './program.ts';
 
 setDistFolder(fileURLToPath(import.meta.url));
 makeConsoleSafe();
 
-const program = new Command('pchat')
-  .description(
-    'Persistent Chat keeps coding agents going, in one panel, and keeps your messages through crashes.',
-  )
-  .version(VERSION)
-  .showHelpAfterError('Add --help for usage.')
-  .configureOutput({ outputError: (text, write) => write(visibleText(text)) })
-  .exitOverride();
-
-const asksForHelp =
-  [undefined, 'help'].includes(process.argv[2]) || process.argv.some((word) => /^(-h|--help)$/.test(word));
-const language = asksForHelp ? await languageFor({}) : 'en';
-const wanted = process.argv[2] === 'help' ? process.argv[3] : process.argv[2];
-for (const name of Object.keys(COMMANDS) as CommandName[]) {
-  const command = program.command(name).summary(SUMMARIES[name][language]).description(SUMMARIES[name].en);
-  if (name === wanted) (await COMMANDS[name]())(command);
-}
-if (language === 'zh') (await import('./chinese-help.ts')).putHelpInChinese(program);
+const words = process.argv.slice(2);
+const wanted = [words[0] === 'help' ? words[1] : words[0]];
+let program = await defineProgram(new Command(), 'en', wanted);
+// Finding the language may take a call to the hub, so a command that just runs is spared it.
+if (mayShowHelp() && (await languageFor({})) === 'zh')
+  program = await (await import('./chinese/help.ts')).defineInChinese(wanted);
 
 let running = program;
 program.hook('preAction', (_, command) => {
@@ -37,7 +23,24 @@ try {
   // Named, because under the app's binary Commander would take the script for the first argument.
   await program.parseAsync(process.argv);
 } catch (error) {
-  // Commander has already printed its own errors, and those are all wrong usage.
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  if (error instanceof CommanderError) await reportUsage(error);
   else await reportFailure(error, running);
+}
+
+/** A command that lacks its subcommand shows its help too. */
+function mayShowHelp(): boolean {
+  const [first, second] = words;
+  const hasSubcommands = program.commands.some((each) => each.name() === first && each.commands.length > 0);
+  const subcommand = hasSubcommands ? second : first;
+  return [undefined, 'help'].includes(subcommand) || words.some((word) => /^(-h|--help)$/.test(word));
+}
+
+async function reportUsage({ exitCode, code, message }: CommanderError): Promise<void> {
+  process.exitCode = exitCode === 0 ? 0 : 2;
+  // Commander has printed the help or the version.
+  if (exitCode === 0 || code === 'commander.help') return;
+  if ((await languageFor({ json: words.includes('--json') })) === 'en')
+    return console.error(`${message}\nAdd --help for usage.`);
+  const { translateUsageError } = await import('./chinese/usage-errors.ts');
+  console.error(`pchat: ${translateUsageError(message)}\n加上 --help 可查看用法。`);
 }
