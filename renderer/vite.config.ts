@@ -1,9 +1,37 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
+
+const NO_SCHEMAS = JSON.stringify(`${import.meta.dirname}/no-schemas.ts`);
+
+const withoutSchemas: Plugin = {
+  name: 'without-schemas',
+  enforce: 'pre',
+  transform: {
+    filter: { code: "from 'zod'" },
+    handler: (code) => code.replace("import * as z from 'zod'", `import z from ${NO_SCHEMAS}`),
+  },
+};
+
+/** The browser would learn of these only once it had run the entry, and laid the text out in another font. */
+const preloadFirstScreen: Plugin = {
+  name: 'preload-first-screen',
+  transformIndexHtml(_, { bundle = {} }) {
+    const view = Object.values(bundle).find(({ name }) => name === 'render');
+    if (view?.type !== 'chunk') throw new Error('render.tsx has no chunk of its own.');
+    const fonts = Object.keys(bundle).filter((file) => file.endsWith('.woff2'));
+    const links = (files: Iterable<string>, attrs: Record<string, string>) =>
+      [...files].map((file) => ({ tag: 'link', attrs: { ...attrs, href: `/${file}`, crossorigin: true } }));
+    return [
+      ...links([view.fileName, ...view.imports], { rel: 'modulepreload' }),
+      ...links(view.viteMetadata?.importedCss ?? [], { rel: 'preload', as: 'style' }),
+      ...links(fonts, { rel: 'preload', as: 'font' }),
+    ].map((link) => ({ ...link, injectTo: 'head' }));
+  },
+};
 
 export default defineConfig({
   root: import.meta.dirname,
-  plugins: [react()],
+  plugins: [withoutSchemas, react(), preloadFirstScreen],
   build: {
     outDir: '../dist/panel',
     emptyOutDir: true,
@@ -13,7 +41,6 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // It is read from this machine, not over a network.
     chunkSizeWarningLimit: 1000,
-    // Keeps no-eval.ts ahead of every schema, however the chunks fall.
-    rolldownOptions: { output: { strictExecutionOrder: true } },
+    rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
   },
 });

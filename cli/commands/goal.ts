@@ -30,11 +30,11 @@ const HELP = `
 The verifier runs the agent's code as you, outside the agent's sandbox. Without --verify, the
 project's own test command is used. The tests, the scripts that the commands run and the runner's settings
 are protected, and the tests are run once now, to count them.
+With a token alone it shows the state; once completed or blocked, the card as Markdown.
 
 Examples:
   pchat goal ct_1a2b3c4d "Make the tests pass"
-  pchat goal ct_1a2b3c4d "Fix the parser" --verify "npm test" --protect docs --allow src
-  pchat goal ct_1a2b3c4d                  its state; once completed or blocked, the card as Markdown`;
+  pchat goal ct_1a2b3c4d "Fix the parser" --verify "npm test" --protect docs --allow src`;
 
 export function define(command: Command): void {
   command

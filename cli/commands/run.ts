@@ -16,9 +16,10 @@ const POLL_MS = 500;
 const RESTART_WAIT_MS = 20_000;
 const WAIT_FLAG = ['--wait', 'show its activity until it needs you, and fail unless it is done'] as const;
 const HELP = `
+"pchat run start --help" lists all the options of a new run.
+
 Examples:
-  pchat run --agent claude --setup "npm ci" --verify "npm test" --wait "Fix the failing date test"
-  pchat run start --help      all the options of a new run`;
+  pchat run --agent claude --setup "npm ci" --verify "npm test" --wait "Fix the failing date test"`;
 
 export function define(run: Command): void {
   const command = subcommandsOf(run, 'start');

@@ -1,9 +1,11 @@
 import { ChevronRight } from 'lucide-react';
-import { useState } from 'react';
+import { useDeferredValue, useState } from 'react';
 import { isAutomatic, type ListedMessage } from '../../core/session/message.ts';
-import { collapseRounds } from './collapse.ts';
+import { collapseRounds, type Entry } from './collapse.ts';
 import { MessageView } from './MessageView.tsx';
 import { useConversationText } from './strings.ts';
+
+const SCREENFUL_LINES = 30;
 
 interface TimelineProps {
   token: string;
@@ -16,8 +18,11 @@ export function Timeline({ token, messages, lastCollapsibleSeq, onExpand }: Time
   // By the id of any message inside, since a collapsed group grows at both ends.
   const [opened, setOpened] = useState<string[]>([]);
   const show = (message: ListedMessage) => <MessageView key={message.id} token={token} message={message} />;
+  const entries = collapseRounds(messages, lastCollapsibleSeq);
+  // Markdown is slow to parse, so what is out of view waits for the next frame.
+  const showsAll = useDeferredValue(true, false);
 
-  return collapseRounds(messages, lastCollapsibleSeq).flatMap((entry) => {
+  return (showsAll ? entries : lastScreenful(entries)).flatMap((entry) => {
     if ('message' in entry) return show(entry.message);
     const ids = entry.collapsed.map(({ id }) => id);
     const open = opened.some((id) => ids.includes(id));
@@ -39,6 +44,15 @@ export function Timeline({ token, messages, lastCollapsibleSeq, onExpand }: Time
       ...(open ? entry.collapsed.map(show) : []),
     ];
   });
+}
+
+function lastScreenful(entries: Entry[]): Entry[] {
+  let lines = 0;
+  const first = entries.findLastIndex((entry) => {
+    lines += 'message' in entry ? entry.message.text.split(/\n+/).length + 2 : 1;
+    return lines >= SCREENFUL_LINES;
+  });
+  return entries.slice(Math.max(0, first));
 }
 
 function CollapsedLabel({ collapsed }: { collapsed: ListedMessage[] }) {

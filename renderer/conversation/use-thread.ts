@@ -16,14 +16,31 @@ const KEPT_WHILE_FOLLOWING = 200;
 const keyOf = (token: string) => ['thread', token];
 const cached = (token: string) => queryClient.getQueryData<Thread>(keyOf(token));
 
+/** The conversation that the panel opens with, until its view takes over or anything changes. */
+let ahead: { token: string; thread: Thread; stop(): void } | undefined;
+
+/** For before there is a view. If it fails, the view asks again and shows why. */
+export async function readAhead(token: string): Promise<void> {
+  const thread = await readNewest(token).catch(() => undefined);
+  if (thread) ahead = { token, thread, stop: onHubEvent(forgetAhead) };
+}
+
+function forgetAhead(): void {
+  ahead?.stop();
+  ahead = undefined;
+}
+
 /** Reads a conversation, and keeps it current from the event stream. */
 export function useThread(token: string) {
   const { data, error, refetch } = useQuery({
     queryKey: keyOf(token),
     queryFn: ({ signal }) => readNewest(token, signal),
+    initialData: () => (ahead?.token === token ? ahead.thread : undefined),
+    refetchOnMount: ahead?.token !== token,
     // It would copy each message that has moved, and so render it again.
     structuralSharing: false,
   });
+  useEffect(forgetAhead, []);
   useEffect(
     () =>
       onThreadEvent(token, (event) => {
@@ -41,7 +58,7 @@ export function useThread(token: string) {
   };
 }
 
-async function readNewest(token: string, signal: AbortSignal): Promise<Thread> {
+async function readNewest(token: string, signal?: AbortSignal): Promise<Thread> {
   // The page may or may not include the events that arrive while it is being read.
   const during: ThreadEvent[] = [];
   const stop = onThreadEvent(token, (event) => during.push(event));

@@ -1,4 +1,4 @@
-import { type ComponentType, lazy } from 'react';
+import { type ComponentType, lazy, useDeferredValue } from 'react';
 import type { SessionView } from '../../core/api/views.ts';
 import type { Localized } from '../../core/language.ts';
 import { Overview } from './Overview.tsx';
@@ -28,6 +28,8 @@ export function Details({ token, onClose }: { token: string; onClose(): void }) 
   const { close } = useKitText();
   const language = useLanguage();
   const session = useSession(token);
+  // The conversation shows first.
+  const isFilled = useDeferredValue(true, false);
 
   if (!session) return null;
   return (
@@ -46,7 +48,7 @@ export function Details({ token, onClose }: { token: string; onClose(): void }) 
         {DETAIL_TABS.map(({ id, View }) => (
           <Tabs.Content key={id} value={id} className="details-body">
             <Boundary key={token}>
-              <View session={session} />
+              {isFilled && <View session={session} />}
             </Boundary>
           </Tabs.Content>
         ))}

@@ -1,43 +1,16 @@
-import { Ellipsis, type LucideIcon } from 'lucide-react';
-import { DropdownMenu } from 'radix-ui';
-import { Fragment } from 'react';
+import { Ellipsis } from 'lucide-react';
+import { lazy } from 'react';
 import { IconButton } from './Button.tsx';
+import type { MenuProps } from './DropdownMenu.tsx';
+import { Boundary } from './loading.tsx';
 
-interface MenuItem {
-  icon: LucideIcon;
-  label: string;
-  onSelect(): void;
-  danger?: boolean;
-  disabled?: boolean;
-}
+const DropdownMenu = lazy(() => import('./DropdownMenu.tsx'));
 
-/** The ⋯ button and what it opens. A line separates the groups, and a `false` item is left out. */
-export function Menu({ label, groups }: { label: string; groups: (MenuItem | false)[][] }) {
+/** The ⋯ button and what it opens, whose library is too large for the first screen to wait for. */
+export function Menu(props: MenuProps) {
   return (
-    <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>
-        <IconButton icon={Ellipsis} label={label} />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu floating" align="end" sideOffset={6} collisionPadding={8}>
-          {groups.map((group, place) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the groups never move
-            <Fragment key={place}>
-              {place > 0 && <DropdownMenu.Separator className="menu-separator" />}
-              {group.map((item) => item && <Item key={item.label} {...item} />)}
-            </Fragment>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
-  );
-}
-
-function Item({ icon: Icon, label, danger, ...rest }: MenuItem) {
-  return (
-    <DropdownMenu.Item className={`menu-item ${danger ? 'danger' : ''}`} {...rest}>
-      <Icon />
-      {label}
-    </DropdownMenu.Item>
+    <Boundary fallback={<IconButton icon={Ellipsis} label={props.label} disabled />}>
+      <DropdownMenu {...props} />
+    </Boundary>
   );
 }

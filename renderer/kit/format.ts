@@ -1,4 +1,5 @@
 import { useEffect, useReducer } from 'react';
+import type { Language } from '../../core/language.ts';
 import { useHub } from '../live/store.ts';
 import { useKitText } from './strings.ts';
 
@@ -39,18 +40,25 @@ const formatsOf = (language: string) => ({
   earlier: new Intl.DateTimeFormat(language, { month: 'short', day: 'numeric', ...clock }),
   compact: new Intl.NumberFormat(language, { notation: 'compact', maximumFractionDigits: 1 }),
 });
-const FORMATS = { en: formatsOf('en'), zh: formatsOf('zh') };
+const formats: Partial<Record<Language, ReturnType<typeof formatsOf>>> = {};
+
+/** Made when first needed, since each is slow to make. */
+function currentFormats(): ReturnType<typeof formatsOf> {
+  const { language } = useHub.getState();
+  formats[language] ??= formatsOf(language);
+  return formats[language];
+}
 
 /** The time of day, with the date unless it is today. */
 export function formatTime(at: number): string {
   const isToday = new Date(at).toDateString() === new Date().toDateString();
-  return FORMATS[useHub.getState().language][isToday ? 'today' : 'earlier'].format(at);
+  return currentFormats()[isToday ? 'today' : 'earlier'].format(at);
 }
 
 export function formatCount(count: number): string {
   return count < 100_000
     ? count.toLocaleString('en')
-    : FORMATS[useHub.getState().language].compact.format(count);
+    : currentFormats().compact.format(count);
 }
 
 export function folderName(path: string): string {

@@ -1,19 +1,17 @@
 import './code.css';
-import { useMemo } from 'react';
-import { highlight } from 'sugar-high';
-import { lang } from 'sugar-high/lang';
+import { lazy, Suspense } from 'react';
 import { CopyButton } from '../kit/Copy.tsx';
 
+const Highlighted = lazy(() => import('./Highlighted.tsx'));
+
 /** Code, highlighted where `language` is a known name or file extension, such as `ts` or `diff`. */
-export function CodeBlock({ code, language = '' }: { code: string; language?: string }) {
-  const name = lang(language);
-  const html = useMemo(() => name && highlight(code, { lang: name }), [code, name]);
+export function CodeBlock({ code, language }: { code: string; language?: string }) {
+  const plain = <code>{code}</code>;
   return (
-    <div className="code-block" data-language={name}>
+    <div className="code-block">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long lines must scroll by keyboard */}
       <pre tabIndex={0}>
-        {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the highlighter escapes every token */}
-        {html ? <code dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}
+        <Suspense fallback={plain}>{language ? <Highlighted code={code} language={language} /> : plain}</Suspense>
       </pre>
       <CopyButton value={code} />
     </div>
