@@ -38,6 +38,7 @@ export const HELP_TEXTS: Record<string, Record<string, string>> = {
   install: {
     clients: `${INSTALLABLE}（默认：本机已有的）`,
     '--project': '为一个文件夹或 .code-workspace 文件里的所有对话开启循环',
+    '--launcher': '只写入各客户端启动的那条命令',
     '--toolset': '同时添加 terminal 或 openclaw 工具，使用时仍需批准',
   },
   uninstall: {
@@ -78,7 +79,8 @@ export const HELP_TEXTS: Record<string, Record<string, string>> = {
   'device add': { about: '显示一个二维码，供一台设备登录' },
   'device revoke': { about: '让一台设备退出', '--all': '全部退出，并作废还没用过的二维码' },
   demo: {
-    about: '让三个脚本模拟的 Agent 通过真实的 MCP 连接一个专用的 Hub，并打开它的面板。\n不调用模型，也不碰你的数据。',
+    about:
+      '让三个脚本模拟的 Agent 通过真实的 MCP 连接一个专用的 Hub，并打开它的面板。\n不调用模型，也不碰你的数据。',
   },
   status: {
     about: '显示 Hub、各个对话，以及你离开后会让它们停下的问题。\nHub 没有运行时退出码为 1。',
@@ -100,7 +102,9 @@ export const HELP_TEXTS: Record<string, Record<string, string>> = {
     text: '拒绝的理由，或单个问题的答案',
     '--answer': '按顺序回答多个问题，可重复',
   },
-  continue: { about: '不等延时，立即发出当前模式的下一条消息。\n连续要求两次也只发一条；它不会替你回答提问。' },
+  continue: {
+    about: '不等延时，立即发出当前模式的下一条消息。\n连续要求两次也只发一条；它不会替你回答提问。',
+  },
   pause: {
     about: '暂停自动消息。Agent 继续等待，你自己的消息照常送达。',
     token: '对话的完整 token；默认是全部对话，连同触发器和新的运行',
@@ -160,7 +164,8 @@ export const HELP_TEXTS: Record<string, Record<string, string>> = {
     token: '对话的完整 token；默认是所有 OFF 且没有暂停或受阻的对话',
   },
   join: {
-    about: '把 Agent 丢失 token 后新开的对话并入早先的对话。\n早先那个的队列、暂停状态、预算、目标和记录都会保留。',
+    about:
+      '把 Agent 丢失 token 后新开的对话并入早先的对话。\n早先那个的队列、暂停状态、预算、目标和记录都会保留。',
     token: '较晚那个对话的完整 token',
     earlier: '早先那个对话的完整 token；默认是看起来相符的那个',
     '--keep-apart': '改为确认它是独立的对话，并让它继续',
@@ -292,7 +297,10 @@ export const HELP_TEXTS: Record<string, Record<string, string>> = {
   },
   'trigger list': { about: '列出触发器' },
   'trigger add': { about: '添加一个触发器' },
-  'trigger shepherd': { about: '修复 PR 上失败的检查，只推送通过 --verify 的改动', 'owner/repo#n': '要跟进的 PR' },
+  'trigger shepherd': {
+    about: '修复 PR 上失败的检查，只推送通过 --verify 的改动',
+    'owner/repo#n': '要跟进的 PR',
+  },
   'trigger edit': { about: '修改给出的项，其余不变', '--name': '新名字' },
   'trigger pause': { about: '不放行任何事件' },
   'trigger resume': { about: '解除暂停' },

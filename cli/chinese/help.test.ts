@@ -11,7 +11,8 @@ const english = await defineProgram(new Command(), 'en', ALL);
 const chinese = await defineInChinese(ALL);
 
 const HAN = /\p{Script=Han}/u;
-const ENGLISH = /\b(the|a|an|is|of|to|for|and|or|by|that|with|error|default|choices|Examples?|Usage|Give)\b[ :]/;
+const ENGLISH =
+  /\b(the|a|an|is|of|to|for|and|or|by|that|with|error|default|choices|Examples?|Usage|Give)\b[ :]/;
 
 function commandsOf(command) {
   return [command, ...command.commands.flatMap(commandsOf)];

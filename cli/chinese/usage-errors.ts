@@ -6,7 +6,10 @@ const TRANSLATIONS: [RegExp, string][] = [
   [/^error: option '(.*)' cannot be used with option '(.*)'/, '选项 $1 不能与 $2 同时使用。'],
   [/^error: unknown option '(.*)'/s, '没有“$1”这个选项。'],
   [/^error: unknown command '(.*)'/s, '没有“$1”这个命令。'],
-  [/^error: too many arguments.* Expected (\d+) arguments? but got (\d+)\./, '参数太多：最多 $1 个，给了 $2 个。'],
+  [
+    /^error: too many arguments.* Expected (\d+) arguments? but got (\d+)\./,
+    '参数太多：最多 $1 个，给了 $2 个。',
+  ],
   [/^error: option '(.*?)' argument '(.*)' is invalid\. /s, '“$2”不能用作 $1 的值。'],
   [/^error: command-argument value '(.*)' is invalid for argument '(.*?)'\. /s, '“$1”不能用作 <$2> 的值。'],
   [/\(Did you mean (?:one of )?(.*)\?\)$/, '你要找的是不是 $1？'],

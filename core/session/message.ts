@@ -153,7 +153,7 @@ function requireQueued(session: Session, id: string): Queued {
   const entry = session.queue[queueKey(id)];
   if (entry) return entry;
   throw new ApiError(409, 'not_queued', {
-    en: `Message ${id} is not in the queue; it may have been sent already.`,
+    en: 'That message is not in the queue; it may have been sent already.',
     zh: '这条消息已不在队列里，可能已经发出。',
   });
 }

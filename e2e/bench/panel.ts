@@ -4,6 +4,7 @@ import { Home } from '../support/home.ts';
 import { launchBrowser, newWindow } from './browser.ts';
 import { crowd } from './crowd.ts';
 import { type Figure, interleave, timeMs } from './measure.ts';
+import { loadFigure } from './panel-load.ts';
 import { replySampler } from './replies.ts';
 import { REPORT, seedMessages } from './seed.ts';
 
@@ -90,6 +91,7 @@ export async function measurePanel(): Promise<Figure[]> {
   const home = await new Home().startHub();
   const browser = await launchBrowser();
   try {
+    const load = await loadFigure(browser);
     await home.post('/api/settings', { sessionAutoContinue: false });
     const tokens = {};
     for (const [title, count] of Object.entries(LENGTHS)) {
@@ -114,6 +116,7 @@ export async function measurePanel(): Promise<Figure[]> {
       { rounds: 21, pauseMs: 100 },
     );
     return [
+      load,
       { name: 'panel with 500 sessions: a change shows', value: change, unit: 'ms', target: 100 },
       {
         name: 'opening a 10,000-message conversation',

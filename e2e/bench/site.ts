@@ -49,9 +49,9 @@ export class Site {
   }
 
   /** From the navigation to the frame that shows the first session's conversation. */
-  async openPanelMs(browser: Browser): Promise<number> {
+  async openPanelMs(browser: Browser, link = this.home.link): Promise<number> {
     const page = await newWindow(browser);
-    await page.goto(this.home.link, { waitUntil: 'commit' });
+    await page.goto(link, { waitUntil: 'commit' });
     const ms = await page.evaluate(
       async () => (await window.painted('[role=log]', 'address form')) - performance.timeOrigin,
     );

@@ -135,10 +135,12 @@ test('a person is answered in their language, also with the hub stopped, and a s
   });
 });
 
-test("a beginner's commands explain themselves in Chinese", async () => {
+test('help and wrong usage are explained in Chinese', async () => {
   const home = emptyHome({ PCHAT_LANG: 'zh' });
   expect((await home.run([])).stderr).toMatch(/^用法：.*install +接入 Agent 客户端/s);
-  for (const name of ['install', 'open', 'status', 'doctor', 'stop', 'serve']) {
+  expect((await home.run(['term'])).stderr).toMatch(/^用法：.*示例：/s);
+  expect((await home.run(['end'])).stderr).toBe('pchat: 缺少参数 <token>。\n加上 --help 可查看用法。\n');
+  for (const name of ['install', 'serve']) {
     const lines = (await home.run([name, '--help'])).stdout.split('\n').filter(Boolean);
     expect(
       lines.filter((line) => !/\p{Script=Han}/u.test(line)),

@@ -40,7 +40,14 @@ test('in Chinese, no page or dialog shows English or a schema path, whatever is 
     ...tokens.map((token) => `session=${token}`),
     ...PAGE_IDS.map((id) => `page=${id}`),
   ]);
-  console.log(found.places.join(' | '), found.fields.join(' | '), found.texts.filter((t) => t.isError).map((t) => t.text.slice(0,80)).join('\n')); // DEBUG
+  console.log(
+    found.places.join(' | '),
+    found.fields.join(' | '),
+    found.texts
+      .filter((t) => t.isError)
+      .map((t) => t.text.slice(0, 80))
+      .join('\n'),
+  ); // DEBUG
 
   expect(faultsIn(found)).toEqual([]);
   expect(found.places).toEqual(expect.arrayContaining(PAGE_IDS));
@@ -48,16 +55,25 @@ test('in Chinese, no page or dialog shows English or a schema path, whatever is 
   expect(found.fields.length, 'fields').toBeGreaterThanOrEqual(40);
 });
 
-test('the crawl reports a refusal that is in English, or names a schema path', async ({ hub, panel, page }) => {
+test('the crawl reports a refusal that is in English, or names a schema path', async ({
+  hub,
+  panel,
+  page,
+}) => {
   await hub.post('/api/settings', { language: 'zh' });
   const planted = ['Too small: expected a string', 'templates.3.name：太短'];
   let refusals = 0;
   await page.route('**/api/settings', (route) =>
-    route.fulfill({ status: 400, json: { error: { code: 'invalid_input', message: planted[refusals++ % 2] } } }),
+    route.fulfill({
+      status: 400,
+      json: { error: { code: 'invalid_input', message: planted[refusals++ % 2] } },
+    }),
   );
   // Without the top bar it stays on the one page.
   await page.addInitScript(() =>
-    addEventListener('load', () => document.styleSheets[0].insertRule('header { content-visibility: hidden }')),
+    addEventListener('load', () =>
+      document.styleSheets[0].insertRule('header { content-visibility: hidden }'),
+    ),
   );
   const faults = faultsIn(await crawlFrom(panel, ['page=settings']));
   for (const text of planted) expect(faults.join()).toContain(text);

@@ -47,7 +47,10 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
 
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const dialog = () => all('dialog[open]').at(-1);
-  const dialogTitle = () => dialog()?.querySelector('h2').textContent.replace(/“.*”|\d/g, '');
+  const dialogTitle = () =>
+    dialog()
+      ?.querySelector('h2')
+      .textContent.replace(/“.*”|\d/g, '');
   const labelOf = (element) =>
     (element.ariaLabel ?? element.labels?.[0]?.textContent ?? (element.name || element.textContent))
       .replace(/[\d\s]+/g, '')
@@ -64,7 +67,8 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
     };
     for (const element of all('body *:not(code, code *, pre, pre *, style, textarea, svg *, .xterm *)')) {
       for (const node of element.childNodes) if (node instanceof Text) note(node.data, element);
-      for (const name of ['title', 'aria-label', 'placeholder', 'alt']) note(element.getAttribute(name), element);
+      for (const name of ['title', 'aria-label', 'placeholder', 'alt'])
+        note(element.getAttribute(name), element);
     }
   }
 

@@ -104,6 +104,27 @@ test('search finds titles and old messages, and shows a hit in its place', async
   await expect(page.getByText('Nothing matches')).toBeVisible();
 });
 
+test('a hit deep in a long message is in view, and the list shows no Markdown marks', async ({
+  hub,
+  panel,
+  page,
+}) => {
+  const agent = await hub.agent('Logs');
+  await hub.reply(agent.token, `${'A line of the log.\n'.repeat(300)}It ran out of **memory**.`);
+  await agent.report('Read it.');
+  agent.report('Raise the **heap** of `node` for src/**/*.ts?', { options: ['Yes', 'No'] });
+  await panel.open();
+  await expect(panel.row('Logs')).toContainText('Raise the heap of node for src/**/*.ts?');
+
+  await page.getByRole('searchbox').fill('memory');
+  const hit = page.getByRole('list', { name: 'Messages' }).getByRole('button');
+  await expect(hit).toContainText('out of memory.');
+  await hit.click();
+  await expect(panel.log).toContainText('out of **memory**');
+  // The word is in the message's last line.
+  await expect(panel.mine.locator('.message-meta')).toBeInViewport();
+});
+
 test('a new plan takes over an old token and gives the line that joins it', async ({ hub, panel, page }) => {
   await hub.agent('Alpha');
   await panel.open();

@@ -1,5 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
 import express, { type NextFunction, type Request, type Response } from 'express';
 import { parseInput } from '../../core/api/parse.ts';
 import type { Access, OutputOf, ParsedInputOf, Route } from '../../core/api/route.ts';
@@ -59,6 +60,8 @@ export function createApi({ guard, log, panelFolder, knowsToken, store }: ApiOpt
     guard.checkSource(request);
     next();
   });
+  // An asset's name holds a hash of its content.
+  app.use('/assets', express.static(join(panelFolder, 'assets'), { immutable: true, maxAge: '1y' }));
   app.use(router, express.static(panelFolder));
   app.use((request) => {
     guard.admit(request, /^\/api\b/i.test(request.path) ? 'key' : 'open');

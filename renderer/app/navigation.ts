@@ -2,6 +2,12 @@
 import { create } from 'zustand';
 import { stored } from '../live/stored.ts';
 
+export interface Found {
+  id: string;
+  before?: string;
+  query: string;
+}
+
 interface Place {
   /** Null until the hub's first state decides where to start. */
   page: string | null;
@@ -9,7 +15,7 @@ interface Place {
   /** Which of the two shows, in a window too narrow for both. */
   pane: 'list' | 'chat';
   /** A search hit to show in place of the newest messages. */
-  found?: { id: string; before?: string };
+  found?: Found;
   /** Set while the Changes tab is open: what it shows, such as a restore point's round. Empty for its default. */
   changes?: string;
 }
@@ -81,7 +87,7 @@ export function openPage(page: string, card?: string): void {
   goTo({ page, card });
 }
 
-export function openSession(token: string, found?: Place['found']): void {
+export function openSession(token: string, found?: Found): void {
   goTo({ page: 'chats', pane: 'chat', token, found, changes: undefined });
 }
 

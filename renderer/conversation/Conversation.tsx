@@ -1,8 +1,8 @@
 import './conversation.css';
 import { ArrowDown, MessageSquareDashed } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import { listMessages } from '../../core/api/sessions.ts';
-import { openSession, useNavigation } from '../app/navigation.ts';
+import { type Found, openSession, useNavigation } from '../app/navigation.ts';
 import { useUnsent } from '../composer/outbox.ts';
 import { Button } from '../kit/Button.tsx';
 import { Empty } from '../kit/display.tsx';
@@ -11,6 +11,7 @@ import { useRoute } from '../live/queries.ts';
 import { MessageView } from './MessageView.tsx';
 import { Pending } from './Pending.tsx';
 import { Unsent } from './PersonMessage.tsx';
+import { showHit } from './show-hit.ts';
 import { useConversationText } from './strings.ts';
 import { Timeline } from './Timeline.tsx';
 import { useMarkUnseen } from './unseen.ts';
@@ -102,12 +103,8 @@ function Latest({ token }: { token: string }) {
   );
 }
 
-function centre(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'center' });
-}
-
 /** A search hit among its neighbours, read by itself so that its age costs nothing. */
-function Excerpt({ token, id, before }: { token: string; id: string; before?: string }) {
+function Excerpt({ token, id, before, query }: { token: string } & Found) {
   const text = useConversationText();
   const page = useRoute(listMessages, { token, before, limit: 30 });
   useMarkUnseen(true, () => openSession(token));
@@ -115,6 +112,7 @@ function Excerpt({ token, id, before }: { token: string; id: string; before?: st
   useEffect(() => {
     if (sending) openSession(token);
   }, [sending, token]);
+  const centre = useCallback((hit: HTMLElement | null) => void (hit && showHit(hit, query)), [query]);
   return (
     <div className="conversation">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the history must scroll by keyboard */}

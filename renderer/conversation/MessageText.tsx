@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { readAttachment } from '../../core/api/sessions.ts';
 import type { ListedMessage } from '../../core/session/message.ts';
+import { useNavigation } from '../app/navigation.ts';
 import { download } from '../kit/download.ts';
 import { formatCount } from '../kit/format.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
@@ -11,14 +12,15 @@ const SHOWN_AT_FIRST = { plain: 1200, markdown: 8000 };
 
 interface MessageTextProps {
   token: string;
-  message: Pick<ListedMessage, 'text' | 'overflow'>;
+  message: Pick<ListedMessage, 'id' | 'text' | 'overflow'>;
   markdown?: boolean;
 }
 
-export function MessageText({ token, message: { text: whole, overflow }, markdown }: MessageTextProps) {
+export function MessageText({ token, message: { id, text: whole, overflow }, markdown }: MessageTextProps) {
   const text = useConversationText();
   const [expanded, setExpanded] = useState(false);
-  const shown = expanded ? whole : whole.slice(0, SHOWN_AT_FIRST[markdown ? 'markdown' : 'plain']);
+  const isHit = useNavigation(({ found }) => found?.id === id);
+  const shown = expanded || isHit ? whole : whole.slice(0, SHOWN_AT_FIRST[markdown ? 'markdown' : 'plain']);
   return (
     <>
       {markdown ? <Markdown text={shown} /> : <p className="plain-text">{shown}</p>}

@@ -47,9 +47,7 @@ export function Details({ token, onClose }: { token: string; onClose(): void }) 
         </div>
         {DETAIL_TABS.map(({ id, View }) => (
           <Tabs.Content key={id} value={id} className="details-body">
-            <Boundary key={token}>
-              {isFilled && <View session={session} />}
-            </Boundary>
+            <Boundary key={token}>{isFilled && <View session={session} />}</Boundary>
           </Tabs.Content>
         ))}
       </aside>

@@ -56,9 +56,7 @@ export function formatTime(at: number): string {
 }
 
 export function formatCount(count: number): string {
-  return count < 100_000
-    ? count.toLocaleString('en')
-    : currentFormats().compact.format(count);
+  return count < 100_000 ? count.toLocaleString('en') : currentFormats().compact.format(count);
 }
 
 export function folderName(path: string): string {

@@ -11,7 +11,9 @@ export function CodeBlock({ code, language }: { code: string; language?: string 
     <div className="code-block">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long lines must scroll by keyboard */}
       <pre tabIndex={0}>
-        <Suspense fallback={plain}>{language ? <Highlighted code={code} language={language} /> : plain}</Suspense>
+        <Suspense fallback={plain}>
+          {language ? <Highlighted code={code} language={language} /> : plain}
+        </Suspense>
       </pre>
       <CopyButton value={code} />
     </div>

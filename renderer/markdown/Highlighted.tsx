@@ -6,5 +6,9 @@ export default function Highlighted({ code, language }: { code: string; language
   const name = lang(language);
   const html = useMemo(() => name && highlight(code, { lang: name }), [code, name]);
   // biome-ignore lint/security/noDangerouslySetInnerHtml: the highlighter escapes every token
-  return html ? <code data-language={name} dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>;
+  return html ? (
+    <code data-language={name} dangerouslySetInnerHTML={{ __html: html }} />
+  ) : (
+    <code>{code}</code>
+  );
 }

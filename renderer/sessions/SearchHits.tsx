@@ -7,6 +7,7 @@ import { Empty } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
 import { QueryView } from '../kit/loading.tsx';
 import { useRoute } from '../live/queries.ts';
+import { withoutMarks } from '../markdown/without-marks.ts';
 import { restoreAndOpen } from '../plans/archive.tsx';
 import { useListText } from './strings.ts';
 
@@ -44,14 +45,14 @@ export function SearchHits({ query, alone }: { query: string; alone: boolean }) 
 
 function Hit({ hit: { token, title, id, before, at, snippet }, query }: { hit: SearchHit; query: string }) {
   const selected = useNavigation((navigation) => navigation.token === token && navigation.found?.id === id);
-  const parts = snippet.split(anyWordPattern(wordsOf(query)));
+  const parts = (/[*`#]/.test(query) ? snippet : withoutMarks(snippet)).split(anyWordPattern(wordsOf(query)));
   return (
     <li>
       <button
         type="button"
         className="list-row"
         aria-current={selected}
-        onClick={() => restoreAndOpen(token, { id, before })}
+        onClick={() => restoreAndOpen(token, { id, before, query })}
       >
         <span className="list-line">
           <strong className="truncate">{title}</strong>

@@ -10,6 +10,7 @@ import { modeLabel } from '../controls/modes.ts';
 import { dotted, folderName, formatAgo, formatTime, useNow } from '../kit/format.ts';
 import { useLanguage } from '../kit/text.ts';
 import { useSession } from '../live/store.ts';
+import { withoutMarks } from '../markdown/without-marks.ts';
 import { SessionBadge } from './SessionBadge.tsx';
 import { useStatusText } from './status.ts';
 import { useListText } from './strings.ts';
@@ -97,7 +98,7 @@ function RowSummary({ session }: { session: SessionView }) {
   const language = useLanguage();
   if (session.status === 'ended') return session.summary ?? status.meaning.ended;
   const [need] = needsOf(session);
-  if (need && need.kind !== 'off') return need.reason[language].slice(0, 200);
+  if (need && need.kind !== 'off') return withoutMarks(need.reason[language]).slice(0, 200);
   if (session.offReason === 'not-started') return status.off['not-started'];
   if (session.resumesAt) return wordWaking(session, language, formatTime)[0];
   if (session.badge === 'off') return <LastContact at={session.lastContactAt} />;
