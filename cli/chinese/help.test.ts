@@ -87,7 +87,7 @@ test.each([
   ['end a b', '参数太多：最多 1 个，给了 2 个。'],
   ['status --since', /^选项 --since <\w+> 缺少值。$/],
   ['term close', /^必须给出选项 --name <\w+>。$/],
-  ['export ct_1 --json --format md', /^选项 --.+ 不能与 --.+ 同时使用。$/],
+  ['export ct_1 --json --format md', /^选项 --json 不能与 .+ 同时使用。$/],
   ['trigger add a --in soon', /^“soon”不能用作 --in <\w+> 的值。请给出时长，如 30s/],
   ['answer rq_1 maybe', /^“maybe”不能用作 <decision> 的值。可选的有：allow/],
 ])('"pchat %s" is refused in Chinese', async (line, expected) => {

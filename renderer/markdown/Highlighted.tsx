@@ -5,10 +5,7 @@ import { lang } from 'sugar-high/lang';
 export default function Highlighted({ code, language }: { code: string; language: string }) {
   const name = lang(language);
   const html = useMemo(() => name && highlight(code, { lang: name }), [code, name]);
+  if (!html) return <code>{code}</code>;
   // biome-ignore lint/security/noDangerouslySetInnerHtml: the highlighter escapes every token
-  return html ? (
-    <code data-language={name} dangerouslySetInnerHTML={{ __html: html }} />
-  ) : (
-    <code>{code}</code>
-  );
+  return <code data-language={name} dangerouslySetInnerHTML={{ __html: html }} />;
 }
