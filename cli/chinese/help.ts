@@ -1,4 +1,4 @@
-import { Command, Help } from 'commander';
+import { type AddHelpTextContext, type AddHelpTextPosition, Command, Help } from 'commander';
 import { defineProgram } from '../program.ts';
 import { HELP_TEXTS } from './help-texts.ts';
 
@@ -31,7 +31,11 @@ class ChineseCommand extends Command {
   }
 
   /** The examples are the same in any language. */
-  override addHelpText(position: 'after', text: string): this {
+  override addHelpText(
+    position: AddHelpTextPosition,
+    text: string | ((context: AddHelpTextContext) => string),
+  ): this {
+    if (typeof text !== 'string') return super.addHelpText(position, text);
     const [notes, examples] = text.split(/^Examples?:/m);
     const translated = notes?.trim() && (textsOf(this).notes ?? notes);
     const parts = [translated, examples && `示例：${examples}`].filter(Boolean);

@@ -40,14 +40,7 @@ test('in Chinese, no page or dialog shows English or a schema path, whatever is 
     ...tokens.map((token) => `session=${token}`),
     ...PAGE_IDS.map((id) => `page=${id}`),
   ]);
-  console.log(
-    found.places.join(' | '),
-    found.fields.join(' | '),
-    found.texts
-      .filter((t) => t.isError)
-      .map((t) => t.text.slice(0, 80))
-      .join('\n'),
-  ); // DEBUG
+  await test.info().attach('crawl', { body: JSON.stringify(found), contentType: 'application/json' });
 
   expect(faultsIn(found)).toEqual([]);
   expect(found.places).toEqual(expect.arrayContaining(PAGE_IDS));
