@@ -46,7 +46,7 @@ export function hubStopping(): ApiError {
 
 export function unknownToken(): ApiError {
   return new ApiError(404, 'token_unknown', {
-    en: 'No session has this token. A token matches only in full.',
+    en: 'No chat has this token. A token matches only in full.',
     zh: '没有对话使用这个 token，请检查它是否完整。',
   });
 }

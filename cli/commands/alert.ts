@@ -15,7 +15,7 @@ interface AddOptions extends JsonOption {
 export function define(alert: Command): void {
   const command = subcommandsOf(alert, 'list');
   alert
-    .description('Tells you elsewhere when a session has a question, is done, is blocked or goes OFF.')
+    .description('Tells you elsewhere when a chat has a question, is done, is blocked or goes OFF.')
     .addHelpText(
       'after',
       '\nExample:\n  pchat alert add ntfy https://ntfy.example/my-topic --on question blocked',
@@ -35,7 +35,7 @@ export function define(alert: Command): void {
     .addArgument(new Argument('<service>').choices(routes.ALERT_SERVICES))
     .argument('<url>', "the topic's or the webhook's address")
     .addOption(new Option('--on <kinds...>', 'by default all').choices(NEED_KINDS))
-    .option('--after <time>', 'how long a session must have needed you; by default 1m', duration)
+    .option('--after <time>', 'how long a chat must have needed you; by default 1m', duration)
     .option('--secret-env <name>', 'the variable that holds an ntfy token, or a signing secret', fromVariable)
     .action(async (service: routes.AlertService, url: string, options: AddOptions) => {
       const { on: kinds, after: afterMs, secretEnv: secret } = options;

@@ -10,7 +10,7 @@ import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
-    .description('Writes every conversation, goal, trigger and setting to one file, without the secrets.')
+    .description('Writes every chat, goal, trigger and setting to one file, without the secrets.')
     .argument('<file>', 'a new file, or an earlier backup to replace; it is a .tar.gz')
     .option(...JSON_FLAG)
     .action(async (given: string, options: JsonOption) => {

@@ -70,8 +70,8 @@ const inBoth = (word: (language: Language) => string[]): Localized =>
 
 export function defineDiff(command: Command): void {
   command
-    .description("Prints what has changed in a session's folder since it started.")
-    .argument('<token>', 'the full token of the session')
+    .description("Prints what has changed in a chat's folder since it started.")
+    .argument('<token>', 'the full token of the chat')
     .option('--points', 'list its restore points instead')
     .option('--from <point>', 'compare from this restore point')
     .option('--to <point>', 'up to this one, and not to the files as they are')
@@ -102,8 +102,8 @@ export function defineDiff(command: Command): void {
 
 export function defineUndo(command: Command): void {
   command
-    .description("Puts a session's files back as they were before its last change. Commits stay as they are.")
-    .argument('<token>', 'the full token of the session')
+    .description("Puts a chat's files back as they were before its last change. Commits stay as they are.")
+    .argument('<token>', 'the full token of the chat')
     .argument('[paths...]', 'only these files or folders, from the project folder')
     .option('--to <point>', 'go back to this restore point, or to "start"')
     .option('--dry-run', 'only show what would change')

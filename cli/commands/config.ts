@@ -10,7 +10,7 @@ import { usage } from '../options.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
 
 const HELP = `
-For one session, or as the default for new ones:
+For one chat, or as the default for new ones:
   continueMode          standard (复盘), turbo (直通) or optimize (优化)
   sessionAutoContinue   on or off
   autoContinueDelayMs   the wait before an automatic message
@@ -18,7 +18,7 @@ For one session, or as the default for new ones:
   maxRounds, maxMinutes, maxTokens
                         the budgets for working without you
 
-For one session only:
+For one chat only:
   customMode            the name of a mode file in .pchat/modes or in the home's modes folder;
                         setting continueMode goes back to a built-in mode
 
@@ -34,7 +34,7 @@ Examples:
 export function define(command: Command): void {
   command
     .usage('[options] [TOKEN] [NAME=VALUE...]')
-    .description("Shows or changes the hub's settings, or with a token one session's.")
+    .description("Shows or changes the hub's settings, or with a token one chat's.")
     .argument('[words...]')
     .option(...JSON_FLAG)
     .addHelpText('after', HELP)

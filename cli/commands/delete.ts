@@ -29,9 +29,9 @@ const WORDS = {
 
 export function define(command: Command): void {
   command
-    .description('Deletes ended or archived sessions for good, with their history and attachments.')
-    .argument('[tokens...]', 'the full tokens of the sessions')
-    .option('--older-than <days>', 'every ended or archived session with no activity for that many days')
+    .description('Deletes ended or archived chats for good, with their history and attachments.')
+    .argument('[tokens...]', 'the full tokens of the chats')
+    .option('--older-than <days>', 'every ended or archived chat with no activity for that many days')
     .option('--dry-run', 'only list what would be deleted')
     .option('-y, --yes', 'do not ask')
     .option(...JSON_FLAG)
@@ -57,7 +57,7 @@ function choiceOf(tokens: string[], { olderThan }: DeleteOptions) {
 function listing(lead: Localized, sessions: DeletedSession[]): Localized {
   const lines = sessions.map(({ token, title }) => `\n  ${token}  ${oneLine(title)}`).join('');
   return {
-    en: `${lead.en} ${sessions.length} ${sessions.length === 1 ? 'session' : 'sessions'}.${lines}`,
+    en: `${lead.en} ${sessions.length} ${sessions.length === 1 ? 'chat' : 'chats'}.${lines}`,
     zh: `${lead.zh} ${sessions.length} 个对话。${lines}`,
   };
 }

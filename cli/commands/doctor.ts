@@ -9,7 +9,7 @@ import { reportChecks } from '../setup/report.ts';
 
 export function define(command: Command): void {
   command
-    .argument('[token]', "also check this session's link")
+    .argument('[token]', "also check this chat's link")
     .option('--loop', 'also run queueing, autocontinue and the optimize steps on a scratch hub')
     .option(...JSON_FLAG)
     .action(async (token: string | undefined, options: JsonOption & { loop?: boolean }) => {

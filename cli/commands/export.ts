@@ -15,8 +15,8 @@ interface ExportOptions extends JsonOption {
 
 export function define(command: Command): void {
   command
-    .description('Prints a whole conversation, or writes it to a file.')
-    .argument('<token>', 'the full token of the session')
+    .description('Prints a whole chat, or writes it to a file.')
+    .argument('<token>', 'the full token of the chat')
     .addOption(
       new Option('-f, --format <format>', 'md, unless the output file ends in .json').choices(EXPORT_FORMATS),
     )

@@ -38,7 +38,7 @@ Examples:
 
 export function define(command: Command): void {
   command
-    .argument('<token>', "the session's token")
+    .argument('<token>', "the chat's token")
     .argument('[text]', 'the goal to set')
     .option('--verify <command>', 'must exit with 0; may be repeated', repeatable)
     .option('--protect <glob>', 'more files that must not change; may be repeated', repeatable)

@@ -6,10 +6,8 @@ import { JSON_FLAG, type JsonOption, tell } from '../output.ts';
 
 export function define(command: Command): void {
   command
-    .description(
-      'Stops the agent as soon as its client allows, says how soon that is, and pauses the session.',
-    )
-    .argument('<token>', 'the full token of the session')
+    .description('Stops the agent as soon as its client allows, says how soon that is, and pauses the chat.')
+    .argument('<token>', 'the full token of the chat')
     .option(...JSON_FLAG)
     .action(async (token: string, options: JsonOption) => {
       const { stops } = await callHub(interrupt, { token });

@@ -20,7 +20,7 @@ interface Options extends JsonOption {
 export function define(command: Command): void {
   command
     .description('Sends a message as you. If the agent is not waiting, it is queued for its next wait.')
-    .argument('<token>', 'the full token of the session')
+    .argument('<token>', 'the full token of the chat')
     .argument('<text...>', 'the message, or - to read it from standard input')
     .option('--steer', 'go ahead of the queue, and reach a working agent after its current tool call')
     .option('--image <file>', 'attach an image; may be repeated', repeatable)

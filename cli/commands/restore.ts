@@ -53,7 +53,7 @@ async function restoreFrom(file: string | undefined, options: Options): Promise<
 
 export function define(command: Command): void {
   withUriOption(command)
-    .description("Replaces this home's data with a backup's. Sessions and triggers come back paused.")
+    .description("Replaces this home's data with a backup's. Chats and triggers come back paused.")
     .argument('[file]', 'made by "pchat backup"')
     .option('--mirror [copy]', 'restore from the MongoDB mirror, and not from a file')
     .option('--force', 'stop a running hub, and replace newer data; that is kept in the home')

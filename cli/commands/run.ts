@@ -26,7 +26,7 @@ export function define(run: Command): void {
   run
     .usage('--agent NAME [options] TASK | COMMAND')
     .description(
-      'Runs an agent CLI with no terminal, in a git worktree of its own. It is a session in the panel.',
+      'Runs an agent CLI with no terminal, in a git worktree of its own. It is a chat in the panel.',
     )
     .addHelpText('after', HELP);
 
@@ -54,7 +54,7 @@ export function define(run: Command): void {
       report(options, await callHub(routes.stopRun, { token }), 'Stopped.'),
   );
 
-  command('resume <token>', "go on with an OFF session's own conversation, headless, in its own folder")
+  command('resume <token>', 'go on with an OFF chat, headless, in its own folder')
     .addOption(new Option('--permission <level>', 'by default edit').choices(PERMISSIONS))
     .option('--env <name>', "pass on one of the hub's variables; may be repeated", repeatable)
     .option(...WAIT_FLAG)

@@ -24,7 +24,7 @@ export function defineContinue(command: Command): void {
     .description(
       "Sends the mode's next message without its delay. Asking twice sends one; it never answers a question.",
     )
-    .argument('<token>', 'the full token of the session')
+    .argument('<token>', 'the full token of the chat')
     .option(...JSON_FLAG)
     .action(async (token: string, options: JsonOption) => {
       const { queued } = await callHub(askContinue, { token });
@@ -40,8 +40,8 @@ export function definePause(command: Command): void {
     .description(
       'Stops the automatic messages. The agents stay in their waits, and your own messages still arrive.',
     )
-    .argument('[token]', 'the full token of a session; by default all, and triggers and new runs too')
-    .option('--resume', 'lift the pause, and give a blocked session fresh budgets')
+    .argument('[token]', 'the full token of a chat; by default all, and triggers and new runs too')
+    .option('--resume', 'lift the pause, and give a blocked chat fresh budgets')
     .option(...JSON_FLAG)
     .action(async (token: string | undefined, options: JsonOption & { resume?: boolean }) => {
       const paused = !options.resume;
@@ -80,9 +80,9 @@ const REPAIR_WORDS = {
 export function defineRepair(command: Command): void {
   command
     .description(
-      'Sets OFF sessions to turbo with autocontinue, and leaves a continue for their next wait. It wakes each chat that can be woken, and for the others prints the line to paste there.',
+      'Sets OFF chats to turbo with autocontinue, and leaves a continue for their next wait. It wakes each chat that can be woken, and for the others prints the line to paste there.',
     )
-    .argument('[token]', 'the full token of a session; by default all that are OFF and not paused or blocked')
+    .argument('[token]', 'the full token of a chat; by default all that are OFF and not paused or blocked')
     .option(...JSON_FLAG)
     .action(repairSessions);
 }
@@ -105,9 +105,9 @@ async function repairSessions(token: string | undefined, options: JsonOption): P
 export function defineJoin(command: Command): void {
   command
     .description(
-      'Joins the session that an agent started after losing its token to its earlier one, which keeps its queue, pause, budget, goal and history.',
+      'Joins the chat that an agent started after losing its token to its earlier one, which keeps its queue, pause, budget, goal and history.',
     )
-    .argument('<token>', 'the full token of the later session')
+    .argument('<token>', 'the full token of the later chat')
     .argument('[earlier]', 'the full token of the earlier one; by default, the one that it looks like')
     .option('--keep-apart', 'say instead that it is a chat of its own, and let it go on')
     .option(...JSON_FLAG)
@@ -135,8 +135,8 @@ async function keepApart(token: string, options: JsonOption): Promise<void> {
 
 export function defineEnd(command: Command): void {
   command
-    .description('Ends a session: its agent is told to stop waiting. The history is kept.')
-    .argument('<token>', 'the full token of the session')
+    .description('Ends a chat: its agent is told to stop waiting. The history is kept.')
+    .argument('<token>', 'the full token of the chat')
     .option(...JSON_FLAG)
     .action(async (token: string, options: JsonOption) => {
       const { session, undelivered } = await callHub(endSession, { token });

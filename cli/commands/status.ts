@@ -22,7 +22,7 @@ interface StatusOptions extends JsonOption {
 
 const BADGE_COLUMNS = 8;
 const NO_SESSIONS: Localized = {
-  en: 'No sessions yet. Ask an agent to start a persistent chat.',
+  en: 'No chats yet. Ask an agent to start a persistent chat.',
   zh: '还没有对话。请让 Agent 开启持久对话。',
 };
 const NOT_CHECKED: Localized = {
@@ -37,7 +37,7 @@ const HOW_TO_DISMISS: Localized = {
 export function define(command: Command): void {
   command
     .description(
-      'Shows the hub, each session, and what would stop one while you are away. Exits with 1 when no hub is running.',
+      'Shows the hub, each chat, and what would stop one while you are away. Exits with 1 when no hub is running.',
     )
     .option('--dismiss', 'show the notices, and then dismiss them')
     .option(

@@ -20,7 +20,7 @@ const STILL_RUNNING = {
 export function define(command: Command): void {
   command
     .description(
-      'Quits the hub. Waiting agents are told to end their turn; sessions and their queues are kept. Terminals end unless they run in tmux.',
+      'Quits the hub. Waiting agents are told to end their turn; chats and their queues are kept. Terminals end unless they run in tmux.',
     )
     .option(...JSON_FLAG)
     .action(stop);

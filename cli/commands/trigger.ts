@@ -25,7 +25,7 @@ Examples:
 export function define(trigger: Command): void {
   const command = subcommandsOf(trigger, 'list');
   trigger
-    .description('Wakes a session, or starts a headless run, when something happens.')
+    .description('Wakes a chat, or starts a headless run, when something happens.')
     .addHelpText('after', HELP);
 
   command('list', 'show the triggers').action(async (options: JsonOption) => {

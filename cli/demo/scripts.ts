@@ -19,7 +19,7 @@ export const DEMO: Localized<{ scripts: Script[]; nothingLeft: string; heard(tex
   en: {
     heard: (text) => `> You said: ${text}`,
     nothingLeft:
-      'I am only a script, and I have run out of lines. Send "end persistent chat" to end this session.',
+      'I am only a script, and I have run out of lines. Send "end persistent chat" to end this chat.',
     scripts: [
       {
         title: '[Scripted] Fix a flaky test',

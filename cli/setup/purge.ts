@@ -13,7 +13,7 @@ const CONTENTS: Record<string, Localized> = {
   secrets: { en: 'the secrets of triggers, channels and the mirror', zh: '触发器、渠道和镜像的密钥' },
   replaced: { en: 'the chats that a restore set aside', zh: '恢复备份时另存的对话' },
   install: { en: 'the copies of your configs', zh: '你的配置文件副本' },
-  brain: { en: "the brain's settings and key", zh: '大脑的设置和密钥' },
+  brain: { en: "the OpenAI-compatible endpoint's settings and key", zh: '兼容 OpenAI 的接口的设置和密钥' },
   terminals: { en: 'open terminals are closed', zh: '打开的终端会被关闭' },
 };
 

@@ -53,7 +53,7 @@ export function addSourceOptions(command: Command): Command {
     .option('--allow-outsiders', 'also authors without write access')
     .option('--slack <channel>', 'messages in the channel with this id')
     .option('--thread <timestamp>', 'only this Slack thread')
-    .option('--session <token>', 'send events to this session, and start no run');
+    .option('--session <token>', 'send events to this chat, and start no run');
 }
 
 export function addEventOptions(command: Command): Command {

@@ -8,7 +8,7 @@ const en = {
   passed: (attempt: number) => `Goal completed: the verifier passed on attempt ${attempt}.`,
   unverified: 'Every item of the checklist is ticked. Unverified: there is no verifier to check it.',
   cancelled: 'You cancelled the goal.',
-  sessionEnded: 'The session ended before the goal was reached.',
+  sessionEnded: 'The chat ended before the goal was reached.',
   retries: (count: number) => `The verifier failed ${count} ${count === 1 ? 'time' : 'times'} in a row.`,
   protectedChanged: (paths: string) => `Protected files were changed, added or deleted: ${paths}.`,
   outsideAllowed: (paths: string) => `Files outside the allowed paths were changed: ${paths}.`,
@@ -31,9 +31,9 @@ const en = {
   checklistUnreadable: (path: string, cause: string) => `The checklist ${path} cannot be read: ${cause}.`,
   itemsDropped: (items: string) =>
     `Open items were deleted from the checklist, or reworded: ${items}. Have them put back, or accept the list as it is in the Goal tab or with "pchat goal TOKEN --checklist FILE".`,
-  checklistFound: (path: string) => `This session follows the checklist ${path}`,
+  checklistFound: (path: string) => `This chat follows the checklist ${path}`,
   checklistUnclear: (paths: string) =>
-    `It is unclear whether a checklist here is this session's: ${paths}. Choose in the Goal tab, or with "pchat goal TOKEN --checklist FILE".`,
+    `It is unclear whether a checklist here is this chat's: ${paths}. Choose in the Goal tab, or with "pchat goal TOKEN --checklist FILE".`,
 };
 
 const zh: typeof en = {

@@ -72,10 +72,10 @@ export function keepApart(tx: Transaction): void {
 export function requireJoinable(later: Session, earlier: Session): void {
   for (const each of [later, earlier]) requireLive(each);
   if (later.token === earlier.token)
-    throw fieldError('into', { en: 'must be another session', zh: '必须是另一个对话' });
+    throw fieldError('into', { en: 'must be another chat', zh: '必须是另一个对话' });
   if (later.focus)
     throw new ApiError(409, 'has_goal', {
-      en: 'The later session has a goal or a checklist. Cancel that first.',
+      en: 'The later chat has a goal or a checklist. Cancel that first.',
       zh: '较晚的对话有目标或需求清单，请先取消。',
     });
   if (pendingMessages(later).length + pendingMessages(earlier).length > LIMITS.queuedMessages)

@@ -22,7 +22,7 @@ export function isStopPhrase(text: string): boolean {
 
 export function requireLive({ dialogueState }: Session): void {
   if (dialogueState === 'ENDED')
-    throw new ApiError(409, 'session_ended', { en: 'This session has ended.', zh: '这个对话已经结束。' });
+    throw new ApiError(409, 'session_ended', { en: 'This chat has ended.', zh: '这个对话已经结束。' });
 }
 
 export type Reply = Pick<Message, 'id' | 'text' | 'overflow' | 'images' | 'steer'> & {

@@ -105,8 +105,8 @@ export function carryOver(tx: Transaction): string {
   const { session } = tx;
   if (session.offReason !== 'cleared' || !session.wakeable)
     throw new ApiError(409, 'not_cleared', {
-      en: 'Only a session whose chat was cleared, in a client that is still open, can be carried over.',
-      zh: '只有聊天已被清空、且客户端仍然开着的对话才能接续。',
+      en: 'Only a chat that was cleared in its client, while that client is still open, can be carried over.',
+      zh: '只有已在客户端里清空、且客户端仍然开着的对话才能接续。',
     });
   moveTo(tx, undefined);
   setPaused(tx, false);

@@ -7,7 +7,7 @@ export type BackupCounts = Record<'sessions' | 'entries' | 'files', number>;
 
 const en = {
   holds: ({ sessions, entries, files }: BackupCounts) =>
-    `${plural(sessions, 'session')}, ${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
+    `${plural(sessions, 'chat')}, ${plural(entries, 'record')} of history and ${plural(files, 'file')}`,
   wrote: (file: string, kib: number, holds: string) => `Wrote ${file} (${kib} KiB), with ${holds}.`,
   skipped: (path: string) => `Left out, since it is missing or could not be read: ${path}`,
   partlyLost: (path: string) => `Damaged in the home, so the backup lacks part of it: ${path}`,
@@ -33,10 +33,10 @@ const en = {
   stricter: (names: string[]) =>
     `These safety settings stay stricter than in the backup: ${names.join(', ')}.`,
   startHub: 'Start the hub with "pchat open".',
-  sessionsPaused: 'Sessions are paused. A reply resumes one, and "pchat pause --resume" all of them.',
+  sessionsPaused: 'Chats are paused. A reply resumes one, and "pchat pause --resume" all of them.',
 
   noCopies: 'The database has no copies.',
-  copy: (sessions: number, at: string) => `${plural(sessions, 'session')} as of ${at}`,
+  copy: (sessions: number, at: string) => `${plural(sessions, 'chat')} as of ${at}`,
   unfinishedCopy: 'unfinished',
   chooseCopy: 'Choose one with "pchat restore --mirror COPY". Nothing was changed.',
 };

@@ -4,7 +4,7 @@ import { countQueuedByPerson, isReply } from '../session/message.ts';
 import type { Session } from '../session/session.ts';
 
 const en = {
-  ended: 'The session has ended.',
+  ended: 'The chat has ended.',
   neverDelivered: 'Not delivered',
   undelivered: (count: number) => `${plural(count, 'queued message')} will never reach the agent.`,
   unconfirmed: 'The agent has not confirmed the last message that was sent, which will not be sent again.',

@@ -28,7 +28,7 @@ export const LOSSES = {
     zh: `${file} ${copy ? '已损坏' : '丢失或为空'}，现已修复，没有丢失数据。${keptIn(copy).zh}`,
   }),
   state: (file: string, copy?: string): Localized => ({
-    en: `${file} was ${copy ? 'damaged or cut short' : 'missing or empty'}, so messages, sessions or changes to them may be lost. Sessions and triggers are paused until you resume them. ${BACKUP.en}${keptIn(copy).en}`,
+    en: `${file} was ${copy ? 'damaged or cut short' : 'missing or empty'}, so messages, chats or changes to them may be lost. Chats and triggers are paused until you resume them. ${BACKUP.en}${keptIn(copy).en}`,
     zh: `${file} ${copy ? '已损坏或不完整' : '丢失或为空'}，部分消息、对话或改动可能已丢失。对话和触发器已暂停，等你手动继续。${BACKUP.zh}${keptIn(copy).zh}`,
   }),
   records: (copy: string): Localized => ({
@@ -44,7 +44,7 @@ export const LOSSES = {
     zh: `消息的图片或完整文字已丢失。以下文件缺失或已损坏：${some(files).zh}。${BACKUP.zh}`,
   }),
   removed: (folder: string): Localized => ({
-    en: `Files were removed from ${folder} while the hub was running. It has written its sessions, queues and settings there again.`,
+    en: `Files were removed from ${folder} while the hub was running. It has written its chats, queues and settings there again.`,
     zh: `Hub 运行期间，${folder} 里的文件被移除了。对话、队列和设置已重新写入。`,
   }),
   putBack: (names: string[]): Localized => ({

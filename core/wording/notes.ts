@@ -25,14 +25,14 @@ export const NOTES: Localized<Notes> = {
       minutes: ({ maxMinutes }) => `The time budget of ${maxMinutes} minutes is spent.`,
       tokens: ({ maxTokens }) => `The budget of ${maxTokens} tokens is spent.`,
       daily: ({ maxDailyRounds }) =>
-        `The daily budget of ${maxDailyRounds} rounds over all sessions is spent. Raise maxDailyRounds, or resume tomorrow.`,
+        `The daily budget of ${maxDailyRounds} rounds over all chats is spent. Raise maxDailyRounds, or resume tomorrow.`,
       stall: () =>
         'Stalled: three rounds in a row gave the same report and changed nothing in the workspace.',
     },
     wakesIgnored: (count) => `The agent was woken ${count} times, and never came back to its wait.`,
     alreadyResumed: 'Persistent Chat has already resumed this chat.',
     off: {
-      'not-started': 'No agent has joined this session yet.',
+      'not-started': 'No agent has joined this chat yet.',
       silent: 'The agent has been silent for too long.',
       'client-left': 'The client has closed.',
       'turn-ended': 'The agent ended its turn without waiting.',
@@ -72,7 +72,7 @@ export const NOTES: Localized<Notes> = {
       released: '已放行挂起中的 Agent。排队的消息仍然保留。',
       failed: '回合以出错告终。',
       resting: 'Agent 空闲时结束了回合，而用来唤醒它的钩子已经不在了。',
-      cleared: '聊天已在客户端里被清空。',
+      cleared: '对话已在客户端里被清空。',
     },
   },
 };
@@ -81,8 +81,8 @@ export const NOTES: Localized<Notes> = {
 export const JOINING: Localized<Record<'held' | 'tookOver' | 'closed', string>> = {
   en: {
     held: 'This may be an earlier chat of the same title, whose agent lost its token. Join the two, or keep them apart.',
-    tookOver: 'Joined with the session that its agent started after losing the token.',
-    closed: 'Joined to the earlier session, where the chat goes on.',
+    tookOver: 'Joined with the chat that its agent started after losing the token.',
+    closed: 'Joined to the earlier chat, where the work goes on.',
   },
   zh: {
     held: '这可能是同名的早先对话，它的 Agent 丢了 token。请合并两者，或保持分开。',

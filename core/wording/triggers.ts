@@ -23,7 +23,7 @@ const en = {
     dirtySetup: (files: string) =>
       `The set-up command left files that git does not ignore, and they would be pushed: ${files}`,
     otherBranch: (branch: string) => `The agent left its own branch for ${branch}, so nothing was pushed.`,
-    heldBack: 'The fix was not pushed, because the session is paused or blocked. Reply to go on.',
+    heldBack: 'The fix was not pushed, because the chat is paused or blocked. Reply to go on.',
     closed: 'The pull request is closed, so nothing was done.',
     moved: 'The pull request has a newer commit, so nothing was pushed.',
     noChange: 'The agent changed nothing, so nothing was pushed.',

@@ -20,7 +20,7 @@ const WORDS: Localized<typeof en> = {
     wakes: '发一条消息，就会在原对话里唤醒它。',
     wakesForYou: '只有你的下一条消息会唤醒它，自动消息不会。',
     closed: '客户端已关闭。请在客户端里打开这个对话，再粘贴恢复语。',
-    cleared: '面板可以把它接续到清空后的新聊天里。',
+    cleared: '面板可以把它接续到清空后的新对话里。',
     cannot: '这个对话无法从这里唤醒，请把恢复语粘贴到它的对话框。',
     resumes: (time) => `将在 ${time} 自动继续。`,
     retries: (time) => `将在 ${time} 重试。`,

@@ -83,7 +83,7 @@ describe.skipIf(cannotStandIn)('the tray menu', () => {
     await expectAll({ paused: false });
 
     await killAndWait(agent.child);
-    await app.seesItem('all/repair').toMatchObject({ label: 'Repair OFF sessions (3)' });
+    await app.seesItem('all/repair').toMatchObject({ label: 'Repair OFF chats (3)' });
     await app.click(`${tokens[1]}/repair`);
     expect((await home.get('/api/state')).sessions.map((each) => each.continueAsked)).toEqual([
       false,

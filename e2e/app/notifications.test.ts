@@ -64,6 +64,6 @@ describe.skipIf(cannotStandIn)('notifications', () => {
     await person.replyToNotification('A long answer');
     await app
       .sees((seen) => seen)
-      .toMatchObject({ clipboard: 'A long answer', dialogs: [{ detail: 'This session has ended.' }] });
+      .toMatchObject({ clipboard: 'A long answer', dialogs: [{ detail: 'This chat has ended.' }] });
   });
 });

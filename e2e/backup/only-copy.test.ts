@@ -38,7 +38,7 @@ test('a home that was lost and has begun again does not replace its backup', asy
   await plan(await home.startHub(), 'New');
   expect(await home.run(['backup', file])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('2 sessions'),
+    stderr: expect.stringContaining('2 chats'),
   });
   expect([readdirSync(folder), readFileSync(file)]).toEqual([['chats.tar.gz'], before]);
 });

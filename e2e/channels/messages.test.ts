@@ -32,7 +32,7 @@ test('a bare message goes to the only chat, and with several it asks which', asy
 
   await phone.answerTo(phone.say('/status'));
   await home.post('/api/session/end', { token: blog });
-  await phone.answerTo(phone.say('Too late', { replyTo: receipt }), 'Not sent. This session has ended.');
+  await phone.answerTo(phone.say('Too late', { replyTo: receipt }), 'Not sent. This chat has ended.');
   await home.post('/api/session/delete', { tokens: [blog] });
   await home.killHub();
   expect(JSON.stringify(await storedRows(home))).not.toContain(blog);

@@ -56,7 +56,7 @@ test('wrong usage exits with 2 and a failure with 1, each naming its cause', asy
     [['mcp', '--toolset', 'nonsense'], 2, /chat/],
     [['config', token, 'continueMode=turbo', 'maxRounds=-1'], 2, /maxRounds/],
     [['config', 'colour=red'], 2, /colour/],
-    [['reply', 'ct_00000000', 'Hello.'], 1, /No session has this token/],
+    [['reply', 'ct_00000000', 'Hello.'], 1, /No chat has this token/],
     [['reply', token, 'Hello.', '--image', 'missing.png'], 1, /missing\.png/],
   ];
   for (const [args, code, cause] of cases) {

@@ -10,8 +10,8 @@ test('the card turns the brain on, shows its trouble, asks before skipping appro
 }) => {
   await hub.post('/api/brain', { port: 0, agentPath: placeStandIn(hub) });
   await panel.open('page=connect');
-  const card = page.getByRole('region', { name: 'Brain' });
-  const power = card.getByRole('switch', { name: 'Run the brain' });
+  const card = page.getByRole('region', { name: 'OpenAI-compatible endpoint' });
+  const power = card.getByRole('switch', { name: 'Run the endpoint' });
   await power.click();
   await expect(card).toContainText('Running');
 

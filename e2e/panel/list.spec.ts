@@ -125,13 +125,13 @@ test('a hit deep in a long message is in view, and the list shows no Markdown ma
   await expect(panel.mine.locator('.message-meta')).toBeInViewport();
 });
 
-test('a new plan takes over an old token and gives the line that joins it', async ({ hub, panel, page }) => {
+test('a new chat takes over an old token and gives the line that joins it', async ({ hub, panel, page }) => {
   await hub.agent('Alpha');
   await panel.open();
   await panel.menu('More', 'Copy the start prompt');
   await expect.poll(panel.clipboard).toContain('Start a persistent chat');
 
-  await panel.menu('More', 'New plan');
+  await panel.menu('More', 'New chat');
   await page.getByLabel('Title').fill('Migrated');
   await page.getByLabel('Token from').fill('ct_123');
   await panel.click('Create');

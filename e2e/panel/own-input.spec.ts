@@ -73,7 +73,7 @@ test('templates keep names of their own, and a folder may start with ~', async (
   await page.keyboard.up('Enter');
   await expect(panel.reply).toHaveValue('Old, edited');
 
-  await panel.menu('More', 'New plan');
+  await panel.menu('More', 'New chat');
   await page.getByLabel('Title').fill('Plan');
   await page.locator('[name=workspace]').fill('~/code/x');
   await page.keyboard.press('Enter');

@@ -68,7 +68,7 @@ test('the brain takes its agent’s path, and More stays in reach with large tex
   }
 
   await page.setViewportSize({ width: 1440, height: 880 });
-  const card = page.getByRole('region', { name: 'Brain' });
+  const card = page.getByRole('region', { name: 'OpenAI-compatible endpoint' });
   const agentPath = placeStandIn(hub);
   await card.getByRole('button', { name: 'Set the path' }).click();
   await page.getByRole('dialog').getByLabel('Program').fill(`"${agentPath}"`);

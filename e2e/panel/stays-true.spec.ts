@@ -70,7 +70,7 @@ test('the brain does not claim to run with no agent to answer', async ({ hub, pa
     enabled: true,
   });
   await panel.open('page=connect');
-  await expect(page.getByRole('region', { name: 'Brain' })).toContainText(
+  await expect(page.getByRole('region', { name: 'OpenAI-compatible endpoint' })).toContainText(
     /Cannot answer.*claude was not found/,
   );
 });

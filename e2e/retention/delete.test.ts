@@ -35,14 +35,14 @@ test('deleting by age leaves no trace of old sessions in any file, and spares th
   const spared = await home.messages(young);
 
   expect((await pchatDelete(home, '--older-than', '7', '--dry-run')).stdout).toBe(
-    `Would delete 2 sessions.\n  ${retired}  About walrus\n  ${ended}  About narwhal\n`,
+    `Would delete 2 chats.\n  ${retired}  About walrus\n  ${ended}  About narwhal\n`,
   );
   expect(await pchatDelete(home, '--older-than', '7')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('--yes'),
   });
   expect(await listed(home)).toContain('About narwhal');
-  expect((await pchatDelete(home, '--older-than', '7', '--yes')).stdout).toContain('Deleted 2 sessions');
+  expect((await pchatDelete(home, '--older-than', '7', '--yes')).stdout).toContain('Deleted 2 chats');
   expect(traces()).toEqual([]);
   await home.restartHub();
   expect([await listed(home), await home.messages(young)]).toEqual([['About puffin', 'Live'], spared]);

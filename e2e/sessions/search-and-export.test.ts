@@ -76,7 +76,7 @@ describe('pchat export', () => {
     const { home, token } = await runningSession();
     writeFileSync(join(home.root, 'kept.md'), 'kept');
     const unknown = await home.run(['export', token.slice(0, -1), '-o', 'kept.md']);
-    expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('No session has this token') });
+    expect(unknown).toMatchObject({ code: 1, stderr: expect.stringContaining('No chat has this token') });
     expect(readFileSync(join(home.root, 'kept.md'), 'utf8')).toBe('kept');
     expect((await home.run(['export', token, '--format', 'pdf'])).code).toBe(2);
     expect(await home.run(['export', token, '-o', 'no/such.md'])).toMatchObject({

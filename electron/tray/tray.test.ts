@@ -34,7 +34,7 @@ test('ticks nothing for all when the sessions differ, and offers to repair only 
     id?.startsWith('all/'),
   );
   expect(forAll.filter(({ checked }) => checked)).toEqual([]);
-  expect(forAll.find(({ id }) => id === 'all/repair').label).toBe('修复 OFF 会话（1）');
+  expect(forAll.find(({ id }) => id === 'all/repair').label).toBe('修复 OFF 的对话（1）');
 });
 
 test('offers to resume all only when that would resume something', () => {

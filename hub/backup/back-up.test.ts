@@ -49,10 +49,10 @@ test('a backup replaces an earlier one of the same data, and no other file', asy
   const file = await fileOf(home);
   await backUp(home, file);
   const before = readFileSync(file);
-  await expect(backUp(await homeWith(['another home']), file)).rejects.toThrow(/other data: 1 session/);
+  await expect(backUp(await homeWith(['another home']), file)).rejects.toThrow(/other data: 1 chat/);
   retired.erase(TOKEN);
   await store.close();
-  await expect(backUp(home, file)).rejects.toThrow(/holds 1 session, and this home has none of them/);
+  await expect(backUp(home, file)).rejects.toThrow(/holds 1 chat, and this home has none of them/);
   expect(readFileSync(file)).toEqual(before);
 
   writeFileSync(file, 'Some notes');

@@ -27,7 +27,7 @@ export async function manifestOfPrevious(file: string, home: string): Promise<Ma
   // As when "backup" is typed for "restore" on a new machine.
   if (previous.home !== home)
     throw new ApiError(409, 'file_exists', {
-      en: `${file} is a backup of other data: ${plural(previous.sessions, 'session')} from ${previous.home}. Give the name of a new file. Nothing was changed.`,
+      en: `${file} is a backup of other data: ${plural(previous.sessions, 'chat')} from ${previous.home}. Give the name of a new file. Nothing was changed.`,
       zh: `${file} 是另一份数据的备份：来自 ${previous.home} 的 ${previous.sessions} 个对话。请换一个文件名。没有做任何改动。`,
     });
   return previous;
@@ -62,7 +62,7 @@ export async function holdsMore(
   }
   if (sessions > 0 && shared === 0)
     throw new ApiError(409, 'file_exists', {
-      en: `${file} holds ${plural(sessions, 'session')}, and this home has none of them. To get them back, use "pchat restore". Else give the name of a new file. Nothing was changed.`,
+      en: `${file} holds ${plural(sessions, 'chat')}, and this home has none of them. To get them back, use "pchat restore". Else give the name of a new file. Nothing was changed.`,
       zh: `${file} 里有 ${sessions} 个对话，而现在的数据里一个也不剩。要找回它们，请用 "pchat restore"；否则请换一个文件名。没有做任何改动。`,
     });
   return hasFound;

@@ -89,7 +89,7 @@ async function start(hub: Hub): Promise<Started<void>> {
     // An agent at work would come back with the token, and two chats would share one plan.
     if (session.dialogueState !== 'OFF' && !waits.release(token, 'person'))
       throw new ApiError(409, 'agent_working', {
-        en: 'The agent is working. Pause the session, and move it once the agent waits.',
+        en: 'The agent is working. Pause the chat, and move it once the agent waits.',
         zh: 'Agent 正在工作。请先暂停对话，等它开始等待后再转移。',
       });
     registry.change(token, releaseChat);

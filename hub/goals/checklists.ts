@@ -82,7 +82,7 @@ export async function openChecklists(
     requireLocal(session);
     if (!workspace)
       throw new ApiError(409, 'no_workspace', {
-        en: 'This session has no workspace to keep a checklist in.',
+        en: 'This chat has no workspace to keep a checklist in.',
         zh: '这个对话没有工作区，无法使用需求清单。',
       });
     const path = resolve(workspace, given);

@@ -60,7 +60,7 @@ export async function openGoals(hub: Hub) {
     requireLocal(session);
     if (!workspace)
       throw new ApiError(409, 'no_workspace', {
-        en: 'This session has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
+        en: 'This chat has no workspace for the verifier to run in. Ask its agent to pass one to select_conversation.',
         zh: '这个对话没有可运行验收命令的工作区。请让 Agent 在 select_conversation 里传入。',
       });
     const given = parseInput(goalInput, input);
@@ -97,7 +97,7 @@ export async function openGoals(hub: Hub) {
       const hasFallen = goal?.survey && goal.attempts.at(-1)?.outcome === 'floor';
       if (!goal || (breachedPaths(goal).length === 0 && !hasFallen))
         throw new ApiError(409, 'nothing_to_accept', {
-          en: 'No changed file or fallen number has blocked a goal of this session.',
+          en: 'No changed file or fallen number has blocked a goal of this chat.',
           zh: '这个对话的目标没有因文件改动或数字下降而受阻。',
         });
       const { signal } = stopping;

@@ -34,7 +34,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
     const current = registry.require(token).workspace;
     if (workspace !== undefined && !isSamePath(normalizeWorkspace(workspace), current))
       throw new ApiError(409, 'workspace_changed', {
-        en: `The session's workspace is ${current}, not ${workspace}.`,
+        en: `The chat's workspace is ${current}, not ${workspace}.`,
         zh: `对话的工作区是 ${current}，不是 ${workspace}。`,
       });
     await goals.set(token, spec, { byPerson: true });
@@ -54,7 +54,7 @@ async function start(hub: Hub): Promise<Started<Goals>> {
   api.serve(routes.cancelGoal, ({ token }) => {
     if (!goals.active(registry.require(token).token))
       throw new ApiError(409, 'no_goal', {
-        en: 'This session has no goal under way.',
+        en: 'This chat has no goal under way.',
         zh: '这个对话没有进行中的目标。',
       });
     goals.abandon(token, 'cancelled');

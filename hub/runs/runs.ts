@@ -99,7 +99,7 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     registry.require(token);
     if (!records.find(token))
       throw new ApiError(409, 'not_a_run', {
-        en: 'This session is not a headless run.',
+        en: 'This chat is not a headless run.',
         zh: '这个对话不是后台运行。',
       });
     registry.change(token, (tx) => setPaused(tx, true));
@@ -118,8 +118,7 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
   function requireResumable(token: string) {
     const way = records.find(token) ? undefined : resumeWith(registry.require(token));
     if (way) return way;
-    const needs =
-      'a Claude Code, Codex or Cursor CLI conversation with a known id and folder, whose turn is over';
+    const needs = 'a Claude Code, Codex or Cursor CLI chat with a known id and folder, whose turn is over';
     throw new ApiError(409, 'not_resumable', {
       en: `Only ${needs}, can be resumed headless.`,
       zh: '只有 ID 和文件夹已知、且本轮已结束的 Claude Code、Codex 或 Cursor CLI 对话，才能在后台继续。',

@@ -55,7 +55,7 @@ function hasOwnAgent({ client }: Session): boolean {
 
 function notYourMessages(): ApiError {
   return new ApiError(401, 'key_required', {
-    en: 'This session has an agent of its own, so polling for its messages needs the key.',
+    en: 'This chat has an agent of its own, so polling for its messages needs the key.',
     zh: '这个对话有自己的 Agent，轮询它的消息需要密钥。',
   });
 }

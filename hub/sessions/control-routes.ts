@@ -62,7 +62,7 @@ function start(hub: Hub): Started<Controls> {
     const conversation = id ? { id, trusted: false } : undefined;
     if (belongsElsewhere(session, { conversation })) {
       throw new ApiError(409, 'binding_conflict', {
-        en: 'This token belongs to another conversation.',
+        en: 'This token belongs to another chat.',
         zh: '这个 token 属于另一个对话。',
       });
     }
@@ -70,7 +70,7 @@ function start(hub: Hub): Started<Controls> {
     const plans = id && !hasKey && !session.conversation ? registry.findBy('conversation', id) : [];
     if (plans.some(isLive))
       throw new ApiError(409, 'binding_conflict', {
-        en: 'That conversation has another session. Send the key.',
+        en: 'That chat has another token. Send the key.',
         zh: '那个对话已绑定别的 token，请带上密钥。',
       });
     return changed(token, (tx) => syncTitle(tx, cursorTitle, conversation));
@@ -119,7 +119,7 @@ function start(hub: Hub): Started<Controls> {
   api.serve(routes.settleConflict, ({ token, choice }) => {
     if (!registry.require(token).conflict)
       throw new ApiError(409, 'no_conflict', {
-        en: 'This session has no binding conflict.',
+        en: 'This chat has no binding conflict.',
         zh: '这个对话的绑定冲突已经解决。',
       });
     binding.settle(token, choice, { language: hub.settings.language });
@@ -139,7 +139,7 @@ function start(hub: Hub): Started<Controls> {
     const tokens = named ?? (archived ? chosen(undefined, isStale) : []);
     if (tokens.map((token) => registry.require(token)).some((session) => archived && isOccupied(session))) {
       throw new ApiError(409, 'session_in_use', {
-        en: 'A session whose agent is waiting or working cannot be archived.',
+        en: 'A chat whose agent is waiting or working cannot be archived.',
         zh: 'Agent 还在等待或工作，这个对话不能归档。',
       });
     }

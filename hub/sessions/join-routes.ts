@@ -32,7 +32,7 @@ function onlyOneOf(lookalikes: Session[]): string {
   if (tokens[0] && tokens.length === 1) return tokens[0];
   const choices = tokens.length > 0 ? `, one of ${tokens.join(', ')}` : '';
   throw fieldError('into', {
-    en: `must name the earlier session${choices}`,
+    en: `must name the earlier chat${choices}`,
     zh: `必须指定早先的对话 ${tokens.join('、')}`,
   });
 }
@@ -53,7 +53,7 @@ async function join(hub: Hub, token: string, into: string, files: MessageFiles):
   requireJoinable(later, registry.require(into));
   if ([token, into].some((each) => hub.catalog.blocksRetiring(each, hub.store)))
     throw new ApiError(409, 'run_not_over', {
-      en: 'A session with a headless run cannot be joined.',
+      en: 'A chat with a headless run cannot be joined.',
       zh: '有后台运行的对话不能合并。',
     });
   waits.release(into, 'person');

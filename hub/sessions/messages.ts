@@ -104,7 +104,7 @@ export class Replies {
     // Taken for a retry, the person's message would be dropped by an agent that had guessed its id.
     if (source === 'user' && this.#isUsed(`${token} ${id}${BY_SCRIPT}`))
       throw new ApiError(409, 'id_taken', {
-        en: 'A caller without the key has used this id in this session.',
+        en: 'A caller without the key has used this id in this chat.',
         zh: '这个 id 已被没有密钥的调用方在此对话中用过。',
       });
     const after = registry.require(token);
@@ -164,7 +164,7 @@ export function serveMessages(hub: Hub): void {
     registry.require(token);
     const bytes = await attachments.read(token, file).catch(() => {
       throw new ApiError(404, 'no_such_attachment', {
-        en: `The session has no attachment ${file}.`,
+        en: `The chat has no attachment ${file}.`,
         zh: `这个对话没有附件 ${file}。`,
       });
     });
@@ -244,7 +244,7 @@ async function readPage(hub: Hub, token: string, before: string | undefined, lim
   }
   if (skipping)
     throw fieldError('before', {
-      en: 'must be the id of a message of this session',
+      en: 'must be the id of a message of this chat',
       zh: '必须是这个对话里某条消息的 id',
     });
   return { messages: messages.reverse(), hasMore: false };

@@ -44,7 +44,7 @@ export class OpenChats {
     const chat = this.list().find((each) => each.conversationId === conversationId);
     if (!chat)
       throw new ApiError(404, 'chat_unknown', {
-        en: 'No open chat without a session has this id.',
+        en: 'No open chat that has yet to join has this id.',
         zh: '这个对话已关闭，或已经加入。',
       });
     const session = registry.create({

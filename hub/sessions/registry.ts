@@ -210,13 +210,13 @@ export class Registry {
   create(fields: Omit<NewSession, 'token'> & { token?: string }): Session {
     if (this.#sessions.size >= LIMITS.liveSessions && this.#live().length >= LIMITS.liveSessions) {
       throw new ApiError(429, 'too_many_sessions', {
-        en: `The hub is at its limit of ${LIMITS.liveSessions} live sessions. End or clean up some first.`,
+        en: `The hub is at its limit of ${LIMITS.liveSessions} live chats. End or clean up some first.`,
         zh: `进行中的对话已达 ${LIMITS.liveSessions} 个的上限，请先结束或清理一些。`,
       });
     }
     if (fields.token && this.get(fields.token))
       throw new ApiError(409, 'token_taken', {
-        en: 'A session has this token already.',
+        en: 'A chat has this token already.',
         zh: '已有对话使用这个 token。',
       });
     let token = fields.token;

@@ -27,7 +27,7 @@ import { sourceWatchers } from './watchers.ts';
 
 const MAX_TRIGGERS = 500;
 const SESSION_ENDED: Localized = {
-  en: 'Its session has ended, so its events are refused.',
+  en: 'Its chat has ended, so its events are refused.',
   zh: '它的对话已结束，事件都会被拒绝。',
 };
 

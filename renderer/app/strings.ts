@@ -29,7 +29,7 @@ export const useAppText = defineText({
     repaired: (count: number) =>
       `Switched ${plural(count, 'chat')} to Turbo with autocontinue. One that cannot be woken stays OFF until you paste its resume line.`,
     more: 'More',
-    newPlan: 'New plan',
+    newPlan: 'New chat',
     copyStartPrompt: 'Copy the start prompt',
     startPromptCopied: 'Copied. Paste it into your agent’s chat.',
     cleanUp: 'Clean up',
@@ -71,7 +71,7 @@ export const useAppText = defineText({
     repairOff: (count) => `修复 OFF（${count}）`,
     repaired: (count) => `已把 ${count} 个对话切到直通并打开自动续跑。无法唤醒的对话，要粘贴恢复语才会回来。`,
     more: '更多',
-    newPlan: '新建计划',
+    newPlan: '新建对话',
     copyStartPrompt: '复制启动词',
     startPromptCopied: '已复制，粘贴到 Agent 的对话框即可。',
     cleanUp: '清理',

@@ -41,7 +41,11 @@ export const useControlsText = defineText({
     sendChoices: 'Send choices',
     conflictBody: (other: string) =>
       `“${other}” asked to join. It gets no message from here until you choose.`,
-    binding: { keep: 'Keep it where it is', move: 'Move it to that chat', new: 'Give that chat a new plan' },
+    binding: {
+      keep: 'Keep it where it is',
+      move: 'Move it to that chat',
+      new: 'Give that chat its own token',
+    },
     lastContact: (ago: string) => `Last contact ${ago}`,
     repairDoes: 'Repair switches to Turbo, turns autocontinue on and queues a continue.',
     repairQueued: 'A continue is queued for the agent’s next wait.',
@@ -90,7 +94,7 @@ export const useControlsText = defineText({
     typeAnswer: '它会一直等到你回复',
     sendChoices: '发送所选',
     conflictBody: (other) => `「${other}」想要加入。在你选择之前，它收不到这里的任何消息。`,
-    binding: { keep: '留在原对话', move: '移到那个对话', new: '给那个对话新建计划' },
+    binding: { keep: '留在原对话', move: '移到那个对话', new: '给那个对话一个新的 token' },
     lastContact: (ago) => `最后联系：${ago}`,
     repairDoes: '修复会切到直通、打开自动续跑，并排好一次续跑。',
     repairQueued: '续跑已排好，Agent 下次等待时就会收到。',

@@ -2,10 +2,10 @@ import { defineText, plural } from '../kit/text.ts';
 
 export const usePlansText = defineText({
   en: {
-    newPlan: 'New plan',
+    newPlan: 'New chat',
     create: 'Create',
     title: 'Title',
-    planLabel: 'Plan label (optional)',
+    planLabel: 'Label (optional)',
     workspace: 'Project folder (optional)',
     oldToken: 'Token from persistent-chat 1.x (optional)',
     oldTokenHint: 'A chat that already has this token carries on here.',
@@ -43,10 +43,10 @@ export const usePlansText = defineText({
       'New images are then never refused. A removed image is gone for good, and its text stays.',
   },
   zh: {
-    newPlan: '新建计划',
+    newPlan: '新建对话',
     create: '创建',
     title: '标题',
-    planLabel: '计划名（可选）',
+    planLabel: '标签（可选）',
     workspace: '项目目录（可选）',
     oldToken: 'persistent-chat 1.x 的 token（可选）',
     oldTokenHint: '已经持有这个 token 的对话可以在这里接着用。',

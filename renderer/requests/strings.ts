@@ -12,7 +12,7 @@ export const useRequestText = defineText({
       question: () => 'The agent asks',
       plan: () => 'Approve this plan?',
     },
-    noSession: 'A chat with no session',
+    noSession: 'A chat that has not joined',
     subagent: 'Subagent',
     allow: 'Allow',
     approve: 'Approve',

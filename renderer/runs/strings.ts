@@ -25,7 +25,7 @@ export const useRunText = defineText({
     cost: 'Cost',
     activity: 'Activity',
     resume: 'Resume headless',
-    resumeHint: 'The hub goes on with this conversation in its own folder, where it may edit files.',
+    resumeHint: 'The hub goes on with this chat in its own folder, where it may edit files.',
     agent: 'Agent',
     folder: 'Folder of the git repository',
     setup: 'Set-up command',

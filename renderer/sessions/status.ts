@@ -71,7 +71,7 @@ export const useStatusText = defineText({
       released: 'Agent 已被放行',
       failed: '回合出错了',
       resting: 'Agent 空闲时结束了回合',
-      cleared: '聊天已被清空',
+      cleared: '对话已被清空',
     },
     paused: CONTROL_LABELS.zh.paused,
     conflict: CONFLICT.zh,

@@ -10,8 +10,8 @@ import type { BrainSettings } from '../core/api.ts';
 const SETTINGS = 'brain/settings.json';
 
 const TURNED_OFF: Localized = {
-  en: 'The brain is restored turned off. "pchat brain start" turns it on.',
-  zh: '恢复后的大脑处于关闭状态，用“pchat brain start”开启。',
+  en: 'The OpenAI-compatible endpoint is restored turned off. "pchat brain start" turns it on.',
+  zh: '恢复后，兼容 OpenAI 的接口处于关闭状态，用“pchat brain start”开启。',
 };
 
 export const brainData: DataDeclaration = {

@@ -8,7 +8,7 @@ const LOG = runCommand('pchat brain log');
 export const BRAIN_IS_OFF = fail({ en: 'The brain is not running.', zh: '大脑没有运行。' }, START);
 export const ABOUT_BRAIN = {
   id: 'brain',
-  title: { en: 'Brain', zh: '大脑' },
+  title: { en: 'OpenAI-compatible endpoint (brain)', zh: '兼容 OpenAI 的接口（大脑）' },
   fix: runCommand('pchat brain config --help'),
 };
 

@@ -2,9 +2,9 @@ import { defineText } from '../../../renderer/kit/text.ts';
 
 export const useBrainText = defineText({
   en: {
-    title: 'Brain',
+    title: 'OpenAI-compatible endpoint (brain)',
     lead: 'Lets OpenClaw, or any OpenAI client, use your agent CLI as its model. That CLI’s own terms apply.',
-    turnOn: 'Run the brain',
+    turnOn: 'Run the endpoint',
     states: {
       starting: 'Starting',
       running: 'Running',
@@ -33,9 +33,9 @@ export const useBrainText = defineText({
       'Anyone who has the key, or can write to a chat channel that uses it, can then have the agent run any command as you.',
   },
   zh: {
-    title: '大脑',
+    title: '兼容 OpenAI 的接口（大脑）',
     lead: '让 OpenClaw 或任何 OpenAI 客户端把你的 Agent CLI 当作模型使用。须遵守该 CLI 自己的条款。',
-    turnOn: '运行大脑',
+    turnOn: '运行接口',
     states: {
       starting: '启动中',
       running: '运行中',

@@ -27,8 +27,8 @@ async function setUpAndReport(options: SetupOptions, isUpgrade: boolean): Promis
 export function define(command: Command): void {
   const add = subcommandsOf(command);
 
-  add('setup', "make the brain OpenClaw's model, and give your agent OpenClaw's tools")
-    .addOption(new Option('--agent <name>', 'the CLI behind the brain').choices(RUN_AGENTS))
+  add('setup', "make the OpenAI-compatible endpoint OpenClaw's model, and give your agent OpenClaw's tools")
+    .addOption(new Option('--agent <name>', 'the CLI behind the endpoint').choices(RUN_AGENTS))
     .option('--primary <model>', 'the model to use (default: ask, or auto)')
     .option('--fallback <models>', 'those to try next, in order, separated by commas', list)
     .option('--client <names>', `who else gets the tools: any of ${CLIENT_IDS}`, list)

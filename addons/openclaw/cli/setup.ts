@@ -31,7 +31,10 @@ export interface SetupOptions extends JsonOption {
 type Earlier = ReturnType<typeof providerIn>;
 
 const STEPS = {
-  startBrain: { en: 'Start the brain: pchat brain start', zh: '启动大脑：pchat brain start' },
+  startBrain: {
+    en: 'Start the OpenAI-compatible endpoint: pchat brain start',
+    zh: '启动兼容 OpenAI 的接口：pchat brain start',
+  },
   fixPort: {
     en: 'With port 0 the brain gets another address at its next start. Give it one that lasts: pchat brain config port=N, then pchat openclaw upgrade',
     zh: '端口为 0 时，大脑下次启动会换地址。请固定端口：pchat brain config port=N，再运行 pchat openclaw upgrade',

@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .option('--shell <shell>', 'a name or a path (default: bash, or cmd on Windows)')
     .option('--cwd <folder>', 'where it starts (default: here)')
     .option('--background', 'open no window')
-    .option('--token <token>', 'the session that it belongs to');
+    .option('--token <token>', 'the chat that it belongs to');
   named('attach', 'watch a terminal and type in it; Ctrl+] leaves', actions.attach);
   named('exec', 'run a command, and get its output and exit code', actions.exec)
     .requiredOption('--cmd <command>', 'the command, or - to read it from standard input')
@@ -54,7 +54,7 @@ export function define(command: Command): void {
   named('close', 'close a terminal, and end what runs in it', actions.close);
   add('close-all', 'close every terminal of this home', actions.closeAll).option(
     '--token <token>',
-    'only those of this session',
+    'only those of this chat',
   );
 }
 

@@ -85,13 +85,13 @@ export const hookRoundTrip = check(
 );
 
 export const sessionLink = check(
-  { id: 'session', title: { en: 'Session link', zh: '对话连接' }, fix: START_HUB },
+  { id: 'session', title: { en: 'Chat link', zh: '对话连接' }, fix: START_HUB },
   async ({ hub, token }) => {
     if (token === undefined) return undefined;
     const session = (await hub.call(state, {})).sessions.find((view) => view.token === token);
     if (!session) {
       return fail(
-        { en: 'No live session has this token.', zh: '没有进行中的对话使用这个 token。' },
+        { en: 'No live chat has this token.', zh: '没有进行中的对话使用这个 token。' },
         runCommand('pchat status'),
       );
     }
