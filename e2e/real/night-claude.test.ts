@@ -110,7 +110,7 @@ testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over 
     yield bash(untilSeen);
     yield bash('npm run first');
     yield bash('npm run first');
-    denial = (yield bash('npm run second')).toolResult;
+    denial = (yield bash('node second.js')).toolResult;
     yield bash('node -e "\'last\'"');
   });
 
@@ -124,7 +124,7 @@ testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over 
 
   const { always } = await person.sees('npm run first');
   await person.answers('npm run first', { decision: 'always' });
-  await person.answers('npm run second', { decision: 'deny', text: 'One is enough.' });
+  await person.answers('second', { decision: 'deny', text: 'One is enough.' });
   const last = await person.sees('last');
   expect(denial).toContain('One is enough.');
   const { permissions } = JSON.parse(
