@@ -53,8 +53,9 @@ const TOPICS = {
   report: ({ added }) => added.some(({ source }) => source === 'agent'),
   request: ({ after }) => !!after.request,
   /** Also one that says nothing, and so is not in the history. */
-  newReport: ({ before, after: { report } }) =>
-    !!report?.fresh && !(before?.report?.fresh && before.report.digest === report.digest),
+  newReport: ({ before, after: { report }, added }) =>
+    added.some(({ source }) => source === 'agent') ||
+    (!!report?.fresh && !(before?.report?.fresh && before.report.digest === report.digest)),
   typing: ({ before, after }) => before === after,
   files: ({ before, after, added }) => [...added, ...changedPending(before, after)].some(hasFiles),
 } satisfies Record<string, (change: SessionChange) => boolean>;
