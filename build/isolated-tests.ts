@@ -16,7 +16,7 @@ export async function runIsolated(
 ): Promise<void> {
   if (!(await installAgents())) cannot('install the agent CLIs', 'Check that npm can reach its registry.');
   if (!(await installSystemPrograms()))
-    cannot('install system programs', 'Install tmux, iproute2 and util-linux.');
+    cannot('install system programs', 'Install tmux, iproute2, util-linux, bubblewrap and socat.');
   const isolated = await isolation();
   if (!isolated)
     cannot('make a network namespace', 'Run this on Linux, as root or with user namespaces allowed.');

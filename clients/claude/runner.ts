@@ -3,7 +3,8 @@ import { parseRecord } from '../../core/json.ts';
 import { detailOf } from '../hooks/protocol.ts';
 import { HELD_HOOK_TIMEOUT_SECONDS } from '../install/commands.ts';
 import { SERVER_NAME } from '../names.ts';
-import { flag, type ParsedEvent, type Runner, type Usage } from '../runners/runner.ts';
+import { flag, type ParsedEvent, type Runner, type RunOptions, type Usage } from '../runners/runner.ts';
+import { cannotLimitNetwork, sandboxFor } from './sandbox.ts';
 
 interface Block {
   type?: string;
@@ -50,13 +51,15 @@ export const claudeRunner: Runner = {
   loggedOut: /not logged in|\/login|invalid api key|failed to authenticate/i,
   staleResume: /no conversation found|requires a valid session ID/i,
 
-  args: ({ model, resume, permission = 'read', mcpServers, images = [], requestHook }) => [
+  cannotLimitNetwork,
+
+  args: async ({ model, resume, permission = 'read', mcpServers, images = [], network, ...options }) => [
     ...STREAMING,
     '--include-partial-messages',
     `--permission-mode=${MODES[permission]}`,
     ...(permission === 'read' ? [READING_TOOLS] : []),
-    ...(requestHook ? [`--settings=${JSON.stringify(askingThrough(requestHook))}`] : []),
-    `--disallowedTools=mcp__${SERVER_NAME}`,
+    ...(await settingsFlag({ ...options, network })),
+    `--disallowedTools=mcp__${SERVER_NAME}${network ? ',WebFetch,WebSearch' : ''}`,
     ...(mcpServers ? ['--strict-mcp-config', `--mcp-config=${JSON.stringify({ mcpServers })}`] : []),
     ...Object.keys(mcpServers ?? {}).map((name) => `--allowedTools=mcp__${name}`),
     ...new Set(images.map((path) => `--add-dir=${dirname(path)}`)),
@@ -119,6 +122,12 @@ export const claudeRunner: Runner = {
       }));
   },
 };
+
+async function settingsFlag({ requestHook, network, env }: RunOptions): Promise<string[]> {
+  if (!requestHook && !network) return [];
+  const sandbox = network && (await sandboxFor(network, env));
+  return [`--settings=${JSON.stringify({ ...(requestHook && askingThrough(requestHook)), sandbox })}`];
+}
 
 function askingThrough(command: string): object {
   const handler = { type: 'command', command, timeout: HELD_HOOK_TIMEOUT_SECONDS };

@@ -2,7 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
+import { isRecord } from '../../core/json.ts';
 import { HELD_HOOK_TIMEOUT_SECONDS } from '../install/commands.ts';
+import { toml } from '../install/formats/toml.ts';
+import { readUserFile } from '../install/user-file.ts';
 import { HEADLESS_MARK, SERVER_NAME } from '../names.ts';
 import {
   type Ask,
@@ -54,7 +57,8 @@ export const codexRunner: Runner = {
     ...['exec', '--json', '--skip-git-repo-check', `--sandbox=${SANDBOXES[options.permission ?? 'read']}`],
     ...((await heedsRules(options)) ? [] : ['--ignore-rules']),
     ...(await serverFlags(options, ask)),
-    ...(options.requestHook ? askingThrough(options.requestHook) : []),
+    // What the person allows it runs outside the sandbox, so with a limit it does not ask.
+    ...(options.network ? await limitingTo(options.network, options) : askingThrough(options.requestHook)),
     ...flag('--model', options.model),
     ...(options.resume ? ['resume'] : []),
     ...(options.images ?? []).map((path) => `--image=${path}`),
@@ -106,12 +110,10 @@ export const codexRunner: Runner = {
  * A command that a rule allows runs outside the sandbox, and Codex takes all rules or none. So an agent that
  * may edit gets them only if one of them holds something back.
  */
-async function heedsRules({ permission, cwd, env }: RunOptions): Promise<boolean> {
-  if (permission !== 'edit') return permission === 'full';
-  const folders = [env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex')];
-  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder))
-    folders.push(join(folder, '.codex'));
-  for (const folder of folders) {
+async function heedsRules(options: RunOptions): Promise<boolean> {
+  if (options.permission !== 'edit') return options.permission === 'full';
+  if (options.network) return false;
+  for (const folder of configFolders(options)) {
     for (const file of await glob('rules/*.rules', { cwd: folder, absolute: true, dot: true })) {
       if (/^[^#\n]*["'](forbidden|prompt)["']/m.test(await readFile(file, 'utf8'))) return true;
     }
@@ -119,8 +121,40 @@ async function heedsRules({ permission, cwd, env }: RunOptions): Promise<boolean
   return false;
 }
 
+function configFolders({ cwd, env }: RunOptions): string[] {
+  const folders = [env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex')];
+  for (let folder = cwd; folder !== dirname(folder); folder = dirname(folder))
+    folders.push(join(folder, '.codex'));
+  return folders;
+}
+
+/** Overrides are merged into its config, so each domain that this allows besides has to be denied by name. */
+async function limitingTo(domains: string[], options: RunOptions): Promise<string[]> {
+  const rules = new Map<string, string>();
+  for (const folder of configFolders(options)) {
+    const config = toml.parse((await readUserFile(join(folder, 'config.toml'))).text ?? '');
+    for (const domain of domainsIn(config)) rules.set(domain, 'deny');
+  }
+  for (const domain of domains) rules.set(domain, 'allow');
+  const table = [...rules].map(([domain, rule]) => `${JSON.stringify(domain)}="${rule}"`).join();
+  const proxy = `features.network_proxy={enabled=true,allow_local_binding=false,domains={${table}}}`;
+  return [
+    'approval_policy="never"',
+    'web_search="disabled"',
+    `sandbox_workspace_write.network_access=${domains.length > 0}`,
+    ...(domains.length > 0 ? [proxy] : []),
+  ].map((setting) => `--config=${setting}`);
+}
+
+function domainsIn(config: unknown): string[] {
+  if (!isRecord(config)) return [];
+  const own = isRecord(config.domains) ? Object.keys(config.domains) : [];
+  return [...own, ...Object.values(config).flatMap(domainsIn)];
+}
+
 /** The hook is trusted by its hash, for this run alone. Bypassing trust would let every other hook run too. */
-function askingThrough(command: string): string[] {
+function askingThrough(command: string | undefined): string[] {
+  if (!command) return [];
   const timeout = HELD_HOOK_TIMEOUT_SECONDS;
   const quote = JSON.stringify;
   const place = `${resolve('/<session-flags>/config.toml')}:permission_request:0:0`;

@@ -42,6 +42,10 @@ export const cursorCliRunner: Runner = {
     en: 'Cursor CLI takes MCP servers only from .cursor/mcp.json. List them there.',
     zh: 'Cursor CLI 只从 .cursor/mcp.json 读取 MCP 服务器，请写在那里。',
   },
+  cannotLimitNetwork: async () => ({
+    en: "Cursor CLI takes its sandbox's network rules from its own settings, and has no flag for them.",
+    zh: 'Cursor CLI 只从自己的设置读取沙箱的网络规则，没有对应的命令行参数。',
+  }),
 
   args: ({ model, resume, permission = 'read' }) => [
     ...['-p', '--output-format', 'stream-json', '--trust', '--stream-partial-output'],

@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { normalizeSpawnCommand } from 'tinyexec';
 import which from 'which';
+import type { Localized } from '../../core/language.ts';
 import type { RunAgent } from '../../core/runs/run.ts';
 import { GRANTED_NAMES, secretsIn, withoutSecrets } from '../../core/text/without-secrets.ts';
 import { startProcessTree } from '../../host/process-tree.ts';
@@ -33,6 +34,8 @@ export async function* runHeadless(agent: RunAgent, options: RunOptions): AsyncG
   const { runner, binary } = await findAgent(agent, options);
   if (runner.noMcpServers && Object.keys(options.mcpServers ?? {}).length > 0)
     throw new RunError('failed', runner.noMcpServers.en);
+  const refusal = await networkRefusal(runner, options);
+  if (refusal) throw new RunError('failed', refusal.en);
   const cli = launch(binary, await runner.args(options, asker(runner, binary, options)), prompt, options);
   try {
     const onNoise = (line: string): void => cli.addToStderr(`${line}\n`);
@@ -56,6 +59,27 @@ export async function* runHeadless(agent: RunAgent, options: RunOptions): AsyncG
   } finally {
     await cli.end();
   }
+}
+
+/** Why the run's limit on its network cannot be enforced, if it has one. */
+export async function networkRefusal(
+  runner: Runner,
+  {
+    network,
+    permission,
+    mcpServers = {},
+    env,
+  }: Pick<RunOptions, 'network' | 'permission' | 'mcpServers' | 'env'>,
+): Promise<Localized | undefined> {
+  if (!network) return undefined;
+  const why =
+    (permission === 'full' && { en: 'The permission "full" has no sandbox.', zh: '“full”权限没有沙箱。' }) ||
+    (Object.keys(mcpServers).length > 0 && {
+      en: 'An MCP server runs outside the sandbox.',
+      zh: 'MCP 服务器在沙箱之外运行。',
+    }) ||
+    (await runner.cannotLimitNetwork?.(env));
+  return why && { en: `The network cannot be limited. ${why.en}`, zh: `无法限制网络。${why.zh}` };
 }
 
 /** The models that the CLI offers now. */

@@ -59,6 +59,8 @@ export interface RunOptions extends Launch {
   permission?: 'read' | 'edit' | 'full';
   /** The shell command of a hook through which the CLI asks the person for more than its permission gives. */
   requestHook?: string;
+  /** When given, the only domains that the agent's commands can reach. It then has no web tools. */
+  network?: string[];
   /** When given, the only MCP servers that the agent gets. They see the variables of `env`. */
   mcpServers?: Record<string, { command: string; args?: string[] }>;
 }
@@ -89,6 +91,8 @@ export interface Runner {
   staleResume: RegExp;
   /** Why a run cannot be given MCP servers, if it cannot. */
   noMcpServers?: Localized;
+  /** Why its sandbox cannot hold a run to `network`, if it cannot. */
+  cannotLimitNetwork?(env: NodeJS.ProcessEnv): Promise<Localized | undefined>;
   /** The prompt is never among them: it goes to standard input. */
   args(options: RunOptions, ask: Ask): string[] | Promise<string[]>;
   /** Makes the reader of one run's JSON lines. */
