@@ -18,7 +18,7 @@ const ALWAYS = [
   'protocol.ext.allow=never',
   'core.quotePath=false',
 ];
-const FALLBACK_IDENTITY = {
+export const FALLBACK_IDENTITY = {
   GIT_AUTHOR_NAME: 'Persistent Chat',
   GIT_AUTHOR_EMAIL: 'pchat@localhost',
   GIT_COMMITTER_NAME: 'Persistent Chat',
@@ -36,7 +36,12 @@ const OBJECTS_ONLY = /^(cat-file|ls-tree|diff-tree|rev-list|write-tree|commit-tr
 
 /** Settings that name a command, and that a later value overrides. */
 const COMMAND_KEY =
-  /^(core\.(sshcommand|askpass|alternaterefscommand)|(credential|gpg|hook|gc|lfs)\.(.*\.)?(helper|program|\w*command|\w*hook|path|clean|smudge)|alias\.(lfs|remote-.*))$/s;
+  /^(core\.(sshcommand|askpass|alternaterefscommand)|(credential|gpg|hook|gc|lfs)\.(.*\.)?(helper|program|\w*command|\w*hook|path|clean|smudge)|alias\.(lfs|remote-.*)|merge\..*\.driver|branch\..*\.mergeoptions)$/s;
+/** What stands in for such a command, where an empty one would fail, or would drop one side of a merge. */
+const STAND_INS: Record<string, string> = {
+  sshcommand: 'ssh',
+  driver: 'git merge-file -L HEAD -L base -L merged %A %O %B',
+};
 /** Settings that name a command, and of which the first value counts. A name that is not UTF-8 cannot be repeated. */
 const FIXED_KEY = /^(core\.gitproxy|remote\..*\.(uploadpack|receivepack))$|\uFFFD/s;
 const FILTER_KEY = /^filter\.(.*)\.(?:clean|smudge|process)$/s;
@@ -115,31 +120,46 @@ export class Git {
     }
   }
 
-  /** Makes all that is in the folder one commit on top of `parent`, and gives HEAD. No change makes none. */
-  async commitAll(parent: string, message: string): Promise<string> {
-    await this.#requireFilters();
+  /**
+   * Makes all that is in the folder one commit on top of `parent`, and gives HEAD. No change makes none.
+   * With `mergedInto` it is a merge, of which that is the first parent.
+   */
+  async commitAll(parent: string, message: string, mergedInto?: string): Promise<string> {
+    await this.requireFilters();
     await this.run('add', '--all');
     const tree = await this.run('write-tree');
     const ids = await this.run('rev-parse', parent, `${parent}^{tree}`);
     const [parentCommit = '', parentTree] = ids.split('\n');
-    const commit = tree === parentTree ? parentCommit : await this.commitTree(tree, message, parentCommit);
+    const isSame = tree === parentTree && !mergedInto;
+    const commit = isSame ? parentCommit : await this.commitTree(tree, message, mergedInto, parentCommit);
     await this.run('update-ref', 'HEAD', commit);
     return commit;
   }
 
   /** In the person's name, if git knows it. */
-  async commitTree(tree: string, message: string, parent?: string): Promise<string> {
+  async commitTree(tree: string, message: string, ...parents: (string | undefined)[]): Promise<string> {
     const isKnown = !this.#options.gitDir && (await this.ask('var', 'GIT_COMMITTER_IDENT'));
     const git = isKnown ? this : this.with(FALLBACK_IDENTITY);
-    return git.run('commit-tree', tree, '-m', message, ...(parent ? ['-p', parent] : []));
+    return git.run(
+      'commit-tree',
+      tree,
+      '-m',
+      message,
+      ...parents.flatMap((parent) => (parent ? ['-p', parent] : [])),
+    );
   }
 
-  /** Committed without its filter, a file would be wrong: a secret that git-crypt encrypts would be plain text. */
-  async #requireFilters(): Promise<void> {
+  /**
+   * Committed or checked out without its filter, a file would be wrong: a secret that git-crypt encrypts would be
+   * plain text. By default it looks at the files that have changed.
+   */
+  async requireFilters(paths?: string[]): Promise<void> {
     const off = filtersOff(await this.#settingsFor(['add']));
     if (off.length === 0) return;
-    const changed = await this.list(['ls-files', '--modified', '--others', '--exclude-standard']);
-    const input = changed.filter((path) => existsSync(join(this.#options.cwd, path))).join('\0');
+    const changed = paths
+      ? []
+      : await this.list(['ls-files', '--modified', '--others', '--exclude-standard']);
+    const input = (paths ?? changed.filter((path) => existsSync(join(this.#options.cwd, path)))).join('\0');
     const attributes = await this.output(['check-attr', '-z', '--stdin', 'filter'], { input });
     for (const [, path, filter = ''] of attributes.matchAll(/([^\0]+)\0filter\0([^\0]*)\0/g)) {
       if (!off.includes(filter)) continue;
@@ -240,7 +260,7 @@ function overridesFor(settings: Setting[]): string[][] {
   const ignored = settings.filter(isIgnored);
   if (ignored.length === 0) return [];
   return [
-    ...ignored.map(({ key }) => [key, key === 'core.sshcommand' ? 'ssh' : '']),
+    ...ignored.map(({ key }) => [key, STAND_INS[key.slice(key.lastIndexOf('.') + 1)] ?? '']),
     ...filtersOff(settings).flatMap((name) => [
       [`filter.${name}.process`, ''],
       [`filter.${name}.required`, 'false'],

@@ -4,13 +4,14 @@ import { state as hubState } from '../../core/api/hub.ts';
 import * as routes from '../../core/api/runs.ts';
 import { ApiError } from '../../core/errors.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
+import { splitTasks } from '../../core/runs/tasks.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { callHub } from '../hub.ts';
-import { count, repeatable, subcommandsOf, textOrStdin } from '../options.ts';
+import { count, repeatable, subcommandsOf, textOrStdin, usage } from '../options.ts';
 import { type JsonOption, oneLine, report } from '../output.ts';
 import { addRunOptions, type RunOptions, runSpecOf } from '../triggers/run-options.ts';
 
-type Options = RunOptions & JsonOption & { title?: string; wait?: boolean };
+type Options = RunOptions & JsonOption & { title?: string; wait?: boolean; inOrder?: boolean };
 
 const POLL_MS = 500;
 const RESTART_WAIT_MS = 20_000;
@@ -40,11 +41,40 @@ export function define(run: Command): void {
       await started(await callHub(routes.startRun, { ...spec, prompt, title: options.title }), options);
     });
 
+  addRunOptions(command('queue', 'start a task for each line, or each open item of a list'))
+    .argument('<tasks>', 'the lines, or - to read them from standard input')
+    .option('--in-order', 'one after another, each building on the one before')
+    .action(async (text: string, options: Options) => {
+      const spec = runSpecOf(options);
+      const prompts = splitTasks(await textOrStdin(text));
+      if (prompts.length === 0) usage({ en: 'The text has no open task.', zh: '文本里没有未完成的任务。' });
+      const { runs } = await callHub(routes.queueTasks, { ...spec, prompts, inOrder: options.inOrder });
+      report(options, { runs }, runs.map(({ token, title }) => `${token}  ${oneLine(title)}`).join('\n'));
+    });
+
+  command('merge <token>', 'verify the merged result and merge it; a conflict goes back to the agent').action(
+    async (token: string, options: JsonOption) => {
+      await callHub(routes.mergeTask, { token });
+      await followMerge(token, options);
+    },
+  );
+
+  command('keep <token>', 'end the task, and keep its branch').action(
+    async (token: string, options: JsonOption) =>
+      report(options, await callHub(routes.keepTask, { token }), 'Kept.'),
+  );
+
+  command('discard <token>', 'end the task, and delete its branch').action(
+    async (token: string, options: JsonOption) =>
+      report(options, await callHub(routes.discardTask, { token }), 'Discarded.'),
+  );
+
   command('list', 'show the runs').action(async (options: JsonOption) => {
     const all = await callHub(routes.listRuns, {});
+    const badges = new Map((await callHub(hubState, {})).sessions.map(({ token, badge }) => [token, badge]));
     const lines = all.runs.map(
       ({ token, state, spec, title, checkout }) =>
-        `${token}  ${state.padEnd(9)}  ${spec.agent}  ${oneLine(title)}${checkout ? `  [${checkout.branch}]` : ''}`,
+        `${token}  ${(badges.get(token) ?? state).padEnd(9)}  ${spec.agent}  ${oneLine(title)}${checkout ? `  [${checkout.branch}]` : ''}`,
     );
     report(options, all, lines.join('\n') || 'No runs.');
   });
@@ -92,6 +122,20 @@ async function pollRun(token: string) {
   }
 }
 
+/** Waits while the hub, or the agent, is at work on a merge. It fails unless the task was merged. */
+async function followMerge(token: string, options: JsonOption): Promise<void> {
+  for (; ; await delay(POLL_MS)) {
+    const { session, run } = await pollRun(token);
+    const needs = session?.attention?.kind === 'done' ? undefined : session?.attention;
+    if (run?.merge && !needs && !session?.paused) continue;
+    const isMerged = run?.outcome === 'merged';
+    const why = run?.notMerged ?? (needs ? `The agent needs you: ${needs.reason}` : 'It was stopped.');
+    report(options, { run }, isMerged ? `Merged into ${run.target}.` : `Not merged. ${oneLine(why)}`);
+    if (!isMerged) process.exitCode = 1;
+    return;
+  }
+}
+
 /** Prints a run's activity until it needs the person. It fails unless the run is done. */
 async function followRun(token: string, options: JsonOption): Promise<void> {
   for (let seen = 0; ; await delay(POLL_MS)) {
@@ -108,7 +152,8 @@ async function followRun(token: string, options: JsonOption): Promise<void> {
     const reason = attention && attention.cause !== 'agent' ? `: ${oneLine(attention.reason)}` : '.';
     const work = run?.lease?.worktree ?? (run?.checkout && `the branch ${run.checkout.branch}`);
     const kept = run?.kept ? `\n${oneLine(RUN_WORDS.en.keptFiles(run.kept))}` : '';
-    const next = outcome === 'done' ? '' : `\nGo on with: pchat reply ${token} TEXT`;
+    const offer = run?.kind === 'task' && run.checkout ? `\nNext: pchat run merge|keep|discard ${token}` : '';
+    const next = outcome === 'done' ? offer : `\nGo on with: pchat reply ${token} TEXT`;
     const said = `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${kept}${next}`;
     report(options, { run, outcome, attention }, said);
     if (outcome !== 'done') process.exitCode = 1;

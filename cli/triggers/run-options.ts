@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { PERMISSIONS, RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
+import { networkOf, PERMISSIONS, RUN_AGENTS, type RunSpecInput } from '../../core/runs/run.ts';
 import { count, duration, repeatable, usage } from '../options.ts';
 
 export interface RunOptions
-  extends Partial<Omit<RunSpecInput, 'resources' | 'mcpServers' | 'leaseMinutes' | 'protect'>> {
+  extends Partial<Omit<RunSpecInput, 'resources' | 'mcpServers' | 'leaseMinutes' | 'protect' | 'network'>> {
+  network?: string;
   protect?: string[] | false;
   resource?: string[];
   mcp?: RunSpecInput['mcpServers'];
@@ -36,6 +37,7 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new Option('--permission <level>', 'by default edit: files in its worktree').choices(PERMISSIONS),
     )
+    .option('--network <domains>', 'the only domains that it can reach, with commas between, or none')
     .option('--setup <command>', 'prepares each new worktree, such as "npm ci"')
     .option('--verify <command>', 'must pass before the work counts as done; may be repeated', repeatable)
     .option('--protect <glob>', 'more files that must not change; may be repeated', repeatable)
@@ -78,6 +80,10 @@ export function runFieldsOf(options: RunOptions): Partial<RunSpecInput> {
     ...(protect !== undefined && { protect: protect || [], noProtect: !protect }),
     folder: folder && resolve(folder),
     binary: binary && /[\\/]/.test(binary) ? resolve(binary) : binary,
+    network:
+      options.network === undefined
+        ? undefined
+        : networkOf(options.network.split(/[,，\s]+/).filter(Boolean)),
     resources: options.resource,
     mcpServers: options.mcp,
     leaseMinutes: options.lease && options.lease / 60_000,

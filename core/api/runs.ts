@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Activity, PERMISSIONS, type Run, runInput } from '../runs/run.ts';
+import { MAX_TASKS } from '../runs/tasks.ts';
 import { route } from './route.ts';
 import { byToken, token } from './sessions.ts';
 
@@ -8,6 +9,21 @@ export type RunView = Omit<Run, 'task' | 'unheard' | 'totals'> & { title: string
 export const startRun = route<{ run: RunView }>('POST /api/runs')({
   input: runInput.extend({ prompt: z.string(), title: z.string().trim().min(1).max(200).optional() }),
 });
+
+/** A task for each prompt. With `inOrder`, each begins when the one before is done, and builds on its work. */
+export const queueTasks = route<{ runs: RunView[] }>('POST /api/runs/queue')({
+  input: runInput.extend({
+    prompts: z.array(z.string()).min(1).max(MAX_TASKS),
+    inOrder: z.boolean().default(false),
+  }),
+});
+
+/** Answers at once. The run has `merge` until it has the `outcome` or says why it was `notMerged`. */
+export const mergeTask = route('POST /api/runs/merge')({ input: byToken });
+
+export const keepTask = route('POST /api/runs/keep')({ input: byToken });
+
+export const discardTask = route('POST /api/runs/discard')({ input: byToken });
 
 export const listRuns = route<{ runs: RunView[]; maxAtOnce: number }>('GET /api/runs')({
   input: z.object({}),

@@ -26,7 +26,10 @@ export interface LinkStatus {
 
 /** `auto` is 续跑, `waiting` is 挂起 and `working` is 保活. */
 export type Badge =
-  'auto' | 'waiting' | 'working' | 'off' | 'request' | 'question' | 'done' | 'blocked' | 'ended';
+  'auto' | 'waiting' | 'working' | 'off' | 'request' | 'question' | 'done' | 'blocked' | 'ended' | RunBadge;
+
+/** The states that only a headless run has. */
+type RunBadge = 'crashed' | 'stopped' | 'sleeping' | Exclude<Session['run'], 'begun' | undefined>;
 
 /** Shown in the place of any other attention while the session has an open request: `id` is its oldest. */
 export interface RequestAttention extends Omit<Attention, 'kind'> {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { textLike } from '../api/parse.ts';
 import { goalInput } from '../goals/goal.ts';
+import { RUN_OUTCOMES } from '../session/session.ts';
 import { positiveInt } from '../settings.ts';
 
 /** The command of each client that can run headless. The API and the panel cannot read `clients/`. */
@@ -24,6 +25,14 @@ export const runSpec = z.strictObject({
   binary: z.string().min(1).optional(),
   model: z.string().min(1).max(200).optional(),
   permission: z.enum(PERMISSIONS).default('edit'),
+  /** The only domains that the agent can reach. An empty list is no network at all. */
+  network: names(
+    textLike(
+      /^(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*$/i,
+      'must be a domain, such as example.com or *.example.com',
+      '必须是域名，例如 example.com 或 *.example.com',
+    ).toLowerCase(),
+  ).optional(),
   /** Prepares each new worktree. */
   setup: command.optional(),
   /** Names only: the values are the hub's, and are never stored. */
@@ -77,7 +86,7 @@ export const run = z.object({
   kind: z.enum(['task', 'shepherd', 'resumed']),
   triggerId: z.string().optional(),
   /** `waiting` keeps its lease, for an answer or a verdict; `resting` holds nothing. */
-  state: z.enum(['queued', 'preparing', 'working', 'waiting', 'resting']),
+  state: z.enum(['queued', 'preparing', 'working', 'waiting', 'resting', 'merging']),
   conversationId: z.string().optional(),
   totals: tokenUsage.optional(),
   tokens: z.number(),
@@ -89,6 +98,17 @@ export const run = z.object({
   unheard: z.string().optional(),
   /** Where its work is. It outlives a lease for as long as the branch holds anything. */
   checkout: z.object({ branch: z.string(), base: z.string() }).optional(),
+  /** The branch that it starts from and is merged into. */
+  target: z.string().optional(),
+  /** The task that has to finish before it begins. */
+  after: z.string().optional(),
+  /** The task from whose branch it started. */
+  builtOn: z.string().optional(),
+  /** The person has asked for a merge, which has gone back to the agent so often. */
+  merge: z.object({ handBacks: z.number() }).optional(),
+  /** Why the last merge was given up. */
+  notMerged: z.string().optional(),
+  outcome: z.enum(RUN_OUTCOMES).optional(),
   /** What it made and git ignores, while it has no worktree. `files` are the first of `count`. */
   kept: z.object({ folder: z.string(), files: z.array(z.string()), count: z.number() }).optional(),
   lease: z
@@ -114,4 +134,9 @@ export interface Activity {
   at: number;
   kind: 'text' | 'tool' | 'failed-tool' | 'hub';
   text: string;
+}
+
+/** As people type a run's network: domains, or the word "none". */
+export function networkOf(words: string[]): string[] {
+  return words.filter((word) => !/^(none|无)$/i.test(word));
 }

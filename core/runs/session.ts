@@ -51,6 +51,16 @@ export function finishTurn(tx: Transaction, callId: string, result?: TurnResult,
   result?.after?.(tx);
 }
 
+/** Its agent has nothing more to do. */
+export function isFinished(session: Session): boolean {
+  return session.dialogueState === 'ENDED' || (session.attention?.kind === 'done' && !hasWork(session));
+}
+
+/** What a session keeps of its run, so that every list can show its true state. */
+export function markOf({ state, outcome }: Run): Session['run'] {
+  return state === 'queued' || state === 'merging' ? state : (outcome ?? 'begun');
+}
+
 export function hasWork({ dialogueState, continueAsked, roundAsked, queue }: Session): boolean {
   return dialogueState !== 'ENDED' && (continueAsked || !!roundAsked || Object.keys(queue).length > 0);
 }

@@ -4,6 +4,8 @@ import { requestKind } from '../requests/request.ts';
 import { modeId } from '../settings.ts';
 import { message } from './message.ts';
 
+export const RUN_OUTCOMES = ['merged', 'kept', 'discarded'] as const;
+
 const attention = z.object({
   kind: z.enum(['question', 'done', 'blocked']),
   /** For the person to read: the question, the agent's words, or the breaker's. */
@@ -213,6 +215,8 @@ export const session = z.object({
   undone: z.array(z.string()).optional(),
   /** The last cause that the person was told of for its having no restore points. */
   noPoints: z.string().optional(),
+  /** For a headless run: what the rest does not tell of its state. */
+  run: z.enum(['queued', 'begun', 'merging', ...RUN_OUTCOMES]).optional(),
   /** When the agent asked to be woken. */
   wakeAt: z.number().optional(),
   focus: focus.optional(),

@@ -3,7 +3,7 @@ import { comingStep } from '../modes/modes.ts';
 import { REQUEST_WORDS } from '../wording/requests.ts';
 import { countQueuedByPerson } from './message.ts';
 import { isAnswer } from './person.ts';
-import type { Session } from './session.ts';
+import { RUN_OUTCOMES, type Session } from './session.ts';
 import { isOccupied, onceResumed, openClaim } from './state.ts';
 import { type RuleContext, spentOf } from './transaction.ts';
 import { automaticDueAt } from './wait.ts';
@@ -40,7 +40,9 @@ export function viewOf(
     composerId: session.conversation?.id ?? null,
     createdAt: session.createdAt,
     status: dialogueState === 'ENDED' ? 'ended' : dialogueState === 'WAITING' ? 'waiting' : 'holding',
-    badge: badgeOf({ dialogueState: isResting ? 'WAITING' : dialogueState, attention }, autoDueAt !== null),
+    badge:
+      (session.run && runBadgeOf(session, { attention, paused })) ??
+      badgeOf({ dialogueState: isResting ? 'WAITING' : dialogueState, attention }, autoDueAt !== null),
     dialogueState,
     pendingWait: link.pendingWait,
     linked: link.linked,
@@ -97,6 +99,19 @@ function wakingOf({ offReason, wakeable, serverId }: Session, { linked }: LinkSt
   if (offReason === 'client-left') return 'closed';
   if (wakeable) return offReason === 'cleared' ? 'cleared' : 'wakes';
   return serverId && !linked ? 'closed' : 'cannot';
+}
+
+/** Nothing where a run is like any other session. It has no tab, so a reply reaches it even when it is OFF. */
+function runBadgeOf(
+  { run, dialogueState, wakeAt, report }: Session,
+  { attention, paused }: Pick<SessionView, 'attention' | 'paused'>,
+): Badge | undefined {
+  if (run === 'merging') return run;
+  if (dialogueState === 'ENDED') return RUN_OUTCOMES.find((outcome) => outcome === run);
+  if (attention) return attention.cause === 'run' ? 'crashed' : attention.kind;
+  if (dialogueState === 'WORKING') return run === 'queued' ? run : undefined;
+  if (paused) return 'stopped';
+  return report?.sleeps && wakeAt !== undefined ? 'sleeping' : undefined;
 }
 
 /** OFF outranks a question: answering a dead tab must not look as if it would reach anyone. */

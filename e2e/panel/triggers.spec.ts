@@ -64,12 +64,12 @@ test('a trigger whose chat has ended says so, and is sent to another', async ({ 
 test('a wrong value in a folded part of a form is brought into view', async ({ panel, page }) => {
   await panel.open('page=triggers');
   await panel.click('Start a run');
-  await page.getByLabel('Task').fill('Fix the tests');
+  await page.getByLabel('Task', { exact: true }).fill('Fix the tests');
   await page.getByLabel('Folder of the git repository').fill('/code/shop');
   await page.getByText('Permissions and limits').click();
   await page.getByLabel('Automatic turns').fill('0');
   await page.getByText('Permissions and limits').click();
-  await page.getByLabel('Task').focus();
+  await page.getByLabel('Task', { exact: true }).focus();
   await page.locator('dialog [type=submit]').click();
   await expect(page.getByLabel('Automatic turns')).toBeVisible();
 });
@@ -106,7 +106,7 @@ test('a run that is started in the panel shows its activity, and Stop stops it',
   );
   // A cursor-agent that the developer has installed must not be found first.
   const spec = { agent: 'cursor-agent', binary: `${hub.root}/.local/bin/cursor-agent` };
-  await page.route('**/api/runs', (route) =>
+  await page.route('**/api/runs/queue', (route) =>
     route.continue({
       postData: route.request().postData() ? { ...route.request().postDataJSON(), ...spec } : undefined,
     }),
@@ -114,7 +114,7 @@ test('a run that is started in the panel shows its activity, and Stop stops it',
 
   await panel.open('page=triggers');
   await panel.click('Start a run');
-  await page.getByLabel('Task').fill('Fix the tests');
+  await page.getByLabel('Task', { exact: true }).fill('Fix the tests');
   await page.getByLabel('Folder of the git repository').fill(folder);
   await page.keyboard.press('Enter');
   await expect(panel.title).toHaveText('Fix the tests');

@@ -33,14 +33,14 @@ export async function agentTurn(
   const { hub, records, workspaces } = runs;
   const { token, prompt, images, lease, signal } = turn;
   const run = records.get(token);
-  const { agent, binary, model, permission, mcpServers } = run.spec;
+  const { agent, binary, model, permission, mcpServers, network } = run.spec;
   const words = RUN_WORDS[hub.settings.language];
   const background = !run.conversationId && run.task && !prompt.includes(run.task);
   const env = await workspaces.environment(run, true);
   const asking = runs.requests.runTurns.begin(token, runs.activity.secrets(run.spec.env));
   const hook = hookCommand({ home: hub.home, platform: process.platform }, clientByAgent(agent).id);
   const events = runHeadless(agent, {
-    ...{ binary, model, permission, images, signal },
+    ...{ binary, model, permission, network, images, signal },
     cwd: lease.cwd,
     env,
     requestHook: permission === 'edit' ? `${hook} --run ${asking.id}` : undefined,

@@ -1,6 +1,6 @@
 // Refuses what could only fail later, with nobody there to see it.
 import { clientByAgent } from '../../clients/clients.ts';
-import { findAgent } from '../../clients/runners/run.ts';
+import { findAgent, networkRefusal, runnerEnvironment } from '../../clients/runners/run.ts';
 import { ApiError, wordsOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import type { RunSpec } from '../../core/runs/run.ts';
@@ -50,6 +50,14 @@ export async function checkRun(spec: RunSpec, hubEnv: NodeJS.ProcessEnv): Promis
       en: 'protect is checked along with verify, so give both.',
       zh: 'protect 随 verify 一起检查，请同时给出两者。',
     });
-  const { noMcpServers } = await clientByAgent(agent).headless.loadRunner();
-  if (noMcpServers && Object.keys(mcpServers).length > 0) refuse(noMcpServers);
+  const runner = await clientByAgent(agent).headless.loadRunner();
+  if (runner.noMcpServers && Object.keys(mcpServers).length > 0) refuse(runner.noMcpServers);
+  const env = { ...runnerEnvironment(agent, hubEnv), PATH: await userPath() };
+  const refusal = await networkRefusal(runner, { ...spec, env });
+  if (refusal) refuse(refusal);
+}
+
+/** The branch that a folder has checked out, if any. */
+export async function branchOf(folder: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return (await new Git({ cwd: folder, env }).ask('symbolic-ref', 'HEAD'))?.replace('refs/heads/', '');
 }

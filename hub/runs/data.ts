@@ -18,7 +18,8 @@ export const runsData: DataDeclaration = {
       perSession: true,
       userMade: true,
       onBackup: withoutUrlCredentials,
-      onRestore: (run, { relocate }) => relocate({ ...run, state: 'resting', lease: undefined }),
+      onRestore: (run, { relocate }) =>
+        relocate({ ...run, state: 'resting', lease: undefined, merge: undefined }),
       onRestoreSession: holdQueue,
     },
     runLimits: { safety: { '': more } },

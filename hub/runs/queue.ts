@@ -1,3 +1,4 @@
+import { isFinished } from '../../core/runs/session.ts';
 import type { Hub } from '../hub.ts';
 import type { Table } from '../store/table.ts';
 import type { RunRecords } from './records.ts';
@@ -19,14 +20,15 @@ export function runQueue({ settings, sessions }: Hub, records: RunRecords, limit
   function enter(
     token: string,
     signal: AbortSignal,
-    onWait: (why: 'allPaused' | 'queued') => void,
+    onWait: (why: 'allPaused' | 'follows' | 'queued') => void,
   ): Promise<void> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason), { once: true });
       waiting.set(token, resolve);
       admit();
-      if (waiting.has(token)) onWait(isPaused(token) ? 'allPaused' : 'queued');
+      if (waiting.has(token))
+        onWait(isPaused(token) ? 'allPaused' : isBehindAnother(token) ? 'follows' : 'queued');
     });
   }
 
@@ -39,7 +41,7 @@ export function runQueue({ settings, sessions }: Hub, records: RunRecords, limit
   function admit(): void {
     for (const [token, start] of waiting) {
       if (working.size >= maxAtOnce()) return;
-      if (isPaused(token) || needsWhatIsHeld(token)) continue;
+      if (isPaused(token) || isBehindAnother(token) || needsWhatIsHeld(token)) continue;
       waiting.delete(token);
       working.add(token);
       start();
@@ -51,6 +53,16 @@ export function runQueue({ settings, sessions }: Hub, records: RunRecords, limit
     return (
       settings.current.allPaused && (!records.find(token)?.task || !!sessions.registry.get(token)?.paused)
     );
+  }
+
+  /** One that stops or asks holds up those behind it, since they build on its work. */
+  function isBehindAnother(token: string): boolean {
+    const run = records.find(token);
+    if (!run || run.task) return false;
+    return records.before(run).some((earlier) => {
+      const session = sessions.registry.get(earlier.token);
+      return earlier.state !== 'resting' || (session && !isFinished(session));
+    });
   }
 
   /** Resources go with the lease, so they stay held between turns and across a restart. */

@@ -1,5 +1,7 @@
 import type { RunView } from '../../core/api/runs.ts';
 import type { Run } from '../../core/runs/run.ts';
+import { markOf } from '../../core/runs/session.ts';
+import type { Session } from '../../core/session/session.ts';
 import { addNote } from '../../core/session/transaction.ts';
 import type { ActivityEvent, ActivityFeed } from '../activity/feed.ts';
 import type { Hub } from '../hub.ts';
@@ -23,6 +25,7 @@ export function runRecords(hub: Hub, runs: Table<Run>, activity: ActivityFeed) {
 
   function put(run: Run): void {
     runs.set(run.token, run);
+    mark(run.token, markOf(run));
     announce();
   }
 
@@ -32,7 +35,20 @@ export function runRecords(hub: Hub, runs: Table<Run>, activity: ActivityFeed) {
 
   function remove(token: string): void {
     runs.delete(token);
+    mark(token, undefined);
     announce();
+  }
+
+  function mark(token: string, run: Session['run']): void {
+    const { registry } = hub.sessions;
+    const session = registry.get(token);
+    if (session && session.run !== run) registry.change(token, (tx) => Object.assign(tx.session, { run }));
+  }
+
+  /** The tasks ahead of it in its queue, the nearest first. */
+  function before({ after }: Run): Run[] {
+    const earlier = after && find(after);
+    return earlier ? [earlier, ...before(earlier)] : [];
   }
 
   function view({ task, unheard, totals, ...run }: Run): RunView {
@@ -48,5 +64,5 @@ export function runRecords(hub: Hub, runs: Table<Run>, activity: ActivityFeed) {
     activity.record(token, event, find(token)?.spec.env);
   }
 
-  return { all, find, get, put, change, remove, view, note, log };
+  return { all, find, get, put, change, remove, before, view, note, log };
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import * as routes from '../../core/api/runs.ts';
-import { type Run, run as storedRun, toRunSpec } from '../../core/runs/run.ts';
+import { type Run, type RunSpec, run as storedRun, toRunSpec } from '../../core/runs/run.ts';
+import { titleOf } from '../../core/runs/tasks.ts';
 import { receiveReply } from '../../core/session/person.ts';
 import { type Interrupts, interruptsCapability } from '../activity/interrupts.ts';
 import { activityCapability } from '../activity/routes.ts';
@@ -15,8 +16,6 @@ import { runActivity } from './activity.ts';
 import { runsData } from './data.ts';
 import { resumeWith } from './resumable.ts';
 import type { RunNeeds, Runs } from './runs.ts';
-
-const TITLE_CHARS = 80;
 
 export type LoadRuns = () => Promise<Runs>;
 
@@ -57,21 +56,52 @@ function serveRuns(hub: Hub, table: Table<Run>, load: LoadRuns): void {
   const { api, store } = hub;
   const { registry, attachments } = hub.sessions;
 
-  api.serve(routes.startRun, async ({ prompt, title, ...given }) => {
-    const spec = toRunSpec(given);
-    checkMessageText(prompt, { hasImages: false });
-    await (await import('./check.ts')).checkRun(spec, hub.env);
-    const runs = await load();
-    const token = runs.newToken();
+  /** All are checked before any starts. */
+  async function startTasks(spec: RunSpec, tasks: { prompt: string; title?: string }[], inOrder = false) {
+    for (const { prompt } of tasks) checkMessageText(prompt, { hasImages: false });
+    const { checkRun, branchOf } = await import('./check.ts');
+    await checkRun(spec, hub.env);
+    const [runs, target] = await Promise.all([load(), branchOf(spec.folder, hub.env)]);
     return attachments.forMessage(async (files) => {
-      const body = await files.keepText(token, prompt);
-      const firstLine = prompt.trim().split('\n', 1).join('').slice(0, TITLE_CHARS).trim();
-      const run = runs.create({ token, spec, kind: 'task', title: title ?? firstLine });
-      registry.change(token, (tx) => receiveReply(tx, { id: tx.newId(), source: 'user', ...body }));
+      const ready = [];
+      for (const { prompt, title = titleOf(prompt) } of tasks) {
+        const token = runs.newToken();
+        ready.push({ token, title, body: await files.keepText(token, prompt) });
+      }
+      const tokens = ready.map(({ token }) => token);
+      const started = ready.map(({ token, title, body }, at) => {
+        const after = inOrder ? tokens[at - 1] : undefined;
+        const run = runs.create({ token, spec, kind: 'task', title, target, after });
+        registry.change(token, (tx) => receiveReply(tx, { id: tx.newId(), source: 'user', ...body }));
+        return runs.records.view(run);
+      });
       await store.saved();
-      return { run: runs.records.view(run) };
+      return started;
     });
+  }
+
+  api.serve(routes.startRun, async ({ prompt, title, ...given }) => {
+    const [run] = await startTasks(toRunSpec(given), [{ prompt, title }]);
+    return { run: run as routes.RunView };
   });
+
+  api.serve(routes.queueTasks, async ({ prompts, inOrder, ...given }) => {
+    const tasks = prompts.map((prompt) => ({ prompt }));
+    return { runs: await startTasks(toRunSpec(given), tasks, inOrder) };
+  });
+
+  const endings = [
+    [routes.mergeTask, 'merge'],
+    [routes.keepTask, 'keep'],
+    [routes.discardTask, 'discard'],
+  ] as const;
+  for (const [route, ending] of endings) {
+    api.serve(route, async ({ token }) => {
+      await (await load()).tasks[ending](token);
+      await store.saved();
+      return {};
+    });
+  }
 
   api.serve(routes.listRuns, async () => {
     const { records, queue } = await load();

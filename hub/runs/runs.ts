@@ -3,7 +3,7 @@ import { clientByAgent } from '../../clients/clients.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { ApiError } from '../../core/errors.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
-import { applyBudget, cancelRun, hasWork, resumeAsRun, startRun } from '../../core/runs/session.ts';
+import { applyBudget, cancelRun, hasWork, markOf, resumeAsRun, startRun } from '../../core/runs/session.ts';
 import { pendingMessages } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
 import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
@@ -20,6 +20,7 @@ import { checkAgent } from './check.ts';
 import { runQueue } from './queue.ts';
 import { runRecords } from './records.ts';
 import { resumeWith } from './resumable.ts';
+import { runTasks } from './tasks.ts';
 import { runWorkspaces, worktreeOf } from './workspaces.ts';
 
 export type RunNeeds = {
@@ -29,7 +30,10 @@ export type RunNeeds = {
   points: () => Promise<Points>;
 };
 export type Runs = ReturnType<typeof openRuns>;
-type NewRun = Pick<Run, 'spec' | 'kind' | 'triggerId'> & { title: string; token: string };
+type NewRun = Pick<Run, 'spec' | 'kind' | 'triggerId' | 'target' | 'after'> & {
+  title: string;
+  token: string;
+};
 
 const newRunId = (): string => `r_${randomBytes(4).toString('hex')}`;
 
@@ -38,8 +42,13 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
   const { registry } = hub.sessions;
   const records = runRecords(hub, table, needs.activity);
   const queue = runQueue(hub, records, limits);
-  const workspaces = runWorkspaces(hub, records, queue.admit);
+  const workspaces = runWorkspaces(hub, records, (token): void => {
+    tasks.mergeIfDue(token);
+    queue.admit();
+  });
   const loops = new Map<string, AgentLoop>();
+  const parts = { ...needs, hub, records, queue, workspaces };
+  const tasks = runTasks({ ...parts, untilOver: (token) => loops.get(token)?.finished });
 
   /** Goes on with whatever the last hub left. */
   function start(): void {
@@ -47,10 +56,13 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     const unsubscribe = registry.changed.subscribe(onSessionChange);
     hub.onStop(() => {
       unsubscribe();
-      return Promise.all([...loops.values()].map((loop) => loop.stop()));
+      return Promise.all([tasks.leave(), ...[...loops.values()].map((loop) => loop.stop())]);
     });
-    for (const { token, state, lease } of records.all()) {
+    for (const run of records.all()) {
+      const { token, state, lease } = run;
       const session = registry.get(token);
+      if (session && session.run !== markOf(run)) records.put(run);
+      tasks.mergeIfDue(token);
       if (session && (isOccupied(session) || hasWork(session) || lease || state !== 'resting'))
         startLoop(token);
     }
@@ -103,7 +115,7 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
         zh: '这个对话不是后台运行。',
       });
     registry.change(token, (tx) => setPaused(tx, true));
-    await loops.get(token)?.interrupt('stopped');
+    await Promise.all([loops.get(token)?.interrupt('stopped'), tasks.cancelMerge(token)]);
     await workspaces.save(token);
   }
 
@@ -136,6 +148,8 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     const run = records.find(token);
     if (!run) return;
     if (before?.paused && !after.paused) queue.admit();
+    if (dialogueState === 'ENDED' && before?.dialogueState !== 'ENDED' && run.merge)
+      void tasks.cancelMerge(token);
     const loop = loops.get(token);
     if (dialogueState === 'ENDED' || (run.kind === 'resumed' && after.serverId)) {
       void loop?.interrupt('left');
@@ -163,7 +177,17 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     });
   }
 
-  const parts = { ...needs, hub, records, queue, workspaces };
-  const runs = { ...parts, start, environmentOf, newToken, create, changeSpec, resume, stop, cancelQueued };
+  const runs = {
+    ...parts,
+    tasks,
+    start,
+    environmentOf,
+    newToken,
+    create,
+    changeSpec,
+    resume,
+    stop,
+    cancelQueued,
+  };
   return runs;
 }

@@ -4,7 +4,7 @@ import { type Lease, protectOf } from '../../core/runs/run.ts';
 import { moveWorkspace } from '../../core/runs/session.ts';
 import { type RunTurn, readStatus, type TurnResult } from '../../core/runs/turn.ts';
 import { block } from '../../core/session/breakers.ts';
-import type { Message } from '../../core/session/message.ts';
+import { isFromPerson, type Message } from '../../core/session/message.ts';
 import { isPausedOrBlocked, noteContact } from '../../core/session/state.ts';
 import { addNote, spentOf } from '../../core/session/transaction.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
@@ -37,10 +37,15 @@ export async function runTurn(
   const prompt = unheard ? [words.earlier, unheard, words.now, own].join('\n\n') : own;
   const undos: Cancel[] = [keepAlive(runs, token)];
   try {
-    records.change(token, { state: 'queued' });
+    // What the person asks for after Merge is theirs to look at before it is merged.
+    const merge = isFromPerson(message) ? undefined : records.get(token).merge;
+    records.change(token, { merge, notMerged: undefined, outcome: undefined });
     const endExemption = hub.sessions.registry.workTime.exempt(token);
     await queue
-      .enter(token, signal, (why) => records.log(token, { type: 'hub', text: words[why] }))
+      .enter(token, signal, (why) => {
+        records.change(token, { state: 'queued' });
+        records.log(token, { type: 'hub', text: words[why] });
+      })
       .finally(endExemption);
     if (message.round !== undefined && isPausedOrBlocked(hub.sessions.registry.require(token)))
       return undefined;
@@ -59,7 +64,9 @@ export async function runTurn(
     const wasHeard = run.turns > turns || (why && run.state === 'working' && run.conversationId);
     records.change(token, { unheard: wasHeard ? undefined : message.source === 'auto' ? unheard : prompt });
     if (why === 'stopped') return { after: (tx) => addNote(tx, 'run', words.stopped) };
-    return { after: (tx) => block(tx, 'run', why ? words.outOfTime : messageOf(error)) };
+    return {
+      after: (tx) => (why ? block(tx, 'lease', words.outOfTime) : block(tx, 'run', messageOf(error))),
+    };
   } finally {
     for (const undo of undos) undo();
     queue.leave(token);

@@ -11,6 +11,7 @@ import { userPath } from '../../host/user-path.ts';
 import { runCommand } from '../goals/verifier.ts';
 import { listenNear } from '../http/listen.ts';
 import type { Hub } from '../hub.ts';
+import { branchOf } from './check.ts';
 import { keptFiles, moveAside, moveBack, recordSetup } from './kept-files.ts';
 import type { RunRecords } from './records.ts';
 import { addWorktree, removeWorktree, saveWorktree, type Worktree } from './worktree.ts';
@@ -23,7 +24,7 @@ export function worktreeOf(home: string, id: string, { folder }: Run['spec']): s
 }
 
 /** What a run leases while it is not at rest: a worktree, a port and its named resources. */
-export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: () => void) {
+export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: (token: string) => void) {
   /** Git does not lock its list of worktrees, so changes to it take turns. */
   const serially = pLimit(1);
   const words = () => RUN_WORDS[hub.settings.language];
@@ -68,7 +69,7 @@ export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: () => vo
   async function setUp(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
     const worktree = await leasedWorktree(token);
     if (lease.isPrepared || !worktree) return;
-    await runSetup(token, worktree, lease, signal);
+    await requireSetup(token, lease, signal);
     await moveBack(worktree.keptIn, worktree.path);
     records.change(token, { kept: undefined });
   }
@@ -76,20 +77,28 @@ export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: () => vo
   /** Leaves the worktree as a new checkout of its commit would be after the set-up command. */
   async function setIgnoredAside(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
     const worktree = await leasedWorktree(token);
-    if (worktree && (await moveAside(worktree, worktree.keptIn)))
-      await runSetup(token, worktree, lease, signal);
+    if (worktree && (await moveAside(worktree, worktree.keptIn))) await requireSetup(token, lease, signal);
   }
 
-  async function runSetup(
-    token: string,
-    worktree: Worktree,
-    lease: Lease,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async function requireSetup(token: string, lease: Lease, signal: AbortSignal): Promise<void> {
+    const run = await runSetup(token, lease, signal);
+    if (run && run.outcome !== 'passed') throw new Error(words().setupFailed(run.output));
+  }
+
+  async function runSetup(token: string, lease: Lease, signal: AbortSignal) {
     const { setup } = records.get(token).spec;
-    if (!setup) return;
-    const { run } = await recordSetup(worktree, () => runInWorktree(token, setup, lease, signal));
-    if (run.outcome !== 'passed') throw new Error(words().setupFailed(run.output));
+    const worktree = setup && (await leasedWorktree(token));
+    if (!worktree) return undefined;
+    return (await recordSetup(worktree, () => runInWorktree(token, setup, lease, signal))).run;
+  }
+
+  /** Takes back what a merge and its checks have left uncommitted. Only for a lease that no agent has had. */
+  async function revert(token: string): Promise<void> {
+    const worktree = records.get(token).lease?.isPrepared && (await leasedWorktree(token));
+    if (!worktree) return;
+    const git = new Git({ cwd: worktree.path, env: worktree.env });
+    await git.run('reset', '--hard', '--no-recurse-submodules');
+    await git.run('clean', '-fd');
   }
 
   /** One of the person's commands, in the run's worktree. The lease is its time limit. */
@@ -124,7 +133,7 @@ export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: () => vo
     const worktree = await leasedWorktree(token);
     const left = worktree && (await putAway(token, worktree));
     records.change(token, { state: 'resting', lease: undefined, ...left });
-    onRelease();
+    onRelease(token);
   }
 
   async function putAway(token: string, worktree: Worktree): Promise<Pick<Run, 'checkout' | 'kept'>> {
@@ -162,11 +171,20 @@ export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: () => vo
     const port = await freePort();
     if (kind === 'resumed') return { cwd: spec.folder, port, isPrepared: true };
     const git = new Git({ cwd: spec.folder, env: await environment(run) });
-    const checkout = run.checkout ?? { branch: `pchat/${id}`, base: await git.run('rev-parse', 'HEAD') };
-    records.change(token, { checkout });
+    if (!run.checkout) records.change(token, await startOf(run, git));
     const worktree = worktreeOf(hub.home, id, spec);
     const cwd = resolve(worktree, await git.run('rev-parse', '--show-prefix'));
     return { worktree, cwd, port, isPrepared: false };
+  }
+
+  /** It starts from the work of the task before it that is not merged yet, else from its target. */
+  async function startOf(run: Run, git: Git): Promise<Pick<Run, 'checkout' | 'target' | 'builtOn'>> {
+    const target = run.target ?? (await branchOf(run.spec.folder, hub.env));
+    const earlier = records.before(run).find(({ checkout, outcome }) => checkout && outcome !== 'discarded');
+    const branch = earlier?.checkout?.branch ?? target;
+    const tip = branch && (await git.ask('rev-parse', '--verify', `refs/heads/${branch}`));
+    const checkout = { branch: `pchat/${run.id}`, base: tip || (await git.run('rev-parse', 'HEAD')) };
+    return { checkout, target, builtOn: earlier?.token };
   }
 
   async function freePort(): Promise<number> {
@@ -182,6 +200,8 @@ export function runWorkspaces(hub: Hub, records: RunRecords, onRelease: () => vo
     takeLease,
     setUp,
     setIgnoredAside,
+    runSetup,
+    revert,
     runInWorktree,
     renew,
     save,

@@ -23,6 +23,13 @@ export async function addWorktree({ folder, path, checkout, env }: Worktree): Pr
   await git.run('worktree', 'add', '--force', ...(hasBranch ? [path, branch] : ['-b', branch, path, base]));
 }
 
+/** Commits what the worktree holds. That concludes a merge which is under way, as a merge of the work into the other side. */
+export async function commitWork(git: Git, message: string): Promise<void> {
+  const other = await git.ask('rev-parse', '--verify', 'MERGE_HEAD');
+  await git.commitAll('HEAD', other ? `Merge: ${message}` : message, other);
+  if (other) await git.run('merge', '--quit');
+}
+
 /**
  * Commits what the worktree holds, and leaves it as it is. Gives where the work is, unless there is none
  * that the branch lacked. Another branch, and a merge that is under way, are the agent's to go on with.
@@ -55,7 +62,7 @@ export async function removeWorktree(worktree: Worktree, message: string): Promi
       kept = `${checkout.branch}-${await inside.run('rev-parse', '--short', 'HEAD')}`;
       await inside.run('switch', '--create', kept);
     }
-    await inside.commitAll('HEAD', message);
+    await commitWork(inside, message);
     await moveAside(worktree, keptIn);
     await git.run('worktree', 'remove', path);
   }

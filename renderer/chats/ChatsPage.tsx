@@ -18,6 +18,8 @@ import { useLanguage } from '../kit/text.ts';
 import { isDevice } from '../live/api.ts';
 import { useHub, useSession } from '../live/store.ts';
 import { stored } from '../live/stored.ts';
+import { NewTaskButton } from '../runs/NewTask.tsx';
+import { TaskStatus } from '../runs/TaskStatus.tsx';
 import { SessionList } from '../sessions/SessionList.tsx';
 import { useChatsText } from './strings.ts';
 
@@ -72,7 +74,8 @@ function Chat({ token, ...header }: { token: string; details: boolean; onToggleD
           <Conversation token={token} />
         </Boundary>
         <div className="chat-foot">
-          <StatusBar session={session} />
+          {session.badge !== 'queued' && session.badge !== 'merging' && <StatusBar session={session} />}
+          <TaskStatus session={session} />
           <Composer session={session} />
         </div>
       </ChatTabs>
@@ -92,6 +95,7 @@ function NoChats() {
           {text.connect}
         </Button>
       )}
+      {!isDevice && <NewTaskButton className="narrow-only" />}
     </Empty>
   );
 }

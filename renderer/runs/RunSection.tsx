@@ -3,26 +3,22 @@ import { Play, Square } from 'lucide-react';
 import { type RunView, resumeHeadless, showRun, stopRun } from '../../core/api/runs.ts';
 import type { SessionView } from '../../core/api/views.ts';
 import { Button } from '../kit/Button.tsx';
-import { Fact, Pill, Section, type Tone } from '../kit/display.tsx';
+import { Fact, Section } from '../kit/display.tsx';
 import { formatTime } from '../kit/format.ts';
 import { act } from '../kit/toast.tsx';
 import { useRoute } from '../live/queries.ts';
+import { useSession } from '../live/store.ts';
+import { SessionBadge } from '../sessions/SessionBadge.tsx';
 import { useRunText } from './strings.ts';
 
-const TONES: Record<RunView['state'], Tone> = {
-  queued: 'amber',
-  preparing: 'blue',
-  working: 'blue',
-  waiting: 'purple',
-  resting: 'grey',
-};
 const ACTIVITY_SHOWN = 50;
 
 export function RunState({ run: { state, token } }: { run: RunView }) {
   const text = useRunText();
+  const session = useSession(token);
   return (
     <span className="cluster">
-      <Pill tone={TONES[state]}>{text.states[state]}</Pill>
+      {session && <SessionBadge session={session} />}
       {state !== 'waiting' && state !== 'resting' && (
         <Button small icon={Square} onClick={() => act(stopRun, { token })}>
           {text.stop}
@@ -41,6 +37,7 @@ export function RunSection({ session: { token } }: { session: SessionView }) {
   return (
     <Section title={text.run} action={<RunState run={run} />}>
       {checkout && <Fact label={text.branch}>{checkout.branch}</Fact>}
+      {spec.network && <Fact label={text.network}>{spec.network.join(', ') || text.noNetwork}</Fact>}
       {kept && <Fact label={text.kept}>{kept.folder}</Fact>}
       {lease && <Fact label={text.port}>{lease.port}</Fact>}
       {lease && <Fact label={text.leaseEnds}>{formatTime(lease.expiresAt)}</Fact>}

@@ -1,16 +1,14 @@
 import { Play } from 'lucide-react';
 import { useState } from 'react';
-import { limitRuns, listRuns, startRun } from '../../core/api/runs.ts';
+import { limitRuns, listRuns } from '../../core/api/runs.ts';
 import { openSession } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
-import { FormDialog, type FormValues } from '../kit/Dialog.tsx';
 import { Card, Row } from '../kit/display.tsx';
 import { dotted, folderName, formatTime } from '../kit/format.ts';
-import { Lines, NumberInput } from '../kit/inputs.tsx';
+import { NumberInput } from '../kit/inputs.tsx';
 import { act } from '../kit/toast.tsx';
-import { call } from '../live/api.ts';
 import { useRoute } from '../live/queries.ts';
-import { RunFields, readRun } from './RunFields.tsx';
+import { NewTaskDialog } from './NewTask.tsx';
 import { RunState } from './RunSection.tsx';
 import { useRunText } from './strings.ts';
 
@@ -22,10 +20,6 @@ export function RunsCard() {
   const [starting, setStarting] = useState(false);
   const runs = data?.runs.toReversed() ?? [];
   const shown = runs.filter(({ state }, place) => state !== 'resting' || place < RESTING_SHOWN);
-  async function start(values: FormValues): Promise<void> {
-    const { run } = await call(startRun, { ...(await readRun(values)), prompt: values.text('task') ?? '' });
-    openSession(run.token);
-  }
   const action = (
     <Button small icon={Play} onClick={() => setStarting(true)}>
       {text.start}
@@ -60,12 +54,7 @@ export function RunsCard() {
           />
         </Row>
       )}
-      {starting && (
-        <FormDialog title={text.start} label={text.start} save={start} onClose={() => setStarting(false)}>
-          <Lines name="task" label={text.task} rows={4} required />
-          <RunFields spec={{ agent: runs[0]?.spec.agent, folder: runs[0]?.spec.folder }} />
-        </FormDialog>
-      )}
+      {starting && <NewTaskDialog onClose={() => setStarting(false)} />}
     </Card>
   );
 }

@@ -14,6 +14,7 @@ import { useLanguage } from '../kit/text.ts';
 import { isDevice } from '../live/api.ts';
 import { allSessions, useHub } from '../live/store.ts';
 import { OpenRequests, useRequests } from '../requests/open-requests.tsx';
+import { NewTaskButton } from '../runs/NewTask.tsx';
 import { useFilter, useListedTokens } from './filter.ts';
 import { SearchHits } from './SearchHits.tsx';
 import { SessionRows } from './SessionRows.tsx';
@@ -44,6 +45,7 @@ export function SessionList() {
         />
         {!query && <kbd>{MOD_KEY}K</kbd>}
       </label>
+      {!searching && !isDevice && <NewTaskButton className="new-task" />}
       {!searching && <ShowFilter />}
       <div ref={setScroller} className="session-scroll">
         <SessionRows tokens={tokens} scroller={scroller} />
