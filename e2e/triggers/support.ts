@@ -76,6 +76,7 @@ const turn = { prompt, cwd: process.cwd(), env: process.env, args: process.argv,
 print({ type: 'tool_call', subtype: 'started', tool_call: { readToolCall: { args: { path: 'notes.txt' } } } });
 require('http').request('${url}', { method: 'POST' }, async (response) => {
   const said = await require('stream/consumers').json(response);
+  print({ type: 'tool_call', subtype: 'completed', tool_call: { readToolCall: {} } });
   if (said.fail) console.error(said.fail);
   else print({ type: 'result', result: said, usage: { inputTokens: 100, outputTokens: 10 } });
   process.exit(said.fail ? 1 : 0);
