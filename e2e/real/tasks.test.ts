@@ -52,7 +52,7 @@ const ALLOWING = {
     write(
       root,
       '.claude/settings.json',
-      JSON.stringify({ sandbox: { network: { allowedDomains: [host] } } }),
+      JSON.stringify({ permissions: { allow: ['Bash'] }, sandbox: { network: { allowedDomains: [host] } } }),
     ),
   codex: (root, host) =>
     appendFileSync(
