@@ -19,10 +19,10 @@ async function hubWith(name, script) {
 
 testWith(['claude'], 'three queued tasks run, verify and merge, one of them through a conflict', async () => {
   const { home, folder } = await hubWith('claude', ({ heard }) => {
-    const [, word, file] = /Put (\w+) into (\w+\.txt)/.exec(heard) ?? [];
-    if (word) return shellOf('claude', `echo ${word} > ${file}`);
     const [, marked] = /these files conflict:\W*(\w+\.txt)/.exec(heard) ?? [];
     if (marked) return shellOf('claude', `grep -v '^[<=>]' ${marked} > both && mv both ${marked}`);
+    const [, word, file] = /Put (\w+) into (\w+\.txt)/.exec(heard) ?? [];
+    if (word) return shellOf('claude', `echo ${word} > ${file}`);
   });
   write(home.root, '.claude/settings.json', JSON.stringify({ permissions: { allow: ['Bash'] } }));
   commit(folder, 'fruit.txt', 'none\n');
