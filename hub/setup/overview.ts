@@ -3,7 +3,12 @@ import { clientById } from '../../clients/clients.ts';
 import { projectFiles } from '../../clients/install/file-tasks.ts';
 import type { Installer, Machine } from '../../clients/install/installer.ts';
 import { INSTALLERS } from '../../clients/install/installers.ts';
-import { changeInstallRecord, installRecordFile, readInstallRecord } from '../../clients/install/records.ts';
+import {
+  changeInstallRecord,
+  installRecordFile,
+  projectsOf,
+  readInstallRecord,
+} from '../../clients/install/records.ts';
 import { describeClient } from '../../clients/install/status.ts';
 import type { SetupOverview } from '../../core/api/setup.ts';
 import { launcherPath } from '../../host/launcher.ts';
@@ -30,11 +35,14 @@ const pathsOf = (machine: Machine, installer: Installer): string[] =>
 export async function readOverview(hub: Hub, follow: FollowFiles): Promise<SetupOverview> {
   await settleSteps(hub);
   const machine = machineOf(hub);
-  const projects = Object.keys(readInstallRecord(hub.home).projects);
-  const paths = INSTALLERS.flatMap((installer) => [
-    ...pathsOf(machine, installer),
-    ...projects.flatMap((project) => projectFiles(machine, installer, project)).map(({ path }) => path),
-  ]);
+  const record = readInstallRecord(hub.home);
+  const paths = INSTALLERS.flatMap((installer) => {
+    const edits = projectsOf(record, installer.client.id).flatMap((project) =>
+      projectFiles(machine, installer, project),
+    );
+    const rules = edits.filter(({ roles }) => roles[0] === 'rule');
+    return [...pathsOf(machine, installer), ...rules.map(({ path }) => path)];
+  });
   // A client that is running keeps writing to its own files.
   const isNews = async (path: string): Promise<boolean> => {
     const index = INSTALLERS.findIndex((installer) => pathsOf(machine, installer).includes(path));
@@ -45,7 +53,7 @@ export async function readOverview(hub: Hub, follow: FollowFiles): Promise<Setup
   const clients = Promise.all(INSTALLERS.map((installer) => describeClient(machine, installer)));
   return {
     clients: await clients,
-    projects,
+    projects: Object.keys(record.projects),
     rules: (await projectFindings(machine)).map((finding) => wordFinding(finding, machine)),
   };
 }
