@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { ApiError } from '../../core/errors.ts';
-import { inOrder, type Message, withdrawQueued } from '../../core/session/message.ts';
+import { type Message, pendingMessages, withdrawQueued } from '../../core/session/message.ts';
 import {
   type EventBody,
   type EventRecord,
@@ -151,13 +151,12 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, hist
   /** Takes a trigger's events out of a queue, and cancels a run that was to start for them. Gives those events. */
   function withdraw(id: string, token: string, isMeant: (message: Message) => boolean): Message[] {
     const session = registry.get(token);
-    const messages = (session ? inOrder(session) : []).map(({ message }) => message).filter(isMeant);
-    if (messages.length === 0) return [];
-    if (runs.records.find(token)?.triggerId === id) runs.cancelQueued(token);
-    registry.change(token, (tx) => {
-      for (const message of messages) withdrawQueued(tx, message.id);
-    });
-    return messages;
+    const pending = session ? pendingMessages(session).filter(isMeant) : [];
+    const queued = pending.filter(({ state }) => state === 'queued');
+    for (const message of queued) registry.change(token, (tx) => withdrawQueued(tx, message.id));
+    // A run takes its message from the queue while it still waits for its turn.
+    const isOwnRun = pending.length > 0 && runs.records.find(token)?.triggerId === id;
+    return isOwnRun && runs.cancelQueued(token) ? pending : queued;
   }
 
   function withdrawAll(id: string): void {
