@@ -53,7 +53,10 @@ export function finishTurn(tx: Transaction, callId: string, result?: TurnResult,
 
 /** Its agent has nothing more to do. */
 export function isFinished(session: Session): boolean {
-  return session.dialogueState === 'ENDED' || (session.attention?.kind === 'done' && !hasWork(session));
+  return (
+    session.dialogueState === 'ENDED' ||
+    (session.attention?.kind === 'done' && !session.outgoing && !hasWork(session))
+  );
 }
 
 /** What a session keeps of its run, so that every list can show its true state. */

@@ -36,6 +36,7 @@ test('tasks in order build on one another across a restart, and are merged and d
   const [a, b, c] = stdout.match(/ct_\w+/g);
   await expect.poll(() => turns.length).toBe(1);
   expect((await home.run(['run', 'list'])).stdout).toMatch(/working.*\n.*queued.*\n.*queued/);
+  expect(await home.get('/api/changes', { token: c })).toMatchObject({ problem: null, points: [] });
   await home.killHub();
   await home.startHub();
   await untilBadge(c, 'done');

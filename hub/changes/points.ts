@@ -68,6 +68,8 @@ export class Points {
       });
       if (this.#problems.delete(token)) this.#publish();
     } catch (error) {
+      // A run has its worktree only once it begins.
+      if (registry.get(token)?.run && codeOf(error) === 'no_points_missing') return;
       const problem = codeOf(error)?.startsWith('no_points')
         ? wordsOf(error)
         : CHANGE_ERRORS.notSaved(wordsOf(error));

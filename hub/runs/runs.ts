@@ -3,7 +3,15 @@ import { clientByAgent } from '../../clients/clients.ts';
 import { parseInput } from '../../core/api/parse.ts';
 import { ApiError } from '../../core/errors.ts';
 import { type Run, type RunSpec, runSpec } from '../../core/runs/run.ts';
-import { applyBudget, cancelRun, hasWork, markOf, resumeAsRun, startRun } from '../../core/runs/session.ts';
+import {
+  applyBudget,
+  cancelRun,
+  hasWork,
+  isFinished,
+  markOf,
+  resumeAsRun,
+  startRun,
+} from '../../core/runs/session.ts';
 import { pendingMessages } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
 import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
@@ -147,7 +155,7 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     const { token, dialogueState } = after;
     const run = records.find(token);
     if (!run) return;
-    if (before?.paused && !after.paused) queue.admit();
+    if ((before?.paused && !after.paused) || isFinished(after)) queue.admit();
     if (dialogueState === 'ENDED' && before?.dialogueState !== 'ENDED' && run.merge)
       void tasks.cancelMerge(token);
     const loop = loops.get(token);

@@ -39,7 +39,8 @@ export const useRunText = defineText({
     },
     tasks: 'Tasks',
     onBranch: (branch: string) => `The work is on ${branch}`,
-    mergeHint: 'Merge verifies the merged result first, and leaves your uncommitted changes alone.',
+    mergeHint:
+      'Merge first runs any verify commands on the merged result, and leaves your uncommitted changes alone.',
     mergeInto: (target?: string) => (target ? `Merge into ${target}` : 'Merge'),
     notMerged: 'Not merged',
     handedBack: 'The merge is with the agent, and goes on when it is done',
@@ -92,7 +93,7 @@ export const useRunText = defineText({
     },
     tasks: '任务列表',
     onBranch: (branch) => `改动在 ${branch} 上`,
-    mergeHint: '合并前会先验收合并后的结果，不会动你未提交的改动。',
+    mergeHint: '合并前会先对合并后的结果运行验收命令（如果有），不会动你未提交的改动。',
     mergeInto: (target) => (target ? `合并到 ${target}` : '合并'),
     notMerged: '未合并',
     handedBack: '合并已交回 Agent 处理，完成后会继续',
