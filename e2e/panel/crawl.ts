@@ -11,7 +11,7 @@ export interface Crawl {
  * something, only those values reach the hub.
  */
 export async function crawl({ links, files }: { links: string[]; files: string[] }): Promise<Crawl> {
-  const BAD_TEXTS = ['*(错[', '错'.repeat(30_000)];
+  const BAD_TEXTS = ['*(错[', `错${'x'.repeat(30_000)}`];
   const BAD_NUMBERS = ['999999999999999'];
   const FIELDS = 'textarea, input:not([type=hidden], [type=file], [type=radio], [type=checkbox])';
   const CONTROLS = `${FIELDS}, button, summary, option, [role=menuitem], [type=radio], [type=checkbox]`;
@@ -27,16 +27,17 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
     return work.finally(() => busy--);
   };
   const { fetch, setTimeout } = window;
-  const tick = () => scheduler.postTask(() => {}, { priority: 'background' });
-  window.fetch = (url, init) => {
-    if (init?.method === 'POST' && !/错|9{15}|"dryRun":true/.test(init.body))
-      return Promise.reject(new Error('Held back.'));
-    const whole = async (response) => new Response(await response.blob(), response);
-    return during(fetch(url, init).then(whole)).then((response) => {
-      const json = response.json.bind(response);
-      return Object.assign(response, { json: () => during(json()) });
-    });
+  const tick = () => scheduler.postTask(() => {});
+  window.fetch = async (url, init) => {
+    const isHeldBack = init?.method === 'POST' && !/错|9{15}|"dryRun":true/.test(init.body);
+    const response = isHeldBack
+      ? Response.json({ error: { code: 'held_back', message: '未发送。' } }, { status: 409 })
+      : await during(fetch(url, init));
+    const json = response.json.bind(response);
+    return Object.assign(response, { json: () => during(json()) });
   };
+  // Painting would take most of the time.
+  document.styleSheets[0].insertRule('html, dialog, ::backdrop, [popover] { opacity: 0 !important }');
   // Short delays, such as React's before a part that has just loaded, are cut and waited for.
   window.setTimeout = (run, ms = 0, ...rest) => {
     if (ms > 300) return setTimeout(run, ms, ...rest);

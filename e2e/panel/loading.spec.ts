@@ -15,7 +15,10 @@ test('the first conversation shows without the parts that load on demand, and is
   expect(code.includes('ZodError'), 'zod is in the first screen').toBe(false);
   expect(code.length).toBeLessThan(750_000);
 
-  const { promise: released, resolve: release } = Promise.withResolvers();
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
   await page.route('**/assets/*.js', async (route) => {
     if (!scripts.includes(new URL(route.request().url()).pathname)) await released;
     await route.continue();
