@@ -1,6 +1,6 @@
 import './sessions.css';
 import { CircleCheck, DoorOpen, Search } from 'lucide-react';
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, useDeferredValue, useState } from 'react';
 import { MAX_QUERY_LENGTH } from '../../core/api/panel.ts';
 import { countWaiting } from '../../core/requests/count.ts';
 import { READINESS } from '../../core/wording/readiness.ts';
@@ -28,6 +28,8 @@ export function SessionList() {
   const requests = useRequests();
   const searching = query.trim() !== '';
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  // The rows follow the conversation by a frame.
+  const deferredScroller = useDeferredValue(scroller);
   return (
     <nav className="session-list glass" aria-label={text.chats} onKeyDown={moveFocus}>
       <label className="search">
@@ -48,7 +50,7 @@ export function SessionList() {
       {!searching && !isDevice && <NewTaskButton className="new-task" />}
       {!searching && <ShowFilter />}
       <div ref={setScroller} className="session-scroll">
-        <SessionRows tokens={tokens} scroller={scroller} />
+        <SessionRows tokens={tokens} scroller={deferredScroller} />
         {searching && <SearchHits query={query.trim()} alone={tokens.length === 0} />}
         {!searching && show === 'needs-me' && <OpenRequests />}
         {!searching && show === 'needs-me' && tokens.length + requests.length === 0 && (
