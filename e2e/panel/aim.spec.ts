@@ -47,10 +47,13 @@ test('a double click acts once, whatever comes under the pointer', async ({ hub,
   await once('Keep building', '/api/continue');
 
   await panel.menu('Chat actions', 'Rename');
-  const { promise: pressedTwice, resolve } = Promise.withResolvers();
+  let release;
+  const pressedTwice = new Promise((resolve) => {
+    release = resolve;
+  });
   await page.route('**/api/session/rename', (route) => pressedTwice.then(() => route.continue()));
   for (const _ of [1, 2]) await page.getByLabel('Title').press('Enter');
-  resolve();
+  release();
   await expect(page.getByRole('dialog')).toBeHidden();
   expect.soft(actions()).toEqual(['/api/session/rename']);
 
