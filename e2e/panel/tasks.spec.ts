@@ -22,6 +22,7 @@ test('a checklist becomes tasks, which are merged, kept and discarded', async ({
   const row = (title) => page.locator('.list-row', { hasText: title });
 
   await panel.open();
+  await panel.click('Chats');
   await panel.click('New task');
   await page
     .getByLabel('Task', { exact: true })
@@ -34,7 +35,7 @@ test('a checklist becomes tasks, which are merged, kept and discarded', async ({
   await page.getByRole('radio', { name: 'As one task' }).click();
   await expect(page.locator('dialog [type=submit]')).toHaveText('Start');
   await page.getByRole('radio', { name: 'One after another' }).click();
-  await page.getByLabel('Agent').selectOption('cursor-agent');
+  await page.getByRole('combobox', { name: 'Agent' }).selectOption('cursor-agent');
   await page.getByLabel('Folder of the git repository').fill(folder);
   await page.getByLabel('Verify commands').fill('test -e cart');
   await panel.click('Start 3 tasks');
@@ -62,6 +63,6 @@ test('a checklist becomes tasks, which are merged, kept and discarded', async ({
   await page.reload();
   await panel.click('New task');
   await expect(page.getByLabel('Folder of the git repository')).toHaveValue(folder);
-  await expect(page.getByLabel('Agent')).toHaveValue('cursor-agent');
+  await expect(page.getByRole('combobox', { name: 'Agent' })).toHaveValue('cursor-agent');
   await expect(page.getByLabel('Task', { exact: true })).toBeEmpty();
 });

@@ -14,7 +14,7 @@ import { useRunText } from './strings.ts';
 /** What a task is waiting for or, once it has finished, what can become of its work. */
 export function TaskStatus({ session: { token, badge } }: { session: SessionView }) {
   const text = useRunText();
-  const { meaning } = useStatusText();
+  const { badge: labels, meaning } = useStatusText();
   const { data } = useRoute(showRun, isDevice ? null : { token }, { topic: 'runs' });
   if (badge === 'queued' || badge === 'merging') {
     const stop = !isDevice && (
@@ -22,10 +22,11 @@ export function TaskStatus({ session: { token, badge } }: { session: SessionView
         {text.stop}
       </Button>
     );
+    const why = data?.activity.findLast(({ kind }) => kind === 'hub')?.text;
     const icon = badge === 'queued' ? Hourglass : GitMerge;
     return (
-      <Callout tone={BADGE_TONES[badge]} icon={icon} title={meaning[badge]} actions={stop}>
-        {badge === 'queued' && <span>{data?.activity.findLast(({ kind }) => kind === 'hub')?.text}</span>}
+      <Callout tone={BADGE_TONES[badge]} icon={icon} title={labels[badge]} actions={stop}>
+        <span>{(badge === 'queued' && why) || meaning[badge]}</span>
       </Callout>
     );
   }
