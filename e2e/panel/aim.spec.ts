@@ -94,6 +94,7 @@ test('a question is answered only where it shows, also past a queue, and the foc
   await page.getByRole('button', { name: /The needle is here/ }).click();
   await panel.click('Show the question');
   await expect(panel.log).toContainText('Force-push to main?');
+  await expect(panel.status).toContainText('Force-push to main?');
   await no.press('Enter');
   expect(await answer).toMatch(/\n\nNo$/);
   await expect(no).toBeHidden();

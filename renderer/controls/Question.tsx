@@ -9,7 +9,7 @@ import { Callout } from '../kit/display.tsx';
 import { useControlsText } from './strings.ts';
 
 export function Question({ session, attention }: { session: SessionView; attention: Attention }) {
-  const { token, answerQueued } = session;
+  const { token, queued, answerQueued } = session;
   const text = useControlsText();
   const options = [...new Set(attention.options)];
   const [chosen, setChosen] = useState<string[]>([]);
@@ -37,6 +37,8 @@ export function Question({ session, attention }: { session: SessionView; attenti
   return (
     <Callout tone="amber" icon={MessageCircleQuestion} title={text.question}>
       <span>{options.length ? text.pickOrType : text.typeAnswer}</span>
+      {/* Queued messages stand between the question and its options, and may push it out of view. */}
+      {queued > 0 && <p className="reason">{attention.reason}</p>}
       {options.length > 0 && (
         <div className="cluster answers">
           {options.map((option) => (
