@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { runningPhone } from '../channels/support.ts';
 import { Telegram } from '../channels/telegram.ts';
+import { git } from '../triggers/git.ts';
 import { installedAgent, skipFirstStart } from './rig/installed.ts';
 import { testWith } from './rig/needs.ts';
 import { type Night, PATIENCE, personAtHub, playing, report, requestNotes, untilWoken } from './rig/night.ts';
@@ -22,6 +23,8 @@ async function claudeTerminal(night: (token: string, project: string) => Night) 
   const played = playing((token) => night(token, agent.project));
   // Like the default, the first delay outlasts the reading of a reset time from the transcript.
   const { home, agent } = await installedAgent('claude', played.script, { retryDelayMs: 2000 });
+  // It saves a rule at the root of the repository, which could otherwise be a folder above the scratch home.
+  git(agent.project, 'init');
   await skipFirstStart(agent);
   const { ANTHROPIC_API_KEY: dummy, ...env } = agent.env;
   const options = { cwd: agent.project, env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: dummy } };
@@ -108,8 +111,8 @@ testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over 
   let denial;
   const { home, agent, terminal, token } = await claudeTerminal(function* () {
     yield bash(untilSeen);
-    yield bash('npm run first');
-    yield bash('npm run first');
+    yield bash('node first.js');
+    yield bash('node first.js');
     denial = (yield bash('node second.js')).toolResult;
     yield bash('node -e "\'last\'"');
   });
@@ -122,8 +125,8 @@ testWith(['claude', 'tmux'], 'an answer in Claude Code’s own prompt wins over 
   await person.answers('setInterval', { decision: 'deny' });
   writeFileSync(join(agent.project, 'seen'), '');
 
-  const { always } = await person.sees('npm run first');
-  await person.answers('npm run first', { decision: 'always' });
+  const { always } = await person.sees('node first.js');
+  await person.answers('node first.js', { decision: 'always' });
   await person.answers('second', { decision: 'deny', text: 'One is enough.' });
   const last = await person.sees('last');
   expect(denial).toContain('One is enough.');
