@@ -6,7 +6,15 @@ import { run } from './run.ts';
 
 /** Where the programs go that only tests and the benchmark need, outside the dependency tree. */
 export const CACHE = join(homedir(), '.cache', 'persistent-chat-tests');
-const PEER = { name: 'mcp-feedback-collector', version: '2.1.3' };
+const PEERS = {
+  collector: {
+    name: 'mcp-feedback-collector',
+    version: '2.1.3',
+    entry: 'mcp-feedback-collector/dist/cli.js',
+  },
+  // The program itself: its `hapi` command would add a Node process to its time and memory.
+  hapi: { name: '@twsxtd/hapi', version: '0.30.7', entry: `@twsxtd/hapi-linux-${process.arch}/bin/hapi` },
+};
 
 /** Installs Debian packages, but only as root: a test run never asks for a password. */
 export async function aptInstall(packages: string[]): Promise<boolean> {
@@ -57,11 +65,11 @@ export async function ensureTestRunners(): Promise<boolean> {
   );
 }
 
-/** The entry file of the benchmark's peer, installed now if need be. None of its code is run for that. */
-export async function ensurePeer(): Promise<string> {
-  const { name, version } = PEER;
+/** The entry file of one of the benchmark's peers, installed now if need be. None of its code is run for that. */
+export async function ensurePeer(peer: keyof typeof PEERS): Promise<string> {
+  const { name, version } = PEERS[peer];
   const folder = join(CACHE, `${name}-${version}`);
-  const entry = join(folder, 'node_modules', name, 'dist', 'cli.js');
+  const entry = join(folder, 'node_modules', PEERS[peer].entry);
   const flags = ['--save-exact', '--no-audit', '--no-fund', '--ignore-scripts', '--silent'];
   if (
     existsSync(entry) ||
