@@ -30,6 +30,18 @@ const withoutAjv: Plugin = {
   },
 };
 
+/** Express loads its body parsers, whose tables of encodings are a third of the hub's code. We read bodies ourselves. */
+const withoutBodyParsers: Plugin = {
+  name: 'without-body-parsers',
+  setup({ onLoad }) {
+    onLoad({ filter: /node_modules.body-parser.index\.js$/ }, () => ({
+      contents: `exports.json = exports.raw = exports.text = exports.urlencoded = () => {
+        throw new Error('This bundle has no body parsers: see build/bundle.ts.');
+      };`,
+    }));
+  },
+};
+
 /** A client's installer, runner and usage reader. One file has no chunks, and neither the server nor the hook uses them. */
 const withoutClientParts: Plugin = {
   name: 'without-client-parts',
@@ -70,6 +82,7 @@ const onDemand: BuildOptions = {
   external: ['@lydell/node-pty'],
   // Feishu's SDK looks there for its own version, and does without.
   define: { __dirname: '"/"' },
+  plugins: [withoutBodyParsers],
   chunkNames: '[name]-[hash]',
   outExtension: { '.js': '.mjs' },
   banner: {
