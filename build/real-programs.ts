@@ -29,6 +29,7 @@ const SYSTEM_PACKAGES = {
 const ACTIONLINT_FOLDER = join(AGENTS_FOLDER, '..', 'actionlint');
 const MONGODB = { folder: join(CACHE, 'mongodb'), version: '8.3.7' };
 export const MONGOD = join(MONGODB.folder, 'bin', 'mongod');
+const CODE_SERVER = { folder: join(CACHE, 'code-server'), version: '4.114.0' };
 
 /** The pinned agents come first, so that a copy which the developer uses is never run. */
 export const REAL_PATH = [
@@ -39,6 +40,7 @@ export const REAL_PATH = [
   '/usr/sbin',
   '/sbin',
   dirname(MONGOD),
+  join(CODE_SERVER.folder, 'bin'),
 ].join(delimiter);
 
 function installedVersion(name: string, folder = AGENTS_FOLDER): string | undefined {
@@ -92,6 +94,12 @@ export async function installActionlint(): Promise<boolean> {
 /** Nor has Debian a MongoDB. */
 export async function installMongod(): Promise<boolean> {
   return existsSync(MONGOD) || fromCondaForge(`mongodb=${MONGODB.version}`, MONGODB.folder);
+}
+
+/** VS Code, served to a browser. */
+export async function installCodeServer(): Promise<boolean> {
+  const { folder, version } = CODE_SERVER;
+  return existsSync(join(folder, 'bin', 'code-server')) || fromCondaForge(`code-server=${version}`, folder);
 }
 
 const UNSHARE_FLAGS = process.getuid?.() === 0 ? ['--net'] : ['--map-root-user', '--net'];

@@ -8,7 +8,7 @@ export function isIsolated(): boolean {
 }
 
 function lackOf(program: string): string | undefined {
-  if (AGENTS.includes(program) && !isIsolated()) {
+  if ([...AGENTS, 'code-server'].includes(program) && !isIsolated()) {
     return `${program} is run only with no network: use "npm run test:real", on Linux.`;
   }
   if (which.sync(program, { nothrow: true })) return undefined;
