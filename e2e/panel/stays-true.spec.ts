@@ -58,7 +58,7 @@ test('a chat follows its checklist, a raised budget and its end', async ({ hub, 
   for (const text of ['First', 'Second']) await hub.reply(token, text);
   await expect(panel.row('Checkout')).toContainText('2 queued');
   await hub.post('/api/session/end', { token });
-  await expect(panel.mine.last()).toContainText(/never delivered/i);
+  await expect(panel.mine.last()).toContainText('Not delivered');
   await expect(page.getByText('2 queued')).toHaveCount(0);
 });
 

@@ -39,7 +39,7 @@ export const useTriggersText = defineText({
       queued: 'Queued',
       delivered: 'Delivered',
       withdrawn: 'Withdrawn',
-      undelivered: 'Never delivered',
+      undelivered: 'Not delivered',
       held: 'Held',
       duplicate: 'Repeat',
       filtered: 'Filtered out',
