@@ -24,6 +24,9 @@ const SYSTEM_PACKAGES = {
   python3: 'python3',
   ip: 'iproute2',
   unshare: 'util-linux',
+  bwrap: 'bubblewrap',
+  socat: 'socat',
+  curl: 'curl',
 };
 
 const ACTIONLINT_FOLDER = join(AGENTS_FOLDER, '..', 'actionlint');
