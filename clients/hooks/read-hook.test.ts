@@ -1,4 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { hookEvent } from '../../core/api/hooks.ts';
 import { readHook } from './read-hook.ts';
 
@@ -121,4 +124,12 @@ test('each client is sent back in its own words', () => {
   expect(back('codex', snake('Stop'))).toEqual(block);
   expect(back('vscode', snake('Stop')).hookSpecificOutput).toEqual({ hookEventName: 'Stop', ...block });
   expect(back('cursor', cursor('stop'))).toEqual({ followup_message: 'Wait.' });
+});
+
+test('an empty .git above a folder does not make it part of a checkout', () => {
+  const root = mkdtempSync(join(tmpdir(), 'pchat-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const name of ['.git', 'project']) mkdirSync(join(root, name));
+  const cwd = join(root, 'project');
+  expect(readHook('codex', snake('SessionStart', { cwd })).event.workspace).toBe(cwd);
 });

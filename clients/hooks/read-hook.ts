@@ -62,7 +62,9 @@ interface Checkout {
 export function checkoutOf(folder: string): Checkout | undefined {
   try {
     const marker = statSync(join(folder, '.git'), { throwIfNoEntry: false });
-    if (!marker) return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
+    // Codex's sandbox can leave an empty `.git` in a folder such as /tmp.
+    if (!marker || (marker.isDirectory() && !existsSync(join(folder, '.git', 'HEAD'))))
+      return dirname(folder) === folder ? undefined : checkoutOf(dirname(folder));
     if (marker.isDirectory()) return { root: folder };
     const own = resolve(folder, readFileSync(join(folder, '.git'), 'utf8').replace('gitdir:', '').trim());
     // A submodule has a `.git` file too, and no common folder. It is part of the checkout around it.

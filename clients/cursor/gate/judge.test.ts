@@ -10,6 +10,7 @@ const root = realpathSync(mkdtempSync(join(tmpdir(), 'pchat-gate-')));
 const [project, home, worktree] = ['project', 'data', 'worktree'].map((name) => join(root, name));
 for (const folder of [join(project, 'src'), join(project, '.git/worktrees/w'), home, worktree])
   mkdirSync(folder, { recursive: true });
+writeFileSync(join(project, '.git/HEAD'), 'ref: refs/heads/main');
 writeFileSync(join(project, '.git/worktrees/w/commondir'), '../..');
 writeFileSync(join(worktree, '.git'), `gitdir: ${join(project, '.git/worktrees/w')}`);
 symlinkSync(home, join(project, 'link'), 'junction');
