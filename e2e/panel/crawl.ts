@@ -58,7 +58,9 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
       .slice(0, 30);
 
   async function settle() {
-    for (let calm = 0; calm < 3; calm = busy ? 0 : calm + 1)
+    // A page that keeps itself busy is read as it stands.
+    const deadline = Date.now() + 5000;
+    for (let calm = 0; calm < 3 && Date.now() < deadline; calm = busy ? 0 : calm + 1)
       await (busy ? new Promise((resolve) => setTimeout(resolve, 2)) : tick());
     const place = dialogTitle() ?? history.state?.place.page;
     places.add(place);
@@ -116,11 +118,12 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
   async function open(link) {
     for (const menu of all('[role=menu]')) key(menu, 'Escape');
     for (const each of all('dialog[open]')) each.dispatchEvent(new Event('close'));
+    // A pane that was closed would stay so.
+    for (const name of Object.keys(localStorage)) if (name.endsWith('-hidden')) localStorage.removeItem(name);
     // By way of another page, so that this one starts afresh.
     for (const hash of [link === 'page=requests' ? 'page=report' : 'page=requests', link]) {
-      const followed = new Promise((resolve) => addEventListener('hashchange', resolve, { once: true }));
-      location.hash = hash;
-      await followed;
+      history.replaceState(null, '', `#${hash}`);
+      dispatchEvent(new HashChangeEvent('hashchange'));
       await settle();
     }
   }

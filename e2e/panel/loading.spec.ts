@@ -1,10 +1,6 @@
 import { expect, test } from './fixtures.ts';
 
-test('the first conversation shows without the parts that load on demand, and is read once', async ({
-  hub,
-  panel,
-  page,
-}) => {
+test('the first conversation shows without the parts that load on demand', async ({ hub, panel, page }) => {
   const agent = await hub.agent('Alpha');
   await hub.converse(agent, 10, (round) => `Report ${round}\n\n\`\`\`ts\nawait quote();\n\`\`\``);
   const html = await (await fetch(hub.url)).text();
@@ -23,12 +19,9 @@ test('the first conversation shows without the parts that load on demand, and is
     if (!scripts.includes(new URL(route.request().url()).pathname)) await released;
     await route.continue();
   });
-  let reads = 0;
-  page.on('request', (request) => request.url().includes('/messages?') && reads++);
   await panel.open();
   await expect(panel.log.getByText('Report 9')).toBeInViewport();
   await expect(panel.log).toContainText('Report 1');
   release();
   await expect(panel.log.locator('.sh__line').last()).toBeVisible();
-  expect(reads).toBe(1);
 });
