@@ -37,7 +37,8 @@ export async function loadFigure(browser: Browser): Promise<Figure> {
       value: ms.panel,
       unit: 'ms',
       floor: { name: 'that screen as a saved page', value: ms.saved },
-      target: 2,
+      // 0.6 of the 3.2 that a panel takes which loads one script, and only then asks the hub.
+      target: 1.9,
     };
   } finally {
     saved?.close();
