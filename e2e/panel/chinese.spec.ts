@@ -9,6 +9,8 @@ const fromRoot = (path) => new URL(`../../${path}`, import.meta.url);
 const PAGE_IDS = readFileSync(fromRoot('renderer/app/pages.ts'), 'utf8').match(/(?<=\bid: ')[\w-]+/g);
 
 const COMMAND = /\b(pchat|npm|npx|git|gh|ssh|tailscale|cloudflared) [ -~]*/g;
+/** As in （systemd-inhibit: no systemd）. */
+const OTHER_PROGRAM = /（[\w-]+: [^）]*）/g;
 const ENGLISH_SENTENCE = /\b[A-Za-z][a-z]*:? [a-z]+ [a-z]+\b/;
 /** A field by its name in a request, a path into one, or an id that only the hub knows. */
 const INTERNAL = /(^|[。的])“[a-z]\w*”|\w\.\d+\.[a-z]|[\da-f]{8}-[\da-f]{4}-/;
@@ -17,7 +19,8 @@ function faultsIn({ texts }) {
   return texts
     .filter(
       ({ text, isError }) =>
-        ENGLISH_SENTENCE.test(text.replace(COMMAND, '')) || (isError && INTERNAL.test(text)),
+        ENGLISH_SENTENCE.test(text.replace(COMMAND, '').replace(OTHER_PROGRAM, '')) ||
+        (isError && INTERNAL.test(text)),
     )
     .map(({ place, text }) => `${place}: ${text}`);
 }
@@ -44,8 +47,8 @@ test('in Chinese, no page or dialog shows English or a schema path, whatever is 
 
   expect(faultsIn(found)).toEqual([]);
   expect(found.places).toEqual(expect.arrayContaining(PAGE_IDS));
-  expect(found.places.length - PAGE_IDS.length, 'dialogs').toBeGreaterThanOrEqual(8);
-  expect(found.fields.length, 'fields').toBeGreaterThanOrEqual(40);
+  expect(found.places.length - PAGE_IDS.length, 'dialogs').toBeGreaterThanOrEqual(20);
+  expect(found.fields.length, 'fields').toBeGreaterThanOrEqual(80);
 });
 
 test('the crawl reports a refusal that is in English, or names a schema path', async ({

@@ -58,11 +58,11 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
       .slice(0, 30);
 
   async function settle() {
-    // A page that keeps itself busy is read as it stands.
-    const deadline = Date.now() + 5000;
+    const deadline = Date.now() + 30_000;
     for (let calm = 0; calm < 3 && Date.now() < deadline; calm = busy ? 0 : calm + 1)
       await (busy ? new Promise((resolve) => setTimeout(resolve, 2)) : tick());
     const place = dialogTitle() ?? history.state?.place.page;
+    if (busy) throw new Error(`${place} never stops asking the hub.`);
     places.add(place);
     const note = (text, element) => {
       const isError = !!element.closest('[role=alert], .toast');

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from 'react';
 import { Button, IconButton } from './Button.tsx';
 import { scrollTo } from './display.tsx';
 import { rememberPlace } from './focus.ts';
@@ -96,13 +96,15 @@ interface FormDialogProps extends Omit<DialogProps, 'submit'> {
 export function FormDialog({ label, busyLabel, save, disabled, children, ...dialog }: FormDialogProps) {
   const text = useKitText();
   const { mutate, isPending, error } = useMutation({ mutationFn: (form: FormData) => save(readForm(form)) });
+  // Worded once, since the field whose label it names may be gone by the next render.
+  const refusal = useMemo(() => error && describeError(error), [error]);
   const caption = (isPending && busyLabel) || label || text.save;
   return (
     <Dialog {...dialog} submit={{ label: caption, run: mutate, disabled: isPending || disabled }}>
       {children}
       {error && (
         <p ref={scrollTo} className="tone-text" data-tone="red" role="alert">
-          {describeError(error)}
+          {refusal}
         </p>
       )}
     </Dialog>

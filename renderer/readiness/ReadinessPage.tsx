@@ -24,7 +24,9 @@ type Fix = (action: RiskAction, token?: string) => void;
 
 export default function ReadinessPage() {
   const text = READINESS[useLanguage()];
-  const query = useRoute(readiness, {}, { topic: 'setup', version: useNow(REFRESH_MS) });
+  // The time itself is new at every render, and each answer would ask for the next.
+  const version = Math.floor(useNow(REFRESH_MS) / REFRESH_MS);
+  const query = useRoute(readiness, {}, { topic: 'setup', version });
   const [change, setChange] = useState<Change>();
 
   const run = (action: RiskAction, token: string): unknown => {
