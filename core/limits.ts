@@ -3,32 +3,54 @@ import { ApiError } from './errors.ts';
 const MIB = 1024 * 1024;
 
 export const LIMITS = {
+  /** A message or a report. */
   textBytes: MIB,
-  /** Clients move longer tool results to a file or cut them, so we hand over a file first. */
+  /** Of a longer message the agent gets the start and a file's path, since clients cut long results. */
   inlineTextBytes: 30_000,
+  /** Images in a message. */
   imagesPerMessage: 10,
+  /** An image. */
   imageBytes: 10 * MIB,
-  /** Model APIs refuse larger images, and a refused image poisons every later turn of the chat. */
+  /** A wider or taller image reaches the agent by path, since one that a model refuses spoils every later turn. */
   inlineImagePixels: 2000,
+  /** A larger image reaches the agent by path too. */
   inlineImageBytes: 3.75 * MIB,
+  /** Messages in a chat's queue. Those of scripts take room only from other scripts. */
   queuedMessages: 1000,
+  /** Triggers' events in that queue, so that the rest is kept for the person. */
+  queuedEvents: 900,
+  /** Chats that have not ended or been archived. */
   liveSessions: 5000,
+  /** Open requests. */
   openRequests: 200,
-  /** How much of a request is shown. One with more cannot be allowed from the hub. */
+  /** Characters that are shown of a request. One with more cannot be allowed from the hub. */
   requestChars: 100_000,
-  /** How far ahead an agent may ask to be woken: a week. */
+  /** Minutes ahead that an agent may ask to be woken: a week. */
   wakeMinutes: 10_080,
-  /** Room for the longest text with every character escaped. */
+  /** An HTTP body, which has room for the longest text with every character escaped. */
   bodyBytes: 8 * MIB,
+  /** The body of a reply, because of its images. */
   bodyWithImagesBytes: 142 * MIB,
+  /** JSON values in a body. */
   bodyValues: 50_000,
+  /** Unknown tokens in a minute, after which callers without the key are refused for a minute. */
   unknownTokensPerMinute: 20,
-  /** A restore point names a larger file, and does not hold it. */
+  /** A file in a restore point. A larger one is named, and not held. */
   pointFileBytes: 20 * MIB,
-  /** All that one point may copy. */
+  /** All that one restore point may copy. */
   pointBytes: 1024 * MIB,
-  /** The patches of one diff. */
+  /** The patches of one diff. The rest are marked `cut`. */
   diffBytes: 8 * MIB,
+  /** Triggers. */
+  triggers: 500,
+  /** Events that Pause all holds. Past that a webhook gets 429. */
+  heldEvents: 1000,
+  /** Characters in all of those, since they are kept in memory. */
+  heldEventChars: 20_000_000,
+  /** A trigger's pattern on one event, after which it counts as no match. */
+  eventPatternMs: 500,
+  /** Bots and alert channels together. */
+  channels: 20,
 } as const;
 
 /** The longest start of `text` that fits in `bytes`, never ending inside a character. */

@@ -18,7 +18,7 @@ export const toolEntry = z.object({
 });
 export type ToolEntry = z.infer<typeof toolEntry>;
 
-/** Oldest first. Changes are announced under the topic `activity`. */
+/** The agent's tool calls, oldest first: `at`, `tool`, `summary`, `state`, `endedAt`. Topic: `activity`. */
 export const listActivity = route<{ activity: ToolEntry[] }>('GET /api/session/activity')({
   input: z.object({ token, limit: z.coerce.number().int().min(1).default(FEED_ENTRIES) }),
 });
@@ -29,5 +29,8 @@ export const listActivity = route<{ activity: ToolEntry[] }>('GET /api/session/a
  */
 export type StopsAt = 'idle' | 'now' | 'next-tool' | 'next-wait';
 
-/** Stops the agent as soon as its client allows, and pauses the session. */
+/**
+ * Stops the agent as soon as its client allows, and pauses the chat. `stops` is `now`, `next-tool`, `next-wait`,
+ * or `idle` if it was not working.
+ */
 export const interrupt = route<{ stops: StopsAt }>('POST /api/session/interrupt')({ input: byToken });

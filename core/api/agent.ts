@@ -74,7 +74,7 @@ export const sendReceipts = route('POST /api/agent/receipts')({ input: z.object(
 /** Stays open for as long as the server lives, which is how each end learns that the other has gone. */
 export const attachServer = route('GET /api/agent/link')({ input: z.object({ serverId: z.string() }) });
 
-/** The wait tool, for an agent that speaks plain HTTP. */
+/** The wait tool, with its arguments, for an agent that speaks plain HTTP. */
 export const poll = route<{ text: string; images?: ToolResult['images'] }>('POST /api/wait/poll')({
   access: 'token',
   input: pollArguments,

@@ -69,18 +69,29 @@ export interface Undone {
 const point = z.string().min(1).max(100);
 const path = z.string().min(1).max(4096);
 
+/** The chat's restore `points`, oldest first, each with the `files` and lines changed since the one before. */
 export const listPoints = route<ChangesView>('GET /api/changes')({ input: byToken });
 
+/**
+ * What changed from one point (by default the first) to another (by default the files as they are). Each file has
+ * its `path`, `status`, `added`, `removed` and `patch`.
+ */
 export const readDiff = route<{ files: FileDiff[] }>('GET /api/changes/diff')({
   input: z.object({ token, from: point.optional(), to: point.optional(), path: path.optional() }),
 });
 
+/** Notes that the changes up to this point have been looked at. */
 export const markSeen = route('POST /api/changes/seen')({ input: z.object({ token, point }) });
 
+/**
+ * Puts `files` back as they were at a point. `undo` is the point that is saved just before. 409 while an agent is
+ * working in that folder.
+ */
 export const restorePoint = route<Undone>('POST /api/changes/restore')({
   input: z.object({ token, point, paths: z.array(path).min(1).optional(), dryRun: z.boolean().optional() }),
 });
 
+/** The space that all restore points take. */
 export const pointsSpace = route<{ bytes: number }>('GET /api/changes/space')({ input: z.object({}) });
 
 export function countsOf(files: ChangedFile[]): Counts {

@@ -56,8 +56,10 @@ export interface Pairing {
 const id = z.object({ id: z.string().min(1).max(200) });
 const secret = z.string().trim().min(1).max(4096).optional();
 
+/** The bots and the alert channels, each with any `problem`, and no secret. Topic: `channels`. */
 export const listChannels = route<{ channels: ChannelView[] }>('GET /api/channels')({ input: z.object({}) });
 
+/** Adds a bot, and gives its `pairingCode` and `pairingLink`. 400 if the service refuses the secrets. */
 export const addChannel = route<Pairing & { id: string; problem?: string }>('POST /api/channels')({
   input: z.object({
     service: z.enum(CHAT_SERVICE_NAMES),
@@ -75,14 +77,17 @@ export const addChannel = route<Pairing & { id: string; problem?: string }>('POS
 /** Forgets the paired person, and gives a new code. */
 export const pairChannel = route<Pairing>('POST /api/channels/pair')({ input: id });
 
+/** Changes what is sent, and when. `quiet` is `{from, to, except?}`, or null for no quiet hours. */
 export const configureChannel = route('POST /api/channels/config')({
   input: id.extend({ kinds: kinds.optional(), afterMs: delayMs.optional(), quiet: quietHours.nullish() }),
 });
 
+/** Sends a test message. */
 export const testChannel = route('POST /api/channels/test')({ input: id });
+/** Removes a channel. */
 export const removeChannel = route('POST /api/channels/remove')({ input: id });
 
-/** The panel has had real input, so the person is at it. */
+/** Says that the panel has had real input, so that nothing is sent to a channel for a minute. */
 export const notePresence = route('POST /api/presence')({ input: z.object({}) });
 
 /** The channels that only send. */
@@ -90,6 +95,7 @@ export const listAlerts = route<{ channels: (AlertChannel & { problem?: string }
   input: z.object({}),
 });
 
+/** Adds a channel that only sends. */
 export const addAlert = route<{ id: string }>('POST /api/alerts')({
   input: z.object({
     service: z.enum(ALERT_SERVICES),
@@ -100,5 +106,7 @@ export const addAlert = route<{ id: string }>('POST /api/alerts')({
   }),
 });
 
+/** Removes an alert channel. */
 export const removeAlert = route('POST /api/alerts/remove')({ input: id });
+/** Sends a test alert. */
 export const testAlert = route('POST /api/alerts/test')({ input: id });

@@ -27,9 +27,10 @@ export interface ContextView {
   faults: Fault[];
 }
 
+/** What the agent has been `sent`, its `checkpoint`, the `playbooks`, and any `faults` in their files. */
 export const readContext = route<ContextView>('GET /api/context')({ input: byToken });
 
-/** Lets the agent go, so that another chat can take the plan up with its token and get the background. */
+/** Lets the agent go, so that another can take the chat up with its token. 409 while it is working. */
 export const moveToNewChat = route<WithSession>('POST /api/context/move')({ input: byToken });
 
 export interface ModeList {
@@ -39,9 +40,10 @@ export interface ModeList {
   folders: string[];
 }
 
+/** The `modes` that the chat can use, any `faults` in their files, and the `folders` that were read. */
 export const listModes = route<ModeList>('GET /api/modes')({ input: byToken });
 
-/** Setting `continueMode` goes back to a built-in mode. */
+/** Chooses a custom mode. Setting `continueMode` goes back to a built-in one. */
 export const chooseMode = route<WithSession>('POST /api/session/mode')({
   input: z.object({ token, name: z.string().trim().min(1).max(200) }),
 });

@@ -12,10 +12,10 @@ export interface CursorCheck {
   report: string;
 }
 
-/** Changes are announced under the topic `cursor-check`. */
+/** The guided check of Cursor: the steps `seen`, and its `report`. Topic: `cursor-check`. */
 export const readCursorCheck = route<{ check: CursorCheck | null }>('GET /api/cursor-check')({
   input: z.object({}),
 });
 
-/** Starts it afresh, or closes it. */
+/** Starts that check afresh, or closes it. */
 export const switchCursorCheck = route('POST /api/cursor-check')({ input: z.object({ on: z.boolean() }) });

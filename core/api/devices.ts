@@ -40,22 +40,25 @@ const origin = z
   )
   .transform((address) => httpsOriginOf(address) ?? address);
 
-/** Changes are announced under the topic `devices`. */
+/** The phone's address and port, and the devices that are signed in. Topic: `devices`. */
 export const listDevices = route<{ tunnel: TunnelView | null; devices: Browser[] }>('GET /api/devices')({
   input: z.object({}),
 });
 
-/** Another origin signs every device out, and null closes the port. Port 0 takes any free one, and keeps it. */
+/**
+ * Opens the phone's port, or closes it with null. Another origin signs every device out. Port 0 takes any free
+ * one, and keeps it.
+ */
 export const setTunnel = route<{ tunnel: TunnelView | null }>('POST /api/devices/tunnel')({
   input: z.object({ origin: origin.nullable(), port: z.int().min(0).max(65_535).optional() }),
 });
 
-/** `url` signs one device in. */
+/** Gives a link that signs one device in. */
 export const addDevice = route<{ url: string; expiresAt: number }>('POST /api/devices/ticket')({
   input: z.object({}),
 });
 
-/** With no `id`, every device. */
+/** Signs a device out, or with no `id` all of them. */
 export const revokeDevice = route<{ revoked: string[] }>('POST /api/devices/revoke')({
   input: z.object({ id: z.string().optional() }),
 });

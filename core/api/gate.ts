@@ -9,14 +9,16 @@ export interface Gates {
   problem?: string;
 }
 
-/** The projects under the Cursor gate. Changes are announced under the topic `setup`. */
+/** The projects under the Cursor gate, each with its `rules` and any `problem`. Topic: `setup`. */
 export const listGates = route<Gates>('GET /api/gates')({ input: z.object({}) });
 
 const project = z.string().regex(/^([\\/~]|[a-z]:)/i, 'must be a full path');
 const rules = z.array(z.string()).max(1000).optional();
 
+/** Turns the gate on or off for a project, by its full path. 409 if Cursor would drop its `hooks.json`. */
 export const switchGate = route('POST /api/gates/switch')({ input: z.object({ project, on: z.boolean() }) });
 
+/** Edits the list of what the gate allows without asking. */
 export const changeGateRules = route('POST /api/gates/rules')({
   input: z.object({ project, add: rules, remove: rules }),
 });

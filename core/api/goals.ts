@@ -32,8 +32,8 @@ export interface GoalView extends Partial<GoalSpec> {
 type WithGoal = { goal: GoalView };
 
 /**
- * Setting a goal is the approval. With `workspace`, it is refused if the session has since moved elsewhere.
- * In place of a goal under way, it keeps that one's baseline.
+ * Sets a goal, which approves its commands. With `workspace`, it is refused if the chat has since moved
+ * elsewhere. In place of a goal under way, it keeps that one's baseline.
  */
 export const setGoal = route<WithGoal>('POST /api/goal')({
   input: goalInput
@@ -41,6 +41,7 @@ export const setGoal = route<WithGoal>('POST /api/goal')({
     .strict(),
 });
 
+/** The goal, with its `state`, `reason` and `attempts`, and the card that sums it up. */
 export const readGoal = route<WithGoal & { card: Card | null; markdown: string | null }>('GET /api/goal')({
   input: byToken,
 });
@@ -50,8 +51,10 @@ export const acceptChanges = route<WithGoal & { accepted: string[] }>('POST /api
   input: byToken,
 });
 
+/** Gives the goal up. */
 export const cancelGoal = route<WithGoal>('POST /api/goal/cancel')({ input: byToken });
 
+/** Declines the goal that the agent has proposed. */
 export const declineGoal = route<WithGoal>('POST /api/goal/decline')({ input: byToken });
 
 export interface Suggestion {
@@ -59,7 +62,7 @@ export interface Suggestion {
   floors: Floor[];
 }
 
-/** Reads the project's files, and runs nothing. */
+/** Suggests `verify` and `floors` from the project's files, and runs nothing. */
 export const suggestGoal = route<{ suggestion: Suggestion }>('GET /api/goal/suggest')({ input: byToken });
 
 export interface ChecklistView {
@@ -73,11 +76,16 @@ export interface ChecklistView {
   sharedWith: string[];
 }
 
+/** The `checklist` that the chat follows, its `items`, and other `candidates`. */
 export const readChecklist = route<ChecklistView>('GET /api/checklist')({ input: byToken });
 
-/** Takes the file from any session that follows it. A null `path` means none, and stops the search. */
+/**
+ * Follows a checklist, and takes it from any other chat. A null `path` means none, and stops the search. Naming
+ * the file again accepts the loss of its `missing` items.
+ */
 export const setChecklist = route<ChecklistView>('POST /api/checklist')({
   input: z.object({ token, path: z.string().trim().min(1).max(4096).nullable() }),
 });
 
+/** The rounds among the last 1,000 messages, newest first. */
 export const readAudit = route<{ rounds: AuditEntry[] }>('GET /api/goal/audit')({ input: byToken });

@@ -95,10 +95,10 @@ export interface OpenChat {
   lastSeenAt: number;
 }
 
-/** Changes are announced under the topic `open-chats`. */
+/** The conversations that are open in a client and have not joined the hub. Topic: `open-chats`. */
 export const listOpenChats = route<{ chats: OpenChat[] }>('GET /api/chats')({ input: z.object({}) });
 
-/** Gives an open chat a session, which its agent joins at its next hook. */
+/** Makes a chat of one, which its agent joins at its next hook. */
 export const adoptChat = route<WithSession>('POST /api/chats/adopt')({
   input: z.object({ conversationId: z.string() }),
 });

@@ -16,9 +16,10 @@ export interface MirrorStatus {
 
 export const MIRROR_TOPIC = 'mirror';
 
+/** The mirror's `state` (`off`, `synced`, `behind` or `failing`), and any `problem`. */
 export const mirrorStatus = route<{ mirror: MirrorStatus }>('GET /api/mirror')({ input: z.object({}) });
 
-/** Null turns the mirror off, and leaves its copy in the database. No route gives the URI back. */
+/** Turns the mirror on. Null turns it off, and leaves its copy in the database. No route gives the URI back. */
 export const setMirror = route<{ mirror: MirrorStatus }>('POST /api/mirror')({
   input: z.object({ uri: z.string().trim().min(1).max(4096).nullable() }),
 });

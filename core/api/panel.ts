@@ -17,7 +17,10 @@ export interface SearchHit {
 
 export const MAX_QUERY_LENGTH = 200;
 
-/** Messages that hold every word of `query`, in any letter case, newest first. */
+/**
+ * Messages that hold every word of `query`, in any letter case, newest first. A hit has `token`, `title`, `id`,
+ * `at`, `source` and `snippet`.
+ */
 export const searchMessages = route<{ hits: SearchHit[]; hasMore: boolean }>('GET /api/search')({
   input: z.object({ query: z.string().trim().min(1).max(MAX_QUERY_LENGTH) }),
 });
@@ -25,7 +28,7 @@ export const searchMessages = route<{ hits: SearchHit[]; hasMore: boolean }>('GE
 export const EXPORT_FORMATS = ['md', 'json'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-/** The whole conversation, as a file. */
+/** The whole conversation, as a file in the format `md` or `json`. */
 export const exportSession = route('GET /api/session/export')({
   input: z.object({ token, format: z.enum(EXPORT_FORMATS).default('md') }),
 });
@@ -36,7 +39,7 @@ export interface Folder {
   isRepository: boolean;
 }
 
-/** The folders in `path` on the hub's machine, by default the home folder. Hidden ones are left out. */
+/** The folders in a folder, by default your home folder, for choosing a project. */
 export const listFolders = route<{
   path: string;
   parent: string | null;

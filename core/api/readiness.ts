@@ -26,4 +26,5 @@ export interface Readiness {
   chats: { token: string; risks: Risk[] }[];
 }
 
+/** What would stop a chat while you are away: `general` risks, and those of single `chats`. */
 export const readiness = route<Readiness>('GET /api/readiness')({ input: z.object({}) });

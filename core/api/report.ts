@@ -42,7 +42,10 @@ export interface MorningReport {
   limits: (ProviderLimit & { client: string })[];
 }
 
-/** What has run and finished since a time, and what needs the person now. */
+/**
+ * The morning report: for each of the `sessions`, what has `finished` since a time, its `changes` and `tokens`,
+ * and what `needs` the person now.
+ */
 export const readReport = route<MorningReport>('GET /api/away')({
   input: z.object({ since: z.coerce.number<number | string>().min(0) }),
 });

@@ -4,12 +4,19 @@ import { route } from './route.ts';
 
 const ANSWER_CHARS = 30_000;
 
-/** The open ones, oldest first. Changes are announced under the topic `requests`. */
+/**
+ * The open requests, oldest first: `id`, `token`, `kind` (`permission`, `question` or `plan`), `tool`, `summary`,
+ * `detail` and any `questions`. Topic: `requests`.
+ */
 export const listRequests = route<{ requests: RequestView[] }>('GET /api/requests')({ input: z.object({}) });
 
 const answerText = z.string().max(ANSWER_CHARS);
 
-/** The first answer wins, and a later one gets 409. */
+/**
+ * Answers with `allow`, `always` or `deny`. `text` is the reason, and `answers` has a text or a list of labels
+ * for each question. The first answer wins, and a later one gets 409. 400 for `always` with no rule, for allowing
+ * what is `cut`, and for a request without `canAnswer`.
+ */
 export const answerRequest = route('POST /api/requests/answer')({
   input: z.object({
     id: z.string().min(1).max(200),

@@ -11,8 +11,8 @@ export interface DeletedSession {
 }
 
 /**
- * Deletes ended or archived sessions for good: those named, or all whose last activity is that many days
- * past. With both, those named that are still so old. With `dryRun`, only says which.
+ * Deletes ended or archived chats for good: those named, or all whose last activity is that many days past. With
+ * both, those named that are so old. With `tokens` alone, 409 unless each can be deleted.
  */
 export const deleteSessions = route<{ sessions: DeletedSession[] }>('POST /api/session/delete')({
   // Strict, since a misspelt `dryRun` must not delete anything.
@@ -33,5 +33,5 @@ export interface Swept {
   imagesRemoved: number;
 }
 
-/** Applies the bounds now, as a hub in use does by itself once an hour. */
+/** Applies the bounds now, as a hub in use does once an hour. It gives `retired` and `imagesRemoved`. */
 export const sweepNow = route<Swept>('POST /api/storage/sweep')({ input: z.object({}) });

@@ -17,7 +17,11 @@ export type WithSession = { session: SessionView };
 /** How many queued messages the end of a session has left, which will never reach its agent. */
 type Undelivered = { undelivered: number };
 
-/** `ended` and `undelivered` come when the session is over, as after the stop phrase. A script's gets `ended: false`. */
+/**
+ * Sends `text` (or `message`), and `images` as `{mimeType, data}` in base64. A retry with the same `id` adds
+ * nothing. `queued` is true if no wait took it. The stop phrase gives `ended` and `undelivered`. 409 if the chat
+ * has ended.
+ */
 export const reply = route<
   { id: string; queued: boolean; withdrawn?: true; ended?: boolean } & Partial<Undelivered>
 >('POST /api/reply')({
@@ -58,12 +62,16 @@ export const reply = route<
 export const SHORTCUTS = ['questions-done', 'research-done', 'develop'] as const;
 export type Shortcut = (typeof SHORTCUTS)[number];
 
-/** Sends the next automatic message now. A `shortcut` first moves the mode to the step that it names. */
+/**
+ * Sends the next automatic message now. A `shortcut` first moves the mode to the step that it names:
+ * `questions-done`, `research-done` or `develop`.
+ */
 export const askContinue = route<{ queued: boolean }>('POST /api/continue')({
   access: 'token',
   input: z.object({ token, shortcut: z.enum(SHORTCUTS).optional() }),
 });
 
+/** Changes one chat's settings. */
 export const configure = route<WithSession>('POST /api/session/config')({
   access: 'token',
   input: z.object({
@@ -75,11 +83,16 @@ export const configure = route<WithSession>('POST /api/session/config')({
   }),
 });
 
+/**
+ * `pendingWait`, `connectionHeld` (until the chat ends), `linked` (an MCP server is attached), `cursorOccupied`
+ * (waiting or working) and `dialogueState`.
+ */
 export const linkStatus = route<LinkStatus>('GET /api/link/status')({
   access: 'token',
   input: byToken,
 });
 
+/** Gives the chat its client's title. 409 if it belongs to another conversation. */
 export const syncTitle = route<WithSession>('POST /api/binding/sync-title')({
   access: 'token',
   input: z.object({ token, composerId: z.string().max(200), cursorTitle: z.string() }),
@@ -107,15 +120,20 @@ export const readAttachment = route('GET /api/session/attachment')({
   }),
 });
 
+/** Gets an OFF chat going again, or with no token all of them. */
 export const repair = route<{ repaired: string[] }>('POST /api/repair')({
   input: z.object({ token: token.optional() }),
 });
 
-/** `stillPaused` are the tokens that resuming all has left alone. */
+/**
+ * Pauses or resumes a chat, or with no token all. Resuming lifts a block too, unless it is for all and has
+ * `keepBlocked`. `stillPaused` are those paused singly, which resuming all leaves alone.
+ */
 export const pause = route<{ stillPaused?: string[] }>('POST /api/session/pause')({
   input: z.object({ token: token.optional(), paused: z.boolean(), keepBlocked: z.boolean().default(false) }),
 });
 
+/** Changes one chat's budget. */
 export const setBudget = route<{ budget: Budget }>('POST /api/session/budget')({
   input: z.object({
     token,
@@ -125,14 +143,16 @@ export const setBudget = route<{ budget: Budget }>('POST /api/session/budget')({
   }),
 });
 
+/** Ends a chat. `undelivered` counts the queued messages that will never arrive. */
 export const endSession = route<WithSession & Undelivered>('POST /api/session/end')({ input: byToken });
 
 /** Answers the open wait with `[RELEASED]`, for a subagent that should not be in it. */
 export const releaseWait = route<{ released: boolean }>('POST /api/session/release')({ input: byToken });
 
+/** Renames a chat. */
 export const rename = route<WithSession>('POST /api/session/rename')({ input: z.object({ token, title }) });
 
-/** Holds back automatic messages for `TYPING_HOLD_MS`. Call it again while the person goes on typing. */
+/** Holds back automatic messages for 30 s. Call it again while the person goes on typing. */
 export const typing = route('POST /api/session/typing')({
   input: z.object({ token, typing: z.boolean().default(true) }),
 });
@@ -141,11 +161,12 @@ export const TYPING_HOLD_MS = 30_000;
 export const BINDING_CHOICES = ['keep', 'move', 'new'] as const;
 export type BindingChoice = (typeof BINDING_CHOICES)[number];
 
+/** Settles which conversation a chat belongs to, with `keep`, `move` or `new`. */
 export const settleConflict = route<WithSession>('POST /api/session/binding')({
   input: z.object({ token, choice: z.enum(BINDING_CHOICES) }),
 });
 
-/** A plan that no agent has joined yet. `token` takes over one from persistent-chat 1.x. */
+/** Creates a chat that no agent has joined yet. `token` takes over one from persistent-chat 1.x. */
 export const createPlan = route<WithSession>('POST /api/session/create')({
   input: z.object({
     title,
@@ -159,12 +180,12 @@ export const createPlan = route<WithSession>('POST /api/session/create')({
   }),
 });
 
-/** With no `tokens`, archives the ended sessions and those OFF for a day. `archived: false` undoes it. */
+/** Archives chats, by default those that have ended or been OFF for a day. `archived: false` undoes it. */
 export const archive = route<{ tokens: string[] }>('POST /api/session/archive')({
   input: z.object({ tokens: z.array(token).optional(), archived: z.boolean().default(true) }),
 });
 
-/** Oldest first. `query` picks by title or token, `limit` keeps the newest, and `total` counts past it. */
+/** The archived chats, oldest first. `query` picks by title or token, and `limit` keeps the newest. */
 export const listArchived = route<{ sessions: SessionView[]; total: number }>('GET /api/session/archived')({
   input: z.object({
     query: z.string().max(200).default(''),
@@ -172,21 +193,24 @@ export const listArchived = route<{ sessions: SessionView[]; total: number }>('G
   }),
 });
 
-/** Delivers nothing for `TYPING_HOLD_MS`, while a queued message is edited. Call it again to go on holding. */
+/** Delivers nothing for 30 s, or until `held: false`, while a queued message is edited. */
 export const holdQueue = route('POST /api/queue/hold')({
   input: z.object({ token, held: z.boolean().default(true) }),
 });
 
 // A message that has left the queue gets 409 from these four.
 
+/** Edits a queued message. 409 once it has been sent. The stop phrase ends the chat. */
 export const editQueued = route('POST /api/queue/edit')({
   input: z.object({ token, id: z.string(), text: z.string() }),
 });
 
+/** Makes a queued message steer the agent at work. 409 once it has been sent. */
 export const steerQueued = route('POST /api/queue/steer')({
   input: z.object({ token, id: z.string() }),
 });
 
+/** Takes a queued message back. 409 once it has been sent. */
 export const withdrawQueued = route('POST /api/queue/withdraw')({
   input: z.object({ token, id: z.string() }),
 });
@@ -196,15 +220,15 @@ export const reorderQueued = route('POST /api/queue/reorder')({
   input: z.object({ token, ids: z.array(z.string()).max(LIMITS.queuedMessages) }),
 });
 
-/** The live sessions whose agent this one's may be, oldest first. */
+/** The earlier chats whose agent this one's may be, oldest first. Such a chat has `joinOffered`. */
 export const listLookalikes = route<{ sessions: SessionView[] }>('GET /api/session/lookalikes')({
   input: byToken,
 });
 
-/** Moves a session's agent, messages and history `into` an earlier one: by default, its only lookalike. */
+/** Moves a chat's agent, messages and history `into` an earlier one: by default, its only lookalike. */
 export const joinSessions = route<WithSession>('POST /api/session/join')({
   input: z.object({ token, into: token.optional() }),
 });
 
-/** It is a chat of its own, and may go on. */
+/** Says that it is a chat of its own, and may go on. */
 export const keepSessionApart = route<WithSession>('POST /api/session/keep-apart')({ input: byToken });

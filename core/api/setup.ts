@@ -68,12 +68,15 @@ export interface SetupOverview {
   rules: Check[];
 }
 
-/** Changes are announced under the topic `setup`. */
+/**
+ * The `clients`, each with its `state` (`absent`, `installed`, `outdated`, `blocked` or `unreadable`), the
+ * `projects`, and the doctor's check of their `rules`. Topic: `setup`.
+ */
 export const listClients = route<SetupOverview>('GET /api/setup')({
   input: z.object({}),
 });
 
-/** The clients whose setup differs from what an install would write. Also under the topic `setup`. */
+/** The clients whose setup differs from what an install would write. Topic: `setup`. */
 export const listOutdated = route<{ clients: OutdatedClient[] }>('GET /api/setup/outdated')({
   input: z.object({}),
 });
@@ -84,6 +87,7 @@ const selection = z.object({
   dryRun: z.boolean().default(false),
 });
 
+/** Sets clients up, and gives the `changes` and the `steps` left to do. `projects` are full paths. */
 export const install = route<SetupResult>('POST /api/setup/install')({
   input: selection.extend({
     toolsets: z.array(z.string()).default([]),
@@ -91,9 +95,13 @@ export const install = route<SetupResult>('POST /api/setup/install')({
   }),
 });
 
-/** With `projects` and no `clients`, only those projects' rules go. */
+/** Undoes that. With `projects` and no `clients`, only those projects' rules go. */
 export const uninstall = route<SetupResult>('POST /api/setup/uninstall')({ input: selection });
 
+/**
+ * Checks the install. A check's `repair` is the call that mends it: its `action` is `install` or `uninstall`, and
+ * the rest is the input.
+ */
 export const doctor = route<{ checks: Check[] }>('POST /api/setup/doctor')({
   input: z.object({ token: z.string().optional() }),
 });

@@ -24,16 +24,19 @@ export function signInLink(url: string, ticket: string): string {
   return `${url}/#ticket=${ticket}`;
 }
 
+/** Gives a ticket, which signs one browser in within 30 minutes. */
 export const issueTicket = route<{ ticket: string }>('POST /api/tickets')({ input: z.object({}) });
 
+/** Exchanges a ticket, once, for a browser's own key, which serves wherever the hub's key does. */
 export const redeemTicket = route<{ key: string }>('POST /api/tickets/redeem')({
   access: 'open',
   input: z.object({ ticket: z.string() }),
 });
 
+/** The browsers that are signed in. */
 export const listBrowsers = route<{ browsers: Browser[] }>('GET /api/browsers')({ input: z.object({}) });
 
-/** With no `id`, every browser. */
+/** Signs a browser out, or with no `id` all of them. */
 export const revokeBrowser = route<{ revoked: string[] }>('POST /api/browsers/revoke')({
   input: z.object({ id: z.string().optional() }),
 });

@@ -30,11 +30,12 @@ export interface ListenerView {
 
 const id = z.string().min(1).max(200);
 
+/** The triggers, the shepherds' draft comments, and the port for outside webhooks. */
 export const listTriggers = route<{ triggers: TriggerView[]; drafts: Draft[]; listener: ListenerView }>(
   'GET /api/triggers',
 )({ input: z.object({}) });
 
-/** `secret` is there only when the hub made it up, and is never shown again. */
+/** Adds a trigger. `secret` is there only when the hub made it up, and is never shown again. */
 export const addTrigger = route<{ id: string; trigger: TriggerView; secret?: string }>('POST /api/triggers')({
   input: triggerFields,
 });
@@ -44,13 +45,18 @@ export const editTrigger = route<{ trigger: TriggerView }>('POST /api/triggers/e
   input: triggerFields.partial().extend({ id, paused: z.boolean().optional() }),
 });
 
+/** Removes a trigger, and withdraws its queued events. */
 export const removeTrigger = route('POST /api/triggers/remove')({ input: z.object({ id }) });
 
+/** Fires a trigger now, past its filters and a pause. The work is real. */
 export const testTrigger = route<{ event: EventRecord }>('POST /api/triggers/test')({
   input: z.object({ id, text: z.string().max(100_000).optional() }),
 });
 
-/** Newest first. */
+/**
+ * A trigger's events, newest first. One whose `outcome` is `queued` gains a `delivery`: `delivered`, `withdrawn`
+ * or `undelivered`.
+ */
 export const triggerHistory = route<{ events: (EventRecord & { seq: number })[] }>(
   'GET /api/triggers/history',
 )({
@@ -61,6 +67,7 @@ export const triggerHistory = route<{ events: (EventRecord & { seq: number })[] 
   }),
 });
 
+/** Opens the port for outside webhooks at `{host, port}`, or closes it with null. */
 export const setListener = route<{ listener: ListenerView }>('POST /api/triggers/listener')({
   input: z.object({ address: listenerAddress.nullable() }),
 });
@@ -70,6 +77,7 @@ export const settleDraft = route('POST /api/triggers/draft')({
   input: z.object({ id, post: z.boolean(), text: z.string().trim().min(1).max(60_000).optional() }),
 });
 
+/** A webhook for the trigger with this id. The body is the event, signed with the trigger's secret. */
 export const postEvent = route<{ outcome: Outcome }>('POST /api/triggers/:id/events')({
   access: 'signature',
   maxBodyBytes: 1024 * 1024,

@@ -14,7 +14,7 @@ export const holdWaker = route<{ wake?: string }>('POST /api/agent/wake')({
   }),
 });
 
-/** Takes a session into the chat that replaced its own, after `/clear`. */
+/** Takes a chat into the conversation that replaced its own after `/clear`. 409 for any other chat. */
 export const carryOver = route<WithSession>('POST /api/session/carry-over')({
   input: z.object({ token: z.string() }),
 });

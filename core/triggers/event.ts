@@ -9,9 +9,6 @@ import { defuseMarkers } from '../wording/markers.ts';
 import { TRIGGER_WORDS } from '../wording/triggers.ts';
 import type { Match } from './trigger.ts';
 
-/** The rest of a session's queue is kept for the person. */
-const MAX_QUEUED_EVENTS = LIMITS.queuedMessages - 100;
-
 /** Why a source itself holds that an event is no work. */
 type Ignored = 'own' | 'fork' | 'outsider' | 'irrelevant';
 
@@ -115,10 +112,10 @@ export type EventBody = Pick<Message, 'text' | 'overflow' | 'event'>;
 /** Gives the id of the message. */
 export function queueEvent(tx: Transaction, body: EventBody, idSuffix = ''): string {
   requireLive(tx.session);
-  if (placesTaken(tx.session, 'event') >= MAX_QUEUED_EVENTS) {
+  if (placesTaken(tx.session, 'event') >= LIMITS.queuedEvents) {
     throw new ApiError(429, 'queue_full', {
-      en: `The queue is at its limit of ${MAX_QUEUED_EVENTS} events.`,
-      zh: `队列已达 ${MAX_QUEUED_EVENTS} 个事件的上限。`,
+      en: `The queue is at its limit of ${LIMITS.queuedEvents} events.`,
+      zh: `队列已达 ${LIMITS.queuedEvents} 个事件的上限。`,
     });
   }
   const id = tx.newId() + idSuffix;

@@ -8,7 +8,7 @@ const runnable = (page) => page.shellBlocks.filter(({ notRun }) => !notRun);
 
 /** What a page promises that its examples do, beyond ending well. */
 const OUTCOMES = {
-  async 'docs/http.md'({ reader, printed, expect }) {
+  async 'docs/reference.md'({ reader, printed, expect }) {
     expect(await reader.messages(TOKEN)).toMatchObject([{ source: 'script', text: 'CI is green.' }]);
     expect(printed).toContain('"sessions":[');
   },

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { generateReference } from '../../build/reference.ts';
 import * as complete from './completeness.ts';
 import { linkFaults, strayFaults, targetsIn } from './links.ts';
 import { commandLineFaults, labelFaults, nameFaults } from './names.ts';
@@ -26,7 +27,13 @@ test.each([...pages.keys()])('%s names only what is real, and its links lead som
   expect(pageFaults(pages.get(path), pages)).toEqual([]);
 });
 
-test('the manual has every command, flag, tool, route, setting, variable and script', () => {
+test('the reference is what "npm run docs" makes of the code', async () => {
+  const { source } = pages.get('docs/reference.md');
+  const emptied = source.replace(/(<!-- generated: .*? -->).*?(<!-- end -->)/gs, '$1$2');
+  expect(await generateReference(emptied), 'Run "npm run docs"').toBe(source);
+});
+
+test('the manual has every tool, variable and script, and the READMEs list every page', () => {
   expect(manualFaults(pages)).toEqual([]);
 });
 
@@ -67,18 +74,10 @@ describe('a planted fault is found', () => {
   });
 
   test.each([
-    ['docs/reference.md', /^\| `end TOKEN`.*\n/m, '', 'command end is not documented'],
-    ['docs/reference.md', '`--steer` ', '', 'reply: flag --steer is not documented'],
-    ['docs/reference.md', '`--steer` ', '`--steer` `--loop` ', 'reply: flag --loop is not real'],
     ['docs/reference.md', /^\| `terminal_list`.*\n/m, '', 'tool terminal_list is not documented'],
     ['docs/reference.md', '`multiple?`', '`multiple`', 'tool ask_user_question(multiple) is not real'],
-    ['docs/reference.md', /^\| `sound`.*\n/m, '', 'setting sound=true is not documented'],
-    ['docs/reference.md', '`720`', '`721`', 'setting maxMinutes=721 is not real'],
     ['docs/reference.md', /^\| `PCHAT_LANG`.*\n/m, '', 'variable PCHAT_LANG is not documented'],
-    ['docs/http.md', /^\| `GET \/api\/hub`.*\n/m, '', 'route GET /api/hub (key) is not documented'],
-    ['docs/http.md', '## By token', '## By key', 'route POST /api/reply (key) is not real'],
-    ['docs/http.md', '`steer?`, ', '', 'POST /api/reply: field steer is not documented'],
-    ['README.md', /\(docs\/remote\.md\)/g, '(docs/app.md)', 'README.md does not list docs/remote.md'],
+    ['README.md', /\(docs\/data\.md/g, '(docs/status.md', 'README.md does not list docs/data.md'],
   ])('in %s, with %s changed', (path, from, to, fault) => {
     const changed = new Page(path, pages.get(path).source.replace(from, to));
     expect(manualFaults(new Map(pages).set(path, changed))).toContain(fault);

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { toString as textOf } from 'mdast-util-to-string';
 import { parse } from 'shell-quote';
 import { vi } from 'vitest';
+import { routeName } from '../../build/reference.ts';
 import { nodesIn, ROOT, spansIn } from './pages.ts';
-import { OUR_VARIABLE, routeName } from './product.ts';
+import { OUR_VARIABLE } from './product.ts';
 
 const IDENTIFIER = /^(--[a-z][\w-]*|[a-z]+[A-Z]\w*|[A-Za-z]+_\w+)(?=$|[?= ])/;
 const SOURCE_PATH =
@@ -69,7 +70,7 @@ export function commandLineFaults(page, { program }) {
 }
 
 export function nameFaults(page, { words, routes, scripts }) {
-  const ofOlderTools = page.rows('you had').flatMap(({ cells }) => spansIn(cells[0]));
+  const ofOlderTools = page.rows('you had').flatMap((cells) => spansIn(cells[0]));
   const spans = page.spans.filter((span) => !ofOlderTools.includes(span));
   const code = [...spans, ...page.shellBlocks.map(({ script }) => script)].join('\n');
   const found = (pattern) => [...code.matchAll(pattern)].map(([whole, part]) => part ?? whole);

@@ -45,14 +45,11 @@ export class Page {
       }));
   }
 
-  /** The rows of every table whose first column is headed `first`, each with its `##` section. */
+  /** The cells of each row, in every table whose first column is headed `first`. */
   rows(first) {
-    let section;
-    return nodesIn(this.tree, 'heading', 'table').flatMap((node) => {
-      if (node.depth === 2) section = textOf(node);
-      if (node.type !== 'table' || textOf(node.children[0].children[0]) !== first) return [];
-      return node.children.slice(1).map(({ children: cells }) => ({ cells, section }));
-    });
+    return nodesIn(this.tree, 'table')
+      .filter(({ children: [head] }) => textOf(head.children[0]) === first)
+      .flatMap(({ children }) => children.slice(1).map((row) => row.children));
   }
 }
 

@@ -3,11 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { globSync } from 'tinyglobby';
-import { COMMANDS } from '../../cli/commands.ts';
-import { setDistFolder } from '../../host/program.ts';
-import { startHub } from '../../hub/lifecycle/start.ts';
-import { TOOLSETS } from '../../mcp/toolsets.ts';
-import { Home, PCHAT } from '../support/home.ts';
+import { toolsFor } from '../../addons/openclaw/mcp/definitions.ts';
+import { TERMINAL_TOOLS } from '../../addons/terminals/mcp/definitions.ts';
+import { readProgram, readRoutes } from '../../build/reference.ts';
+import { CHAT_TOOL_DEFINITIONS } from '../../mcp/chat/definitions.ts';
 import { ROOT } from './pages.ts';
 
 const SHIPPED = '{core,host,clients,hub,mcp,cli,renderer,electron,addons}/**/*.{ts,tsx}';
@@ -30,37 +29,12 @@ function sourceOf(patterns, ignore) {
 }
 
 /** The real parser, with every action taken out. */
-async function readCli() {
-  const program = new Command('pchat').version('0').exitOverride();
-  program.configureOutput({ writeOut() {}, writeErr() {} });
-  for (const [name, load] of Object.entries(COMMANDS)) (await load())(program.command(name));
-  const commands = new Map();
-  const walk = (parent, path) => {
-    for (const command of parent.createHelp().visibleCommands(parent)) {
-      if (command.name() === 'help') continue;
-      const words = [...path, command.name()];
-      if (command.commands.length > 0) walk(command, words);
-      else commands.set(words.join(' '), flagsOf(command.action(() => {})));
-    }
-  };
-  walk(program, []);
-  return { program, commands };
-}
-
-const flagsOf = (command) => command.options.filter(({ hidden }) => !hidden).map(({ long }) => long);
-
-async function readHub() {
-  const home = new Home();
-  setDistFolder(PCHAT);
-  const hub = await startHub({ env: home.env, host: 'headless' });
-  try {
-    const servers = Object.keys(TOOLSETS).map((name) => home.connect({ args: ['--toolset', name] }));
-    const lists = await Promise.all(servers.map(async (server) => (await server).request('tools/list')));
-    return { routes: hub.api.routes, tools: lists.flatMap(({ tools }) => tools) };
-  } finally {
-    await hub.stop('quit');
-    await home.dispose();
-  }
+async function readParser() {
+  const program = await readProgram(new Command().configureOutput({ writeOut() {}, writeErr() {} }));
+  const disarm = (command) =>
+    command.commands.length > 0 ? command.commands.forEach(disarm) : command.action(() => {});
+  disarm(program);
+  return program;
 }
 
 export async function readProduct() {
@@ -74,15 +48,16 @@ export async function readProduct() {
     ([, name]) => `--${name}`,
   );
   return {
-    ...(await readCli()),
-    ...(await readHub()),
+    program: await readParser(),
+    routes: await readRoutes(),
+    tools: [
+      ...CHAT_TOOL_DEFINITIONS,
+      ...TERMINAL_TOOLS,
+      ...toolsFor({ tools: [], skills: [], problems: [] }, 'en'),
+    ],
     scripts: Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).scripts),
     shipped,
     variables: variablesIn(shipped),
     words: new Set([...`${shipped}\n${tooling}`.match(/--[a-z][\w-]*|\w+/g), ...scriptFlags]),
   };
 }
-
-/** As the manual writes it: `POST /api/triggers/ID/events`. */
-export const routeName = ({ method, path }) =>
-  `${method} ${path.replace(/:(\w+)/g, (_, name) => name.toUpperCase())}`;

@@ -6,6 +6,7 @@ import type { Post } from '../../core/channels/post.ts';
 import { CHAT_SERVICES } from '../../core/channels/services.ts';
 import { ApiError, fieldError, wordsOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { sleep } from '../lib/clock.ts';
 import { SecretFiles } from '../secrets.ts';
 import { announce, Connection, type Secrets } from './connection.ts';
@@ -17,7 +18,6 @@ import { newCode } from './pairing.ts';
 import type { Parts } from './parts.ts';
 import { Refusal } from './service.ts';
 
-const MAX_CHANNELS = 20;
 const IDENTIFY_MS = 10_000;
 
 const NOT_PAIRED: Localized = {
@@ -153,10 +153,10 @@ export async function openChannels(parts: Parts) {
         en: `The channel ${twin.id} has this bot already.`,
         zh: `渠道 ${twin.id} 已经在使用这个机器人。`,
       });
-    if (table.size < MAX_CHANNELS) return undefined;
+    if (table.size < LIMITS.channels) return undefined;
     return new ApiError(429, 'too_many_channels', {
-      en: `The hub is at its limit of ${MAX_CHANNELS} channels.`,
-      zh: `渠道已达 ${MAX_CHANNELS} 个的上限。`,
+      en: `The hub is at its limit of ${LIMITS.channels} channels.`,
+      zh: `渠道已达 ${LIMITS.channels} 个的上限。`,
     });
   }
 

@@ -17,7 +17,7 @@ import type { Hub } from '../hub.ts';
 import { serveRedeeming } from '../system/sign-in-routes.ts';
 
 /** All that a device can do. None may make a credential, or reach a terminal, set-up or setting. */
-const DEVICE_ROUTES: Route[] = [
+export const DEVICE_ROUTES: Route[] = [
   ...[state, events, sessions.listMessages, sessions.readAttachment, searchMessages],
   ...[listActivity, readGoal, readReport],
   ...[sessions.reply, sessions.typing, sessions.askContinue],

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { ApiError } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { type Message, pendingMessages, withdrawQueued } from '../../core/session/message.ts';
 import {
   type EventBody,
@@ -17,11 +18,7 @@ import type { MessageFiles } from '../sessions/attachments.ts';
 import type { EventResult, TriggerContext } from './context.ts';
 
 const SUMMARY_CHARS = 200;
-const PATTERN_LIMIT_MS = 500;
 const RELEASE_AGAIN_MS = 60_000;
-const MAX_HELD_EVENTS = 1000;
-/** They are part of the live state, which is all in memory. */
-const MAX_HELD_CHARS = 20_000_000;
 
 /** An event that came under Pause all, until it has become work. */
 const heldEvent = z.object({
@@ -200,11 +197,11 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, hist
 
   function hold(triggerId: string, key: string, event: TriggerEvent): EventResult {
     const chars = [...held.values(), event].reduce((sum, { text }) => sum + text.length, 0);
-    if (held.size >= MAX_HELD_EVENTS || chars > MAX_HELD_CHARS) {
-      const limit = `${MAX_HELD_EVENTS} events or ${MAX_HELD_CHARS} characters`;
+    if (held.size >= LIMITS.heldEvents || chars > LIMITS.heldEventChars) {
+      const limit = `${LIMITS.heldEvents} events or ${LIMITS.heldEventChars} characters`;
       throw new ApiError(429, 'queue_full', {
         en: `All is paused, and what is held is at its limit of ${limit}.`,
-        zh: `已全部暂停，暂存的事件已达上限（${MAX_HELD_EVENTS} 个或 ${MAX_HELD_CHARS} 个字符）。`,
+        zh: `已全部暂停，暂存的事件已达上限（${LIMITS.heldEvents} 个或 ${LIMITS.heldEventChars} 个字符）。`,
       });
     }
     held.set(key, heldEvent.parse({ ...event, ...describe(event), triggerId }));
@@ -226,7 +223,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, hist
 }
 
 function matches(pattern: string, text: string): boolean {
-  return withinTime(PATTERN_LIMIT_MS, () => new RegExp(pattern, 'i').test(text)) ?? false;
+  return withinTime(LIMITS.eventPatternMs, () => new RegExp(pattern, 'i').test(text)) ?? false;
 }
 
 function describe({ kind, summary, author }: TriggerEvent): Pick<EventRecord, 'kind' | 'summary' | 'author'> {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { TriggerView } from '../../core/api/triggers.ts';
 import { ApiError, fieldError, messageOf } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
+import { LIMITS } from '../../core/limits.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
 import {
   requireTrigger,
@@ -25,7 +26,6 @@ import { type Delivery, kindOf, type Secrets } from './sources/source.ts';
 import { runTarget, sessionTarget } from './targets.ts';
 import { sourceWatchers } from './watchers.ts';
 
-const MAX_TRIGGERS = 500;
 const SESSION_ENDED: Localized = {
   en: 'Its chat has ended, so its events are refused.',
   zh: '它的对话已结束，事件都会被拒绝。',
@@ -97,11 +97,11 @@ export async function openTriggers<Shepherds extends { target: Target }>(
     await check(trigger, all);
     if (all.secret || all.token) await secrets.write(id, all);
     // Counted only now, since others may have been added meanwhile.
-    if (triggers.size >= MAX_TRIGGERS) {
+    if (triggers.size >= LIMITS.triggers) {
       await secrets.remove(id);
       throw new ApiError(429, 'too_many_triggers', {
-        en: `The hub is at its limit of ${MAX_TRIGGERS} triggers.`,
-        zh: `触发器已达 ${MAX_TRIGGERS} 个的上限。`,
+        en: `The hub is at its limit of ${LIMITS.triggers} triggers.`,
+        zh: `触发器已达 ${LIMITS.triggers} 个的上限。`,
       });
     }
     targetOf(trigger).attach?.(trigger);

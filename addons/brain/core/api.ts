@@ -12,21 +12,29 @@ const origin = textLike(
 );
 
 const brainSettings = z.strictObject({
-  /** The hub runs the brain. `pchat brain serve` does not look at this. */
+  /** The hub runs it. `pchat brain start` and `stop` set this, and `serve` does not look at it. */
   enabled: z.boolean(),
+  /** The CLI that answers: `cursor-agent`, `claude` or `codex`. */
   agent: z.enum(RUN_AGENTS),
-  /** Empty to look for it. */
+  /** The path of that CLI. Empty to look for it. */
   agentPath: z.string(),
-  /** Empty for a folder of its own. */
+  /** Where the agent works. Empty for `brain-workspace` in the data folder. */
   workspace: z.string(),
+  /** 0 takes any free port. A port that is taken is an error. */
   port: z.int().min(0).max(65535),
+  /** The agent may edit files and run commands without asking. */
   skipApprovals: z.boolean(),
+  /** Where the model's thinking goes. `content` quotes it in the answer, and `off` drops it. */
   forwardThinking: z.enum(THINKING_MODES),
+  /** When off, a text of over 100 characters that came in one piece is streamed at 200 a second. */
   instantResult: z.boolean(),
   /** Has no effect. Saved settings may hold it. */
   outputFormat: z.enum(['auto', 'stream-json', 'json']),
+  /** How long a request may take, from the agent's start. */
   requestTimeoutMs: z.int().min(1000).max(86_400_000),
+  /** Agents at once, up to 64. 100 more requests can wait, with 40 MiB of bodies in all. */
   maxConcurrent: z.int().min(1).max(64),
+  /** The web pages that may call it. */
   allowedOrigins: z.array(origin),
   /** More variables for the agent, by name. */
   passEnv: z.array(textLike(/^\w+$/, 'must be the name of a variable', '必须是环境变量的名称')),
@@ -93,10 +101,10 @@ export interface BrainStatus {
   process: BrainProcess | null;
 }
 
-/** Changes are announced under the topic `brain`. */
+/** The `settings` and the `process` of the OpenAI-compatible endpoint. Topic: `brain`. */
 export const brainStatus = route<BrainStatus>('GET /api/brain')({ input: z.object({}) });
 
-/** Saves the change, then starts, stops or restarts the brain. No change at all is a restart. */
+/** Saves its settings, then starts, stops or restarts it. No change at all is a restart. */
 export const changeBrain = route<BrainStatus>('POST /api/brain')({ input: brainChange });
 
 /** What the worker tells its supervisor. */

@@ -3,12 +3,17 @@ import { textLike } from '../../../core/api/parse.ts';
 import { route } from '../../../core/api/route.ts';
 
 export const TERMINAL_LIMITS = {
+  /** Open terminals. */
   terminals: 50,
+  /** A command. */
   commandBytes: 1024 * 1024,
+  /** A text that is typed into a terminal. */
   inputBytes: 64 * 1024,
-  /** Of each terminal's raw output, for `exec` and for reading what is new. */
+  /** Each terminal's latest output, kept in memory for `exec` and for reading what is new. */
   keptBytes: 8 * 1024 * 1024,
+  /** Lines of scrollback. */
   scrollbackLines: 10_000,
+  /** The longest timeout of a call. */
   timeoutMs: 24 * 60 * 60_000,
 } as const;
 
@@ -59,6 +64,7 @@ function post<Output extends object>(action: string) {
   return <Input extends z.ZodType>(input: Input) => route<Output>(`POST /api/terminals/${action}`)({ input });
 }
 
+/** The open terminals. Topic: `terminals`. */
 export const listTerminals = route<{
   terminals: TerminalView[];
   /** How many of them stopping the hub would end. */
@@ -70,6 +76,7 @@ export const terminalBackend = route<{ backend: TerminalBackend; note?: string }
   'GET /api/terminals/backend',
 )({ input: z.object({}) });
 
+/** Opens a terminal. `path` is its PATH. */
 export const createTerminal = post<{ terminal: TerminalView; note?: string }>('create')(
   z.object({
     name,
@@ -85,6 +92,7 @@ export const createTerminal = post<{ terminal: TerminalView; note?: string }>('c
   }),
 );
 
+/** Runs a command, and gives its `output`, and its `exitCode` unless it is still `running`. */
 export const execInTerminal = post<TerminalOutput>('exec')(
   z.object({
     name,
@@ -96,6 +104,7 @@ export const execInTerminal = post<TerminalOutput>('exec')(
   }),
 );
 
+/** Gives the last lines as `output`, or what is new. `matched` says whether the pattern `wait` came. */
 export const readTerminal = post<TerminalOutput>('read')(
   z.object({
     name,
@@ -108,6 +117,7 @@ export const readTerminal = post<TerminalOutput>('read')(
   }),
 );
 
+/** Types into whatever is running. */
 export const sendToTerminal = post<object>('send')(
   z.object({
     name,
@@ -129,9 +139,10 @@ export const watchTerminal = route('GET /api/terminals/live')({
   input: z.object({ name, columns: cells, rows: cells }),
 });
 
+/** Closes a terminal. */
 export const closeTerminal = post<object>('close')(z.object({ name }));
 
-/** All of them, or those that one session opened. */
+/** Closes all terminals, or those that one chat opened. */
 export const closeTerminals = post<{ closed: string[] }>('close-all')(
   z.object({ token: z.string().optional() }),
 );
