@@ -124,7 +124,8 @@ export async function crawl({ links, files }: { links: string[]; files: string[]
     for (const hash of [link === 'page=requests' ? 'page=report' : 'page=requests', link]) {
       history.replaceState(null, '', `#${hash}`);
       dispatchEvent(new HashChangeEvent('hashchange'));
-      await settle();
+      do await settle();
+      while (document.querySelector('main > .spinner'));
     }
   }
 
