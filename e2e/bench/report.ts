@@ -27,7 +27,7 @@ function row(figure: Figure): string {
   return `|${cells.map((cell) => (cell ? ` ${cell} ` : ' ')).join('|')}|`;
 }
 
-/** As docs/performance.md has it. */
+/** As docs/status.md has it. */
 export function table(figures: Figure[]): string {
   return [HEAD, ...figures.map(row)].join('\n');
 }

@@ -1,7 +1,7 @@
 const HOUR_MS = 60 * 60_000;
 export const DAY_MS = 24 * HOUR_MS;
 
-/** docs/storage.md states each of these. */
+/** docs/data.md states each of these. */
 export const BOUNDS = {
   /** How long an ended or archived session stays in the live state. */
   retireAfterMs: 14 * DAY_MS,
