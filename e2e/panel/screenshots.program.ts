@@ -1,4 +1,4 @@
-// Regenerates the pictures of the READMEs and the guide. Given a folder, it puts every screen there instead, in every look.
+// Regenerates the manual's pictures, in both languages. Given a folder, it puts every screen there instead, in every look.
 import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -53,8 +53,10 @@ async function publish(page, hub, name, scale) {
   writeFileSync(`docs/images/${name}.webp`, data, 'base64');
 }
 
-async function shootGuide(page, hub) {
-  for await (const screen of firstNight(page, hub)) await publish(page, hub, `guide-${screen}`, 1.25);
+async function shootManual(page, hub, language) {
+  for await (const screen of firstNight(page, hub, language)) {
+    await publish(page, hub, `${screen}-${language}`, 1.25);
+  }
 }
 
 async function shootReadme(page, hub, language) {
@@ -69,6 +71,12 @@ async function shootReadme(page, hub, language) {
   await publish(page, hub, `panel-${language}`, 1.5);
 }
 
+async function shootPictures(language) {
+  await inPanel({ viewport: WIDE, locale: language }, (page, hub) => shootReadme(page, hub, language));
+  const viewport = { width: 1280, height: 800 };
+  await inPanel({ viewport, locale: language }, (page, hub) => shootManual(page, hub, language));
+}
+
 async function shootEveryScreen(language) {
   for (const [look, options] of Object.entries(LOOKS)) {
     await inPanel({ ...options, locale: language }, async (page, hub) => {
@@ -81,10 +89,8 @@ async function shootEveryScreen(language) {
 
 try {
   for (const language of ['en', 'zh']) {
-    if (folder) await shootEveryScreen(language);
-    else await inPanel(LOOKS.light, (page, hub) => shootReadme(page, hub, language));
+    await (folder ? shootEveryScreen(language) : shootPictures(language));
   }
-  if (!folder) await inPanel({ viewport: { width: 1200, height: 760 }, locale: 'zh-CN' }, shootGuide);
 } finally {
   await browser.close();
 }
