@@ -18,8 +18,10 @@ const OUTCOMES = {
     );
   },
   'docs/triggers.md': ({ printed, expect }) => expect(printed).toContain('"outcome":"queued"'),
-  'docs/terminals.md': ({ printed, expect }) => expect(printed).toContain('"matched": true'),
-  'docs/brain.md': ({ printed, expect }) => expect(printed).toMatch(/"content":"ok".*\[DONE\]/s),
+  'docs/add-ons.md'({ printed, expect }) {
+    expect(printed).toContain('"matched": true');
+    expect(printed).toMatch(/"content":"ok".*\[DONE\]/s);
+  },
 };
 
 function newReader({ onTestFinished }) {
@@ -30,6 +32,10 @@ function newReader({ onTestFinished }) {
 
 describe.skipIf(process.platform === 'win32').concurrent('the shell examples', () => {
   const pages = [...readPages().values()].filter((page) => runnable(page).length > 0);
+
+  test('include those whose outcome is checked', ({ expect }) => {
+    expect(pages.map(({ path }) => path)).toEqual(expect.arrayContaining(Object.keys(OUTCOMES)));
+  });
 
   test.for(pages.map((page) => [page.path, page]))('of %s work, in order', async ([path, page], context) => {
     const reader = await newReader(context);
