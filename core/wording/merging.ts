@@ -43,7 +43,7 @@ const zh: typeof en = {
 export const MERGE_WORDS: Localized<typeof en> = { en, zh };
 
 export const TASK_ERRORS = {
-  notATask: { en: 'This session is not a task.', zh: '这个对话不是任务。' },
+  notATask: { en: 'This chat is not a task.', zh: '这个对话不是任务。' },
   notFinished: {
     en: 'The task has not finished. Wait until it is done, or end it.',
     zh: '任务还没有完成。请等它完成，或先结束它。',

@@ -128,6 +128,18 @@ test('a merge outlives the hub, verifies again when the target moves, and hands 
   ]);
 });
 
+test('a message sent while the merged result is verified calls the merge off', async () => {
+  const { home, folder, turns, finished } = await scene(({ cwd }) => write(cwd, 'work', 'task'));
+  const during = [];
+  const { url } = await service(async () => (await during.shift()?.()) ?? {});
+  const token = await finished('Begin', { verify: [`node -e "fetch('${url}')"`] });
+  const tip = git(folder, 'rev-parse', 'main');
+  during.push(() => home.post('/api/reply', { token, text: 'Wait, not yet' }));
+  await home.post('/api/runs/merge', { token });
+  await home.until(token, ({ badge }) => turns.length === 2 && badge === 'done');
+  expect([turns[1].prompt.includes('Wait, not yet'), git(folder, 'rev-parse', 'main')]).toEqual([true, tip]);
+});
+
 test('a conflict that the agent leaves marked is never merged', async () => {
   const { home, folder, turns, finished } = await scene(({ cwd, step }) =>
     step === 0 ? write(cwd, 'a 文件', 'task\n') : 'Done.',

@@ -12,7 +12,7 @@ import {
   resumeAsRun,
   startRun,
 } from '../../core/runs/session.ts';
-import { pendingMessages } from '../../core/session/message.ts';
+import { isFromPerson, pendingMessages } from '../../core/session/message.ts';
 import { askContinue, setPaused } from '../../core/session/person.ts';
 import { isOccupied, isPausedOrBlocked } from '../../core/session/state.ts';
 import { isSamePath } from '../../host/folder-id.ts';
@@ -156,8 +156,10 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     const run = records.find(token);
     if (!run) return;
     if ((before?.paused && !after.paused) || isFinished(after)) queue.admit();
-    if (dialogueState === 'ENDED' && before?.dialogueState !== 'ENDED' && run.merge)
-      void tasks.cancelMerge(token);
+    const hasEnded = dialogueState === 'ENDED' && before?.dialogueState !== 'ENDED';
+    // Their message may well be "wait", and the agent would get it only after the merge.
+    const hasWritten = dialogueState !== 'ENDED' && pendingMessages(after).some(isFromPerson);
+    if (run.merge && (hasEnded || hasWritten)) void tasks.cancelMerge(token);
     const loop = loops.get(token);
     if (dialogueState === 'ENDED' || (run.kind === 'resumed' && after.serverId)) {
       void loop?.interrupt('left');
