@@ -4,6 +4,9 @@ import { describe, test } from 'vitest';
 import { readPages } from './pages.ts';
 import { Reader, TOKEN } from './reader.ts';
 
+/** One test starts a process for each command of a whole page. */
+const LONG = { timeout: 180_000 };
+
 const runnable = (page) => page.shellBlocks.filter(({ notRun }) => !notRun);
 
 /** What a page promises that its examples do, beyond ending well. */
@@ -30,7 +33,7 @@ function newReader({ onTestFinished }) {
   return reader.arrive();
 }
 
-describe.skipIf(process.platform === 'win32').concurrent('the shell examples', () => {
+describe.skipIf(process.platform === 'win32').concurrent('the shell examples', LONG, () => {
   const pages = [...readPages().values()].filter((page) => runnable(page).length > 0);
 
   test('include those whose outcome is checked', ({ expect }) => {

@@ -7,6 +7,8 @@ import { nodesIn, Page, readPages } from './pages.ts';
 import { readProduct, variablesIn } from './product.ts';
 
 const GUIDE = 'docs/guide.zh-CN.md';
+/** The Chinese guide, and the English pages that it covers. */
+const IN_GUIDE = /^docs\/(guide|getting-started|chats|goals|away|phone|changes|troubleshooting)\..*/;
 const pages = readPages();
 const product = await readProduct();
 
@@ -43,7 +45,7 @@ test('the two READMEs have the same parts, commands, figures and links', () => {
     commands: page.shellBlocks.map(({ script }) => script.replace(/ +#.*/g, '')),
     figures: page.source.match(/\d+(\.\d+)*/g).toSorted(),
     links: targetsIn(page).map(({ url }) =>
-      url.replace('guide.zh-CN', 'getting-started').replace(/\.zh-CN|-zh|-en/, ''),
+      url.replace(IN_GUIDE, 'the guide').replace(/(\.zh-CN|-zh|-en)(?=\.)/, ''),
     ),
   });
   expect(outline(pages.get('README.zh-CN.md'))).toEqual(outline(pages.get('README.md')));
