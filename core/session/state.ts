@@ -97,10 +97,11 @@ export function momentAfter(before: Session | undefined, after: Session, at: num
 /** The short wait for an automatic message is part of the work. */
 function phaseOf(session: Session): Phase {
   const { dialogueState, offReason, attention, failure, request, paused, config, report } = session;
+  if (session.run === 'merging') return 'working';
   if (dialogueState === 'ENDED') return 'ended';
   if (request) return 'needed';
   if (offReason === 'failed' && failure?.kind === 'limit') return 'limited';
-  if (offReason === 'not-started') return 'idle';
+  if (offReason === 'not-started' || session.run === 'queued') return 'idle';
   if (dialogueState === 'OFF' && offReason !== 'resting') return 'off';
   if (dialogueState === 'WORKING' || openClaim(session)) return 'working';
   if (attention) return attention.kind === 'done' ? 'done' : 'needed';

@@ -80,3 +80,13 @@ test("a usage limit has its own phase, and a provider's window shows until it re
   await pass(15);
   expect((await read()).limits).toEqual([]);
 });
+
+test('a task is not at work while it waits for its turn', async () => {
+  const { loop, pass, change, read } = await night();
+  const token = await loop.select();
+  for (const run of ['queued', 'begun']) {
+    change(token, (tx) => Object.assign(tx.session, { run }));
+    await pass(20);
+  }
+  expect((await read()).lanes).toEqual([['idle 20', 'working 20']]);
+});
