@@ -25,6 +25,8 @@ export interface ThreadHost {
   ): Promise<Decision | undefined>;
   /** Queues a message from the person. A repeat of the id adds nothing. */
   send(id: string, text: string): Promise<unknown>;
+  /** Runs `replace`, which ends the turn only to start another. */
+  replaceTurn(replace: () => Promise<void>): Promise<void>;
   onError(error: unknown): void;
 }
 
@@ -215,8 +217,10 @@ export class LiveThread {
       .object({ config: z.object({ model_reasoning_effort: z.string().nullish() }) })
       .parse(await this.#server.call('config/read', {}));
     const settings = { model, reasoning_effort: config.model_reasoning_effort, developer_instructions: null };
-    await this.interrupt();
-    await this.startTurn(IMPLEMENT, { collaborationMode: { mode: 'default', settings } });
+    await this.#host.replaceTurn(async () => {
+      await this.interrupt();
+      await this.startTurn(IMPLEMENT, { collaborationMode: { mode: 'default', settings } });
+    });
   }
 
   #hold(key: string, source: Open['source'], work: (signal: AbortSignal) => Promise<void>): void {

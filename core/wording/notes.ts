@@ -38,7 +38,7 @@ export const NOTES: Localized<Notes> = {
       'turn-ended': 'The agent ended its turn without waiting.',
       'read-only-mode':
         'The chat is in Plan or Ask mode, where the agent cannot wait. Switch it to Agent mode.',
-      stopped: 'You stopped the agent in its client.',
+      stopped: 'You stopped the agent.',
       'idle-limit': 'Nobody answered for a long time, so the agent was released. Its queue is kept.',
       released: 'The agent was released from its wait. Its queue is kept.',
       failed: 'The turn ended in an error.',
@@ -67,7 +67,7 @@ export const NOTES: Localized<Notes> = {
       'client-left': '客户端已关闭。',
       'turn-ended': 'Agent 没有挂起就结束了回合。',
       'read-only-mode': '对话处于 Plan 或 Ask 模式，Agent 无法挂起。请切换到 Agent 模式。',
-      stopped: '你在客户端里停止了 Agent。',
+      stopped: '你停止了 Agent。',
       'idle-limit': '长时间无人回复，已放行 Agent。排队的消息仍然保留。',
       released: '已放行挂起中的 Agent。排队的消息仍然保留。',
       failed: '回合以出错告终。',

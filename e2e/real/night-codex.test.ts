@@ -145,6 +145,7 @@ testWith(
       '> Tabs?\n\nNo',
     ]);
     expect(history).toContainEqual(expect.objectContaining({ text: expect.stringContaining('at capacity') }));
+    expect(history.map(({ text }) => text).join()).not.toContain('You stopped');
     expect(await requestNotes(home, token)).toHaveLength(8);
 
     // In the morning, the person is at the terminal again.

@@ -46,3 +46,14 @@ test('an agent that can only be refused is refused until Resume, and its stop ca
   await loop.act(token, (tx) => setPaused(tx, false));
   expect(isRefused()).toBe(false);
 });
+
+test("the note after Interrupt names no client, and a turn that the hub replaces is nobody's stop", async () => {
+  const { loop, token, hook, interrupt } = await chatIn('codex');
+  const stops = async () =>
+    (await loop.history(token)).flatMap(({ note, text }) => (note === 'off' ? text : []));
+  await loop.sessions.hooks.replaceTurn(conversationId, async () => hook('stop', { outcome: 'aborted' }));
+  expect([loop.view(token).paused, await stops()]).toEqual([false, []]);
+  await interrupt(token);
+  hook('stop', { outcome: 'aborted' });
+  expect(await stops()).toEqual(['You stopped the agent.']);
+});

@@ -88,6 +88,7 @@ export class CodexChats {
         const { token } = this.#sessionOf(id) ?? session;
         return this.#hub.sessions.replies.send({ token, id: messageId, text, source: 'user' });
       },
+      replaceTurn: (replace) => this.#hub.sessions.hooks.replaceTurn(id, replace),
       onError: this.#onError,
     }).catch(this.#onError);
     if (this.#stopped) thread?.leave();

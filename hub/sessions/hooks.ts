@@ -45,6 +45,8 @@ export class Hooks {
   readonly #readOnlyChats = new Map<string, true>();
   /** By conversation, since a wake-up may be scheduled before it has a session, or under another plan. */
   readonly #scheduled = new Map<string, Scheduled[]>();
+  /** The conversations whose turn the hub is ending, to start another. */
+  readonly #replacing = new Set<string>();
 
   constructor(parts: HooksParts) {
     this.#parts = parts;
@@ -81,6 +83,8 @@ export class Hooks {
     if (ended) waits.renewEarly(token, ended === 'died' ? ended : undefined);
     // It was the person who stopped the last call, so that tells nothing of the client's limit.
     if (ended === 'person') waits.takeLastCall(token);
+    if (event.kind === 'stop' && event.outcome === 'aborted' && this.#replacing.has(conversationId))
+      return {};
     const endsTurn = clientById(event.client).hooks?.interrupt?.endsTurn ?? false;
     const answer = registry.change(
       token,
@@ -91,6 +95,12 @@ export class Hooks {
     );
     this.applied.emit({ token, event, answer });
     return answer;
+  }
+
+  /** The client tells of the turn that `replace` ends as it would of an Esc, but nobody has stopped the agent. */
+  async replaceTurn(conversationId: string, replace: () => Promise<void>): Promise<void> {
+    this.#replacing.add(conversationId);
+    await replace().finally(() => this.#replacing.delete(conversationId));
   }
 
   /** Whether it is a prompt that the agent scheduled. Takes note of those that the event tells of. */
