@@ -2,7 +2,8 @@ import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { codeOf } from '../../core/errors.ts';
+import { ApiError, codeOf } from '../../core/errors.ts';
+import { CHANGE_ERRORS } from '../../core/wording/changes.ts';
 import { writeFileAtomically } from '../../host/write-file.ts';
 import { Repository, type Saved } from './repository.ts';
 import { Saver } from './saver.ts';
@@ -24,6 +25,12 @@ const pointList = z.object({ points: z.array(point), seen: z.string().optional()
 
 export type Point = z.infer<typeof point>;
 export type PointList = z.infer<typeof pointList>;
+
+export function pointNamed({ points }: PointList, id: string): Point {
+  const found = points.find((point) => point.id === id);
+  if (found) return found;
+  throw new ApiError(404, 'point_unknown', CHANGE_ERRORS.unknownPoint(id));
+}
 
 /** Listing a huge folder is slow, so one that was found too large is not listed at each report. */
 const RETRY_LARGE_MS = 10 * 60_000;

@@ -46,10 +46,11 @@ function start(hub: Hub): Started<() => Promise<Points>> {
     limit = settings.current.maxPointMegabytes;
   });
 
-  api.serve(listPoints, async ({ token }) => (await points()).list(token));
-  api.serve(readDiff, async (input) => (await points()).diff(input));
-  api.serve(markSeen, async ({ token, point }) => (await points()).markSeen(token, point));
-  api.serve(restorePoint, async (input) => (await points()).undo(input));
+  const review = () => import('./review.ts');
+  api.serve(listPoints, async ({ token }) => (await review()).viewOf(await points(), token));
+  api.serve(readDiff, async (input) => (await review()).diffOf(await points(), input));
+  api.serve(markSeen, async ({ token, point }) => (await review()).setSeen(await points(), token, point));
+  api.serve(restorePoint, async (input) => (await import('./restore.ts')).restore(await points(), input));
   api.serve(pointsSpace, async () => ({ bytes: await (await points()).folders.bytes() }));
   return { service: points, hooks: { afterDelete: tidy } };
 }

@@ -9,6 +9,7 @@ import type { Transaction } from '../../core/session/transaction.ts';
 import { visibleCommand } from '../../core/text/visible.ts';
 import { STOPS_AT } from '../../core/wording/activity.ts';
 import { BADGE_LABELS, CONTROL_LABELS, dotted } from '../../core/wording/labels.ts';
+import { changedFiles } from '../changes/review.ts';
 import type { Hub } from '../hub.ts';
 import type { Notifier } from './notifier.ts';
 import type { Outbox } from './outbox.ts';
@@ -82,7 +83,7 @@ export async function runCommand(parts: Parts, name: ChatCommand, token: string)
 }
 
 async function changesOf({ hub, points }: Parts, token: string): Promise<Content> {
-  const files = await (await points()).changedFiles(token);
+  const files = await changedFiles(await points(), token);
   const total = (count: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[count], 0);
   const counts = ({ added, removed }: { added: number; removed: number }): string => `+${added} −${removed}`;
   const all = counts({ added: total('added'), removed: total('removed') });

@@ -6,6 +6,7 @@ import { openNeed } from '../../core/session/needs.ts';
 import type { Session } from '../../core/session/session.ts';
 import { type Moment, momentOf, TIMELINE_LOG } from '../../core/session/state.ts';
 import type { Points } from '../changes/points.ts';
+import { changedFiles } from '../changes/review.ts';
 import type { Hub } from '../hub.ts';
 import { localDay } from '../lib/clock.ts';
 import { recentMessages } from '../sessions/recent-messages.ts';
@@ -23,7 +24,7 @@ export async function morningReport(
   hub: Parts,
   all: Session[],
   since: number,
-  points: () => Promise<Pick<Points, 'changedFiles'>>,
+  points: () => Promise<Points>,
 ): Promise<MorningReport> {
   const until = hub.clock.now();
   const days = Array.from({ length: DAYS_SHOWN }, (_, ago) => localDay(until - ago * DAY_MS)).reverse();
@@ -39,7 +40,7 @@ export async function morningReport(
     const report = session.archived ? undefined : await chatReport(hub, session, since, moments);
     if (!report) continue;
     if (session.workspace && sessions.length < CHATS_WITH_CHANGES)
-      report.changes = await (await points()).changedFiles(session.token, since).then(countsOf, () => null);
+      report.changes = await changedFiles(await points(), session.token, since).then(countsOf, () => null);
     sessions.push(report);
   }
   const urgency = ({ needs, finished }: ChatReport): number => (needs ? 0 : finished !== null ? 1 : 2);
