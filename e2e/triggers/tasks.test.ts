@@ -144,6 +144,7 @@ test('a conflict that the agent leaves marked is never merged', async () => {
   const { home, folder, turns, finished } = await scene(({ cwd, step }) =>
     step === 0 ? write(cwd, 'a 文件', 'task\n') : 'Done.',
   );
+  commit(folder, '.gitattributes', '* conflict-marker-size=32\n');
   const token = await finished('Begin');
   const tip = commit(folder, 'a 文件', 'person\n');
   const { code, stdout } = await home.run(['run', 'merge', token]);

@@ -3,7 +3,7 @@ import { FALLBACK_IDENTITY, type Git } from '../../host/git.ts';
 import { commitWork } from './worktree.ts';
 
 /** As git writes them when a commit is merged by its id, so that a file about markers is not taken for a conflict. */
-const MARKER = '^(<{7} HEAD|>{7} [0-9a-f]{40,})';
+const MARKER = '^(<{7,} HEAD|>{7,} [0-9a-f]{40,})';
 
 export async function contains(git: Git, commit: string, ancestor: string): Promise<boolean> {
   return (await git.ask('merge-base', '--is-ancestor', ancestor, commit)) !== undefined;
