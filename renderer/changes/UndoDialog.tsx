@@ -35,11 +35,9 @@ export function UndoDialog({
   const previewed = preview.data?.files.map(({ path }) => path) ?? [];
   const save = async (): Promise<void> => {
     // Only the files that the person was shown, whatever else has changed since.
-    const { files, undo } = await call(restorePoint, {
-      ...input,
-      paths: previewed.length > FILES_LISTED ? paths : previewed,
-    });
-    const takeBack = (id: string) => act(restorePoint, { token, point: id, paths });
+    const chosen = { token, paths: previewed.length > FILES_LISTED ? paths : previewed };
+    const { files, undo } = await call(restorePoint, { ...chosen, point: point.id });
+    const takeBack = (id: string) => act(restorePoint, { ...chosen, point: id });
     toast(
       text.undone(files.length),
       undo ? { action: { label: text.takeBack, run: () => takeBack(undo) } } : {},
