@@ -209,6 +209,24 @@ test('past the limit the oldest points are thinned, but never the first, the las
   expect(contentsOf(project.root)).toEqual({ 'a.bin': '644 first' });
 });
 
+test('when the space is used up, ending a chat makes room for the others', async () => {
+  const { home, project, chat } = await chatInProject({ a: 'first' }, { commit: false });
+  const large = new Project(home.makeFolder('large'), { 'a.bin': randomBytes(1_500_000) });
+  const other = await joinProject(home, large);
+  await home.post('/api/settings', { maxPointMegabytes: 1 });
+  await expect
+    .poll(async () => {
+      await chat.report();
+      await chat.goOn();
+      return (await chat.changes()).problem?.en;
+    })
+    .toContain('end some chats');
+  await home.post('/api/session/end', { token: other.token });
+  project.write({ a: 'second' });
+  await chat.report();
+  await untilChanged(home, async () => (await chat.changes()).points.length === 2);
+});
+
 test('points go with their session, and are in no backup', async () => {
   const { home, project, chat } = await chatInProject({ 'a.txt': 'SHARED' }, { commit: false });
   const other = await joinProject(home, project);
@@ -250,6 +268,6 @@ test('pchat diff prints a patch, and pchat undo takes back the last change', asy
   expect(read()).toBe('two\n');
   await run('undo', 'a.txt', '--to', 'start');
   expect(read()).toBe('one\n');
-  await run('undo', '--to', redo);
+  await run('undo', '.', '--to', redo);
   expect(read()).toBe('three\n');
 });

@@ -47,6 +47,8 @@ export class Points {
     const { registry } = this.hub.sessions;
     try {
       const { workspace, folder } = this.placeOf(token);
+      // A chat may have ended since, whose points can go.
+      if (this.folders.isFull) await this.tidy();
       if (this.folders.isFull) throw new ApiError(409, 'no_points_full', NO_POINTS.full);
       await folder.inTurn(async () => {
         const list = await folder.read(token);

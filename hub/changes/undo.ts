@@ -33,7 +33,8 @@ export async function planUndo(
     if (!differing.has(path) && modesNow.get(path) !== modesThen.get(path))
       all.push({ path, status: 'changed', added: 0, removed: 0, mode: '', id: '' });
 
-  const isChosen = (path: string): boolean => !paths || paths.some((each) => isInside(path, each));
+  const isChosen = (path: string): boolean =>
+    !paths || paths.some((each) => each === '.' || isInside(path, each));
   const chosen = all.filter(({ path }) => isChosen(path));
   const removals = chosen.filter(({ status, path }) => status === 'removed' && !unsaved.has(path));
   const hasOtherRules = [...differing].some((path) => posix.basename(path) === '.gitignore');
@@ -61,7 +62,7 @@ export async function planUndo(
 export async function applyUndo(
   repository: Repository,
   saver: Saver,
-  { steps, leftAlone }: UndoPlan,
+  planned: UndoPlan,
   beforeChange: (plan: UndoPlan) => Promise<void>,
 ): Promise<UndoPlan> {
   const { workspace } = saver;
@@ -69,16 +70,10 @@ export async function applyUndo(
   try {
     await mkdir(staging, { recursive: true });
     await writeFile(join(staging, '.gitignore'), '*\n');
-    const written = steps.filter(({ status, id }) => status !== 'removed' && id);
+    const written = planned.steps.filter(({ status, id }) => status !== 'removed' && id);
     await repository.layOut(written, join(staging, 'files'));
 
-    // An editor may have saved a file in the meantime.
-    const touched = new Set(await saver.touched());
-    const late = steps.filter(({ path }) => touched.has(path));
-    const plan: UndoPlan = {
-      steps: steps.filter(({ path }) => !touched.has(path)),
-      leftAlone: [...leftAlone, ...late.map(({ path }): LeftOut => ({ path, why: 'blocked' }))],
-    };
+    const plan = withoutLate(planned, workspace, new Set(await saver.touched()));
     await beforeChange(plan);
     for (const { path, status } of plan.steps) if (status === 'removed') await removeFile(workspace, path);
     for (const step of plan.steps) if (step.status !== 'removed') await putInPlace(workspace, step);
@@ -86,6 +81,20 @@ export async function applyUndo(
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
+}
+
+/** An editor may have saved a file since the plan was made, or made one where another is to come back. */
+function withoutLate({ steps, leftAlone }: UndoPlan, workspace: string, touched: Set<string>): UndoPlan {
+  const removals = steps.filter(({ status, path }) => status === 'removed' && !touched.has(path));
+  const going = new Set(removals.map(({ path }) => asOnDisk(path)));
+  const plan: UndoPlan = { steps: [], leftAlone: [...leftAlone] };
+  for (const step of steps) {
+    const { path, status } = step;
+    const isLate = touched.has(path) || (status === 'added' && !isFree(workspace, path, going));
+    if (isLate) plan.leftAlone.push({ path, why: 'blocked' });
+    else plan.steps.push(step);
+  }
+  return plan;
 }
 
 /** Those of `files` that the target's rules ignore. It lacks them for that reason, and not because they are new. */
