@@ -34,7 +34,15 @@ const chatChannel = common.extend({
   /** The bot's name. */
   name: z.string().optional(),
   /** Whom it obeys, and their direct chat with the bot, as the service names them, and since when. */
-  person: z.object({ id: z.string(), chat: z.string(), since: z.number().optional() }).optional(),
+  person: z
+    .object({
+      id: z.string(),
+      chat: z.string(),
+      since: z.number().optional(),
+      /** Tells which code they sent. */
+      codeExpiresAt: z.number().optional(),
+    })
+    .optional(),
 });
 
 /** As stored. */

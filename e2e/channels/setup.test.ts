@@ -76,6 +76,23 @@ test('a code pairs one person, once, in a direct chat, within ten minutes and fi
   expect(await saidTo(home, token)).toEqual([]);
 });
 
+test('a restored backup does not bring back a person who has been unpaired since', async () => {
+  const { home, phone, id } = await pairedHome(Telegram);
+  const backup = join(home.root, 'backup.tar.gz');
+  const restore = async () => {
+    await home.killHub();
+    expect((await home.run(['restore', backup, '--force'])).code).toBe(0);
+    await home.startHub();
+  };
+  await home.run(['backup', backup]);
+  await restore();
+  await phone.answerTo(phone.say('/help'));
+
+  await home.post('/api/channels/pair', { id });
+  await restore();
+  expect(await isPaired(home)).toBe(false);
+});
+
 test('a second poller and a revoked token are named in the list and by the doctor', async () => {
   const { home, phone } = await pairedHome(Telegram);
   await phone.when(() => phone.isPolled);

@@ -50,10 +50,23 @@ export async function openChannels(parts: Parts) {
   });
 
   function start(connection: Connection): void {
+    unpairIfReplaced(connection);
     notifier.review();
     inbox.resume(connection.id);
     void outbox.work(connection.id);
     if (table.get(connection.id)?.twoWay) void connection.listen(listenerOf(connection));
+  }
+
+  /** A restored backup may name someone whom a later code has replaced. The secrets are in no backup, and know. */
+  function unpairIfReplaced({ id, secrets: { pairing } }: Connection): void {
+    const channel = table.get(id);
+    const pairedBy = channel?.twoWay && channel.person?.codeExpiresAt;
+    if (pairedBy && pairing && pairedBy !== pairing.expiresAt) unpair(channel);
+  }
+
+  function unpair({ person, ...unpaired }: ChatChannel): void {
+    table.set(unpaired.id, unpaired);
+    clear(unpaired.id);
   }
 
   async function view(channel: Channel): Promise<ChannelView> {
@@ -167,9 +180,7 @@ export async function openChannels(parts: Parts) {
     await connection.readSecrets();
     const { name = channel.name, ...pairing } = await renewCode(connection);
     await files.write(id, connection.secrets);
-    const { person, ...unpaired } = { person: undefined, ...find(id).channel };
-    table.set(id, { ...unpaired, name } as ChatChannel);
-    clear(id);
+    unpair({ ...find(id).channel, name } as ChatChannel);
     await saved();
     return pairing;
   }

@@ -41,7 +41,9 @@ export async function openListener(parts: Parts, outbox: Outbox, notifier: Notif
   function pair({ id, secrets }: Connection, message: InboundMessage): void {
     const channel = table.get(id);
     if (!channel?.twoWay || channel.person || !isCode(secrets.pairing, message, clock.now())) return;
-    table.set(id, { ...channel, person: { id: message.sender, chat: message.chat, since: message.at } });
+    const { sender, chat, at: since } = message;
+    const person = { id: sender, chat, since, codeExpiresAt: secrets.pairing?.expiresAt };
+    table.set(id, { ...channel, person });
     admit(id, message.id);
     const words = CHANNEL_WORDS[settings.language];
     outbox.add(id, { title: words.paired, text: words.help });
