@@ -6,7 +6,6 @@ import { CHANNEL_WORDS } from '../../core/channels/words.ts';
 import { maskLiterals } from '../../core/requests/show.ts';
 import { withoutSecrets, withoutTokens } from '../../core/text/without-secrets.ts';
 import { sleep } from '../lib/clock.ts';
-import { digestOf } from '../lib/digest.ts';
 import { type Connection, hadNoEffect } from './connection.ts';
 import type { Parts } from './parts.ts';
 import { type Outbound, Refusal } from './service.ts';
@@ -20,10 +19,12 @@ const FIRST_RETRY_MS = 500;
 export type Outbox = Awaited<ReturnType<typeof openOutbox>>;
 type About = Omit<Post, 'id' | 'channel' | 'content' | 'due'>;
 
-/** What a press carries. It names the button's meaning, so a press on an earlier form of the message finds none. */
+/**
+ * What a press carries. A press on an earlier form of the message finds no button by it. It holds nothing of the
+ * button's value, since a token is short enough to be found from its hash.
+ */
 export function buttonData({ id, content, progress }: Post, index: number): string {
-  const { action, value } = content?.buttons?.[index] ?? {};
-  return `${id} ${digestOf([action, value, progress?.answers.length ?? 0]).slice(0, 12)}`;
+  return [id, content?.buttons?.[index]?.action, index, progress?.answers.length ?? 0].join(' ');
 }
 
 /** Our messages on every channel. Each is stored as it should read, and its service is brought up to that. */
