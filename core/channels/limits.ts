@@ -34,7 +34,8 @@ export function withinLimits(
 
   const offered = content.buttons ?? [];
   const buttons = offered.filter(({ action }) => isWhole || (action !== 'allow' && action !== 'always'));
-  const note = buttons.length < offered.length ? words.tooLongToAllow : content.note;
+  const note =
+    buttons.length < offered.length ? [words.tooLongToAllow, content.note].join(' ') : content.note;
   // The last two are the ones such as Send and Discard.
   if (buttons.length > limits.buttons) buttons.splice(limits.buttons - 2, buttons.length - limits.buttons);
   return {

@@ -177,9 +177,14 @@ function presentRequest(request: RequestView, language: Language): Content {
   );
   const shown = { text: always ? `${lead}\n${words.alwaysAdds(always)}` : lead, code: detail };
   if (!canAnswer) return { ...shown, note: words.inClient };
-  if (cut) return { ...shown, note: words.tooLongToAllow, buttons: [button('deny', words)] };
+  if (cut)
+    return {
+      ...shown,
+      note: `${words.tooLongToAllow} ${words.replyToDeny}`,
+      buttons: [button('deny', words)],
+    };
   const actions = always ? (['allow', 'always', 'deny'] as const) : (['allow', 'deny'] as const);
-  return { ...shown, buttons: actions.map((action) => button(action, words)) };
+  return { ...shown, note: words.replyToDeny, buttons: actions.map((action) => button(action, words)) };
 }
 
 function cardSummary(card: Card, language: Language): string {

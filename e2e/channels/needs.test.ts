@@ -5,14 +5,14 @@ import { bodyOf } from '../support/agent.ts';
 import { killAndWait } from '../support/home.ts';
 import { service } from '../triggers/support.ts';
 import { labelsOf } from './phone.ts';
-import { askingChat, newChat, pairedHome, report } from './support.ts';
+import { askingChat, newChat, pairedHome, report, saidTo } from './support.ts';
 import { Telegram } from './telegram.ts';
 
 test('requests can be denied, answered question by question, or settled elsewhere, and a long one not allowed', async () => {
   const { home, phone } = await pairedHome(Telegram);
   const alerts = await service();
   await home.post('/api/alerts', { service: 'ntfy', url: alerts.url, kinds: ['question'], afterMs: 0 });
-  const { ask } = await askingChat(home);
+  const { ask, token } = await askingChat(home);
 
   const tooLong = ask({ detail: `echo ${'x'.repeat(4000)}; rm -rf .`, always: 'Bash(echo:*)' });
   const cut = await phone.until('echo xxx', 'Cut short', 'cannot be allowed from here');
@@ -22,6 +22,13 @@ test('requests can be denied, answered question by question, or settled elsewher
     .toEqual([['/?title=Request%3A+Shop', 'The agent asks for permission.']]);
   phone.press(cut, 'Deny');
   expect(await tooLong).toMatchObject({ decision: 'deny' });
+
+  const refused = ask({ detail: 'rm -r build' });
+  phone.say('Use make clean', {
+    replyTo: await phone.until('rm -r build', 'A reply to this message denies'),
+  });
+  expect(await refused).toEqual({ decision: 'deny', text: 'Use make clean' });
+  expect((await phone.until('rm -r build', 'Deny sent · Use make clean')).buttons).toEqual([]);
 
   const options = (...labels) => labels.map((label) => ({ label }));
   const questions = [
@@ -48,7 +55,10 @@ test('requests can be denied, answered question by question, or settled elsewher
   expect((await phone.until('git push', 'Settled elsewhere')).buttons).toEqual([]);
 
   void ask({ detail: 'make deploy', canAnswer: false });
-  expect((await phone.until('make deploy', 'only in its client')).buttons).toEqual([]);
+  const inClient = await phone.until('make deploy', 'only in its client');
+  expect(inClient.buttons).toEqual([]);
+  await phone.answerTo(phone.say('Later', { replyTo: inClient }), 'Queued');
+  expect(await saidTo(home, token)).toEqual(['Later']);
 });
 
 test('done and blocked come with Resume, OFF with Wake, and ten that finish together as one message', async () => {
@@ -72,6 +82,10 @@ test('done and blocked come with Resume, OFF with Wake, and ten that finish toge
   await Promise.all(tokens.map((each) => report(home, each, 'done', 'Finished')));
   const together = await phone.until('10 chats need you');
   expect(phone.messages.filter(({ text }) => text.includes('Job '))).toEqual([together]);
+  // A button names its place alone, so nothing that the service gets is made from a token.
+  expect(together.buttons.map(({ data }) => data.replace(/^\w+ /, ''))).toEqual(
+    tokens.map((_, at) => `open ${at} 0`),
+  );
   phone.press(together, 'Job 7');
   expect(labelsOf(await phone.until('Done: Job 7', 'Finished'))).toEqual(['Resume']);
 });

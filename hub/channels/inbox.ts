@@ -12,6 +12,8 @@ import { CHANNEL_WORDS } from '../../core/channels/words.ts';
 import { ApiError, wordError } from '../../core/errors.ts';
 import { inEachLanguage } from '../../core/language.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
+import { dotted } from '../../core/wording/labels.ts';
+import { REQUEST_WORDS } from '../../core/wording/requests.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { openChats, pauseAll, runCommand, status } from './commands.ts';
 import type { Connection } from './connection.ts';
@@ -95,7 +97,7 @@ export async function openInbox(
     if (name === 'status') return answer(message, status(hub));
 
     const quoted = replyTo ? await outbox.quoted(channel, replyTo) : undefined;
-    const asked = quoted && !name && !photos ? clientQuestionOf(quoted) : undefined;
+    const asked = quoted && !name && !photos ? requestOf(quoted) : undefined;
     const isForAll = command?.all && (name === 'pause' || name === 'resume');
     const to = message.to ?? (isForAll ? undefined : addressOf(message, quoted));
     if (!to && !asked && !isForAll) {
@@ -106,7 +108,7 @@ export async function openInbox(
 
     if (quoted && asked) {
       waiting.delete(message.id);
-      return answerQuestion(quoted, asked, [message.text]);
+      return answerInWords(quoted, asked, message.text);
     }
     if (!to) return answer(message, pauseAll(parts, name === 'pause'));
     waiting.set(message.id, { ...message, to, confirmed: true });
@@ -131,10 +133,18 @@ export async function openInbox(
     return { token, question: answers ? open.session?.attention?.id : null };
   }
 
-  /** The request behind a post, if it is a client's own question that takes an answer in words. */
-  function clientQuestionOf(post: Post): OpenNeed | undefined {
+  /** The request behind a post, if it can be answered from here. */
+  function requestOf(post: Post): OpenNeed | undefined {
     const need = notifier.openNeeds(post.token).find(({ id }) => post.needs?.includes(id));
-    return need?.request && questionOf(need, post.progress ?? NO_PROGRESS) ? need : undefined;
+    return need?.request?.canAnswer ? need : undefined;
+  }
+
+  /** Words answer a client's question. They never allow anything else, but are the reason to deny it. */
+  async function answerInWords(post: Post, need: OpenNeed, text: string): Promise<void> {
+    if (!need.request || questionOf(need, post.progress ?? NO_PROGRESS))
+      return answerQuestion(post, need, [text]);
+    await requests.answer({ id: need.request.id, decision: 'deny', text });
+    outbox.settle(post.id, dotted(REQUEST_WORDS[settings.language].states.denied, text));
   }
 
   function waitedNote({ at, confirmed }: Received): string | undefined {
