@@ -108,7 +108,7 @@ describe('the hub', () => {
     const { routes, middleware } = walk(running.appOn(hub.url));
     expect(routes.map(nameOf)).toEqual(hub.api.routes.map(nameOf));
     expect(routes.map(nameOf)).toEqual(expect.arrayContaining([...OPEN, ...BY_SIGNATURE, ...BY_TOKEN]));
-    expect(middleware).toEqual(['<anonymous>', 'serveStatic', '<anonymous>', '<anonymous>']);
+    expect(middleware).toEqual(['<anonymous>', 'serveStatic', 'serveStatic', '<anonymous>', '<anonymous>']);
   });
 
   test('every route refuses other pages, and all but the listed ones need the key', async () => {
