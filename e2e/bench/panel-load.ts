@@ -8,7 +8,7 @@ import { type Figure, interleave } from './measure.ts';
 import { Site } from './site.ts';
 
 /** Serves the first screen as a saved page with no script: what any panel that looks the same must pay. */
-export async function serveSavedScreen(browser: Browser, link: string) {
+async function serveSavedScreen(browser: Browser, link: string) {
   const page = await newWindow(browser);
   await page.goto(link);
   await page.getByRole('article').first().waitFor();
