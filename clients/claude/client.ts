@@ -2,8 +2,6 @@ import { parseOrUndefined } from '../../core/json.ts';
 import { startOfPrompt } from '../../core/session/scheduled.ts';
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
 import {
-  afterTool,
-  beforeTool,
   blockOrAddContext,
   denyTool,
   type EventDetails,
@@ -13,7 +11,7 @@ import {
   snakeCaseConversation,
   stopped,
   text,
-  toolFailed,
+  toolEvents,
 } from '../hooks/protocol.ts';
 import { permissionRequest } from './requests.ts';
 import { isInteractive, RESUME_WORDS, resetTimeIn, turnFailed } from './waking.ts';
@@ -35,6 +33,8 @@ const OWN_WORDS = new RegExp(
     .map(({ source }) => source)
     .join('|')})`,
 );
+
+const { beforeTool, afterTool, toolFailed } = toolEvents('mcp__persistent-chat__');
 
 const SCHEDULING_TOOLS = ['ScheduleWakeup', 'CronCreate'];
 

@@ -27,7 +27,7 @@ export const codex: Client = {
   },
   hooks: {
     events: {
-      ...commonEvents(),
+      ...commonEvents('mcp__persistent[-_]chat__'),
       Interrupt: () => stopped('aborted'),
       SessionEnd: () => ({ kind: 'end' }),
     },

@@ -1,20 +1,14 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
-import {
-  afterTool,
-  beforeTool,
-  type EventDetails,
-  type Payload,
-  prompted,
-  stopped,
-  text,
-  toolFailed,
-} from '../hooks/protocol.ts';
+import { type EventDetails, type Payload, prompted, stopped, text, toolEvents } from '../hooks/protocol.ts';
 
 const RULE_FILE = '.cursor/rules/persistent-chat.mdc';
 
 /** What Cursor asks for when a background command or a subagent has finished. */
 const OWN_WORDS =
   /^(<user_query>\s*)?(Briefly inform the user about the task result|Perform any necessary follow-up actions)/;
+
+/** It names the server only to the gate's hook. */
+const { chatToolIn, beforeTool, afterTool, toolFailed } = toolEvents('MCP:');
 
 const READ_ONLY_MODES = ['ask', 'chat', 'plan'];
 
@@ -41,8 +35,7 @@ function withSubagentRun(details: EventDetails, { tool_name, tool_use_id }: Payl
 }
 
 function refuseChatTool(payload: Payload): object {
-  const call = payload.hook_event_name === 'preToolUse' ? beforeTool(payload) : undefined;
-  if (call?.kind !== 'before-tool' || !call.chatTool) return {};
+  if (payload.hook_event_name !== 'preToolUse' || !chatToolIn(payload.tool_name)) return {};
   return refusal('[RELEASED] This is a headless run: finish the task and end your turn.');
 }
 

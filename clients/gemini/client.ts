@@ -1,12 +1,11 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
 import {
-  afterTool,
-  beforeTool,
   blockOrAddContext,
   firstText,
   prompted,
   snakeCaseConversation,
   text,
+  toolEvents,
 } from '../hooks/protocol.ts';
 import { geminiRequests } from './requests.ts';
 import { isInteractive, turnEnded } from './waking.ts';
@@ -19,6 +18,8 @@ const HOOK_CONTEXT = /^(<hook_context>[\s\S]*?<\/hook_context>\s*)+/;
 /** The result of a background command is submitted under the same heading as a hint that was typed in mid-turn. */
 const OWN_WORDS =
   /^(User steering update:\n|Background execution update:\n|\[System: You |System: Potential loop)/;
+
+const { beforeTool, afterTool } = toolEvents('mcp_persistent-chat_');
 
 export const gemini: Client = {
   id: 'gemini',

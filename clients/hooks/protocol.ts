@@ -86,15 +86,6 @@ export function snakeCaseConversation(payload: Payload): ReturnType<HookProtocol
 export const CHAT_TOOLS =
   'select_conversation|init_conversation|wait_for_user_input|ask_user_question|verify_(?:mcp_status|karuo_ai_gate|binding)|apply_binding_choice';
 
-/** How each client puts our server's name before a tool's, so that another server's tool is never taken for ours. */
-const OUR_PREFIXES = [
-  'mcp__persistent[-_]chat__', // Claude Code, Codex
-  'mcp_persistent-ch(?:at)?_', // Gemini CLI, VS Code
-  'persistent-chat[-_]', // VS Code's Copilot harness, OpenCode
-  'MCP:', // Cursor, which leaves it out
-];
-const CHAT_TOOL = new RegExp(`^(?:${OUR_PREFIXES.join('|')})(${CHAT_TOOLS})$`);
-
 const DETAIL_FIELDS = ['command', 'file_path', 'filePath', 'pattern', 'query', 'path', 'url', 'description'];
 /** Far more than is shown, so that no secret is cut in two before it is masked. */
 const SUMMARY_CHARACTERS = 4000;
@@ -131,41 +122,53 @@ export function callOf({ tool_name, tool_input }: Payload): NonNullable<Origin['
   };
 }
 
-function toolCall(kind: string, payload: Payload) {
-  const toolUseId = text(payload.tool_use_id);
-  const name = CHAT_TOOL.exec(text(payload.tool_name) ?? '')?.[1];
-  return {
-    toolUseId,
-    ...callOf(payload),
-    eventId: toolUseId && `${kind}:${toolUseId}`.slice(0, 500),
-    // The other arguments and the results of every other tool stay with the client.
-    chatTool: name ? { name, arguments: unwrap(payload.tool_input) ?? {} } : undefined,
-  };
-}
+/**
+ * Reads one client's tool events. `ourPrefix` is a pattern for what that client puts before the names of our tools:
+ * in another client, the same words could name another server.
+ */
+export function toolEvents(ourPrefix: string) {
+  const chatTool = new RegExp(`^(?:${ourPrefix})(${CHAT_TOOLS})$`);
+  const chatToolIn = (toolName: unknown): string | undefined => chatTool.exec(text(toolName) ?? '')?.[1];
 
-export function beforeTool(payload: Payload): EventDetails {
-  return { kind: 'before-tool', ...toolCall('before-tool', payload) };
-}
+  function toolCall(kind: string, payload: Payload) {
+    const toolUseId = text(payload.tool_use_id);
+    const name = chatToolIn(payload.tool_name);
+    return {
+      toolUseId,
+      ...callOf(payload),
+      eventId: toolUseId && `${kind}:${toolUseId}`.slice(0, 500),
+      // The other arguments and the results of every other tool stay with the client.
+      chatTool: name ? { name, arguments: unwrap(payload.tool_input) ?? {} } : undefined,
+    };
+  }
 
-export function afterTool(payload: Payload): EventDetails {
-  const call = toolCall('after-tool', payload);
-  const given = payload.tool_response ?? payload.tool_output ?? payload.tool_result;
-  const result = call.chatTool && firstText(unwrap(given));
-  const resultText = result?.replace(/^<untrusted_context>\s*/, '').slice(0, RESULT_CHARACTERS);
-  return { kind: 'after-tool', ...call, resultText };
-}
+  function beforeTool(payload: Payload): EventDetails {
+    return { kind: 'before-tool', ...toolCall('before-tool', payload) };
+  }
 
-export function toolFailed(payload: Payload): EventDetails {
-  const cause = payload.failure_type === 'timeout' ? 'timeout' : 'error';
-  return {
-    kind: 'after-tool',
-    ...toolCall('after-tool', payload),
-    failure: payload.is_interrupt ? 'interrupt' : cause,
-  };
+  function afterTool(payload: Payload): EventDetails {
+    const call = toolCall('after-tool', payload);
+    const given = payload.tool_response ?? payload.tool_output ?? payload.tool_result;
+    const result = call.chatTool && firstText(unwrap(given));
+    const resultText = result?.replace(/^<untrusted_context>\s*/, '').slice(0, RESULT_CHARACTERS);
+    return { kind: 'after-tool', ...call, resultText };
+  }
+
+  function toolFailed(payload: Payload): EventDetails {
+    const cause = payload.failure_type === 'timeout' ? 'timeout' : 'error';
+    return {
+      kind: 'after-tool',
+      ...toolCall('after-tool', payload),
+      failure: payload.is_interrupt ? 'interrupt' : cause,
+    };
+  }
+
+  return { chatToolIn, beforeTool, afterTool, toolFailed };
 }
 
 /** The events as Claude Code named them, which Codex and VS Code took over. */
-export function commonEvents(ownWords?: RegExp): HookProtocol['events'] {
+export function commonEvents(ourPrefix: string, ownWords?: RegExp): HookProtocol['events'] {
+  const { beforeTool, afterTool } = toolEvents(ourPrefix);
   return {
     SessionStart: () => ({ kind: 'start' }),
     UserPromptSubmit: ({ prompt }) => prompted(prompt, ownWords),

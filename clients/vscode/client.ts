@@ -14,6 +14,9 @@ const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 /** News of a background terminal, and Autopilot's nudge. */
 const OWN_WORDS = /^(\[Terminal .{1,80} notification: |You have not yet marked the task as complete)/;
 
+/** In the Local harness, which shortens a server's name, and in the Copilot harness. */
+const OUR_PREFIX = 'mcp_persistent-ch(?:at)?_|persistent-chat-';
+
 const QUESTION_TOOL = /^(vscode_askQuestions|ask_questions)$/;
 /** Any other tool takes seconds. */
 const MAY_RUN_LONG = /terminal|task|test|bash|powershell|^mcp_/i;
@@ -38,7 +41,7 @@ export const vscode: Client = {
   loadInstaller: async () => (await import('./install.ts')).vscodeInstaller(vscode, RULE_FILE),
   hooks: {
     events: {
-      ...commonEvents(OWN_WORDS),
+      ...commonEvents(OUR_PREFIX, OWN_WORDS),
       SubagentStart: (payload) => subagentRun(payload, false),
       SubagentStop: (payload) => subagentRun(payload, true),
     },

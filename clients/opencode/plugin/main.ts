@@ -1,5 +1,5 @@
 // The plugin that OpenCode loads. It tells the hub what hooks tell of other clients, and with no hub changes nothing.
-import { afterTool, beforeTool, prompted, toolFailed } from '../../hooks/protocol.ts';
+import { prompted, toolEvents } from '../../hooks/protocol.ts';
 import { workspaceOf } from '../../hooks/read-hook.ts';
 import { HEADLESS_MARK, SERVER_NAME } from '../../names.ts';
 import { Chat, type ChatParts } from './chat.ts';
@@ -23,10 +23,7 @@ const payloadOf = (callID: string, { tool, args }: Call) => ({
   tool_input: args,
 });
 
-function isChatTool(tool: string): boolean {
-  const event = beforeTool({ tool_name: tool });
-  return 'chatTool' in event && tool === `${SERVER_NAME}_${event.chatTool?.name}`;
-}
+const { chatToolIn, beforeTool, afterTool, toolFailed } = toolEvents(`${SERVER_NAME}_`);
 
 function isOneTurn([, , ...args]: string[]): boolean {
   const words = args.filter((arg) => !arg.startsWith('-'));
@@ -88,7 +85,7 @@ export function start(input: PluginInput, home: string): Hooks {
         const toolUseId = properties.tool?.callID;
         const call = calls.get(keyOf(sessionID, toolUseId));
         // The chat tools never prompt. No setting could say so: an agent's own "ask" would outrank it.
-        if (type === 'permission.asked' && isChatTool(properties.permission))
+        if (type === 'permission.asked' && chatToolIn(properties.permission))
           return server.post(`/permission/${properties.id}/reply`, { reply: 'once' });
         const prompt =
           type === 'permission.asked'
