@@ -72,7 +72,11 @@ const GROUPS: { signs: Record<string, RegExp>; layout: FileNames }[] = [
   {
     signs: { 'install/ledger.json': /^\{"projects":/, ...LAUNCHER },
     layout: {
-      install: { ...RECORDS, 'gates\\.json': true, openclaw: { install: RECORDS, 'bridge\\.json': true } },
+      install: {
+        ...RECORDS,
+        '(gates|gated-projects)\\.json': true,
+        openclaw: { install: RECORDS, 'bridge\\.json': true },
+      },
     },
   },
   {

@@ -121,7 +121,10 @@ function judgeTool({ tool_name, tool_input }: Payload, gate: Gate): Asked | unde
 }
 
 /** The gated project that a call is made in, and its folder here, which may be a linked worktree. */
-function gatedProject(payload: Payload, lists: Allowlists): { project: string; root: string } | undefined {
+export function gatedProject(
+  payload: Payload,
+  projects: string[],
+): { project: string; root: string } | undefined {
   const input = isRecord(payload.tool_input) ? payload.tool_input : {};
   // A window that was opened above the project is gated only for what it does inside it.
   const folders = [payload.workspace_roots, payload.cwd, input.file_path]
@@ -129,7 +132,7 @@ function gatedProject(payload: Payload, lists: Allowlists): { project: string; r
     .flatMap((folder) => normalizeWorkspace(text(folder)) ?? [])
     .filter((folder) => isAbsolute(folder))
     .map(realPlace);
-  const innermostFirst = Object.keys(lists).sort((a, b) => b.length - a.length);
+  const innermostFirst = projects.toSorted((a, b) => b.length - a.length);
   return folders.flatMap((folder) => {
     const checkout = checkoutOf(folder);
     return innermostFirst.flatMap((project) => {
@@ -144,7 +147,7 @@ export function judge(
   payload: Payload,
   { lists, home, program }: { lists: Allowlists; home: string; program: string },
 ): { project: string; asked: Asked } | undefined {
-  const { project, root } = gatedProject(payload, lists) ?? {};
+  const { project, root } = gatedProject(payload, Object.keys(lists)) ?? {};
   if (!project || !root) return undefined;
   const gate = { rules: lists[project] ?? [], places: new Places(root, home, program), home };
   const asked = judgeEvent(payload, gate);

@@ -60,7 +60,7 @@ test('in a gated project, what the allowlist lacks waits for the person, in ever
 
 test('a request outlives a crash of the hub, and with no hub or no gate only the allowlist runs', async () => {
   const home = await runningHome();
-  const { gate, tab } = await gatedProject(home);
+  const { gate, tab, cursor } = await gatedProject(home);
   await gate('allow', 'npm test');
 
   const call = tab.runCommand('make');
@@ -75,6 +75,10 @@ test('a request outlives a crash of the hub, and with no hub or no gate only the
   expect(await tab.runCommand('rm x')).toContain('its hub is not running');
 
   writeFileSync(join(home.folder, 'install/gates.json'), '{');
+  expect(await tab.runCommand('npm test')).toContain('gates.json cannot be read');
+  const elsewhere = cursor.openTab(home.makeFolder('other'));
+  expect(await elsewhere.runCommand('make')).toBe('ran');
+  writeFileSync(join(home.folder, 'install/gated-projects.json'), '[');
   expect(await tab.runCommand('npm test')).toContain('gates.json cannot be read');
   const launcher = join(home.folder, 'bin', process.platform === 'win32' ? 'pchat.cmd' : 'pchat');
   writeFileSync(launcher, readFileSync(launcher, 'utf8').replaceAll('pchat.cjs', 'gone.cjs'));
