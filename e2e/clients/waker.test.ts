@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -42,6 +43,29 @@ test('the newest waker outlives the hub, the transcript tells the reset time, an
 
   expect((await home.run(['repair', token])).stdout).toMatch(/^Waking "A chat".*Turbo/s);
   expect(await newer).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(token) });
+});
+
+test('after Esc, neither a script nor a trigger wakes the chat, and the person does', async () => {
+  const { home, token, fire, waker } = await claudeChat();
+  const held = waker('PreToolUse', OUR_TOOL);
+  await home.until(token, ({ wakeable }) => wakeable);
+  await fire('PostToolUseFailure', { ...OUR_TOOL, is_interrupt: true });
+
+  await home.post('/api/reply', { token, text: 'A script.' }, { key: false });
+  await home.post('/api/continue', { token }, { key: false });
+  const source = { type: 'webhook', secret: 'a-secret-of-this-test' };
+  const { id } = await home.post('/api/triggers', { name: 'CI', source, target: { token } });
+  const body = '{"id": 1}';
+  const headers = {
+    'x-hub-signature-256': `sha256=${createHmac('sha256', source.secret).update(body).digest('hex')}`,
+  };
+  await home.post(`/api/triggers/${id}/events`, body, { key: false, headers });
+  await expect.poll(() => home.messages(token)).toContainEqual(expect.objectContaining({ source: 'event' }));
+  const session = await home.session(token);
+  expect([session.dialogueState, session.resumesAt]).toEqual(['OFF', undefined]);
+
+  await home.reply(token, 'Go on.');
+  expect(await held).toMatchObject({ code: 2 });
 });
 
 test('no waker stays in a headless run, for another tool or chat, or once its client has left', async () => {
