@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import * as agent from '../../core/api/agent.ts';
 import * as hookRoutes from '../../core/api/hooks.ts';
 import { ApiError } from '../../core/errors.ts';
@@ -6,7 +7,7 @@ import type { Session } from '../../core/session/session.ts';
 import type { Hub } from '../hub.ts';
 
 /** What MCP servers, hooks and polling agents call, other than the chat tools. */
-export function serveAgents({ api, sessions, log }: Hub): void {
+export function serveAgents({ api, sessions, store, log }: Hub): void {
   const { tools, hooks, openChats, connections, registry } = sessions;
 
   api.serve(agent.attachServer, ({ serverId }, { request, response }) => {
@@ -41,7 +42,17 @@ export function serveAgents({ api, sessions, log }: Hub): void {
     return { text, images: images?.length ? images : undefined };
   });
 
-  api.serve(hookRoutes.hook, (event) => hooks.handle(event));
+  const afterAnswer = (announce: () => void): void =>
+    void setImmediate()
+      .then(announce)
+      .catch((error: unknown) => log.error('hook not followed', error));
+  api.serve(hookRoutes.hook, async (event) => {
+    const answer = hooks.handle(event, afterAnswer);
+    const token = hooks.sessionOf(event.conversationId)?.token;
+    // A mere sign of life has stored nothing, and so waits for no other chat's sync.
+    if (!token || !registry.signsOfLife.get(token)) await store.saved();
+    return answer;
+  });
   api.serve(hookRoutes.listOpenChats, () => ({ chats: openChats.list() }));
   api.serve(hookRoutes.adoptChat, ({ conversationId }) => ({
     session: sessions.view(openChats.adopt(conversationId)),

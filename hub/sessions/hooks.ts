@@ -52,7 +52,8 @@ export class Hooks {
     this.#parts = parts;
   }
 
-  handle(given: HookEvent): HookAnswer {
+  /** An ordinary tool waits for the answer, so with `later` those who listen hear of it afterwards. */
+  handle(given: HookEvent, later?: (announce: () => void) => void): HookAnswer {
     const { registry, waits, holds, expectedCalls, openChats } = this.#parts;
     const conversationId = trustedConversation(given.conversationId)?.id;
     if (!conversationId) return {};
@@ -86,14 +87,15 @@ export class Hooks {
     if (event.kind === 'stop' && event.outcome === 'aborted' && this.#replacing.has(conversationId))
       return {};
     const endsTurn = clientById(event.client).hooks?.interrupt?.endsTurn ?? false;
+    const isOfTool = event.kind === 'before-tool' || event.kind === 'after-tool';
     const answer = registry.change(
       token,
       (tx) => enforceInterrupt(tx, event, endsTurn) ?? applyHook(tx, event),
-      {
-        mayWait: event.kind === 'before-tool' || event.kind === 'after-tool',
-      },
+      { mayWait: isOfTool },
     );
-    this.applied.emit({ token, event, answer });
+    const announce = (): void => this.applied.emit({ token, event, answer });
+    if (later && isOfTool && !event.chatTool) later(announce);
+    else announce();
     return answer;
   }
 

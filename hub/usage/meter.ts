@@ -4,11 +4,14 @@ import { clientById } from '../../clients/clients.ts';
 import { addUsage } from '../../core/session/breakers.ts';
 import { spentOf } from '../../core/session/transaction.ts';
 import type { Capability, Hub, Started } from '../hub.ts';
+import type { Cancel } from '../lib/clock.ts';
 import { KeyedQueue } from '../lib/keyed-queue.ts';
 import { cursor, readTranscript } from './transcript.ts';
 
 /** The reply that starts a session is written a moment before the session exists. */
 const LEAD_MS = 60_000;
+/** A reading ends in a sync, which a tool call must not cost. Budgets lose nothing: each round reads first. */
+const AFTER_TOOL_MS = 10_000;
 
 /** Keeps each session's spent tokens up with its client's transcript. No wait or reply waits for it. */
 export const usageCapability: Capability = {
@@ -25,12 +28,24 @@ async function start(hub: Hub): Promise<Started<void>> {
   /** By transcript, so that two plans in one chat do not both pay for a reply. */
   const cursors = await hub.store.table('transcripts', z.record(z.string(), cursor));
   const reads = new KeyedQueue<string>();
+  const dueReads = new Map<string, Cancel>();
   let stopped = false;
   hub.onStop(() => {
     stopped = true;
+    for (const cancel of dueReads.values()) cancel();
   });
 
+  function refreshSoon(token: string): void {
+    if (!dueReads.has(token))
+      dueReads.set(
+        token,
+        hub.clock.after(AFTER_TOOL_MS, () => void refresh(token)),
+      );
+  }
+
   async function refresh(token: string): Promise<void> {
+    dueReads.get(token)?.();
+    dueReads.delete(token);
     const transcript = registry.get(token)?.hooks?.transcriptPath;
     if (!transcript) return;
     const reading = reads.run(transcript, () => read(token, transcript));
@@ -70,7 +85,8 @@ async function start(hub: Hub): Promise<Started<void>> {
   waits.opened.subscribe((token) => void refresh(token));
   hooks.applied.subscribe(({ token, event: { kind, tokens } }) => {
     if (tokens) registry.change(token, (tx) => addUsage(tx, tokens));
-    if (kind !== 'before-tool') void refresh(token);
+    if (kind === 'after-tool') refreshSoon(token);
+    else if (kind !== 'before-tool') void refresh(token);
   });
   registry.on('hooks', ({ before, after }) => {
     const [earlier, transcript] = [before?.hooks?.transcriptPath, after.hooks?.transcriptPath];
