@@ -113,7 +113,7 @@ export function presentNeed(
     return {
       title,
       text,
-      note: canWake(need.session) ? undefined : words.cannotWake,
+      note: canWake(need.session) ? words.wakeDoes : `${words.wakeDoes} ${words.cannotWake}`,
       buttons: [button('wake', words)],
     };
   const { attention, slowTool } = need.session ?? {};

@@ -46,6 +46,7 @@ const en = {
   chooseFirst: 'Choose at least one first.',
   answered: (answer: string) => `You answered: ${answer}`,
   resumed: 'Resumed.',
+  wakeDoes: 'Wake switches it to Turbo, and turns autocontinue on.',
   waking: 'Waking it.',
   cannotWake: 'Its client cannot be reached from here, so it goes on only once you type there.',
 
@@ -115,6 +116,7 @@ const zh: typeof en = {
   chooseFirst: '请先至少选一项。',
   answered: (answer) => `你的回答：${answer}`,
   resumed: '已恢复。',
+  wakeDoes: '唤醒会切到直通，并打开自动续跑。',
   waking: '正在唤醒。',
   cannotWake: '从这里连不到它的客户端，要等你在客户端里输入后它才会继续。',
 

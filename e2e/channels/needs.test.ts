@@ -75,7 +75,7 @@ test('done and blocked come with Resume, OFF with Wake, and ten that finish toge
   await home.until(token, ({ attention }) => attention === null);
 
   await killAndWait(agent.child);
-  phone.press(await phone.until('OFF: Checkout'), 'Wake');
+  phone.press(await phone.until('OFF: Checkout', 'Wake switches it to Turbo'), 'Wake');
   await home.until(token, ({ continueAsked }) => continueAsked);
 
   const tokens = await Promise.all(Array.from({ length: 10 }, (_, at) => newChat(home, `Job ${at}`)));
