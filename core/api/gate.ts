@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Decision } from '../requests/request.ts';
+import { textLike } from './parse.ts';
 import { holdRequest } from './requests.ts';
 import { route } from './route.ts';
 
@@ -12,7 +13,7 @@ export interface Gates {
 /** The projects under the Cursor gate, each with its `rules` and any `problem`. Topic: `setup`. */
 export const listGates = route<Gates>('GET /api/gates')({ input: z.object({}) });
 
-const project = z.string().regex(/^([\\/~]|[a-z]:)/i, 'must be a full path');
+const project = textLike(/^([\\/~]|[a-z]:)/i, 'must be a full path', '必须是完整路径');
 const rules = z.array(z.string()).max(1000).optional();
 
 /** Turns the gate on or off for a project, by its full path. 409 if Cursor would drop its `hooks.json`. */

@@ -49,6 +49,15 @@ function toProblem(issue: z.core.$ZodIssue): FieldProblem {
   return { path, ...wordIssue(issue) };
 }
 
+/** What is wrong with the form that a value came closest to, or else each form that it may have. */
+function wordChoices(errors: z.core.$ZodIssue[][]): Localized {
+  const firsts = errors.flatMap((issues) => issues[0] ?? []);
+  const closest = firsts.find(({ code, path }) => code !== 'invalid_type' || path.length > 0);
+  const words = (closest ? [closest] : firsts).map(wordIssue);
+  if (words.length === 0) return WRONG_FORM;
+  return { en: words.map(({ en }) => en).join(', or '), zh: words.map(({ zh }) => zh).join('，或') };
+}
+
 function wordIssue(issue: z.core.$ZodIssue): Localized {
   switch (issue.code) {
     case 'invalid_type':
@@ -57,7 +66,7 @@ function wordIssue(issue: z.core.$ZodIssue): Localized {
     case 'invalid_value':
       return oneOf(issue.values);
     case 'invalid_union':
-      return 'options' in issue && issue.options ? oneOf(issue.options) : WRONG_FORM;
+      return 'options' in issue && issue.options ? oneOf(issue.options) : wordChoices(issue.errors);
     case 'too_small':
     case 'too_big':
       return wordLimit(issue);
