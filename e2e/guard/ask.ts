@@ -7,8 +7,11 @@ import { text } from 'node:stream/consumers';
  * One request, as `{status, body, error?}`. An answer that is a stream is left after its head. With `isUnfinished`,
  * `body` is only the start of the request, and the rest never comes.
  */
-export async function ask(url, { method = 'GET', headers = {}, body, isUnfinished = false } = {}) {
-  const signal = AbortSignal.timeout(45_000);
+export async function ask(
+  url,
+  { method = 'GET', headers = {}, body, isUnfinished = false, patienceMs = 45_000 } = {},
+) {
+  const signal = AbortSignal.timeout(patienceMs);
   const { request } = url.startsWith('https:') ? https : http;
   // HTTPS is only ever a test's own proxy, which signs its own certificate.
   const asked = request(url, { method, headers, signal, agent: false, rejectUnauthorized: false }).on(

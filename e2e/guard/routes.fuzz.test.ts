@@ -19,6 +19,9 @@ const DOCUMENTED = ['alert_failed', 'github_failed'];
 /** These start processes, and get fewer requests. */
 const SLOW = /^POST \/api\/(hub\/stop|brain|setup|runs$|goal$|terminals\/create|demo)|^GET \/api\/setup/;
 
+/** With a sound input these stay open, so the caller leaves as a client would, and the hub has to bear that. */
+const HELD = /^\/api\/agent\/(wake|interrupt|gate|request)$/;
+
 async function declaredRoutes() {
   const scratch = new SealedHome();
   const { hub, stop } = await hubInThisProcess(scratch);
@@ -47,14 +50,14 @@ afterAll(async () => {
   mock.close().closeAllConnections();
 });
 
-function send({ method, path, access }, input) {
+function send({ method, path, access }, input, patienceMs = undefined) {
   const { url, key } = home.address;
   const body = JSON.stringify(input);
   if (access === 'signature') {
     const headers = { 'x-hub-signature-256': `sha256=${hmac(body)}` };
     return ask(url + path.replace(':id', encodeURIComponent(asText(input.id))), { method, headers, body });
   }
-  if (method === 'POST') return ask(url + path, { method, headers: bearer(key), body });
+  if (method === 'POST') return ask(url + path, { method, headers: bearer(key), body, patienceMs });
   const given = Object.entries(input).filter(([, value]) => value !== undefined);
   const query = new URLSearchParams(given.map(([name, value]) => [name, asText(value)]));
   return ask(`${url}${path}?${query}`, { headers: bearer(key) });
@@ -154,7 +157,10 @@ test.each(routes.map((route) => [nameOf(route), route]))(
     expect(valid, 'an input that fits the schema').toBeDefined();
 
     const holds = async (input) => {
-      const answer = await send(route, input);
+      const mayHold = HELD.test(route.path) && isValid(input);
+      const answer = await send(route, input, mayHold ? 300 : undefined).catch((error) =>
+        mayHold && error.name === 'AbortError' ? { status: 200 } : Promise.reject(error),
+      );
       expectSound(answer);
       if (route.path !== '/api/hub/stop' || answer.status !== 200) return;
       if (home.hub.exitCode === null) await once(home.hub, 'exit');

@@ -23,6 +23,7 @@ export function pinnedValues(home, project, mockUrl, routePath) {
     },
     ...{ shell: ['sh'], binary: program, agentPath: program, mcpServers: [undefined] },
     ...{ folder: folders, cwd: folders, fallbackCwd: optional(folders), workspace: optional(folders) },
+    ...{ project: folders },
     ...{ projects: [[], ...folders.map((folder) => [folder])], filesFolder: optional(folders) },
     ...{ path: [...folders, join(project, 'todo.md')], transcriptPath: optional(folders) },
     ...{ url: [mockUrl, `${mockUrl}/refuses`], apiUrl: [mockUrl], host: ['127.0.0.1'], port: [0] },

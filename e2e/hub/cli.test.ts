@@ -163,5 +163,5 @@ test("a value that the hub refuses is named as it was typed, in the person's lan
   expect(await complaint('alert', 'add', 'ntfy', 'my-topic')).toBe(
     'pchat: “<url>”必须是 http:// 或 https:// 地址。',
   );
-  expect(await complaint('alert', 'remove', 'gone')).toBe('pchat: 这个提醒渠道已不存在。');
+  expect(await complaint('alert', 'remove', 'gone')).toBe('pchat: 这个渠道已不存在。');
 });

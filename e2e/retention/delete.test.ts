@@ -113,7 +113,8 @@ test('a deletion that a crash cut short is finished at the next start', async ()
       [['sessions', token]],
       [['goals', token]],
     ];
-    const line = { patches, history: [], removed: [[token, Date.now() + 1000]] };
+    const removed = [token, `timeline-${token}`].map((log) => [log, Date.now() + 1000]);
+    const line = { patches, history: [], removed };
     write(home.folder, 'data/journal-99.jsonl', `{"format":1}\n${JSON.stringify(line)}\n`);
     write(home.folder, 'data/.state.json.0badf00d.tmp', 'half a state file about a walrus');
     expect(existsSync(join(home.folder, 'snapshots', id))).toBe(true);
