@@ -16,8 +16,15 @@ export function brainVerdict(brain: BrainProcess | null): Verdict {
   if (brain?.problem) return fail(brain.problem, LOG);
   if (!brain?.url) return BRAIN_IS_OFF;
   const { health, url } = brain;
-  if (health?.cursor === false)
-    return fail({ en: `${health.agent} was not found.`, zh: `没有找到 ${health.agent}。` }, ABOUT_BRAIN.fix);
+  if (health?.cursor === false) {
+    // The failed listing of its models names the path that was tried.
+    const { agent, modelsError } = health;
+    const detail = {
+      en: modelsError ?? `${agent} was not found.`,
+      zh: `没有找到 ${agent}。${modelsError ?? ''}`,
+    };
+    return fail(detail, ABOUT_BRAIN.fix);
+  }
   // The brain may lack a variable that signs the agent in from a shell.
   if (health?.modelsError) return fail(health.modelsError, runCommand('pchat brain restart'));
   return health?.status === 'degraded' ? warn(health.lastErrorMsg, LOG) : pass(url);
