@@ -52,7 +52,7 @@ test('nor what a terminal prints', async () => {
 test('no command prints a control or direction character, and JSON and files lose none', async () => {
   const { home, agent, token } = await runningSession({ env: { PCHAT_HOLD_MS: '1' } });
   const text = 'a\x1b]52;c;x\x07\x9b2J\rb\u202ec';
-  await agent.select(text, { token, workspace: home.root });
+  await agent.select(text, { token, workspace: home.makeFolder('project') });
   await agent.wait(token, { prompt: text, proposeGoal: { text, verify: ['npm test\u200b #\u202e'] } });
 
   const printed = {};

@@ -29,6 +29,7 @@ test('each place in the home is either carried or left out on purpose', () => {
     'app',
     'app-copies',
     'logs',
+    'restore-points',
     'restoring',
     'replaced',
   ];

@@ -6,6 +6,7 @@ import { writeFileAtomically } from '../../host/write-file.ts';
 import { CATALOG } from '../capabilities.ts';
 import { EventBus } from '../events.ts';
 import { Loop } from '../sessions/loop.testing.ts';
+import { combineHooks } from '../sessions/loop-hooks.ts';
 import { DAY_MS } from './bounds.ts';
 import { openDeletions } from './delete.ts';
 
@@ -26,7 +27,14 @@ async function shelved(count) {
   }
   loop.clock.jump(100 * DAY_MS);
   const open = (onStop = () => {}) =>
-    openDeletions({ ...loop, catalog: CATALOG, home, onStop, events: new EventBus() });
+    openDeletions({
+      ...loop,
+      catalog: CATALOG,
+      home,
+      onStop,
+      events: new EventBus(),
+      loopHooks: combineHooks([]),
+    });
   return { loop, home, tokens, send, archive, open };
 }
 
