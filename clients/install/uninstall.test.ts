@@ -2,19 +2,38 @@ import { chmodSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } fro
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jsonc } from './formats/jsonc.ts';
+import { INSTALLERS } from './installers.ts';
 import { scratchMachine } from './machine.testing.ts';
 import { SAMPLES, SAVED_AS } from './samples.testing.ts';
+import { describeClient } from './status.ts';
 
 const EVERY_CLIENT = ['cursor', 'claude', 'codex', 'vscode', 'gemini', 'opencode'];
 
-describe.each(Object.entries(SAVED_AS))('files saved %s', (_, save) => {
+/** Cursor drops a hooks.json that is saved in these ways, so its state must say why. */
+const CURSOR_OBSTACLES = {
+  'with a BOM': 'byte order mark',
+  'with a BOM and CRLF': 'byte order mark',
+  'with trailing commas': 'trailing comma',
+  'empty but for a BOM': 'byte order mark',
+};
+
+describe.each(Object.entries(SAVED_AS))('files saved %s', (way, save) => {
   const files = Object.fromEntries(Object.entries(SAMPLES).map(([path, text]) => [path, save(text, path)]));
 
   test('are installed once, and come back byte for byte', async () => {
     const machine = scratchMachine(files);
     const { changes } = await machine.install(EVERY_CLIENT, ['project']);
     expect(changes.filter(({ action }) => action === 'skipped')).toEqual([]);
-    expect(await machine.states()).toEqual(EVERY_CLIENT.map(() => 'installed'));
+    const obstacle = CURSOR_OBSTACLES[way];
+    expect(
+      await Promise.all(INSTALLERS.map((installer) => describeClient(machine, installer))),
+    ).toMatchObject(
+      EVERY_CLIENT.map((client) =>
+        client === 'cursor' && obstacle
+          ? { state: 'blocked', problem: expect.stringContaining(obstacle) }
+          : { state: 'installed' },
+      ),
+    );
 
     const installed = machine.files();
     await machine.install(EVERY_CLIENT, ['project']);
