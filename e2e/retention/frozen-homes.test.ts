@@ -28,6 +28,12 @@ const contentsOf = ({ folder }) =>
 
 const expectedOf = (name) => JSON.parse(readFileSync(join(HOMES, name, 'expected.json'), 'utf8'));
 
+/** A badge is worked out and not stored. That of a run which has finished is `done`, where a home may say `off`. */
+const asShownToday = (runs) => (_, value) =>
+  runs[value?.token] && value.badge === 'off' && value.attention?.kind === 'done'
+    ? { ...value, badge: 'done' }
+    : value;
+
 test('the frozen homes have a row of every declared table, and a message of every source and state', () => {
   const homes = readdirSync(HOMES).map(expectedOf);
   const hasRow = (table) => homes.some(({ rows }) => Object.keys(rows[table] ?? {}).length > 0);
@@ -54,7 +60,9 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
   test('gives the same answers, keeps every field of every row, and contacts no one', async () => {
     const { home, contacts } = await open(writtenAt);
     for (const [request, answer] of Object.entries(answers))
-      expect(await answerTo(home, request), request).toMatchObject(answer);
+      expect(await answerTo(home, request), request).toMatchObject(
+        JSON.parse(JSON.stringify(answer), asShownToday(rows.runs ?? {})),
+      );
     await expect.poll(() => noticesOf(home)).toEqual(['terminals-lost']);
     expect(contacts).toEqual([]);
 
@@ -121,6 +129,8 @@ describe.each(readdirSync(HOMES))('the home of %s', (name) => {
       );
     const later = contentsOf(home);
     for (const [path, content] of files) {
+      // A chat's activity goes when it retires, and git repacks the objects of restore points.
+      if (/^(activity|restore-points.\w+.(?!sessions))/.test(path)) continue;
       // A log may have grown.
       const kept = later.get(path)?.slice(0, path.endsWith('.jsonl') ? content.length : undefined);
       expect(kept, path).toBe(isDeleted(path) ? undefined : content);
