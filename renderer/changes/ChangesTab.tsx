@@ -122,10 +122,12 @@ export default function ChangesTab({ session, view }: { session: SessionView; vi
   );
 }
 
-/** The first is shown by default. "Last looked" stays where it was when the tab was opened. */
+/** The first is shown by default. A point that arrives while the tab is open does not change which that is. */
 function useRanges({ points, seen }: ChangesView): Range[] {
   const text = useChangesText();
-  const [lookedAt] = useState(seen === points.at(-1)?.id ? null : seen);
+  const hasSeenAll = seen === points.at(-1)?.id;
+  const [hadSeenAll] = useState(hasSeenAll);
+  const lookedAt = hasSeenAll || hadSeenAll ? null : seen;
   const since = (value: string, label: string, from: Range['from'] | undefined): Range[] =>
     from ? [{ value, label, from }] : [];
   const rounds = points.flatMap(({ id, at, kind, summary, files }, place): Range[] => {
