@@ -10,8 +10,20 @@ export function ignoreRepeatedPresses(): void {
     event.preventDefault();
     event.stopPropagation();
   };
+  // Two taps on Send with a message typed in between are two presses, however quick.
+  let hasTyped = false;
+  addEventListener('input', ({ target }) => {
+    hasTyped = target instanceof HTMLTextAreaElement;
+  });
   // Tabs act as the button goes down.
   for (const name of ['mousedown', 'click'] as const)
-    addEventListener(name, (event) => event.detail > 1 && ignore(event), true);
+    addEventListener(name, (event) => event.detail > 1 && !hasTyped && ignore(event), true);
+  addEventListener(
+    'click',
+    () => {
+      hasTyped = false;
+    },
+    true,
+  );
   addEventListener('keydown', (event) => event.repeat && event.key === 'Enter' && ignore(event), true);
 }
