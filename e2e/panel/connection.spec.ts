@@ -148,7 +148,9 @@ test('an idle panel makes no requests', async ({ hub, panel, page }) => {
   const agent = await hub.agent('Checkout');
   agent.report('Ready');
   await page.clock.install();
-  await panel.open();
+  // The details load after the conversation.
+  const details = ['runs/show', 'session/activity'].map((path) => page.waitForRequest(`**/api/${path}?*`));
+  await Promise.all([hub.untilWaiting(agent.token).then(() => panel.open()), ...details]);
   await expect(panel.log).toContainText('Ready');
   const requested = [];
   page.on('request', (request) => requested.push(new URL(request.url()).pathname));

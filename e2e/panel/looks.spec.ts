@@ -59,6 +59,7 @@ test('a chat is opened, set and answered by keyboard alone', async ({ hub, panel
   await hub.agent('Alpha');
   const beta = await hub.agent('Beta');
   await panel.open();
+  await expect(panel.rows).toHaveCount(2);
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
