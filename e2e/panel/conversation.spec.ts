@@ -82,6 +82,8 @@ test('it follows the bottom only while the reader is there, and pages back to th
   await hub.converse(agent, 1, () => 'Followed');
   await expect(said('Followed')).toBeInViewport();
 
+  // What is out of view is rendered after the first paint.
+  await expect(said('Report 71')).toBeAttached();
   await panel.log.evaluate((log) => log.scrollTo(0, 0));
   await expect(said('Report 45')).toBeAttached();
   await expect(said('Report 71')).toBeInViewport();

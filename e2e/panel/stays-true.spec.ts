@@ -59,7 +59,9 @@ test('a chat follows its checklist, a raised budget and its end', async ({ hub, 
   await expect(panel.row('Checkout')).toContainText('2 queued');
   await hub.post('/api/session/end', { token });
   await expect(panel.mine.last()).toContainText('Not delivered');
-  await expect(page.getByText('2 queued')).toHaveCount(0);
+  await expect(page.locator('.chat-foot')).toContainText('2 queued messages will never reach the agent');
+  await expect(panel.row('Checkout')).not.toContainText('queued');
+  await expect(page.getByText('next wait')).toHaveCount(0);
 });
 
 test('the brain does not claim to run with no agent to answer', async ({ hub, panel, page }) => {
@@ -86,7 +88,12 @@ test.describe('in Shanghai', () => {
     const agent = await hub.agent('Release');
     const { token } = agent;
     const source = { type: 'timer', everyMs: 1000 };
-    const { id } = await hub.post('/api/triggers', { name: 'Ticks', source, target: { token } });
+    const { id } = await hub.post('/api/triggers', {
+      name: 'Ticks',
+      prompt: 'Look',
+      source,
+      target: { token },
+    });
     const history = async (query) => (await hub.get('/api/triggers/history', { id, ...query })).events;
     await panel.open('page=triggers');
     await expect.poll(async () => (await history()).length).toBeGreaterThan(1);
