@@ -4,7 +4,7 @@ import { nodesIn, ROOT } from './pages.ts';
 
 const MAX_IMAGE_BYTES = 200_000;
 
-export function targetOf(page, url) {
+function targetOf(page, url) {
   const [file, anchor] = decodeURI(url).split('#');
   return { path: file ? posix.join(posix.dirname(page.path), file) : page.path, anchor };
 }
