@@ -37,8 +37,11 @@ try {
   const afterwards = await reply('after');
   await home.restartHub();
   const texts = (await home.messages(live)).map(({ text }) => text);
+  const sessions = (await listed(home)).length;
+  // A hub that has just started may be replacing its journal.
+  await home.killHub();
   const traces = filesWith(home, 'walrus', small, large);
-  console.log(JSON.stringify({ steps, afterwards, texts, traces, sessions: (await listed(home)).length }));
+  console.log(JSON.stringify({ steps, afterwards, texts, traces, sessions }));
 } finally {
   await home.dispose();
 }
