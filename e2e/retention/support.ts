@@ -11,9 +11,15 @@ export function filesIn(folder) {
 
 /** The files of a home whose name or content has any of the words. */
 export function filesWith({ folder }, ...words) {
-  return filesIn(folder).filter((name) =>
-    words.some((word) => name.includes(word) || readFileSync(join(folder, name)).includes(word)),
-  );
+  try {
+    return filesIn(folder).filter((name) =>
+      words.some((word) => name.includes(word) || readFileSync(join(folder, name)).includes(word)),
+    );
+  } catch (error) {
+    // A running hub has compacted, and what the file held is in another.
+    if (error.code === 'ENOENT' && error.syscall === 'open') return filesWith({ folder }, ...words);
+    throw error;
+  }
 }
 
 export function backdate(path, days) {
