@@ -8,10 +8,17 @@ import { type Figure, interleave, timeMs } from './measure.ts';
 import { replySampler } from './replies.ts';
 
 const ROUNDS = 500;
-/** Until the hub has packed what is due. */
-const UPKEEP_MS = 12_000;
+/** Until the hub has begun to pack what is due. */
+const UPKEEP_MS = 6000;
 
 const run = promisify(execFile);
+
+async function packedMegabytes(home: Home): Promise<number> {
+  await sleep(UPKEEP_MS);
+  // It fails once the hub runs no git.
+  while (await run('pgrep', ['-P', `${home.hub.pid}`, 'git']).catch(() => false)) await sleep(500);
+  return Number.parseInt((await run('du', ['-sk', join(home.folder, 'restore-points')])).stdout, 10) / 1024;
+}
 
 export async function measureChanges(): Promise<Figure[]> {
   return [...(await measureProject(5000)), ...(await measureProject(50_000))];
@@ -31,10 +38,7 @@ async function measureProject(files: number): Promise<Figure[]> {
       token = await agent.select('Large', { workspace: project.root });
     });
     const firstMs = await timeMs(() => home.get('/api/changes', { token }));
-    await sleep(UPKEEP_MS);
-    const megabytes = async () =>
-      Number.parseInt((await run('du', ['-sk', join(home.folder, 'restore-points')])).stdout, 10) / 1024;
-    const firstMb = await megabytes();
+    const firstMb = await packedMegabytes(home);
 
     let round = 0;
     const prepare = () => {
@@ -65,7 +69,7 @@ async function measureProject(files: number): Promise<Figure[]> {
     };
     const replies = await interleave({ busy, quiet: replyMs }, { rounds: 31, pauseMs: 30 });
     while (round < ROUNDS) await message();
-    await sleep(UPKEEP_MS);
+    const lastMb = await packedMegabytes(home);
 
     const size = `${files.toLocaleString('en')} files`;
     const floor = { name: '`git status`', value: ms.status };
@@ -87,7 +91,7 @@ async function measureProject(files: number): Promise<Figure[]> {
       },
       { name: 'the first point, after that', value: firstMs, unit: 'ms' },
       { name: 'its size', value: firstMb, unit: 'MB' },
-      { name: `${ROUNDS} rounds beyond it`, value: (await megabytes()) - firstMb, unit: 'MB', target: 20 },
+      { name: `${ROUNDS} rounds beyond it`, value: lastMb - firstMb, unit: 'MB', target: 20 },
     ];
   } finally {
     await home.dispose();
