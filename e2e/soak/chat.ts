@@ -125,7 +125,9 @@ export class Chat {
     if (marker === 'USER_MESSAGE') {
       const body = bodyOf(result);
       const file = /bytes are in: (.*)/.exec(result.text.slice(0, -body.length))?.[1];
-      const whole = file ? readFileSync(file, 'utf8') : body;
+      const kept = file ? readFileSync(file, 'utf8') : body;
+      // For a client that takes only short results, the file has the whole result and not just the message.
+      const whole = kept.startsWith(`[USER_MESSAGE] id=${id}`) ? bodyOf({ text: kept }) : kept;
       const text = digest(whole.startsWith(body) ? whole : body);
       const images = digest(...result.content.slice(1).map(({ data }) => data));
       this.ledger.read.push({ id, text, images, repeat: repeat !== undefined, calledAt });
