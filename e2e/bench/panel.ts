@@ -104,6 +104,7 @@ export async function measurePanel(): Promise<Figure[]> {
     const page = await newWindow(browser);
     await page.goto(home.link);
     await page.getByRole('article').first().waitFor();
+    await page.locator('.list-row', { hasText: 'Chat 0.0' }).first().waitFor();
 
     const open = await interleave(
       { short: opener(page, 'short'), long: opener(page, 'long') },
