@@ -41,6 +41,7 @@ const en = {
   tooLongToAllow: 'It is too long to show here in full, so it cannot be allowed from here.',
   repeat: 'You may have had this message already.',
 
+  here: 'Settled here.',
   elsewhere: 'Settled elsewhere.',
   settled: 'This has been settled already.',
   chooseFirst: 'Choose at least one first.',
@@ -111,6 +112,7 @@ const zh: typeof en = {
   tooLongToAllow: '内容太长，这里无法完整显示，因此不能在这里允许。',
   repeat: '你可能已经收到过这条消息。',
 
+  here: '已在这里处理。',
   elsewhere: '已在别处处理。',
   settled: '这件事已经处理过了。',
   chooseFirst: '请先至少选一项。',

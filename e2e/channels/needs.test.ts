@@ -74,6 +74,10 @@ test('done and blocked come with Resume, OFF with Wake, and ten that finish toge
   phone.press(await phone.until('Blocked: Checkout', 'No credentials'), 'Resume');
   await home.until(token, ({ attention }) => attention === null);
 
+  void agent.wait(token, { status: 'blocked', prompt: 'No network' });
+  phone.say('/resume', { replyTo: await phone.until('No network') });
+  await phone.until('No network', 'Settled here');
+
   await killAndWait(agent.child);
   phone.press(await phone.until('OFF: Checkout', 'Wake switches it to Turbo'), 'Wake');
   await home.until(token, ({ continueAsked }) => continueAsked);

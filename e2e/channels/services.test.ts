@@ -18,6 +18,11 @@ describe.each(PHONES)('%s', (_, Service) => {
     expect(bodyOf(await waiting)).toBe('Postgres');
     expect((await phone.until('Which database?', 'You answered: Postgres')).buttons).toEqual([]);
 
+    const asking = agent.wait(token, { prompt: 'Which port?', options: ['80'] });
+    phone.say('8080', { replyTo: await phone.until('Which port?') });
+    expect(bodyOf(await asking)).toBe('8080');
+    expect((await phone.until('Which port?', 'You answered: 8080')).buttons).toEqual([]);
+
     const decided = ask({ detail: 'npm publish', always: 'Bash(npm publish:*)' });
     const request = await phone.until('Request: Shop', 'npm publish', 'Bash(npm publish:*)');
     expect(labelsOf(request)).toEqual(['Allow', 'Always', 'Deny']);

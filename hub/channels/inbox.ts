@@ -112,8 +112,11 @@ export async function openInbox(
     }
     if (!to) return answer(message, pauseAll(parts, name === 'pause'));
     waiting.set(message.id, { ...message, to, confirmed: true });
-    if (name) return answer(message, await runCommand(parts, name, to.token), { token: to.token });
-    return pass(connection, message, to);
+    if (!name) return pass(connection, message, to);
+    const run = () => runCommand(parts, name, to.token);
+    return answer(message, await notifier.settleHere(channel, to.token, words().here, run), {
+      token: to.token,
+    });
   }
 
   /** Never a guess: the chat whose message it quotes, or the only one there is and was. */
@@ -180,12 +183,18 @@ export async function openInbox(
     const images =
       message.photos && (await Promise.all(message.photos.map((each) => download(connection, each))));
     const id = `ch_${message.id}`;
-    const taken = await replies.send({ token, id, source: 'user', text: message.text, images, question });
+    const { channel, text } = message;
+    const taken = await notifier.settleHere(
+      channel,
+      token,
+      text ? words().answered(text) : words().here,
+      () => replies.send({ token, id, source: 'user', text, images, question }),
+    );
     waiting.delete(message.id);
     const asking = notifier.openNeeds(token).filter(({ kind }) => kind === 'question' || kind === 'request');
     if (message.messageId || taken.withdrawn)
       sendReceipt(message, token, taken, { isBehind: asking.length > 0 });
-    if (taken.queued) notifier.tellNow(message.channel, asking, { again: false });
+    if (taken.queued) notifier.tellNow(channel, asking, { again: false });
   }
 
   async function download(connection: Connection, photo: string): Promise<{ data: string }> {

@@ -30,6 +30,8 @@ export async function openNotifier({ hub, table, presence, requests, goals }: Pa
   const { registry } = hub.sessions;
   /** By channel and need. A row by channel and token alone stands for all that session's needs up to its time. */
   const told = await store.table('alertsSent', z.number());
+  /** By channel and token, what to say of a need that ends while the person acts on that chat from there. */
+  const outcomes = new Map<string, string>();
   let cancel: Cancel = () => {};
   let isSoon = false;
 
@@ -47,7 +49,7 @@ export async function openNotifier({ hub, table, presence, requests, goals }: Pa
   function review(): void {
     isSoon = false;
     const needs = openNeeds();
-    closeSettled(new Map(needs.map((need) => [need.id, need])));
+    closeSettled(needs);
     const now = clock.now();
     let nextAt = Number.POSITIVE_INFINITY;
     for (const channel of table.values()) {
@@ -76,16 +78,37 @@ export async function openNotifier({ hub, table, presence, requests, goals }: Pa
     return toldUpTo > now ? need.since !== toldUpTo : need.since > toldUpTo;
   }
 
-  function closeSettled(open: Map<string, OpenNeed>): void {
-    const tokens = new Set([...open.values()].map(({ session }) => session?.token));
+  function closeSettled(needs: OpenNeed[]): void {
+    const open = new Map(needs.map((need) => [need.id, need]));
+    const tokens = new Set(needs.map(({ session }) => session?.token));
+    const { elsewhere } = CHANNEL_WORDS[settings.language];
     for (const [key] of [...told.entries()]) {
       const about = key.slice(key.indexOf(' ') + 1);
       if (!open.has(about) && !tokens.has(about)) told.delete(key);
     }
     for (const post of outbox.all()) {
       const need = post.needs?.map((id) => open.get(id)).find(Boolean);
-      if (post.needs && !need) outbox.settle(post.id, CHANNEL_WORDS[settings.language].elsewhere);
+      if (post.needs && !need)
+        outbox.settle(post.id, outcomes.get(`${post.channel} ${post.token}`) ?? elsewhere);
       else if (need?.request?.canAnswer === false && post.content?.buttons) showAgain(post, need);
+    }
+  }
+
+  /** What `act` settles in that chat was settled on this channel, and its messages there get `outcome`. */
+  async function settleHere<Result>(
+    channel: string,
+    token: string,
+    outcome: string,
+    act: () => Promise<Result>,
+  ) {
+    const key = `${channel} ${token}`;
+    outcomes.set(key, outcome);
+    try {
+      const result = await act();
+      closeSettled(openNeeds());
+      return result;
+    } finally {
+      outcomes.delete(key);
     }
   }
 
@@ -145,5 +168,5 @@ export async function openNotifier({ hub, table, presence, requests, goals }: Pa
     for (const [key] of [...told.entries()]) if (key.startsWith(channel)) told.delete(key);
   }
 
-  return { openNeeds, showAgain, tellNow, clear, review: () => reviewIn(0) };
+  return { openNeeds, settleHere, showAgain, tellNow, clear, review: () => reviewIn(0) };
 }
