@@ -128,12 +128,22 @@ test('a merge outlives the hub, verifies again when the target moves, and hands 
   ]);
 });
 
-test('a message sent while the merged result is verified calls the merge off', async () => {
+test('Interrupt, Pause all or a message calls off a merge that is being verified', async () => {
   const { home, folder, turns, finished } = await scene(({ cwd }) => write(cwd, 'work', 'task'));
   const during = [];
   const { url } = await service(async () => (await during.shift()?.()) ?? {});
   const token = await finished('Begin', { verify: [`node -e "fetch('${url}')"`] });
   const tip = git(folder, 'rev-parse', 'main');
+  for (const [path, body] of [
+    ['/api/session/interrupt', { token }],
+    ['/api/session/pause', { paused: true }],
+  ]) {
+    during.push(() => home.post(path, body));
+    await home.post('/api/runs/merge', { token });
+    await expect.poll(async () => (await home.get('/api/runs')).runs[0].notMerged).toBe('You stopped it.');
+    expect(git(folder, 'rev-parse', 'main')).toBe(tip);
+  }
+  await home.post('/api/session/pause', { paused: false });
   during.push(() => home.post('/api/reply', { token, text: 'Wait, not yet' }));
   await home.post('/api/runs/merge', { token });
   await home.until(token, ({ badge }) => turns.length === 2 && badge === 'done');

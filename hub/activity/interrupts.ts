@@ -23,7 +23,7 @@ export const interruptsCapability: Capability<Interrupts, { requests: Requests }
     const interrupters: Interrupter[] = [];
 
     async function stop(session: Session): Promise<StopsAt> {
-      const isWorking = session.dialogueState === 'WORKING';
+      const isWorking = session.dialogueState === 'WORKING' || session.run === 'merging';
       // A retry that the client has scheduled is part of its turn.
       if (!isWorking && !(session.offReason === 'failed' && session.failure?.retriesItself)) return 'idle';
       for (const interrupter of interrupters) {

@@ -36,7 +36,13 @@ async function markedFiles(git: Git, commit: string): Promise<string[]> {
 type Advance = 'done' | 'moved' | 'detached' | { folder: string; uncommitted: string[] };
 
 /** Moves `branch` from `tip` to `commit`, and with it the files where it is checked out. Or says why not. */
-export async function advance(project: Git, branch: string, tip: string, commit: string): Promise<Advance> {
+export async function advance(
+  project: Git,
+  branch: string,
+  tip: string,
+  commit: string,
+  signal: AbortSignal,
+): Promise<Advance> {
   const ref = `refs/heads/${branch}`;
   const hasMoved = async (): Promise<boolean> => (await project.ask('rev-parse', '--verify', ref)) !== tip;
   const folder = await project.run('for-each-ref', '--format=%(worktreepath)', ref);
@@ -44,6 +50,7 @@ export async function advance(project: Git, branch: string, tip: string, commit:
     // A rebase of the branch would fail at its end.
     if (!(await project.ask('symbolic-ref', 'HEAD'))) return 'detached';
     if (await hasMoved()) return 'moved';
+    signal.throwIfAborted();
     await project.run('update-ref', '-m', 'merge a task', ref, commit, tip);
     return 'done';
   }
@@ -54,6 +61,7 @@ export async function advance(project: Git, branch: string, tip: string, commit:
   await git.requireFilters([...changed]);
   if (await hasMoved()) return 'moved';
   if (uncommitted.length > 0) return { folder, uncommitted };
+  signal.throwIfAborted();
   try {
     const careful = ['--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
     await git.run('merge', '--ff-only', '--strategy=recursive', ...careful, commit);

@@ -61,7 +61,7 @@ export async function mergeTask(parts: TaskParts, token: string, signal: AbortSi
       const toAgent = words.failedCheck(target, failed.command, quoted(failed.output));
       return { problem: words.fails(failed.command), toAgent };
     }
-    const outcome = await advance(project, target, tip, commit);
+    const outcome = await advance(project, target, tip, commit, signal);
     if (outcome === 'done') return { target, commit };
     if (outcome === 'detached') throw new Error(words.detached(run.spec.folder));
     if (outcome !== 'moved')

@@ -159,7 +159,7 @@ export function openRuns(hub: Hub, table: Table<Run>, limits: Table<number>, nee
     const hasEnded = dialogueState === 'ENDED' && before?.dialogueState !== 'ENDED';
     // Their message may well be "wait", and the agent would get it only after the merge.
     const hasWritten = dialogueState !== 'ENDED' && pendingMessages(after).some(isFromPerson);
-    if (run.merge && (hasEnded || hasWritten)) void tasks.cancelMerge(token);
+    if (run.merge && (hasEnded || hasWritten || after.paused)) void tasks.cancelMerge(token);
     const loop = loops.get(token);
     if (dialogueState === 'ENDED' || (run.kind === 'resumed' && after.serverId)) {
       void loop?.interrupt('left');

@@ -46,8 +46,8 @@ export function runTasks(parts: TaskParts) {
     if (!isFinished(registry.require(token)))
       throw new ApiError(409, 'not_finished', TASK_ERRORS.notFinished);
     if (!run.checkout) throw new ApiError(409, 'no_work', TASK_ERRORS.noWork);
-    records.change(token, { merge: { handBacks: 0 }, notMerged: undefined });
     registry.change(token, (tx) => setPaused(tx, false));
+    records.change(token, { merge: { handBacks: 0 }, notMerged: undefined });
     mergeIfDue(token);
   }
 
@@ -57,6 +57,8 @@ export function runTasks(parts: TaskParts) {
     if (run.state !== 'merging' && (run.lease || !isFinished(session))) return;
     records.change(token, { state: 'merging' });
     const stop = new AbortController();
+    // The last hub went before it had put away a merge that was called off.
+    if (session.paused) stop.abort('stopped');
     const letThrough = waits.holdBack(token);
     const over = carryOut(token, stop.signal)
       .catch((error: unknown) => hub.log.error('merge failed', error))
