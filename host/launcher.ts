@@ -34,6 +34,19 @@ function lookInApplications({ command, args }: Invocation): string[] {
   ];
 }
 
+/**
+ * Cursor asks the gate in every project, and refuses a call when it fails. So with the program gone, this passes a call
+ * that names no gated project. Any linked worktree counts as gated. It reads once, since stdin may never be closed.
+ */
+const GATE_WITHOUT_PROGRAM = `if [ "$1 $2" = 'gate check' ] && cd -P "\${CURSOR_PROJECT_DIR:?}"; then
+  gated=$(tr '"' '\\n' <"$PCHAT_HOME/install/gated-projects.json" | sed -n 's|^/.*|&/|p')
+  named=$(echo "$PWD/"; dd bs=65536 count=1 2>/dev/null | tr '"' /)
+  case $named in *workspace_roots*]*) ;; *) gated= ;; esac
+  until [ -e .git ] || [ "$PWD" = / ]; do cd .. || exit 1; done
+  printf '%s\\n' "$named" | grep -qiF "$gated"
+  [ $? = 1 ] && [ ! -f .git ] && echo '{}' && exit 0
+fi`;
+
 function shellScript(home: string, own: Invocation): string {
   const variables = Object.entries({ PCHAT_HOME: home, ...own.env });
   // A version manager deletes old versions of Node, and `npm ci` deletes Electron. Any other Node will do.
@@ -48,6 +61,7 @@ ${[...lookInApplications(own), anyNode].join('\n')}
 [ "$1" = hook ] && unset NODE_EXTRA_CA_CERTS
 [ -x "$runtime" ] && [ -e "$entry" ] && exec "$runtime" "$entry" "$@"
 [ "$1" = hook ] && echo '{}' && exit 0
+${GATE_WITHOUT_PROGRAM}
 echo 'Persistent Chat has moved or is gone. Start it once, or run "pchat install --launcher".' >&2
 exit 1
 `;

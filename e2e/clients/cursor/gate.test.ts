@@ -60,7 +60,7 @@ test('in a gated project, what the allowlist lacks waits for the person, in ever
 
 test('a request outlives a crash of the hub, and with no hub or no gate only the allowlist runs', async () => {
   const home = await runningHome();
-  const { gate, tab, cursor } = await gatedProject(home);
+  const { project, gate, tab, cursor } = await gatedProject(home);
   await gate('allow', 'npm test');
 
   const call = tab.runCommand('make');
@@ -78,11 +78,17 @@ test('a request outlives a crash of the hub, and with no hub or no gate only the
   expect(await tab.runCommand('npm test')).toContain('gates.json cannot be read');
   const elsewhere = cursor.openTab(home.makeFolder('other'));
   expect(await elsewhere.runCommand('make')).toBe('ran');
-  writeFileSync(join(home.folder, 'install/gated-projects.json'), '[');
+  const copy = join(home.folder, 'install/gated-projects.json');
+  const gated = readFileSync(copy);
+  writeFileSync(copy, '[');
   expect(await tab.runCommand('npm test')).toContain('gates.json cannot be read');
   const launcher = join(home.folder, 'bin', process.platform === 'win32' ? 'pchat.cmd' : 'pchat');
   writeFileSync(launcher, readFileSync(launcher, 'utf8').replaceAll('pchat.cjs', 'gone.cjs'));
+  expect(await elsewhere.runCommand('make')).toBe('A hook failed.');
+  writeFileSync(copy, gated);
   expect(await tab.runCommand('npm test')).toBe('A hook failed.');
+  expect(await elsewhere.runCommand('make', project)).toBe('A hook failed.');
+  expect(await elsewhere.runCommand('make')).toBe(process.platform === 'win32' ? 'A hook failed.' : 'ran');
 });
 
 test('the gate is off by default, refuses a hooks.json that Cursor drops, and goes with an uninstall', async () => {

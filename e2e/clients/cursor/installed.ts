@@ -48,7 +48,8 @@ export async function installedPorts(home: Home, ownEnv = {}): Promise<CursorPor
   await agent.initialize('cursor-vscode');
 
   async function runHook({ command: commandLine, failClosed }, payload) {
-    const hook = spawn(commandLine, { ...options, env: { ...options.env, ...ownEnv }, shell: true });
+    const env = { ...options.env, ...ownEnv, CURSOR_PROJECT_DIR: payload.workspace_roots[0] };
+    const hook = spawn(commandLine, { ...options, env, shell: true });
     home.adopt(hook);
     // As on Windows, and with stdin left open.
     hook.stdin.on('error', () => {}).write(`\uFEFF${JSON.stringify(payload)}\r\n`);
