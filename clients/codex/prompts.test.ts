@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { shownOf } from '../../core/requests/show.ts';
 import { permissionRequest } from './permission-hook.ts';
-import { readPrompt } from './prompts.ts';
+import { fileChange, readPrompt } from './prompts.ts';
 
 const read = (method, params, changes = undefined) => readPrompt({ id: 0, method, params }, () => changes);
 const COMMAND = 'item/commandExecution/requestApproval';
@@ -42,6 +43,12 @@ test('an edit is a diff of every file, and cannot be allowed when its changes ar
       '--- /dev/null\n+++ /p/new\n+a\n+\n+b\n--- /p/old\n+++ /dev/null\n-c\n\n--- /p/from\n+++ /p/to\n@@ -1 +1 @@\n-d\n+e\n',
   });
   expect(read(EDIT, { itemId: 'i' }).asked.cut).toBe(true);
+});
+
+test('of a 20 MB edit only the start is kept, and that cannot be allowed', () => {
+  const change = fileChange.parse({ path: '/p/new', kind: { type: 'add' }, diff: 'line\n'.repeat(4e6) });
+  expect(change.diff.length).toBe(200_000);
+  expect(shownOf(read(EDIT, { itemId: 'i' }, [change]).asked, []).cut).toBe(true);
 });
 
 test('wider access is granted as it was asked for, and a denial grants none', () => {

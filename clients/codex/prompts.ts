@@ -1,6 +1,7 @@
 // The prompts that Codex's app-server puts to its clients, as requests, and the person's decisions as its answers.
 import * as z from 'zod';
 import type { Asked, Decision } from '../../core/requests/request.ts';
+import { startOf } from '../hooks/protocol.ts';
 import type { ServerMessage } from './app-server.ts';
 
 export interface Prompt {
@@ -13,7 +14,7 @@ export const fileChange = z.object({
   path: z.string(),
   kind: z.object({ type: z.string(), move_path: z.string().nullish() }),
   /** Hunks for an update, and else the file's text. */
-  diff: z.string(),
+  diff: z.string().transform(startOf),
 });
 export type FileChange = z.infer<typeof fileChange>;
 

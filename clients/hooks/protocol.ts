@@ -57,6 +57,16 @@ export function text(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
+/** More than is shown, so the hub sees that there is more, and no secret is cut in two before it is masked. */
+export function startOf(whole: string): string {
+  // A copy, since a slice would keep the whole text in memory.
+  return structuredClone(whole.slice(0, 2 * LIMITS.requestChars));
+}
+
+export function bounded(asked: Asked): Asked {
+  return { ...asked, summary: asked.summary && startOf(asked.summary), detail: startOf(asked.detail) };
+}
+
 /** The answers that Claude Code defined, and that Codex and Gemini CLI took over. */
 export function blockOrAddContext(
   { continueWith, skip, context }: HookAnswer,

@@ -1,11 +1,10 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { HookAnswer, HookEvent } from '../../core/api/hooks.ts';
-import { LIMITS } from '../../core/limits.ts';
 import type { Origin } from '../../core/requests/request.ts';
 import { isInside, type ReportedWorkspace } from '../../core/workspace.ts';
 import { clientById } from '../clients.ts';
-import { type HookRequest, type Payload, text } from './protocol.ts';
+import { bounded, type HookRequest, type Payload, text } from './protocol.ts';
 
 /** What clients send when they have no id. Taken as one, it would join every such chat together. */
 const NO_ID = /^(null|undefined|none|unknown)?$/i;
@@ -23,9 +22,7 @@ export function readRequest(client: string, payload: Payload): (HookRequest & Or
   const request = protocol.requests[name]?.(payload);
   const { conversationId, workspace, subagent } = protocol.conversation(payload);
   if (!request) return undefined;
-  // More than is shown, so the hub sees that there is more, and no secret is cut in two before it is masked.
-  const asked = { ...request.asked, detail: request.asked.detail.slice(0, 2 * LIMITS.requestChars) };
-  return { client, conversationId, workspace, subagent, ...request, asked };
+  return { client, conversationId, workspace, subagent, ...request, asked: bounded(request.asked) };
 }
 
 /** The event in a client's payload, and how to answer it. Nothing, if the hub need not hear of it. */

@@ -186,6 +186,7 @@ test('an edit shows as a diff of its file, and one of 20 MB is cut and cannot be
   expect((await answer(huge.id, 'allow')).body.error.code).toBe('request_cut');
   await answer(huge.id, 'deny');
   expect(await huge.decision).toMatchObject({ behavior: 'deny' });
+  expect(await ask({ tool_name: 'mcp__wiki__save', tool_input: { content } })).toMatchObject({ cut: true });
 });
 
 test('an alert tells of a request by its kind and its chat, and not by its input', async () => {

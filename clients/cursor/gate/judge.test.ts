@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { LIMITS } from '../../../core/limits.ts';
 import { judge } from './judge.ts';
 import { isRule } from './rules.ts';
 import { commandsIn } from './shell.ts';
@@ -15,6 +16,13 @@ writeFileSync(join(project, '.git/worktrees/w/commondir'), '../..');
 writeFileSync(join(worktree, '.git'), `gitdir: ${join(project, '.git/worktrees/w')}`);
 symlinkSync(home, join(project, 'link'), 'junction');
 symlinkSync(join(home, 'new'), join(project, 'dangling'), 'junction');
+for (const folder of ['dotfiles', 'settings', 'bare/objects', 'src/a/b'])
+  mkdirSync(join(project, folder), { recursive: true });
+writeFileSync(join(project, 'bare/HEAD'), 'ref: refs/heads/main');
+symlinkSync(join(project, 'dotfiles'), join(root, '.cursor'), 'junction');
+symlinkSync(join(project, 'src/a/b'), join(project, 'deep'), 'junction');
+symlinkSync(join(project, 'settings'), join(project, '.claude'), 'junction');
+for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, root);
 afterAll(() => rmSync(root, { recursive: true }));
 
 const RULES = ['npm test', 'git diff *', 'cat *', 'cp *', 'echo *', 'env *', 'CI=1 make', 'mcp:docs:*'];
@@ -45,6 +53,7 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     `"npm"  'test' # a comment`,
     'git diff',
     'git diff --stat main -- src',
+    'git diff HEAD main..next ./src',
     'npm test 2>&1 | cat; git diff || echo "failed; rm -rf x"',
     'cd src && (npm test >/dev/null)\necho done',
     'CI=1 make',
@@ -111,6 +120,9 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     'cp x ../data/install/gates.json',
     'cp x link/install/gates.json',
     'cp x link/../data/hub.json',
+    'mkdir new && cp x new/../link/install/gates.json',
+    'cd bare && git diff',
+    'git --git-dir=bare diff',
     'cp x dangling',
     'cp x ../program/gate.cjs',
     'cp x .CURSOR/hooks.json',
@@ -137,6 +149,12 @@ test.each([
   ['waits', tool('Write', { file_path: join(project, '.cursor/hooks.json') })],
   ['waits', tool('Write', { file_path: '.claude/settings.json' })],
   ['waits', tool('Write', { file_path: join(project, 'link/install/gates.json') })],
+  ['waits', tool('Write', { file_path: 'new/../link/install/gates.json' })],
+  ['waits', tool('Write', { file_path: 'deep/../../data/install/gates.json' })],
+  ['waits', tool('Write', { file_path: 'dotfiles/hooks.json' })],
+  ['waits', tool('Write', { file_path: 'settings/settings.local.json' })],
+  ['waits', tool('Write', { file_path: 'all.code-workspace' })],
+  ['waits', tool('Read', { file_path: 'new/../link/hub.json' })],
   ['waits', tool('Delete', { file_path: join(root, 'other') })],
   ['waits', tool('Write', {})],
   ['runs', tool('Read', { file_path: join(root, 'other') })],
@@ -150,6 +168,15 @@ test.each([
   ['runs', mcp('docs', 'search', { query: 'hooks' })],
   ['waits', mcp('docs', 'save', { to: [join(home, 'install/gates.json')] })],
 ])('any other call: %s (%#)', (expected, payload) => expect(verdict(payload)).toBe(expected));
+
+test('an edit of 20 MB is asked about by its start', () => {
+  const payload = {
+    workspace_roots: [project],
+    ...tool('Write', { file_path: '/x', content: 'x'.repeat(2e7) }),
+  };
+  const { asked } = judge(payload, { lists: { [project]: [] }, home, program: home });
+  expect(asked.detail).toHaveLength(2 * LIMITS.requestChars);
+});
 
 test('the gate covers its subfolders and worktrees, and no other project', () => {
   const from = (...workspace_roots) => verdict(shell('rm x', { workspace_roots }));

@@ -4,7 +4,7 @@ import { isRecord, parseRecord } from '../../../core/json.ts';
 import type { Asked } from '../../../core/requests/request.ts';
 import { isInside, normalizeWorkspace } from '../../../core/workspace.ts';
 import { launcherCommand } from '../../../host/launcher.ts';
-import { CHAT_TOOLS, type Payload, text } from '../../hooks/protocol.ts';
+import { bounded, CHAT_TOOLS, type Payload, text } from '../../hooks/protocol.ts';
 import { checkoutOf } from '../../hooks/read-hook.ts';
 import { SERVER_NAME } from '../../names.ts';
 import type { Allowlists } from './allowlists.ts';
@@ -91,7 +91,7 @@ function holdTool(rules: string[], input: unknown, gate: Gate): Hold | undefined
 
 function asking(hold: Hold | undefined, call: Omit<Asked, 'kind'>): Asked | undefined {
   const always = hold?.always && isRule(hold.always) ? hold.always : undefined;
-  return hold && { kind: 'permission', ...call, always };
+  return hold && bounded({ kind: 'permission', ...call, always });
 }
 
 const asJson = (input: unknown) => ({ detail: JSON.stringify(input, null, 2), format: 'json' as const });

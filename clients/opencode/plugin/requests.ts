@@ -1,9 +1,8 @@
 // OpenCode's prompts as requests, and the person's decisions as its replies.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { LIMITS } from '../../../core/limits.ts';
 import type { Asked, Decision } from '../../../core/requests/request.ts';
-import { text } from '../../hooks/protocol.ts';
+import { bounded, text } from '../../hooks/protocol.ts';
 import type { Permission, Questions } from './opencode.ts';
 
 /** The tool call that a prompt is about. */
@@ -19,12 +18,6 @@ export interface Prompt {
 }
 
 const asJson = (value: unknown): string => JSON.stringify(value, null, 2);
-
-/** More than is shown, so that the hub sees that there is more. */
-const bounded = (asked: Asked): Asked => ({
-  ...asked,
-  detail: asked.detail.slice(0, 2 * LIMITS.requestChars),
-});
 
 /** All that a Yes would let happen. Allowing a folder also runs the call that wants it. */
 function subjectOf({ permission, patterns, metadata }: Permission, call?: Call) {
