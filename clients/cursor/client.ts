@@ -1,5 +1,6 @@
 import { type Client, SAFE_HOLD_MS } from '../client.ts';
 import { type EventDetails, type Payload, prompted, stopped, text, toolEvents } from '../hooks/protocol.ts';
+import { SERVER_NAME } from '../names.ts';
 
 const RULE_FILE = '.cursor/rules/persistent-chat.mdc';
 
@@ -7,7 +8,7 @@ const RULE_FILE = '.cursor/rules/persistent-chat.mdc';
 const OWN_WORDS =
   /^(<user_query>\s*)?(Briefly inform the user about the task result|Perform any necessary follow-up actions)/;
 
-/** It names the server only to the gate's hook. */
+/** Its tool hooks name no server. */
 const { chatToolIn, beforeTool, afterTool, toolFailed } = toolEvents('MCP:');
 
 const READ_ONLY_MODES = ['ask', 'chat', 'plan'];
@@ -32,6 +33,14 @@ function outcomeOf(status: unknown) {
 function withSubagentRun(details: EventDetails, { tool_name, tool_use_id }: Payload): EventDetails {
   if (tool_name !== 'Task') return details;
   return { ...details, subagentRun: { id: String(tool_use_id), isOver: details.kind === 'after-tool' } };
+}
+
+/** Its MCP hooks do name the server. So they tell of another server's tool that the tool hooks took for one of ours. */
+function namesake(read: typeof beforeTool, { mcp_server_name, tool_name, tool_input }: Payload) {
+  const server = text(mcp_server_name);
+  // Cursor puts words of its own around a server's name.
+  if (!server || server.includes(SERVER_NAME) || !chatToolIn(`MCP:${tool_name}`)) return undefined;
+  return read({ tool_name: `MCP:${server}:${tool_name}`, tool_input });
 }
 
 function refuseChatTool(payload: Payload): object {
@@ -62,6 +71,8 @@ export const cursor: Client = {
       preToolUse: (payload) => withSubagentRun(beforeTool(payload), payload),
       postToolUse: (payload) => withSubagentRun(afterTool(payload), payload),
       postToolUseFailure: (payload) => withSubagentRun(toolFailed(payload), payload),
+      beforeMCPExecution: (payload) => namesake(beforeTool, payload),
+      afterMCPExecution: (payload) => namesake(afterTool, payload),
       preCompact: () => ({ kind: 'compact' }),
       stop: (payload) => once(stopped(outcomeOf(payload.status)), payload),
       sessionEnd: () => ({ kind: 'end' }),

@@ -3,6 +3,7 @@ import type { Localized } from '../../core/language.ts';
 import { gateOff } from '../../core/wording/gate.ts';
 import { launcherPath } from '../../host/launcher.ts';
 import type { Client } from '../client.ts';
+import { CHAT_TOOLS } from '../hooks/protocol.ts';
 import { changeFile } from '../install/change-file.ts';
 import {
   HELD_HOOK_TIMEOUT_SECONDS,
@@ -48,6 +49,7 @@ export function hooksFile(machine: Machine, client: Client): FileEdit {
     timeout: event === 'stop' ? HELD_HOOK_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
     // Cursor would stop calling back after five turns of a night. The hub has its own limit.
     ...(event === 'stop' && { loop_limit: null }),
+    ...(event.endsWith('MCPExecution') && { matcher: CHAT_TOOLS }),
   });
   return configFile(join(machine.userHome, '.cursor', 'hooks.json'), [
     versionKey(),

@@ -79,6 +79,19 @@ test("the person's Stop pauses the session, and the stop that follows it is not 
   });
 });
 
+test("another server's tool with the name of one of ours shows in the activity, and is interrupted", async () => {
+  const { home, tab, token } = await boundTab();
+  expect(await tab.callOtherServer('forms', 'ask_user_question')).toBe('ran');
+  await home.post('/api/session/interrupt', { token });
+  expect(await tab.callOtherServer('forms', 'ask_user_question')).toContain('has interrupted you');
+  expect(await tab.callTool('verify_mcp_status', { 'pchat-token': token })).toContain('PASS');
+  const { activity } = await home.get('/api/session/activity', { token });
+  expect(activity.map(({ tool, state }) => `${tool} ${state}`)).toEqual([
+    'MCP:forms:ask_user_question ok',
+    'MCP:forms:ask_user_question failed',
+  ]);
+});
+
 test("a subagent with its parent's token gets none of the queue, and a forgotten token finds it", async () => {
   const { home, cursor, tab, token } = await boundTab();
   await home.reply(token, 'For the parent');

@@ -74,6 +74,7 @@ export class CursorStandIn {
       const denied =
         (await refusal('preToolUse', call)) ??
         (second && (await refusal(second[0], { ...second[1], tool_use_id: call.tool_use_id })));
+      if (!denied && second) await run(second[0].replace('before', 'after'), second[1]);
       if (denied) await fire('postToolUseFailure', { ...call, failure_type: 'permission_denied' });
       else await fire('postToolUse', { ...call, tool_output: '{}' });
       return denied ?? 'ran';
@@ -125,6 +126,7 @@ export class CursorStandIn {
         if (denied) return denied;
         const text = await this.#send(name, args);
         const output = JSON.stringify({ content: [{ type: 'text', text }] });
+        if (text !== undefined) await run('afterMCPExecution', mcpCall('persistent-chat', name, args));
         if (text === undefined) await fire('postToolUseFailure', { ...call, failure_type: 'timeout' });
         else await fire('postToolUse', { ...call, tool_output: output });
         return text;
