@@ -4,7 +4,7 @@ import { ApiError } from '../core/errors.ts';
 import type { Localized } from '../core/language.ts';
 import { parseDuration } from '../core/triggers/duration.ts';
 import { readText, unreadable } from '../host/text.ts';
-import { JSON_FLAG } from './output.ts';
+import { JSON_FLAG, languageFor } from './output.ts';
 
 /** Collects an option that may be given more than once. Its `--no-` form, if any, starts the list afresh. */
 export function repeatable(value: string, earlier: string[] | false = []): string[] {
@@ -17,7 +17,12 @@ export function usage(words: Localized): never {
 
 /** For an option that does nothing, but that a script may already be passing. */
 export function ignored(options: string, beside: string): void {
-  console.error(`pchat: ignoring ${options}, since ${beside} is given.`);
+  const words = {
+    en: `ignoring ${options}, since ${beside} is given.`,
+    zh: `已给出 ${beside}，因此忽略 ${options}。`,
+  };
+  const json = process.argv.includes('--json');
+  void languageFor({ json }).then((language) => console.error(`pchat: ${words[language]}`));
 }
 
 export function duration(text: string): number {

@@ -106,3 +106,8 @@ function typedAs(field: string, command: Command): string | undefined {
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\s]+/gu, ' ').trim();
 }
+
+/** A label as a cell of a table. A Chinese character takes two columns. */
+export function column(label: string, columns: number): string {
+  return label.toLowerCase().padEnd(columns - (label.match(/\p{Script=Han}/gu)?.length ?? 0));
+}

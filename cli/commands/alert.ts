@@ -4,13 +4,19 @@ import { NEED_KINDS, type Need } from '../../core/session/needs.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
 import { callHub } from '../hub.ts';
 import { duration, fromVariable, subcommandsOf } from '../options.ts';
-import { type JsonOption, oneLine, report } from '../output.ts';
+import { type JsonOption, languageFor, oneLine, report, tell } from '../output.ts';
+import { wordKinds } from './channel.ts';
 
 interface AddOptions extends JsonOption {
   on?: Need['kind'][];
   after?: number;
   secretEnv?: string;
 }
+
+const NONE = {
+  en: 'No alert channels. See "pchat alert --help".',
+  zh: '还没有提醒渠道，请看“pchat alert --help”。',
+};
 
 export function define(alert: Command): void {
   const command = subcommandsOf(alert, 'list');
@@ -23,12 +29,16 @@ export function define(alert: Command): void {
 
   command('list', 'show the channels').action(async (options: JsonOption) => {
     const { channels } = await callHub(routes.listAlerts, {});
-    const lines = channels.map(({ id, service, host, kinds, afterMs, problem = '' }) =>
-      oneLine(
-        `${id} ${service} at ${host}: ${kinds.join(', ')}, after ${formatDuration(afterMs)}. ${problem}`,
-      ),
-    );
-    report(options, { channels }, lines.join('\n') || 'No alert channels. See "pchat alert --help".');
+    const language = await languageFor(options);
+    const lines = channels.map(({ id, service, host, kinds, afterMs, problem = '' }) => {
+      const [sends, time] = [wordKinds(kinds, language), formatDuration(afterMs)];
+      const words = {
+        en: `${service} at ${host}: ${sends}, after ${time}.`,
+        zh: `${service}（${host}）：${sends}，${time} 后发送。`,
+      };
+      return oneLine(`${id} ${words[language]} ${problem}`);
+    });
+    report(options, { channels }, lines.join('\n') || NONE[language]);
   });
 
   command('add', 'add a channel')
@@ -40,13 +50,15 @@ export function define(alert: Command): void {
     .action(async (service: routes.AlertService, url: string, options: AddOptions) => {
       const { on: kinds, after: afterMs, secretEnv: secret } = options;
       const { id } = await callHub(routes.addAlert, { service, url, kinds, afterMs, secret });
-      report(options, { id }, `Added ${id}. Try it with "pchat alert test ${id}".`);
+      const test = `pchat alert test ${id}`;
+      const words = { en: `Added ${id}. Try it with "${test}".`, zh: `已添加 ${id}。可用“${test}”试一试。` };
+      await tell(options, { id }, words);
     });
 
   command('test <id>', 'send a test alert').action(async (id: string, options: JsonOption) =>
-    report(options, await callHub(routes.testAlert, { id }), 'Sent.'),
+    tell(options, await callHub(routes.testAlert, { id }), { en: 'Sent.', zh: '已发出。' }),
   );
   command('remove <id>', 'remove a channel').action(async (id: string, options: JsonOption) =>
-    report(options, await callHub(routes.removeAlert, { id }), 'Removed.'),
+    tell(options, await callHub(routes.removeAlert, { id }), { en: 'Removed.', zh: '已移除。' }),
   );
 }

@@ -11,7 +11,7 @@ import {
 import type { Language } from '../../core/language.ts';
 import { NEED_KINDS, type Need } from '../../core/session/needs.ts';
 import { formatDuration } from '../../core/triggers/duration.ts';
-import { dotted } from '../../core/wording/labels.ts';
+import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import { callHub } from '../hub.ts';
 import { duration, fromVariable, subcommandsOf, usage } from '../options.ts';
 import { type JsonOption, languageFor, oneLine, report, tell } from '../output.ts';
@@ -131,15 +131,19 @@ function fieldsOf({ on, after, quiet, except }: Choices) {
   return { kinds: on, afterMs: after, quiet: quiet ? { ...quiet, except } : undefined };
 }
 
+export function wordKinds(kinds: Need['kind'][], language: Language): string {
+  return kinds.map((kind) => BADGE_LABELS[language][kind].toLowerCase()).join(', ');
+}
+
 function describe(channel: routes.ChannelView, language: Language): string {
   const words = WORDS[language];
   const { id, service, name, host, twoWay, paired, kinds, afterMs, quiet, problem } = channel;
-  const except = quiet?.except.length ? ` ${words.except} ${quiet.except.join(', ')}` : '';
+  const except = quiet?.except.length ? ` ${words.except} ${wordKinds(quiet.except, language)}` : '';
   return oneLine(
     dotted(
       `${id} ${service} ${name ?? host}`,
       twoWay ? !paired && words.unpaired : words.sendsOnly,
-      kinds.join(', '),
+      wordKinds(kinds, language),
       words.after(formatDuration(afterMs)),
       quiet && `${words.quiet} ${quiet.from}-${quiet.to}${except}`,
       problem,

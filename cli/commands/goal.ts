@@ -9,7 +9,7 @@ import type { Floor } from '../../core/goals/goal.ts';
 import { describeAudit, describeChecklist, describeGoal, describeProposal } from '../goal/text.ts';
 import { callHub } from '../hub.ts';
 import { repeatable, usage } from '../options.ts';
-import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
+import { JSON_FLAG, type JsonOption, languageFor, oneLine, report } from '../output.ts';
 
 interface Options extends JsonOption {
   verify?: string[];
@@ -65,7 +65,7 @@ export function define(command: Command): void {
       const accepted = options.accept ? (await callHub(routes.acceptChanges, { token })).accepted : undefined;
       if (!options.audit) return show(token, options, accepted);
       const audit = await callHub(routes.readAudit, { token });
-      report(options, audit, describeAudit(audit.rounds));
+      report(options, audit, describeAudit(audit.rounds, await languageFor(options)));
     });
 }
 
@@ -117,11 +117,12 @@ async function show(token: string, options: Options, accepted?: string[]): Promi
   const answer = await callHub(routes.readGoal, { token });
   const list = await callHub(routes.readChecklist, { token });
   const pending = answer.goal.proposal && (await proposalOf(token));
+  const language = await languageFor(options);
   const parts = [
-    accepted && `Accepted: ${oneLine(accepted.join(', '))}`,
-    describeGoal(answer.goal, answer.markdown),
-    describeChecklist(list),
-    pending && describeProposal(token, pending),
+    accepted && { en: 'Accepted: ', zh: '已接受：' }[language] + oneLine(accepted.join(', ')),
+    answer.markdown?.trimEnd() || describeGoal(answer.goal, language),
+    describeChecklist(list, language),
+    pending && describeProposal(token, pending, language),
   ];
   report(
     options,

@@ -10,6 +10,7 @@ import { JSON_FLAG, type JsonOption, languageFor, report, tell } from '../output
 
 const en = {
   none: 'No request is open.',
+  kinds: { permission: 'permission', question: 'question', plan: 'plan' },
   several: 'one or more',
   always: (rule: string) => `"always" adds the rule ${rule}`,
   cut: 'Too long to show in full: deny it here, or allow it in its client.',
@@ -20,6 +21,7 @@ const WORDS: Localized<typeof en> = {
   en,
   zh: {
     none: '没有待处理的请求。',
+    kinds: { permission: '许可', question: '提问', plan: '计划' },
     several: '可多选',
     always: (rule) => `always 会添加规则 ${rule}`,
     cut: '太长，无法完整显示：可以在这里拒绝，或到它的客户端里允许。',
@@ -51,7 +53,7 @@ function describe(request: RequestView, words: typeof en): string {
     : cut
       ? words.cut
       : always && words.always(always.replaceAll('\n', '\\n'));
-  return [`${id}  ${dotted(kind, tool, clientLabel, token)}`, body, note && `  ${note}`]
+  return [`${id}  ${dotted(words.kinds[kind], tool, clientLabel, token)}`, body, note && `  ${note}`]
     .filter(Boolean)
     .join('\n');
 }

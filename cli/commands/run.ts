@@ -3,12 +3,14 @@ import { type Command, Option } from 'commander';
 import { state as hubState } from '../../core/api/hub.ts';
 import * as routes from '../../core/api/runs.ts';
 import { ApiError } from '../../core/errors.ts';
+import type { Language, Localized } from '../../core/language.ts';
 import { PERMISSIONS } from '../../core/runs/run.ts';
 import { splitTasks } from '../../core/runs/tasks.ts';
+import { BADGE_LABELS } from '../../core/wording/labels.ts';
 import { RUN_WORDS } from '../../core/wording/runs.ts';
 import { callHub } from '../hub.ts';
 import { count, repeatable, subcommandsOf, textOrStdin, usage } from '../options.ts';
-import { type JsonOption, oneLine, report } from '../output.ts';
+import { column, type JsonOption, languageFor, oneLine, report, tell } from '../output.ts';
 import { addRunOptions, type RunOptions, runSpecOf } from '../triggers/run-options.ts';
 
 type Options = RunOptions & JsonOption & { title?: string; wait?: boolean; inOrder?: boolean };
@@ -21,6 +23,41 @@ const HELP = `
 
 Examples:
   pchat run --agent claude --setup "npm ci" --verify "npm test" --wait "Fix the failing date test"`;
+
+const en = {
+  none: 'No runs.',
+  archived: 'archived',
+  started: (token: string) => `Started as ${token}.`,
+  queued: (token: string) => `Queued as ${token}. All is paused, so it starts after "pchat pause --resume".`,
+  merged: (target?: string) => `Merged into ${target}.`,
+  notMerged: (why: string) => `Not merged. ${why}`,
+  needsYou: (reason: string) => `The agent needs you: ${reason}`,
+  wasStopped: 'It was stopped.',
+  outcome: (label: string, reason?: string) => label.toLowerCase() + (reason ? `: ${reason}` : '.'),
+  branch: (name: string) => `the branch ${name}`,
+  workIsIn: (place: string) => `The work is in ${place}`,
+  next: (token: string) => `Next: pchat run merge|keep|discard ${token}`,
+  goOn: (token: string) => `Go on with: pchat reply ${token} TEXT`,
+};
+
+const WORDS: Localized<typeof en> = {
+  en,
+  zh: {
+    none: '还没有运行。',
+    archived: '已归档',
+    started: (token) => `已启动：${token}`,
+    queued: (token) => `已排队：${token}。目前全部暂停，运行“pchat pause --resume”后才会开始。`,
+    merged: (target) => `已合并到 ${target}。`,
+    notMerged: (why) => `未合并。${why}`,
+    needsYou: (reason) => `Agent 需要你：${reason}`,
+    wasStopped: '它已被停止。',
+    outcome: (label, reason) => label + (reason ? `：${reason}` : '。'),
+    branch: (name) => `分支 ${name}`,
+    workIsIn: (place) => `改动的位置：${place}`,
+    next: (token) => `下一步：pchat run merge|keep|discard ${token}`,
+    goOn: (token) => `要继续：pchat reply ${token} TEXT`,
+  },
+};
 
 export function define(run: Command): void {
   const command = subcommandsOf(run, 'start');
@@ -61,27 +98,29 @@ export function define(run: Command): void {
 
   command('keep <token>', 'end the task, and keep its branch').action(
     async (token: string, options: JsonOption) =>
-      report(options, await callHub(routes.keepTask, { token }), 'Kept.'),
+      tell(options, await callHub(routes.keepTask, { token }), { en: 'Kept.', zh: '已保留。' }),
   );
 
   command('discard <token>', 'end the task, and delete its branch').action(
     async (token: string, options: JsonOption) =>
-      report(options, await callHub(routes.discardTask, { token }), 'Discarded.'),
+      tell(options, await callHub(routes.discardTask, { token }), { en: 'Discarded.', zh: '已丢弃。' }),
   );
 
   command('list', 'show the runs').action(async (options: JsonOption) => {
     const all = await callHub(routes.listRuns, {});
     const badges = new Map((await callHub(hubState, {})).sessions.map(({ token, badge }) => [token, badge]));
-    const lines = all.runs.map(
-      ({ token, state, spec, title, checkout }) =>
-        `${token}  ${(badges.get(token) ?? state).padEnd(9)}  ${spec.agent}  ${oneLine(title)}${checkout ? `  [${checkout.branch}]` : ''}`,
-    );
-    report(options, all, lines.join('\n') || 'No runs.');
+    const language = await languageFor(options);
+    const lines = all.runs.map(({ token, spec, title, checkout }) => {
+      const badge = badges.get(token);
+      const state = column(badge ? BADGE_LABELS[language][badge] : WORDS[language].archived, 9);
+      return `${token}  ${state}  ${spec.agent}  ${oneLine(title)}${checkout ? `  [${checkout.branch}]` : ''}`;
+    });
+    report(options, all, lines.join('\n') || WORDS[language].none);
   });
 
   command('stop <token>', 'end its turn and all its processes; its work is kept').action(
     async (token: string, options: JsonOption) =>
-      report(options, await callHub(routes.stopRun, { token }), 'Stopped.'),
+      tell(options, await callHub(routes.stopRun, { token }), { en: 'Stopped.', zh: '已停止。' }),
   );
 
   command('resume <token>', 'go on with an OFF chat, headless, in its own folder')
@@ -97,17 +136,20 @@ export function define(run: Command): void {
     .argument('<count>', '1 to 64', count)
     .action(async (maxAtOnce: number, options: JsonOption) => {
       await callHub(routes.limitRuns, { maxAtOnce });
-      report(options, { maxAtOnce }, `Runs at once: ${maxAtOnce}.`);
+      await tell(
+        options,
+        { maxAtOnce },
+        { en: `Runs at once: ${maxAtOnce}.`, zh: `同时运行数：${maxAtOnce}。` },
+      );
     });
 }
 
 async function started({ run }: { run: routes.RunView }, options: Options): Promise<void> {
   const { allPaused } = (await callHub(hubState, {})).settings;
-  const said = allPaused
-    ? `Queued as ${run.token}. All is paused, so it starts after "pchat pause --resume".`
-    : `Started as ${run.token}.`;
+  const language = await languageFor(options);
+  const said = WORDS[language][allPaused ? 'queued' : 'started'](run.token);
   if (!options.wait || !options.json) report(options, { token: run.token, run }, said);
-  if (options.wait) await followRun(run.token, options);
+  if (options.wait) await followRun(run.token, options, language);
 }
 
 /** A run outlives a restart of the hub, as when the app takes over, and so does the wait for it. */
@@ -124,20 +166,21 @@ async function pollRun(token: string) {
 
 /** Waits while the hub, or the agent, is at work on a merge. It fails unless the task was merged. */
 async function followMerge(token: string, options: JsonOption): Promise<void> {
+  const words = WORDS[await languageFor(options)];
   for (; ; await delay(POLL_MS)) {
     const { session, run } = await pollRun(token);
     const needs = session?.attention?.kind === 'done' ? undefined : session?.attention;
     if (run?.merge && !needs && !session?.paused) continue;
     const isMerged = run?.outcome === 'merged';
-    const why = run?.notMerged ?? (needs ? `The agent needs you: ${needs.reason}` : 'It was stopped.');
-    report(options, { run }, isMerged ? `Merged into ${run.target}.` : `Not merged. ${oneLine(why)}`);
+    const why = run?.notMerged ?? (needs ? words.needsYou(needs.reason) : words.wasStopped);
+    report(options, { run }, isMerged ? words.merged(run.target) : words.notMerged(oneLine(why)));
     if (!isMerged) process.exitCode = 1;
     return;
   }
 }
 
 /** Prints a run's activity until it needs the person. It fails unless the run is done. */
-async function followRun(token: string, options: JsonOption): Promise<void> {
+async function followRun(token: string, options: JsonOption, language: Language): Promise<void> {
   for (let seen = 0; ; await delay(POLL_MS)) {
     const { session, run, activity } = await pollRun(token);
     for (const { seq, kind, text } of activity.filter((each) => each.seq > seen)) {
@@ -149,13 +192,16 @@ async function followRun(token: string, options: JsonOption): Promise<void> {
     const isIdle = !run || run.state === 'resting' || (run.state === 'waiting' && outcome !== 'done');
     if (!outcome || !isIdle) continue;
 
-    const reason = attention && attention.cause !== 'agent' ? `: ${oneLine(attention.reason)}` : '.';
-    const work = run?.lease?.worktree ?? (run?.checkout && `the branch ${run.checkout.branch}`);
-    const kept = run?.kept ? `\n${oneLine(RUN_WORDS.en.keptFiles(run.kept))}` : '';
-    const offer = run?.kind === 'task' && run.checkout ? `\nNext: pchat run merge|keep|discard ${token}` : '';
-    const next = outcome === 'done' ? offer : `\nGo on with: pchat reply ${token} TEXT`;
-    const said = `${outcome}${reason}${work ? `\nThe work is in ${work}` : ''}${kept}${next}`;
-    report(options, { run, outcome, attention }, said);
+    const words = WORDS[language];
+    const reason = attention && attention.cause !== 'agent' ? oneLine(attention.reason) : undefined;
+    const work = run?.lease?.worktree ?? (run?.checkout && words.branch(run.checkout.branch));
+    const lines = [
+      words.outcome(BADGE_LABELS[language][outcome], reason),
+      work && words.workIsIn(work),
+      run?.kept && oneLine(RUN_WORDS[language].keptFiles(run.kept)),
+      outcome === 'done' ? run?.kind === 'task' && run.checkout && words.next(token) : words.goOn(token),
+    ];
+    report(options, { run, outcome, attention }, lines.filter(Boolean).join('\n'));
     if (outcome !== 'done') process.exitCode = 1;
     return;
   }

@@ -12,7 +12,7 @@ import { READINESS } from '../../core/wording/readiness.ts';
 import { wordWaking } from '../../core/wording/waking.ts';
 import { callHub } from '../hub.ts';
 import { pastTime } from '../options.ts';
-import { JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
+import { column, JSON_FLAG, type JsonOption, oneLine, tell } from '../output.ts';
 import { wordReport } from '../report-text.ts';
 
 interface StatusOptions extends JsonOption {
@@ -83,25 +83,19 @@ async function status(options: StatusOptions): Promise<void> {
 
 function describe(session: SessionView, language: Language): string {
   const { token, badge, title, clientLabel, continueMode, customMode, queued, paused } = session;
-  // English keeps the names that "pchat config" and --json use.
   const words = {
-    en: { badge, mode: continueMode, queued: `${queued} queued`, paused: 'paused' },
-    zh: {
-      badge: BADGE_LABELS.zh[badge],
-      mode: MODES[continueMode].label.zh,
-      queued: `排队 ${queued}`,
-      paused: '已暂停',
-    },
+    en: { queued: `${queued} queued`, paused: 'paused' },
+    zh: { queued: `排队 ${queued}`, paused: '已暂停' },
   }[language];
   const facts = [
     clientLabel,
-    customMode?.name ?? words.mode,
+    customMode?.name ?? MODES[continueMode].label[language],
     queued > 0 && words.queued,
     paused && words.paused,
     session.joinOffered && `pchat join ${token}`,
   ];
   const about = oneLine(`${title} (${facts.filter(Boolean).join(', ')})`);
-  const line = `${token}  ${padColumns(words.badge, BADGE_COLUMNS)}  ${about}`;
+  const line = `${token}  ${column(BADGE_LABELS[language][badge], BADGE_COLUMNS)}  ${about}`;
   const indent = ' '.repeat(token.length + BADGE_COLUMNS + 4);
   const needs = needsOf(session).map(({ reason }) => reason[language]);
   const causes = new Set(session.failure ? [...needs, wordFailure(session.failure)[language]] : needs);
@@ -136,9 +130,4 @@ function beforeYouLeave(
       ...(risks.length > 0 ? risks.flatMap(linesOf) : [`  ${words.ready}`]),
     ]),
   ];
-}
-
-/** A Chinese character takes two columns. */
-function padColumns(text: string, columns: number): string {
-  return text.padEnd(columns - (text.match(/\p{Script=Han}/gu)?.length ?? 0));
 }

@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import * as routes from '../../core/api/triggers.ts';
+import type { Language, Localized } from '../../core/language.ts';
 import { type EventRecord, standingOf, titleOf } from '../../core/triggers/event.ts';
 import { describeSource, requireTrigger } from '../../core/triggers/trigger.ts';
+import { EVENT_STANDINGS, wordEventTerm } from '../../core/wording/states.ts';
 import { callHub } from '../hub.ts';
 import { count, ignored, subcommandsOf, usage } from '../options.ts';
-import { JSON_FLAG, type JsonOption, oneLine, report } from '../output.ts';
+import { column, JSON_FLAG, type JsonOption, languageFor, oneLine, report, tell } from '../output.ts';
 import {
   addEventOptions,
   addSourceOptions,
@@ -22,6 +24,45 @@ Examples:
   pchat trigger add Crashes --webhook sentry --secret-env SENTRY_SECRET --agent codex --prompt "Find the cause."
   pchat trigger shepherd acme/shop#12 --agent claude --setup "npm ci" --verify "npm test"`;
 
+const en = {
+  none: 'No triggers. See "pchat trigger --help".',
+  listenerDown: (problem: string) => `The listener for outside webhooks is down: ${problem}`,
+  listening: (url?: string) => (url ? `Webhooks are taken at ${url}` : 'The listener is off.'),
+  drafts: (count: number) => `Draft comments: ${count}. See "pchat trigger drafts".`,
+  draft: (id: string, pr: string) => `${id} on ${pr}`,
+  noDrafts: 'No drafts are waiting.',
+  noEvents: 'No events yet.',
+  sources: { timer: 'timer', webhook: 'webhook', github: 'github', slack: 'slack' },
+  run: (agent: string) => `a ${agent} run`,
+  shepherd: 'shepherd',
+  paused: 'paused',
+  next: 'next',
+  url: 'url',
+  problem: 'problem',
+  secret: 'secret, shown only now',
+};
+
+const WORDS: Localized<typeof en> = {
+  en,
+  zh: {
+    none: '还没有触发器，请看“pchat trigger --help”。',
+    listenerDown: (problem) => `接收外部 Webhook 的端口不可用：${problem}`,
+    listening: (url) => (url ? `在 ${url} 接收 Webhook` : '该端口已关闭。'),
+    drafts: (count) => `有 ${count} 份评论草稿，请看“pchat trigger drafts”。`,
+    draft: (id, pr) => `${id}（${pr}）`,
+    noDrafts: '没有待处理的草稿。',
+    noEvents: '还没有事件。',
+    sources: { timer: '定时器', webhook: 'Webhook', github: 'GitHub', slack: 'Slack' },
+    run: (agent) => `新的 ${agent} 运行`,
+    shepherd: 'PR 看护',
+    paused: '已暂停',
+    next: '下次',
+    url: '地址',
+    problem: '问题',
+    secret: '密钥（只显示这一次）',
+  },
+};
+
 export function define(trigger: Command): void {
   const command = subcommandsOf(trigger, 'list');
   trigger
@@ -31,10 +72,12 @@ export function define(trigger: Command): void {
   command('list', 'show the triggers').action(async (options: JsonOption) => {
     const all = await callHub(routes.listTriggers, {});
     const { triggers, drafts, listener } = all;
+    const language = await languageFor(options);
+    const words = WORDS[language];
     const lines = [
-      triggers.map(triggerText).join('\n') || 'No triggers. See "pchat trigger --help".',
-      listener.problem && `The listener for outside webhooks is down: ${listener.problem}`,
-      drafts.length > 0 && `Draft comments: ${drafts.length}. See "pchat trigger drafts".`,
+      triggers.map((each) => triggerText(each, language)).join('\n') || words.none,
+      listener.problem && words.listenerDown(listener.problem),
+      drafts.length > 0 && words.drafts(drafts.length),
     ];
     report(options, all, lines.filter(Boolean).join('\n'));
   });
@@ -47,18 +90,18 @@ export function define(trigger: Command): void {
   ]) {
     command(`${name} <id>`, `${description}`).action(async (id: string, options: JsonOption) => {
       const changed = await callHub(routes.editTrigger, { id, paused: name === 'pause' });
-      report(options, changed, triggerText(changed.trigger));
+      report(options, changed, triggerText(changed.trigger, await languageFor(options)));
     });
   }
 
   command('remove <id>', 'remove a trigger').action(async (id: string, options: JsonOption) =>
-    report(options, await callHub(routes.removeTrigger, { id }), 'Removed.'),
+    tell(options, await callHub(routes.removeTrigger, { id }), { en: 'Removed.', zh: '已删除。' }),
   );
 
   command('test <id> [text]', 'fire it now; the work is real').action(
     async (id: string, text: string | undefined, options: JsonOption) => {
       const { event } = await callHub(routes.testTrigger, { id, text });
-      report(options, { event }, eventText(event));
+      report(options, { event }, eventText(event, await languageFor(options)));
       if (event.outcome === 'refused') process.exitCode = 1;
     },
   );
@@ -67,7 +110,9 @@ export function define(trigger: Command): void {
     .option('-n, --limit <count>', 'how many of the newest', count)
     .action(async (id: string, options: JsonOption & { limit?: number }) => {
       const { events } = await callHub(routes.triggerHistory, { id, limit: options.limit });
-      report(options, { events }, events.map(eventText).reverse().join('\n') || 'No events yet.');
+      const language = await languageFor(options);
+      const lines = events.map((event) => eventText(event, language)).reverse();
+      report(options, { events }, lines.join('\n') || WORDS[language].noEvents);
     });
 
   command('listen', 'take webhooks on a second port, which serves nothing else')
@@ -76,8 +121,7 @@ export function define(trigger: Command): void {
     .action(async (port: number | 'off', options: JsonOption & { host: string }) => {
       const address = port === 'off' ? null : { port, host: options.host };
       const { listener } = await callHub(routes.setListener, { address });
-      const said = listener.url ? `Webhooks are taken at ${listener.url}` : 'The listener is off.';
-      report(options, { listener }, said);
+      report(options, { listener }, WORDS[await languageFor(options)].listening(listener.url));
     });
 
   command('drafts', "show the shepherds' draft comments")
@@ -87,8 +131,9 @@ export function define(trigger: Command): void {
       if (options.post) await callHub(routes.settleDraft, { id: options.post, post: true });
       if (options.discard) await callHub(routes.settleDraft, { id: options.discard, post: false });
       const { drafts } = await callHub(routes.listTriggers, {});
-      const lines = drafts.map(({ id, pr, text }) => `${id} on ${pr}\n  ${oneLine(text)}`);
-      report(options, { drafts }, lines.join('\n') || 'No drafts are waiting.');
+      const words = WORDS[await languageFor(options)];
+      const lines = drafts.map(({ id, pr, text }) => `${words.draft(id, pr)}\n  ${oneLine(text)}`);
+      report(options, { drafts }, lines.join('\n') || words.noDrafts);
     });
 }
 
@@ -133,8 +178,9 @@ function defineChanges(trigger: Command): void {
 
 async function add(fields: TriggerInput, options: JsonOption): Promise<void> {
   const added = await callHub(routes.addTrigger, fields);
-  const secret = added.secret ? `\n  secret, shown only now: ${added.secret}` : '';
-  report(options, added, triggerText(added.trigger) + secret);
+  const language = await languageFor(options);
+  const secret = added.secret ? `\n  ${WORDS[language].secret}: ${added.secret}` : '';
+  report(options, added, triggerText(added.trigger, language) + secret);
 }
 
 async function edit(id: string, options: Options): Promise<void> {
@@ -156,25 +202,30 @@ async function edit(id: string, options: Options): Promise<void> {
   const fields = { name: options.name, source: sourceOf(options, before.source), target };
   const common = commonFieldsOf(options, before.match);
   const { trigger } = await callHub(routes.editTrigger, { id, ...fields, ...common });
-  report(options, { trigger }, triggerText(trigger));
+  report(options, { trigger }, triggerText(trigger, await languageFor(options)));
 }
 
-function triggerText(trigger: routes.TriggerView): string {
+function triggerText(trigger: routes.TriggerView, language: Language): string {
+  const words = WORDS[language];
   const { id, name, source, target, token, paused, nextAt, url, problem } = trigger;
-  const goesTo = target.run ? `a ${target.run.agent} run` : `${target.shepherd ? 'shepherd ' : ''}${token}`;
+  const watches = `${words.sources[source.type]} ${describeSource(source)}`;
+  const goesTo = target.run
+    ? words.run(target.run.agent)
+    : `${target.shepherd ? words.shepherd : ''} ${token}`;
   return [
-    oneLine(
-      `${id} ${name}: ${source.type} ${describeSource(source)} -> ${goesTo}${paused ? ' (paused)' : ''}`,
-    ),
-    nextAt && `  next: ${new Date(nextAt).toLocaleString()}`,
-    url && `  url: ${url}`,
-    problem && `  problem: ${oneLine(problem)}`,
+    oneLine(`${id} ${name}: ${watches} -> ${goesTo}${paused ? ` (${words.paused})` : ''}`),
+    nextAt && `  ${words.next}: ${new Date(nextAt).toLocaleString(language)}`,
+    url && `  ${words.url}: ${url}`,
+    problem && `  ${words.problem}: ${oneLine(problem)}`,
   ]
     .filter(Boolean)
     .join('\n');
 }
 
-function eventText(event: EventRecord): string {
+function eventText(event: EventRecord, language: Language): string {
   const { at, kind, detail } = event;
-  return `${new Date(at).toLocaleString()}  ${standingOf(event).padEnd(11)}  ${oneLine(`${kind}: ${titleOf(event)}${detail ? ` (${detail})` : ''}`)}`;
+  const standing = column(EVENT_STANDINGS[language][standingOf(event)], 15);
+  const why = detail ? ` (${wordEventTerm(detail, language)})` : '';
+  const about = oneLine(`${wordEventTerm(kind, language)}: ${titleOf(event, language)}${why}`);
+  return `${new Date(at).toLocaleString(language)}  ${standing}  ${about}`;
 }

@@ -27,7 +27,9 @@ test('with no display, open starts a hub and prints a link, and the terminal run
 
   await killAndWait(agent.child);
   await home.until(token, ({ badge }) => badge === 'off');
-  expect((await home.run(['status'])).stdout).toContain(`${token}  off       Over [31mSSH`);
+  expect((await home.run(['status'])).stdout).toMatch(
+    new RegExp(`${token}  off       Over \\[31mSSH .*Optimize\\)`),
+  );
   await home.run(['pause']);
   expect((await json('repair')).repaired).toEqual([]);
   expect((await home.run(['repair', token])).stdout).toContain(`Continue persistent chat ${token}`);
@@ -126,6 +128,21 @@ test('a person is answered in their language, also with the hub stopped, and a s
   expect(await printed(['open'])).toContain(`面板：${home.address.url}/#ticket=`);
   expect(await printed(['serve'])).toContain('已有 Hub 在运行');
   expect(await printed(['reply', 'ct_00000000', '你好'])).toContain('没有对话使用这个 token');
+  const timer = ['--in', '1h', '--at', '2099-01-01T09:00', '--prompt', '看一看', '--session', token];
+  const added = await printed(['trigger', 'add', '巡检', ...timer]);
+  const [id] = /tr_\w+/.exec(added);
+  const commands = [
+    `trigger test ${id}`,
+    'run list',
+    `goal ${token}`,
+    'alert',
+    'brain status',
+    'openclaw status',
+  ];
+  const said = [added, ...(await Promise.all(commands.map((each) => printed(each.split(' ')))))];
+  const isEnglish = (line) =>
+    !/\p{Script=Han}/u.test(line) || /[a-z] [a-z]+ [a-z]/.test(line.replace(/“.*?”/g, ''));
+  expect(said.flatMap((text) => text.trim().split('\n')).filter(isEnglish)).toEqual([]);
   expect(await printed(['stop'])).toBe('Hub 已停止。\n');
   expect(await printed(['install', 'emacs'])).toContain('没有名为“emacs”的客户端');
   expect(await printed(['stop'], { PCHAT_LANG: 'en' })).toBe('The hub is not running.\n');

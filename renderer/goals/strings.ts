@@ -1,18 +1,10 @@
+import { GOAL_STATES } from '../../core/wording/states.ts';
 import { defineText } from '../kit/text.ts';
 
 export const useGoalText = defineText({
   en: {
     goal: 'Goal',
-    states: {
-      idle: 'None',
-      triggered: 'Set',
-      running: 'Running',
-      verifying: 'Verifying',
-      retrying: 'Retrying',
-      completed: 'Completed',
-      blocked: 'Blocked',
-      failed: 'Failed',
-    },
+    states: GOAL_STATES.en,
     none: 'With a goal, the agent’s “done” counts only when your commands pass.',
     set: 'Set a goal',
     change: 'Change',
@@ -97,16 +89,7 @@ export const useGoalText = defineText({
   },
   zh: {
     goal: '目标',
-    states: {
-      idle: '未设定',
-      triggered: '已设定',
-      running: '进行中',
-      verifying: '验收中',
-      retrying: '重试中',
-      completed: '已完成',
-      blocked: '受阻',
-      failed: '未达成',
-    },
+    states: GOAL_STATES.zh,
     none: '设定目标后，只有你的命令全部通过，Agent 的「完成」才算数。',
     set: '设定目标',
     change: '修改',

@@ -9,6 +9,7 @@ import {
 } from '../../core/api/triggers.ts';
 import { type Standing, standingOf, titleOf } from '../../core/triggers/event.ts';
 import { describeSource } from '../../core/triggers/trigger.ts';
+import { wordEventTerm } from '../../core/wording/states.ts';
 import { openSession } from '../app/navigation.ts';
 import { Button } from '../kit/Button.tsx';
 import { copyText } from '../kit/Copy.tsx';
@@ -122,7 +123,12 @@ function HistoryDialog({ trigger, onClose }: { trigger: TriggerView; onClose(): 
                 <Row
                   key={seq}
                   label={titleOf(event, language)}
-                  hint={dotted(formatTime(at), kind, author, detail)}
+                  hint={dotted(
+                    formatTime(at),
+                    wordEventTerm(kind, language),
+                    author,
+                    detail && wordEventTerm(detail, language),
+                  )}
                 >
                   {token && (
                     <Button small variant="ghost" onClick={() => openSession(token)}>

@@ -1,4 +1,4 @@
-import type { Standing } from '../../core/triggers/event.ts';
+import { EVENT_STANDINGS } from '../../core/wording/states.ts';
 import { defineText } from '../kit/text.ts';
 
 export const useTriggersText = defineText({
@@ -35,25 +35,7 @@ export const useTriggersText = defineText({
     ready: 'The webhook is ready',
     readyUrl: 'Send events here, signed with the secret:',
     readySecret: 'The secret, shown only now:',
-    outcomes: {
-      queued: 'Queued',
-      delivered: 'Delivered',
-      withdrawn: 'Withdrawn',
-      undelivered: 'Not delivered',
-      held: 'Held',
-      duplicate: 'Repeat',
-      filtered: 'Filtered out',
-      paused: 'Paused',
-      superseded: 'Superseded',
-      refused: 'Refused',
-      own: 'Our own',
-      fork: 'From a fork',
-      outsider: 'No write access',
-      irrelevant: 'No work',
-      blocked: 'Blocked',
-      pushed: 'Pushed',
-      unchanged: 'No change',
-    } satisfies Record<Standing, string>,
+    outcomes: EVENT_STANDINGS.en,
 
     drafts: 'Draft comments',
     draftsLead: 'Nothing is posted on GitHub until you post it.',
@@ -96,25 +78,7 @@ export const useTriggersText = defineText({
     ready: 'Webhook 已就绪',
     readyUrl: '把用密钥签名的事件发到这里：',
     readySecret: '密钥，只显示这一次：',
-    outcomes: {
-      queued: '已入队',
-      delivered: '已送达',
-      withdrawn: '已撤回',
-      undelivered: '未送达',
-      held: '已暂存',
-      duplicate: '重复',
-      filtered: '被过滤',
-      paused: '已暂停',
-      superseded: '被取代',
-      refused: '被拒绝',
-      own: '自己发的',
-      fork: '来自 fork',
-      outsider: '无写权限',
-      irrelevant: '无需处理',
-      blocked: '受阻',
-      pushed: '已推送',
-      unchanged: '没有改动',
-    },
+    outcomes: EVENT_STANDINGS.zh,
 
     drafts: '评论草稿',
     draftsLead: '你点「发布」之前，不会有任何内容发到 GitHub。',

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { subcommandsOf } from '../../../cli/options.ts';
-import { type JsonOption, oneLine, report } from '../../../cli/output.ts';
+import { type JsonOption, report, tell } from '../../../cli/output.ts';
 import { ApiError, wordsOf } from '../../../core/errors.ts';
 import { homeFolder } from '../../../host/home.ts';
 import type { BrainStatus } from '../core/api.ts';
@@ -10,6 +10,7 @@ import { brainPaths } from '../hub/paths.ts';
 import { loadApiKey, settingsInForce } from '../hub/settings.ts';
 import { parseAssignments } from './assignments.ts';
 import { applyChange, currentStatus, turnOn } from './control.ts';
+import { wordStatus } from './status-text.ts';
 
 const SETTINGS_HELP = `
   agent              cursor-agent, claude or codex
@@ -38,7 +39,7 @@ export function define(command: Command): void {
   add('serve', 'run it in the foreground, with no hub').action(serve);
   add('stop', 'stop it, and turn it off').action(async (options: JsonOption) => {
     const status = await applyChange({ enabled: false });
-    report(options, status, statusText(status));
+    await tell(options, status, wordStatus(status));
   });
   add('restart', 'restart it, keeping its conversations').action(async (options: JsonOption) =>
     reportRunning(options, await applyChange({})),
@@ -63,10 +64,9 @@ export function define(command: Command): void {
     .action(async (port: string) => (await import('../hub/worker/main.ts')).runWorker(Number(port)));
 }
 
-function reportRunning(options: JsonOption, status: BrainStatus): void {
-  if (status.process?.phase !== 'running')
-    throw new ApiError(503, 'brain_not_running', wordsOf(statusText(status), '大脑没有在运行'));
-  report(options, { url: status.process.url, ...status }, statusText(status));
+function reportRunning(options: JsonOption, status: BrainStatus): Promise<void> {
+  if (status.process?.phase !== 'running') throw new ApiError(503, 'brain_not_running', wordStatus(status));
+  return tell(options, { url: status.process.url, ...status }, wordStatus(status));
 }
 
 async function serve(options: JsonOption): Promise<void> {
@@ -84,7 +84,7 @@ async function serve(options: JsonOption): Promise<void> {
   try {
     const state = await supervisor.settled();
     if (state.problem) throw new ApiError(503, 'brain_not_running', wordsOf(state.problem, '大脑没有在运行'));
-    reportRunning(options, { settings, process: state });
+    await reportRunning(options, { settings, process: state });
     await stopped;
   } finally {
     await supervisor.stop();
@@ -101,25 +101,10 @@ async function printLog(options: JsonOption & { lines: string }): Promise<void> 
   const { log } = brainPaths(homeFolder());
   const texts = await Promise.all([`${log}.1`, log].map((path) => readFile(path, 'utf8').catch(() => '')));
   const lines = texts.join('').split('\n').filter(Boolean).slice(-Number(options.lines));
-  report(options, { lines }, lines.join('\n') || 'The brain has not run yet.');
-}
-
-function statusText({ settings, process }: BrainStatus): string {
-  if (!process) {
-    return settings.enabled
-      ? 'The brain is turned on, but no hub is running. "pchat brain start" starts both.'
-      : 'The brain is off. "pchat brain start" turns it on, and "pchat brain serve" runs it without the hub.';
-  }
-  const { phase, host, pid, url, health, problem, retryAt = 0 } = process;
-  if (phase === 'crashed') {
-    return `The brain is down: ${problem}\nIt tries again in ${Math.max(0, Math.ceil((retryAt - Date.now()) / 1000))} s.`;
-  }
-  if (!health) return 'The brain is starting.';
-  const trouble = [health.modelsError, health.lastErrorMsg && `Last error: ${health.lastErrorMsg}`];
-  return [
-    `The brain is ${health.status === 'ok' ? 'running' : 'degraded'} at ${url} (${host === 'hub' ? 'in the hub' : 'alone'}, pid ${pid}).`,
-    `Agent: ${health.agent}${health.cursor ? '' : ' (NOT FOUND)'}, which ${settings.skipApprovals ? 'skips its approvals' : 'is refused what needs approval'}. Conversations kept: ${health.sessions}.`,
-    '"pchat brain key" prints the API key.',
-    ...trouble.flatMap((line) => (line ? `! ${oneLine(line)}` : [])),
-  ].join('\n');
+  const text = lines.join('\n');
+  await tell(
+    options,
+    { lines },
+    { en: text || 'The brain has not run yet.', zh: text || '大脑还没有运行过。' },
+  );
 }

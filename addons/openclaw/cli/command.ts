@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { personsLanguage } from '../../../cli/language.ts';
 import { subcommandsOf } from '../../../cli/options.ts';
-import { type JsonOption, report } from '../../../cli/output.ts';
+import { type JsonOption, tell } from '../../../cli/output.ts';
 import { reportChecks, reportSetup } from '../../../cli/setup/report.ts';
 import { thisMachine } from '../../../clients/install/installer.ts';
 import { CLIENT_IDS } from '../../../clients/install/installers.ts';
@@ -39,8 +39,8 @@ export function define(command: Command): void {
     .option('--yes', 'allow a downgrade')
     .action((options: SetupOptions) => setUpAndReport(options, true));
   add('status', 'show the versions, models and tools').action(async (options: JsonOption) => {
-    const { facts, text } = await bridgeStatus(process.env);
-    report(options, facts, text);
+    const { facts, words } = await bridgeStatus(process.env);
+    await tell(options, facts, words);
   });
   add('doctor', 'check both bridges').action(async (options: JsonOption) => {
     const machine = await here();

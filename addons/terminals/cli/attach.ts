@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { finished, pipeline } from 'node:stream/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { hub } from '../../../cli/hub.ts';
+import { languageFor } from '../../../cli/output.ts';
 import { typeInTerminal, watchTerminal } from '../core/api.ts';
 import { inOrder } from '../core/keystrokes.ts';
 import { withoutDecoration } from '../core/text.ts';
@@ -15,6 +16,7 @@ export async function attachHere(name: string): Promise<void> {
   const { stdin, stdout } = process;
   const open = (): Promise<IncomingMessage> =>
     hub.open(watchTerminal, { name, columns: stdout.columns || undefined, rows: stdout.rows || undefined });
+  const left = { en: `Left terminal ${name}.`, zh: `已离开终端 ${name}。` }[await languageFor({})];
   let stream = await open();
   let resized = false;
   const onResize = (): void => {
@@ -37,7 +39,7 @@ export async function attachHere(name: string): Promise<void> {
     }
   } finally {
     stdin.setRawMode(false).pause();
-    stdout.off('resize', onResize).write(`${RESET_MODES}\nLeft terminal ${name}.\n`);
+    stdout.off('resize', onResize).write(`${RESET_MODES}\n${left}\n`);
   }
 }
 
