@@ -73,7 +73,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, hist
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         rejection = error;
-        result = { outcome: 'refused', detail: error.message };
+        result = { outcome: 'refused', detail: error.words[hub.settings.language] };
       }
     }
 
@@ -124,7 +124,7 @@ export async function openDispatcher({ hub, runs, triggers, seen, targetOf, hist
       if (!(error instanceof ApiError)) throw error;
       // Its sender was told that we have it, and will not send it again.
       if (error.status === 429) return 'at-limit';
-      history.amend(id, key, { outcome: 'refused', detail: error.message });
+      history.amend(id, key, { outcome: 'refused', detail: error.words[hub.settings.language] });
     }
     held.delete(key);
     await hub.store.saved();

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { TriggerView } from '../../core/api/triggers.ts';
-import { ApiError, fieldError, messageOf } from '../../core/errors.ts';
+import { ApiError, fieldError, messageOf, wordError } from '../../core/errors.ts';
 import type { Localized } from '../../core/language.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { EventRecord, Outcome } from '../../core/triggers/event.ts';
@@ -153,7 +153,7 @@ export async function openTriggers<Shepherds extends { target: Target }>(
     const context = await watchers.contextOf(trigger, new AbortController().signal);
     const event = await (async () => readEvent(delivery, context))().catch((error: unknown) => {
       // Shown but not stored, since anyone who can reach the port could otherwise fill the disk.
-      context.setStatus({ problem: messageOf(error) });
+      context.setStatus({ problem: wordError(error, hub.settings.language) });
       throw error;
     });
     context.setStatus({});

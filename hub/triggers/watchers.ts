@@ -1,5 +1,5 @@
 import type { TriggerView } from '../../core/api/triggers.ts';
-import { messageOf } from '../../core/errors.ts';
+import { wordError } from '../../core/errors.ts';
 import { requireTrigger, type Source, type Trigger } from '../../core/triggers/trigger.ts';
 import { sleep } from '../lib/clock.ts';
 import type { TriggerContext } from './context.ts';
@@ -59,7 +59,7 @@ export function sourceWatchers(
         return;
       } catch (error) {
         begun();
-        if (!signal.aborted) setStatus(id, { problem: messageOf(error) });
+        if (!signal.aborted) setStatus(id, { problem: wordError(error, hub.settings.language) });
         await sleep({ hub, signal }, RESTART_SOURCE_MS);
       }
     }

@@ -1,4 +1,4 @@
-import { ApiError, messageOf } from '../../../../core/errors.ts';
+import { ApiError, wordError } from '../../../../core/errors.ts';
 import type { Language } from '../../../../core/language.ts';
 import type { TriggerEvent } from '../../../../core/triggers/event.ts';
 import { backOffMs, sleep } from '../../../lib/clock.ts';
@@ -9,6 +9,8 @@ import { GitHubApi, type GitHubSource } from './api.ts';
 import * as events from './events.ts';
 
 type GitHubContext = SourceContext<GitHubSource>;
+
+const CLOSED = { en: 'The pull request is closed.', zh: '这个 PR 已关闭。' };
 
 interface Payload {
   action?: string;
@@ -104,10 +106,10 @@ async function poll(context: GitHubContext): Promise<void> {
         ? [await api.get<events.PullRequest>(`/pulls/${config.pr}`)]
         : await api.list<events.PullRequest>('/pulls?state=open');
       for (const pr of open) if (pr.state === 'open' && !signal.aborted) await pollOne({ context, api, pr });
-      if (config.pr && open[0]?.state !== 'open') problem = 'The pull request is closed.';
+      if (config.pr && open[0]?.state !== 'open') problem = CLOSED[hub.settings.language];
       failures = 0;
     } catch (error) {
-      problem = messageOf(error);
+      problem = wordError(error, hub.settings.language);
       failures += 1;
     }
     const slowedToMs = !api.hasToken && api.sustainablePauseMs > config.pollMs ? api.sustainablePauseMs : 0;
