@@ -15,7 +15,7 @@ function misfits() {
     [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
   const small = shown('button, select, textarea, input, summary, a.button').filter((each) => {
     const { width, height } = (each.closest('label') ?? each).getBoundingClientRect();
-    return Math.min(width, height) < 43.5 && !each.closest('.diff-gutter');
+    return Math.min(width, height) < 43.5;
   });
   const outside = shown('.app *').filter((each) => {
     const { left, right } = each.getBoundingClientRect();
@@ -103,6 +103,10 @@ test('a phone signs in through a tunnel, and replies, steers, answers and interr
   await page.getByRole('tab', { name: 'Changes' }).tap();
   await page.getByRole('combobox', { name: 'Show' }).selectOption('Since the start');
   await expect(page.getByRole('article', { name: 'src/cart.js' })).toContainText('tax');
+  await expectToFit();
+  await page.getByRole('button', { name: 'Comment on line 1' }).first().tap();
+  await expect(page.getByRole('textbox', { name: 'Comment on line 1' })).toBeFocused();
+  await page.getByRole('radio', { name: 'Split' }).tap();
   await expectToFit();
   await page.goBack();
   await page.getByRole('button', { name: /4 requests/ }).tap();

@@ -14,7 +14,7 @@ interface Row {
   index?: number;
 }
 
-const ROW_PX = 26;
+const ROW_PX = matchMedia('(pointer: coarse)').matches ? 44 : 26;
 
 /** Git lists the files of a folder together, so each folder's row comes before its first file. */
 function rowsOf(files: FileDiff[], closed: Set<string>): Row[] {
