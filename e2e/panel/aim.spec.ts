@@ -83,7 +83,10 @@ test('a question is answered only where it shows, also past a queue, and the foc
   await page.locator('#search').fill('needle');
   await page.getByRole('button', { name: /The needle is here/ }).click();
   await expect(page.locator('.excerpt')).toBeVisible();
-  const answer = agent.call('ask_user_question', { question: 'Force-push to main?', options: ['Yes', 'No'] });
+  const answer = agent.call('ask_user_question', {
+    question: 'Force-push to **main**?',
+    options: ['Yes', 'No'],
+  });
   await expect(panel.status).toContainText('The agent is asking you');
   const no = page.getByRole('button', { name: 'No', exact: true });
   await expect.soft(no).toBeHidden();
@@ -137,6 +140,42 @@ test('a queued message is held while it is edited, can steer, and ends the chat 
   expect(await edit('two', 'two, edited')).toMatch(/\ntwo, edited$/);
   expect(await edit('one', 'End persistent chat')).toMatch(/^\[ENDED\]/);
   await expect(panel.mine).toContainText(['two, edited', 'End persistent chat']);
+});
+
+test('the hold on an edited message ends with Cancel, or when the person has walked away', async ({
+  hub,
+  panel,
+  page,
+}) => {
+  const agent = await hub.agent('Checkout');
+  for (const text of ['one', 'two']) await hub.reply(agent.token, text);
+  await page.clock.install();
+  await panel.open();
+  const dialog = page.getByRole('dialog');
+  const editWhileAgentWaits = async (hasText) => {
+    const edit = panel.mine.filter({ hasText }).getByRole('button', { name: 'Edit' });
+    await Promise.all([page.waitForResponse('**/api/queue/hold'), edit.click()]);
+    await dialog.getByRole('textbox').fill('Half an edit');
+    const answer = agent.report(`Before ${hasText}`);
+    await hub.untilWaiting(agent.token);
+    return { answer };
+  };
+  // A hold also runs out by itself, which would hide a page that never lets go.
+  const release = () =>
+    page.waitForRequest((request) => request.url().endsWith('/hold') && !request.postDataJSON().held);
+
+  const first = await editWhileAgentWaits('one');
+  await Promise.all([release(), panel.click('Cancel')]);
+  expect(await first.answer).toMatch(/\none$/);
+
+  const second = await editWhileAgentWaits('two');
+  await Promise.all([release(), page.clock.fastForward('11:00')]);
+  expect(await second.answer).toMatch(/\ntwo$/);
+  await panel.click('Save');
+  await expect(dialog.getByRole('alert')).toHaveText(
+    'That message is not in the queue; it may have been sent already.',
+  );
+  await expect(dialog.getByRole('textbox')).toHaveValue('Half an edit');
 });
 
 test('a photo that is still being scaled goes with its text', async ({ hub, panel, page }) => {

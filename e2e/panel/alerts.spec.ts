@@ -49,7 +49,7 @@ const takeAlerts = (page) => page.evaluate(() => alerts.splice(0));
 
 async function finish({ hub, panel }, title) {
   const agent = await hub.agent(title);
-  agent.report('All green', { status: 'done' });
+  agent.report('All **green**', { status: 'done' });
   await expect(panel.row(title)).toContainText('Done');
   return agent;
 }
@@ -79,7 +79,7 @@ test('a chat calls even if it is done by the time the panel first hears of it', 
   panel,
   page,
 }) => {
-  await page.evaluate(() => Object.assign(window, { holdUntil: 'All green' }));
+  await page.evaluate(() => Object.assign(window, { holdUntil: 'All **green**' }));
   await finish({ hub, panel }, 'Quick');
   expect(await takeAlerts(page)).toEqual(['sound', 'Quick: Done · All green']);
 });

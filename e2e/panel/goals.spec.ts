@@ -59,7 +59,11 @@ test("the agent's proposal waits for approval, and an unclear checklist for a ch
   agent.report('Planned', { proposeGoal: { text: 'Ship refunds', verify: ['make check #\u202e\u200b'] } });
   await panel.status.getByRole('button', { name: 'Review' }).click();
   await expect(page.getByLabel('Verifier commands')).toHaveValue('make check #\\u202e\\u200b');
-  await panel.click('Cancel');
+  await hub.post('/api/goal/decline', { token: agent.token });
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  agent.report('Planned again', { proposeGoal: { text: 'Ship refunds soon', verify: ['make check'] } });
+  await expect(panel.status).toContainText('Ship refunds soon');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
   await panel.click('Decline');
   await expect(panel.status).not.toContainText('Ship refunds');
 

@@ -33,10 +33,12 @@ test('the morning report is offered on return, outlives a reload, stays true, an
   const { violations } = await new AxeBuilder({ page }).disableRules('color-contrast').analyze();
   expect(violations.map(({ id, nodes }) => `${id} ${nodes[0].html}`)).toEqual([]);
 
-  void finisher.report('Round up or down?', { status: 'question' });
+  void finisher.report('Round **up** or down?', { status: 'question' });
   await expect(sums).toContainText('Needs you Round up or down?');
   const { stdout } = await hub.run(['status', '--since', '1h']);
-  expect(stdout).toMatch(/Sums \(Waiting for you\)\n.*Round up or down\?\n.*sums are right\n.*1 file \+2 −1/);
+  expect(stdout).toMatch(
+    /Sums \(Waiting for you\)\n.*Round .*up.* or down\?\n.*sums are right\n.*1 file \+2 −1/,
+  );
   expect(await hub.run(['status', '--since', 'last night'])).toMatchObject({ code: 2 });
   await sums.getByRole('button', { name: /1 file/ }).click();
   await expect(page.getByRole('article', { name: 'a.js' })).toBeVisible();

@@ -29,8 +29,15 @@ test('the clients and the doctor follow the files, and Fix mends one thing', asy
   await expect(cursor).toContainText('Connected');
   await expect(gemini).toContainText('Connected');
 
-  rmSync(join(hub.folder, 'bin'), { recursive: true });
+  // A dialog goes when its fault is mended elsewhere, and does not come back with the next one.
+  const removeLauncher = () => rmSync(join(hub.folder, 'bin'), { recursive: true });
+  removeLauncher();
+  await panel.click('Fix Cursor');
+  await hub.run(['install', '--launcher']);
+  await expect(cursor).toContainText('Connected');
+  removeLauncher();
   await expect(cursor).toContainText(/Needs a fix.*launcher.*is missing/);
+  await expect(page.getByRole('dialog')).toHaveCount(0);
   await panel.click('Run the checks');
   await expect(doctor).toContainText('Run: pchat install --launcher');
   await expect(doctor).toContainText(/Add a project on the Connect page.*--project FOLDER/);

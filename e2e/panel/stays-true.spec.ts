@@ -21,10 +21,17 @@ test('a number box shows only what is saved, keeps the focus, and is saved as th
   await panel.open('page=settings');
   await expect(rounds).toHaveValue('40');
 
+  for (const name of ['Report', 'Settings']) await panel.click(name);
+  await rounds.fill('60');
+  await page.goBack();
+  await expect.poll(saved).toBe(60);
+  await page.goForward();
+  await expect(rounds).toHaveValue('60');
+
   await hub.killHub();
   await rounds.fill('77');
   await rounds.press('Enter');
-  await expect(rounds).toHaveValue('40');
+  await expect(rounds).toHaveValue('60');
 });
 
 test('a chat follows its checklist, a raised budget and its end', async ({ hub, panel, page }) => {
@@ -75,6 +82,7 @@ test('the brain does not claim to run with no agent to answer', async ({ hub, pa
   await expect(page.getByRole('region', { name: 'OpenAI-compatible endpoint' })).toContainText(
     /Cannot answer.*claude was not found/,
   );
+  expect((await hub.run(['brain', 'status'])).stdout).toContain('The brain cannot answer');
 });
 
 test.describe('in Shanghai', () => {

@@ -4,6 +4,7 @@ import { type Need, trackNewNeeds } from '../../core/session/needs.ts';
 import { BADGE_LABELS, dotted } from '../../core/wording/labels.ts';
 import { isLeadingTab } from '../live/shared-stream.ts';
 import { storedSeenAt, useHub } from '../live/store.ts';
+import { withoutMarks } from '../markdown/without-marks.ts';
 import { storedShell } from './links.ts';
 import { openPage, openSession, useNavigation } from './navigation.ts';
 
@@ -31,7 +32,12 @@ function markSeen(): void {
 
 function tellOfNeed({ token, title }: SessionView, { kind, reason }: Need): void {
   const { language } = useHub.getState();
-  notify({ token, title, tag: token, body: dotted(BADGE_LABELS[language][kind], reason[language]) });
+  notify({
+    token,
+    title,
+    tag: token,
+    body: dotted(BADGE_LABELS[language][kind], withoutMarks(reason[language])),
+  });
 }
 
 const toldRequests = new Map<string, Notification | undefined>();

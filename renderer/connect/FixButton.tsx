@@ -9,6 +9,8 @@ import { useConnectText } from './strings.ts';
 export function FixButton({ subject, repair }: { subject: string; repair?: Repair }) {
   const { fix } = useConnectText();
   const [isOpen, setOpen] = useState(false);
+  // Or the dialog would open by itself at the next fault.
+  if (isOpen && !repair) setOpen(false);
   if (!repair) return null;
   return (
     <>

@@ -6,6 +6,7 @@ import { send, useUnsent } from '../composer/outbox.ts';
 import { useUnseen } from '../conversation/unseen.ts';
 import { Button } from '../kit/Button.tsx';
 import { Callout } from '../kit/display.tsx';
+import { withoutMarks } from '../markdown/without-marks.ts';
 import { useControlsText } from './strings.ts';
 
 export function Question({ session, attention }: { session: SessionView; attention: Attention }) {
@@ -38,7 +39,7 @@ export function Question({ session, attention }: { session: SessionView; attenti
     <Callout tone="amber" icon={MessageCircleQuestion} title={text.question}>
       <span>{options.length ? text.pickOrType : text.typeAnswer}</span>
       {/* Queued messages stand between the question and its options, and may push it out of view. */}
-      {queued > 0 && <p className="reason">{attention.reason}</p>}
+      {queued > 0 && <p className="reason">{withoutMarks(attention.reason)}</p>}
       {options.length > 0 && (
         <div className="cluster answers">
           {options.map((option) => (

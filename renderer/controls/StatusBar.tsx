@@ -29,6 +29,7 @@ import { useLanguage } from '../kit/text.ts';
 import { act } from '../kit/toast.tsx';
 import { isDevice } from '../live/api.ts';
 import { useHub } from '../live/store.ts';
+import { withoutMarks } from '../markdown/without-marks.ts';
 import { archiveWithUndo } from '../plans/archive.tsx';
 import { OpenRequests } from '../requests/open-requests.tsx';
 import { useStatusText } from '../sessions/status.ts';
@@ -78,7 +79,7 @@ function SessionStatus({ session }: Props) {
           </>
         }
       >
-        <p className="reason">{attention.reason}</p>
+        <p className="reason">{withoutMarks(attention.reason)}</p>
       </Callout>
     );
   }

@@ -35,6 +35,8 @@ export function ProposalNotice({ session }: Props) {
   const text = useGoalText();
   const [open, setOpen] = useState(false);
   const { token, proposal } = session;
+  // Or the dialog would open by itself for the next proposal.
+  if (open && !proposal) setOpen(false);
   if (!proposal) return null;
   const draft = {
     text: proposal.text,

@@ -1,5 +1,14 @@
 import { ChevronDown } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import {
+  type ComponentProps,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useKitText } from './strings.ts';
 
 interface ChoiceProps<Value> {
@@ -122,11 +131,16 @@ export function NumberInput({ name, label, value, min = 1, onCommit }: NumberInp
     saved.current = value;
     if (box.current) box.current.value = String(value);
   }, [value]);
-  useEffect(() => {
-    const onHide = (): unknown => document.hidden && document.activeElement === box.current && commit();
+  // A box gets no blur when its tab is closed, or when Back takes its page away.
+  const leave = useEffectEvent(() => document.activeElement === box.current && commit());
+  useLayoutEffect(() => {
+    const onHide = (): unknown => document.hidden && leave();
     document.addEventListener('visibilitychange', onHide);
-    return () => document.removeEventListener('visibilitychange', onHide);
-  });
+    return () => {
+      document.removeEventListener('visibilitychange', onHide);
+      void leave();
+    };
+  }, []);
   return (
     <input
       ref={box}

@@ -13,6 +13,7 @@ import { QueryView } from '../kit/loading.tsx';
 import { useLanguage } from '../kit/text.ts';
 import { useRoute } from '../live/queries.ts';
 import { useHub } from '../live/store.ts';
+import { withoutMarks } from '../markdown/without-marks.ts';
 import { leftAt } from './absence.ts';
 import { Bars, PHASE_TONES, Timeline } from './charts.tsx';
 import { useReportText } from './strings.ts';
@@ -85,13 +86,13 @@ function Outcome({ chat }: { chat: ChatReport }) {
         {needs && (
           <p>
             <b className="tone-text" data-tone="amber">{`${words.needs} `}</b>
-            {needs.reason}
+            {withoutMarks(needs.reason)}
           </p>
         )}
         {finished !== null && (
           <p>
             {phase !== 'done' && <b className="tone-text" data-tone="green">{`${words.finished} `}</b>}
-            {finished}
+            {withoutMarks(finished)}
           </p>
         )}
         {!needs && finished === null && summary && <p>{summary}</p>}
