@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
 import { freePort } from '../backup/mongod.ts';
 import { crawl } from './crawl.ts';
+import { SCENES } from './crawl-scenes.ts';
 import { expect, test } from './fixtures.ts';
-import { stageRequests } from './request-scene.ts';
-import { stageScene } from './scene.ts';
 
 const fromRoot = (path) => new URL(`../../${path}`, import.meta.url);
-const PAGE_IDS = readFileSync(fromRoot('renderer/app/pages.ts'), 'utf8').match(/(?<=\bid: ')[\w-]+/g);
 
 const COMMAND = /\b(pchat|npm|npx|git|gh|ssh|tailscale|cloudflared) [ -~]*/g;
 /** As in （systemd-inhibit: no systemd）. */
@@ -25,30 +24,54 @@ function faultsIn({ texts }) {
     .map(({ place, text }) => `${place}: ${text}`);
 }
 
-async function crawlFrom(panel, links) {
+function crawlFrom(page, starts, passes = []) {
   const scripts = readdirSync(fromRoot('dist/panel/assets')).filter((file) => file.endsWith('.js'));
-  await panel.open();
-  return panel.page.evaluate(crawl, { links, files: scripts.map((file) => `/assets/${file}`) });
+  return page.evaluate(crawl, { starts, passes, files: scripts.map((file) => `/assets/${file}`) });
 }
 
-test('in Chinese, no page or dialog shows English or a schema path, whatever is typed', async ({
-  hub,
-  panel,
-}) => {
-  test.slow();
-  // Should a value be accepted after all, nothing leaves the machine.
-  await hub.post('/api/settings', { proxy: `http://127.0.0.1:${await freePort()}` });
-  const tokens = [...Object.values(await stageScene(hub, 'zh')), await stageRequests(hub, 'zh')];
-  const found = await crawlFrom(panel, [
-    ...tokens.map((token) => `session=${token}`),
-    ...PAGE_IDS.map((id) => `page=${id}`),
-  ]);
-  await test.info().attach('crawl', { body: JSON.stringify(found), contentType: 'application/json' });
+for (const [name, { pages, dialogs, takeAnything = [], passes, stage }] of Object.entries(SCENES)) {
+  test(`in Chinese, nothing shows English or a schema path, whatever is typed: ${name}`, async ({
+    hub,
+    panel,
+    page,
+  }) => {
+    const closedPort = await freePort();
+    // Should a value be accepted after all, nothing leaves the machine.
+    await hub.post('/api/settings', { language: 'zh', proxy: `http://127.0.0.1:${closedPort}` });
+    const starts = [...(await stage(hub, closedPort)), ...pages.map((id) => [`page=${id}`, 'main'])];
+    await panel.open();
+    const found = await crawlFrom(page, starts, passes);
 
-  expect(faultsIn(found)).toEqual([]);
-  expect(found.places).toEqual(expect.arrayContaining(PAGE_IDS));
-  expect(found.places.length - PAGE_IDS.length, 'dialogs').toBeGreaterThanOrEqual(20);
-  expect(found.fields.length, 'fields').toBeGreaterThanOrEqual(80);
+    expect.soft(faultsIn(found)).toEqual([]);
+    const missed = dialogs.filter((words) => !found.dialogs.some((shown) => shown.includes(words)));
+    expect.soft(missed, 'dialogs that never showed').toEqual([]);
+    const unrefused = found.unrefused.filter((field) => !takeAnything.includes(field));
+    expect.soft(unrefused, 'fields that refused nothing').toEqual([]);
+  });
+}
+
+test('the crawl’s scenes list every page, and as many dialogs as the panel has', () => {
+  const read = (path) => readFileSync(fromRoot(path), 'utf8');
+  const scenes = Object.values(SCENES);
+  const pages = read('renderer/app/pages.ts').match(/(?<=\bid: ')[\w-]+/g);
+  expect(scenes.flatMap((scene) => scene.pages).sort()).toEqual(pages.sort());
+  const views = globSync(['{.,addons/*}/renderer/**/*.tsx', '!renderer/kit/Dialog.tsx'], {
+    cwd: fromRoot(''),
+  });
+  const dialogs = views.flatMap((path) => read(path).match(/<(Form)?Dialog\b/g) ?? []);
+  expect(scenes.flatMap((scene) => scene.dialogs)).toHaveLength(dialogs.length);
+});
+
+test.describe('in a Chinese browser', () => {
+  test.use({ locale: 'zh-CN' });
+
+  test('signing in shows no English, whatever is pasted', async ({ hub, page }) => {
+    await page.goto(hub.url);
+    await expect(page.getByRole('heading', { name: '登录可持续对话' })).toBeVisible();
+    const found = await crawlFrom(page, [['page=chats', 'main']]);
+    expect([faultsIn(found), found.unrefused]).toEqual([[], []]);
+    await expect(page.getByRole('alert')).toContainText('链接');
+  });
 });
 
 test('the crawl reports a refusal that is in English, or names a schema path', async ({
@@ -65,12 +88,7 @@ test('the crawl reports a refusal that is in English, or names a schema path', a
       json: { error: { code: 'invalid_input', message: planted[refusals++ % 2] } },
     }),
   );
-  // Without the top bar it stays on the one page.
-  await page.addInitScript(() =>
-    addEventListener('load', () =>
-      document.styleSheets[0].insertRule('header { content-visibility: hidden }'),
-    ),
-  );
-  const faults = faultsIn(await crawlFrom(panel, ['page=settings']));
+  await panel.open();
+  const faults = faultsIn(await crawlFrom(page, [['page=settings', '.row:has([name^=max])']]));
   for (const text of planted) expect(faults.join()).toContain(text);
 });

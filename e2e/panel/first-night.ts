@@ -2,39 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Telegram } from '../channels/telegram.ts';
 import { ask, COMMAND } from '../support/asking.ts';
 import { Project } from '../support/project.ts';
-
-const SHOP = {
-  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }\n',
-  'src/cart.js': `export function total(items) {
-  let sum = 0;
-  for (const item of items) {
-    sum += item.price;
-  }
-  return sum;
-}
-`,
-  'test/cart.test.js': `import assert from 'node:assert';
-import { test } from 'node:test';
-import { total } from '../src/cart.js';
-
-test('an empty cart is free', () => assert.equal(total([]), 0));
-test('quantities count', () => assert.equal(total([{ price: 0.1, quantity: 3 }]), 0.3));
-`,
-};
-
-const FIX = {
-  'src/cart.js': `import { toCents } from './money.js';
-
-export function total(items) {
-  let sum = 0;
-  for (const item of items) {
-    sum += toCents(item.price) * item.quantity;
-  }
-  return sum / 100;
-}
-`,
-  'src/money.js': 'export const toCents = (price) => Math.round(price * 100);\n',
-};
+import { FIX, SHOP } from './scene.ts';
 
 /** Does what the manual tells its reader to, with scripted agents, and yields each picture's name while it shows. */
 export async function* firstNight(page, hub, language) {

@@ -1,3 +1,5 @@
+import { Project } from '../support/project.ts';
+
 const DIFF = '```diff\n- setReady(true);\n+ await quote.refresh();\n+ setReady(true);\n```';
 
 const WORDS = {
@@ -20,6 +22,7 @@ const WORDS = {
     queued: ['Use curl in the examples.', 'Then add the error codes.', 'And link it from the README.'],
     blocked: 'CI needs a secret that I do not have.',
     done: 'Five tries a minute, with tests.',
+    cart: ['Fix the cart total', 'The total counts quantities, in cents.'],
   },
   zh: {
     titles: [
@@ -40,6 +43,7 @@ const WORDS = {
     queued: ['示例都用 curl。', '然后补上错误码。', '再从 README 链接过去。'],
     blocked: 'CI 需要一个我没有的密钥。',
     done: '每分钟限 5 次，测试已补齐。',
+    cart: ['修好购物车总价', '总价已按分计算，并计入了数量。'],
   },
 };
 
@@ -81,4 +85,49 @@ export async function stageScene(hub, language) {
 
   const byState = Object.entries({ auto, question, working, blocked, off, done });
   return Object.fromEntries(byState.map(([state, { token }]) => [state, token]));
+}
+
+export const SHOP = {
+  'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }\n',
+  'src/cart.js': `export function total(items) {
+  let sum = 0;
+  for (const item of items) {
+    sum += item.price;
+  }
+  return sum;
+}
+`,
+  'test/cart.test.js': `import assert from 'node:assert';
+import { test } from 'node:test';
+import { total } from '../src/cart.js';
+
+test('an empty cart is free', () => assert.equal(total([]), 0));
+test('quantities count', () => assert.equal(total([{ price: 0.1, quantity: 3 }]), 0.3));
+`,
+};
+
+export const FIX = {
+  'src/cart.js': `import { toCents } from './money.js';
+
+export function total(items) {
+  let sum = 0;
+  for (const item of items) {
+    sum += toCents(item.price) * item.quantity;
+  }
+  return sum / 100;
+}
+`,
+  'src/money.js': 'export const toCents = (price) => Math.round(price * 100);\n',
+};
+
+/** A chat that has changed its project, and is done. Returns its token. */
+export async function stageChanges(hub, language) {
+  const [title, report] = WORDS[language].cart;
+  const project = new Project(hub.makeFolder('code/my-app'), SHOP).commit();
+  const agent = await hub.agent(title, { workspace: project.root });
+  await hub.get('/api/changes', { token: agent.token });
+  project.write(FIX);
+  agent.report(report, { status: 'done' });
+  await hub.untilWaiting(agent.token);
+  return agent.token;
 }

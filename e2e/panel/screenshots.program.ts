@@ -11,10 +11,12 @@ import { tour } from './tour.ts';
 
 const [folder] = process.argv.slice(2);
 const WIDE = { width: 1440, height: 880 };
+const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 const LOOKS = {
   light: { colorScheme: 'light', viewport: WIDE },
   dark: { colorScheme: 'dark', viewport: WIDE },
-  narrow: { colorScheme: 'light', viewport: { width: 380, height: 760 } },
+  'phone-light': { colorScheme: 'light', ...PHONE },
+  'phone-dark': { colorScheme: 'dark', ...PHONE },
 };
 
 const browser = await chromium.launch({

@@ -1,5 +1,5 @@
 import { stageRequests } from './request-scene.ts';
-import { stageScene } from './scene.ts';
+import { stageChanges, stageScene } from './scene.ts';
 
 /** Walks through every screen, in either language, and yields its name while it shows. */
 export async function* tour(page, hub, language) {
@@ -68,11 +68,30 @@ export async function* tour(page, hub, language) {
   await shown('.card .row');
   yield 'before-you-leave';
 
+  await go('page=phone');
+  await shown('[name=origin]');
+  yield 'phone';
+
+  await stageChanges(hub, language);
+  await go('page=report');
+  await shown('.outcome .round-changes');
+  yield 'report';
+  await page.locator('.outcome .round-changes').click();
+  await page.locator('.diff-gutter-insert button').nth(2).click();
+  await shown('.line-comment');
+  yield 'changes';
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.locator('.new-task').click();
+  await page.locator('dialog textarea').first().fill('npm audit fix\nnpm run lint -- --fix');
+  await shown('.task-split');
+  yield 'new-task';
+  await page.keyboard.press('Escape');
+
   await go(`session=${tokens.auto}`);
   await shown('.bubble');
   await hub.killHub();
   await page.locator('#reply').fill('npm test');
-  await page.keyboard.press('Enter');
+  await page.locator('.composer .primary').click();
   await shown('.banners .callout');
   yield 'offline';
 }
