@@ -1,12 +1,14 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { VERSION } from '../../core/version.ts';
+import { App, addStandIn, cannotStandIn } from '../app/app.testing.ts';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
 import { PCHAT } from '../support/home.ts';
 
 /** With none of the developer's own clients in sight. */
 const BARE = { PATH: process.platform === 'win32' ? process.env.PATH : '/nonexistent' };
+const BARE_SHELL = process.platform === 'win32' ? 'cmd' : '/bin/sh';
 
 async function doctor(home, ...args) {
   const { code, stdout } = await home.run(['doctor', '--json', ...args]);
@@ -157,15 +159,35 @@ test('the doctor fails a rule that Codex has stopped reading, and an install men
   expect(await trouble()).toBeUndefined();
 });
 
-test('"pchat open" takes over from an older hub, with one that knows where the clients have been moved', async () => {
-  const home = emptyHome(BARE);
-  const older = home.makeFolder('older');
-  cpSync(dirname(PCHAT), older, { recursive: true });
-  for (const name of readdirSync(older).filter((each) => /\.[cm]js$/.test(each)))
-    edit(join(older, name), (text) => text.replaceAll(`"${VERSION}"`, '"1.9.0"'));
-  home.program = join(older, 'pchat.cjs');
+/** This build under an earlier number, with the stand-in for Electron. Gives the folder of its bundles. */
+function olderBuild(home) {
+  const dist = home.makeFolder('older/dist');
+  cpSync(dirname(PCHAT), dist, { recursive: true });
+  for (const name of readdirSync(dist).filter((each) => /\.[cm]js$/.test(each)))
+    edit(join(dist, name), (text) => text.replaceAll(`"${VERSION}"`, '"1.9.0"'));
+  addStandIn(dirname(dist));
+  symlinkSync(resolve('node_modules/@lydell'), join(dist, '../node_modules/@lydell'), 'junction');
+  return dist;
+}
+
+test.skipIf(cannotStandIn)('"pchat open" leaves an older tray app running, and says so', async () => {
+  const home = emptyHome();
+  const app = await new App({ entry: join(olderBuild(home), 'app.mjs'), home }).ready();
+  const { code, stderr } = await home.run(['open', '--json']);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('The tray app is version 1.9.0')]);
+  expect(home.address.pid).toBe(app.child.pid);
+});
+
+test('"pchat open" takes over from an older hub that has no terminal, and knows where clients have moved', async () => {
+  const home = emptyHome({ ...BARE, PCHAT_TERMINAL_BACKEND: 'pty' });
+  home.program = join(olderBuild(home), 'pchat.cjs');
   await home.startHub();
   home.program = PCHAT;
+
+  await home.post('/api/terminals/create', { name: 'dev', shell: BARE_SHELL });
+  expect((await home.run(['open', '--json'])).stderr).toContain('replaces it, which ends its terminals');
+  expect(home.address.pid).toBe(home.hub.pid);
+  await home.post('/api/terminals/close', { name: 'dev' });
 
   const env = { GEMINI_CLI_HOME: home.makeFolder('g'), COPILOT_HOME: home.makeFolder('c') };
   expect((await home.run(['open', '--json'], { env })).stderr).toContain(

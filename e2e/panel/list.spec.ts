@@ -156,7 +156,8 @@ test('clean up archives what has ended, with undo', async ({ hub, panel, page })
   await page.clock.install();
   await panel.open();
   await expect(panel.rows).toHaveCount(2);
-  // So that the toast stays.
+  // A paused clock keeps the toast, and would keep a menu that is still loading from showing.
+  await expect(page.getByRole('button', { name: 'More', exact: true })).toBeEnabled();
   await page.clock.pauseAt(Date.now() + 600_000);
   await panel.menu('More', 'Clean up');
   await expect(panel.rows).toHaveCount(1);

@@ -77,6 +77,8 @@ test('a chat is opened, set and answered by keyboard alone', async ({ hub, panel
   expect(await beta.report('Ready')).toMatch(/\nok$/);
 
   const actions = page.getByRole('button', { name: 'Chat actions' });
+  // Until its menu has loaded, Tab passes it by.
+  await expect(actions).toBeEnabled();
   await tabBackTo(actions);
   await press('Enter');
   await expect(page.getByRole('menuitem', { name: 'Rename' })).toBeFocused();

@@ -53,10 +53,14 @@ test('templates keep names of their own, and a folder may start with ~', async (
   const card = page.getByRole('region', { name: 'Templates' });
   const add = () => card.getByRole('button', { name: /^Add/ }).click();
   await add();
+  await page.getByRole('dialog').getByLabel('Name').fill('/');
+  await page.getByRole('dialog').getByLabel('Text').fill('Old');
+  await panel.click('Save');
+  await expect(panel.toast).toHaveText('Name must not be empty.');
   await save({ Name: '/ship', Text: 'Old' });
   await expect.soft(card.getByText('/ship', { exact: true })).toBeVisible();
   await card.getByRole('button', { name: /^Remove/ }).click();
-  await expect(panel.toast).toBeVisible();
+  await expect(panel.toast).toContainText('Removed /ship');
   await hub.post('/api/settings', { templates: [{ name: 'ship', text: 'New' }] });
   await expect(card).toContainText('New');
   await panel.click('Undo');

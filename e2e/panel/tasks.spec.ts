@@ -36,7 +36,7 @@ test('a checklist becomes tasks, which are merged, kept and discarded', async ({
   await expect(page.locator('dialog [type=submit]')).toHaveText('Start');
   await page.getByRole('radio', { name: 'One after another' }).click();
   await page.getByRole('combobox', { name: 'Agent' }).selectOption('cursor-agent');
-  await page.getByLabel('Folder of the git repository').fill(folder);
+  await page.getByLabel('Folder of the git repository').fill('~/shop');
   await page.getByLabel('Verify commands').fill('test -e cart');
   await panel.click('Start 3 tasks');
 
