@@ -35,7 +35,7 @@ const en = {
   byDefault: "the tests and their runner's settings",
   unmatched: (glob: string) => `${glob} (matches no file)`,
   mustRun: (tests: number) => `at least ${tests} must run`,
-  inARow: (failures: number, limit: number) => `${failures} of ${limit} in a row`,
+  inARow: (failures: number, limit?: number) => `${failures} of ${limit} in a row`,
   checklist: (done: number, total: number) => `Checklist: ${done} of ${total} done`,
   choose: 'Choose a checklist with --checklist FILE, or --no-checklist:',
   shared: (titles: string) => `Warning: this workspace is shared with ${titles}.`,

@@ -39,6 +39,7 @@ export function Dialog({ title, onClose, submit, wide, children }: DialogProps) 
         onSubmit={async (event) => {
           event.preventDefault();
           event.stopPropagation();
+          if (!isFilledIn(event.currentTarget)) return;
           // A second Enter would do it again, for as long as the first is on its way.
           if (isRunning.current) return;
           isRunning.current = true;
@@ -63,6 +64,13 @@ export function Dialog({ title, onClose, submit, wide, children }: DialogProps) 
       </form>
     </dialog>
   );
+}
+
+/** Spaces alone pass for a value with the browser, but a form is read without them. */
+function isFilledIn(form: HTMLFormElement): boolean {
+  for (const box of form.querySelectorAll<HTMLInputElement>(':required'))
+    if (!box.value.trim()) box.value = '';
+  return form.reportValidity();
 }
 
 /** Where the focus goes back to. A menu is gone by then, so its button stands in for it. */

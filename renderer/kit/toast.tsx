@@ -32,6 +32,7 @@ export function describeError(error: unknown): string {
 /** The boxes that fill a field of another name. */
 const BOX_OF = new Map(
   Object.entries({
+    command: 'verify',
     min: 'floorMin',
     name: 'floorName',
     pattern: 'floorPattern',
