@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { globSync } from 'tinyglobby';
+import { basename, join } from 'node:path';
 import { freePort } from '../backup/mongod.ts';
-import { crawl } from './crawl.ts';
+import { crawl, letDelaysBeCut } from './crawl.ts';
 import { SCENES } from './crawl-scenes.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -25,9 +25,11 @@ function faultsIn({ texts }) {
 }
 
 function crawlFrom(page, starts, passes = []) {
-  const scripts = readdirSync(fromRoot('dist/panel/assets')).filter((file) => file.endsWith('.js'));
-  return page.evaluate(crawl, { starts, passes, files: scripts.map((file) => `/assets/${file}`) });
+  const files = readdirSync(fromRoot('dist/panel/assets')).filter((file) => /\.(js|css)$/.test(file));
+  return page.evaluate(crawl, { starts, passes, files: files.map((file) => `/assets/${file}`) });
 }
+
+test.beforeEach(({ context }) => context.addInitScript(letDelaysBeCut));
 
 for (const [name, { pages, dialogs, takeAnything = [], passes, stage }] of Object.entries(SCENES)) {
   test(`in Chinese, nothing shows English or a schema path, whatever is typed: ${name}`, async ({
@@ -55,9 +57,9 @@ test('the crawl’s scenes list every page, and as many dialogs as the panel has
   const scenes = Object.values(SCENES);
   const pages = read('renderer/app/pages.ts').match(/(?<=\bid: ')[\w-]+/g);
   expect(scenes.flatMap((scene) => scene.pages).sort()).toEqual(pages.sort());
-  const views = globSync(['{.,addons/*}/renderer/**/*.tsx', '!renderer/kit/Dialog.tsx'], {
-    cwd: fromRoot(''),
-  });
+  const views = ['renderer', 'addons']
+    .flatMap((folder) => readdirSync(fromRoot(folder), { recursive: true }).map((path) => join(folder, path)))
+    .filter((path) => path.endsWith('.tsx') && basename(path) !== 'Dialog.tsx');
   const dialogs = views.flatMap((path) => read(path).match(/<(Form)?Dialog\b/g) ?? []);
   expect(scenes.flatMap((scene) => scene.dialogs)).toHaveLength(dialogs.length);
 });
@@ -81,11 +83,12 @@ test('the crawl reports a refusal that is in English, or names a schema path', a
 }) => {
   await hub.post('/api/settings', { language: 'zh' });
   const planted = ['Too small: expected a string', 'templates.3.name：太短'];
-  let refusals = 0;
   await page.route('**/api/settings', (route) =>
     route.fulfill({
       status: 400,
-      json: { error: { code: 'invalid_input', message: planted[refusals++ % 2] } },
+      json: {
+        error: { code: 'invalid_input', message: planted[route.request().postDataJSON().maxRounds ? 0 : 1] },
+      },
     }),
   );
   await panel.open();

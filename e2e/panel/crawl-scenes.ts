@@ -30,7 +30,7 @@ export const SCENES: Record<string, Scene> = {
       ...[
         '新建对话',
         '按标题或 token 查找',
-        '多久没有活动',
+        '天没有活动',
         '删除「',
         '键盘快捷键',
         '新任务',
@@ -38,6 +38,12 @@ export const SCENES: Record<string, Scene> = {
         '结束「',
       ],
       ...['编辑排队中的消息', '附带的图片', '修改预算', '换到新对话框'],
+    ],
+    takeAnything: [
+      '/回复',
+      '编辑排队中的消息/编辑排队中的消息',
+      '/拒绝的理由（可不填）',
+      '/索引放在哪里？或自己输入回答',
     ],
     async stage(hub) {
       const tokens = await stageScene(hub, 'zh');
@@ -64,6 +70,7 @@ export const SCENES: Record<string, Scene> = {
       ],
       ...['撤销到', '并删除分支', '动态'],
     ],
+    takeAnything: ['/评论第行', '设定目标/下限'],
     async stage(hub) {
       const project = new Project(hub.makeFolder('shop'), {
         'rules.md': '规则',
@@ -77,7 +84,7 @@ export const SCENES: Record<string, Scene> = {
         protect: ['rules.md'],
       });
       await blocked.report('开始');
-      project.write({ 'rules.md': '改过' });
+      project.write({ 'rules.md': '改过', '购物_进行中_1.md': '- [x] 退款' });
       blocked.report('做完了', { status: 'done' });
 
       const conversationId = randomUUID();
@@ -118,6 +125,7 @@ export const SCENES: Record<string, Scene> = {
       '在回复框输入',
       '连接 URI',
     ],
+    takeAnything: ['设置路径/程序'],
     async stage(hub) {
       const project = hub.makeFolder('shop');
       await hub.post('/api/setup/install', { clients: ['cursor'], projects: [project] });

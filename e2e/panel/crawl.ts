@@ -1,7 +1,7 @@
 export interface Route {
   /** Where to start, each as a link's hash and the selector of the part to go through. */
   starts: [string, string][];
-  /** The scripts that load on demand. */
+  /** The scripts and styles that load on demand. */
   files: string[];
   /** Paths that a press may post to, for a dialog that only shows after the answer. */
   passes: string[];
@@ -16,6 +16,12 @@ export interface Crawl {
   unrefused: string[];
 }
 
+/** Runs before the page's scripts, since React keeps the `setTimeout` that it first finds. */
+export function letDelaysBeCut(): void {
+  window.timers = { real: setTimeout.bind(window) };
+  window.setTimeout = (...timer) => (timers.cut ?? timers.real)(...timer);
+}
+
 /**
  * Runs in the page. From each start it presses every control, follows whatever that opens on the same page, and
  * submits each field with values meant to be refused. It gives all the text that showed. Of what would change
@@ -23,7 +29,12 @@ export interface Crawl {
  */
 export async function crawl({ starts, files, passes }: Route): Promise<Crawl> {
   const BAD_TEXTS = [`错${'x'.repeat(21_000)}`, '*(错['];
-  const BAD_BY_TYPE = { number: ['999999999999999'], url: ['ftp://x'], time: [''], 'datetime-local': [''] };
+  const BAD_BY_TYPE = {
+    number: ['999999999999999', '9e20'],
+    url: ['ftp://x'],
+    time: [''],
+    'datetime-local': [''],
+  };
   const FIELDS = 'textarea, input:not([type=hidden], [type=file], [type=radio], [type=checkbox])';
   const CONTROLS = `${FIELDS}, button, summary, option, [role=menuitem], [type=radio], [type=checkbox]`;
   /** What these open differs from chat to chat. */
@@ -41,8 +52,10 @@ export async function crawl({ starts, files, passes }: Route): Promise<Crawl> {
     busy++;
     return work.finally(() => busy--);
   };
-  const { fetch, setTimeout } = window;
-  const tick = () => scheduler.postTask(() => {});
+  const { fetch } = window;
+  const setTimeout = timers.real;
+  // It comes after whatever React has left to draw, however slow the machine.
+  const tick = () => scheduler.postTask(() => {}, { priority: 'background' });
   let isSubmitting = false;
   let refusals = 0;
   window.fetch = async (url, init) => {
@@ -57,12 +70,18 @@ export async function crawl({ starts, files, passes }: Route): Promise<Crawl> {
   // Painting would take most of the time.
   document.styleSheets[0].insertRule('html, dialog, ::backdrop, [popover] { opacity: 0 !important }');
   // Short delays, such as React's before a part that has just loaded, are cut and waited for.
-  window.setTimeout = (run, ms = 0, ...rest) => {
+  timers.cut = (run, ms = 0, ...rest) => {
     if (ms > 300) return setTimeout(run, ms, ...rest);
     during(new Promise((resolve) => setTimeout(resolve)).then(tick));
     return setTimeout(run, 0, ...rest);
   };
-  await Promise.all(files.map((file) => import(file)));
+  const loadStyle = (href) =>
+    new Promise((onload) =>
+      document.head.append(
+        Object.assign(document.createElement('link'), { rel: 'stylesheet', href, onload }),
+      ),
+    );
+  await Promise.all(files.map((file) => (file.endsWith('.css') ? loadStyle(file) : import(file))));
 
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const page = () => history.state?.place.page;
@@ -78,10 +97,11 @@ export async function crawl({ starts, files, passes }: Route): Promise<Crawl> {
 
   async function settle() {
     const deadline = Date.now() + 30_000;
-    for (let calm = 0; calm < 3 && Date.now() < deadline; calm = busy ? 0 : calm + 1)
-      await (busy ? new Promise((resolve) => setTimeout(resolve, 2)) : tick());
+    const isBusy = () => busy > 0 || !!document.querySelector('.spinner');
+    for (let calm = 0; calm < 3 && Date.now() < deadline; calm = isBusy() ? 0 : calm + 1)
+      await (isBusy() ? new Promise((resolve) => setTimeout(resolve, 2)) : tick());
     const place = dialogTitle() ?? page();
-    if (busy) throw new Error(`${place} never stops asking the hub.`);
+    if (Date.now() >= deadline) throw new Error(`${place} never stops loading.`);
     if (dialog()) dialogs.add(dialog().textContent.slice(0, 2000));
     const note = (text, element) => {
       if (!text?.trim() || texts.has(text)) return;
@@ -162,8 +182,7 @@ export async function crawl({ starts, files, passes }: Route): Promise<Crawl> {
     for (const hash of [link === 'page=requests' ? 'page=report' : 'page=requests', link]) {
       history.replaceState(null, '', `#${hash}`);
       dispatchEvent(new HashChangeEvent('hashchange'));
-      do await settle();
-      while (document.querySelector('main > .spinner'));
+      await settle();
     }
   }
 
@@ -201,6 +220,8 @@ export async function crawl({ starts, files, passes }: Route): Promise<Crawl> {
         await press(control);
         if (page() !== here) await open();
         else if (way.length < 7) await explore([...way, name]);
+        // The same dialog may lead on elsewhere when another control has opened it.
+        if (control.matches('dialog [type=submit]')) tried.delete(name);
       }
     }
   }
