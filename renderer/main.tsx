@@ -25,4 +25,6 @@ refetchOnHubEvents();
 void followLinks().then(shareStream);
 
 // The views are most of the code, so the hub is asked while the browser is still reading them.
-void Promise.all([import('./render.tsx'), firstScreenRead()]).then(([{ render }]) => render());
+void Promise.all([import('./render.tsx'), import('./app/App.tsx'), firstScreenRead()]).then(
+  ([{ render }, { App }]) => render(App),
+);

@@ -12,18 +12,29 @@ const withoutSchemas: Plugin = {
   },
 };
 
+/** The chunks that main.tsx imports as it starts. */
+const FIRST_SCREEN = ['render', 'App'];
+
+/** Has Chromium compile a whole file in the background, and not each function on the main thread when first called. */
+const COMPILE_EAGERLY = '//# allFunctionsCalledOnLoad';
+
 /** The browser would learn of these only once it had run the entry, and laid the text out in another font. */
 const preloadFirstScreen: Plugin = {
   name: 'preload-first-screen',
   transformIndexHtml(_, { bundle = {} }) {
-    const view = Object.values(bundle).find(({ name }) => name === 'render');
-    if (view?.type !== 'chunk') throw new Error('render.tsx has no chunk of its own.');
+    const chunks = FIRST_SCREEN.map((name) => {
+      const chunk = Object.values(bundle).find((file) => file.type === 'chunk' && file.name === name);
+      if (chunk?.type !== 'chunk') throw new Error(`${name}.tsx has no chunk of its own.`);
+      return chunk;
+    });
+    const scripts = new Set(chunks.flatMap(({ fileName, imports }) => [fileName, ...imports]));
+    const styles = chunks.flatMap(({ viteMetadata }) => [...(viteMetadata?.importedCss ?? [])]);
     const fonts = Object.keys(bundle).filter((file) => file.endsWith('.woff2'));
     const links = (files: Iterable<string>, attrs: Record<string, string>) =>
       [...files].map((file) => ({ tag: 'link', attrs: { ...attrs, href: `/${file}`, crossorigin: true } }));
     return [
-      ...links([view.fileName, ...view.imports], { rel: 'modulepreload' }),
-      ...links(view.viteMetadata?.importedCss ?? [], { rel: 'preload', as: 'style' }),
+      ...links(scripts, { rel: 'modulepreload' }),
+      ...links(styles, { rel: 'preload', as: 'style' }),
       ...links(fonts, { rel: 'preload', as: 'font' }),
     ].map((link) => ({ ...link, injectTo: 'head' }));
   },
@@ -41,6 +52,9 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // It is read from this machine, not over a network.
     chunkSizeWarningLimit: 1000,
-    rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+    rolldownOptions: {
+      treeshake: { manualPureFunctions: ['z'] },
+      output: { postBanner: ({ name }) => (FIRST_SCREEN.includes(name) ? COMPILE_EAGERLY : '') },
+    },
   },
 });

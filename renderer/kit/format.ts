@@ -34,15 +34,14 @@ export function formatAgo(ms: number): string {
   return ms < MINUTE_MS ? text.justNow : text.ago(formatSpan(ms));
 }
 
-const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 const formatsOf = (language: string) => ({
-  today: new Intl.DateTimeFormat(language, clock),
-  earlier: new Intl.DateTimeFormat(language, { month: 'short', day: 'numeric', ...clock }),
+  earlier: new Intl.DateTimeFormat(language, { month: 'short', day: 'numeric', ...CLOCK }),
   compact: new Intl.NumberFormat(language, { notation: 'compact', maximumFractionDigits: 1 }),
 });
 const formats: Partial<Record<Language, ReturnType<typeof formatsOf>>> = {};
 
-/** Made when first needed, since each is slow to make. */
+/** The first use of `Intl` takes tens of milliseconds, so today's times and small counts do without it. */
 function currentFormats(): ReturnType<typeof formatsOf> {
   const { language } = useHub.getState();
   formats[language] ??= formatsOf(language);
@@ -51,12 +50,14 @@ function currentFormats(): ReturnType<typeof formatsOf> {
 
 /** The time of day, with the date unless it is today. */
 export function formatTime(at: number): string {
-  const isToday = new Date(at).toDateString() === new Date().toDateString();
-  return currentFormats()[isToday ? 'today' : 'earlier'].format(at);
+  const time = new Date(at);
+  const isToday = time.toDateString() === new Date().toDateString();
+  return isToday ? time.toTimeString().slice(0, 5) : currentFormats().earlier.format(at);
 }
 
 export function formatCount(count: number): string {
-  return count < 100_000 ? count.toLocaleString('en') : currentFormats().compact.format(count);
+  if (count >= 100_000) return currentFormats().compact.format(count);
+  return String(count).replace(/^(\d+)(\d{3})$/, '$1,$2');
 }
 
 export function folderName(path: string): string {

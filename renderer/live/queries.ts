@@ -8,6 +8,7 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import type { InputOf, OutputOf, Route } from '../../core/api/route.ts';
+import { firstPaint } from '../kit/first-paint.ts';
 import { call } from './api.ts';
 import { onHubEvent } from './store.ts';
 
@@ -35,7 +36,7 @@ export function useRoute<R extends Route>(
   const request = hashKey([route.path, input]);
   return useQuery<OutputOf<R>>({
     queryKey: [request, topic, version],
-    queryFn: ({ signal }) => call(route, input as InputOf<R>, signal),
+    queryFn: ({ signal }) => firstPaint().then(() => call(route, input as InputOf<R>, signal)),
     enabled: input !== null,
     meta: { topic, id },
     placeholderData: (last, query) => (query?.queryKey[0] === request ? last : undefined),

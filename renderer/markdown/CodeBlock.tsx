@@ -1,8 +1,9 @@
 import './code.css';
 import { lazy, Suspense } from 'react';
 import { CopyButton } from '../kit/Copy.tsx';
+import { firstPaint } from '../kit/first-paint.ts';
 
-const Highlighted = lazy(() => import('./Highlighted.tsx'));
+const Highlighted = lazy(() => firstPaint().then(() => import('./Highlighted.tsx')));
 
 /** Code, highlighted where `language` is a known name or file extension, such as `ts` or `diff`. */
 export function CodeBlock({ code, language }: { code: string; language?: string }) {

@@ -50,7 +50,7 @@ export function SessionList() {
       {!searching && !isDevice && <NewTaskButton className="new-task" />}
       {!searching && <ShowFilter />}
       <div ref={setScroller} className="session-scroll">
-        <SessionRows tokens={tokens} scroller={deferredScroller} />
+        {deferredScroller && <SessionRows tokens={tokens} scroller={deferredScroller} />}
         {searching && <SearchHits query={query.trim()} alone={tokens.length === 0} />}
         {!searching && show === 'needs-me' && <OpenRequests />}
         {!searching && show === 'needs-me' && tokens.length + requests.length === 0 && (
