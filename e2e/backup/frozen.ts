@@ -10,6 +10,7 @@ import { service } from '../triggers/support.ts';
 const HOMES = join(import.meta.dirname, '../retention/homes');
 /** This machine's, off after a restore, or work that the first hub finishes. */
 const NOT_CARRIED = [
+  'requests',
   'channelPosts',
   'channelInbox',
   'channelEvents',
