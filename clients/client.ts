@@ -1,6 +1,5 @@
 import type { RunAgent } from '../core/runs/run.ts';
 import type { HookProtocol } from './hooks/protocol.ts';
-import type { Installer } from './install/installer.ts';
 import type { Runner } from './runners/runner.ts';
 import type { UsageReader } from './usage-reader.ts';
 
@@ -48,7 +47,6 @@ export interface Client {
   setUpWith?: string;
   /** The name that it shows for a conversation, where its own files tell. */
   readTitle?(conversationId: string, env: NodeJS.ProcessEnv): Promise<string | undefined>;
-  loadInstaller?(): Promise<Installer>;
   loadUsageReader?(): Promise<UsageReader>;
 }
 

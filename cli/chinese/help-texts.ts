@@ -1,7 +1,7 @@
 // The help in Chinese. help.test.ts fails for a text that has no translation, and for a translation of nothing.
 import { CLIENTS } from '../../clients/clients.ts';
 
-const INSTALLABLE = CLIENTS.flatMap(({ id, loadInstaller }) => (loadInstaller ? id : [])).join('、');
+const INSTALLABLE = CLIENTS.flatMap(({ id, setUpWith }) => (setUpWith ? [] : id)).join('、');
 
 /**
  * By command: its description under `about`, what stands between its options and its examples under `notes`,

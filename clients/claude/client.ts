@@ -16,7 +16,7 @@ import {
 import { permissionRequest } from './requests.ts';
 import { isInteractive, RESUME_WORDS, resetTimeIn, turnFailed } from './waking.ts';
 
-const RULE_FILE = '.claude/rules/persistent-chat.md';
+export const RULE_FILE = '.claude/rules/persistent-chat.md';
 
 /** How the prompts start that Claude Code words itself: news, loops, and going on after a restart. */
 const OWN_WORDS = new RegExp(
@@ -67,7 +67,6 @@ export const claude: Client = {
     toolUseId: (meta) => meta['claudecode/toolUseId'],
   },
   ruleFiles: [RULE_FILE],
-  loadInstaller: async () => (await import('./install.ts')).claudeInstaller(claude, RULE_FILE),
   loadUsageReader: async () => (await import('./usage.ts')).claudeUsage,
   headless: {
     agent: 'claude',

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Client } from '../client.ts';
 import {
   CALL_LIMIT_MS,
   HELD_HOOK_TIMEOUT_SECONDS,
@@ -24,6 +23,7 @@ import { ruleFile } from '../install/edits/rule.ts';
 import { entriesAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { claude, RULE_FILE } from './client.ts';
 
 const configFolder = (machine: Machine): string => folderOf(machine, 'CLAUDE_CONFIG_DIR', '.claude');
 /** Beside the folder by default, and inside it when the folder has been moved. */
@@ -43,8 +43,8 @@ const TOOL_HOOKS: Record<string, object> = {
 /** In place of "Stop hook blocking error", for the model and on the screen. */
 const WAKE_WORDS = { rewakeMessage: 'Persistent Chat:', rewakeSummary: 'Woken by Persistent Chat' };
 
-export const claudeInstaller = (client: Client, rulePath: string): Installer => ({
-  client,
+export const claudeInstaller: Installer = {
+  client: claude,
   alwaysLoadKeys,
   signs: (machine) => ({ commands: ['claude'], paths: [configFolder(machine), stateFile(machine)] }),
 
@@ -56,10 +56,10 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
     });
     const handlerFor = (event: string): object =>
       TOOL_HOOKS[event] ?? {
-        ...hookHandler(machine, client),
+        ...hookHandler(machine, claude),
         ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
       };
-    const waker = { ...wakerHandler(hookHandler(machine, client)), asyncRewake: true, ...WAKE_WORDS };
+    const waker = { ...wakerHandler(hookHandler(machine, claude)), asyncRewake: true, ...WAKE_WORDS };
     return [
       configFile(stateFile(machine), [
         servers(['mcpServers'], entries),
@@ -76,7 +76,7 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
           en: 'so that no MCP call is moved to the background after 120 s',
           zh: '使任何 MCP 调用都不会在 120 秒后转入后台',
         }),
-        hooks(client, handlerFor, 'grouped'),
+        hooks(claude, handlerFor, 'grouped'),
         wakers(waker, { Stop: undefined, StopFailure: undefined, PreToolUse: `mcp__${SERVER_NAME}__.*` }),
         hooksSwitch(['disableAllHooks'], true),
       ]),
@@ -84,9 +84,9 @@ export const claudeInstaller = (client: Client, rulePath: string): Installer => 
   },
 
   projectFiles: (machine, project) => [
-    ruleFile(join(project, rulePath), machine.language),
+    ruleFile(join(project, RULE_FILE), machine.language),
     configFile(join(project, '.mcp.json'), [noServers(() => [['mcpServers']])]),
   ],
 
   steps: () => [{ en: 'Restart Claude Code.', zh: '重启 Claude Code。' }],
-});
+};

@@ -18,7 +18,6 @@ export const codex: Client = {
     toolUseId: (meta) => meta.callId,
   },
   ruleFiles: ['AGENTS.md', 'AGENTS.override.md'],
-  loadInstaller: async () => (await import('./install.ts')).codexInstaller(codex),
   loadUsageReader: async () => (await import('./usage.ts')).codexUsage,
   headless: {
     agent: 'codex',

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Client } from '../client.ts';
 import * as agentsMd from '../install/agents-md.ts';
 import {
   CALL_LIMIT_MS,
@@ -15,6 +14,7 @@ import { configFile } from '../install/edits/config-file.ts';
 import { hooks, hooksSwitch, noServers, servers } from '../install/edits/config-parts.ts';
 import { ruleBlock } from '../install/edits/rule.ts';
 import { type Installer, isFound } from '../install/installer.ts';
+import { codex } from './client.ts';
 import { untrustedEvents } from './trust.ts';
 
 /** Codex allows hooks on these events 3 s at most, and warns of a longer limit. */
@@ -26,10 +26,10 @@ const TOOL_HOOKS: Record<string, object> = {
   PostToolUse: toolHookHandler([...TOOL_HOOK_FIELDS, 'tool_response']),
 };
 
-export const codexInstaller = (client: Client): Installer => ({
-  client,
+export const codexInstaller: Installer = {
+  client: codex,
   signs: (machine) => ({ commands: ['codex'], paths: [agentsMd.codexFolder(machine)] }),
-  untrustedHooks: (machine) => untrustedEvents(agentsMd.codexFolder(machine), client),
+  untrustedHooks: (machine) => untrustedEvents(agentsMd.codexFolder(machine), codex),
 
   userFiles(machine, projects = []) {
     const entries = serverEntries(machine, {
@@ -40,7 +40,7 @@ export const codexInstaller = (client: Client): Installer => ({
     });
     const handlerFor = (event: string) =>
       TOOL_HOOKS[event] ?? {
-        ...hookHandler(machine, client, { needsCallOperator: true }),
+        ...hookHandler(machine, codex, { needsCallOperator: true }),
         ...(HURRIED_EVENTS.includes(event) && { timeout: 3 }),
         ...(event === 'PermissionRequest' && { timeout: HELD_HOOK_TIMEOUT_SECONDS }),
       };
@@ -50,7 +50,7 @@ export const codexInstaller = (client: Client): Installer => ({
         hooksSwitch(['features', 'hooks'], false),
         agentsMd.userReadLimit(machine, projects),
       ]),
-      configFile(join(agentsMd.codexFolder(machine), 'hooks.json'), [hooks(client, handlerFor, 'grouped')]),
+      configFile(join(agentsMd.codexFolder(machine), 'hooks.json'), [hooks(codex, handlerFor, 'grouped')]),
     ];
   },
 
@@ -77,4 +77,4 @@ export const codexInstaller = (client: Client): Installer => ({
       zh: '重启 Codex，在它询问时信任该文件夹和这些钩子（钩子也可用 /hooks）。在此之前，它会不加提示地跳过钩子。',
     },
   ],
-});
+};

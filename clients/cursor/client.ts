@@ -2,7 +2,7 @@ import { type Client, SAFE_HOLD_MS } from '../client.ts';
 import { type EventDetails, type Payload, prompted, stopped, text, toolEvents } from '../hooks/protocol.ts';
 import { SERVER_NAME } from '../names.ts';
 
-const RULE_FILE = '.cursor/rules/persistent-chat.mdc';
+export const RULE_FILE = '.cursor/rules/persistent-chat.mdc';
 
 /** What Cursor asks for when a background command or a subagent has finished. */
 const OWN_WORDS =
@@ -60,7 +60,6 @@ export const cursor: Client = {
   mcp: { clientName: /^cursor-vscode$/, holdMs: SAFE_HOLD_MS, maybeSerial: true, growsHold: true },
   ruleFiles: [RULE_FILE],
   // It has no usage reader: it tells its usage only when a turn ends, and a persistent chat is one long turn.
-  loadInstaller: async () => (await import('./install.ts')).cursorInstaller(cursor, RULE_FILE),
   readTitle: async (id, env) => (await import('./titles.ts')).readTabTitle(id, env),
   hooks: {
     unmarkedSubagents: 'own-id',

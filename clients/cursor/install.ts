@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { Localized } from '../../core/language.ts';
 import { gateOff } from '../../core/wording/gate.ts';
 import { launcherPath } from '../../host/launcher.ts';
-import type { Client } from '../client.ts';
 import { CHAT_TOOLS } from '../hooks/protocol.ts';
 import { changeFile } from '../install/change-file.ts';
 import {
@@ -18,6 +17,7 @@ import { ruleFile } from '../install/edits/rule.ts';
 import { entriesAt } from '../install/formats/format.ts';
 import type { FileEdit, Installer, Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { cursor, RULE_FILE } from './client.ts';
 import { readAllowlists, saveAllowlists } from './gate/allowlists.ts';
 import { gateHooks } from './gate/hooks.ts';
 import { flawsOfHooksFile } from './hooks-file.ts';
@@ -75,23 +75,23 @@ export async function removeGates(
   return lists.filter((each) => !kept.includes(each)).map(([project]) => gateOff(project));
 }
 
-export const cursorInstaller = (client: Client, rulePath: string): Installer => ({
-  client,
+export const cursorInstaller: Installer = {
+  client: cursor,
   signs: ({ userHome }) => ({ commands: ['cursor', 'cursor-agent'], paths: [join(userHome, '.cursor')] }),
   deeplink,
-  forget: (machine, projects) => removeGates(machine, client, projects),
+  forget: (machine, projects) => removeGates(machine, cursor, projects),
 
   userFiles(machine) {
     // No hold is written: Cursor has no setting for its limit, so the hub finds it out.
     const entries = serverEntries(machine, { entry: (command) => ({ type: 'stdio', ...command }) });
     return [
       configFile(join(machine.userHome, '.cursor', 'mcp.json'), [servers(['mcpServers'], entries)]),
-      hooksFile(machine, client),
+      hooksFile(machine, cursor),
     ];
   },
 
   projectFiles: (machine, project) => [
-    ruleFile(join(project, rulePath), machine.language, [
+    ruleFile(join(project, RULE_FILE), machine.language, [
       'description: Persistent Chat',
       'alwaysApply: true',
     ]),
@@ -110,4 +110,4 @@ export const cursorInstaller = (client: Client, rulePath: string): Installer => 
       zh: `如果 Cursor 没有列出该服务器，请打开 ${deeplink(machine)}`,
     },
   ],
-});
+};

@@ -10,7 +10,7 @@ import {
 import { geminiRequests } from './requests.ts';
 import { isInteractive, turnEnded } from './waking.ts';
 
-const RULE_FILE = 'GEMINI.md';
+export const RULE_FILE = 'GEMINI.md';
 
 /** What start-up hooks added is put in front of the first prompt. */
 const HOOK_CONTEXT = /^(<hook_context>[\s\S]*?<\/hook_context>\s*)+/;
@@ -27,7 +27,6 @@ export const gemini: Client = {
   prompts: 'shown',
   mcp: { clientName: /^gemini-cli/, holdMs: SAFE_HOLD_MS },
   ruleFiles: [RULE_FILE],
-  loadInstaller: async () => (await import('./install.ts')).geminiInstaller(gemini, RULE_FILE),
   loadUsageReader: async () => (await import('./usage.ts')).geminiUsage,
   hooks: {
     // PreCompress is left out: it fires before every request, whether or not anything is compressed.

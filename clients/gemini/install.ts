@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Client } from '../client.ts';
 import { CALL_LIMIT_MS, hookHandler, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile } from '../install/edits/config-file.ts';
 import {
@@ -15,6 +14,7 @@ import { itemsAt, valueAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { isProjectsOwn, settingsIn } from '../install/project-folder.ts';
 import { SERVER_NAME } from '../names.ts';
+import { gemini, RULE_FILE } from './client.ts';
 import { planPolicy } from './plan-policy.ts';
 
 const configFolder = (machine: Machine): string => join(folderOf(machine, 'GEMINI_CLI_HOME'), '.gemini');
@@ -43,8 +43,8 @@ const serverLists = watchFor('server', (settings) => {
   ];
 });
 
-export const geminiInstaller = (client: Client, rulePath: string): Installer => ({
-  client,
+export const geminiInstaller: Installer = {
+  client: gemini,
   signs: (machine) => ({ commands: ['gemini'], paths: [configFolder(machine)] }),
 
   userFiles(machine) {
@@ -53,7 +53,7 @@ export const geminiInstaller = (client: Client, rulePath: string): Installer => 
       entry: (command) => ({ ...command, timeout: CALL_LIMIT_MS }),
       chatOnly: { trust: true },
     });
-    const command = hookHandler(machine, client, { needsCallOperator: true });
+    const command = hookHandler(machine, gemini, { needsCallOperator: true });
     const handlerFor = (event: string): object => {
       const handler = event === 'AfterAgent' ? wakerHandler(command) : command;
       return { name: SERVER_NAME, ...handler, timeout: handler.timeout * 1000 };
@@ -61,7 +61,7 @@ export const geminiInstaller = (client: Client, rulePath: string): Installer => 
     return [
       configFile(join(configFolder(machine), 'settings.json'), [
         servers(['mcpServers'], entries),
-        hooks(client, handlerFor, 'grouped'),
+        hooks(gemini, handlerFor, 'grouped'),
         hooksSwitch(['hooksConfig', 'enabled'], false),
         serverLists,
       ]),
@@ -70,10 +70,10 @@ export const geminiInstaller = (client: Client, rulePath: string): Installer => 
   },
 
   projectFiles: (machine, project) => [
-    ruleBlock(contextFile(machine, project, rulePath), machine.language),
+    ruleBlock(contextFile(machine, project, RULE_FILE), machine.language),
     configFile(projectSettings(project), [noServers(() => [['mcpServers']])]),
   ],
-  formerFiles: (machine, project) => [ruleBlock(join(project, rulePath), machine.language)],
+  formerFiles: (machine, project) => [ruleBlock(join(project, RULE_FILE), machine.language)],
 
   steps: () => [
     {
@@ -81,4 +81,4 @@ export const geminiInstaller = (client: Client, rulePath: string): Installer => 
       zh: '重启 Gemini CLI；如果它询问，请信任该文件夹：它只在受信任的文件夹里启动 MCP 服务器。',
     },
   ],
-});
+};

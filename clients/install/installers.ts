@@ -1,8 +1,20 @@
 import { ApiError } from '../../core/errors.ts';
-import { CLIENTS } from '../clients.ts';
+import { claudeInstaller } from '../claude/install.ts';
+import { codexInstaller } from '../codex/install.ts';
+import { cursorInstaller } from '../cursor/install.ts';
+import { geminiInstaller } from '../gemini/install.ts';
+import { opencodeInstaller } from '../opencode/install.ts';
+import { vscodeInstaller } from '../vscode/install.ts';
 import type { Installer } from './installer.ts';
 
-export const INSTALLERS = await Promise.all(CLIENTS.flatMap((client) => client.loadInstaller?.() ?? []));
+export const INSTALLERS: Installer[] = [
+  cursorInstaller,
+  claudeInstaller,
+  codexInstaller,
+  vscodeInstaller,
+  geminiInstaller,
+  opencodeInstaller,
+];
 
 export const CLIENT_IDS = INSTALLERS.map(({ client }) => client.id).join(', ');
 

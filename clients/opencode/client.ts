@@ -5,5 +5,4 @@ export const opencode: Client = {
   label: 'OpenCode',
   mcp: { clientName: /^opencode$/, holdMs: SAFE_HOLD_MS, cancelsAfterReply: true },
   ruleFiles: ['AGENTS.md', 'CLAUDE.md'],
-  loadInstaller: async () => (await import('./install.ts')).opencodeInstaller(opencode),
 };

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import type { Client } from '../client.ts';
 import * as agentsMd from '../install/agents-md.ts';
 import { CALL_LIMIT_MS, LONG_HOLD_MS, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { noServers, servers, setting } from '../install/edits/config-parts.ts';
 import type { Installer, Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { opencode } from './client.ts';
 import { copyPlugin } from './plugin-copy.ts';
 import { pluginLoader, quickStart } from './plugin-files.ts';
 
@@ -30,8 +30,8 @@ function askFirst(toolset: string): Part {
 const otherFolders = ({ env, userHome }: Machine): string[] =>
   [join(userHome, '.opencode'), env.OPENCODE_CONFIG_DIR ?? ''].filter(Boolean);
 
-export const opencodeInstaller = (client: Client): Installer => ({
-  client,
+export const opencodeInstaller: Installer = {
+  client: opencode,
   signs: agentsMd.opencodeSigns,
   prepare: ({ home }) => copyPlugin(home),
 
@@ -68,4 +68,4 @@ export const opencodeInstaller = (client: Client): Installer => ({
   formerFiles: agentsMd.formerListings,
 
   steps: () => [{ en: 'Restart OpenCode.', zh: '重启 OpenCode。' }],
-});
+};

@@ -9,7 +9,7 @@ import {
   text,
 } from '../hooks/protocol.ts';
 
-const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
+export const RULE_FILE = '.github/instructions/persistent-chat.instructions.md';
 
 /** News of a background terminal, and Autopilot's nudge. */
 const OWN_WORDS = /^(\[Terminal .{1,80} notification: |You have not yet marked the task as complete)/;
@@ -38,7 +38,6 @@ export const vscode: Client = {
     conversationId: (meta) => meta['vscode.conversationId'],
   },
   ruleFiles: [RULE_FILE],
-  loadInstaller: async () => (await import('./install.ts')).vscodeInstaller(vscode, RULE_FILE),
   hooks: {
     events: {
       ...commonEvents(OUR_PREFIX, OWN_WORDS),

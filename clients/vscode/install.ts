@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { applicationData } from '../../host/home.ts';
-import type { Client } from '../client.ts';
 import { CALL_LIMIT_MS, hookHandler, serverEntries } from '../install/commands.ts';
 import { configFile, type Part } from '../install/edits/config-file.ts';
 import { hooks, noServers, servers, setting } from '../install/edits/config-parts.ts';
@@ -8,6 +7,7 @@ import { ruleFile } from '../install/edits/rule.ts';
 import { valueAt } from '../install/formats/format.ts';
 import { folderOf, type Installer, type Machine } from '../install/installer.ts';
 import { SERVER_NAME } from '../names.ts';
+import { RULE_FILE, vscode } from './client.ts';
 
 /** A persistent chat is one turn, and VS Code ends a turn at 50 tool rounds without telling any hook. */
 function roundLimit(): Part {
@@ -26,32 +26,32 @@ function roundLimit(): Part {
 const profileFolder = (machine: Machine): string => join(applicationData(machine), 'Code', 'User');
 const copilotFolder = (machine: Machine): string => folderOf(machine, 'COPILOT_HOME', '.copilot');
 
-export const vscodeInstaller = (client: Client, rulePath: string): Installer => ({
-  client,
+export const vscodeInstaller: Installer = {
+  client: vscode,
   signs: (machine) => ({ commands: ['code'], paths: [profileFolder(machine)] }),
 
   userFiles(machine) {
-    const { holdMs } = client.mcp;
+    const { holdMs } = vscode.mcp;
     // The editor's older Local harness and its Copilot harness each read a file of their own.
     const local = serverEntries(machine, { holdMs, entry: (command) => ({ type: 'stdio', ...command }) });
     const copilot = serverEntries(machine, {
       holdMs,
       entry: (command) => ({ type: 'stdio', ...command, tools: ['*'], timeout: CALL_LIMIT_MS }),
     });
-    const handler = hookHandler(machine, client, { needsCallOperator: true });
+    const handler = hookHandler(machine, vscode, { needsCallOperator: true });
     return [
       configFile(join(profileFolder(machine), 'mcp.json'), [servers(['servers'], local)]),
       configFile(join(profileFolder(machine), 'settings.json'), [roundLimit()]),
       configFile(join(copilotFolder(machine), 'mcp-config.json'), [servers(['mcpServers'], copilot)]),
       configFile(join(copilotFolder(machine), 'hooks', `${SERVER_NAME}.json`), [
         setting('hooks', ['version'], 1, { en: 'which Copilot requires', zh: '这是 Copilot 的要求' }),
-        hooks(client, () => handler, 'flat'),
+        hooks(vscode, () => handler, 'flat'),
       ]),
     ];
   },
 
   projectFiles: (machine, project) => [
-    ruleFile(join(project, rulePath), machine.language, ["applyTo: '**'"]),
+    ruleFile(join(project, RULE_FILE), machine.language, ["applyTo: '**'"]),
     configFile(join(project, '.vscode', 'mcp.json'), [noServers(() => [['servers']])]),
     configFile(join(project, '.mcp.json'), [noServers(() => [['mcpServers']])]),
   ],
@@ -62,4 +62,4 @@ export const vscodeInstaller = (client: Client, rulePath: string): Installer => 
       zh: `重新加载 VS Code，信任 ${SERVER_NAME} 服务器，并在询问其工具时选择“始终允许”。`,
     },
   ],
-});
+};

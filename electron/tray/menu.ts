@@ -40,7 +40,7 @@ export function menuOf(state: MenuState, actions: Actions): Item[] {
     label,
     click: () => actions.install(id),
   });
-  const others = CLIENTS.filter((client) => client.loadInstaller && client !== cursor);
+  const others = CLIENTS.filter((client) => !client.setUpWith && client !== cursor);
   return [
     { id: 'link', label: words.link[link], enabled: link === 'broken', click: () => actions.checkLink() },
     { id: 'open', label: words.openPanel, accelerator: state.shortcut, click: () => actions.open() },
