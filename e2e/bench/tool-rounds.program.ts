@@ -1,4 +1,5 @@
-// Two copies of each CLI take turns, on a scripted model. Both have our server, and only one has our hooks.
+// Three copies of each CLI take turns, on a scripted model. All have our server. One has no hooks, one has ours, and
+// one has ours and no hub, which shows what the client itself spends on a hook.
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -13,7 +14,7 @@ const TURNS = { warmUp: 10, rounds: 60, pauseMs: 100 };
 const HOOKS_FILES = { claude: '.claude/settings.json', codex: '.codex/hooks.json' };
 const undos = [];
 
-async function startAgent(name: 'claude' | 'codex', hasHooks: boolean) {
+async function startAgent(name: 'claude' | 'codex', hooks: 'none' | 'idle' | 'ours') {
   const profile = PROFILES[name];
   const home = await new Home().startHub();
   const steps = new EventEmitter();
@@ -29,7 +30,7 @@ async function startAgent(name: 'claude' | 'codex', hasHooks: boolean) {
   }
   await home.run(['install', name, '--project', project]);
   const file = join(home.root, HOOKS_FILES[name]);
-  if (!hasHooks)
+  if (hooks === 'none')
     writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), hooks: {} }));
 
   const flags = name === 'codex' ? ['--dangerously-bypass-hook-trust', '--sandbox=danger-full-access'] : [];
@@ -49,6 +50,8 @@ async function startAgent(name: 'claude' | 'codex', hasHooks: boolean) {
   };
   await step({ call: 'select_conversation', args: { cursorTitle: 'A chat' } });
   const [token] = /ct_\w+/.exec(turn.toolResult);
+  // With no hub to reach, the server has its answer at once.
+  if (hooks === 'idle') await home.run(['stop']);
 
   let count = 0;
   /** From the model's call to the request that brings its result. */
@@ -67,18 +70,25 @@ async function startAgent(name: 'claude' | 'codex', hasHooks: boolean) {
 const figures = [];
 try {
   for (const name of ['claude', 'codex'] as const) {
-    const [bare, hooked] = [await startAgent(name, false), await startAgent(name, true)];
-    const ms = await interleave({ floor: bare.round, ours: hooked.round }, TURNS);
+    const [bare, idle, hooked] = [
+      await startAgent(name, 'none'),
+      await startAgent(name, 'idle'),
+      await startAgent(name, 'ours'),
+    ];
+    const ms = await interleave({ floor: bare.round, idle: idle.round, ours: hooked.round }, TURNS);
     if ((await hooked.heard()).length !== TURNS.warmUp + TURNS.rounds || (await bare.heard()).length > 0)
       throw new Error(`The hooks of ${name} were not as they should be.`);
     const floor = { name: 'no hooks', value: ms.floor };
-    figures.push({
-      name: `a round of one tool call, ${clientById(name).label}`,
-      value: ms.ours,
-      unit: 'ms',
-      floor,
-      target: 1.15,
-    });
+    figures.push(
+      {
+        name: `a round of one tool call, ${clientById(name).label}`,
+        value: ms.ours,
+        unit: 'ms',
+        floor,
+        target: 1.15,
+      },
+      { name: 'the same, with hooks that have no hub to wait for', value: ms.idle, unit: 'ms', floor },
+    );
   }
 } finally {
   for (const undo of undos.reverse()) await undo();
