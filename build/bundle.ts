@@ -1,128 +1,135 @@
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type OutputOptions, type Plugin, type RolldownOutput } from 'rolldown';
 import { drawIcons } from './icons.ts';
 
-const forNode = {
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  // Prefer ES builds: they shake better, and some UMD builds require files that no bundle has.
-  mainFields: ['module', 'main'],
-  outdir: 'dist',
-  minify: true,
-  metafile: true,
-  logLevel: 'warning',
-} satisfies BuildOptions;
+/** Puts other code in the place of a library's file, to spare every start what we never use. */
+function replacing(file: RegExp, code: (path: string) => string | Promise<string>): Plugin {
+  return { name: `replacing ${file.source}`, load: { filter: { id: file }, handler: code } };
+}
 
-/**
- * The SDK's server loads Ajv, a fifth of its start-up, only to check the answer to an elicitation. We ask for
- * none.
- */
-const withoutAjv: Plugin = {
-  name: 'without-ajv',
-  setup({ onLoad }) {
-    onLoad({ filter: /sdk.dist.esm.validation.ajv-provider\.js$/ }, () => ({
-      contents: `export class AjvJsonSchemaValidator {
-        getValidator() { throw new Error('This bundle has no schema validator: see build/bundle.ts.'); }
-      }`,
-    }));
+const lacks = (what: string): string =>
+  `{ throw new Error('This bundle has no ${what}: see build/bundle.ts.'); }`;
+
+/** The kinds of file that the panel is made of, or that a message may have. */
+const SERVED = /^(html|css|js|json|webmanifest|woff2|svg|png|jpe?g|gif|webp|txt|bin)$/;
+
+const TRIMS = [
+  // The MCP SDK needs Ajv only to check the answer to an elicitation. We ask for none.
+  replacing(
+    /sdk.dist.esm.validation.ajv-provider\.js$/,
+    () => `export class AjvJsonSchemaValidator { getValidator() ${lacks('schema validator')} }`,
+  ),
+  // We read bodies ourselves, and leave queries to express's simple parser.
+  replacing(
+    /node_modules.body-parser.index\.js$/,
+    () => `exports.json = exports.raw = exports.text = exports.urlencoded = () => ${lacks('body parsers')};`,
+  ),
+  {
+    name: 'express without qs',
+    resolveId: {
+      filter: { id: /^qs$/ },
+      handler: (_, importer = '') =>
+        /node_modules.express.lib/.test(importer) ? { id: 'node:querystring', external: true } : null,
+    },
   },
-};
-
-/** Express loads its body parsers, whose tables of encodings are a third of the hub's code. We read bodies ourselves. */
-const withoutBodyParsers: Plugin = {
-  name: 'without-body-parsers',
-  setup({ onLoad }) {
-    onLoad({ filter: /node_modules.body-parser.index\.js$/ }, () => ({
-      contents: `exports.json = exports.raw = exports.text = exports.urlencoded = () => {
-        throw new Error('This bundle has no body parsers: see build/bundle.ts.');
-      };`,
-    }));
-  },
-};
-
-/** A client's installer, runner and usage reader. One file has no chunks, and neither the server nor the hook uses them. */
-const withoutClientParts: Plugin = {
-  name: 'without-client-parts',
-  setup({ onResolve }) {
-    onResolve({ filter: /^\.\// }, ({ kind, importer }) =>
-      kind === 'dynamic-import' && /clients.[\w-]+.client\.ts$/.test(importer)
-        ? { external: true }
-        : undefined,
+  // Express sorts through 2,500 media types as it loads.
+  replacing(/node_modules.mime-db.db\.json$/, async (path) => {
+    const types: Record<string, { extensions?: string[] }> = JSON.parse(await readFile(path, 'utf8'));
+    const served = Object.entries(types).filter(([, { extensions }]) =>
+      extensions?.some((each) => SERVED.test(each)),
     );
+    return JSON.stringify(Object.fromEntries(served));
+  }),
+] satisfies Plugin[];
+
+type Program = BuildOptions & { output: OutputOptions };
+
+function program(
+  name: string,
+  entry: string,
+  output: OutputOptions,
+  external?: BuildOptions['external'],
+): Program {
+  const extension = output.format === 'esm' ? 'mjs' : 'cjs';
+  return {
+    input: { [name]: entry },
+    platform: 'node',
+    external,
+    plugins: TRIMS,
+    // Prefer ES builds: they shake better, and some UMD builds require files that no bundle has.
+    resolve: { mainFields: ['module', 'main'] },
+    // Feishu's SDK looks there for its own version, and does without.
+    transform: { target: 'node20', define: output.format === 'esm' ? { __dirname: '"/"' } : {} },
+    checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `${name}-[name]-[hash].${extension}`,
+      dynamicImportInCjs: false,
+      // V8 keeps a script's text, in one byte a character if it can.
+      minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
+      comments: false,
+      ...output,
+    },
+  };
+}
+
+/** One file, for what clients start all day. It needs no client's runner or usage reader. */
+function single(name: string, entry: string, format: 'cjs' | 'esm' = 'cjs'): Program {
+  const isClientPart = (id: string, importer = ''): boolean =>
+    /^\.\/(runner|usage|titles)\.ts$/.test(id) && /clients.[\w-]+.client\.ts$/.test(importer);
+  return program(
+    name,
+    entry,
+    { format, codeSplitting: false },
+    (id, importer) => id === 'electron' || isClientPart(id, importer),
+  );
+}
+
+const NATIVE = '@lydell/node-pty';
+const HUB_START = /(cli.main|cli.commands.serve|hub.lifecycle.start)\.ts$/;
+
+/** All that a hub needs to start is in `cli.cjs`, for cli/load.ts. Each module there runs only once it is imported. */
+const CLI_CHUNKS: OutputOptions = {
+  strictExecutionOrder: true,
+  codeSplitting: {
+    groups: [{ name: 'cli', test: HUB_START }],
   },
+  chunkFileNames: ({ moduleIds }) =>
+    moduleIds.some((id) => HUB_START.test(id)) ? 'cli.cjs' : 'cli-[name]-[hash].cjs',
 };
 
-/** Programs that clients spawn all day. One CommonJS file starts sooner than ES modules do. */
-const spawned: BuildOptions = {
-  ...forNode,
-  entryPoints: { pchat: 'cli/bin.ts', mcp: 'mcp/main.ts', hook: 'mcp/hook.ts', gate: 'mcp/gate.ts' },
-  format: 'cjs',
-  outExtension: { '.js': '.cjs' },
-  external: ['./cli.mjs', './mcp.cjs', './hook.cjs', './gate.cjs'],
-  plugins: [withoutAjv, withoutClientParts],
-};
-
-/** OpenCode runs this in its own process, from a copy in the home. */
-const openCodePlugin: BuildOptions = {
-  ...forNode,
-  entryPoints: { 'opencode-plugin': 'clients/opencode/plugin/main.ts' },
-  format: 'esm',
-  outExtension: { '.js': '.mjs' },
-  plugins: [withoutClientParts],
-};
-
-/** The CLI and the hub, split so that a command loads only what it uses. */
-const onDemand: BuildOptions = {
-  ...forNode,
-  entryPoints: { cli: 'cli/main.ts' },
-  format: 'esm',
-  splitting: true,
-  external: ['@lydell/node-pty'],
-  // Feishu's SDK looks there for its own version, and does without.
-  define: { __dirname: '"/"' },
-  plugins: [withoutBodyParsers],
-  chunkNames: '[name]-[hash]',
-  outExtension: { '.js': '.mjs' },
-  banner: {
-    js: "import { createRequire as __cr } from 'node:module'; const require = __cr(import.meta.url);",
-  },
-};
-
-/** The tray app. Its files all start with `app`, which the npm package leaves out. */
-const trayApp: BuildOptions = {
-  ...onDemand,
-  entryPoints: { app: 'electron/main.ts' },
-  chunkNames: 'app-[name]-[hash]',
-  external: [...(onDemand.external ?? []), 'electron'],
-};
-
-/** A sandboxed preload has to be one CommonJS file. */
-const preload: BuildOptions = {
-  ...spawned,
-  entryPoints: { 'app-preload': 'electron/window/preload.ts' },
-  external: ['electron'],
-};
+const PROGRAMS = [
+  single('pchat', 'cli/bin.ts'),
+  single('load', 'cli/load.ts'),
+  single('mcp', 'mcp/main.ts'),
+  single('hook', 'mcp/hook.ts'),
+  single('gate', 'mcp/gate.ts'),
+  // OpenCode runs this in its own process, from a copy in the home.
+  single('opencode-plugin', 'clients/opencode/plugin/main.ts', 'esm'),
+  program('main', 'cli/main.ts', CLI_CHUNKS, [NATIVE]),
+  // The tray app's files all start with `app`, which the npm package leaves out.
+  program('app', 'electron/main.ts', { format: 'esm' }, [NATIVE, 'electron']),
+  single('app-preload', 'electron/window/preload.ts'),
+];
 
 export async function bundle(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
-  const programs = [spawned, openCodePlugin, onDemand, trayApp, preload].map(bundleProgram);
-  const sources = await Promise.all([bundlePanel(), ...programs]);
+  const built = await Promise.all([bundlePanel(), ...PROGRAMS.map((each) => build(each))]);
+  await chmod('dist/pchat.cjs', 0o755);
   await drawIcons('dist/app-icons', 'dist/panel');
-  await writeLicences(sources.flat(), 'dist/THIRD-PARTY-LICENSES.txt');
+  await writeLicences(built.flatMap(sourcesOf), 'dist/THIRD-PARTY-LICENSES.txt');
 }
 
-/** Each of these gives the files that went into its bundle. */
-async function bundleProgram(options: BuildOptions): Promise<string[]> {
-  return Object.keys((await build(options)).metafile?.inputs ?? {});
-}
-
-async function bundlePanel(): Promise<string[]> {
+async function bundlePanel(): Promise<RolldownOutput> {
   const vite = await import('vite');
-  const built = await vite.build({ configFile: 'renderer/vite.config.ts', logLevel: 'warn' });
-  const files = [built].flat().flatMap((result) => ('output' in result ? result.output : []));
-  return files.flatMap((file) =>
+  return (await vite.build({ configFile: 'renderer/vite.config.ts', logLevel: 'warn' })) as RolldownOutput;
+}
+
+function sourcesOf({ output }: RolldownOutput): string[] {
+  return output.flatMap((file) =>
     file.type === 'chunk' ? file.moduleIds : file.originalFileNames.map((name) => join('renderer', name)),
   );
 }

@@ -8,6 +8,4 @@ delete process.env.ELECTRON_RUN_AS_NODE;
 const isServer = command === 'mcp' && rest.length === 0;
 const isHook = command === 'hook' && /^\w/.test(rest[0] ?? '');
 const isGate = command === 'gate' && rest[0] === 'check';
-const bundle = isServer || isHook || isGate ? `./${command}.cjs` : './cli.mjs';
-if (bundle.endsWith('.cjs')) require(bundle);
-else void import(bundle);
+require(`./${isServer || isHook || isGate ? command : 'load'}.cjs`);

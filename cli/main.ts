@@ -9,26 +9,28 @@ makeConsoleSafe();
 
 const words = process.argv.slice(2);
 const wanted = [words[0] === 'help' ? words[1] : words[0]];
-let program = await defineProgram(new Command(), 'en', wanted);
-// Finding the language may take a call to the hub, so a command that just runs is spared it.
-if (mayShowHelp() && (await languageFor({})) === 'zh')
-  program = await (await import('./chinese/help.ts')).defineInChinese(wanted);
+void main();
 
-let running = program;
-program.hook('preAction', (_, command) => {
-  running = command;
-});
-
-try {
-  // Named, because under the app's binary Commander would take the script for the first argument.
-  await program.parseAsync(process.argv);
-} catch (error) {
-  if (error instanceof CommanderError) await reportUsage(error);
-  else await reportFailure(error, running);
+async function main(): Promise<void> {
+  let program = await defineProgram(new Command(), 'en', wanted);
+  // Finding the language may take a call to the hub, so a command that just runs is spared it.
+  if (mayShowHelp(program) && (await languageFor({})) === 'zh')
+    program = await (await import('./chinese/help.ts')).defineInChinese(wanted);
+  let running = program;
+  program.hook('preAction', (_, command) => {
+    running = command;
+  });
+  try {
+    // Named, because under the app's binary Commander would take the script for the first argument.
+    await program.parseAsync(process.argv);
+  } catch (error) {
+    if (error instanceof CommanderError) await reportUsage(error);
+    else await reportFailure(error, running);
+  }
 }
 
 /** A command that lacks its subcommand shows its help too. */
-function mayShowHelp(): boolean {
+function mayShowHelp(program: Command): boolean {
   const [first, second] = words;
   const hasSubcommands = program.commands.some((each) => each.name() === first && each.commands.length > 0);
   const subcommand = hasSubcommands ? second : first;

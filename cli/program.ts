@@ -3,7 +3,7 @@ import type { Language } from '../core/language.ts';
 import { VERSION } from '../core/version.ts';
 import { COMMANDS, type CommandName, SUMMARIES } from './commands.ts';
 
-/** Lists every command in `program`, and loads the `wanted` ones. Wrong usage is thrown, and not printed. */
+/** Loads the `wanted` commands into `program`, or with none of them lists all. Wrong usage is thrown, and not printed. */
 export async function defineProgram(
   program: Command,
   language: Language,
@@ -17,10 +17,12 @@ export async function defineProgram(
     .version(VERSION)
     .configureOutput({ outputError: () => {} })
     .exitOverride();
-  for (const name of Object.keys(COMMANDS) as CommandName[]) {
+  const all = Object.keys(COMMANDS) as CommandName[];
+  const chosen = all.filter((name) => wanted.includes(name));
+  for (const name of chosen.length > 0 ? chosen : all) {
     const summary = SUMMARIES[name][language];
     const command = program.command(name).summary(summary).description(summary);
-    if (wanted.includes(name)) (await COMMANDS[name]())(command);
+    if (chosen.length > 0) (await COMMANDS[name]())(command);
   }
   return program;
 }

@@ -26,7 +26,7 @@ function copyOf(home: string, { command, args: [entry] }: Invocation, env: NodeJ
   const isInstalled = (bundle || command.endsWith('.exe')) && entry.startsWith(resources);
   if (!isInstalled && !wrapperFile(command, env)) return undefined;
   const hash = createHash('sha256');
-  for (const name of ['cli.mjs', 'mcp.cjs', 'hook.cjs', 'gate.cjs'])
+  for (const name of ['cli.cjs', 'mcp.cjs', 'hook.cjs', 'gate.cjs'])
     hash.update(readFileSync(join(dirname(entry), name)));
   const folder = join(homePaths(home).appCopies, hash.digest('hex').slice(0, 12));
   return { from, folder, name: bundle ? basename(bundle) : '' };

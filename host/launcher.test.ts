@@ -64,7 +64,7 @@ test.each([
   ['Some Other Editor', false],
 ])('under the portable exe of %s, the launcher names a copy in the home: %s', (name, isCopied) => {
   const { folder, write, entry } = scratch();
-  for (const bundle of ['cli.mjs', 'mcp.cjs', 'hook.cjs', 'gate.cjs']) write(`app/${bundle}`, '');
+  for (const bundle of ['cli.cjs', 'mcp.cjs', 'hook.cjs', 'gate.cjs']) write(`app/${bundle}`, '');
   const own = { command: join(folder, 'Persistent Chat.exe'), args: [entry], env: {} };
   const env = { PORTABLE_EXECUTABLE_FILE: `D:\\${name}.exe`, PORTABLE_EXECUTABLE_APP_FILENAME: name };
   expect(launcherText(folder, { own, env, platform: 'win32' }).includes('app-copies')).toBe(isCopied);
@@ -76,7 +76,7 @@ test.each([
   ['Electron.app/Contents/MacOS/Electron', 'dist', false],
 ])('%s with its bundles in %s runs from a copy: %s', (command, dist, isCopied) => {
   const { folder, write } = scratch();
-  const [entry] = ['cli.mjs', 'mcp.cjs', 'hook.cjs', 'gate.cjs'].map((bundle) =>
+  const [entry] = ['cli.cjs', 'mcp.cjs', 'hook.cjs', 'gate.cjs'].map((bundle) =>
     write(`${dist}/${bundle}`, ''),
   );
   const own = { command: join(folder, command), args: [entry], env: {} };

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { inEachLanguage } from '../../core/language.ts';
 import { BACKUP_WORDS } from '../../core/wording/backup.ts';
-import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { backUp } from '../../hub/backup/back-up.ts';
 import { CATALOG } from '../../hub/capabilities.ts';
@@ -14,7 +13,6 @@ export function define(command: Command): void {
     .argument('<file>', 'a new file, or an earlier backup to replace; it is a .tar.gz')
     .option(...JSON_FLAG)
     .action(async (given: string, options: JsonOption) => {
-      keepHeapSmall();
       // So that it takes its half-written file with it.
       const stop = new AbortController();
       for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());

@@ -3,7 +3,6 @@ import type { Command } from 'commander';
 import { ApiError } from '../../core/errors.ts';
 import { inEachLanguage } from '../../core/language.ts';
 import { BACKUP_WORDS, type BackupWords, cancelled } from '../../core/wording/backup.ts';
-import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { archiveSource } from '../../hub/backup/archive.ts';
 import type { BackupSource } from '../../hub/backup/contents.ts';
@@ -59,7 +58,6 @@ export function define(command: Command): void {
     .option('--force', 'stop a running hub, and replace newer data; that is kept in the home')
     .option(...JSON_FLAG)
     .action(async (file: string | undefined, options: Options) => {
-      keepHeapSmall();
       const done = await restoreFrom(file, options);
       const { about, sessions, entries, files, kept } = done;
       const steps = stepsAfter(done, 'en');

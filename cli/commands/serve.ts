@@ -2,7 +2,6 @@ import { type Command, Option } from 'commander';
 import { signInLink } from '../../core/api/sign-in.ts';
 import { ApiError } from '../../core/errors.ts';
 import { openInBrowser } from '../../host/browser.ts';
-import { keepHeapSmall } from '../../host/heap.ts';
 import { homeFolder } from '../../host/home.ts';
 import { hub as client } from '../hub.ts';
 import { JSON_FLAG, type JsonOption, report } from '../output.ts';
@@ -26,7 +25,6 @@ export function define(command: Command): void {
 }
 
 async function serve(options: JsonOption & { open?: boolean; ifAbsent?: boolean }): Promise<void> {
-  keepHeapSmall();
   const { startOrTakeOver } = await import('../../hub/lifecycle/start.ts');
   const hub = await startOrTakeOver({ env: process.env, host: 'headless' });
   if (!hub) {

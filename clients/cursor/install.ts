@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Localized } from '../../core/language.ts';
 import { gateOff } from '../../core/wording/gate.ts';
 import { launcherPath } from '../../host/launcher.ts';
+import type { Client } from '../client.ts';
 import { CHAT_TOOLS } from '../hooks/protocol.ts';
 import { changeFile } from '../install/change-file.ts';
 import {

@@ -22,7 +22,7 @@ import { uninstall } from './uninstall.ts';
 export function scratchMachine(files = {}, env = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'pchat-site-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  setDistFolder(join(root, 'dist', 'cli.mjs'));
+  setDistFolder(join(root, 'dist', 'cli.cjs'));
   mkdirSync(join(root, 'dist'));
   writeFileSync(join(root, 'dist', 'opencode-plugin.mjs'), '// The plugin.');
   const [userHome, home] = [join(root, 'user'), join(root, 'data')];

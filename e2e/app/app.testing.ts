@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -8,7 +8,7 @@ import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { Agent } from '../support/agent.ts';
 import { emptyHome } from '../support/fixtures.ts';
-import { killAndWait } from '../support/home.ts';
+import { copyBuild, killAndWait } from '../support/home.ts';
 
 /** The stand-in plays macOS or Linux, and starts the shell launcher. */
 export const cannotStandIn = process.platform === 'win32';
@@ -24,7 +24,7 @@ export function useApp() {
   let folder;
   beforeAll(() => {
     folder = realpathSync(mkdtempSync(join(tmpdir(), 'pchat-app-')));
-    cpSync('dist', join(folder, 'dist'), { recursive: true });
+    copyBuild(join(folder, 'dist'));
     addStandIn(folder);
     symlinkSync(resolve('node_modules/@lydell'), join(folder, 'node_modules', '@lydell'));
   });

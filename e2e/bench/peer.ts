@@ -3,7 +3,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensurePeer } from '../../build/programs.ts';
@@ -19,6 +19,8 @@ const WRAPPER_ENV = { PATH: '/usr/sbin:/usr/bin:/sbin:/bin' };
 const SETTLE_MS = 1000;
 /** Long enough for a runtime to give back what it needed only to start. */
 const IDLE_MS = 15_000;
+/** Long enough for what a hub does only after its first start. */
+const FIRST_RUN_MS = 3000;
 
 /** In network and pid namespaces of its own, with no variables but these. All it starts ends with it. */
 function isolated(command: string[], variables: { HOME: string }) {
@@ -104,10 +106,14 @@ function hubSamplers(start, ready: string) {
       await killAndWait(wrapper);
     }
   }
-  return { ms: async () => (await sample(0)).ms, mb: async () => (await sample(IDLE_MS)).mb };
+  return {
+    ms: async () => (await sample(0)).ms,
+    mb: async () => (await sample(IDLE_MS)).mb,
+    firstMs: async () => (await sample(FIRST_RUN_MS)).ms,
+  };
 }
 
-/** Each keeps its home, so that what only a first start does, such as making keys, falls in the warm-up. */
+/** Each keeps its home. What only a first start does, such as making keys, is timed apart. */
 async function besideHapi(newHome: () => string): Promise<Figure[]> {
   const program = await ensurePeer('hapi');
   const [theirHome, ourHome] = [newHome(), newHome()];
@@ -116,6 +122,8 @@ async function besideHapi(newHome: () => string): Promise<Figure[]> {
     'Hub listening on',
   );
   const ours = hubSamplers(() => pchat(ourHome, 'serve', '--json'), '"ok":true');
+  rmSync(join(dirname(PCHAT), 'cli.cache'), { force: true });
+  const first = await interleave({ hapi: hapi.firstMs, ours: ours.firstMs }, { rounds: 1, warmUp: 0 });
   const ms = await interleave({ hapi: hapi.ms, ours: ours.ms }, { rounds: 11 });
   const mb = await interleave({ hapi: hapi.mb, ours: ours.mb }, { rounds: 1, warmUp: 0 });
   const name = "HAPI's hub";
@@ -126,6 +134,12 @@ async function besideHapi(newHome: () => string): Promise<Figure[]> {
       unit: 'ms',
       floor: { name, value: ms.hapi },
       target: 0.35,
+    },
+    {
+      name: 'the first time after an install',
+      value: first.ours,
+      unit: 'ms',
+      floor: { name, value: first.hapi },
     },
     {
       name: 'memory of an idle hub',

@@ -1,10 +1,10 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { VERSION } from '../../core/version.ts';
 import { App, addStandIn, cannotStandIn } from '../app/app.testing.ts';
 import { emptyHome, runningHome, runningSession } from '../support/fixtures.ts';
-import { PCHAT } from '../support/home.ts';
+import { copyBuild, PCHAT } from '../support/home.ts';
 
 /** With none of the developer's own clients in sight. */
 const BARE = { PATH: process.platform === 'win32' ? process.env.PATH : '/nonexistent' };
@@ -162,9 +162,9 @@ test('the doctor fails a rule that Codex has stopped reading, and an install men
 /** This build under an earlier number, with the stand-in for Electron. Gives the folder of its bundles. */
 function olderBuild(home) {
   const dist = home.makeFolder('older/dist');
-  cpSync(dirname(PCHAT), dist, { recursive: true });
+  copyBuild(dist);
   for (const name of readdirSync(dist).filter((each) => /\.[cm]js$/.test(each)))
-    edit(join(dist, name), (text) => text.replaceAll(`"${VERSION}"`, '"1.9.0"'));
+    edit(join(dist, name), (text) => text.replaceAll(`\`${VERSION}\``, '"1.9.0"'));
   addStandIn(dirname(dist));
   symlinkSync(resolve('node_modules/@lydell'), join(dist, '../node_modules/@lydell'), 'junction');
   return dist;

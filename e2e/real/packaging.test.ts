@@ -1,4 +1,5 @@
 // electron-builder packs a placeholder for Electron: a script that runs Node as ELECTRON_RUN_AS_NODE would.
+
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   cpSync,
@@ -18,6 +19,7 @@ import { APP_ID } from '../../electron/identity.ts';
 import { App, addStandIn, connectAsCursor } from '../app/app.testing.ts';
 import { bodyOf } from '../support/agent.ts';
 import { emptyHome } from '../support/fixtures.ts';
+import { copyBuild } from '../support/home.ts';
 
 const AS_ELECTRON = `process.execPath = process.env.PLACEHOLDER;
 Object.defineProperty(process.versions, 'electron', { value: 'placeholder', configurable: true });`;
@@ -132,7 +134,7 @@ PLACEHOLDER=$0 exec '${process.execPath}' --require '${scratch}/as-electron.cjs'
     // Packed from a copy with no scripts, since `prepare` would rebuild dist under the other tests.
     const { scripts: _, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
     const cwd = join(scratch, 'package');
-    cpSync('dist', join(cwd, 'dist'), { recursive: true });
+    copyBuild(join(cwd, 'dist'));
     writeFileSync(join(cwd, 'package.json'), JSON.stringify(manifest));
     const [{ files }] = JSON.parse(execFileSync('npm', ['pack', '--dry-run', '--json'], { cwd }));
     const paths = files.map(({ path }) => path);

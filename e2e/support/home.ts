@@ -1,14 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Agent } from './agent.ts';
 
 export const PCHAT = fileURLToPath(new URL('../../dist/pchat.cjs', import.meta.url));
+
+/** Without the compiled code, which another test's hub may be writing just now. */
+export function copyBuild(to: string): void {
+  cpSync(dirname(PCHAT), to, { recursive: true, filter: (path) => !path.includes('cli.cache') });
+}
 
 export async function killAndWait(child, signal = 'SIGKILL') {
   if (child.exitCode !== null || child.signalCode !== null) return;

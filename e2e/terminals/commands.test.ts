@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import pty from '@lydell/node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { copyBuild } from '../support/home.ts';
 import { isAlive, terminalHome } from './terminal-home.ts';
 
 const create = (home, name, options = {}) =>
@@ -143,7 +144,7 @@ describe.skipIf(process.platform === 'win32')('pchat term', () => {
   test('says what to do when node-pty is not installed', async () => {
     const home = await terminalHome('pty');
     await home.killHub();
-    cpSync(dirname(home.program), join(home.root, 'dist'), { recursive: true });
+    copyBuild(join(home.root, 'dist'));
     home.program = join(home.root, 'dist', 'pchat.cjs');
     await home.startHub();
     expect(await create(home, 'dev')).toMatchObject({

@@ -33,7 +33,7 @@ export class Brain {
   readonly #open = new Set<AbortController>();
   /** This bundle names every other by a hash of its content. */
   readonly #scriptHash = createHash('sha256')
-    .update(readFileSync(distPath('cli.mjs')))
+    .update(readFileSync(distPath('cli.cjs')))
     .digest('hex')
     .slice(0, 12);
 
