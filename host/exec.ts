@@ -1,3 +1,5 @@
+import { constants, setPriority } from 'node:os';
+
 export interface ExecOptions {
   cwd?: string;
   /** The whole environment. By default, this process's. */
@@ -7,13 +9,23 @@ export interface ExecOptions {
   shell?: boolean;
   /** Ends the program once it has printed this much, and gives what came so far. */
   clipBytes?: number;
+  /** Lets it have the processor only after the hub and the agents. */
+  inBackground?: boolean;
 }
 
 /** Runs a program to its end, and gives what it printed. When it fails, the error has its `stderr`. */
 export async function exec(
   command: string,
   args: string[],
-  { cwd, env = process.env, input = '', timeoutMs, shell, clipBytes = Infinity }: ExecOptions = {},
+  {
+    cwd,
+    env = process.env,
+    input = '',
+    timeoutMs,
+    shell,
+    clipBytes = Infinity,
+    inBackground,
+  }: ExecOptions = {},
 ): Promise<string> {
   const { x } = await import('tinyexec');
   const running = x(command, args, {
@@ -24,6 +36,7 @@ export async function exec(
     // It would put the folder's `node_modules/.bin`, which an agent can write, first on the PATH.
     nodePath: false,
   });
+  if (inBackground && running.pid) lowerPriority(running.pid);
   let bytes = 0;
   running.process?.stdout?.on('data', (chunk: Buffer) => {
     bytes += chunk.length;
@@ -35,4 +48,12 @@ export async function exec(
   if (exitCode === 0 || bytes > clipBytes) return stdout;
   const message = stderr.trim() || `${command} ended with ${running.signalCode ?? exitCode}`;
   throw Object.assign(new Error(message), { stderr });
+}
+
+function lowerPriority(pid: number): void {
+  try {
+    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // It has ended already, or the hub itself runs lower still.
+  }
 }

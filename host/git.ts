@@ -59,6 +59,7 @@ interface GitOptions {
   /** For what goes over the network: it ends git with its helpers, as the hub's death then does too. */
   signal?: AbortSignal;
   timeoutMs?: number;
+  inBackground?: boolean;
 }
 
 type CallOptions = Pick<ExecOptions, 'input' | 'clipBytes'>;
@@ -205,7 +206,15 @@ export class Git {
     isQuery: boolean,
     options: CallOptions,
   ): Promise<string> {
-    const { cwd, env: given = process.env, variables, gitDir, signal, timeoutMs } = this.#options;
+    const {
+      cwd,
+      env: given = process.env,
+      variables,
+      gitDir,
+      signal,
+      timeoutMs,
+      inBackground,
+    } = this.#options;
     const env: NodeJS.ProcessEnv = {
       ...Object.fromEntries(
         Object.entries(given).filter(([name]) => KEPT_VARIABLE.test(name) && !/^PATH$/i.test(name)),
@@ -225,7 +234,9 @@ export class Git {
     // Windows looks for a program in the current folder first, so that must not be the workspace.
     const start = (PATH?: string): Promise<string> => {
       const place = { cwd: dirname(process.execPath), env: { ...env, PATH } };
-      return signal ? runAsTree(args, place, signal) : exec('git', args, { ...place, ...options, timeoutMs });
+      return signal
+        ? runAsTree(args, place, signal)
+        : exec('git', args, { ...place, ...options, timeoutMs, inBackground });
     };
     // Filters and helpers are on the person's PATH. A query needs none, and so need not wait for their shell.
     if (!isQuery) return start(await userPath());

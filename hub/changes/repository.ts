@@ -47,7 +47,13 @@ export class Repository {
     this.folder = folder;
     const settings = Object.entries(SETTINGS).map(([key, value]) => `'${key}=${value}'`);
     const variables = { GIT_LITERAL_PATHSPECS: '1', GIT_CONFIG_PARAMETERS: settings.join(' ') };
-    this.git = new Git({ cwd: folder, gitDir: folder, variables, timeoutMs: GIT_LIMIT_MS });
+    this.git = new Git({
+      cwd: folder,
+      gitDir: folder,
+      variables,
+      timeoutMs: GIT_LIMIT_MS,
+      inBackground: true,
+    });
   }
 
   exists(): boolean {
