@@ -5,9 +5,11 @@ import { promisify } from 'node:util';
 import { Home } from '../support/home.ts';
 import { largeProject } from './goals.ts';
 import { type Figure, interleave, timeMs } from './measure.ts';
-import { replySampler } from './replies.ts';
+import { REST_MS, replySampler } from './replies.ts';
 
 const ROUNDS = 500;
+/** Each is sent at another moment of a point, evenly from its start to its end. */
+const REPLIES = 41;
 /** Until the hub has begun to pack what is due. */
 const UPKEEP_MS = 6000;
 
@@ -31,7 +33,7 @@ async function measureProject(files: number): Promise<Figure[]> {
     await home.post('/api/settings', { sessionAutoContinue: false });
     const project = largeProject(home.makeFolder('large'), files);
     const [agent, otherAgent] = [await home.connect(), await home.connect()];
-    const replyMs = replySampler(home.address, otherAgent, await otherAgent.select('Other'), 5);
+    const replyMs = replySampler(home.address, otherAgent, await otherAgent.select('Other'));
     const plainJoinMs = await timeMs(() => agent.select('Small', { workspace: home.makeFolder('small') }));
     let token = '';
     const joinMs = await timeMs(async () => {
@@ -63,16 +65,26 @@ async function measureProject(files: number): Promise<Figure[]> {
     const status = () => timeMs(() => run('git', ['status', '--porcelain'], { cwd: project.root }));
     const ms = await interleave({ message, point, status }, { rounds: 15, pauseMs: 100 });
 
-    const busy = async () => {
+    const replyAfter = async (delayMs: number) => {
       await prepare();
-      return (await Promise.all([replyMs(), report().then(pointSaved)]))[0];
+      const reported = sleep(REST_MS).then(report).then(pointSaved);
+      return (await Promise.all([replyMs(REST_MS + delayMs), reported]))[0];
     };
-    const replies = await interleave({ busy, quiet: replyMs }, { rounds: 31, pauseMs: 30 });
+    let step = 0;
+    const replies = await interleave(
+      {
+        busy: () => replyAfter(((step++ % REPLIES) / REPLIES) * ms.point),
+        first: () => replyAfter(5),
+        quiet: replyMs,
+      },
+      { rounds: REPLIES, pauseMs: 30 },
+    );
     while (round < ROUNDS) await message();
     const lastMb = await packedMegabytes(home);
 
     const size = `${files.toLocaleString('en')} files`;
     const floor = { name: '`git status`', value: ms.status };
+    const quiet = { name: 'with no point being saved', value: replies.quiet };
     return [
       { name: `a restore point in ${size}`, value: ms.point, unit: 'ms', floor, target: 2 },
       { name: 'from the report to a queued message', value: ms.message, unit: 'ms', floor, target: 2 },
@@ -80,7 +92,14 @@ async function measureProject(files: number): Promise<Figure[]> {
         name: "another session's reply meanwhile",
         value: replies.busy,
         unit: 'ms',
-        floor: { name: 'with no point being saved', value: replies.quiet },
+        floor: quiet,
+        target: 1.5,
+      },
+      {
+        name: 'one sent just as the point begins',
+        value: replies.first,
+        unit: 'ms',
+        floor: quiet,
         target: 1.5,
       },
       {

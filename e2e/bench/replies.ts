@@ -6,13 +6,13 @@ import { timeMs } from './measure.ts';
 import { REPLY } from './seed.ts';
 
 /** A hot loop is about three times faster than a reply that finds the processes asleep, as a person's does. */
-const REST_MS = 30;
+export const REST_MS = 30;
 
 /** From posting a reply to the tool's result arriving at the client. */
-export function replySampler({ url, key }, agent: Agent, token: string, restMs = REST_MS) {
+export function replySampler({ url, key }, agent: Agent, token: string, usualRestMs = REST_MS) {
   const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
   let round = 0;
-  return async () => {
+  return async (restMs = usualRestMs) => {
     const text = `${REPLY} ${randomUUID()}`;
     const waiting = agent.wait(token, `Report ${round++}`);
     await sleep(restMs);
