@@ -42,15 +42,17 @@ test('at 380 px every control of every screen is within the window, with room fo
 }) => {
   await page.setViewportSize({ width: 380, height: 700 });
   for await (const screen of tour(page, hub, 'en')) {
-    const outside = await page.locator('button, input, select, textarea, .bubble').evaluateAll((all) =>
-      all
-        .filter((each) => {
-          const { left, right } = each.getBoundingClientRect();
-          const squeezed = each.matches('dialog .button') && each.scrollWidth > each.clientWidth;
-          return left < 0 || right > innerWidth || squeezed;
-        })
-        .map((each) => each.outerHTML),
-    );
+    const outside = await page
+      .locator('button, input, select, textarea, .bubble, .segment')
+      .evaluateAll((all) =>
+        all
+          .filter((each) => {
+            const { left, right } = each.getBoundingClientRect();
+            const squeezed = each.matches('dialog .button, .segment') && each.scrollWidth > each.clientWidth;
+            return left < 0 || right > innerWidth || squeezed;
+          })
+          .map((each) => each.outerHTML),
+      );
     expect(outside, screen).toEqual([]);
   }
 });

@@ -22,6 +22,7 @@ export function Timeline({ report: { sessions, until } }: { report: MorningRepor
   const labels = PHASE_LABELS[useLanguage()];
   const start = Math.min(until - 1, ...sessions.flatMap(({ timeline }) => timeline[0]?.from ?? []));
   const length = until - start;
+  const ticks = new Set([0, 1 / 3, 2 / 3, 1].map((share) => formatTime(start + share * length)));
   const shown = new Set(sessions.flatMap(({ timeline }) => timeline.map(({ phase }) => phase)));
   return (
     <div className="night">
@@ -45,8 +46,8 @@ export function Timeline({ report: { sessions, until } }: { report: MorningRepor
       })}
       <div className="night-row">
         <small className="axis">
-          {[0, 1 / 3, 2 / 3, 1].map((share) => (
-            <span key={share}>{formatTime(start + share * length)}</span>
+          {[...ticks].map((time) => (
+            <span key={time}>{time}</span>
           ))}
         </small>
       </div>
