@@ -6,7 +6,7 @@ import type { Localized } from '../core/language.ts';
 import { type SafetyRules, SESSION_SAFETY, SETTINGS_SAFETY } from '../core/safety-settings.ts';
 import type { Session } from '../core/session/session.ts';
 import { TIMELINE_LOG } from '../core/session/state.ts';
-import type { Tables } from './store/recover.ts';
+import type { Tables } from './store/journal.ts';
 import { RETIRED_LOG } from './store/retired-records.ts';
 import type { Store } from './store/store.ts';
 

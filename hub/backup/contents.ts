@@ -13,7 +13,7 @@ import { type DataCatalog, type FileData, folderName } from '../data.ts';
 import { ifMissing } from '../store/disk.ts';
 import { FORMAT, isCounter } from '../store/format.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import type { Tables } from '../store/recover.ts';
+import type { Tables } from '../store/journal.ts';
 import { RETIRED_LOG } from '../store/retired-records.ts';
 import type { StoreView } from './store-view.ts';
 

@@ -10,7 +10,7 @@ import type { Difference } from '../../core/wording/backup.ts';
 import { homePaths } from '../../host/home.ts';
 import type { DataCatalog } from '../data.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import type { Tables } from '../store/recover.ts';
+import type { Tables } from '../store/journal.ts';
 import { fileForBackup, rowForBackup, tablesForBackup } from './contents.ts';
 import type { Staged } from './stage.ts';
 import { StoreView } from './store-view.ts';

@@ -6,7 +6,7 @@ import { type Session, session } from '../../core/session/session.ts';
 import { isOccupied } from '../../core/session/state.ts';
 import type { DataCatalog, Restoring } from '../data.ts';
 import type { HistoryEntry } from '../store/history.ts';
-import type { Tables } from '../store/recover.ts';
+import type { Tables } from '../store/journal.ts';
 import { RETIRED_LOG, retiredRowsIn } from '../store/retired-records.ts';
 import { type Manifest, withRetiredRows } from './contents.ts';
 

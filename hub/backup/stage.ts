@@ -6,7 +6,7 @@ import type { DataCatalog } from '../data.ts';
 import { folderDisk, ifMissing } from '../store/disk.ts';
 import { FORMAT } from '../store/format.ts';
 import { HistoryFiles } from '../store/history.ts';
-import type { Tables } from '../store/recover.ts';
+import type { Tables } from '../store/journal.ts';
 import { StateFileAdapter } from '../store/state-file.ts';
 import { rowsIn } from '../store/table.ts';
 import type { BackupSource, Manifest } from './contents.ts';

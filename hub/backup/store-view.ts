@@ -4,7 +4,8 @@ import { tooBusy } from '../../core/wording/backup.ts';
 import { LineSplitter } from '../../host/lines.ts';
 import { folderDisk, ifMissing } from '../store/disk.ts';
 import { fileOf, type HistoryEntry, logOf, parseEntry } from '../store/history.ts';
-import { type LiveState, recover, type Tables } from '../store/recover.ts';
+import type { LiveState, Tables } from '../store/journal.ts';
+import { recover } from '../store/recover.ts';
 import { STATE_FILE, StateFileAdapter } from '../store/state-file.ts';
 
 const PROBE_BYTES = 64 * 1024;

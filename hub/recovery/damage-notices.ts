@@ -3,7 +3,7 @@ import { isRecord } from '../../core/json.ts';
 import { LOSSES } from '../../core/wording/losses.ts';
 import { type Notices, noticeRow } from '../notices.ts';
 import type { Damage } from '../store/damage.ts';
-import type { Tables } from '../store/recover.ts';
+import type { Tables } from '../store/journal.ts';
 import type { Store } from '../store/store.ts';
 
 /** The code of a notice that says that the home may lack something which it had. */

@@ -2,8 +2,22 @@ import { isRecord, parseOrUndefined } from '../../core/json.ts';
 import { type AppendFile, type Disk, FileGone, readWhole } from './disk.ts';
 import { HEADER_LINE, isCounter, refuseNewerFormat } from './format.ts';
 import type { HistoryEntry } from './history.ts';
-import type { LiveState, Tables } from './recover.ts';
 import { rowsIn } from './table.ts';
+
+/** By name, the rows of each by key. */
+export type Tables = Map<string, Map<string, unknown>>;
+
+/** What the store holds in memory. */
+export interface LiveState {
+  tables: Tables;
+  /** History that so far is only in the journal. */
+  recent: Map<string, HistoryEntry[]>;
+  /** For each log, the `seq` up to which it is removed, until a compaction takes that out of its file. */
+  removed: Map<string, number>;
+  /** How long each log's file is known to be, so that a loss shows without reading it. */
+  logBytes: Map<string, number>;
+  historySeq: number;
+}
 
 /** One line: changes that happen together or not at all. */
 export interface JournalLine {
@@ -169,6 +183,18 @@ export function applyPatch(tables: Tables, [path, value]: Patch): boolean {
   if (value === undefined) delete parent[field];
   else parent[field] = value;
   return true;
+}
+
+export function addRemoval(state: LiveState, log: string, through: number): void {
+  state.removed.set(log, Math.max(through, state.removed.get(log) ?? 0));
+  state.historySeq = Math.max(state.historySeq, through);
+}
+
+export function addRecent(state: LiveState, log: string, entry: HistoryEntry): void {
+  const entries = state.recent.get(log) ?? [];
+  state.recent.set(log, entries);
+  entries.push(entry);
+  state.historySeq = Math.max(state.historySeq, entry.seq);
 }
 
 /** Each field is named by a key such as `budget.maxRounds`, or `''` for the whole row. */

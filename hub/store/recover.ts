@@ -1,30 +1,17 @@
 import type { Disk } from './disk.ts';
-import type { HistoryEntry } from './history.ts';
 import {
   type Acknowledged,
+  addRecent,
+  addRemoval,
   applyPatch,
   journalName,
+  type LiveState,
   listGenerations,
   type Patch,
   readAcknowledged,
   readJournal,
 } from './journal.ts';
 import { STATE_FILE, type StateFileAdapter, stateDatabase } from './state-file.ts';
-
-/** By name, the rows of each by key. */
-export type Tables = Map<string, Map<string, unknown>>;
-
-/** What the store holds in memory. */
-export interface LiveState {
-  tables: Tables;
-  /** History that so far is only in the journal. */
-  recent: Map<string, HistoryEntry[]>;
-  /** For each log, the `seq` up to which it is removed, until a compaction takes that out of its file. */
-  removed: Map<string, number>;
-  /** How long each log's file is known to be, so that a loss shows without reading it. */
-  logBytes: Map<string, number>;
-  historySeq: number;
-}
 
 export interface Recovered {
   state: LiveState;
@@ -98,16 +85,4 @@ export async function recover(disk: Disk, adapter: StateFileAdapter, wasUsed = f
 async function hasHadStateFile(disk: Disk, generations: number[], wasUsed: boolean): Promise<boolean> {
   if (generations.includes(1)) return false;
   return wasUsed || (await disk.list('history')).length > 0;
-}
-
-export function addRemoval(state: LiveState, log: string, through: number): void {
-  state.removed.set(log, Math.max(through, state.removed.get(log) ?? 0));
-  state.historySeq = Math.max(state.historySeq, through);
-}
-
-export function addRecent(state: LiveState, log: string, entry: HistoryEntry): void {
-  const entries = state.recent.get(log) ?? [];
-  state.recent.set(log, entries);
-  entries.push(entry);
-  state.historySeq = Math.max(state.historySeq, entry.seq);
 }

@@ -9,18 +9,21 @@ import { FORMAT } from './format.ts';
 import { fileOf, type HistoryEntry, HistoryFiles } from './history.ts';
 import {
   type Acknowledged,
+  addRecent,
+  addRemoval,
   diff,
   type FieldsByTable,
   type JournalLine,
   JournalWriter,
   journalName,
+  type LiveState,
   listGenerations,
   mayChange,
   type Patch,
   WriteBatch,
   writeAcknowledged,
 } from './journal.ts';
-import { addRecent, addRemoval, type LiveState, type Recovered, recover } from './recover.ts';
+import { type Recovered, recover } from './recover.ts';
 import { retiredRowsReader } from './retired-records.ts';
 import { SPARE_FILE, STATE_FILE, StateFileAdapter, stateDatabase } from './state-file.ts';
 import { rowsIn, type Table } from './table.ts';

@@ -7,8 +7,7 @@ import { homePaths } from '../../../host/home.ts';
 import type { DataCatalog } from '../../data.ts';
 import { entriesOf, listedFiles } from '../../retention/files.ts';
 import { ifMissing } from '../../store/disk.ts';
-import type { JournalLine } from '../../store/journal.ts';
-import type { Tables } from '../../store/recover.ts';
+import type { JournalLine, Tables } from '../../store/journal.ts';
 import {
   entryForBackup,
   fileForBackup,
