@@ -16,9 +16,8 @@ import { Signal } from '../lib/signal.ts';
 import type { SettingsStore } from '../settings.ts';
 import { type Table, TokenIndex } from '../store/table.ts';
 import { RetiredSessions } from './retired.ts';
-import { SignsOfLife } from './signs-of-life.ts';
+import { SignsOfLife, WorkTime } from './unstored.ts';
 import { Waits, type WaitsParts } from './waits.ts';
-import { WorkTime } from './work-time.ts';
 
 /** More than today, for a clock that is set back. */
 const DAYS_OF_ROUNDS = 7;
