@@ -31,6 +31,12 @@ export class EventBus extends Signal<NumberedEvent> {
     this.emit(event);
   }
 
+  onChanged(topics: string[], listener: () => void): Cancel {
+    return this.subscribe(
+      ({ name, data }) => name === 'changed' && topics.includes(data.topic) && listener(),
+    );
+  }
+
   /** Subscribes a caller from outside the hub. */
   read(listener: (event: NumberedEvent) => void): Cancel {
     const cancel = this.subscribe(listener);

@@ -1,5 +1,4 @@
 import { awaitsAnswer, isDriven } from '../../core/session/driven.ts';
-import type { Session } from '../../core/session/session.ts';
 import { preventSleep, type SleepBlocker } from '../../host/prevent-sleep.ts';
 import type { ListChannels } from '../channels/routes.ts';
 import type { Hub } from '../hub.ts';
@@ -18,6 +17,7 @@ export class KeepAwake {
   readonly #subscriptions: Cancel[];
   /** Set for as long as a hold is wanted. */
   #cancelRecheck: Cancel | undefined;
+  #unwatch: Cancel | undefined;
   /** Only the latest update acts. */
   #updates = 0;
 
@@ -27,11 +27,9 @@ export class KeepAwake {
     const update = (): void => void this.update();
     this.#subscriptions = [
       hub.settings.changed.subscribe(update),
-      hub.sessions.registry.changed.subscribe(({ after }) => this.#mayChangeIt(after) && update()),
-      hub.events.subscribe(
-        ({ name, data }) => name === 'changed' && PHONE_TOPICS.includes(data.topic) && update(),
-      ),
+      hub.events.onChanged(PHONE_TOPICS, update),
     ];
+    this.#watchChats(true);
   }
 
   async update(): Promise<void> {
@@ -42,6 +40,8 @@ export class KeepAwake {
       : [];
     const isWanted = views.some(isDriven) || (views.some(awaitsAnswer) && (await this.#hasPhone()));
     if (update !== this.#updates) return;
+    // A hold that takes a process is let go only by the timer, so that a lively chat starts none per reply.
+    this.#watchChats(settings.current.keepAwake && (!isWanted || !!this.#hub.preventSleep));
     if (!isWanted) return this.#release();
     this.#cancelRecheck?.();
     this.#cancelRecheck = clock.after(RECHECK_MS, () => void this.update());
@@ -58,15 +58,21 @@ export class KeepAwake {
   stop(): void {
     this.#updates += 1;
     for (const cancel of this.#subscriptions) cancel();
+    this.#watchChats(false);
     this.#release();
   }
 
-  #mayChangeIt(session: Session): boolean {
-    const { preventSleep: isCheap, sessions, settings } = this.#hub;
-    // A hold that takes a process is let go only by the timer, so that a lively chat starts none per reply.
-    if (!settings.current.keepAwake || (this.#cancelRecheck && !isCheap)) return false;
-    const view = sessions.view(session);
-    return this.#cancelRecheck ? !isDriven(view) : isDriven(view) || awaitsAnswer(view);
+  #watchChats(isOn: boolean): void {
+    const { sessions } = this.#hub;
+    if (!isOn) {
+      this.#unwatch?.();
+      this.#unwatch = undefined;
+      return;
+    }
+    this.#unwatch ??= sessions.registry.changed.subscribe(({ after }) => {
+      const view = sessions.view(after);
+      if (this.#cancelRecheck ? !isDriven(view) : isDriven(view) || awaitsAnswer(view)) void this.update();
+    });
   }
 
   async #hasPhone(): Promise<boolean> {
