@@ -1,10 +1,4 @@
 // Runs cli.cjs from V8's compiled code for it, which the hub keeps beside it. Compiling is half of a hub's start.
-// Node's own compiled code is refused once a V8 flag has changed, so its larger modules are loaded before that.
-import 'node:child_process';
-import 'node:cluster';
-import 'node:dns';
-import 'node:http';
-import 'node:zlib';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { Module } from 'node:module';
@@ -54,6 +48,9 @@ function compile(): Script {
   return script;
 }
 
+// Node's own compiled code is refused once a V8 flag has changed, so its larger modules come first.
+for (const name of ['child_process', 'cluster', 'dns', 'http', 'readline', 'tty', 'zlib'])
+  require(`node:${name}`);
 keepHeapSmall();
 // The other chunks require it by name.
 const cli = new Module(file);
