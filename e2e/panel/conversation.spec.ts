@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, test } from './fixtures.ts';
 
-test('a report shows its tables, code, diff and next step', async ({ hub, panel }) => {
+test('a report shows its tables, code, lists, links and next step', async ({ hub, panel }) => {
   const agent = await hub.agent('Checkout');
   const report =
     '**原因：**竞态\n\n| test | ms |\n|---|--:|\n| cart | 12 |\n\n```ts\nconst ready = true;\n```\n\n```diff\n-old\n+new\n```';
-  agent.report(report, { nextStep: 'Fix the address test' });
+  const answer = agent.report(report, { nextStep: 'Fix the address test' });
   await panel.open();
   await expect(panel.log.getByRole('cell')).toHaveText(['cart', '12']);
   await expect(panel.log.getByRole('strong')).toHaveText('原因：');
@@ -15,6 +15,26 @@ test('a report shows its tables, code, diff and next step', async ({ hub, panel 
     panel.log.getByText(text, { exact: true }).evaluate((each) => getComputedStyle(each).color);
   expect(await colourOf('const')).not.toBe(await colourOf('ready'));
   expect(await colourOf('old')).not.toBe(await colourOf('new'));
+  await expect(panel.log.getByRole('cell', { name: '12' })).toHaveCSS('text-align', 'right');
+
+  await panel.send('Go on');
+  await answer;
+  const next = agent.report(
+    '- [x] README.md\n- [ ] ~/a, ~/b and ^[a-z][^1]\n\n3. www.example.com\n   见https://xn--pple-43d.com\n\n[^1]: A note',
+  );
+  await expect(panel.log.getByRole('listitem')).toHaveText([
+    '☑ README.md',
+    '☐ ~/a, ~/b and ^[a-z]1',
+    /^www/,
+    'A note',
+  ]);
+  await expect(panel.log.getByRole('link')).toHaveText(['www.example.com', 'https://xn--pple-43d.com']);
+  await expect(panel.log.locator('ol[start="3"] br')).toHaveCount(1);
+
+  await panel.send('Go on');
+  await next;
+  agent.report(`${'- '.repeat(60)}too deep\n\nand after it`);
+  await expect(panel.log).toContainText('too deep and after it');
 });
 
 test('HTML, script links and remote images stay inert wherever they are shown', async ({

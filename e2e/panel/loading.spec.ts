@@ -9,7 +9,7 @@ test('the first conversation shows without the parts that load on demand', async
   for (const { headers } of answers) expect(headers.get('cache-control')).toContain('immutable');
   const code = (await Promise.all(answers.map((answer) => answer.text()))).join();
   expect(code.includes('ZodError'), 'zod is in the first screen').toBe(false);
-  expect(code.length).toBeLessThan(750_000);
+  expect(code.length).toBeLessThan(700_000);
 
   let release;
   const released = new Promise((resolve) => {

@@ -19,7 +19,7 @@ export function Timeline({ token, messages, lastCollapsibleSeq, onExpand }: Time
   const [opened, setOpened] = useState<string[]>([]);
   const show = (message: ListedMessage) => <MessageView key={message.id} token={token} message={message} />;
   const entries = collapseRounds(messages, lastCollapsibleSeq);
-  // Markdown is slow to parse, so what is out of view waits for the next frame.
+  // Messages are slow to lay out, so what is out of view waits for the next frame.
   const showsAll = useDeferredValue(true, false);
 
   return (showsAll ? entries : lastScreenful(entries)).flatMap((entry) => {

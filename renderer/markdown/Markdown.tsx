@@ -1,52 +1,51 @@
 import './markdown.css';
 import { ImageOff } from 'lucide-react';
-import { memo } from 'react';
+import type { Token } from 'markdown-it';
+import { createElement, Fragment, memo, type ReactNode } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import ReactMarkdown, { type Components, type Options } from 'react-markdown';
-import remarkBreaks from 'remark-breaks';
-import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly';
-import remarkGfm from 'remark-gfm';
 import { CodeBlock } from './CodeBlock.tsx';
-
-const PLUGINS: Options['remarkPlugins'] = [
-  // Or two paths such as ~/a and ~/b could strike out what lies between them.
-  [remarkGfm, { singleTilde: false }],
-  // CommonMark does not close **bold** that ends in Chinese punctuation.
-  remarkCjkFriendly,
-  remarkBreaks,
-];
+import { parseMarkdown } from './parse.ts';
 
 /** Only the web and mail: any other link could run a script, open an app or aim at this panel. */
-function keepSafeUrl(url: string): string | undefined {
-  const safe =
-    /^(https?:\/\/|mailto:)/i.test(url) && URL.canParse(url) && new URL(url).origin !== location.origin;
-  return safe ? url : undefined;
+function safeUrl(url: string | null): string | undefined {
+  if (!url || !/^(https?:\/\/|mailto:)/i.test(url) || !URL.canParse(url)) return undefined;
+  return new URL(url).origin === location.origin ? undefined : url;
 }
 
-const COMPONENTS: Components = {
-  a: ({ href, children }) =>
-    href ? (
+type View = (token: Token, children: ReactNode) => ReactNode;
+
+const codeBlock: View = ({ content, info }) => (
+  <CodeBlock code={content.replace(/\n$/, '')} language={/[^\s,]+/.exec(info)?.[0]} />
+);
+
+/** By a token's type, where it needs more than its tag. */
+const VIEWS: Record<string, View> = {
+  code_inline: ({ content }) => <code>{content}</code>,
+  code_block: codeBlock,
+  fence: codeBlock,
+  task_mark: ({ content }) => <span className="task-mark">{content === ' ' ? '☐' : '☑'}</span>,
+  footnote_ref: ({ meta }) => <sup>{meta.id + 1}</sup>,
+  footnote_block_open: (_, children) => <ol className="footnotes">{children}</ol>,
+  footnote_open: (_, children) => <li>{children}</li>,
+  link_open: (token, children) => {
+    const href = safeUrl(token.attrGet('href'));
+    if (!href) return children;
+    return (
       <a href={href} title={href} target="_blank" rel="noreferrer">
         {children}
       </a>
-    ) : (
-      children
-    ),
-  // Loading an image would tell its host that the report was read, and could carry data out in its address.
-  img: ({ src, alt }) => (
-    <span className="unloaded-image" title={src}>
-      <ImageOff /> {alt || src}
-    </span>
-  ),
-  input: ({ checked }) => <span className="task-mark">{checked ? '☑' : '☐'}</span>,
-  pre: ({ node }) => {
-    const code = node?.children[0];
-    if (code?.type !== 'element') return null;
-    const text = code.children.map((child) => (child.type === 'text' ? child.value : '')).join('');
-    const language = /language-([^\s,]+)/.exec(String(code.properties.className))?.[1];
-    return <CodeBlock code={text.replace(/\n$/, '')} language={language} />;
+    );
   },
-  table: ({ children }) => (
+  // Loading an image would tell its host that the report was read, and could carry data out in its address.
+  image: (token, alt) => {
+    const src = safeUrl(token.attrGet('src'));
+    return (
+      <span className="unloaded-image" title={src}>
+        <ImageOff /> {alt || src}
+      </span>
+    );
+  },
+  table_open: (_, children) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard
     <div className="table-scroll" tabIndex={0}>
       <table>{children}</table>
@@ -54,13 +53,33 @@ const COMPONENTS: Components = {
   ),
 };
 
+const byTag: View = (token, children) => {
+  if (!token.tag || token.hidden) return children ?? token.content;
+  const style = { textAlign: token.attrGet('style')?.replace('text-align:', '') };
+  const props = { className: token.attrGet('class'), start: token.attrGet('start'), style };
+  return createElement(token.tag, props, children);
+};
+
+/** Takes tokens up to the end of the element that is open. */
+function contentOf(tokens: IterableIterator<Token>): ReactNode {
+  const nodes: ReactNode[] = [];
+  for (const token of tokens) {
+    if (token.nesting < 0) break;
+    const inside = token.nesting > 0 ? tokens : token.children?.values();
+    nodes.push((VIEWS[token.type] ?? byTag)(token, inside && contentOf(inside)));
+  }
+  return nodes.length > 1 ? createElement(Fragment, null, ...nodes) : nodes[0];
+}
+
+function Parsed({ text }: { text: string }) {
+  return contentOf(parseMarkdown(text).values());
+}
+
 /** Untrusted Markdown. HTML in it shows as text, and it loads nothing. */
 export const Markdown = memo(({ text }: { text: string }) => (
   <div className="markdown">
     <ErrorBoundary fallback={<p className="plain-text">{text}</p>}>
-      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={keepSafeUrl}>
-        {text}
-      </ReactMarkdown>
+      <Parsed text={text} />
     </ErrorBoundary>
   </div>
 ));
