@@ -157,10 +157,11 @@ export const SCENES: Record<string, Scene> = {
       const [{ token }, target] = [await hub.agent('开发'), await hub.agent('发布')];
       await hub.post('/api/terminals/create', { name: 'dev', shell: 'sh', token });
       const trigger = { name: '部署', source: { type: 'webhook' }, target: { token: target.token } };
-      await hub.post('/api/triggers/test', {
-        id: (await hub.post('/api/triggers', trigger)).id,
-        text: '失败',
-      });
+      const { id } = await hub.post('/api/triggers', trigger);
+      // Its history has an event that was refused, with the reason.
+      await end(hub, target.token);
+      await hub.agent('巡检');
+      await hub.post('/api/triggers/test', { id, text: '失败' });
       await hub.post('/api/triggers/listener', { address: { host: '127.0.0.1', port: 0 } });
       const apiUrl = `http://127.0.0.1:${closedPort}`;
       await hub.post('/api/channels', { service: 'telegram', token: '1:unused', apiUrl });
