@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { EventBus } from '../events.ts';
 import { followShownFiles } from './shown-files.ts';
 
-test('only news is announced, and a stream that broke is told to read again', async () => {
+test('only what is news to some reader is announced, and a stream that broke is told to read again', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'pchat-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const path = join(folder, 'config.json');
@@ -25,6 +25,8 @@ test('only news is announced, and a stream that broke is told to read again', as
 
   await write('noise');
   expect(heard).toEqual([]);
+  // A later reader has seen it already.
+  follow({ topic: 'setup' }, [path], async () => false);
   await write('news');
   expect(heard).toEqual(['setup']);
 

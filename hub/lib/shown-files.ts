@@ -8,18 +8,16 @@ const POLLING = { interval: 1000, persistent: false };
 /** After this the panel may have moved on, and a change is announced without being judged. */
 const JUDGE_FOR_MS = 10 * 60_000;
 
-export type FollowFiles = (
-  change: HubEvents['changed'],
-  paths: string[],
-  isNews?: (path: string) => Promise<boolean>,
-) => void;
+type IsNews = (path: string) => Promise<boolean>;
+
+export type FollowFiles = (change: HubEvents['changed'], paths: string[], isNews?: IsNews) => void;
 
 /**
  * For a route whose answer comes from files: announces `change` once, when one of them changes. A panel that
  * still shows the answer reads it again, which renews the watch, so nothing stays watched for nobody.
  */
 export function followShownFiles({ events, clock, onStop }: Hub): FollowFiles {
-  const watches = new Map<string, { stop: Cancel; announce(): void }>();
+  const watches = new Map<string, { stop: Cancel; announce(): void; wasNews?: IsNews }>();
   let hasReaders = false;
   events.readers.subscribe((count) => {
     hasReaders = count > 0;
@@ -34,6 +32,9 @@ export function followShownFiles({ events, clock, onStop }: Hub): FollowFiles {
     if (!hasReaders) return;
     const key = JSON.stringify(change);
     const since = clock.now();
+    // An earlier reader still shows its own answer, and a change that this one has seen is news to it.
+    const wasNews = watches.get(key)?.wasNews ?? isNews;
+    const judges = [...new Set([wasNews, isNews])];
     const announce = (): void => {
       watches.get(key)?.stop();
       events.publish('changed', change);
@@ -42,7 +43,8 @@ export function followShownFiles({ events, clock, onStop }: Hub): FollowFiles {
       const listener = async (now: Stats, before: Stats): Promise<void> => {
         if (now.ctimeMs === before.ctimeMs) return;
         const isJudged = isNews && clock.now() - since < JUDGE_FOR_MS;
-        if (!isJudged || (await isNews(path).catch(() => true))) announce();
+        const verdicts = isJudged ? judges.map((judge) => judge?.(path).catch(() => true)) : [true];
+        if ((await Promise.all(verdicts)).includes(true)) announce();
       };
       watchFile(path, POLLING, listener);
       return { path, listener };
@@ -53,6 +55,6 @@ export function followShownFiles({ events, clock, onStop }: Hub): FollowFiles {
       watches.delete(key);
       for (const { path, listener } of listeners) unwatchFile(path, listener);
     };
-    watches.set(key, { stop, announce });
+    watches.set(key, { stop, announce, wasNews });
   };
 }
