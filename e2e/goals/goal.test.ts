@@ -208,6 +208,8 @@ describe.skipIf(process.platform === 'win32')('a verifier', () => {
     const env = { SHELL: '/bin/sh', GITHUB_TOKEN: 'dummy', DEEPSEEK_KEY: 'dummy' };
     const { home, token, setGoal, done, reaches, resume } = await sessionIn({}, { env });
     const user = new Project(home.root, { '.profile': `PATH="${join(home.root, 'nvm')}:$PATH"` });
+    // A hub asks the shell once, and this one may have done so for its first restore point.
+    await home.restartHub();
     await setGoal({ verify: ['only-in-nvm'] });
     done();
     expect((await reaches('blocked')).goal.reason).toMatch(/^Setup error.*only-in-nvm.*not found/);
