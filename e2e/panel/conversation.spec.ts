@@ -104,6 +104,17 @@ test('it follows the bottom only while the reader is there, and pages back to th
 
   // What is out of view is rendered after the first paint.
   await expect(said('Report 71')).toBeAttached();
+  // Some of what is above goes, and more comes below. The browser's own scrolling must not pass for the reader's.
+  await said('Followed').evaluate(async (last) => {
+    const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    const log = last.closest('[role=log]');
+    await frame().then(frame);
+    log.querySelector('article').style.display = 'none';
+    last.style.marginBottom = '200px';
+    log.dispatchEvent(new Event('scroll'));
+  });
+  await hub.converse(agent, 1, () => 'Still followed');
+  await expect(said('Still followed')).toBeInViewport();
   await panel.log.evaluate((log) => log.scrollTo(0, 0));
   await expect(said('Report 45')).toBeAttached();
   await expect(said('Report 71')).toBeInViewport();

@@ -58,6 +58,8 @@ function Latest({ token }: { token: string }) {
       <div
         ref={scroller}
         className="timeline-scroll"
+        // The browser would scroll up when something above goes, which would pass for the reader leaving the bottom.
+        style={{ overflowAnchor: following ? 'none' : undefined }}
         role="log"
         aria-label={text.conversation}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the history must scroll by keyboard
