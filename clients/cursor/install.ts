@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { Localized } from '../../core/language.ts';
 import { gateOff } from '../../core/wording/gate.ts';
 import { launcherPath } from '../../host/launcher.ts';
-import type { Client } from '../client.ts';
 import { CHAT_TOOLS } from '../hooks/protocol.ts';
 import { changeFile } from '../install/change-file.ts';
 import {
@@ -43,10 +42,10 @@ function deeplink(machine: Machine): string {
   return `cursor://anysphere.cursor-deeplink/mcp/install?${new URLSearchParams({ name: SERVER_NAME, config })}`;
 }
 
-export function hooksFile(machine: Machine, client: Client): FileEdit {
+export function hooksFile(machine: Machine): FileEdit {
   const handlerFor = (event: string) => ({
     // On every event, so that the hub knows that the stop hook will stay before it lets a turn end.
-    command: `${hookCommand(machine, client.id)} --wake`,
+    command: `${hookCommand(machine, cursor.id)} --wake`,
     timeout: event === 'stop' ? HELD_HOOK_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
     // Cursor would stop calling back after five turns of a night. The hub has its own limit.
     ...(event === 'stop' && { loop_limit: null }),
@@ -54,23 +53,19 @@ export function hooksFile(machine: Machine, client: Client): FileEdit {
   });
   return configFile(join(machine.userHome, '.cursor', 'hooks.json'), [
     versionKey(),
-    hooks(client, handlerFor, 'flat'),
+    hooks(cursor, handlerFor, 'flat'),
     gateHooks(machine),
     watchFor('hooks', flawsOfHooksFile),
   ]);
 }
 
 /** Of all projects, if none is named. The gate's hooks go with the last. */
-export async function removeGates(
-  machine: Machine,
-  client: Client,
-  projects?: string[],
-): Promise<Localized[]> {
+export async function removeGates(machine: Machine, projects?: string[]): Promise<Localized[]> {
   const lists = Object.entries(readAllowlists(machine.home));
   const kept = lists.filter(([project]) => projects && !projects.includes(project));
   if (kept.length === lists.length) return [];
   await saveAllowlists(machine.home, Object.fromEntries(kept));
-  const task = { client: client.id, edit: hooksFile(machine, client), launcher: launcherPath(machine.home) };
+  const task = { client: cursor.id, edit: hooksFile(machine), launcher: launcherPath(machine.home) };
   // With none named, an uninstall of that file follows.
   if (projects) await changeFile(machine, { ...task, direction: 'install', newMode: 0o600 }, false);
   return lists.filter((each) => !kept.includes(each)).map(([project]) => gateOff(project));
@@ -80,14 +75,14 @@ export const cursorInstaller: Installer = {
   client: cursor,
   signs: ({ userHome }) => ({ commands: ['cursor', 'cursor-agent'], paths: [join(userHome, '.cursor')] }),
   deeplink,
-  forget: (machine, projects) => removeGates(machine, cursor, projects),
+  forget: removeGates,
 
   userFiles(machine) {
     // No hold is written: Cursor has no setting for its limit, so the hub finds it out.
     const entries = serverEntries(machine, { entry: (command) => ({ type: 'stdio', ...command }) });
     return [
       configFile(join(machine.userHome, '.cursor', 'mcp.json'), [servers(['mcpServers'], entries)]),
-      hooksFile(machine, cursor),
+      hooksFile(machine),
     ];
   },
 

@@ -13,7 +13,7 @@ import { isRule } from './rules.ts';
 
 /** Why Cursor would not ask the gate, with its hooks.json as it is. */
 async function problemOf(machine: Machine): Promise<string | undefined> {
-  const edit = hooksFile(machine, cursor);
+  const edit = hooksFile(machine);
   const [file] = await inspect(machine, [edit]);
   const repair = { en: 'run "pchat install cursor"', zh: '请运行“pchat install cursor”' }[machine.language];
   const reason = file?.problem ?? file?.obstacles[0] ?? (file?.pending.length ? repair : undefined);
@@ -35,7 +35,7 @@ function notTurnedOn(problem: string): ApiError {
 /** Sets Cursor up too, if it is not. Gives the folders that `given` stands for. */
 export async function turnGateOn(machine: Machine, given: string): Promise<string[]> {
   const projects = await resolveProjects(machine, [given]);
-  const edit = hooksFile(machine, cursor);
+  const edit = hooksFile(machine);
   const [file] = await inspect(machine, [edit]);
   const written = file?.problem ? '' : edit.apply((await readUserFile(edit.path)).text ?? '').text;
   const flaw = file?.problem ?? edit.obstacles?.(written)[0]?.[machine.language];
@@ -66,7 +66,7 @@ async function requireGated(machine: Machine, given: string): Promise<string[]> 
 
 export async function turnGateOff(machine: Machine, given: string): Promise<string[]> {
   const projects = await requireGated(machine, given);
-  await removeGates(machine, cursor, projects);
+  await removeGates(machine, projects);
   return projects;
 }
 
