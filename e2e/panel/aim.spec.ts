@@ -118,20 +118,30 @@ test('a question is answered only where it shows, also past a queue, and the foc
   await expect(number).toBeFocused();
 });
 
+/** A chat with "one" and "two" queued. `startEdit` types into one of them, and then has the agent come to wait. */
+async function twoQueued({ hub, panel, page }) {
+  const agent = await hub.agent('Checkout');
+  for (const text of ['one', 'two']) await hub.reply(agent.token, text);
+  await panel.open();
+  const act = (hasText, name) => panel.mine.filter({ hasText }).getByRole('button', { name }).click();
+  async function startEdit(hasText, text) {
+    await Promise.all([page.waitForResponse('**/api/queue/hold'), act(hasText, 'Edit')]);
+    await page.getByRole('dialog').getByRole('textbox').fill(text);
+    const answer = agent.report(`Before ${hasText}`);
+    await hub.untilWaiting(agent.token);
+    return { answer };
+  }
+  return { act, startEdit };
+}
+
 test('a queued message is held while it is edited, can steer, and ends the chat as the stop phrase', async ({
   hub,
   panel,
   page,
 }) => {
-  const agent = await hub.agent('Checkout');
-  for (const text of ['one', 'two']) await hub.reply(agent.token, text);
-  await panel.open();
-  const act = (hasText, name) => panel.mine.filter({ hasText }).getByRole('button', { name }).click();
+  const { act, startEdit } = await twoQueued({ hub, panel, page });
   const edit = async (hasText, text) => {
-    await Promise.all([page.waitForResponse('**/api/queue/hold'), act(hasText, 'Edit')]);
-    await page.getByRole('dialog').getByRole('textbox').fill(text);
-    const answer = agent.report(`Before ${hasText}`);
-    await hub.untilWaiting(agent.token);
+    const { answer } = await startEdit(hasText, text);
     await panel.click('Save');
     return answer;
   };
@@ -147,28 +157,18 @@ test('the hold on an edited message ends with Cancel, or when the person has wal
   panel,
   page,
 }) => {
-  const agent = await hub.agent('Checkout');
-  for (const text of ['one', 'two']) await hub.reply(agent.token, text);
   await page.clock.install();
-  await panel.open();
+  const { startEdit } = await twoQueued({ hub, panel, page });
   const dialog = page.getByRole('dialog');
-  const editWhileAgentWaits = async (hasText) => {
-    const edit = panel.mine.filter({ hasText }).getByRole('button', { name: 'Edit' });
-    await Promise.all([page.waitForResponse('**/api/queue/hold'), edit.click()]);
-    await dialog.getByRole('textbox').fill('Half an edit');
-    const answer = agent.report(`Before ${hasText}`);
-    await hub.untilWaiting(agent.token);
-    return { answer };
-  };
   // A hold also runs out by itself, which would hide a page that never lets go.
   const release = () =>
     page.waitForRequest((request) => request.url().endsWith('/hold') && !request.postDataJSON().held);
 
-  const first = await editWhileAgentWaits('one');
+  const first = await startEdit('one', 'Half an edit');
   await Promise.all([release(), panel.click('Cancel')]);
   expect(await first.answer).toMatch(/\none$/);
 
-  const second = await editWhileAgentWaits('two');
+  const second = await startEdit('two', 'Half an edit');
   await Promise.all([release(), page.clock.fastForward('11:00')]);
   expect(await second.answer).toMatch(/\ntwo$/);
   await panel.click('Save');
